@@ -1,0 +1,67 @@
+/* Build options, basic types, handles and statuses. */
+#ifndef TICKLET_BASE_H
+#define TICKLET_BASE_H
+
+#include "private/platform.h"
+
+#define TK_VERSION_MAJOR 0
+#define TK_VERSION_MINOR 1
+#define TK_VERSION_PATCH 0
+
+/* How many numbered timers each scene has: 1 to 32. The library and the game must agree. */
+#ifndef TK_TIMER_COUNT
+#define TK_TIMER_COUNT 8
+#endif
+
+/* In a world def, zero picks a pool's default size. This value asks for no pool at all. */
+#define TK_NONE 0xFFFFFFFFU
+
+/* Everything that runs on one clock. One thread at a time may use a world. */
+typedef struct tk_world tk_world;
+
+/* The running task. Only code that holds its own self can wait. */
+typedef struct tk_self tk_self;
+
+/* Handles are values: copy and keep them freely. All zero means none. A handle goes stale when its
+ * object ends, and a stale handle does nothing, whoever has its slot by then. */
+typedef struct tk_task {
+    uint32_t slot, generation;
+} tk_task;
+
+typedef struct tk_timer {
+    uint32_t slot, generation;
+} tk_timer;
+
+typedef struct tk_signal {
+    uint32_t slot, generation;
+} tk_signal;
+
+typedef struct tk_group {
+    uint32_t slot, generation;
+} tk_group;
+
+/* True for the handle that a refused call returns. Takes any kind of handle. */
+#define TK_IS_NONE(handle) ((handle).generation == 0)
+
+/* A refused call changes nothing. It calls the world's on_error with one of these and a message,
+ * then returns the status, a none handle, null or false. */
+typedef enum tk_status {
+    TK_OK,
+    TK_ERR_ARGUMENT, /* a bad value */
+    TK_ERR_CAPACITY, /* a full pool; the message names the def field to raise */
+    TK_ERR_STATE,    /* not allowed now, such as tk_step inside a step */
+    TK_ERR_RUNAWAY,  /* work kept making more work in one jiffy */
+    TK_ERR_FORMAT    /* a damaged or foreign snapshot, save or replay */
+} tk_status;
+
+/* What jobs, timers, scenes and deferred clean-up call. It runs to its end on the host's stack. */
+typedef void tk_handler(tk_world *world, intptr_t data);
+
+TK_BEGIN_DECLS
+
+/* "TK_ERR_CAPACITY" and so on. Never null. */
+TK_API const char *tk_status_name(tk_status status);
+
+TK_END_DECLS
+
+#endif

@@ -1,0 +1,20 @@
+/* Mailboxes. Unlike a signal, a message goes to one task and keeps until it is read. */
+#ifndef TICKLET_MAILBOX_H
+#define TICKLET_MAILBOX_H
+
+#include "base.h"
+
+TK_BEGIN_DECLS
+
+/* False if the task has ended, or if its mailbox is full, which is also reported to on_error. */
+TK_API bool tk_send(tk_world *world, tk_task task, intptr_t message);
+
+/* Waits for the oldest message. It is taken only when the result is true. `message` may be null. */
+TK_API bool tk_receive(tk_self *self, intptr_t *message);
+
+/* Takes the oldest message if there is one. This is no wait, and does not yield. */
+TK_API bool tk_try_receive(tk_self *self, intptr_t *message);
+
+TK_END_DECLS
+
+#endif

@@ -1,0 +1,64 @@
+/* Private: tk_next as an inline jump from one task straight to the next. */
+#ifndef TICKLET_PRIVATE_NEXT_H
+#define TICKLET_PRIVATE_NEXT_H
+
+#include "../base.h"
+#include "switch.h"
+
+/* An object in a world, as its offset from the world's start. */
+#if TK_SMALL
+typedef uint16_t tk_private_ref;
+#else
+typedef uint32_t tk_private_ref;
+#endif
+
+/* A place in the frame's run order. Where sp is null, the scheduler has to step in. */
+typedef struct tk_private_turn {
+    void *sp;
+    tk_private_ref task;
+} tk_private_turn;
+
+/* How many turns ahead a stack is fetched: enough to cover a page walk and a miss to memory. */
+#define TK_PRIVATE_LOOKAHEAD 16
+
+TK_BEGIN_DECLS
+TK_API bool tk_private_next_slowly(tk_self *self);
+TK_API bool tk_private_next_alerted(tk_self *self);
+TK_END_DECLS
+
+#ifdef TK_PRIVATE_SWITCH
+/* The start of every tk_self. */
+typedef struct __attribute__((may_alias)) tk_private_self {
+    tk_private_turn **turn; /* the world's first field: who is running */
+
+    /* Holds this task's ref. On a packed stack it is the lowest word, so one comparison shows both
+     * that this is the running task and that it has not overflowed. */
+    const tk_private_ref *canary;
+
+    uint8_t alert; /* there is more to say than "true" */
+} tk_private_self;
+
+TK_INLINE bool tk_private_next(tk_self *self) {
+    tk_private_self *head = TK_PRIVATE_CAST(tk_private_self *, TK_PRIVATE_CAST(void *, self));
+    tk_private_turn *turn = *head->turn;
+    if (__builtin_expect(turn->task != *head->canary || !turn[1].sp, 0)) {
+        return tk_private_next_slowly(self);
+    }
+    *head->turn = turn + 1;
+    TK_PRIVATE_PREFETCH_STACK(turn[TK_PRIVATE_LOOKAHEAD].sp);
+    TK_PRIVATE_SWITCH_IN_CALLER(&turn->sp, turn[1].sp);
+    if (__builtin_expect(head->alert, 0)) {
+        bool done = tk_private_next_alerted(self);
+        __asm__ volatile(""); /* no tail call: the switch relies on its function making a call */
+        return done;
+    }
+    return true;
+}
+
+/* A shared library must not bake these layouts into its users. */
+#if !defined(TK_SHARED) && !defined(TK_NO_INLINE_SWITCH)
+#define tk_next(self) tk_private_next(self)
+#endif
+#endif
+
+#endif

@@ -1,0 +1,73 @@
+/* Private: the inline switch for the System V x86-64 ABI.
+ *
+ * A suspended stack holds its resume address at sp, and rbp above that. Every other register is
+ * declared clobbered, so the compiler saves only what is live. The switch leaves by jmp, because a
+ * ret to another task's caller is always mispredicted. */
+#ifndef TICKLET_PRIVATE_SWITCH_X86_64_H
+#define TICKLET_PRIVATE_SWITCH_X86_64_H
+
+/* A function can turn AVX-512 on with an attribute, which no macro shows. Clang always knows these
+ * registers. GCC rejects them unless they are on, so there such a function must not wait. */
+#if defined(__AVX512F__) || defined(__clang__)
+#define TK_PRIVATE_AVX512_CLOBBERS                                                                 \
+    "xmm16", "xmm17", "xmm18", "xmm19", "xmm20", "xmm21", "xmm22", "xmm23", "xmm24", "xmm25",      \
+        "xmm26", "xmm27", "xmm28", "xmm29", "xmm30", "xmm31", "k0", "k1", "k2", "k3", "k4", "k5",  \
+        "k6", "k7",
+#else
+#define TK_PRIVATE_AVX512_CLOBBERS
+#endif
+
+#ifdef __APX_F__
+#define TK_PRIVATE_APX_CLOBBERS                                                                    \
+    "r16", "r17", "r18", "r19", "r20", "r21", "r22", "r23", "r24", "r25", "r26", "r27", "r28",     \
+        "r29", "r30", "r31",
+#else
+#define TK_PRIVATE_APX_CLOBBERS
+#endif
+
+#if defined(__CET__) && (__CET__ & 1)
+#define TK_PRIVATE_LANDING "endbr64\n\t"
+#else
+#define TK_PRIVATE_LANDING
+#endif
+
+/* Each instruction is written for both assembler dialects, {AT&T|Intel}. */
+#define TK_PRIVATE_SWITCH_BETWEEN(before, after, save, to)                                         \
+    do {                                                                                           \
+        void **tk_private_save = (save);                                                           \
+        void *tk_private_to = (to);                                                                \
+        __asm__ volatile(before "{leaq 9f(%%rip), %%rax|lea rax, [rip + 9f]}\n\t"                  \
+                                "{pushq %%rbp|push rbp}\n\t"                                       \
+                                "{pushq %%rax|push rax}\n\t"                                       \
+                                "{movq %%rsp, (%%rdi)|mov [rdi], rsp}\n\t"                         \
+                                "{movq %%rsi, %%rsp|mov rsp, rsi}\n\t"                             \
+                                "{popq %%rax|pop rax}\n\t"                                         \
+                                "{popq %%rbp|pop rbp}\n\t"                                         \
+                                "{jmp *%%rax|jmp rax}\n"                                           \
+                                "9:\n\t" TK_PRIVATE_LANDING after                                  \
+                         : "+D"(tk_private_save), "+S"(tk_private_to)                              \
+                         :                                                                         \
+                         : TK_PRIVATE_AVX512_CLOBBERS TK_PRIVATE_APX_CLOBBERS "rax", "rbx", "rcx", \
+                           "rdx", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15", "xmm0",    \
+                           "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", \
+                           "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "st", "st(1)",    \
+                           "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)", "cc", "memory");  \
+    } while (0)
+
+/* Steps over the 128-byte red zone, where a leaf function may keep its locals. */
+#define TK_PRIVATE_SWITCH(save, to)                                                                \
+    TK_PRIVATE_SWITCH_BETWEEN("{leaq -128(%%rsp), %%rsp|lea rsp, [rsp - 128]}\n\t",                \
+                              "{leaq 128(%%rsp), %%rsp|lea rsp, [rsp + 128]}", save, to)
+
+/* For a function that makes a call after it, and so has no red zone. That saves a cache line in
+ * each turn, and 128 bytes a task in each snapshot. */
+#define TK_PRIVATE_SWITCH_IN_CALLER(save, to) TK_PRIVATE_SWITCH_BETWEEN("", "", save, to)
+
+#define TK_PRIVATE_PREFETCH_STACK(sp)                                                              \
+    __asm__ volatile("{prefetcht0 (%0)|prefetcht0 [%0]}\n\t"                                       \
+                     "{prefetcht0 64(%0)|prefetcht0 [%0 + 64]}\n\t"                                \
+                     "{prefetcht0 128(%0)|prefetcht0 [%0 + 128]}"                                  \
+                     :                                                                             \
+                     : "r"(sp))
+
+#endif

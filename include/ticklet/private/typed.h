@@ -1,0 +1,82 @@
+/* Private: what the typed-task macros expand to. */
+#ifndef TICKLET_PRIVATE_TYPED_H
+#define TICKLET_PRIVATE_TYPED_H
+
+#include "../wait.h"
+#include "macros.h"
+
+#define TK_PRIVATE_ARGS(task) tk_args_of_##task
+
+/* The wrapper has the type that the scheduler calls, so no function pointer is ever cast. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `linkage` is a keyword */
+#define TK_PRIVATE_DEFINE_TASK(linkage, task)                                                      \
+    static void task##_body(tk_self *self, TK_PRIVATE_ARGS(task) * args);                          \
+    linkage void task(tk_self *self, void *args) {                                                 \
+        task##_body(self, TK_PRIVATE_CAST(TK_PRIVATE_ARGS(task) *, args));                         \
+    }                                                                                              \
+    static void task##_body(TK_PRIVATE_UNUSED tk_self *self,                                       \
+                            TK_PRIVATE_UNUSED TK_PRIVATE_ARGS(task) * args)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#define TK_PRIVATE_DEF(...)                                                                        \
+    TK_PRIVATE_ONE_OR_MANY(TK_PRIVATE_DEF_PLAIN, TK_PRIVATE_DEF_ARGS, __VA_ARGS__)(__VA_ARGS__)
+#define TK_PRIVATE_DEF_PLAIN(task) tk_private_def(task, #task, NULL, 0)
+#define TK_PRIVATE_DEF_AT(task, pointer)                                                           \
+    tk_private_def(task, #task, TK_PRIVATE_CHECKED(task, pointer), sizeof(TK_PRIVATE_ARGS(task)))
+
+#ifdef __cplusplus
+extern "C++" {
+template <typename Args> const Args *tk_private_checked(const Args *args) {
+    return args;
+}
+/* The temporary lasts to the end of the statement, and so past the spawn. */
+template <typename Args> const Args *tk_private_address(const Args &args) {
+    static_assert(__is_trivially_copyable(Args), "a task's arguments are copied as bytes");
+    return &args;
+}
+}
+#define TK_PRIVATE_CHECKED(task, pointer) tk_private_checked<TK_PRIVATE_ARGS(task)>(pointer)
+#define TK_PRIVATE_DEF_ARGS(task, ...)                                                             \
+    TK_PRIVATE_DEF_AT(task, tk_private_address(TK_PRIVATE_ARGS(task){__VA_ARGS__}))
+#else
+#define TK_PRIVATE_CHECKED(task, pointer)                                                          \
+    _Generic((pointer), TK_PRIVATE_ARGS(task) *                                                    \
+             : (pointer), const TK_PRIVATE_ARGS(task) *                                            \
+             : (pointer))
+#define TK_PRIVATE_DEF_ARGS(task, ...)                                                             \
+    tk_private_def(task, #task, &(TK_PRIVATE_ARGS(task)){__VA_ARGS__},                             \
+                   sizeof(TK_PRIVATE_ARGS(task)))
+#define TK_PRIVATE_WITH_PLAIN(task) .fn = (task), .name = #task
+#define TK_PRIVATE_WITH_ARGS(task, ...)                                                            \
+    .fn = (task), .name = #task, .args = &(TK_PRIVATE_ARGS(task)){__VA_ARGS__},                    \
+    .args_size = sizeof(TK_PRIVATE_ARGS(task))
+#endif
+
+TK_INLINE tk_task_def tk_private_def(tk_task_fn *fn, const char *name, const void *args,
+                                     size_t args_size) {
+#ifdef __cplusplus
+    tk_task_def def = {};
+#else
+    tk_task_def def = {0};
+#endif
+    def.fn = fn;
+    def.name = name;
+    def.args = args;
+    def.args_size = args_size;
+    return def;
+}
+
+TK_INLINE tk_task tk_private_spawn(tk_world *world, tk_task_def def) {
+    return tk_spawn(world, &def);
+}
+
+TK_INLINE tk_task tk_private_spawn_child(tk_self *self, tk_task_def def) {
+    def.parent = tk_task_of(self);
+    return tk_spawn(tk_world_of(self), &def);
+}
+
+TK_INLINE bool tk_private_call(tk_self *self, tk_task_def def) {
+    return tk_call(self, &def);
+}
+
+#endif

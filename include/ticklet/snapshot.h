@@ -1,0 +1,28 @@
+/* Snapshots of a whole world, running tasks included. They are taken between steps. */
+#ifndef TICKLET_SNAPSHOT_H
+#define TICKLET_SNAPSHOT_H
+
+#include "base.h"
+
+TK_BEGIN_DECLS
+
+/* The bytes that a snapshot needs now. It follows what is in use, not the pools' or stacks' size.
+ */
+TK_API size_t tk_snapshot_size(const tk_world *world);
+
+/* The buffer is the host's, at any alignment. */
+TK_API tk_status tk_snapshot(tk_world *world, void *buffer, size_t capacity);
+
+/* Puts the world back. No deferred handler runs, and only the world's own memory changes. `size`
+ * may be more than the snapshot's. Stacks hold addresses, so a snapshot from any other world or
+ * process gives TK_ERR_FORMAT, as a cut or damaged one does.
+ *
+ * Drop the handles that were issued after the snapshot: the world will issue them again. */
+TK_API tk_status tk_restore(tk_world *world, const void *buffer, size_t size);
+
+/* How many restores have taken place. It does not rewind. */
+TK_API uint32_t tk_restore_count(const tk_world *world);
+
+TK_END_DECLS
+
+#endif

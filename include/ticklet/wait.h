@@ -1,0 +1,72 @@
+/* Waits. Each one yields, and returns true if it got what it waited for. */
+#ifndef TICKLET_WAIT_H
+#define TICKLET_WAIT_H
+
+#include "task.h"
+
+typedef enum tk_outcome {
+    TK_DONE,
+    TK_DISMISSED,
+    TK_TIMED_OUT,
+    TK_ABORTED, /* what it waited for aborted; see tk_abort_code */
+    TK_KILLED,  /* what it waited for was killed */
+    TK_GONE,    /* what it waited for no longer exists */
+    TK_REFUSED  /* a bad argument or a full pool; nothing was started */
+} tk_outcome;
+
+/* It runs on the waiting task's stack. */
+typedef bool tk_condition(tk_world *world, void *data);
+
+TK_BEGIN_DECLS
+
+/* How the last wait ended. */
+TK_API tk_outcome tk_why(tk_self *self);
+
+/* The code after TK_ABORTED, otherwise 0. */
+TK_API int tk_abort_code(tk_self *self);
+
+/* "TK_TIMED_OUT" and so on. Never null. */
+TK_API const char *tk_outcome_name(tk_outcome outcome);
+
+/* Gives the next wait, of any kind, a time-out, and returns self:
+ *     if (!tk_await(tk_within(self, TK_SEC(2)), bell, NULL)) ...
+ * With no time, the wait gives up once what is already queued has run. */
+TK_API tk_self *tk_within(tk_self *self, tk_duration timeout);
+
+/* Waits for the next step, so the host draws once across every call. Tasks resume by priority,
+ * then by age. */
+TK_API bool tk_next(tk_self *self);
+
+/* Sleeps, at no cost until it is due. No time goes to the back of the ready queue. Consecutive
+ * waits add up exactly if they are equal, or any mix of jiffies, milliseconds and seconds. */
+TK_API bool tk_wait(tk_self *self, tk_duration duration);
+
+/* Tests the condition now, and then once in each step. A signal costs less. */
+TK_API bool tk_wait_until(tk_self *self, tk_condition *condition, void *data);
+
+/* True if the task returned. One that has already ended gives TK_GONE, unless it is joinable. */
+TK_API bool tk_join(tk_self *self, tk_task task);
+
+/* The calls below run their defs as children, and never return while one of them lives, so members
+ * may point at the caller's locals. If the caller is dismissed, so are they. A time-out ends them
+ * as a lost race does. */
+
+/* Runs one task to its end, with its outcome. */
+TK_API bool tk_call(tk_self *self, const tk_task_def *def);
+
+/* True when all have returned. If one aborts or is killed, kills the rest and reports that. */
+TK_API bool tk_all(tk_self *self, const tk_task_def *defs, size_t count);
+
+/* Reports the outcome of the first to end, and kills the rest before any runs again. `winner` may
+ * be null. It gets that member's index, or `count` if there was none. */
+TK_API bool tk_race(tk_self *self, const tk_task_def *defs, size_t count, size_t *winner);
+
+/* The same, but dismisses the rest and waits for them to leave. */
+TK_API bool tk_race_dismissing(tk_self *self, const tk_task_def *defs, size_t count,
+                               size_t *winner);
+
+TK_END_DECLS
+
+#include "private/next.h"
+
+#endif
