@@ -1,0 +1,42 @@
+# Gives one of the project's own targets its language level and warnings.
+function(ticklet_strict target)
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wundef -Wformat=2
+    $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes -Wvla>
+    $<$<BOOL:${TICKLET_WERROR}>:-Werror>)
+endfunction()
+
+function(ticklet_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ticklet::ticklet)
+  ticklet_strict(${name})
+endfunction()
+
+# Sets `result` from an ON, OFF or AUTO option. The arguments after `needs` name the variables that
+# say whether its dependencies were found.
+function(ticklet_choose_part result option needs)
+  set(${result} OFF PARENT_SCOPE)
+  if(NOT ${option})
+    return()
+  endif()
+  foreach(found IN LISTS ARGN)
+    if(${found})
+      continue()
+    elseif(${option} STREQUAL "AUTO")
+      message(STATUS "Skipping ${option}: it needs ${needs}")
+      return()
+    endif()
+    message(FATAL_ERROR "${option} needs ${needs}")
+  endforeach()
+  set(${result} ON PARENT_SCOPE)
+endfunction()
+
+function(ticklet_add_each_subdirectory parent)
+  file(GLOB lists CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${parent}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    get_filename_component(folder ${list} DIRECTORY)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

@@ -1,0 +1,20 @@
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ticklet)
+
+install(TARGETS ticklet EXPORT ticklet)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ticklet TYPE INCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(EXPORT ticklet NAMESPACE ticklet:: FILE ticklet-config.cmake DESTINATION ${package_dir})
+
+# Later releases keep every program working, so any newer version will do.
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/ticklet-config-version.cmake
+                                 COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/ticklet-config-version.cmake DESTINATION ${package_dir})
+
+# Paths are relative to the .pc file, so that `cmake --install --prefix` and moving the tree work.
+set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+file(RELATIVE_PATH pc_to_include ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(JOIN public_flags " " pc_flags)
+list(JOIN port_libraries " " pc_libraries)
+configure_file(${CMAKE_CURRENT_LIST_DIR}/ticklet.pc.in ${PROJECT_BINARY_DIR}/ticklet.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/ticklet.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

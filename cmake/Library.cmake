@@ -1,0 +1,44 @@
+include(CheckCCompilerFlag)
+include(${CMAKE_CURRENT_LIST_DIR}/Port.cmake)
+
+function(ticklet_layer_sources result)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
+ticklet_layer_sources(freestanding_sources core entity stage vm)
+ticklet_layer_sources(hosted_sources compiler record)
+
+add_library(ticklet STATIC ${port_sources} ${freestanding_sources} ${hosted_sources})
+add_library(ticklet::ticklet ALIAS ticklet)
+ticklet_strict(ticklet)
+set_target_properties(ticklet PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_compile_features(ticklet PUBLIC c_std_11)
+target_compile_definitions(ticklet PRIVATE TK_BUILDING)
+target_include_directories(ticklet
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(ticklet PUBLIC ${port_libraries})
+
+# So that a program can drop what it does not call.
+target_compile_options(ticklet PRIVATE -ffunction-sections -fdata-sections)
+
+# Binding a libc function at its first call takes kilobytes, which a packed stack does not have.
+check_c_compiler_flag("-Werror -fno-plt" TICKLET_HAS_NO_PLT)
+if(TICKLET_HAS_NO_PLT)
+  target_compile_options(ticklet PRIVATE -fno-plt)
+endif()
+
+# What users must compile with. Without probes, a large frame could jump over a guard page.
+set(public_flags)
+check_c_compiler_flag("-Werror -fstack-clash-protection" TICKLET_HAS_STACK_CLASH)
+if(TICKLET_HAS_STACK_CLASH)
+  list(APPEND public_flags -fstack-clash-protection)
+  target_compile_options(ticklet PUBLIC $<$<COMPILE_LANGUAGE:C,CXX>:-fstack-clash-protection>)
+endif()
+if(NOT TICKLET_TIMER_COUNT EQUAL 8)
+  list(APPEND public_flags -DTK_TIMER_COUNT=${TICKLET_TIMER_COUNT})
+  target_compile_definitions(ticklet PUBLIC TK_TIMER_COUNT=${TICKLET_TIMER_COUNT})
+endif()

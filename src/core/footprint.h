@@ -1,0 +1,14 @@
+/* The room that a world reserves for each entity. The core knows only these sizes, so that one def
+ * can size a whole world without linking the entity layer, which asserts that it fits. */
+#ifndef TICKLET_CORE_FOOTPRINT_H
+#define TICKLET_CORE_FOOTPRINT_H
+
+#include <ticklet/base.h>
+
+/* In a pool, and so in snapshots. */
+#define TK_ENTITY_RECORD_SIZE (TK_SMALL ? 128 : 192)
+
+/* Working memory that holds nothing from one step to the next. */
+#define TK_ENTITY_SCRATCH_SIZE (TK_SMALL ? 16 : 64)
+
+#endif

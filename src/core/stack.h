@@ -1,0 +1,68 @@
+/* Stack memory: guarded pages, or packed blocks with a canary. */
+#ifndef TICKLET_CORE_STACK_H
+#define TICKLET_CORE_STACK_H
+
+#include "world.h"
+
+/* The header at the top of a stack. The task's args lie just below it, then its frames. */
+struct tk_fiber {
+    union {
+        tk_self self;
+        struct {
+            tk_fiber *next;      /* a free stack of the same size */
+            tk_fiber *next_size; /* in the first of a size: the first of another */
+        } free;
+    };
+    tk_task_fn *fn;
+    void *args;
+    const char *name;
+    char *base;
+    uint32_t span; /* from base to the end of its memory */
+    uint32_t asked_size, args_size;
+#if TK_SANITIZER_SUPPORT
+    void *fake_stack;
+#endif
+};
+
+#define TK_FIBER_SIZE tk_round_up(sizeof(tk_fiber), TK_ALIGN)
+#define TK_MIN_STACK (48 * sizeof(void *))
+#define TK_MAX_STACK ((size_t)1 << 30)
+
+static inline tk_fiber *tk_fiber_of(const tk_task_record *task) {
+    return (tk_fiber *)task->self;
+}
+
+static inline bool tk_has_stack(const tk_task_record *task) {
+    return !(task->node.flags & TK_TASK_STACKLESS);
+}
+
+/* The memory that a stack of this size takes, with its guard. `page` is zero when packed. */
+size_t tk_stack_footprint(size_t size, size_t page);
+
+/* Refuses in the name of the task, and returns null, if there is no room. */
+tk_fiber *tk_stack_take(tk_world *world, size_t size, const char *name);
+void tk_stack_give(tk_world *world, tk_fiber *fiber);
+
+/* Points the task's canary at its place, and writes it there. */
+void tk_stack_set_canary(tk_world *world, tk_fiber *fiber);
+
+/* Ends the program with a message if the task has overflowed a packed stack. */
+void tk_stack_check_packed(const tk_fiber *fiber, const void *sp);
+
+static inline void tk_stack_check(const tk_world *world, const tk_fiber *fiber, const void *sp) {
+    if (!world->stacks.page) {
+        tk_stack_check_packed(fiber, sp);
+    }
+}
+
+/* Before a restore writes over a live task, or a stack is freed. */
+void tk_stack_forget_frames(const tk_world *world, tk_fiber *fiber);
+
+/* After a restore: frees the guarded stacks that were made since the snapshot. */
+void tk_stack_adopt_newer(tk_world *world);
+
+/* For tk_watch. */
+bool tk_stack_explain_fault(const tk_world *world, const void *address, char *text,
+                            size_t capacity);
+
+#endif

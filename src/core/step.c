@@ -1,0 +1,274 @@
+/* The scheduler. Each part returns false if it met a runaway, which ends the step there. */
+#include "step.h"
+
+#include "gather.h"
+#include "interrupt.h"
+#include "timer.h"
+#include "wheel.h"
+
+/* Scenes that lead straight to one another, with no time passing. */
+#define MAX_SCENE_CHANGES 256
+
+static void run_task(tk_world *world, tk_task_record *task) {
+    /* A task that is still waiting is here because its time has come. */
+    if (task->node.state > TK_STATE_SLEEP) {
+        if (tk_is_gathering(task)) {
+            tk_gather_time_out(world, task);
+            return;
+        }
+        tk_stop_waiting(world, task);
+        task->self->why = TK_TIMED_OUT;
+        task->self->slack = 0;
+    }
+    task->node.state = TK_STATE_ACTIVE;
+    world->solo[0].task = tk_ref_of(world, task);
+    if (tk_has_stack(task)) {
+        tk_resume(world, task->sp);
+    } else {
+        tk_machine_resume(world, task);
+    }
+    world->solo[0].task = 0;
+}
+
+static void run_job(tk_world *world, tk_job_record *job) {
+    tk_pool_give(world, TK_JOBS(world), &job->node.record);
+    job->handler(world, job->data);
+}
+
+static void run_node(tk_world *world, tk_node *node) {
+    tk_clear_flags(node, TK_NODE_QUEUED);
+    if (node->kind == TK_NODE_TASK) {
+        run_task(world, (tk_task_record *)node);
+        return;
+    }
+    (void)tk_enter_group(world, node->group);
+    if (node->kind == TK_NODE_TIMER) {
+        tk_timer_fire(world, (tk_timer_record *)node);
+    } else if (node->kind == TK_NODE_JOB) {
+        run_job(world, (tk_job_record *)node);
+    } else {
+        tk_time_limit_expire(world, node);
+    }
+    world->context.group = 0;
+}
+
+/* Runs the last node that the limit allows. Its name is taken first, as it may not survive. */
+static TK_COLD bool run_last(tk_world *world, tk_node *node) {
+    char name[TK_MESSAGE_SIZE / 2];
+    const char *kind = node->kind == TK_NODE_TASK ? "task" : "a";
+    if (node->kind == TK_NODE_TASK) {
+        tk_format(name, sizeof name, "%s", tk_name_of(world, (tk_task_record *)node));
+    } else {
+        tk_format(name, sizeof name, "%s", node->kind == TK_NODE_JOB ? "job" : "timer");
+    }
+    run_node(world, node);
+    if (!world->live.ready) {
+        return true;
+    }
+    tk_refuse(world, TK_E_RUNAWAY, (unsigned)world->max_runs, kind, name);
+    return false;
+}
+
+static bool drain(tk_world *world) {
+    while (world->live.ready) {
+        tk_node *node = tk_ready_pop(world);
+        tk_group_record *group = tk_group_of(world, node);
+        if (TK_UNLIKELY(!group->running)) {
+            tk_ring_append(world, &group->held, &node->record.link);
+            continue;
+        }
+        /* A fast timer's firings in one jiffy are many, but they come to an end. */
+        bool counts = node->kind != TK_NODE_TIMER || !(node->flags & TK_TIMER_CATCHING_UP);
+        if (TK_LIKELY(!counts || --world->runs_left != 0)) {
+            run_node(world, node);
+        } else if (!run_last(world, node)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static inline bool drain_afresh(tk_world *world) {
+    if (!world->live.ready) {
+        return true;
+    }
+    world->runs_left = world->max_runs;
+    return drain(world);
+}
+
+static void queue_due(tk_world *world, bool only_fast_groups) {
+    tk_ref chain = 0;
+    TK_EACH_LINK (link, world, world->live.groups) {
+        tk_group_record *group = tk_group_of_link(link);
+        if (*tk_wheel_due(group) && (group->extra_ticks || !only_fast_groups)) {
+            group->next_due = chain;
+            chain = tk_ref_of(world, group);
+        }
+    }
+    tk_wheel_release(world, chain);
+}
+
+/* A fast group has several ticks in one jiffy. All but its last run first, since they are earlier.
+ * After a runaway the remaining ticks still pass, so that no clock is left behind. */
+static bool run_extra_ticks(tk_world *world) {
+    bool healthy = true;
+    for (bool more = true; more;) {
+        queue_due(world, true);
+        healthy = healthy && drain_afresh(world);
+        more = false;
+        TK_EACH_LINK (link, world, world->live.groups) {
+            tk_group_record *group = tk_group_of_link(link);
+            if (group->extra_ticks && group->running) {
+                tk_wheel_tick(world, group);
+                more |= --group->extra_ticks != 0;
+            } else {
+                group->extra_ticks = 0;
+            }
+        }
+    }
+    return healthy;
+}
+
+static bool run_jiffy(tk_world *world) {
+    bool any_due = false;
+    bool any_fast = false;
+    world->live.now++;
+    TK_EACH_LINK (link, world, world->live.groups) {
+        tk_group_record *group = tk_group_of_link(link);
+        unsigned ticks = group->speed_whole;
+        if (!group->running) {
+            continue;
+        }
+        if (group->speed_part) {
+            uint32_t phase = (uint32_t)group->phase + group->speed_part;
+            bool carry = phase >= group->speed_den;
+            group->phase = (uint16_t)(carry ? phase - group->speed_den : phase);
+            ticks += carry;
+        }
+        if (ticks) {
+            tk_wheel_tick(world, group);
+            group->extra_ticks = (uint16_t)(ticks - 1);
+            any_due |= *tk_wheel_due(group) != 0;
+            any_fast |= ticks > 1;
+        }
+    }
+    if (!any_due && !any_fast) {
+        return true;
+    }
+    bool healthy = !any_fast || run_extra_ticks(world);
+    queue_due(world, false);
+    return healthy && drain_afresh(world);
+}
+
+static void owe_one_frame(tk_world *world) {
+    const tk_stride *frame = &world->frame_stride;
+    tk_live *live = &world->live;
+    live->jiffies_owed += frame->whole;
+    if (live->frame_phase >= frame->den - frame->part) {
+        live->frame_phase -= frame->den - frame->part;
+        live->jiffies_owed++;
+    } else {
+        live->frame_phase += frame->part;
+    }
+}
+
+static bool run_time(tk_world *world) {
+    while (world->live.jiffies_owed) {
+        world->live.jiffies_owed--;
+        if (!run_jiffy(world)) {
+            return false;
+        }
+    }
+    if (world->live.batched) {
+        tk_timers_ripen(world);
+    }
+    return drain_afresh(world);
+}
+
+static bool run_layers(tk_world *world) {
+    for (size_t i = 0; i < TK_LAYER_COUNT; i++) {
+        const tk_layer *layer = world->live.layers[i].hooks;
+        if (layer && layer->step) {
+            layer->step(world);
+        }
+    }
+    return drain_afresh(world);
+}
+
+/* A new scene's tasks start in the same step, so that its first frame is not drawn empty. */
+static bool settle_scenes(tk_world *world, bool start_tasks) {
+    for (uint32_t changes = 0; world->live.request_count; changes++) {
+        if (changes == MAX_SCENE_CHANGES) {
+            tk_refuse(world, TK_E_SCENE_RUNAWAY, MAX_SCENE_CHANGES, tk_scene_name(world));
+            return false;
+        }
+        world->apply_scene_request(world);
+        if (start_tasks && !world->live.request_count && !drain_afresh(world)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+tk_status tk_settle_scenes_between_steps(tk_world *world) {
+    world->busy++;
+    bool settled = settle_scenes(world, false);
+    world->busy--;
+    return settled ? TK_OK : TK_ERR_RUNAWAY;
+}
+
+static bool run_frame(tk_world *world) {
+    if (tk_interrupts_pending(&world->interrupts)) {
+        tk_interrupts_deliver(world);
+    }
+    if (!drain_afresh(world) || !run_time(world)) {
+        return false;
+    }
+    if (world->live.turn_count || world->live.arrivals) {
+        tk_run_turns(world);
+    }
+    return drain_afresh(world) && run_layers(world) && settle_scenes(world, true);
+}
+
+static void begin_step(tk_world *world) {
+    tk_live *live = &world->live;
+    live->frame++;
+    owe_one_frame(world);
+    if (live->newcomers) {
+        tk_ring_move_all(world, &live->newcomers, &live->arrivals);
+    }
+    if (world->effects_shown) {
+        world->effect_count = (tk_ref)(world->effect_count - world->effects_shown);
+        tk_move(world->effects, world->effects + world->effects_shown,
+                world->effect_count * sizeof(tk_effect));
+        world->effects_shown = 0;
+    }
+}
+
+static void end_step(tk_world *world) {
+    tk_live *live = &world->live;
+    world->effects_shown = world->effect_count;
+    if (live->input_changed) {
+        live->input_changed = false;
+        tk_copy(live->old_input, live->input, sizeof live->input);
+    }
+}
+
+tk_status tk_step(tk_world *world) {
+    if (world->busy) {
+        return tk_refuse(world, TK_E_BUSY, "tk_step");
+    }
+#if !TK_BARE_METAL
+    tk_watch watch = {tk_stack_explain_fault, world, NULL};
+    tk_port_watch_begin(&watch);
+#endif
+    world->busy++;
+    begin_step(world);
+    bool finished = run_frame(world);
+    end_step(world);
+    world->busy--;
+#if !TK_BARE_METAL
+    tk_port_watch_end(&watch);
+#endif
+    return finished ? TK_OK : TK_ERR_RUNAWAY;
+}

@@ -1,0 +1,18 @@
+/* Timers, as the scheduler and the numbered timers see them. */
+#ifndef TICKLET_CORE_TIMER_H
+#define TICKLET_CORE_TIMER_H
+
+#include "world.h"
+
+/* The def has been checked, and the pool has room. */
+tk_timer_record *tk_timer_add(tk_world *world, const tk_timer_def *def, tk_ref group);
+
+void tk_timer_free(tk_world *world, tk_timer_record *timer);
+
+/* Runs a timer that the ready queue has given up. */
+void tk_timer_fire(tk_world *world, tk_timer_record *timer);
+
+/* After a frame's last jiffy: queues the once_per_step timers that fell due in it. */
+void tk_timers_ripen(tk_world *world);
+
+#endif

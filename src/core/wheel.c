@@ -1,0 +1,48 @@
+#include "wheel.h"
+
+void tk_arm(tk_world *world, tk_node *node, uint32_t jiffies) {
+    tk_arm_at(world, node, tk_group_of(world, node)->now + jiffies);
+}
+
+/* Only the highest digit that changed can have a slot with anything in it. */
+void tk_wheel_cascade(tk_world *world, tk_group_record *group) {
+    tk_time now = group->now;
+    tk_ring *slot = tk_wheel_slot(group, now, now ^ (now - 1));
+    while (*slot) {
+        tk_link *link = tk_at(world, *slot);
+        tk_time due = tk_node_of_link(link)->due;
+        tk_ring_remove(world, link);
+        tk_ring_append(world, tk_wheel_slot(group, due, due ^ now), link);
+    }
+}
+
+static uint32_t armings_since(const tk_world *world, tk_ring slot) {
+    return world->live.armings - tk_node_of_link(tk_at(world, slot))->order;
+}
+
+void tk_wheel_release(tk_world *world, tk_ref chain) {
+    for (;;) {
+        tk_ring *oldest = NULL;
+        bool contested = false;
+        for (tk_ref ref = chain; ref;) {
+            tk_group_record *group = tk_at(world, ref);
+            tk_ring *slot = tk_wheel_due(group);
+            if (*slot) {
+                contested = oldest != NULL;
+                if (!oldest || armings_since(world, *slot) > armings_since(world, *oldest)) {
+                    oldest = slot;
+                }
+            }
+            ref = group->next_due;
+        }
+        if (!contested) {
+            if (oldest) {
+                tk_ready_push_all(world, oldest);
+            }
+            return;
+        }
+        tk_link *link = tk_at(world, *oldest);
+        tk_ring_remove(world, link);
+        tk_ready_push(world, tk_node_of_link(link));
+    }
+}

@@ -1,0 +1,54 @@
+/* Each group's clock: a hierarchical timing wheel, O(1) to arm and to cancel. */
+#ifndef TICKLET_CORE_WHEEL_H
+#define TICKLET_CORE_WHEEL_H
+
+#include "ready.h"
+
+/* A node's level is the highest digit in which its due time differs from now. So its slot depends
+ * on nothing but those two, nodes that are due together share a slot all the way down, and they
+ * stay in the order in which they were armed. */
+static inline tk_ring *tk_wheel_slot(tk_group_record *group, tk_time due, uint32_t difference) {
+    tk_ring *level = group->wheel;
+    while (difference >= TK_WHEEL_SLOTS) {
+        difference >>= TK_WHEEL_BITS;
+        due >>= TK_WHEEL_BITS;
+        level += TK_WHEEL_SLOTS;
+    }
+    return &level[due & (TK_WHEEL_SLOTS - 1)];
+}
+
+static inline bool tk_is_due(const tk_group_record *group, tk_time due) {
+    return due - group->now - 1 >= TK_MAX_JIFFIES;
+}
+
+/* Schedules an idle node for a time on its group's clock. If that has come, it is made ready. */
+static inline void tk_arm_at(tk_world *world, tk_node *node, tk_time due) {
+    tk_group_record *group = tk_group_of(world, node);
+    node->due = due;
+    if (tk_is_due(group, due)) {
+        tk_ready_push(world, node);
+        return;
+    }
+    node->order = world->live.armings++;
+    tk_ring_append(world, tk_wheel_slot(group, due, due ^ group->now), &node->record.link);
+}
+
+void tk_arm(tk_world *world, tk_node *node, uint32_t jiffies);
+
+/* The slot that holds what is due at the group's present time. */
+static inline tk_ring *tk_wheel_due(tk_group_record *group) {
+    return &group->wheel[group->now & (TK_WHEEL_SLOTS - 1)];
+}
+
+void tk_wheel_cascade(tk_world *world, tk_group_record *group);
+
+static inline void tk_wheel_tick(tk_world *world, tk_group_record *group) {
+    if ((++group->now & (TK_WHEEL_SLOTS - 1)) == 0) {
+        tk_wheel_cascade(world, group);
+    }
+}
+
+/* Makes ready what is due in a chain of groups, linked by next_due, in order of arming. */
+void tk_wheel_release(tk_world *world, tk_ref chain);
+
+#endif

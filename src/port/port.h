@@ -1,0 +1,60 @@
+/* All that the core needs from a CPU and an operating system. */
+#ifndef TICKLET_PORT_PORT_H
+#define TICKLET_PORT_PORT_H
+
+#include <ticklet/base.h>
+
+#include "libc.h"
+
+/* The CPU. */
+
+/* Builds a first frame below `top` and returns its stack pointer. Switching to that calls
+ * entry(argument), which never returns. */
+void *tk_port_prepare(void *base, void *top, void (*entry)(void *), void *argument);
+
+/* Saves the stack pointer and resumes another. */
+#include <ticklet/private/switch.h>
+#ifdef TK_PRIVATE_SWITCH
+#define tk_port_switch(save, to) TK_PRIVATE_SWITCH(save, to)
+#else
+void tk_port_switch(void **save, void *to);
+#endif
+
+/* True if the CPU checks returns against a second stack, which a switch would leave behind. */
+bool tk_port_shadow_stack_active(void);
+
+/* The system. Bare metal has only these three. */
+
+void tk_port_log(const char *message);
+TK_NORETURN void tk_port_panic(const char *message);
+
+/* A number that no other world has had, in this process or any other. */
+void tk_port_nonce(uint32_t nonce[2]);
+
+/* Turns a fault at an address into a message, if it was a task's stack that overflowed. */
+typedef struct tk_watch {
+    bool (*explain)(const tk_world *world, const void *address, char *text, size_t capacity);
+    const tk_world *world;
+    struct tk_watch *outer; /* a task may step another world */
+} tk_watch;
+
+#if !TK_BARE_METAL
+size_t tk_port_page_size(void);
+
+/* Page-aligned memory that is committed as it is touched, or null. */
+void *tk_port_map(size_t size, bool for_guarded_stacks);
+void tk_port_unmap(void *memory, size_t size);
+
+/* Readies a stack of whole pages, and makes the page below it fault. */
+bool tk_port_guard(void *base, size_t size);
+
+/* Hands memory that had stacks in it back to the host. */
+void tk_port_unguard(void *memory, size_t size);
+
+/* Once for each new world, and then around each step. */
+void tk_port_catch_overflows(void);
+void tk_port_watch_begin(tk_watch *watch);
+void tk_port_watch_end(const tk_watch *watch);
+#endif
+
+#endif

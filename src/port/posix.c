@@ -1,0 +1,90 @@
+/* Memory, guard pages and messages on POSIX systems. */
+#define _DEFAULT_SOURCE
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/uio.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "port.h"
+
+/* Linux 6.13 on. Unlike mprotect these split no mapping, so vm.max_map_count is no limit. */
+#if defined(__linux__) && !defined(MADV_GUARD_INSTALL)
+#define MADV_GUARD_INSTALL 102
+#define MADV_GUARD_REMOVE 103
+#endif
+
+/* Below this, huge pages would commit more than they save in TLB misses. */
+#define HUGE_PAGE_THRESHOLD ((size_t)4 << 20)
+
+size_t tk_port_page_size(void) {
+    return (size_t)sysconf(_SC_PAGESIZE);
+}
+
+void *tk_port_map(size_t size, bool for_guarded_stacks) {
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (memory == MAP_FAILED) {
+        return NULL;
+    }
+#ifdef MADV_HUGEPAGE
+    if (for_guarded_stacks) {
+        (void)madvise(memory, size, MADV_NOHUGEPAGE);
+    } else if (size >= HUGE_PAGE_THRESHOLD) {
+        (void)madvise(memory, size, MADV_HUGEPAGE);
+    }
+#else
+    (void)for_guarded_stacks;
+#endif
+    return memory;
+}
+
+void tk_port_unmap(void *memory, size_t size) {
+    (void)munmap(memory, size);
+}
+
+bool tk_port_guard(void *base, size_t size) {
+    (void)size;
+    size_t page = tk_port_page_size();
+    char *guard = (char *)base - page;
+#ifdef MADV_GUARD_INSTALL
+    if (madvise(guard, page, MADV_GUARD_INSTALL) == 0) {
+        return true;
+    }
+#endif
+    return mprotect(guard, page, PROT_NONE) == 0;
+}
+
+void tk_port_unguard(void *memory, size_t size) {
+#ifdef MADV_GUARD_REMOVE
+    (void)madvise(memory, size, MADV_GUARD_REMOVE);
+#endif
+    (void)mprotect(memory, size, PROT_READ | PROT_WRITE);
+}
+
+/* One write and no stdio, because the overflow handler calls it. */
+void tk_port_log(const char *message) {
+    char prefix[] = "ticklet: ";
+    char newline[] = "\n";
+    struct iovec parts[] = {
+        {prefix, sizeof prefix - 1}, {(void *)(uintptr_t)message, strlen(message)}, {newline, 1}};
+    ssize_t written = writev(STDERR_FILENO, parts, 3);
+    (void)written; /* there is nowhere left to report a failure */
+}
+
+void tk_port_panic(const char *message) {
+    tk_port_log(message);
+    abort();
+}
+
+/* The count tells apart the worlds of one process. The time and the process id tell processes
+ * apart, forked ones too. */
+void tk_port_nonce(uint32_t nonce[2]) {
+    static atomic_uint count;
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_REALTIME, &now);
+    nonce[0] = atomic_fetch_add(&count, 1) + (uint32_t)getpid() * 0x9E3779B1U;
+    nonce[1] = (uint32_t)now.tv_nsec + (uint32_t)now.tv_sec * 1000000000U;
+}

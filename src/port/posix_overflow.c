@@ -1,0 +1,131 @@
+/* Turns a fault on a guard page into a message, and passes every other fault on. */
+#define _DEFAULT_SOURCE
+#include <pthread.h>
+#include <signal.h>
+
+#include "port.h"
+
+/* Room for the kernel's frame, which holds every vector register, and for others' handlers. */
+#define SIGNAL_STACK_SIZE ((size_t)256 << 10)
+
+/* Initial-exec, because any other model may allocate when a signal handler first reads it. */
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+typedef struct caught_signal {
+    int number;
+    bool installed;
+    struct sigaction first, latest; /* the handlers that ours replaced */
+} caught_signal;
+
+static caught_signal caught[] = {{.number = SIGSEGV}, {.number = SIGBUS}};
+static pthread_mutex_t install_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_once_t key_once = PTHREAD_ONCE_INIT;
+static pthread_key_t signal_stack_key;
+static bool have_key;
+
+static THREAD_LOCAL tk_watch *watching;
+static THREAD_LOCAL bool thread_ready;
+static THREAD_LOCAL const siginfo_t *forwarded;
+static THREAD_LOCAL uintptr_t forwarded_from;
+
+static void call_handler(const struct sigaction *action, int number, siginfo_t *info, void *state) {
+    if (action->sa_handler == SIG_IGN && info->si_code <= 0) {
+        return; /* sent by a process, and ignored as asked */
+    }
+    bool has_handler = action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
+    if (!has_handler || ((unsigned)action->sa_flags & (unsigned)SA_RESETHAND)) {
+        (void)signal(number, SIG_DFL);
+    }
+    if (!has_handler) {
+        /* A real fault strikes again on return, which gives a core dump of the right place. */
+        if (info->si_code <= 0) {
+            (void)raise(number);
+        }
+    } else if (action->sa_flags & SA_SIGINFO) {
+        action->sa_sigaction(number, info, state);
+    } else {
+        action->sa_handler(number);
+    }
+}
+
+static void on_fault(int number, siginfo_t *info, void *state) {
+    char text[256];
+    for (const tk_watch *watch = watching; watch && info->si_code > 0; watch = watch->outer) {
+        if (watch->explain(watch->world, info->si_addr, text, sizeof text)) {
+            tk_port_panic(text);
+        }
+    }
+    /* A handler that came between two worlds may pass the fault back here. Break the circle. */
+    const caught_signal *entry = &caught[number == SIGBUS];
+    uintptr_t depth = (uintptr_t)__builtin_frame_address(0);
+    bool circling = forwarded == info && depth < forwarded_from;
+    forwarded = info;
+    forwarded_from = depth;
+    call_handler(circling ? &entry->first : &entry->latest, number, info, state);
+    forwarded = NULL;
+}
+
+/* Checked for each world, because test runners and crash reporters replace handlers. */
+void tk_port_catch_overflows(void) {
+    (void)pthread_mutex_lock(&install_lock);
+    for (size_t i = 0; i < sizeof caught / sizeof *caught; i++) {
+        caught_signal *entry = &caught[i];
+        struct sigaction current;
+        if (sigaction(entry->number, NULL, &current) != 0) {
+            continue;
+        }
+        if (current.sa_sigaction != on_fault) {
+            entry->latest = current;
+            entry->first = entry->installed ? entry->first : current;
+            entry->installed = true;
+        }
+        struct sigaction ours = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+        ours.sa_mask = entry->latest.sa_mask;
+        ours.sa_flags |= entry->latest.sa_flags & (SA_NODEFER | SA_RESTART);
+        (void)sigaction(entry->number, &ours, NULL);
+    }
+    (void)pthread_mutex_unlock(&install_lock);
+}
+
+static void drop_signal_stack(void *memory) {
+    stack_t current;
+    if (sigaltstack(NULL, &current) == 0 && current.ss_sp == memory) {
+        stack_t none = {.ss_flags = SS_DISABLE, .ss_size = SIGNAL_STACK_SIZE};
+        (void)sigaltstack(&none, NULL);
+    }
+    tk_port_unmap(memory, SIGNAL_STACK_SIZE);
+}
+
+static void create_key(void) {
+    have_key = pthread_key_create(&signal_stack_key, drop_signal_stack) == 0;
+}
+
+/* A full stack has no room for the handler, so each stepping thread needs a second one. */
+static void give_thread_a_signal_stack(void) {
+    stack_t current;
+    if (sigaltstack(NULL, &current) != 0 || !(current.ss_flags & SS_DISABLE)) {
+        return;
+    }
+    (void)pthread_once(&key_once, create_key);
+    void *memory = have_key ? tk_port_map(SIGNAL_STACK_SIZE, true) : NULL;
+    if (!memory) {
+        return;
+    }
+    stack_t ours = {.ss_sp = memory, .ss_size = SIGNAL_STACK_SIZE};
+    if (sigaltstack(&ours, NULL) != 0 || pthread_setspecific(signal_stack_key, memory) != 0) {
+        drop_signal_stack(memory);
+    }
+}
+
+void tk_port_watch_begin(tk_watch *watch) {
+    if (!thread_ready) {
+        thread_ready = true;
+        give_thread_a_signal_stack();
+    }
+    watch->outer = watching;
+    watching = watch;
+}
+
+void tk_port_watch_end(const tk_watch *watch) {
+    watching = watch->outer;
+}

@@ -1,0 +1,36 @@
+/* Tells AddressSanitizer about task stacks, in any program that has it, however Ticklet was built.
+ */
+#ifndef TICKLET_PORT_SANITIZER_H
+#define TICKLET_PORT_SANITIZER_H
+
+#include <ticklet/base.h>
+
+#if defined(__ELF__) && !TK_BARE_METAL
+#define TK_SANITIZER_SUPPORT 1
+#else
+#define TK_SANITIZER_SUPPORT 0
+#endif
+
+typedef struct tk_stack_bounds {
+    const void *base;
+    size_t size;
+} tk_stack_bounds;
+
+#if TK_SANITIZER_SUPPORT
+bool tk_sanitizer_present(void);
+
+/* True if locals live on ASan's fake stacks, where a snapshot cannot reach them. */
+bool tk_sanitizer_moves_locals(void);
+
+/* Just before and just after a switch. `from` may be null. */
+void tk_sanitizer_leave(void **fake_stack, tk_stack_bounds to);
+void tk_sanitizer_arrive(void *fake_stack, tk_stack_bounds *from);
+
+/* Forgets the frames of a task that will never return from them. */
+void tk_sanitizer_abandon(void *fake_stack, tk_stack_bounds stack);
+
+/* A copy that may read the poisoned gaps between locals. */
+void tk_sanitizer_copy(void *to, const void *from, size_t size);
+#endif
+
+#endif
