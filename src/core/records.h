@@ -6,7 +6,13 @@
 
 typedef struct tk_describer tk_describer;
 
-typedef enum tk_node_kind { TK_NODE_TASK, TK_NODE_TIMER, TK_NODE_JOB, TK_NODE_LIMIT } tk_node_kind;
+typedef enum tk_node_kind {
+    TK_NODE_TASK,
+    TK_NODE_TIMER,
+    TK_NODE_JOB,
+    TK_NODE_LIMIT,
+    TK_NODE_ALARM
+} tk_node_kind;
 
 enum tk_node_flag {
     TK_NODE_QUEUED = 1 << 0, /* in the ready queue, or held back from it by a paused group */

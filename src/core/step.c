@@ -1,6 +1,7 @@
 /* The scheduler. Each part returns false if it met a runaway, which ends the step there. */
 #include "step.h"
 
+#include "alarm.h"
 #include "gather.h"
 #include "interrupt.h"
 #include "timer.h"
@@ -46,6 +47,8 @@ static void run_node(tk_world *world, tk_node *node) {
         tk_timer_fire(world, (tk_timer_record *)node);
     } else if (node->kind == TK_NODE_JOB) {
         run_job(world, (tk_job_record *)node);
+    } else if (node->kind == TK_NODE_ALARM) {
+        ((tk_alarm *)node)->ring(world, (tk_alarm *)node);
     } else {
         tk_time_limit_expire(world, node);
     }

@@ -78,6 +78,7 @@ typedef struct tk_live {
 
     uint8_t scene_depth, request_count;
     bool input_changed;
+    bool muted; /* effects are dropped, while a cutscene is skipped; not in the hash */
 
     tk_pool pools[TK_POOL_COUNT];
     tk_layer_slot layers[TK_LAYER_COUNT];
