@@ -51,7 +51,8 @@ typedef enum tk_status {
     TK_ERR_CAPACITY, /* a full pool; the message names the def field to raise */
     TK_ERR_STATE,    /* not allowed now, such as tk_step inside a step */
     TK_ERR_RUNAWAY,  /* work kept making more work in one jiffy */
-    TK_ERR_FORMAT    /* a damaged or foreign snapshot, save or replay */
+    TK_ERR_FORMAT,   /* a damaged or foreign snapshot, save, replay or bytecode */
+    TK_ERR_SCRIPT    /* a run-time error in a script */
 } tk_status;
 
 /* What jobs, timers, scenes and deferred clean-up call. It runs to its end on the host's stack. */

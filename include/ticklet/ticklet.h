@@ -3,6 +3,8 @@
 #define TICKLET_TICKLET_H
 
 #include "base.h"
+#include "binding.h"
+#include "compiler.h"
 #include "defer.h"
 #include "duration.h"
 #include "effect.h"
@@ -17,6 +19,7 @@
 #include "pacer.h"
 #include "random.h"
 #include "scene.h"
+#include "script.h"
 #include "signal.h"
 #include "snapshot.h"
 #include "task.h"

@@ -181,7 +181,8 @@ struct tk_self {
     };
 };
 
-/* The state of a stackless task is a copy of its def's args. It runs on the host's stack. */
+/* The state of a stackless task is a copy of its def's args, or else args_size zeroes. It runs on
+ * the host's stack. During `start`, self->value is the def's pointer. */
 struct tk_machine {
     /* Runs it until it has begun a wait (true) or returned (false). After a wait it reads the
      * result with tk_wait_close. Any call that can kill a task may kill this one: see

@@ -19,7 +19,7 @@ static const char *fault_in(const tk_task_def *def) {
     if (!def->fn && !def->machine) {
         return "fn is null";
     }
-    if (!def->args != !def->args_size) {
+    if (def->args ? !def->args_size : def->args_size && !def->machine) {
         return def->args ? "args has no args_size" : "args_size has no args";
     }
     return def->args && def->pointer ? "both args and pointer are set" : NULL;
@@ -116,7 +116,9 @@ tk_task_record *tk_spawn_checked(tk_world *world, const tk_task_def *def, tk_tas
     task->node.flags |= TK_TASK_STACKLESS;
     self->canary = &self->task;
     if (def->machine->start) {
+        self->value = (intptr_t)def->pointer;
         def->machine->start(self, tk_machine_state(self));
+        self->value = 0;
     }
     return task;
 }

@@ -1,0 +1,145 @@
+/* Loading bytecode into a world, and running its routines. */
+#ifndef TICKLET_SCRIPT_H
+#define TICKLET_SCRIPT_H
+
+#include "binding.h"
+
+/* A program in a world, with its globals. It lasts as long as the world, and rewinds with it. */
+typedef struct tk_script tk_script;
+
+#define TK_MAX_SCRIPTS 16 /* in one world */
+#define TK_BYTECODE_VERSION 1
+
+/* A position in a script's source. The strings lie in the bytecode. */
+typedef struct tk_place {
+    const char *routine, *file;
+    uint32_t line, column;
+} tk_place;
+
+#define TK_FAULT_PLACES (TK_SMALL ? 2 : 12)
+
+/* A run-time error. It lasts for the call that receives it. */
+typedef struct tk_fault {
+    const char *message;
+    size_t depth;                     /* of the call stack, which may be more than fits below */
+    tk_place places[TK_FAULT_PLACES]; /* innermost first */
+} tk_fault;
+
+/* A zero field picks its default. Where two are given, the second is for bare metal. */
+typedef struct tk_script_def {
+    const void *bytecode; /* runs in place, at any alignment, so it must outlast the world */
+    size_t size;
+    const tk_module *const *modules; /* a later module's names hide an earlier one's */
+    size_t module_count;
+
+    /* Gets each line of `print`, without its newline. By default the line is logged. */
+    void (*on_print)(tk_world *world, const char *line, size_t length);
+
+    /* By default the message and its place go to the world's on_error, as TK_ERR_SCRIPT. */
+    void (*on_fault)(tk_world *world, const tk_fault *fault);
+
+    /* Bounds recursion. A call takes 12 bytes, and 4 for each variable and temporary. One stack of
+     * this size is taken from the heap; each task's waiting calls may add up to as much again.
+     * 32 KiB; 256 bytes. */
+    size_t stack_size;
+
+    /* How long a task may run without waiting; at most 2^31 - 1. 500 million; 100 million. */
+    uint32_t max_instructions;
+} tk_script_def;
+
+typedef enum tk_value_type {
+    TK_VALUE_NONE,
+    TK_VALUE_LONG,
+    TK_VALUE_FIXED,
+    TK_VALUE_BOOL,
+    TK_VALUE_STRING,
+    TK_VALUE_DURATION,
+    TK_VALUE_HANDLE /* a task, a signal or a bound type */
+} tk_value_type;
+
+/* An argument for a routine, or its result. */
+typedef struct tk_value {
+    tk_value_type type;
+    union {
+        int32_t number; /* a long, a fixed, or 0 or 1 for a bool */
+        const char *string;
+        tk_duration duration;
+        tk_handle handle;
+    } as;
+} tk_value;
+
+/* A routine, by its name in any letter case, and its arguments. */
+typedef struct tk_invocation {
+    tk_script *script;
+    const char *routine;
+    const tk_value *args;
+    size_t arg_count;
+} tk_invocation;
+
+/* A task that is alive, for tk_each_waiter. It lasts for the call that receives it. */
+typedef struct tk_waiter_info {
+    tk_task task;
+    const char *name;
+    const char *waits_for; /* "a signal", "a task" and so on */
+    const char *other;     /* the name of the task that it joins, or null */
+    tk_place place;        /* all zero for a C task */
+} tk_waiter_info;
+
+TK_BEGIN_DECLS
+
+/* Verifies the bytecode, binds it to the modules by name and signature, and sets up its globals.
+ * Null if refused. Not inside a step. */
+TK_API tk_script *tk_script_load(tk_world *world, const tk_script_def *def);
+
+/* True if the bytes begin as bytecode does, and so are not source. */
+TK_API bool tk_is_bytecode(const void *bytes, size_t size);
+
+/* The same for two programs whose code is the same, whatever their comments and layout. */
+TK_API uint32_t tk_script_fingerprint(const tk_script *script);
+
+TK_API bool tk_script_has(const tk_script *script, const char *routine);
+
+/* Queues a routine as a task that stands alone. */
+TK_API tk_task tk_script_spawn(tk_script *script, const char *routine, const tk_value *args,
+                               size_t arg_count);
+
+/* A def for tk_spawn, tk_call, tk_all or tk_race; set its parent, priority and so on as usual. It
+ * points to the invocation, which must last until the task is spawned. If the routine or its
+ * arguments are wrong, that is reported, and the def is one that every spawn refuses. */
+TK_API tk_task_def tk_script_task(const tk_invocation *invocation);
+
+/* Runs a routine that does not wait, now. `result` may be null. A string in it lasts until the
+ * script's next tk_script_call. A run-time error gives TK_ERR_SCRIPT. */
+TK_API tk_status tk_script_call(tk_script *script, const char *routine, const tk_value *args,
+                                size_t arg_count, tk_value *result);
+
+/* Writes a script task's call stack, innermost first, and returns its whole depth. Zero for any
+ * other task, and for one that is running. */
+TK_API size_t tk_script_where(const tk_world *world, tk_task task, tk_place *places,
+                              size_t capacity);
+
+/* True if no task, timer or job will run again unless the host or an entity wakes one. */
+TK_API bool tk_world_at_rest(const tk_world *world);
+
+/* Tells what each live task waits for, and returns how many there are. `visit` may be null, and
+ * must not change the world. */
+TK_API size_t tk_each_waiter(const tk_world *world,
+                             void (*visit)(const tk_waiter_info *waiter, void *data), void *data);
+
+TK_API tk_value tk_long_value(int32_t number);
+TK_API tk_value tk_fixed_value(int32_t number);
+TK_API tk_value tk_bool_value(bool flag);
+TK_API tk_value tk_string_value(const char *string); /* copied when the routine starts */
+TK_API tk_value tk_duration_value(tk_duration duration);
+TK_API tk_value tk_handle_value(uint32_t slot, uint32_t generation);
+
+/* The built-in modules. A game links only those that it names. */
+TK_API extern const tk_module tk_core_module;   /* time, tasks, signals, random, input, effects */
+TK_API extern const tk_module tk_timer_module;  /* timers */
+TK_API extern const tk_module tk_scene_module;  /* scenes and groups */
+TK_API extern const tk_module tk_string_module; /* strings */
+TK_API extern const tk_module tk_math_module;   /* maths and bits */
+
+TK_END_DECLS
+
+#endif
