@@ -2,13 +2,20 @@
 #ifndef TICKLET_TICKLET_H
 #define TICKLET_TICKLET_H
 
+#include "animation.h"
+#include "asset.h"
 #include "base.h"
+#include "beat.h"
 #include "binding.h"
+#include "collision.h"
 #include "compiler.h"
 #include "defer.h"
+#include "draw.h"
 #include "duration.h"
 #include "effect.h"
+#include "entity.h"
 #include "event.h"
+#include "fixed.h"
 #include "group.h"
 #include "hash.h"
 #include "heap.h"
@@ -16,7 +23,9 @@
 #include "interrupt.h"
 #include "job.h"
 #include "mailbox.h"
+#include "motion.h"
 #include "pacer.h"
+#include "path.h"
 #include "random.h"
 #include "scene.h"
 #include "script.h"
@@ -24,8 +33,10 @@
 #include "snapshot.h"
 #include "task.h"
 #include "timer.h"
+#include "tween.h"
 #include "typed.h"
 #include "wait.h"
+#include "wave.h"
 #include "world.h"
 
 #endif

@@ -1,0 +1,43 @@
+/* The draw list. The library draws nothing: it tells the host what is where. */
+#ifndef TICKLET_DRAW_H
+#define TICKLET_DRAW_H
+
+#include "entity.h"
+
+#define TK_OPAQUE 255
+
+typedef struct tk_sprite {
+    tk_entity entity;
+    tk_vec corner, previous; /* its top left now, with any wiggle, and one step ago */
+    tk_fixed height, previous_height;
+    tk_size size;
+    uint16_t sprite, frame;
+    tk_angle facing;
+    uint8_t layer, opacity;
+    bool flip_x, flip_y;
+    bool hurt; /* damaged in the last tenth of a second, for a flash */
+} tk_sprite;
+
+TK_BEGIN_DECLS
+
+/* Writes the entities that are not hidden, lowest layer first, and within a layer in the order in
+ * which they came to it. Returns how many it wrote. Call it between steps. */
+TK_API size_t tk_draw_list(const tk_world *world, tk_sprite *sprites, size_t capacity);
+
+/* Its corner between the two steps, for a fraction from tk_pacer_fraction. */
+TK_API tk_vec tk_sprite_interpolate(const tk_sprite *sprite, uint32_t fraction);
+
+TK_API void tk_entity_set_sprite(tk_world *world, tk_entity entity, uint16_t sprite);
+TK_API uint16_t tk_entity_sprite(const tk_world *world, tk_entity entity);
+
+/* Puts it on top of that layer. */
+TK_API tk_status tk_entity_set_layer(tk_world *world, tk_entity entity, int layer);
+TK_API int tk_entity_layer(const tk_world *world, tk_entity entity);
+
+/* An entity begins as TK_OPAQUE. */
+TK_API void tk_entity_set_opacity(tk_world *world, tk_entity entity, uint8_t opacity);
+TK_API uint8_t tk_entity_opacity(const tk_world *world, tk_entity entity);
+
+TK_END_DECLS
+
+#endif

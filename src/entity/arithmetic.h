@@ -1,0 +1,37 @@
+/* Arithmetic built from 16-bit multiplies, which are the only fast ones on a small CPU. */
+#ifndef TICKLET_ENTITY_ARITHMETIC_H
+#define TICKLET_ENTITY_ARITHMETIC_H
+
+#include <ticklet/fixed.h>
+
+static inline int32_t tk_wrap_add(int32_t a, int32_t b) {
+    return (int32_t)((uint32_t)a + (uint32_t)b);
+}
+
+static inline int32_t tk_wrap_sub(int32_t a, int32_t b) {
+    return (int32_t)((uint32_t)a - (uint32_t)b);
+}
+
+static inline uint32_t tk_magnitude(int32_t value) {
+    return value < 0 ? 0U - (uint32_t)value : (uint32_t)value;
+}
+
+static inline uint32_t tk_gap(tk_fixed a, tk_fixed b) {
+    return a < b ? (uint32_t)b - (uint32_t)a : (uint32_t)a - (uint32_t)b;
+}
+
+static inline uint32_t tk_mul16(uint16_t a, uint16_t b) {
+#ifdef __m68k__
+    /* Left to itself, GCC sees through the casts and calls its 32-bit multiply. */
+    uint32_t product = a;
+    __asm__("mulu.w %1,%0" : "+d"(product) : "d"(b) : "cc");
+    return product;
+#else
+    return (uint32_t)a * b;
+#endif
+}
+
+/* part / whole in 65536ths, rounded down. The part must be less than the whole. */
+uint16_t tk_fraction(uint32_t part, uint32_t whole);
+
+#endif
