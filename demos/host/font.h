@@ -1,0 +1,14 @@
+/* A bitmap font for printable ASCII. It is freestanding, so a ROM can make tiles of it. */
+#ifndef HOST_FONT_H
+#define HOST_FONT_H
+
+#include <ticklet/base.h>
+
+#define HOST_FONT_WIDTH 5
+#define HOST_FONT_HEIGHT 8 /* capitals take 7 rows, and tails the last */
+
+/* One row of a glyph, with its left pixel in the top bit. What the font lacks is a question mark.
+ */
+uint8_t host_glyph_row(char character, int row);
+
+#endif
