@@ -4,7 +4,7 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
 DEMO_PACKAGES = cmake libc6-dev libsdl2-dev libstb-dev
 TEST_PACKAGES = $(DEMO_PACKAGES) libcmocka-dev pkg-config gcc g++ clang libclang-rt-dev binutils
-BENCH_PACKAGES = cmake g++ libboost-context-dev
+BENCH_PACKAGES = cmake g++ libboost-context-dev libev-dev libuv1-dev
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
@@ -32,7 +32,8 @@ test:
 bench:
 	@tools/need $(BENCH_PACKAGES)
 	@$(CONFIGURE) -DTICKLET_BENCH=ON
-	@$(COMPILE) --target bench
+	@$(COMPILE) --target ticklet-bench
+	@cd $(BUILD) && bin/ticklet-bench "$(ONLY)"
 
 lint:
 	@tools/need $(TEST_PACKAGES) $(BENCH_PACKAGES) clang-format clang-tidy git

@@ -1,0 +1,14 @@
+# The peers are linked statically, as Ticklet is, so that they pay for no indirection.
+set(peers)
+foreach(name IN ITEMS boost_context ev uv_a)
+  find_library(BENCH_${name} lib${name}.a)
+  if(NOT BENCH_${name})
+    message(FATAL_ERROR "The benchmarks need lib${name}.a; `make bench` installs it")
+  endif()
+  list(APPEND peers ${BENCH_${name}})
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
+ticklet_program(ticklet-bench ${sources})
+set_target_properties(ticklet-bench PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF)
+target_link_libraries(ticklet-bench PRIVATE ${peers} m ${CMAKE_DL_LIBS})
