@@ -19,7 +19,7 @@
 
 size_t tk_stack_footprint(size_t size, size_t page) {
     if (page) {
-        return tk_round_up(size + (size_t)STAGGER_LINES * CACHE_LINE, page) + page;
+        return (tk_round_up(size + (size_t)STAGGER_LINES * CACHE_LINE, page) + page) | page;
     }
     if (TK_BARE_METAL) {
         return tk_round_up(size, TK_ALIGN);

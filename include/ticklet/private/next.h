@@ -19,7 +19,7 @@ typedef struct tk_private_turn {
 } tk_private_turn;
 
 /* How many turns ahead a stack is fetched: enough to cover a page walk and a miss to memory. */
-#define TK_PRIVATE_LOOKAHEAD 16
+#define TK_PRIVATE_LOOKAHEAD 8
 
 TK_BEGIN_DECLS
 TK_API bool tk_private_next_slowly(tk_self *self);
