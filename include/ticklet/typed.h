@@ -26,12 +26,12 @@
  *     TK_SPAWN(world, drone, .x = 40, .speed = 2);
  *
  * With no initializers it takes a plain tk_task_fn, whose args are null. */
-#define TK_SPAWN(world, ...) tk_private_spawn(world, TK_PRIVATE_DEF(__VA_ARGS__))
-#define TK_SPAWN_CHILD(self, ...) tk_private_spawn_child(self, TK_PRIVATE_DEF(__VA_ARGS__))
-#define TK_CALL(self, ...) tk_private_call(self, TK_PRIVATE_DEF(__VA_ARGS__))
+#define TK_SPAWN(world, ...) tk_private_spawn(world, TK_PRIVATE_PARTS(__VA_ARGS__))
+#define TK_SPAWN_CHILD(self, ...) tk_private_spawn_child(self, TK_PRIVATE_PARTS(__VA_ARGS__))
+#define TK_CALL(self, ...) tk_private_call(self, TK_PRIVATE_PARTS(__VA_ARGS__))
 
 /* A tk_task_def for a typed task, from a pointer to its arguments. */
-#define TK_TASK_DEF(name, args_pointer) TK_PRIVATE_DEF_AT(name, args_pointer)
+#define TK_TASK_DEF(name, args_pointer) tk_private_def(TK_PRIVATE_PARTS_AT(name, args_pointer))
 
 #ifndef __cplusplus
 /* The first fields of a tk_task_def, for one with more options or for tk_all and tk_race:

@@ -86,7 +86,7 @@ static void clean_up(tk_world *world, tk_task_record *task) {
     }
 }
 
-static void release_memory(tk_world *world, tk_task_record *task) {
+TK_HOT void release_memory(tk_world *world, tk_task_record *task) {
     if (tk_has_stack(task)) {
         tk_stack_give(world, tk_fiber_of(task));
     } else {
@@ -150,7 +150,15 @@ void tk_kill(tk_world *world, tk_task handle) {
 
 static void end_errand(tk_world *world, void *argument) {
     const tk_self *self = argument;
-    mark_dead(world, tk_record_of(self), (tk_outcome)self->why, self->code);
+    tk_task_record *task = tk_record_of(self);
+    bool unwatched = !(task->ties | task->children | task->joiners | task->node.record.link.home |
+                       task->wait.home) &&
+                     !(task->node.flags & (TK_TASK_JOINABLE | TK_TASK_MEMBER));
+    if (unwatched && tk_has_stack(task)) {
+        release_memory(world, task); /* the usual end: nothing to run, and nobody to tell */
+        return;
+    }
+    mark_dead(world, task, (tk_outcome)self->why, self->code);
     tk_reap(world);
 }
 

@@ -62,7 +62,7 @@ void tk_suspend_sanitized(tk_world *world, tk_self *self, void **save) {
     tk_sanitizer_arrive(fiber->fake_stack, &world->host_stack);
 }
 
-static TK_COLD void resume_sanitized(tk_world *world, void *sp) {
+void tk_resume_sanitized(tk_world *world, void *sp) {
     const tk_fiber *fiber = tk_fiber_of(tk_running_task(world));
     void *fake_stack = NULL;
     tk_sanitizer_leave(&fake_stack, (tk_stack_bounds){fiber->base, fiber->span});
@@ -71,28 +71,13 @@ static TK_COLD void resume_sanitized(tk_world *world, void *sp) {
 }
 #endif
 
-void tk_resume(tk_world *world, void *sp) {
-    for (;;) {
-#if TK_SANITIZER_SUPPORT
-        if (TK_UNLIKELY(world->sanitized)) {
-            resume_sanitized(world, sp);
-        } else
-#endif
-        {
-            tk_port_switch(&world->host_sp, sp);
-        }
-        tk_task_record *task = tk_at(world, world->turn->task);
-        sp = task->node.flags & TK_TASK_SEATED ? world->turn->sp : task->sp;
-        tk_stack_check(world, tk_fiber_of(task), sp);
-        tk_errand_fn *errand = world->errand;
-        if (!errand) {
-            return;
-        }
-        world->errand = NULL;
-        if (!run_errand(world, task, errand, world->errand_argument)) {
-            return;
-        }
-    }
+void *tk_attend_to_task(tk_world *world) {
+    tk_task_record *task = tk_at(world, world->turn->task);
+    void *sp = task->node.flags & TK_TASK_SEATED ? world->turn->sp : task->sp;
+    tk_errand_fn *errand = world->errand;
+    tk_stack_check(world, tk_fiber_of(task), sp);
+    world->errand = NULL;
+    return errand && run_errand(world, task, errand, world->errand_argument) ? sp : NULL;
 }
 
 void tk_fiber_main(void *fiber) {

@@ -19,13 +19,30 @@ static inline tk_context tk_enter_group(tk_world *world, tk_ref group) {
 /* Where every task with a stack begins. */
 void tk_fiber_main(void *fiber);
 
-/* From the host: runs the task that world->turn names, until it or a later one in the chain
- * comes back. */
-void tk_resume(tk_world *world, void *sp);
-
 #if TK_SANITIZER_SUPPORT
 void tk_suspend_sanitized(tk_world *world, tk_self *self, void **save);
+void tk_resume_sanitized(tk_world *world, void *sp);
 #endif
+
+/* Checks the stack of the task that came back, and runs its errand if it has one. Returns where to
+ * resume it, or null. */
+void *tk_attend_to_task(tk_world *world);
+
+/* From the host: runs the task that world->turn names, until it or a later one in the chain comes
+ * back. It is inline because a function that returns after a switch is mispredicted. */
+TK_HOT void tk_resume(tk_world *world, void *sp) {
+    do {
+#if TK_SANITIZER_SUPPORT
+        if (TK_UNLIKELY(world->sanitized)) {
+            tk_resume_sanitized(world, sp);
+        } else
+#endif
+        {
+            tk_port_switch(&world->host_sp, sp);
+        }
+        sp = world->errand || !world->stacks.page ? tk_attend_to_task(world) : NULL;
+    } while (sp);
+}
 
 /* From the running task: back to the host, until something resumes it. */
 static inline void tk_suspend(tk_world *world, tk_task_record *task) {

@@ -15,7 +15,7 @@
     TK_ERR_STATE, "tk_world_create: tasks cannot run while a CET shadow stack is on"
 #define TK_E_POOL_FULL TK_ERR_CAPACITY, "%s: all %u are in use; raise %s"
 #define TK_E_STALE TK_ERR_ARGUMENT, "%s: the %s has ended"
-#define TK_E_RUNAWAY TK_ERR_RUNAWAY, "runaway: %u runs in one jiffy (max_runs); the last was %s %s"
+#define TK_E_RUNAWAY TK_ERR_RUNAWAY, "runaway: %u runs in one jiffy (max_runs); the last was %s"
 #define TK_E_SCENE_RUNAWAY                                                                         \
     TK_ERR_RUNAWAY, "runaway: %d changes of scene at once; the last was to %s"
 #define TK_E_PLAYER TK_ERR_ARGUMENT, "invalid player %d: must be 0 to %d"

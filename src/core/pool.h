@@ -10,13 +10,25 @@ typedef struct tk_record {
     tk_link link;        /* the owner's; while free, `next` chains the free list */
 } tk_record;
 
+/* After churn the free list jumps about, and following it would miss the cache at every take. So a
+ * free record's `prev` points this many further down, to be fetched early. */
+#define TK_POOL_LOOKAHEAD (TK_BARE_METAL ? 0 : 8)
+
 /* Slots from `used` on have never been touched, so they cost neither memory nor snapshot bytes. */
 typedef struct tk_pool {
     tk_ref start, record_size, capacity, used, live, free;
+#if TK_POOL_LOOKAHEAD
+    tk_ref first_free[TK_POOL_LOOKAHEAD]; /* by depth in the list */
+#endif
 } tk_pool;
 
 static inline bool tk_record_live(const tk_record *record) {
     return (record->generation & 1) != 0;
+}
+
+static inline void tk_prefetch_record(const void *record) {
+    TK_PREFETCH(record);
+    TK_PREFETCH((const char *)record + 64);
 }
 
 static inline bool tk_pool_full(const tk_pool *pool) {
@@ -34,6 +46,10 @@ static inline void *tk_pool_take(tk_world *world, tk_pool *pool) {
         record = tk_at(world, pool->free);
         pool->free = record->link.next;
         record->generation++;
+#if TK_POOL_LOOKAHEAD
+        tk_ref ahead = pool->first_free[pool->live % TK_POOL_LOOKAHEAD] = record->link.prev;
+        tk_prefetch_record(tk_at(world, ahead));
+#endif
     } else {
         record = tk_pool_at(world, pool, pool->used++);
         record->generation = 1;
@@ -48,6 +64,10 @@ static inline void tk_pool_give(tk_world *world, tk_pool *pool, tk_record *recor
     if (TK_LIKELY(++record->generation != 0)) {
         record->link.next = pool->free;
         pool->free = tk_ref_of(world, record);
+#if TK_POOL_LOOKAHEAD
+        record->link.prev = pool->first_free[pool->live % TK_POOL_LOOKAHEAD];
+        pool->first_free[pool->live % TK_POOL_LOOKAHEAD] = pool->free;
+#endif
     }
 }
 

@@ -48,9 +48,11 @@ void tk_ready_remove(tk_world *world, tk_node *node) {
 }
 
 void tk_ready_push_all(tk_world *world, tk_ring *ring) {
-    while (*ring) {
-        tk_link *link = tk_at(world, *ring);
-        tk_ring_remove(world, link);
+    tk_ref first = *ring;
+    *ring = 0;
+    for (tk_ref ref = first; ref;) {
+        tk_link *link = tk_at(world, ref);
+        ref = link->next == first ? 0 : link->next;
         tk_ready_push(world, tk_node_of_link(link));
     }
 }

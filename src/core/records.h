@@ -23,6 +23,7 @@ enum tk_node_flag {
     TK_TASK_STACKLESS = 1 << 4,
 
     TK_TIMER_PAUSED = 1 << 1,
+    TK_TIMER_OWNED = 1 << 5,      /* saves reading its tie, which is in another cache line */
     TK_TIMER_BATCHED = 1 << 2,    /* once_per_step */
     TK_TIMER_RIPE = 1 << 3,       /* batched, and the frame's last jiffy has passed */
     TK_TIMER_CATCHING_UP = 1 << 4 /* due again in the jiffy in which it fired */

@@ -13,13 +13,20 @@ typedef tk_private_ref tk_ref;
 #ifdef __GNUC__
 #define TK_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define TK_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define TK_PREFETCH(address) __builtin_prefetch(address)
+#define TK_PREFETCH(address) (TK_BARE_METAL ? (void)0 : __builtin_prefetch(address))
 #define TK_COLD __attribute__((cold, noinline))
 #else
 #define TK_LIKELY(condition) (condition)
 #define TK_UNLIKELY(condition) (condition)
 #define TK_PREFETCH(address) ((void)(address))
 #define TK_COLD
+#endif
+
+/* Inlined where time matters more than ROM. */
+#if defined(__GNUC__) && !TK_BARE_METAL
+#define TK_HOT static inline __attribute__((always_inline))
+#else
+#define TK_HOT static inline
 #endif
 
 #define TK_CONTAINER(pointer, type, member)                                                        \

@@ -10,7 +10,9 @@
 /* Scenes that lead straight to one another, with no time passing. */
 #define MAX_SCENE_CHANGES 256
 
-static void run_task(tk_world *world, tk_task_record *task) {
+#define NAME_SIZE (TK_MESSAGE_SIZE / 2)
+
+TK_HOT void run_task(tk_world *world, tk_task_record *task) {
     /* A task that is still waiting is here because its time has come. */
     if (task->node.state > TK_STATE_SLEEP) {
         if (tk_is_gathering(task)) {
@@ -36,7 +38,7 @@ static void run_job(tk_world *world, tk_job_record *job) {
     job->handler(world, job->data);
 }
 
-static void run_node(tk_world *world, tk_node *node) {
+TK_HOT void run_node(tk_world *world, tk_node *node) {
     tk_clear_flags(node, TK_NODE_QUEUED);
     if (node->kind == TK_NODE_TASK) {
         run_task(world, (tk_task_record *)node);
@@ -55,25 +57,36 @@ static void run_node(tk_world *world, tk_node *node) {
     world->context.group = 0;
 }
 
-/* Runs the last node that the limit allows. Its name is taken first, as it may not survive. */
-static TK_COLD bool run_last(tk_world *world, tk_node *node) {
-    char name[TK_MESSAGE_SIZE / 2];
-    const char *kind = node->kind == TK_NODE_TASK ? "task" : "a";
+/* The stack of a task that has slept is cold, and its page has left the TLB. */
+static void prefetch_next_task(const tk_world *world) {
+#ifdef TK_PRIVATE_PREFETCH_STACK
+    const tk_node *next =
+        world->live.ready ? tk_node_of_link(tk_at(world, world->live.ready)) : NULL;
+    if (next && next->kind == TK_NODE_TASK) {
+        TK_PREFETCH(((const tk_task_record *)next)->self);
+        TK_PRIVATE_PREFETCH_STACK(((const tk_task_record *)next)->sp);
+    }
+#else
+    (void)world;
+#endif
+}
+
+static TK_COLD void name_node(const tk_world *world, const tk_node *node, char *name) {
     if (node->kind == TK_NODE_TASK) {
-        tk_format(name, sizeof name, "%s", tk_name_of(world, (tk_task_record *)node));
+        tk_format(name, NAME_SIZE, "task %s", tk_name_of(world, (const tk_task_record *)node));
     } else {
-        tk_format(name, sizeof name, "%s", node->kind == TK_NODE_JOB ? "job" : "timer");
+        tk_format(name, NAME_SIZE, "a %s", node->kind == TK_NODE_JOB ? "job" : "timer");
     }
-    run_node(world, node);
-    if (!world->live.ready) {
-        return true;
-    }
-    tk_refuse(world, TK_E_RUNAWAY, (unsigned)world->max_runs, kind, name);
-    return false;
 }
 
 static bool drain(tk_world *world) {
+    char last[NAME_SIZE]; /* taken before it runs, as it may not survive */
+    uint32_t runs_left = world->max_runs;
     while (world->live.ready) {
+        if (TK_UNLIKELY(runs_left == 0)) {
+            tk_refuse(world, TK_E_RUNAWAY, (unsigned)world->max_runs, last);
+            return false;
+        }
         tk_node *node = tk_ready_pop(world);
         tk_group_record *group = tk_group_of(world, node);
         if (TK_UNLIKELY(!group->running)) {
@@ -82,21 +95,17 @@ static bool drain(tk_world *world) {
         }
         /* A fast timer's firings in one jiffy are many, but they come to an end. */
         bool counts = node->kind != TK_NODE_TIMER || !(node->flags & TK_TIMER_CATCHING_UP);
-        if (TK_LIKELY(!counts || --world->runs_left != 0)) {
-            run_node(world, node);
-        } else if (!run_last(world, node)) {
-            return false;
+        if (counts && TK_UNLIKELY(--runs_left == 0)) {
+            name_node(world, node, last);
         }
+        prefetch_next_task(world);
+        run_node(world, node);
     }
     return true;
 }
 
-static inline bool drain_afresh(tk_world *world) {
-    if (!world->live.ready) {
-        return true;
-    }
-    world->runs_left = world->max_runs;
-    return drain(world);
+static inline bool run_ready(tk_world *world) {
+    return !world->live.ready || drain(world);
 }
 
 static void queue_due(tk_world *world, bool only_fast_groups) {
@@ -117,7 +126,7 @@ static bool run_extra_ticks(tk_world *world) {
     bool healthy = true;
     for (bool more = true; more;) {
         queue_due(world, true);
-        healthy = healthy && drain_afresh(world);
+        healthy = healthy && run_ready(world);
         more = false;
         TK_EACH_LINK (link, world, world->live.groups) {
             tk_group_record *group = tk_group_of_link(link);
@@ -160,7 +169,7 @@ static bool run_jiffy(tk_world *world) {
     }
     bool healthy = !any_fast || run_extra_ticks(world);
     queue_due(world, false);
-    return healthy && drain_afresh(world);
+    return healthy && run_ready(world);
 }
 
 static void owe_one_frame(tk_world *world) {
@@ -185,7 +194,7 @@ static bool run_time(tk_world *world) {
     if (world->live.batched) {
         tk_timers_ripen(world);
     }
-    return drain_afresh(world);
+    return run_ready(world);
 }
 
 static bool run_layers(tk_world *world) {
@@ -195,7 +204,7 @@ static bool run_layers(tk_world *world) {
             layer->step(world);
         }
     }
-    return drain_afresh(world);
+    return run_ready(world);
 }
 
 /* A new scene's tasks start in the same step, so that its first frame is not drawn empty. */
@@ -206,7 +215,7 @@ static bool settle_scenes(tk_world *world, bool start_tasks) {
             return false;
         }
         world->apply_scene_request(world);
-        if (start_tasks && !world->live.request_count && !drain_afresh(world)) {
+        if (start_tasks && !world->live.request_count && !run_ready(world)) {
             return false;
         }
     }
@@ -224,13 +233,13 @@ static bool run_frame(tk_world *world) {
     if (tk_interrupts_pending(&world->interrupts)) {
         tk_interrupts_deliver(world);
     }
-    if (!drain_afresh(world) || !run_time(world)) {
+    if (!run_ready(world) || !run_time(world)) {
         return false;
     }
     if (world->live.turn_count || world->live.arrivals) {
         tk_run_turns(world);
     }
-    return drain_afresh(world) && run_layers(world) && settle_scenes(world, true);
+    return run_ready(world) && run_layers(world) && settle_scenes(world, true);
 }
 
 static void begin_step(tk_world *world) {

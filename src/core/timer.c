@@ -9,15 +9,21 @@ static tk_timer_record *find_timer(const tk_world *world, tk_timer handle) {
     return tk_pool_find(world, TK_TIMERS(world), handle.slot, handle.generation);
 }
 
-void tk_timer_free(tk_world *world, tk_timer_record *timer) {
+TK_HOT void free_timer(tk_world *world, tk_timer_record *timer) {
     tk_unschedule(world, &timer->node);
-    tk_ring_leave(world, &timer->tie.link);
+    if (timer->node.flags & TK_TIMER_OWNED) {
+        tk_ring_leave(world, &timer->tie.link);
+    }
     if (timer->node.number) {
         uint8_t scene = tk_group_of(world, &timer->node)->scene;
         world->scenes[scene].numbered[timer->node.number - 1] = 0;
         world->live.numbered_timers--;
     }
     tk_pool_give(world, TK_TIMERS(world), &timer->node.record);
+}
+
+void tk_timer_free(tk_world *world, tk_timer_record *timer) {
+    free_timer(world, timer);
 }
 
 static void release_owned_timer(tk_world *world, tk_tie *tie) {
@@ -44,7 +50,7 @@ static uint32_t part_over(const tk_stride *stride, uint32_t den) {
     return quotient + (rest != 0);
 }
 
-tk_timer_record *tk_timer_add(tk_world *world, const tk_timer_def *def, tk_ref group) {
+TK_HOT tk_timer_record *add_timer(tk_world *world, const tk_timer_def *def, tk_ref group) {
     tk_timer_record *timer = tk_pool_take(world, TK_TIMERS(world));
     tk_node_init(&timer->node, TK_NODE_TIMER, group, def->priority);
     timer->node.flags = def->once_per_step ? TK_TIMER_BATCHED : 0;
@@ -66,6 +72,10 @@ tk_timer_record *tk_timer_add(tk_world *world, const tk_timer_def *def, tk_ref g
     tk_time now = ((const tk_group_record *)tk_at(world, group))->now;
     tk_arm_at(world, &timer->node, now + delay.whole + (delay.part != 0));
     return timer;
+}
+
+tk_timer_record *tk_timer_add(tk_world *world, const tk_timer_def *def, tk_ref group) {
+    return add_timer(world, def, group);
 }
 
 static bool plainly_valid(tk_duration duration) {
@@ -93,8 +103,9 @@ tk_timer tk_timer_start(tk_world *world, const tk_timer_def *def) {
         tk_refuse(world, TK_E_POOL_FULL, call, (unsigned)world->max_timers, "max_timers");
         return (tk_timer){0};
     }
-    tk_timer_record *timer = tk_timer_add(world, def, group);
+    tk_timer_record *timer = add_timer(world, def, group);
     if (owner) {
+        timer->node.flags |= TK_TIMER_OWNED;
         tk_tie_to(world, owner, &timer->tie, &owned_timer_kind);
     }
     return TK_HANDLE(tk_timer, world, timers, timer);
@@ -146,7 +157,7 @@ void tk_timers_ripen(tk_world *world) {
 bool tk_timer_cancel(tk_world *world, tk_timer handle) {
     tk_timer_record *timer = find_timer(world, handle);
     if (timer) {
-        tk_timer_free(world, timer);
+        free_timer(world, timer);
     }
     return timer != NULL;
 }

@@ -8,12 +8,26 @@ void tk_arm(tk_world *world, tk_node *node, uint32_t jiffies) {
 void tk_wheel_cascade(tk_world *world, tk_group_record *group) {
     tk_time now = group->now;
     tk_ring *slot = tk_wheel_slot(group, now, now ^ (now - 1));
-    while (*slot) {
-        tk_link *link = tk_at(world, *slot);
-        tk_time due = tk_node_of_link(link)->due;
-        tk_ring_remove(world, link);
-        tk_ring_append(world, tk_wheel_slot(group, due, due ^ now), link);
+    tk_ref first = *slot;
+    if (!first) {
+        return;
     }
+    /* Each link followed is a cache miss. A scout from the other end halves the wait. */
+    tk_ref scout = ((tk_link *)tk_at(world, first))->prev;
+    tk_ref ref = first;
+    *slot = 0;
+    do {
+        tk_link *link = tk_at(world, ref);
+        tk_node *node = tk_node_of_link(link);
+        if (!TK_BARE_METAL && scout) {
+            const tk_link *ahead = tk_at(world, scout);
+            scout = scout == ref || ahead->prev == ref ? 0 : ahead->prev;
+            tk_prefetch_record(tk_at(world, scout));
+        }
+        ref = link->next;
+        tk_prefetch_record(tk_at(world, ref));
+        tk_ring_append(world, tk_wheel_slot(group, node->due, node->due ^ now), link);
+    } while (ref != first);
 }
 
 static uint32_t armings_since(const tk_world *world, tk_ring slot) {

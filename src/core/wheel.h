@@ -22,7 +22,7 @@ static inline bool tk_is_due(const tk_group_record *group, tk_time due) {
 }
 
 /* Schedules an idle node for a time on its group's clock. If that has come, it is made ready. */
-static inline void tk_arm_at(tk_world *world, tk_node *node, tk_time due) {
+TK_HOT void tk_arm_at(tk_world *world, tk_node *node, tk_time due) {
     tk_group_record *group = tk_group_of(world, node);
     node->due = due;
     if (tk_is_due(group, due)) {

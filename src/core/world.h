@@ -139,7 +139,6 @@ struct tk_world {
     tk_ring dying, cleaned;
     tk_timer_record *firing;
     uint32_t firing_generation, firings;
-    uint32_t runs_left;
     uint16_t busy; /* depth of steps and handlers */
     bool reaping, groups_ending, reporting, scene_leaving;
 

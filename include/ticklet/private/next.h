@@ -19,7 +19,7 @@ typedef struct tk_private_turn {
 } tk_private_turn;
 
 /* How many turns ahead a stack is fetched: enough to cover a page walk and a miss to memory. */
-#define TK_PRIVATE_LOOKAHEAD 8
+#define TK_PRIVATE_LOOKAHEAD 12
 
 TK_BEGIN_DECLS
 TK_API bool tk_private_next_slowly(tk_self *self);
@@ -41,12 +41,13 @@ typedef struct __attribute__((may_alias)) tk_private_self {
 TK_INLINE bool tk_private_next(tk_self *self) {
     tk_private_self *head = TK_PRIVATE_CAST(tk_private_self *, TK_PRIVATE_CAST(void *, self));
     tk_private_turn *turn = *head->turn;
-    if (__builtin_expect(turn->task != *head->canary || !turn[1].sp, 0)) {
+    void *next_sp = turn[1].sp;
+    if (__builtin_expect(turn->task != *head->canary || !next_sp, 0)) {
         return tk_private_next_slowly(self);
     }
     *head->turn = turn + 1;
     TK_PRIVATE_PREFETCH_STACK(turn[TK_PRIVATE_LOOKAHEAD].sp);
-    TK_PRIVATE_SWITCH_IN_CALLER(&turn->sp, turn[1].sp);
+    TK_PRIVATE_SWITCH_IN_CALLER(&turn->sp, next_sp);
     if (__builtin_expect(head->alert, 0)) {
         bool done = tk_private_next_alerted(self);
         __asm__ volatile(""); /* no tail call: the switch relies on its function making a call */

@@ -18,11 +18,12 @@
                             TK_PRIVATE_UNUSED TK_PRIVATE_ARGS(task) * args)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-#define TK_PRIVATE_DEF(...)                                                                        \
-    TK_PRIVATE_ONE_OR_MANY(TK_PRIVATE_DEF_PLAIN, TK_PRIVATE_DEF_ARGS, __VA_ARGS__)(__VA_ARGS__)
-#define TK_PRIVATE_DEF_PLAIN(task) tk_private_def(task, #task, NULL, 0)
-#define TK_PRIVATE_DEF_AT(task, pointer)                                                           \
-    tk_private_def(task, #task, TK_PRIVATE_CHECKED(task, pointer), sizeof(TK_PRIVATE_ARGS(task)))
+/* These give four arguments: the function, its name, its args and their size. */
+#define TK_PRIVATE_PARTS(...)                                                                      \
+    TK_PRIVATE_ONE_OR_MANY(TK_PRIVATE_PARTS_PLAIN, TK_PRIVATE_PARTS_ARGS, __VA_ARGS__)(__VA_ARGS__)
+#define TK_PRIVATE_PARTS_PLAIN(task) task, #task, NULL, 0
+#define TK_PRIVATE_PARTS_AT(task, pointer)                                                         \
+    task, #task, TK_PRIVATE_CHECKED(task, pointer), sizeof(TK_PRIVATE_ARGS(task))
 
 #ifdef __cplusplus
 extern "C++" {
@@ -36,16 +37,15 @@ template <typename Args> const Args *tk_private_address(const Args &args) {
 }
 }
 #define TK_PRIVATE_CHECKED(task, pointer) tk_private_checked<TK_PRIVATE_ARGS(task)>(pointer)
-#define TK_PRIVATE_DEF_ARGS(task, ...)                                                             \
-    TK_PRIVATE_DEF_AT(task, tk_private_address(TK_PRIVATE_ARGS(task){__VA_ARGS__}))
+#define TK_PRIVATE_PARTS_ARGS(task, ...)                                                           \
+    TK_PRIVATE_PARTS_AT(task, tk_private_address(TK_PRIVATE_ARGS(task){__VA_ARGS__}))
 #else
 #define TK_PRIVATE_CHECKED(task, pointer)                                                          \
     _Generic((pointer), TK_PRIVATE_ARGS(task) *                                                    \
              : (pointer), const TK_PRIVATE_ARGS(task) *                                            \
              : (pointer))
-#define TK_PRIVATE_DEF_ARGS(task, ...)                                                             \
-    tk_private_def(task, #task, &(TK_PRIVATE_ARGS(task)){__VA_ARGS__},                             \
-                   sizeof(TK_PRIVATE_ARGS(task)))
+#define TK_PRIVATE_PARTS_ARGS(task, ...)                                                           \
+    task, #task, &(TK_PRIVATE_ARGS(task)){__VA_ARGS__}, sizeof(TK_PRIVATE_ARGS(task))
 #define TK_PRIVATE_WITH_PLAIN(task) .fn = (task), .name = #task
 #define TK_PRIVATE_WITH_ARGS(task, ...)                                                            \
     .fn = (task), .name = #task, .args = &(TK_PRIVATE_ARGS(task)){__VA_ARGS__},                    \
@@ -66,17 +66,14 @@ TK_INLINE tk_task_def tk_private_def(tk_task_fn *fn, const char *name, const voi
     return def;
 }
 
-TK_INLINE tk_task tk_private_spawn(tk_world *world, tk_task_def def) {
-    return tk_spawn(world, &def);
-}
-
-TK_INLINE tk_task tk_private_spawn_child(tk_self *self, tk_task_def def) {
-    def.parent = tk_task_of(self);
-    return tk_spawn(tk_world_of(self), &def);
-}
-
-TK_INLINE bool tk_private_call(tk_self *self, tk_task_def def) {
-    return tk_call(self, &def);
-}
+/* Out of line, so that a call site does not grow by a whole def. */
+TK_BEGIN_DECLS
+TK_API tk_task tk_private_spawn(tk_world *world, tk_task_fn *fn, const char *name, const void *args,
+                                size_t args_size);
+TK_API tk_task tk_private_spawn_child(tk_self *self, tk_task_fn *fn, const char *name,
+                                      const void *args, size_t args_size);
+TK_API bool tk_private_call(tk_self *self, tk_task_fn *fn, const char *name, const void *args,
+                            size_t args_size);
+TK_END_DECLS
 
 #endif
