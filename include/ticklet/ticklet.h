@@ -2,6 +2,7 @@
 #ifndef TICKLET_TICKLET_H
 #define TICKLET_TICKLET_H
 
+#include "actor.h"
 #include "animation.h"
 #include "asset.h"
 #include "base.h"
@@ -9,7 +10,9 @@
 #include "binding.h"
 #include "collision.h"
 #include "compiler.h"
+#include "cutscene.h"
 #include "defer.h"
+#include "dialogue.h"
 #include "draw.h"
 #include "duration.h"
 #include "effect.h"
@@ -36,6 +39,7 @@
 #include "tween.h"
 #include "typed.h"
 #include "wait.h"
+#include "walkbox.h"
 #include "wave.h"
 #include "world.h"
 

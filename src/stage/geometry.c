@@ -1,0 +1,209 @@
+/* TK_MAX_SPOT is chosen so that a cross product of whole pixels fits 32 bits, and nothing here
+ * needs more than 64. */
+#include "geometry.h"
+
+#define FLOOR_SLACK 4 /* in fine units */
+
+typedef struct box_edge {
+    tk_corner from;
+    int32_t dx, dy;
+} box_edge;
+
+static box_edge edge_of_box(const tk_walkbox *box, size_t i) {
+    tk_corner from = box->corners[i];
+    tk_corner to = box->corners[i + 1 == box->count ? 0 : i + 1];
+    return (box_edge){from, to.x - from.x, to.y - from.y};
+}
+
+/* The bounds stand in for level and upright edges, which spares a rectangle all multiplying. */
+static bool edge_slants(box_edge edge) {
+    return edge.dx != 0 && edge.dy != 0;
+}
+
+/* How far inside the edge a point is, times the edge's length. */
+static int64_t depth_behind(box_edge edge, tk_fine point) {
+    tk_fine from = tk_fine_of(edge.from.x, edge.from.y);
+    return (int64_t)edge.dx * (point.y - from.y) - (int64_t)edge.dy * (point.x - from.x);
+}
+
+/* Never less than the edge's length, and at most 1.42 times it. */
+static int32_t edge_span(box_edge edge) {
+    return (edge.dx < 0 ? -edge.dx : edge.dx) + (edge.dy < 0 ? -edge.dy : edge.dy);
+}
+
+/* The divisor is above zero. */
+static int32_t rounded_quotient(int64_t dividend, int64_t divisor) {
+    return (int32_t)((dividend < 0 ? dividend - divisor / 2 : dividend + divisor / 2) / divisor);
+}
+
+static int32_t nearest_pixel(int32_t fine) {
+    return (fine < 0 ? fine - TK_FINE_PIXEL / 2 : fine + TK_FINE_PIXEL / 2) / TK_FINE_PIXEL;
+}
+
+tk_spot tk_spot_of(tk_fine point) {
+    return (tk_spot){nearest_pixel(point.x), nearest_pixel(point.y)};
+}
+
+uint32_t tk_fine_distance(tk_fine a, tk_fine b) {
+    uint32_t dx = (uint32_t)(a.x < b.x ? b.x - a.x : a.x - b.x);
+    uint32_t dy = (uint32_t)(a.y < b.y ? b.y - a.y : a.y - b.y);
+    if (!dx || !dy) {
+        return dx + dy;
+    }
+    uint64_t rest = (uint64_t)dx * dx + (uint64_t)dy * dy;
+    uint64_t root = 0;
+    for (uint64_t bit = (uint64_t)1 << 46; bit; bit >>= 2) {
+        bool fits = rest >= root + bit;
+        rest -= fits ? root + bit : 0;
+        root = (root >> 1) + (fits ? bit : 0);
+    }
+    return (uint32_t)root + (rest != 0);
+}
+
+tk_fine tk_fine_between(tk_fine a, tk_fine b, uint32_t part, uint32_t whole) {
+    return (tk_fine){a.x + rounded_quotient((int64_t)(b.x - a.x) * part, whole),
+                     a.y + rounded_quotient((int64_t)(b.y - a.y) * part, whole)};
+}
+
+static bool inside_by(const tk_walkbox *box, tk_fine point, int32_t margin) {
+    tk_fine low = tk_fine_of(box->low.x, box->low.y);
+    tk_fine high = tk_fine_of(box->high.x, box->high.y);
+    if (point.x < low.x + margin || point.x > high.x - margin || point.y < low.y + margin ||
+        point.y > high.y - margin) {
+        return false;
+    }
+    for (size_t i = 0; i < box->count; i++) {
+        box_edge edge = edge_of_box(box, i);
+        if (edge_slants(edge) && depth_behind(edge, point) < (int64_t)margin * edge_span(edge)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool tk_box_holds(const tk_walkbox *box, tk_fine point) {
+    return inside_by(box, point, -FLOOR_SLACK);
+}
+
+bool tk_box_buries(const tk_walkbox *box, tk_fine point) {
+    return inside_by(box, point, FLOOR_SLACK);
+}
+
+/* Cuts a stretch at one edge, given how far inside it the ends of the line are. */
+static void cut_stretch(tk_stretch *stretch, int64_t start, int64_t end) {
+    if (start < 0 && end < 0) {
+        stretch->to = -1;
+    } else if (start < 0) {
+        int32_t enters = (int32_t)(-start * TK_WHOLE_LINE / (end - start));
+        stretch->from = enters > stretch->from ? enters : stretch->from;
+    } else if (end < 0) {
+        int32_t leaves = (int32_t)(start * TK_WHOLE_LINE / (start - end));
+        stretch->to = leaves < stretch->to ? leaves : stretch->to;
+    }
+}
+
+tk_stretch tk_box_clip(const tk_walkbox *box, tk_fine a, tk_fine b) {
+    tk_fine low = tk_fine_of(box->low.x, box->low.y);
+    tk_fine high = tk_fine_of(box->high.x, box->high.y);
+    tk_stretch stretch = {0, TK_WHOLE_LINE};
+    cut_stretch(&stretch, a.x - low.x + FLOOR_SLACK, b.x - low.x + FLOOR_SLACK);
+    cut_stretch(&stretch, a.y - low.y + FLOOR_SLACK, b.y - low.y + FLOOR_SLACK);
+    cut_stretch(&stretch, high.x - a.x + FLOOR_SLACK, high.x - b.x + FLOOR_SLACK);
+    cut_stretch(&stretch, high.y - a.y + FLOOR_SLACK, high.y - b.y + FLOOR_SLACK);
+    for (size_t i = 0; i < box->count && stretch.from <= stretch.to; i++) {
+        box_edge edge = edge_of_box(box, i);
+        if (edge_slants(edge)) {
+            int64_t slack = (int64_t)FLOOR_SLACK * edge_span(edge);
+            cut_stretch(&stretch, depth_behind(edge, a) + slack, depth_behind(edge, b) + slack);
+        }
+    }
+    return stretch;
+}
+
+static tk_fine nearest_on_edge(box_edge edge, tk_fine point) {
+    tk_fine from = tk_fine_of(edge.from.x, edge.from.y);
+    int64_t square = (int64_t)edge.dx * edge.dx + (int64_t)edge.dy * edge.dy;
+    int64_t along = (int64_t)edge.dx * (point.x - from.x) + (int64_t)edge.dy * (point.y - from.y);
+    if (along <= 0 || square == 0) {
+        return from;
+    }
+    along = along < square * TK_FINE_PIXEL ? along : square * TK_FINE_PIXEL;
+    return (tk_fine){from.x + rounded_quotient(edge.dx * along, square),
+                     from.y + rounded_quotient(edge.dy * along, square)};
+}
+
+tk_fine tk_box_nearest(const tk_walkbox *box, tk_fine point) {
+    tk_fine best = point;
+    uint32_t least = tk_box_holds(box, point) ? 0 : UINT32_MAX;
+    for (size_t i = 0; i < box->count && least; i++) {
+        tk_fine candidate = nearest_on_edge(edge_of_box(box, i), point);
+        uint32_t distance = tk_fine_distance(candidate, point);
+        if (distance < least) {
+            least = distance;
+            best = candidate;
+        }
+    }
+    return best;
+}
+
+/* The centre of its area, summed over a fan of triangles. A box with no area has its middle. */
+tk_fine tk_box_centre(const tk_walkbox *box) {
+    tk_corner hub = box->corners[0];
+    int64_t area = 0;
+    int64_t x = 0;
+    int64_t y = 0;
+    for (size_t i = 1; i + 1 < box->count; i++) {
+        tk_corner b = box->corners[i];
+        tk_corner c = box->corners[i + 1];
+        int64_t share =
+            (int64_t)(b.x - hub.x) * (c.y - hub.y) - (int64_t)(b.y - hub.y) * (c.x - hub.x);
+        area += share;
+        x += share * (hub.x + b.x + c.x);
+        y += share * (hub.y + b.y + c.y);
+    }
+    if (area == 0) {
+        return (tk_fine){(box->low.x + box->high.x) * (TK_FINE_PIXEL / 2),
+                         (box->low.y + box->high.y) * (TK_FINE_PIXEL / 2)};
+    }
+    return (tk_fine){rounded_quotient(x * TK_FINE_PIXEL, 3 * area),
+                     rounded_quotient(y * TK_FINE_PIXEL, 3 * area)};
+}
+
+bool tk_edges_meet(const tk_walkbox *a, size_t i, const tk_walkbox *b, size_t j, tk_fine *point) {
+    box_edge one = edge_of_box(a, i);
+    box_edge other = edge_of_box(b, j);
+    int32_t gap_x = other.from.x - one.from.x;
+    int32_t gap_y = other.from.y - one.from.y;
+    int32_t whole = one.dx * other.dy - one.dy * other.dx;
+    int32_t along_one = gap_x * other.dy - gap_y * other.dx;
+    int32_t along_other = gap_x * one.dy - gap_y * one.dx;
+    if (whole < 0) {
+        whole = -whole;
+        along_one = -along_one;
+        along_other = -along_other;
+    }
+    if (!whole || along_one < 0 || along_one > whole || along_other < 0 || along_other > whole) {
+        return false;
+    }
+    *point = tk_fine_between(tk_fine_of(one.from.x, one.from.y),
+                             tk_fine_of(one.from.x + one.dx, one.from.y + one.dy),
+                             (uint32_t)along_one, (uint32_t)whole);
+    return true;
+}
+
+/* Testing every corner against every edge also catches a star, whose turns all go one way. */
+int tk_convex_winding(const tk_spot *corners, size_t count) {
+    bool left = false;
+    bool right = false;
+    for (size_t i = 0; i < count; i++) {
+        tk_spot from = corners[i];
+        tk_spot to = corners[i + 1 == count ? 0 : i + 1];
+        for (size_t j = 0; j < count; j++) {
+            int32_t side = (to.x - from.x) * (corners[j].y - from.y) -
+                           (to.y - from.y) * (corners[j].x - from.x);
+            right |= side > 0;
+            left |= side < 0;
+        }
+    }
+    return right - left;
+}

@@ -1,0 +1,66 @@
+/* Convex boxes and straight lines, in integers. */
+#ifndef TICKLET_STAGE_GEOMETRY_H
+#define TICKLET_STAGE_GEOMETRY_H
+
+#include "core/ring.h"
+
+#define TK_FINE_PIXEL 256
+
+/* A point to 1/256 of a pixel. */
+typedef struct tk_fine {
+    int32_t x, y;
+} tk_fine;
+
+typedef struct tk_corner {
+    int16_t x, y;
+} tk_corner;
+
+/* Its corners run clockwise on the screen. */
+typedef struct tk_walkbox {
+    tk_link link; /* in its scene's floor, by number */
+    int32_t number;
+    tk_corner low, high; /* its bounds */
+    uint8_t count;
+    tk_corner corners[];
+} tk_walkbox;
+
+/* A part of a line, where 0 is its start and TK_WHOLE_LINE its end. */
+#define TK_WHOLE_LINE ((int32_t)1 << 23)
+typedef struct tk_stretch {
+    int32_t from, to;
+} tk_stretch;
+
+static inline tk_fine tk_fine_of(int32_t x, int32_t y) {
+    return (tk_fine){x * TK_FINE_PIXEL, y * TK_FINE_PIXEL};
+}
+
+static inline bool tk_same_fine(tk_fine a, tk_fine b) {
+    return a.x == b.x && a.y == b.y;
+}
+
+tk_spot tk_spot_of(tk_fine point);
+
+/* Rounded up, so that no detour is ever shorter than the straight line. */
+uint32_t tk_fine_distance(tk_fine a, tk_fine b);
+
+/* The point that lies part / whole of the way from a to b. */
+tk_fine tk_fine_between(tk_fine a, tk_fine b, uint32_t part, uint32_t whole);
+
+/* Where slanted edges cross, a point has to be rounded. So these two count whatever lies within
+ * 1/64 of a pixel of a box as in it. An empty stretch ends before it begins. */
+bool tk_box_holds(const tk_walkbox *box, tk_fine point);
+tk_stretch tk_box_clip(const tk_walkbox *box, tk_fine a, tk_fine b);
+
+/* Well inside, clear of every edge. */
+bool tk_box_buries(const tk_walkbox *box, tk_fine point);
+
+tk_fine tk_box_nearest(const tk_walkbox *box, tk_fine point);
+tk_fine tk_box_centre(const tk_walkbox *box);
+
+/* Where edge i of one box meets edge j of another. Parallel edges never do. */
+bool tk_edges_meet(const tk_walkbox *a, size_t i, const tk_walkbox *b, size_t j, tk_fine *point);
+
+/* 1 for a convex polygon that runs clockwise, -1 for one that runs the other way, else 0. */
+int tk_convex_winding(const tk_spot *corners, size_t count);
+
+#endif

@@ -1,0 +1,86 @@
+/* The player's input to the stage. Replays hold its word, so the bits must keep their meaning. */
+#include "stage.h"
+
+enum stage_input_bit {
+    STAGE_INPUT_SKIP = 1 << 0,
+    STAGE_INPUT_NEXT_LINE = 1 << 1,
+    STAGE_INPUT_SKIP_ALL = 1 << 2,
+    STAGE_INPUT_WATCH_ALL = 1 << 3,
+    STAGE_INPUT_FLAGS = 0xF,
+    STAGE_INPUT_PICK_SHIFT = 8, /* the index plus one */
+    STAGE_INPUT_PICK = 0x1F << STAGE_INPUT_PICK_SHIFT
+};
+
+static void apply_stage_input(tk_world *world, tk_alarm *alarm) {
+    tk_stage *stage = TK_CONTAINER(alarm, tk_stage, input_alarm);
+    uint32_t input = stage->input;
+    stage->input = 0;
+    if (input & STAGE_INPUT_PICK) {
+        tk_pick_option(world, (input >> STAGE_INPUT_PICK_SHIFT) - 1);
+    }
+    if (input & STAGE_INPUT_NEXT_LINE) {
+        tk_finish_lines(world);
+    }
+    if (input & (STAGE_INPUT_SKIP_ALL | STAGE_INPUT_WATCH_ALL)) {
+        stage->skip_all = (input & STAGE_INPUT_SKIP_ALL) != 0;
+        stage->skip_declined = world->live.muted = false;
+    }
+    world->live.muted |= (input & STAGE_INPUT_SKIP) != 0;
+    tk_review_skip(world);
+}
+
+uint32_t tk_stage_input(const tk_world *world) {
+    return tk_stage_of(world) ? tk_stage_of(world)->input : 0;
+}
+
+static tk_status change_stage_input(tk_world *world, uint32_t cleared, uint32_t set,
+                                    const char *call) {
+    uint32_t input = (tk_stage_input(world) & ~cleared) | set;
+    if (!tk_require_idle(world, call)) {
+        return TK_ERR_STATE;
+    }
+    if (input == tk_stage_input(world)) {
+        return TK_OK;
+    }
+    tk_stage *stage = tk_require_stage(world, call);
+    if (!stage) {
+        return TK_ERR_CAPACITY;
+    }
+    stage->input = input;
+    tk_unschedule(world, &stage->input_alarm.node);
+    if (input) {
+        tk_alarm_init(&stage->input_alarm, apply_stage_input, world->live.persistent_group,
+                      INT32_MAX);
+        tk_ready_push(world, &stage->input_alarm.node);
+    }
+    return TK_OK;
+}
+
+tk_status tk_set_stage_input(tk_world *world, uint32_t input) {
+    if (input & ~(uint32_t)(STAGE_INPUT_FLAGS | STAGE_INPUT_PICK)) {
+        return tk_refuse(world, TK_E_STAGE_INPUT, (unsigned)input);
+    }
+    return change_stage_input(world, UINT32_MAX, input, "tk_set_stage_input");
+}
+
+tk_status tk_input_skip(tk_world *world) {
+    return change_stage_input(world, 0, STAGE_INPUT_SKIP, "tk_input_skip");
+}
+
+tk_status tk_input_skip_all(tk_world *world, bool skip) {
+    return change_stage_input(world, STAGE_INPUT_SKIP_ALL | STAGE_INPUT_WATCH_ALL,
+                              skip ? STAGE_INPUT_SKIP_ALL : STAGE_INPUT_WATCH_ALL,
+                              "tk_input_skip_all");
+}
+
+tk_status tk_input_pick(tk_world *world, size_t index) {
+    if (!tk_choice_option(world, index)) {
+        return tk_refuse(world, TK_E_NOT_OFFERED, index);
+    }
+    return change_stage_input(world, STAGE_INPUT_PICK,
+                              (uint32_t)(index + 1) << STAGE_INPUT_PICK_SHIFT, "tk_input_pick");
+}
+
+tk_status tk_input_next_line(tk_world *world) {
+    return change_stage_input(world, 0, STAGE_INPUT_NEXT_LINE, "tk_input_next_line");
+}

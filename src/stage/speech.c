@@ -1,0 +1,101 @@
+#include "core/duration.h"
+#include "core/fiber.h"
+#include "core/heap.h"
+#include "stage.h"
+
+static uint64_t line_jiffies(const tk_stage *stage, const char *text) {
+    tk_duration each = stage->line_per_character;
+    uint32_t characters = 0;
+    for (; *text; text++) {
+        characters += ((unsigned char)*text & 0xC0) != 0x80;
+    }
+    uint64_t reading = each.num ? ((uint64_t)characters * each.num + each.den - 1) / each.den : 0;
+    return tk_duration_jiffies(stage->line_base) + reading;
+}
+
+static void tell_speech_listener(tk_world *world, void *argument) {
+    const tk_stage *stage = tk_stage_of(world);
+    const tk_line_record *line = argument;
+    tk_actor actor = {line->cue.actor, tk_actor_in_slot(world, line->cue.actor)->generation};
+    stage->listener(world, actor, line->text, stage->listener_user);
+}
+
+tk_order tk_order_line(tk_world *world, tk_cue_owner owner, tk_actor actor, const char *text,
+                       const char *call) {
+    tk_order order = tk_check_actor(world, actor, call);
+    if (order != TK_ORDER_BEGUN) {
+        return order;
+    }
+    size_t size = tk_require_text(world, text, "text", call);
+    tk_line_record *line = size ? tk_heap_require(world, sizeof *line + size, call) : NULL;
+    if (!line) {
+        return TK_ORDER_REFUSED;
+    }
+    tk_copy(line->text, text, size); /* first, since it may be the line that it replaces */
+    const tk_stage *stage = tk_stage_of(world);
+    tk_actor_record *record = tk_find_actor(world, actor);
+    tk_cue_interrupt(world, record->line, TK_STAGE_REPLACED);
+    tk_cue_init(world, &line->cue, TK_CUE_LINE, owner, actor);
+    tk_cue_set_alarm(world, &line->cue, line_jiffies(stage, line->text));
+    record->line = tk_ref_of(world, line);
+    if (stage->listener && !world->live.muted) {
+        tk_on_host(world, tell_speech_listener, line);
+    }
+    return TK_ORDER_BEGUN;
+}
+
+bool tk_say(tk_self *self, tk_actor actor, const char *text) {
+    static const char call[] = "tk_say";
+    tk_task_record *task = tk_cue_waiter(self, call);
+    return task &&
+           tk_cue_wait(task,
+                       tk_order_line(self->world, (tk_cue_owner){.task = task}, actor, text, call),
+                       NULL, call);
+}
+
+bool tk_actor_start_line(tk_world *world, tk_actor actor, const char *text) {
+    return tk_order_line(world, (tk_cue_owner){0}, actor, text, "tk_actor_start_line") ==
+           TK_ORDER_BEGUN;
+}
+
+void tk_actor_hush(tk_world *world, tk_actor actor) {
+    const tk_actor_record *record = tk_find_actor(world, actor);
+    if (record) {
+        tk_cue_interrupt(world, record->line, TK_STAGE_STOPPED);
+    }
+}
+
+void tk_finish_lines(tk_world *world) {
+    for (tk_actor actor = {0}; !TK_IS_NONE(actor = tk_actor_next(world, actor));) {
+        const tk_actor_record *record = tk_find_actor(world, actor);
+        if (record->line && tk_group_runs(world, record->group)) {
+            tk_cue_finish(world, tk_at(world, record->line), 0);
+        }
+    }
+}
+
+tk_status tk_set_speech_pace(tk_world *world, tk_duration base, tk_duration per_character) {
+    static const char call[] = "tk_set_speech_pace";
+    if (!tk_require_duration(world, base, call, "base") ||
+        !tk_require_duration(world, per_character, call, "per_character")) {
+        return TK_ERR_ARGUMENT;
+    }
+    tk_stage *stage = tk_require_stage(world, call);
+    if (!stage) {
+        return TK_ERR_CAPACITY;
+    }
+    stage->line_base = base;
+    stage->line_per_character = per_character;
+    stage->pace_set = true;
+    return TK_OK;
+}
+
+tk_status tk_set_speech_listener(tk_world *world, tk_speech_listener *listener, void *user) {
+    tk_stage *stage = tk_require_stage(world, "tk_set_speech_listener");
+    if (!stage) {
+        return TK_ERR_CAPACITY;
+    }
+    stage->listener = listener;
+    stage->listener_user = user;
+    return TK_OK;
+}

@@ -1,0 +1,142 @@
+/* The stage's state, all of which lies in the world's heap, and what its parts ask of each other.
+ */
+#ifndef TICKLET_STAGE_STAGE_H
+#define TICKLET_STAGE_STAGE_H
+
+#include "core/describe.h"
+#include "core/report.h"
+#include "cue.h"
+#include "messages.h"
+#include "route.h"
+
+/* The table of actors moves as it grows, so nothing keeps the address of one. */
+typedef struct tk_actor_record {
+    uint32_t generation; /* odd while in use */
+    tk_fine point;       /* unless it is walking */
+    tk_fixed speed;
+    int32_t costume;
+    tk_ref group, name, walk, line;
+    uint8_t facing;
+    bool hidden;
+} tk_actor_record;
+
+/* Where the actor is follows from its group's clock, so a step does nothing for a walk. */
+typedef struct tk_walk_record {
+    tk_cue cue;
+    tk_time since;    /* when the speed or the route was last set */
+    uint32_t covered; /* of the route, by then */
+    tk_ref route;
+    bool nearest;
+} tk_walk_record;
+
+typedef struct tk_line_record {
+    tk_cue cue;
+    char text[];
+} tk_line_record;
+
+typedef struct tk_choice_record {
+    tk_cue cue;
+    tk_link link; /* among the open ones, oldest first */
+    uint8_t count;
+    char options[]; /* one after another, each with its zero */
+} tk_choice_record;
+
+typedef struct tk_cutscene_record {
+    tk_tie tie;
+    tk_link link;
+    uint32_t depth;
+} tk_cutscene_record;
+
+typedef struct tk_stage {
+    tk_ref actors, actor_slots;
+    tk_ring choices, cutscenes;
+    tk_ring ticketed; /* cues, newest first */
+    uint32_t last_ticket;
+    tk_duration line_base, line_per_character;
+    bool pace_set;
+
+    uint32_t input;
+    tk_alarm input_alarm; /* queued ahead of all else while there is input */
+
+    /* The host's, and so not in the hash. */
+    bool skip_all, skip_declined;
+    tk_speech_listener *listener;
+    void *listener_user;
+
+    tk_ring floors[]; /* one for each depth of scene */
+} tk_stage;
+
+/* Null until something has needed it. */
+static inline tk_stage *tk_stage_of(const tk_world *world) {
+    return world->live.layers[TK_LAYER_STAGE].state;
+}
+
+/* Null after a refusal. */
+tk_stage *tk_require_stage(tk_world *world, const char *call);
+
+bool tk_require_spot(const tk_world *world, tk_spot spot, const char *call);
+
+/* Its size with the zero, or 0 after a refusal. `what` names it in the message. */
+size_t tk_require_text(const tk_world *world, const char *text, const char *what, const char *call);
+
+/* Its size with the zero. */
+size_t tk_describe_text(tk_describer *out, const char *name, const char *text);
+
+static inline bool tk_group_runs(const tk_world *world, tk_ref group) {
+    return ((const tk_group_record *)tk_at(world, group))->running;
+}
+
+static inline tk_ring tk_top_floor(const tk_world *world) {
+    const tk_stage *stage = tk_stage_of(world);
+    return stage ? stage->floors[world->live.scene_depth - 1] : 0;
+}
+
+tk_walkbox *tk_find_walkbox(const tk_world *world, int32_t number);
+void tk_floor_free(tk_world *world, tk_ring *floor);
+void tk_floor_describe(const tk_world *world, tk_ring floor, uint32_t depth, tk_describer *out);
+
+static inline tk_actor_record *tk_actor_in_slot(const tk_world *world, uint32_t slot) {
+    return (tk_actor_record *)tk_at(world, tk_stage_of(world)->actors) + slot;
+}
+
+/* Null if the handle is stale or none. */
+tk_actor_record *tk_find_actor(const tk_world *world, tk_actor actor);
+
+/* For an order: TK_ORDER_BEGUN if the actor is there to take it. */
+tk_order tk_check_actor(const tk_world *world, tk_actor actor, const char *call);
+
+void tk_actor_describe(const tk_world *world, tk_actor actor, tk_describer *out);
+
+/* The way that points best from one point to another, or `otherwise` if they are the same. */
+tk_facing tk_facing_toward(tk_fine from, tk_fine to, tk_facing otherwise);
+
+typedef struct tk_stance {
+    tk_fine point;
+    tk_facing facing;
+    uint32_t covered;
+    uint16_t next; /* the waypoint ahead */
+} tk_stance;
+
+tk_stance tk_stance_of(const tk_world *world, const tk_actor_record *actor);
+
+/* After boxes have gone or changed: each walk that lost its way finds another, or aborts. */
+void tk_review_walks(tk_world *world, const char *call);
+
+/* Each takes a cue of its kind off the stage. */
+void tk_walk_retire(tk_world *world, tk_walk_record *walk, bool arrived);
+void tk_choice_retire(tk_world *world, tk_choice_record *choice);
+
+void tk_sweep_choices(tk_world *world);
+
+void tk_tickets_describe(const tk_world *world, tk_describer *out);
+void tk_walk_describe(const tk_world *world, const tk_walk_record *walk, tk_describer *out);
+void tk_choices_describe(const tk_world *world, tk_describer *out);
+
+/* What the player's input does. */
+void tk_pick_option(tk_world *world, size_t index);
+void tk_finish_lines(tk_world *world);
+
+/* Starts or ends a skip, after a cutscene or a choice has come or gone. */
+void tk_review_skip(tk_world *world);
+
+#endif
