@@ -27,7 +27,8 @@ TK_API bool tk_group_alive(const tk_world *world, tk_group group);
 
 /* Nothing in a paused group runs, and its waits keep the time they had left. A member that is woken
  * or dismissed meanwhile runs after the resume. A task that pauses its own group goes on to its
- * next wait. Pauses do not nest. */
+ * next wait. Members in tk_next get no more turns in a step once the group has been paused during
+ * its turns, even if it is resumed at once. Pauses do not nest. */
 TK_API void tk_group_pause(tk_world *world, tk_group group);
 TK_API void tk_group_resume(tk_world *world, tk_group group);
 TK_API bool tk_group_paused(const tk_world *world, tk_group group);

@@ -30,7 +30,8 @@ TK_API const char *tk_outcome_name(tk_outcome outcome);
 
 /* Gives the next wait, of any kind, a time-out, and returns self:
  *     if (!tk_await(tk_within(self, TK_SEC(2)), bell, NULL)) ...
- * With no time, the wait gives up once what is already queued has run. */
+ * With no time, the wait gives up once what is already queued has run. tk_next keeps its turn,
+ * and drops the time-out. */
 TK_API tk_self *tk_within(tk_self *self, tk_duration timeout);
 
 /* Waits for the next step, so the host draws once across every call. Tasks resume by priority,

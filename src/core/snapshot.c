@@ -75,6 +75,17 @@ TK_INLINE void visit_stacks(walker *walk, tk_world *world) {
     }
 }
 
+/* Effects emitted between steps belong to the next one. Those of the last step are the host's. */
+TK_INLINE void visit_waiting_effects(walker *walk, tk_world *world) {
+    tk_ref count = (tk_ref)(world->effect_count - world->effects_shown);
+    visit(walk, &count, sizeof count);
+    if (walk->mode == RESTORE) {
+        world->effects_shown = 0;
+        world->effect_count = count;
+    }
+    visit(walk, world->effects + world->effects_shown, count * sizeof *world->effects);
+}
+
 /* Returns the snapshot's size. */
 TK_INLINE size_t walk_world(walker walk, tk_world *world) {
     tk_live *live = &world->live;
@@ -94,6 +105,7 @@ TK_INLINE size_t walk_world(walker walk, tk_world *world) {
         visit(&walk, world->state, world->state_size);
     }
     visit_stacks(&walk, world);
+    visit_waiting_effects(&walk, world);
     return walk.offset;
 }
 
@@ -177,7 +189,6 @@ tk_status tk_restore(tk_world *world, const void *buffer, size_t size) {
 #endif
     (void)walk_world((walker){.mode = RESTORE, .from = buffer}, world);
     tk_stack_adopt_newer(world);
-    world->effect_count = world->effects_shown = 0;
     world->restores++;
     return TK_OK;
 }
