@@ -30,7 +30,7 @@
     }
 
 /* A millisecond is 3/10 of a jiffy. Lowest terms let the longest ones fit. */
-#define TK_PRIVATE_MS_FACTOR(n) (((n) % 2 == 0 ? 2 : 1) * ((n) % 5 == 0 ? 5 : 1))
+#define TK_PRIVATE_MS_FACTOR(n) (((n) % 2 == 0 ? 2LL : 1LL) * ((n) % 5 == 0 ? 5 : 1))
 #define TK_PRIVATE_MS_INIT(n)                                                                      \
     TK_PRIVATE_INIT((n) / TK_PRIVATE_MS_FACTOR(n), 3, 10 / TK_PRIVATE_MS_FACTOR(n), 1)
 
