@@ -1,4 +1,4 @@
-add_library(test_support STATIC support/fixture.c)
+add_library(test_support STATIC support/fixture.c support/cases.c)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC ticklet::ticklet ${CMOCKA_LIBRARY})
