@@ -149,3 +149,10 @@ TEST(random_numbers_follow_the_seed_and_fill_their_range_evenly) {
     assert_in_range(negative, 24500, 25500);
     assert_int_equal(tk_random_between(world, 7, 7), 7);
 }
+
+/* SFC32 from the state 0, seed, 0, 1, after 15 rounds. */
+TEST_IN(the_random_sequence_never_changes, .seed = 1) {
+    assert_int_equal(tk_random(world), 0x6A161A47);
+    assert_int_equal(tk_random(world), 0x78C8AACE);
+    assert_int_equal(tk_random(world), 0x63091598);
+}

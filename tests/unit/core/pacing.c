@@ -101,6 +101,14 @@ TEST_IN(frames_and_jobs_beyond_the_limits_are_dropped, .max_interrupt_jobs = 2) 
     assert_refused(TK_ERR_CAPACITY, "all 2 are in use; raise max_interrupt_jobs");
 }
 
+TEST_IN(a_job_from_an_interrupt_waits_for_room_in_the_queue, .max_jobs = 1) {
+    tk_post(world, 0, SAY("host"));
+    tk_post_from_interrupt(world, 0, SAY("blank"));
+    run_steps(world, 2);
+    assert_refused(TK_ERR_CAPACITY, "raise max_jobs");
+    assert_log("host@0 blank@5");
+}
+
 enum { POSTS = 20000 };
 static intptr_t received;
 

@@ -1,4 +1,6 @@
 /* Each refusal has its message, and changes nothing. A few are tested beside their topic. */
+#include <string.h>
+
 #include "support/cases.h"
 
 #define refuses_argument(expression, text)                                                         \
@@ -233,6 +235,10 @@ HANDLER(wait_without_a_task) {
     tk_self *self = (tk_self *)data;
     refuses_state(!tk_next(self), "tk_next: only the running task can do this, with its own self");
     refuses_state(!tk_wait(tk_within(self, TK_SEC(1)), TK_SEC(1)), "tk_wait: only the running");
+    refuses_state(!tk_join(self, tk_task_of(self)), "tk_join: only the running task");
+    refuses_state(!tk_await(self, (tk_signal){0}, NULL), "tk_await: only the running task");
+    refuses_state(!tk_receive(self, NULL), "tk_receive: only the running task");
+    refuses_state(!tk_wait_until(self, NULL, NULL), "tk_wait_until: only the running task");
     refuses_state(!TK_CALL(self, idle), "tk_call: only the running task");
     refuses_state(tk_defer(self, log_handler, 0) == TK_ERR_STATE,
                   "tk_defer: only the running task");
@@ -259,4 +265,62 @@ TEST(waits_by_anyone_but_the_running_task) {
     TK_SPAWN(world, lender);
     run_steps(world, 3);
     assert_log("tried lender:done@10 borrowed tried");
+}
+
+static void kill_the_culprit(tk_world *world, UNUSED tk_status status, UNUSED const char *message) {
+    log_word("error");
+    tk_kill(world, *(tk_task *)tk_state(world));
+}
+
+TK_TASK(culprit, int) {
+    tk_world *world = tk_world_of(self);
+    tk_task_def defs[] = {{.fn = idle}, {.fn = idle, .stack_size = 1 << 20}};
+    tk_next(self);
+    switch (*args) {
+    case 0:
+        tk_wait(self, TK_SEC(-1));
+        break;
+    case 1:
+        tk_join(self, stale_task(world));
+        break;
+    case 2:
+        tk_all(self, defs, 2);
+        break;
+    case 3:
+        tk_receive(tk_within(self, TK_HZ(0)), NULL);
+        break;
+    default:
+        tk_defer(self, NULL, 0);
+    }
+    log_word("survived");
+}
+
+TEST_IN(on_error_may_kill_the_task_that_was_refused, .on_error = kill_the_culprit,
+        .state_size = sizeof(tk_task), .stack_memory = 1 << 19) {
+    for (int mistake = 0; mistake < 5; mistake++) {
+        *(tk_task *)tk_state(world) = TK_SPAWN(world, culprit, mistake);
+        run_steps(world, 3);
+        assert_log("error");
+        assert_int_equal(tk_world_usage(world).tasks, 0);
+    }
+}
+
+static void check_whole_characters(UNUSED tk_world *world, UNUSED tk_status status,
+                                   const char *message) {
+    size_t continuations = 0, starts = 0;
+    for (const char *at = message; *at; at++) {
+        continuations += (*at & 0xC0) == 0x80;
+        starts += (*at & 0xC0) == 0xC0;
+    }
+    log_word("%d", starts > 10 && starts == continuations);
+}
+
+TEST_IN(a_long_name_is_cut_between_characters, .on_error = check_whole_characters) {
+    char name[2002] = "x";
+    for (size_t i = 1; i < sizeof name - 1; i += 2) {
+        memcpy(name + i, "\xC3\xA9", 3);
+    }
+    SPAWN(.name = name);
+    SPAWN(.name = name + 1);
+    assert_log("1 1");
 }

@@ -19,11 +19,12 @@ UNSANITIZED static void use_stack(size_t bytes) {
 }
 
 /* Only the array's far end is touched, which lies beyond the guard, in the neighbour's stack. */
-UNSANITIZED static void glutton(tk_self *self, UNUSED void *args) {
+UNSANITIZED static void glutton(UNUSED tk_self *self, UNUSED void *args) {
     volatile char array[100 * 1024];
-    array[0] = 1;
+    volatile size_t far_end = 0; /* or clang keeps only the one byte */
+    array[far_end] = 1;
     fputs("the guard was jumped", stderr);
-    _exit(array[0] + !self);
+    _exit(array[far_end]);
 }
 
 static void overflow_in(tk_world *world) {
@@ -171,6 +172,75 @@ TEST_IN(guarded_stacks_have_one_on_request, .measure_stacks = true) {
 
 TEST(guarded_stacks_have_none_by_default) {
     check_peak(world, 0, 0);
+}
+
+TK_TASK(fill_stack, size_t) {
+    do {
+        use_stack(*args);
+    } while (tk_next(self));
+}
+
+/* Guard pages do not rewind, so one from a dropped future could lie inside a later stack. */
+static void mix_sizes_across_restores(void) {
+    tk_world *world = tk_world_create(NULL);
+    saved_world saves[6] = {save_world(world)};
+    for (uint32_t round = 1, dice = 1; round < 200; round++) {
+        size_t size = (size_t)(3 + roll(&dice, 30)) * 4096;
+        SPAWN(TK_WITH(fill_stack, size - 2048), .stack_size = size);
+        run_steps(world, 1);
+        saved_world *chosen = &saves[roll(&dice, COUNT_OF(saves))];
+        if (chosen->bytes && roll(&dice, 4)) {
+            restore_world(world, *chosen);
+        } else {
+            free(chosen->bytes);
+            *chosen = save_world(world);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(saves); i++) {
+        free(saves[i].bytes);
+    }
+}
+
+TEST(stacks_of_mixed_sizes_are_whole_after_restores_in_any_order) {
+    assert_child_ends(mix_sizes_across_restores, 0, "");
+}
+
+static void count_turns(tk_self *self, void *turns) {
+    while (tk_next(self) && tk_wait(self, TK_JIFFIES(1))) {
+        ++*(uint32_t *)turns;
+    }
+}
+
+TEST_IN(a_packed_stack_can_be_a_few_hundred_bytes, .packed_stacks = true, .stack_size = 768) {
+#ifdef __SANITIZE_ADDRESS__
+    close_world(world);
+    skip();
+#endif
+    uint32_t turns = 0;
+    for (int i = 0; i < 1000; i++) {
+        SPAWN(.fn = count_turns, .pointer = &turns);
+    }
+    run_steps(world, 5);
+    assert_int_equal(turns, 2000);
+}
+
+static void abort_from_outside(tk_world *world, intptr_t self) {
+    (void)world;
+    tk_abort((tk_self *)self, 1);
+}
+
+TASK(defer_an_abort) {
+    tk_defer(self, abort_from_outside, (intptr_t)self);
+}
+
+static void abort_in_a_handler(void) {
+    tk_world *world = tk_world_create(NULL);
+    TK_SPAWN(world, defer_an_abort);
+    tk_step(world);
+}
+
+TEST(an_abort_with_no_task_to_end_says_so) {
+    assert_child_ends(abort_in_a_handler, -SIGABRT, "use tk_kill there");
 }
 
 static void refuse_by_default(void) {

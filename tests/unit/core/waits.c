@@ -210,3 +210,36 @@ TEST(a_dismissed_caller_dismisses_its_members_and_waits_for_them) {
     run_steps(world, 1);
     assert_log("b:dismissed@5 ~b@5 cause2@7 all:dismissed@7");
 }
+
+static bool nap_then_look(tk_world *world, void *self) {
+    tk_wait(self, TK_JIFFIES(1));
+    return tk_now(world) > 20;
+}
+
+TASK(poll_with_naps) {
+    log_wait(self, "until", tk_wait_until(self, nap_then_look, self));
+}
+
+TEST(a_condition_that_waits_does_no_harm) {
+    TK_SPAWN(world, poll_with_naps);
+    run_steps(world, 9);
+    assert_log("until:done@21");
+}
+
+TASK(emit_late) {
+    tk_wait(self, TK_JIFFIES(3));
+    tk_signal_emit(world, *(tk_signal *)args, 1);
+}
+
+TASK(await_briefly) {
+    log_wait(self, "brief", tk_await(tk_within(self, TK_JIFFIES(3)), *(tk_signal *)args, NULL));
+}
+
+TEST(a_signal_in_the_jiffy_of_a_time_out_counts_if_it_comes_first) {
+    tk_signal bell = tk_signal_create(world);
+    SPAWN(.fn = await_briefly, .pointer = &bell);
+    SPAWN(.fn = emit_late, .pointer = &bell);
+    SPAWN(.fn = await_briefly, .pointer = &bell);
+    run_steps(world, 1);
+    assert_log("brief:timed_out@3 brief:done@3");
+}
