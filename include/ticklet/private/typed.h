@@ -10,12 +10,12 @@
 /* The wrapper has the type that the scheduler calls, so no function pointer is ever cast. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `linkage` is a keyword */
 #define TK_PRIVATE_DEFINE_TASK(linkage, task)                                                      \
-    static void task##_body(tk_self *self, TK_PRIVATE_ARGS(task) * args);                          \
+    static void tk_body_of_##task(tk_self *self, TK_PRIVATE_ARGS(task) * args);                    \
     linkage void task(tk_self *self, void *args) {                                                 \
-        task##_body(self, TK_PRIVATE_CAST(TK_PRIVATE_ARGS(task) *, args));                         \
+        tk_body_of_##task(self, TK_PRIVATE_CAST(TK_PRIVATE_ARGS(task) *, args));                   \
     }                                                                                              \
-    static void task##_body(TK_PRIVATE_UNUSED tk_self *self,                                       \
-                            TK_PRIVATE_UNUSED TK_PRIVATE_ARGS(task) * args)
+    static void tk_body_of_##task(TK_PRIVATE_UNUSED tk_self *self,                                 \
+                                  TK_PRIVATE_UNUSED TK_PRIVATE_ARGS(task) * args)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* These give four arguments: the function, its name, its args and their size. */
