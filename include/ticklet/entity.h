@@ -89,8 +89,9 @@ TK_API tk_entity tk_appear_at(tk_self *self, const tk_entity_def *def, tk_vec po
  * that is TK_CAUSE_NONE. It accepts the dismissal, so the waits of a death scene are normal. */
 TK_API tk_cause tk_linger(tk_self *self);
 
-/* Removes it now, with no score. Its owner is killed, as by tk_kill. */
+/* Each removes it now, with no score. The first also kills its owner, as tk_kill does. */
 TK_API void tk_entity_destroy(tk_world *world, tk_entity entity);
+TK_API void tk_entity_remove(tk_world *world, tk_entity entity);
 
 /* True for as long as it can be read, which for an owned one may be after its power ran out. */
 TK_API bool tk_entity_alive(const tk_world *world, tk_entity entity);

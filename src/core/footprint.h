@@ -6,9 +6,9 @@
 #include <ticklet/base.h>
 
 /* In a pool, and so in snapshots. */
-#define TK_ENTITY_RECORD_SIZE (TK_SMALL ? 128 : 192)
+#define TK_ENTITY_RECORD_SIZE (TK_SMALL && _Alignof(int32_t) == 2 ? 192 : 256)
 
 /* Working memory that holds nothing from one step to the next. */
-#define TK_ENTITY_SCRATCH_SIZE (TK_SMALL ? 16 : 64)
+#define TK_ENTITY_SCRATCH_SIZE (TK_SMALL && sizeof(void *) == 4 ? 24 : 64)
 
 #endif

@@ -237,7 +237,9 @@ static bool run_frame(tk_world *world) {
         return false;
     }
     if (world->live.turn_count || world->live.arrivals) {
+        world->taking_turns = true;
         tk_run_turns(world);
+        world->taking_turns = false;
     }
     return run_ready(world) && run_layers(world) && settle_scenes(world, true);
 }

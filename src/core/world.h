@@ -140,7 +140,7 @@ struct tk_world {
     tk_timer_record *firing;
     uint32_t firing_generation, firings;
     uint16_t busy; /* depth of steps and handlers */
-    bool reaping, groups_ending, reporting, scene_leaving;
+    bool reaping, groups_ending, reporting, scene_leaving, taking_turns;
 
     tk_live live;
 

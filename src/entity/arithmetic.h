@@ -31,6 +31,30 @@ static inline uint32_t tk_mul16(uint16_t a, uint16_t b) {
 #endif
 }
 
+/* Wraps. */
+static inline uint32_t tk_mul32x16(uint32_t a, uint16_t b) {
+    return (tk_mul16((uint16_t)(a >> 16), b) << 16) + tk_mul16((uint16_t)a, b);
+}
+
+static inline uint32_t tk_divide16(uint32_t num, uint16_t den, uint16_t *rest) {
+#ifdef __m68k__
+    /* Each divu leaves its remainder above its quotient, where the next one needs it. */
+    uint32_t high = num >> 16;
+    if (high < den) {
+        high <<= 16;
+    } else {
+        __asm__("divu.w %1,%0" : "+d"(high) : "d"(den) : "cc");
+    }
+    uint32_t low = (high & 0xFFFF0000U) | (num & 0xFFFFU);
+    __asm__("divu.w %1,%0" : "+d"(low) : "d"(den) : "cc");
+    *rest = (uint16_t)(low >> 16);
+    return high << 16 | (low & 0xFFFFU);
+#else
+    *rest = (uint16_t)(num % den);
+    return num / den;
+#endif
+}
+
 /* part / whole in 65536ths, rounded down. The part must be less than the whole. */
 uint16_t tk_fraction(uint32_t part, uint32_t whole);
 

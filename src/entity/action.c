@@ -1,0 +1,144 @@
+#include "action.h"
+
+#include "core/heap.h"
+
+/* Above every task, so that all who run in a jiffy find the same state, whatever their order. */
+#define ACTION_PRIORITY 0x7FFFFFFF
+
+void *tk_action_take(tk_world *world, size_t size) {
+    void *action = tk_entity_layer_take(world) ? tk_heap_take(world, size) : NULL;
+    if (action) {
+        tk_fill(action, 0, size);
+    }
+    return action;
+}
+
+static void enlist_action(tk_world *world, tk_action *action, const tk_action_kind *kind,
+                          tk_ring *ring, tk_ref group) {
+    tk_alarm_init(&action->alarm, kind->ring, group, ACTION_PRIORITY);
+    action->kind = kind;
+    tk_ring_append(world, ring, &action->link);
+}
+
+void tk_action_start(tk_world *world, tk_action *action, const tk_action_kind *kind,
+                     tk_entity_record *entity, unsigned concerns) {
+    action->concerns = (uint8_t)concerns;
+    enlist_action(world, action, kind, &entity->actions, entity->group);
+}
+
+void tk_action_start_loose(tk_world *world, tk_action *action, const tk_action_kind *kind,
+                           tk_ref group) {
+    enlist_action(world, action, kind, &tk_entity_layer_of(world)->actions, group);
+}
+
+void tk_action_end(tk_world *world, tk_action *action, tk_outcome outcome) {
+    if (action->link.home) {
+        if (action->kind->stop) {
+            action->kind->stop(world, action);
+        }
+        tk_ring_remove(world, &action->link);
+        tk_unschedule(world, &action->alarm.node);
+        tk_wake_all(world, &action->waiters, outcome, 0);
+    }
+    if (!action->tie.link.home) {
+        tk_heap_give(world, action);
+    }
+}
+
+tk_action *tk_find_action(const tk_world *world, const tk_entity_record *entity,
+                          unsigned concerns) {
+    TK_EACH_LINK (link, world, entity->actions) {
+        if (tk_action_of_link(link)->concerns & concerns) {
+            return tk_action_of_link(link);
+        }
+    }
+    return NULL;
+}
+
+void tk_end_actions(tk_world *world, tk_entity_record *entity, unsigned concerns,
+                    tk_outcome outcome) {
+    tk_link *link = tk_ring_first(world, entity->actions);
+    while (link) {
+        tk_action *action = tk_action_of_link(link);
+        link = tk_ring_next(world, link);
+        if (action->concerns & concerns) {
+            tk_action_end(world, action, outcome);
+        }
+    }
+}
+
+void tk_describe_actions(const tk_world *world, tk_ring actions, tk_describer *out) {
+    TK_EACH_LINK (link, world, actions) {
+        const tk_action *action = tk_action_of_link(link);
+        tk_describe_field(out, action->kind->name, action->concerns);
+        tk_describe_field(out, "group", tk_describe_group_id(world, action->alarm.node.group));
+        tk_describe_schedule(world, &action->alarm.node, out);
+        tk_describe_waiters(world, action->waiters, out);
+        if (action->kind->describe) {
+            action->kind->describe(world, action, out);
+        }
+    }
+}
+
+tk_entity_record *tk_wait_subject(tk_task_record *task, tk_entity handle, const char *fault,
+                                  const char *call) {
+    if (fault || TK_IS_NONE(handle)) {
+        tk_wait_refuse_because(task, call, fault ? fault : "the entity is none");
+        return NULL;
+    }
+    tk_entity_record *entity = tk_find_entity(task->self->world, handle);
+    if (!entity) {
+        tk_begin_settled(task, TK_GONE, call);
+    }
+    return entity;
+}
+
+void *tk_wait_take_action(tk_task_record *task, size_t size, const char *call) {
+    tk_world *world = task->self->world;
+    if (!tk_wait_check_timeout(task, call)) {
+        return NULL;
+    }
+    if (task->self->dismissal == TK_DISMISSAL_PENDING) {
+        tk_begin_settled(task, TK_DISMISSED, call);
+        return NULL;
+    }
+    void *action = tk_action_take(world, size);
+    if (!action) {
+        tk_wait_refuse(task);
+        tk_refuse(world, TK_E_HEAP_FULL, call, size);
+    }
+    return action;
+}
+
+static void release_own_action(tk_world *world, tk_tie *tie) {
+    tk_action_end(world, TK_CONTAINER(tie, tk_action, tie), TK_GONE);
+}
+
+static const tk_tie_kind own_action_kind = {"entity wait", release_own_action, NULL};
+
+void tk_wait_for_own_action(tk_task_record *task, tk_action *action, const char *call) {
+    tk_tie_to(task->self->world, task, &action->tie, &own_action_kind);
+    tk_begin_wait_in(task, &action->waiters, TK_STATE_LAYER, call);
+}
+
+void tk_close_action(tk_task_record *task, tk_action_result *result) {
+    tk_world *world = task->self->world;
+    tk_tie *tie = tk_find_tie(world, task, &own_action_kind);
+    if (result) {
+        *result = (tk_action_result){0};
+    }
+    if (tie) {
+        const tk_action *action = TK_CONTAINER(tie, tk_action, tie);
+        if (result && action->kind->report) {
+            action->kind->report(action, result);
+        }
+        tk_ring_remove(world, &tie->link);
+        release_own_action(world, tie);
+    }
+}
+
+bool tk_finish_action_wait(tk_task_record *task, tk_action_result *result) {
+    bool done = tk_wait_finish(task);
+    tk_close_action(task, result);
+    return done;
+}

@@ -1,0 +1,84 @@
+/* An action is something under way: a tween, a path, a lifetime, a wave, a wait for a hit. It lives
+ * in the heap, so an entity pays only for those that it has. */
+#ifndef TICKLET_ENTITY_ACTION_H
+#define TICKLET_ENTITY_ACTION_H
+
+#include "core/alarm.h"
+#include "layer.h"
+#include "waits.h"
+
+typedef struct tk_action tk_action;
+
+/* What an action is about, so that others can find or replace it. */
+enum tk_concern {
+    TK_CONCERNS_X = 1 << 0,
+    TK_CONCERNS_Y = 1 << 1,
+    TK_CONCERNS_HEIGHT = 1 << 2,
+    TK_CONCERNS_FACING = 1 << 3,
+    TK_CONCERNS_OPACITY = 1 << 4,
+    TK_CONCERNS_ANIMATION = 1 << 5,
+    TK_CONCERNS_HITS = 1 << 6
+};
+
+/* All but the name may be null. */
+typedef struct tk_action_kind {
+    const char *name;
+    tk_alarm_fn *ring;
+    void (*apply)(const tk_action *action, tk_body *body); /* sets it as of body->time */
+    void (*step)(tk_world *world, tk_action *action);      /* for one that is no entity's */
+    void (*stop)(tk_world *world, tk_action *action);      /* once, just before it ends */
+    void (*report)(const tk_action *action, tk_action_result *result);
+    void (*describe)(const tk_world *world, const tk_action *action, tk_describer *out);
+} tk_action_kind;
+
+struct tk_action {
+    tk_alarm alarm;
+    tk_tie tie; /* to the task whose wait began it, which then frees it */
+    const tk_action_kind *kind;
+    tk_link link; /* in its entity's ring or the layer's, until it ends */
+    tk_ring waiters;
+    uint8_t concerns;
+};
+
+static inline tk_action *tk_action_of_link(tk_link *link) {
+    return TK_CONTAINER(link, tk_action, link);
+}
+
+/* It must be an entity's, and not have ended. */
+static inline tk_entity_record *tk_subject_of(const tk_world *world, const tk_action *action) {
+    return TK_CONTAINER(tk_at(world, action->link.home), tk_entity_record, actions);
+}
+
+static inline tk_time tk_action_now(const tk_world *world, const tk_action *action) {
+    return tk_group_of(world, &action->alarm.node)->now;
+}
+
+/* Zeroed memory for a struct that begins with an action. Null when the heap is full, which the
+ * caller reports. */
+void *tk_action_take(tk_world *world, size_t size);
+
+void tk_action_start(tk_world *world, tk_action *action, const tk_action_kind *kind,
+                     tk_entity_record *entity, unsigned concerns);
+void tk_action_start_loose(tk_world *world, tk_action *action, const tk_action_kind *kind,
+                           tk_ref group);
+
+/* Wakes its waiters with the outcome, and frees it unless it is tied. */
+void tk_action_end(tk_world *world, tk_action *action, tk_outcome outcome);
+
+/* The entity's first action with one of these concerns, or null. */
+tk_action *tk_find_action(const tk_world *world, const tk_entity_record *entity, unsigned concerns);
+void tk_end_actions(tk_world *world, tk_entity_record *entity, unsigned concerns,
+                    tk_outcome outcome);
+
+void tk_describe_actions(const tk_world *world, tk_ring actions, tk_describer *out);
+
+/* The steps of a wait. Each that gives null has ended the wait, and started nothing. */
+tk_entity_record *tk_wait_subject(tk_task_record *task, tk_entity entity, const char *fault,
+                                  const char *call);
+void *tk_wait_take_action(tk_task_record *task, size_t size, const char *call);
+void tk_wait_for_own_action(tk_task_record *task, tk_action *action, const char *call);
+
+/* Suspends a task with a stack, and closes its wait. */
+bool tk_finish_action_wait(tk_task_record *task, tk_action_result *result);
+
+#endif

@@ -1,0 +1,157 @@
+/* The host keeps its own record of what is loaded, and is told the difference. So there is no queue
+ * of events to overflow, or to go wrong after a restore. */
+#include "action.h"
+#include "core/heap.h"
+
+#define FEWEST_ASSET_COUNTS 16
+
+typedef struct task_hold {
+    tk_tie tie;
+    uint16_t asset;
+} task_hold;
+
+typedef struct entity_hold {
+    tk_action action;
+    uint16_t asset;
+} entity_hold;
+
+/* A hold takes heap, so a count fits in a ref. */
+static tk_ref *hold_counts(const tk_world *world) {
+    return tk_at(world, tk_entity_layer_of(world)->asset_holds);
+}
+
+static bool make_room_to_count(tk_world *world, uint32_t asset) {
+    tk_entity_state *layer = tk_entity_layer_of(world);
+    if (asset < layer->asset_count) {
+        return true;
+    }
+    size_t count = FEWEST_ASSET_COUNTS;
+    while (count <= asset) {
+        count *= 2;
+    }
+    tk_ref *counts = tk_heap_take(world, count * sizeof *counts);
+    if (!counts) {
+        return false;
+    }
+    tk_fill(counts, 0, count * sizeof *counts);
+    if (layer->asset_count) {
+        tk_copy(counts, hold_counts(world), layer->asset_count * sizeof *counts);
+        tk_heap_give(world, hold_counts(world));
+    }
+    layer->asset_holds = tk_ref_of(world, counts);
+    layer->asset_count = (uint16_t)count;
+    return true;
+}
+
+/* Counts a hold, and gives zeroed memory for it. */
+static tk_status take_hold(tk_world *world, uint32_t asset, size_t size, const char *call,
+                           void **hold) {
+    if (asset >= TK_MAX_ASSETS) {
+        return tk_refuse(world, TK_E_ASSET, call, (unsigned)asset, TK_MAX_ASSETS - 1);
+    }
+    bool countable = tk_entity_layer_take(world) && make_room_to_count(world, asset);
+    *hold = countable ? tk_action_take(world, size) : NULL;
+    if (!*hold) {
+        return tk_refuse(world, TK_E_HEAP_FULL, call,
+                         countable ? size : (asset + 1) * sizeof(tk_ref));
+    }
+    hold_counts(world)[asset]++;
+    return TK_OK;
+}
+
+static void release_task_hold(tk_world *world, tk_tie *tie) {
+    hold_counts(world)[((task_hold *)tie)->asset]--;
+    tk_heap_give(world, tie);
+}
+
+static void describe_task_hold(const tk_world *world, const tk_tie *tie, tk_describer *out) {
+    (void)world;
+    tk_describe_field(out, "asset", ((const task_hold *)tie)->asset);
+}
+
+static const tk_tie_kind task_hold_kind = {"asset", release_task_hold, describe_task_hold};
+
+tk_status tk_asset_hold(tk_self *self, uint32_t asset) {
+    static const char call[] = "tk_asset_hold";
+    tk_task_record *task = tk_require_running(self, call);
+    void *memory = NULL;
+    tk_status status =
+        task ? take_hold(self->world, asset, sizeof(task_hold), call, &memory) : TK_ERR_STATE;
+    if (memory) {
+        task_hold *hold = memory;
+        hold->asset = (uint16_t)asset;
+        tk_tie_to(self->world, task, &hold->tie, &task_hold_kind);
+    }
+    return status;
+}
+
+bool tk_asset_release(tk_self *self, uint32_t asset) {
+    tk_world *world = self->world;
+    const tk_task_record *task = tk_require_running(self, "tk_asset_release");
+    TK_EACH_LINK (link, world, task ? task->ties : 0) {
+        tk_tie *tie = TK_CONTAINER(link, tk_tie, link);
+        if (tie->kind == &task_hold_kind && ((task_hold *)tie)->asset == asset) {
+            tk_ring_remove(world, link);
+            release_task_hold(world, tie);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void stop_entity_hold(tk_world *world, tk_action *action) {
+    hold_counts(world)[((entity_hold *)action)->asset]--;
+}
+
+static void describe_entity_hold(const tk_world *world, const tk_action *action,
+                                 tk_describer *out) {
+    (void)world;
+    tk_describe_field(out, "asset", ((const entity_hold *)action)->asset);
+}
+
+tk_status tk_entity_hold_asset(tk_world *world, tk_entity handle, uint32_t asset) {
+    static const tk_action_kind holding = {
+        .name = "asset", .stop = stop_entity_hold, .describe = describe_entity_hold};
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    void *memory = NULL;
+    tk_status status =
+        entity ? take_hold(world, asset, sizeof(entity_hold), "tk_entity_hold_asset", &memory)
+               : TK_OK;
+    if (memory) {
+        entity_hold *hold = memory;
+        hold->asset = (uint16_t)asset;
+        tk_action_start(world, &hold->action, &holding, entity, 0);
+    }
+    return status;
+}
+
+static uint32_t counted_assets(const tk_world *world) {
+    const tk_entity_state *layer = world ? tk_entity_layer_of(world) : NULL;
+    return layer ? layer->asset_count : 0;
+}
+
+uint32_t tk_asset_holds(const tk_world *world, uint32_t asset) {
+    return asset < counted_assets(world) ? hold_counts(world)[asset] : 0;
+}
+
+tk_status tk_assets_sync(const tk_world *world, bool *loaded, size_t count,
+                         tk_asset_handler *handler, void *user) {
+    if (!loaded || !handler) {
+        const char *missing = loaded ? "handler" : "loaded";
+        return world ? tk_refuse(world, TK_E_NULL, "tk_assets_sync", missing) : TK_ERR_ARGUMENT;
+    }
+    for (size_t asset = count; asset < counted_assets(world); asset++) {
+        if (hold_counts(world)[asset]) {
+            return tk_refuse(world, TK_E_ASSET_UNLISTED, (unsigned)asset, count);
+        }
+    }
+    for (int load = 0; load < 2; load++) {
+        for (uint32_t asset = 0; asset < count && asset < TK_MAX_ASSETS; asset++) {
+            if (loaded[asset] != load && (tk_asset_holds(world, asset) != 0) == load) {
+                loaded[asset] = load;
+                handler(user, asset, load);
+            }
+        }
+    }
+    return TK_OK;
+}

@@ -1,0 +1,234 @@
+#include "body.h"
+
+#include "action.h"
+
+#define PARTS TK_JIFFIES_PER_SECOND
+
+/* Drag needs multiplies, so it acts once in this many jiffies, in the middle of them. */
+#define DRAG_JIFFIES 4
+
+/* Frames of up to this many jiffies have their leap cached. */
+#define MAX_SPAN 32
+
+static tk_mixed negated(tk_mixed value) {
+    return value.part ? (tk_mixed){~value.whole, (uint16_t)(PARTS - value.part)}
+                      : (tk_mixed){tk_wrap_sub(0, value.whole), 0};
+}
+
+static bool is_nothing(tk_mixed value) {
+    return !value.whole && !value.part;
+}
+
+tk_mixed tk_per_jiffy(tk_fixed per_second) {
+    uint16_t rest = 0;
+    uint32_t whole = per_second ? tk_divide16(tk_magnitude(per_second), PARTS, &rest) : 0;
+    tk_mixed pace = {(int32_t)whole, rest};
+    return per_second < 0 ? negated(pace) : pace;
+}
+
+tk_fixed tk_per_second(tk_mixed per_jiffy) {
+    return (tk_fixed)(tk_mul32x16((uint32_t)per_jiffy.whole, PARTS) + per_jiffy.part);
+}
+
+tk_mixed tk_push_of(tk_fixed acceleration) {
+    if (!acceleration) {
+        return (tk_mixed){0, 0};
+    }
+    uint16_t rest = 0;
+    tk_fixed gain = (tk_fixed)tk_divide16(tk_magnitude(acceleration) + PARTS, 2 * PARTS, &rest);
+    return tk_per_jiffy(acceleration < 0 ? -gain : gain);
+}
+
+/* 1 - e^-x by its series, for an x that has been halved until that is accurate. */
+uint16_t tk_loss_of(tk_fixed drag) {
+    if (!drag) {
+        return 0;
+    }
+    const uint16_t ticks = PARTS / DRAG_JIFFIES;
+    uint16_t rest = 0;
+    tk_fixed x = (tk_fixed)tk_divide16((uint32_t)drag + ticks / 2, ticks, &rest);
+    int halvings = 0;
+    for (; x > TK_FIXED_ONE / 8; x >>= 1) {
+        halvings++;
+    }
+    tk_fixed square = tk_fixed_mul(x, x);
+    tk_fixed loss = x - tk_fixed_mul(square, TK_FIXED_ONE / 2 - tk_fixed_mul(x, TK_FIXED_ONE / 6));
+    for (; halvings; halvings--) {
+        loss = 2 * loss - tk_fixed_mul(loss, loss);
+    }
+    return (uint16_t)(loss ? loss : 1);
+}
+
+void tk_body_open(tk_body *body) {
+    if (!(body->mode & TK_BODY_FORCED)) {
+        body->x.push = body->y.push = (tk_mixed){0, 0};
+    }
+}
+
+void tk_body_close(tk_body *body) {
+    unsigned mode = body->mode & TK_BODY_AIRBORNE;
+    if (body->drag || !is_nothing(body->x.push) || !is_nothing(body->y.push)) {
+        mode |= TK_BODY_FORCED;
+    } else if (!is_nothing(body->x.pace) || !is_nothing(body->y.pace)) {
+        mode |= TK_BODY_STEADY;
+    }
+    body->mode = (uint8_t)mode;
+    body->span = 0;
+}
+
+void tk_body_set_climb(tk_body *body, tk_fixed climb, tk_fixed gravity) {
+    body->z.pace = tk_per_jiffy(climb);
+    body->z.push = negated(tk_push_of(gravity));
+    body->mode = (uint8_t)(climb || gravity ? body->mode | TK_BODY_AIRBORNE
+                                            : body->mode & ~TK_BODY_AIRBORNE);
+}
+
+static void set_leap(tk_axis *axis, uint16_t old_span, uint16_t span) {
+    if (old_span && span == old_span + 1) {
+        tk_mixed_add(&axis->leap, &axis->pace); /* as when frames are of 2 and 3 jiffies in turn */
+    } else if (span == old_span - 1) {
+        tk_mixed back = negated(axis->pace);
+        tk_mixed_add(&axis->leap, &back);
+    } else {
+        uint32_t carry = tk_divide16(tk_mul16(axis->pace.part, span), PARTS, &axis->leap.part);
+        axis->leap.whole = (int32_t)(tk_mul32x16((uint32_t)axis->pace.whole, span) + carry);
+    }
+}
+
+static void run_steady(tk_body *body, uint32_t jiffies) {
+    while (jiffies) {
+        uint16_t span = (uint16_t)(jiffies < MAX_SPAN ? jiffies : MAX_SPAN);
+        if (span != body->span) {
+            set_leap(&body->x, body->span, span);
+            set_leap(&body->y, body->span, span);
+            body->span = span;
+        }
+        tk_mixed_add(&body->x.at, &body->x.leap);
+        tk_mixed_add(&body->y.at, &body->y.leap);
+        jiffies -= span;
+    }
+}
+
+/* The loss rounds up, so that drag comes to a full stop. */
+static tk_mixed dragged(tk_mixed pace, uint16_t drag) {
+    tk_mixed speed = pace.whole < 0 ? negated(pace) : pace;
+    uint32_t low = tk_mul16((uint16_t)speed.whole, drag);
+    uint32_t parts = tk_mul16((uint16_t)low, PARTS) + tk_mul16(speed.part, drag);
+    uint32_t whole = tk_mul16((uint16_t)((uint32_t)speed.whole >> 16), drag) + (low >> 16);
+    tk_mixed loss = {(int32_t)whole, 0};
+    tk_mixed more = {0, (uint16_t)((parts >> 16) + 1)};
+    if (more.part >= PARTS) {
+        more = (tk_mixed){1, (uint16_t)(more.part - PARTS)};
+    }
+    tk_mixed_add(&loss, &more);
+    loss = negated(loss);
+    tk_mixed_add(&speed, &loss);
+    if (speed.whole < 0) {
+        return (tk_mixed){0, 0};
+    }
+    return pace.whole < 0 ? negated(speed) : speed;
+}
+
+/* Half the gain before the move and half after makes a constant acceleration exact. */
+TK_INLINE void push_one_jiffy(tk_axis *axis) {
+    tk_mixed_add(&axis->pace, &axis->push);
+    tk_mixed_add(&axis->at, &axis->pace);
+    tk_mixed_add(&axis->pace, &axis->push);
+}
+
+static void run_forced(tk_axis *axis, const tk_body *body, uint32_t jiffies) {
+    if (is_nothing(axis->pace) && is_nothing(axis->push)) {
+        return;
+    }
+    tk_axis moved = *axis;
+    for (unsigned phase = body->drag_phase; jiffies; jiffies--) {
+        push_one_jiffy(&moved);
+        if (body->drag && ++phase % DRAG_JIFFIES == DRAG_JIFFIES / 2) {
+            moved.pace = dragged(moved.pace, body->drag);
+        }
+    }
+    *axis = moved;
+}
+
+static void run_airborne(tk_axis *axis, uint32_t jiffies) {
+    for (; jiffies; jiffies--) {
+        push_one_jiffy(axis);
+        if (axis->at.whole < 0 && axis->push.whole < 0) {
+            axis->at = axis->pace = (tk_mixed){0, 0};
+            return;
+        }
+    }
+}
+
+static void confine_axis(tk_axis *axis, int32_t low, int32_t high, bool forced) {
+    int32_t pixel = tk_fixed_floor(axis->at.whole);
+    if (pixel < low || pixel >= high) {
+        tk_axis_put(axis, TK_FIXED(pixel < low ? low : high));
+        if (forced && (pixel < low) == (axis->pace.whole < 0)) {
+            axis->pace = (tk_mixed){0, 0}; /* or speed would build up against the edge */
+        }
+    }
+}
+
+static void confine(const tk_box *field, const tk_box *extent, tk_body *body) {
+    int32_t left = field->x - extent->x;
+    int32_t top = field->y - extent->y;
+    int32_t room_across = field->width > extent->width ? field->width - extent->width : 0;
+    int32_t room_down = field->height > extent->height ? field->height - extent->height : 0;
+    bool forced = (body->mode & TK_BODY_FORCED) != 0;
+    confine_axis(&body->x, left, left + room_across, forced);
+    confine_axis(&body->y, top, top + room_down, forced);
+}
+
+void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body *body) {
+    uint32_t jiffies = tk_entity_now(world, entity) - body->time;
+    body->time += jiffies;
+    if (body->mode & TK_BODY_STEADY) {
+        run_steady(body, jiffies);
+    } else if (body->mode & TK_BODY_FORCED) {
+        run_forced(&body->x, body, jiffies);
+        run_forced(&body->y, body, jiffies);
+        body->drag_phase = (uint8_t)((body->drag_phase + jiffies) % DRAG_JIFFIES);
+    }
+    if (body->mode & TK_BODY_AIRBORNE) {
+        run_airborne(&body->z, jiffies);
+    }
+    TK_EACH_LINK (link, world, entity->actions) {
+        const tk_action *action = tk_action_of_link(link);
+        if (action->kind->apply) {
+            action->kind->apply(action, body);
+        }
+    }
+    if ((entity->flags & TK_CONFINED) && !entity->sibling.home) {
+        const tk_box *field = &tk_entity_layer_of(world)->field;
+        if (field->width) {
+            confine(field, &entity->extent, body);
+        }
+    }
+}
+
+static bool is_behind(const tk_world *world, const tk_entity_record *entity) {
+    return !world->taking_turns && entity->body.time != tk_entity_now(world, entity);
+}
+
+tk_body *tk_body_to_change(const tk_world *world, tk_entity_record *entity) {
+    return is_behind(world, entity) ? tk_body_now(world, entity) : &entity->body;
+}
+
+const tk_body *tk_body_seen(const tk_world *world, const tk_entity_record *entity, tk_body *spare) {
+    if (!is_behind(world, entity)) {
+        return &entity->body;
+    }
+    *spare = entity->body;
+    tk_body_run(world, entity, spare);
+    return spare;
+}
+
+tk_locus tk_locus_seen(const tk_world *world, const tk_entity_record *entity) {
+    tk_locus place = {0, 0, 0};
+    tk_body spare;
+    for (; entity; entity = tk_carrier_of(world, entity)) {
+        tk_locus_add(&place, tk_body_seen(world, entity, &spare));
+    }
+    return place;
+}

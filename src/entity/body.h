@@ -1,0 +1,69 @@
+/* Moving a body through time. Any two stretches of time give the same result as their sum. */
+#ifndef TICKLET_ENTITY_BODY_H
+#define TICKLET_ENTITY_BODY_H
+
+#include "layer.h"
+
+TK_INLINE void tk_mixed_add(tk_mixed *sum, const tk_mixed *term) {
+    uint16_t part = (uint16_t)(sum->part + term->part);
+    uint32_t whole = (uint32_t)sum->whole + (uint32_t)term->whole;
+    if (part >= TK_JIFFIES_PER_SECOND) {
+        part = (uint16_t)(part - TK_JIFFIES_PER_SECOND);
+        whole++;
+    }
+    sum->whole = (int32_t)whole;
+    sum->part = part;
+}
+
+/* Between an amount per second and the same per jiffy. */
+tk_mixed tk_per_jiffy(tk_fixed per_second);
+tk_fixed tk_per_second(tk_mixed per_jiffy);
+
+/* The `push` of an acceleration, and the `drag` of a drag. */
+tk_mixed tk_push_of(tk_fixed acceleration);
+uint16_t tk_loss_of(tk_fixed drag);
+
+/* Call these around a change to the pace, push or drag along x and y. Between them `push` is
+ * valid, whatever the mode. */
+void tk_body_open(tk_body *body);
+void tk_body_close(tk_body *body);
+
+void tk_body_set_climb(tk_body *body, tk_fixed climb, tk_fixed gravity);
+
+/* Runs the entity's body, or a copy of it, to the present. */
+void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body *body);
+
+/* Its body, to be changed from this very jiffy on. */
+static inline tk_body *tk_body_now(const tk_world *world, tk_entity_record *entity) {
+    tk_body_run(world, entity, &entity->body);
+    return &entity->body;
+}
+
+/* The same, but a task in its turn acts before the frame's move. */
+tk_body *tk_body_to_change(const tk_world *world, tk_entity_record *entity);
+
+/* Its body as the caller should see it, which may be in `spare`. */
+const tk_body *tk_body_seen(const tk_world *world, const tk_entity_record *entity, tk_body *spare);
+
+/* Its place in the world, as the caller should see it. */
+tk_locus tk_locus_seen(const tk_world *world, const tk_entity_record *entity);
+
+static inline void tk_locus_add(tk_locus *place, const tk_body *body) {
+    place->x = tk_wrap_add(place->x, body->x.at.whole);
+    place->y = tk_wrap_add(place->y, body->y.at.whole);
+    place->z = tk_wrap_add(place->z, body->z.at.whole);
+}
+
+static inline void tk_axis_put(tk_axis *axis, tk_fixed at) {
+    axis->at = (tk_mixed){at, 0};
+}
+
+/* Whether its extent touches the field, where it has settled. */
+TK_INLINE bool tk_in_field(const tk_entity_record *entity, const tk_box *field) {
+    int16_t x = (int16_t)(tk_fixed_floor(entity->settled.x) + entity->extent.x);
+    int16_t y = (int16_t)(tk_fixed_floor(entity->settled.y) + entity->extent.y);
+    return x + entity->extent.width >= field->x && x < field->x + field->width &&
+           y + entity->extent.height >= field->y && y < field->y + field->height;
+}
+
+#endif

@@ -1,0 +1,109 @@
+#include "body.h"
+
+#define WIGGLE TK_FIXED(1)
+#define WIGGLE_SWING 8 /* jiffies to each side; a power of two */
+
+static tk_fixed wiggle_of(const tk_entity_record *entity) {
+    if (entity->flags & TK_NO_WIGGLE) {
+        return 0;
+    }
+    return (entity->body.time - entity->hurt_at) & WIGGLE_SWING ? -WIGGLE : WIGGLE;
+}
+
+/* False if it, or something that carries it, is hidden. */
+TK_INLINE bool fill_sprite(const tk_world *world, const tk_entity_record *entity,
+                           tk_sprite *sprite) {
+    tk_locus place = {0, 0, 0};
+    tk_fixed left = TK_FIXED(entity->extent.x);
+    tk_fixed top = TK_FIXED(entity->extent.y);
+    const tk_entity_record *above = entity;
+    do {
+        if (above->flags & TK_HIDDEN) {
+            return false;
+        }
+        if (above->state & TK_IS_HURT) {
+            left = tk_wrap_add(left, wiggle_of(above));
+        }
+        tk_locus_add(&place, &above->body);
+        above = tk_carrier_of(world, above);
+    } while (above);
+    sprite->entity = tk_entity_handle(entity);
+    sprite->corner.x = tk_wrap_add(place.x, left);
+    sprite->corner.y = tk_wrap_add(place.y, top);
+    sprite->previous.x = tk_wrap_add(entity->previous.x, left);
+    sprite->previous.y = tk_wrap_add(entity->previous.y, top);
+    sprite->height = place.z;
+    sprite->previous_height = entity->previous.z;
+    sprite->size.width = entity->extent.width;
+    sprite->size.height = entity->extent.height;
+    sprite->sprite = entity->sprite;
+    sprite->frame = entity->reel.frame;
+    sprite->facing = entity->body.facing;
+    sprite->layer = entity->layer;
+    sprite->opacity = entity->body.opacity;
+    sprite->flip_x = !(entity->flags & TK_FLIP_X) != !(entity->reel.flags & TK_REEL_FLIPPED);
+    sprite->flip_y = (entity->flags & TK_FLIP_Y) != 0;
+    sprite->hurt = (entity->state & TK_IS_HURT) != 0;
+    return true;
+}
+
+size_t tk_draw_list(const tk_world *world, tk_sprite *sprites, size_t capacity) {
+    const tk_entity_state *layer = tk_entity_layer_of(world);
+    if (!sprites && capacity) {
+        tk_refuse(world, TK_E_NULL, "tk_draw_list", "sprites");
+        return 0;
+    }
+    size_t count = 0;
+    for (size_t i = 0; layer && i < TK_DRAW_LAYERS; i++) {
+        tk_ref ref = layer->drawn[i];
+        while (ref && count < capacity) {
+            const tk_entity_record *entity =
+                TK_CONTAINER(tk_at(world, ref), tk_entity_record, record.link);
+            if (fill_sprite(world, entity, sprites)) {
+                sprites++;
+                count++;
+            }
+            ref = entity->record.link.next == layer->drawn[i] ? 0 : entity->record.link.next;
+        }
+    }
+    return count;
+}
+
+tk_vec tk_sprite_interpolate(const tk_sprite *sprite, uint32_t fraction) {
+    tk_fixed amount = fraction < TK_FIXED_ONE ? (tk_fixed)fraction : TK_FIXED_ONE;
+    return tk_vec_lerp(sprite->previous, sprite->corner, amount);
+}
+
+void tk_entity_set_sprite(tk_world *world, tk_entity handle, uint16_t sprite) {
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    if (entity) {
+        entity->sprite = sprite;
+    }
+}
+
+uint16_t tk_entity_sprite(const tk_world *world, tk_entity handle) {
+    const tk_entity_record *entity = tk_find_entity(world, handle);
+    return entity ? entity->sprite : 0;
+}
+
+const char *tk_draw_layer_fault(int layer) {
+    return layer < 0 || layer >= TK_DRAW_LAYERS ? "layer must be 0 to 15" : NULL;
+}
+
+tk_status tk_entity_set_layer(tk_world *world, tk_entity handle, int layer) {
+    if (tk_draw_layer_fault(layer)) {
+        return tk_refuse(world, TK_E_FAULT, "tk_entity_set_layer", tk_draw_layer_fault(layer));
+    }
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    if (entity) {
+        entity->layer = (uint8_t)layer;
+        tk_ring_remove(world, &entity->record.link);
+        tk_ring_append(world, &tk_entity_layer_of(world)->drawn[layer], &entity->record.link);
+    }
+    return TK_OK;
+}
+
+int tk_entity_layer(const tk_world *world, tk_entity handle) {
+    const tk_entity_record *entity = tk_find_entity(world, handle);
+    return entity ? entity->layer : 0;
+}

@@ -1,0 +1,313 @@
+/* An entity's birth and death. */
+#include "body.h"
+#include "core/duration.h"
+#include "core/group.h"
+#include "core/heap.h"
+#include "reel.h"
+
+static void release_owned_entity(tk_world *world, tk_tie *tie) {
+    tk_entity_free(world, TK_CONTAINER(tie, tk_entity_record, tie));
+}
+
+static const tk_tie_kind owned_entity_kind = {"entity", release_owned_entity, NULL};
+
+static const char *label_in(const tk_entity_def *def) {
+    return def->name ? def->name : "(unnamed)";
+}
+
+static bool has_area(tk_box box) {
+    return box.width && box.height;
+}
+
+static tk_box extent_in(const tk_entity_def *def) {
+    tk_size size = def->size;
+    bool corner = (def->flags & TK_CORNER) != 0;
+    return (tk_box){(int16_t)(corner ? 0 : -(size.width >> 1)),
+                    (int16_t)(corner ? 0 : -(size.height >> 1)), size.width, size.height};
+}
+
+static const char *fault_in_entity(const tk_entity_def *def) {
+    const char *fault = tk_flags_fault(def->flags);
+    fault = fault ? fault : tk_kind_fault(def->kind, def->hits);
+    fault = fault ? fault : tk_box_fault(def->box);
+    fault = fault ? fault : tk_box_fault(extent_in(def));
+    fault = fault ? fault : tk_drag_fault(def->drag);
+    fault = fault ? fault : tk_draw_layer_fault(def->layer);
+    fault = fault || !def->animation ? fault : tk_animation_fault(def->animation);
+    if (fault) {
+        return fault;
+    }
+    if (def->power < 0 || def->damage < 0) {
+        return "power and damage cannot be negative";
+    }
+    if (def->hits && !has_area(def->box) && !has_area(extent_in(def))) {
+        return "it has hits, but neither a size nor a box";
+    }
+    return def->player >= TK_PLAYER_COUNT ? "its player is not below TK_PLAYER_COUNT" : NULL;
+}
+
+static void fill_entity(tk_entity_record *entity, const tk_entity_def *def) {
+    entity->name = def->name;
+    entity->tag = def->tag;
+    entity->flags = (uint16_t)def->flags;
+    entity->sprite = def->sprite;
+    entity->reel.frame = def->frame;
+    entity->layer = def->layer;
+    entity->extent = extent_in(def);
+    entity->box = has_area(def->box) ? def->box : entity->extent;
+    if (!has_area(entity->extent) && has_area(def->box)) {
+        entity->extent = def->box;
+    }
+    tk_assign_kind(entity, def->kind, def->hits);
+    entity->damage = def->damage;
+    entity->power = def->power;
+    entity->score = def->score;
+    entity->player = def->player;
+}
+
+static void fill_body(tk_body *body, const tk_entity_def *def, tk_vec position, tk_vec velocity) {
+    body->x.at.whole = position.x;
+    body->y.at.whole = position.y;
+    body->z.at.whole = def->height;
+    body->x.pace = tk_per_jiffy(velocity.x);
+    body->y.pace = tk_per_jiffy(velocity.y);
+    if (def->acceleration.x || def->acceleration.y || def->drag) {
+        body->x.push = tk_push_of(def->acceleration.x);
+        body->y.push = tk_push_of(def->acceleration.y);
+        body->drag = tk_loss_of(def->drag);
+    }
+    tk_body_close(body);
+    if (def->climb || def->gravity) {
+        tk_body_set_climb(body, def->climb, def->gravity);
+    }
+    body->facing = def->facing;
+    body->opacity = TK_OPAQUE;
+}
+
+static void ring_lifetime(tk_world *world, tk_alarm *alarm) {
+    tk_entity_record *entity = tk_subject_of(world, (tk_action *)alarm);
+    tk_action_end(world, (tk_action *)alarm, TK_DONE);
+    tk_entity_finish(world, entity, TK_CAUSE_TIME_LIMIT);
+}
+
+/* All that a new entity needs beside its def, gathered before anything changes. */
+typedef struct entity_plan {
+    tk_task_record *owner;
+    tk_entity_record *parent;
+    tk_ref group;
+    tk_action *lifetime, *ending;
+} entity_plan;
+
+static bool take_entity_memory(tk_world *world, const tk_entity_def *def, entity_plan *plan) {
+    bool vanishes = def->animation && def->animation->play == TK_PLAY_VANISH;
+    if (!tk_entity_layer_require(world, label_in(def))) {
+        return false;
+    }
+    plan->lifetime = def->lifetime.num ? tk_action_take(world, sizeof(tk_action)) : NULL;
+    if (plan->lifetime || !def->lifetime.num) {
+        plan->ending = vanishes ? tk_action_take(world, sizeof(tk_action)) : NULL;
+        if (plan->ending || !vanishes) {
+            return true;
+        }
+    }
+    if (plan->lifetime) {
+        tk_heap_give(world, plan->lifetime);
+    }
+    tk_refuse(world, TK_E_HEAP_FULL, label_in(def), sizeof(tk_action));
+    return false;
+}
+
+static bool plan_entity(tk_world *world, const tk_entity_def *def, entity_plan *plan) {
+    const char *label = label_in(def);
+    const char *fault = fault_in_entity(def);
+    if (!fault && !TK_IS_NONE(def->parent)) {
+        plan->parent = tk_find_entity(world, def->parent);
+        fault = plan->parent ? NULL : "its parent has gone";
+    }
+    if (!fault && !TK_IS_NONE(def->owner)) {
+        const tk_task_record *running = plan->owner;
+        plan->owner = tk_find_task(world, def->owner);
+        fault = !plan->owner                        ? "its owner has ended"
+                : running && running != plan->owner ? "its def names another owner"
+                                                    : NULL;
+    }
+    if (fault) {
+        tk_refuse(world, TK_E_CREATE_ENTITY, label, fault);
+        return false;
+    }
+    if (def->lifetime.num && !tk_require_duration(world, def->lifetime, label, "lifetime")) {
+        return false;
+    }
+    bool by_host = !tk_running_task(world) && !world->context.group;
+    bool follows_parent =
+        by_host && plan->parent && !plan->owner && !def->persistent && TK_IS_NONE(def->group);
+    plan->group = follows_parent
+                      ? plan->parent->group
+                      : tk_choose_group(world, def->group, def->persistent, plan->owner, label);
+    if (plan->group && tk_pool_full(TK_ENTITIES(world))) {
+        tk_refuse(world, TK_E_ENTITIES_FULL, label, (unsigned)TK_ENTITIES(world)->capacity);
+        return false;
+    }
+    return plan->group && take_entity_memory(world, def, plan);
+}
+
+static tk_entity_record *take_entity(tk_world *world, tk_ref group) {
+    tk_pool *pool = TK_ENTITIES(world);
+    bool reused = pool->free != 0;
+    tk_entity_record *entity = tk_pool_take(world, pool);
+    tk_ref slot = reused ? entity->slot : (tk_ref)(pool->used - 1);
+    tk_fill(&entity->record.link, 0, sizeof *entity - offsetof(tk_record, link));
+    entity->slot = slot;
+    entity->group = group;
+    entity->body.time = tk_entity_now(world, entity);
+    world->live.layers[TK_LAYER_ENTITY].hooks = &tk_entity_hooks;
+    return entity;
+}
+
+static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_record *owner,
+                             const tk_vec *position, const tk_vec *velocity) {
+    static const tk_entity_def defaults = {0};
+    static const tk_action_kind living = {.name = "lifetime", .ring = ring_lifetime};
+    entity_plan plan = {.owner = owner};
+    def = def ? def : &defaults;
+    if (!plan_entity(world, def, &plan)) {
+        return (tk_entity){0};
+    }
+    tk_entity_state *layer = tk_entity_layer_of(world);
+    tk_entity_record *entity = take_entity(world, plan.group);
+    fill_entity(entity, def);
+    fill_body(&entity->body, def, position ? *position : def->position,
+              velocity ? *velocity : def->velocity);
+    tk_ring_append(world, &layer->drawn[def->layer], &entity->record.link);
+    if (plan.owner) {
+        tk_tie_to(world, plan.owner, &entity->tie, &owned_entity_kind);
+    }
+    if (plan.parent) {
+        tk_ring_append(world, &plan.parent->children, &entity->sibling);
+    }
+    tk_entity_resettle(world, entity);
+    if (layer->field.width && tk_in_field(entity, &layer->field)) {
+        entity->state |= TK_HAS_ENTERED;
+    }
+    if (def->animation) {
+        tk_reel_start(world, entity, def->animation, plan.ending);
+    }
+    if (plan.lifetime) {
+        tk_action_start(world, plan.lifetime, &living, entity, 0);
+        tk_arm(world, &plan.lifetime->alarm.node, tk_duration_jiffies(def->lifetime));
+    }
+    return tk_entity_handle(entity);
+}
+
+tk_entity tk_entity_create(tk_world *world, const tk_entity_def *def) {
+    return make_entity(world, def, NULL, NULL, NULL);
+}
+
+tk_entity tk_entity_launch(tk_world *world, const tk_entity_def *def, tk_vec position,
+                           tk_vec velocity) {
+    return make_entity(world, def, NULL, &position, &velocity);
+}
+
+tk_entity tk_appear(tk_self *self, const tk_entity_def *def) {
+    tk_task_record *task = tk_require_running(self, "tk_appear");
+    return task ? make_entity(self->world, def, task, NULL, NULL) : (tk_entity){0};
+}
+
+tk_entity tk_appear_at(tk_self *self, const tk_entity_def *def, tk_vec position) {
+    tk_task_record *task = tk_require_running(self, "tk_appear_at");
+    return task ? make_entity(self->world, def, task, &position, NULL) : (tk_entity){0};
+}
+
+tk_entity tk_task_entity(const tk_world *world, tk_task handle) {
+    const tk_task_record *task = tk_find_task(world, handle);
+    tk_link *link = task ? tk_ring_last(world, task->ties) : NULL;
+    for (; link; link = tk_ring_prev(world, link)) {
+        tk_tie *tie = TK_CONTAINER(link, tk_tie, link);
+        if (tie->kind == &owned_entity_kind) {
+            return tk_entity_handle(TK_CONTAINER(tie, tk_entity_record, tie));
+        }
+    }
+    return (tk_entity){0};
+}
+
+static void free_childless(tk_world *world, tk_entity_record *entity) {
+    while (entity->actions) {
+        tk_action_end(world, tk_action_of_link(tk_at(world, entity->actions)), TK_GONE);
+    }
+    tk_ring_leave(world, &entity->tie.link);
+    tk_ring_leave(world, &entity->sibling);
+    tk_ring_remove(world, &entity->record.link);
+    entity->state = 0;
+    tk_pool_give(world, TK_ENTITIES(world), &entity->record);
+}
+
+/* It may be on a small stack, so the walk does not recurse. */
+void tk_entity_free(tk_world *world, tk_entity_record *root) {
+    tk_entity_record *entity = root;
+    while (entity != root || root->children) {
+        if (!entity->children) {
+            tk_entity_record *parent = tk_carrier_of(world, entity);
+            free_childless(world, entity);
+            entity = parent ? parent : root;
+            continue;
+        }
+        tk_entity_record *child =
+            TK_CONTAINER(tk_at(world, entity->children), tk_entity_record, sibling);
+        if (child->tie.link.home) {
+            tk_entity_unhitch(world, child);
+        } else {
+            entity = child;
+        }
+    }
+    free_childless(world, root);
+}
+
+void tk_entity_finish(tk_world *world, tk_entity_record *entity, tk_cause cause) {
+    tk_task_record *owner = tk_tie_owner(world, &entity->tie);
+    if (owner) {
+        tk_dismiss_for(world, owner, cause);
+    } else {
+        tk_entity_free(world, entity);
+    }
+}
+
+void tk_entity_remove(tk_world *world, tk_entity handle) {
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    if (entity) {
+        tk_entity_free(world, entity);
+    }
+}
+
+/* The owner's deferred handlers can still read it. */
+void tk_entity_destroy(tk_world *world, tk_entity handle) {
+    tk_task owner = tk_entity_owner(world, handle);
+    if (tk_task_alive(world, owner)) {
+        tk_kill(world, owner);
+    } else {
+        tk_entity_remove(world, handle);
+    }
+}
+
+void tk_begin_linger(tk_task_record *task) {
+    static const char call[] = "tk_linger";
+    if (tk_dismissed(task->self)) {
+        tk_begin_settled(task, TK_DISMISSED, call);
+    } else {
+        (void)tk_wait_open(task, TK_STATE_LAYER, call);
+    }
+}
+
+tk_cause tk_close_linger(tk_self *self) {
+    tk_accept_dismissal(self);
+    return tk_dismissal_cause(self);
+}
+
+tk_cause tk_linger(tk_self *self) {
+    tk_task_record *task = tk_waiter(self, "tk_linger");
+    if (!task) {
+        return TK_CAUSE_NONE;
+    }
+    tk_begin_linger(task);
+    (void)tk_wait_finish(task);
+    return tk_close_linger(self);
+}

@@ -1,0 +1,26 @@
+/* What tweens and paths share: an action that runs from one jiffy to another. */
+#ifndef TICKLET_ENTITY_LEG_H
+#define TICKLET_ENTITY_LEG_H
+
+#include "action.h"
+
+typedef struct tk_leg {
+    tk_action action;
+    tk_time start;
+    uint32_t length;
+    uint32_t reciprocal; /* 2^32 / length, so that a frame needs no division */
+} tk_leg;
+
+/* From now. Its alarm rings at the end. */
+void tk_leg_begin(tk_world *world, tk_leg *leg, uint32_t jiffies);
+
+/* From 0 to TK_FIXED_ONE. */
+tk_fixed tk_leg_progress(const tk_leg *leg, tk_time now);
+
+/* Brings the entity to the present, and takes these properties from whatever was moving them. */
+tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned concerns);
+
+/* The `stop` of an entity's tween or path: it leaves the entity where it has got to. */
+void tk_leg_stop(tk_world *world, tk_action *action);
+
+#endif

@@ -1,0 +1,152 @@
+#include "body.h"
+
+static tk_locus place_of_handle(const tk_world *world, tk_entity handle) {
+    return tk_locus_seen(world, tk_find_entity(world, handle));
+}
+
+static const tk_body *body_of_handle(const tk_world *world, tk_entity handle, tk_body *spare) {
+    static const tk_body nobody = {0};
+    const tk_entity_record *entity = tk_find_entity(world, handle);
+    return entity ? tk_body_seen(world, entity, spare) : &nobody;
+}
+
+static tk_body *body_to_set(const tk_world *world, tk_entity handle) {
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    return entity ? tk_body_to_change(world, entity) : NULL;
+}
+
+tk_vec tk_entity_position(const tk_world *world, tk_entity entity) {
+    tk_locus place = place_of_handle(world, entity);
+    return (tk_vec){place.x, place.y};
+}
+
+tk_fixed tk_entity_height(const tk_world *world, tk_entity entity) {
+    return place_of_handle(world, entity).z;
+}
+
+tk_vec tk_entity_offset(const tk_world *world, tk_entity entity) {
+    tk_body spare;
+    const tk_body *body = body_of_handle(world, entity, &spare);
+    return (tk_vec){body->x.at.whole, body->y.at.whole};
+}
+
+tk_vec tk_entity_velocity(const tk_world *world, tk_entity entity) {
+    tk_body spare;
+    const tk_body *body = body_of_handle(world, entity, &spare);
+    return (tk_vec){tk_per_second(body->x.pace), tk_per_second(body->y.pace)};
+}
+
+tk_fixed tk_entity_climb(const tk_world *world, tk_entity entity) {
+    tk_body spare;
+    return tk_per_second(body_of_handle(world, entity, &spare)->z.pace);
+}
+
+tk_angle tk_entity_facing(const tk_world *world, tk_entity entity) {
+    tk_body spare;
+    return body_of_handle(world, entity, &spare)->facing;
+}
+
+uint8_t tk_entity_opacity(const tk_world *world, tk_entity entity) {
+    tk_body spare;
+    return body_of_handle(world, entity, &spare)->opacity;
+}
+
+void tk_entity_set_position(tk_world *world, tk_entity entity, tk_vec position) {
+    tk_body *body = body_to_set(world, entity);
+    if (body) {
+        tk_axis_put(&body->x, position.x);
+        tk_axis_put(&body->y, position.y);
+    }
+}
+
+void tk_entity_teleport(tk_world *world, tk_entity handle, tk_vec position) {
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    if (entity) {
+        tk_entity_set_position(world, handle, position);
+        tk_entity_resettle(world, entity);
+    }
+}
+
+void tk_entity_set_velocity(tk_world *world, tk_entity entity, tk_vec velocity) {
+    tk_body *body = body_to_set(world, entity);
+    if (body) {
+        tk_body_open(body);
+        body->x.pace = tk_per_jiffy(velocity.x);
+        body->y.pace = tk_per_jiffy(velocity.y);
+        tk_body_close(body);
+    }
+}
+
+void tk_entity_set_acceleration(tk_world *world, tk_entity entity, tk_vec acceleration) {
+    tk_body *body = body_to_set(world, entity);
+    if (body) {
+        tk_body_open(body);
+        body->x.push = tk_push_of(acceleration.x);
+        body->y.push = tk_push_of(acceleration.y);
+        tk_body_close(body);
+    }
+}
+
+const char *tk_drag_fault(tk_fixed drag) {
+    return drag < 0 || drag > TK_FIXED(256) ? "drag must be 0 to 256" : NULL;
+}
+
+tk_status tk_entity_set_drag(tk_world *world, tk_entity entity, tk_fixed drag) {
+    if (tk_drag_fault(drag)) {
+        return tk_refuse(world, TK_E_FAULT, "tk_entity_set_drag", tk_drag_fault(drag));
+    }
+    tk_body *body = body_to_set(world, entity);
+    if (body) {
+        tk_body_open(body);
+        body->drag_phase = body->drag ? body->drag_phase : 0;
+        body->drag = tk_loss_of(drag);
+        tk_body_close(body);
+    }
+    return TK_OK;
+}
+
+void tk_entity_set_height(tk_world *world, tk_entity entity, tk_fixed height) {
+    tk_body *body = body_to_set(world, entity);
+    if (body) {
+        tk_axis_put(&body->z, height);
+    }
+}
+
+void tk_entity_set_climb(tk_world *world, tk_entity entity, tk_fixed climb, tk_fixed gravity) {
+    tk_body *body = body_to_set(world, entity);
+    if (body) {
+        tk_body_set_climb(body, climb, gravity);
+    }
+}
+
+void tk_entity_set_facing(tk_world *world, tk_entity entity, tk_angle facing) {
+    tk_body *body = body_to_set(world, entity);
+    if (body) {
+        body->facing = facing;
+    }
+}
+
+void tk_entity_set_opacity(tk_world *world, tk_entity entity, uint8_t opacity) {
+    tk_body *body = body_to_set(world, entity);
+    if (body) {
+        body->opacity = opacity;
+    }
+}
+
+tk_status tk_field_set(tk_world *world, tk_box field) {
+    static const char call[] = "tk_field_set";
+    if (field.width < 0 || field.height < 0) {
+        return tk_refuse(world, TK_E_FAULT, call, "the field's size is negative");
+    }
+    tk_entity_state *layer = tk_entity_layer_require(world, call);
+    if (!layer) {
+        return TK_ERR_CAPACITY;
+    }
+    layer->field = field.width && field.height ? field : (tk_box){0};
+    return TK_OK;
+}
+
+tk_box tk_field(const tk_world *world) {
+    const tk_entity_state *layer = tk_entity_layer_of(world);
+    return layer ? layer->field : (tk_box){0};
+}

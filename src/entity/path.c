@@ -1,0 +1,189 @@
+#include "body.h"
+#include "core/duration.h"
+#include "leg.h"
+
+typedef struct path_action {
+    tk_leg leg;
+    tk_vec before, from; /* the starts of the last leg and of this one */
+    tk_vec curve[3];     /* this leg's factors of t, t^2 and t^3 */
+    tk_fixed speed;
+    uint32_t slack; /* how far the leg's end was rounded up, over the speed */
+    uint16_t count, goal;
+    bool smooth, loop, turn;
+    tk_vec points[];
+} path_action;
+
+/* distance / speed seconds. It works bit by bit, so that it needs no 64-bit arithmetic. */
+static tk_stride travel_time(uint32_t distance, uint32_t speed) {
+    uint32_t seconds = distance / speed;
+    uint32_t part = distance % speed;
+    tk_stride time = {0, 0, speed};
+    if (seconds >= TK_MAX_JIFFIES / TK_JIFFIES_PER_SECOND) {
+        return (tk_stride){TK_MAX_JIFFIES, 0, speed};
+    }
+    for (unsigned bit = 256; bit; bit >>= 1) {
+        time.whole *= 2;
+        time.part *= 2;
+        for (int pass = 0; pass < 2; pass++) {
+            time.part += pass && (TK_JIFFIES_PER_SECOND & bit) ? part : 0;
+            if (time.part >= speed) {
+                time.part -= speed;
+                time.whole++;
+            }
+        }
+    }
+    time.whole += seconds * TK_JIFFIES_PER_SECOND;
+    return time;
+}
+
+/* A Catmull-Rom spline: at each point it runs parallel to the line between that point's neighbours.
+ */
+static void fit_curve(path_action *path, tk_vec to) {
+    tk_vec span = tk_vec_sub(to, path->from);
+    path->curve[0] = span;
+    if (path->smooth) {
+        bool last = path->goal + 1 == path->count;
+        tk_vec after = !last ? path->points[path->goal + 1] : path->loop ? path->points[0] : to;
+        tk_vec out = tk_vec_scale(tk_vec_sub(to, path->before), TK_FIXED_ONE / 2);
+        tk_vec in = tk_vec_scale(tk_vec_sub(after, path->from), TK_FIXED_ONE / 2);
+        path->curve[0] = out;
+        path->curve[2] = tk_vec_sub(tk_vec_add(out, in), tk_vec_add(span, span));
+        path->curve[1] = tk_vec_sub(tk_vec_sub(span, out), path->curve[2]);
+    }
+}
+
+static void begin_path_leg(tk_world *world, path_action *path) {
+    tk_vec to = path->points[path->goal];
+    uint32_t distance = (uint32_t)tk_vec_distance(path->from, to);
+    tk_stride time = travel_time(distance, (uint32_t)path->speed);
+    fit_curve(path, to);
+    if (path->turn && distance) {
+        tk_subject_of(world, &path->leg.action)->body.facing = tk_angle_to(path->from, to);
+    }
+    tk_leg_begin(world, &path->leg, tk_stride_advance(&time, &path->slack));
+}
+
+static void apply_path(const tk_action *action, tk_body *body) {
+    const path_action *path = (const path_action *)action;
+    tk_fixed t = tk_leg_progress(&path->leg, body->time);
+    tk_vec sum = path->curve[0];
+    if (path->smooth) {
+        tk_vec inner = tk_vec_add(path->curve[1], tk_vec_scale(path->curve[2], t));
+        sum = tk_vec_add(sum, tk_vec_scale(inner, t));
+    }
+    sum = tk_vec_add(path->from, tk_vec_scale(sum, t));
+    tk_axis_put(&body->x, sum.x);
+    tk_axis_put(&body->y, sum.y);
+}
+
+static void ring_waypoint(tk_world *world, tk_alarm *alarm) {
+    path_action *path = (path_action *)alarm;
+    bool last = path->goal + 1 == path->count;
+    if (last && !path->loop) {
+        tk_action_end(world, &path->leg.action, TK_DONE);
+        return;
+    }
+    path->before = path->from;
+    path->from = path->points[path->goal];
+    path->goal = (uint16_t)(last ? 0 : path->goal + 1);
+    begin_path_leg(world, path);
+    if (last) {
+        tk_wake_all(world, &path->leg.action.waiters, TK_DONE, 0);
+    }
+}
+
+static void describe_path(const tk_world *world, const tk_action *action, tk_describer *out) {
+    const path_action *path = (const path_action *)action;
+    (void)world;
+    tk_describe_field(out, "start", path->leg.start);
+    tk_describe_field(out, "speed", (uint32_t)path->speed);
+    tk_describe_field(out, "fraction of a jiffy", path->slack);
+    tk_describe_field(out, "goal", path->goal);
+    tk_describe_field(out, "smooth", path->smooth);
+    tk_describe_field(out, "loop", path->loop);
+    tk_describe_field(out, "turn", path->turn);
+    tk_describe_vec(out, "before", path->before);
+    tk_describe_vec(out, "from", path->from);
+    for (size_t i = 0; i < path->count; i++) {
+        tk_describe_vec(out, "point", path->points[i]);
+    }
+}
+
+static bool lap_takes_time(const tk_path *def) {
+    tk_fixed needed = tk_per_jiffy(def->speed).whole + 1;
+    for (size_t i = 1; i < def->count && needed > 0; i++) {
+        needed -= tk_vec_distance(def->points[i - 1], def->points[i]);
+    }
+    return needed <= 0;
+}
+
+static const char *path_fault(const tk_path *def) {
+    if (!def || !def->points || !def->count) {
+        return "a path needs points and their count";
+    }
+    if (def->speed <= 0) {
+        return "a path's speed must be above zero";
+    }
+    return def->loop && !lap_takes_time(def) ? "a loop must take more than a jiffy" : NULL;
+}
+
+static size_t path_size(const tk_path *def) {
+    return sizeof(path_action) + def->count * sizeof(tk_vec);
+}
+
+static void launch_path(tk_world *world, path_action *path, tk_entity_record *entity,
+                        const tk_path *def) {
+    static const tk_action_kind following = {.name = "path",
+                                             .ring = ring_waypoint,
+                                             .apply = apply_path,
+                                             .stop = tk_leg_stop,
+                                             .describe = describe_path};
+    const unsigned concerns = TK_CONCERNS_X | TK_CONCERNS_Y;
+    const tk_body *body = tk_take_control(world, entity, concerns);
+    path->before = path->from = (tk_vec){body->x.at.whole, body->y.at.whole};
+    for (size_t i = 0; i < def->count; i++) {
+        tk_vec point = def->points[i];
+        point.x = def->mirrored ? tk_wrap_sub(0, point.x) : point.x;
+        path->points[i] = def->relative || def->mirrored ? tk_vec_add(path->from, point) : point;
+    }
+    path->count = def->count;
+    path->speed = def->speed;
+    path->smooth = def->smooth;
+    path->loop = def->loop;
+    path->turn = def->turn;
+    tk_action_start(world, &path->leg.action, &following, entity, concerns);
+    begin_path_leg(world, path);
+}
+
+tk_status tk_path_start(tk_world *world, tk_entity handle, const tk_path *def) {
+    static const char call[] = "tk_path_start";
+    const char *fault = path_fault(def);
+    if (fault) {
+        return tk_refuse(world, TK_E_FAULT, call, fault);
+    }
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    path_action *path = entity ? tk_action_take(world, path_size(def)) : NULL;
+    if (path) {
+        launch_path(world, path, entity, def);
+    }
+    return entity && !path ? tk_refuse(world, TK_E_HEAP_FULL, call, path_size(def)) : TK_OK;
+}
+
+void tk_begin_follow(tk_task_record *task, tk_entity handle, const tk_path *def) {
+    static const char call[] = "tk_follow";
+    tk_entity_record *entity = tk_wait_subject(task, handle, path_fault(def), call);
+    path_action *path = entity && def ? tk_wait_take_action(task, path_size(def), call) : NULL;
+    if (path) {
+        launch_path(task->self->world, path, entity, def);
+        tk_wait_for_own_action(task, &path->leg.action, call);
+    }
+}
+
+bool tk_follow(tk_self *self, tk_entity entity, const tk_path *path) {
+    tk_task_record *task = tk_waiter(self, "tk_follow");
+    if (!task) {
+        return false;
+    }
+    tk_begin_follow(task, entity, path);
+    return tk_finish_action_wait(task, NULL);
+}

@@ -1,0 +1,154 @@
+/* The entity layer's state. It is plain data linked by refs, but for these pointers: an entity's
+ * name, the kinds of ties and actions, an alarm's function, the contact handler, the number that
+ * tk_tween_value writes, and a wave's task def. */
+#ifndef TICKLET_ENTITY_RECORDS_H
+#define TICKLET_ENTITY_RECORDS_H
+
+#include "arithmetic.h"
+#include "core/footprint.h"
+#include "core/task.h"
+
+/* whole + part / 300, in 65536ths of a pixel. A speed per second is exactly such a number per
+ * jiffy, so motion needs only additions and never rounds. */
+typedef struct tk_mixed {
+    int32_t whole;
+    uint16_t part;
+} tk_mixed;
+
+typedef struct tk_axis {
+    tk_mixed at;
+    tk_mixed pace; /* per jiffy */
+    union {
+        tk_mixed leap; /* at a steady pace: per `span` jiffies */
+        tk_mixed push; /* under forces, and always for height: half a jiffy's gain in pace */
+    };
+} tk_axis;
+
+enum tk_body_mode {
+    TK_BODY_STEADY = 1 << 0,
+    TK_BODY_FORCED = 1 << 1, /* instead: it has acceleration or drag */
+    TK_BODY_AIRBORNE = 1 << 2
+};
+
+/* All that motion and tweens change. A copy can be run ahead, so reading changes nothing. */
+typedef struct tk_body {
+    tk_axis x, y, z;
+    tk_time time; /* on its group's clock: the jiffy for which this holds */
+    uint16_t span;
+    uint16_t drag; /* the part of its speed that it loses at once, in 65536ths */
+    tk_angle facing;
+    uint8_t mode, drag_phase, opacity;
+} tk_body;
+
+/* An animation in play. */
+typedef struct tk_reel {
+    tk_time due; /* of the next frame */
+    uint16_t whole, part, den, slack;
+    uint16_t first, count, place, frame;
+    uint8_t play, flags;
+} tk_reel;
+
+enum tk_reel_flag {
+    TK_REEL_PLAYING = 1 << 0,
+    TK_REEL_BACKWARD = 1 << 1,
+    TK_REEL_FLIPS = 1 << 2,
+    TK_REEL_FLIPPED = 1 << 3
+};
+
+typedef struct tk_locus {
+    tk_fixed x, y, z;
+} tk_locus;
+
+enum tk_entity_mark {
+    TK_IS_FRESH = 1 << 0,   /* whatever it overlaps in the next step is a new contact */
+    TK_WAS_FRESH = 1 << 1,  /* the same for the step that is under way */
+    TK_IS_IN_PLAY = 1 << 2, /* this step's proxy for it still holds */
+    TK_IS_LEAVING = 1 << 3,
+    TK_HAS_ENTERED = 1 << 4,
+    TK_IS_HURT = 1 << 5,
+    TK_IS_DESTROYED = 1 << 6
+};
+
+#define TK_HURT_JIFFIES 30
+#define TK_KINDS 16
+
+typedef struct tk_entity_record {
+    tk_record record; /* in the ring of its draw layer */
+    tk_ref group, slot;
+    tk_ring actions;
+    tk_link sibling; /* among its parent's children */
+    tk_ring children;
+    uint16_t flags, kind, hits;
+    uint8_t state, kind_index, layer, player;
+    tk_body body;               /* counts from its parent */
+    tk_locus settled, previous; /* in the world, after the last step and the one before */
+    tk_box extent, box;         /* from its position */
+    tk_reel reel;
+    uint16_t tag, sprite, hurt_at;
+    int16_t damage, power;
+    int32_t score;
+    const char *name;
+    tk_tie tie;
+} tk_entity_record;
+
+_Static_assert(sizeof(tk_entity_record) <= TK_ENTITY_RECORD_SIZE, "raise the footprint");
+
+typedef struct tk_entity_state {
+    tk_ring drawn[TK_DRAW_LAYERS];
+    tk_ring actions;    /* those that are no entity's */
+    tk_ref asset_holds; /* an array of tk_ref, in the heap */
+    uint16_t asset_count;
+    tk_box field;
+    int32_t scores[TK_PLAYER_COUNT];
+    tk_contact_handler *on_contact;
+} tk_entity_state;
+
+/* Null until something has needed it. */
+static inline tk_entity_state *tk_entity_layer_of(const tk_world *world) {
+    return world->live.layers[TK_LAYER_ENTITY].state;
+}
+
+static inline tk_entity_record *tk_entity_at(const tk_world *world, tk_ref slot) {
+    return tk_at(world, (tk_ref)(TK_ENTITIES(world)->start + slot * TK_ENTITY_RECORD_SIZE));
+}
+
+/* Null if the handle is stale or none. */
+static inline tk_entity_record *tk_find_entity(const tk_world *world, tk_entity handle) {
+    if (handle.slot >= TK_ENTITIES(world)->used) {
+        return NULL;
+    }
+    tk_entity_record *entity = tk_entity_at(world, (tk_ref)handle.slot);
+    bool same = entity->record.generation == handle.generation;
+    return same && tk_record_live(&entity->record) ? entity : NULL;
+}
+
+/* None for null. */
+static inline tk_entity tk_entity_handle(const tk_entity_record *entity) {
+    return entity ? (tk_entity){entity->slot, entity->record.generation} : (tk_entity){0, 0};
+}
+
+static inline tk_entity_record *tk_carrier_of(const tk_world *world,
+                                              const tk_entity_record *entity) {
+    tk_ref home = entity->sibling.home;
+    return home ? TK_CONTAINER(tk_at(world, home), tk_entity_record, children) : NULL;
+}
+
+static inline tk_time tk_entity_now(const tk_world *world, const tk_entity_record *entity) {
+    return ((const tk_group_record *)tk_at(world, entity->group))->now;
+}
+
+/* Whether its scene lies under a pushed one. */
+static inline bool tk_is_covered(const tk_world *world, const tk_group_record *group) {
+    return !group->running && group->scene != TK_NO_SCENE &&
+           group->scene + 1 != world->live.scene_depth;
+}
+
+static inline void tk_clear_state(tk_entity_record *entity, unsigned bits) {
+    entity->state = (uint8_t)(entity->state & ~bits);
+}
+
+static inline void tk_freshen(tk_entity_record *entity) {
+    entity->state = (uint8_t)((entity->state & ~(TK_IS_IN_PLAY | TK_IS_LEAVING)) | TK_IS_FRESH);
+}
+
+#endif

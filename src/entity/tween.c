@@ -1,0 +1,333 @@
+#include "body.h"
+#include "core/duration.h"
+#include "leg.h"
+
+typedef struct tween_action {
+    tk_leg leg;
+    tk_vec from, to; /* a single number is in x */
+    union {
+        int32_t *value; /* for tk_tween_value */
+        struct {
+            tk_stride period; /* for a bounce; otherwise den is zero */
+            uint32_t slack;
+        };
+    };
+    uint8_t ease;
+} tween_action;
+
+void tk_leg_begin(tk_world *world, tk_leg *leg, uint32_t jiffies) {
+    leg->start = tk_action_now(world, &leg->action);
+    if (jiffies != leg->length) {
+        leg->length = jiffies;
+        leg->reciprocal = jiffies ? 0xFFFFFFFFU / jiffies : 0;
+    }
+    tk_arm(world, &leg->action.alarm.node, jiffies);
+}
+
+tk_fixed tk_leg_progress(const tk_leg *leg, tk_time now) {
+    uint32_t elapsed = now - leg->start;
+    if (elapsed >= leg->length) {
+        return TK_FIXED_ONE;
+    }
+    if (leg->length > 0xFFFF) {
+        return tk_fraction(elapsed, leg->length); /* the reciprocal is too coarse */
+    }
+    return (tk_fixed)(((tk_mul32x16(leg->reciprocal, (uint16_t)elapsed) >> 15) + 1) >> 1);
+}
+
+tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned concerns) {
+    tk_body *body = tk_body_now(world, entity);
+    tk_end_actions(world, entity, concerns, TK_GONE);
+    tk_body_open(body);
+    if (concerns & TK_CONCERNS_X) {
+        body->x.pace = body->x.push = (tk_mixed){0, 0};
+    }
+    if (concerns & TK_CONCERNS_Y) {
+        body->y.pace = body->y.push = (tk_mixed){0, 0};
+    }
+    tk_body_close(body);
+    if (concerns & TK_CONCERNS_HEIGHT) {
+        tk_body_set_climb(body, 0, 0);
+    }
+    return body;
+}
+
+void tk_leg_stop(tk_world *world, tk_action *action) {
+    (void)tk_body_now(world, tk_subject_of(world, action));
+}
+
+static tk_fixed eased_progress(const tween_action *tween, tk_time now) {
+    return tk_ease_at((tk_ease)tween->ease, tk_leg_progress(&tween->leg, now));
+}
+
+static void apply_tween(const tk_action *action, tk_body *body) {
+    const tween_action *tween = (const tween_action *)action;
+    tk_fixed amount = eased_progress(tween, body->time);
+    int32_t value = tk_fixed_lerp(tween->from.x, tween->to.x, amount);
+    switch (action->concerns) {
+    case TK_CONCERNS_X | TK_CONCERNS_Y:
+        tk_axis_put(&body->x, value);
+        tk_axis_put(&body->y, tk_fixed_lerp(tween->from.y, tween->to.y, amount));
+        break;
+    case TK_CONCERNS_X:
+        tk_axis_put(&body->x, value);
+        break;
+    case TK_CONCERNS_Y:
+        tk_axis_put(&body->y, value);
+        break;
+    case TK_CONCERNS_HEIGHT:
+        tk_axis_put(&body->z, value);
+        break;
+    case TK_CONCERNS_FACING:
+        body->facing = (tk_angle)value;
+        break;
+    default:
+        body->opacity = (uint8_t)(value < 0 ? 0 : value > TK_OPAQUE ? TK_OPAQUE : value);
+    }
+}
+
+static void ring_arrival(tk_world *world, tk_alarm *alarm) {
+    tk_action_end(world, (tk_action *)alarm, TK_DONE);
+}
+
+static void ring_tween(tk_world *world, tk_alarm *alarm) {
+    tween_action *tween = (tween_action *)alarm;
+    if (!tween->period.den) {
+        ring_arrival(world, alarm);
+        return;
+    }
+    tk_vec from = tween->from;
+    tween->from = tween->to;
+    tween->to = from;
+    tk_leg_begin(world, &tween->leg, tk_stride_advance(&tween->period, &tween->slack));
+    tk_wake_all(world, &tween->leg.action.waiters, TK_DONE, 0);
+}
+
+static void describe_course(const tk_world *world, const tk_action *action, tk_describer *out) {
+    const tween_action *tween = (const tween_action *)action;
+    (void)world;
+    tk_describe_field(out, "start", tween->leg.start);
+    tk_describe_field(out, "ease", tween->ease);
+    tk_describe_vec(out, "from", tween->from);
+    tk_describe_vec(out, "to", tween->to);
+}
+
+static void describe_tween(const tk_world *world, const tk_action *action, tk_describer *out) {
+    const tween_action *tween = (const tween_action *)action;
+    describe_course(world, action, out);
+    tk_describe_stride(out, &tween->period, tween->slack);
+}
+
+static unsigned concerns_of(tk_property property) {
+    static const uint8_t concerns[] = {TK_CONCERNS_X | TK_CONCERNS_Y,
+                                       TK_CONCERNS_X,
+                                       TK_CONCERNS_Y,
+                                       TK_CONCERNS_HEIGHT,
+                                       TK_CONCERNS_FACING,
+                                       TK_CONCERNS_OPACITY};
+    return (size_t)property < sizeof concerns ? concerns[property] : 0;
+}
+
+static const char *property_fault(tk_property property) {
+    return concerns_of(property) ? NULL : "the property is unknown";
+}
+
+static const char *course_fault(tk_duration duration, tk_ease ease) {
+    if (tk_duration_fault(duration)) {
+        return "the duration is negative, too long or otherwise invalid";
+    }
+    return (unsigned)ease > TK_IN_OUT_BOUNCE ? "the ease is unknown" : NULL;
+}
+
+static const char *tween_fault(const tk_tween_def *def) {
+    if (!def) {
+        return "def is null";
+    }
+    const char *fault = property_fault(def->property);
+    fault = fault ? fault : course_fault(def->duration, def->ease);
+    if (!fault && def->bounce && (!def->duration.num || def->duration.num < def->duration.den)) {
+        return "a bounce must take a jiffy or more";
+    }
+    return fault;
+}
+
+static tk_vec property_in(const tk_body *body, tk_property property) {
+    switch (property) {
+    case TK_PROPERTY_POSITION:
+        return (tk_vec){body->x.at.whole, body->y.at.whole};
+    case TK_PROPERTY_X:
+        return (tk_vec){body->x.at.whole, 0};
+    case TK_PROPERTY_Y:
+        return (tk_vec){body->y.at.whole, 0};
+    case TK_PROPERTY_HEIGHT:
+        return (tk_vec){body->z.at.whole, 0};
+    case TK_PROPERTY_FACING:
+        return (tk_vec){body->facing, 0};
+    default:
+        return (tk_vec){body->opacity, 0};
+    }
+}
+
+static void launch_tween(tk_world *world, tween_action *tween, tk_entity_record *entity,
+                         const tk_tween_def *def) {
+    static const tk_action_kind tweening = {.name = "tween",
+                                            .ring = ring_tween,
+                                            .apply = apply_tween,
+                                            .stop = tk_leg_stop,
+                                            .describe = describe_tween};
+    unsigned concerns = concerns_of(def->property);
+    tk_body *body = tk_take_control(world, entity, concerns);
+    tk_vec goal = def->property == TK_PROPERTY_POSITION ? def->position : (tk_vec){def->value, 0};
+    tween->from = property_in(body, def->property);
+    tween->to = def->relative ? tk_vec_add(tween->from, goal) : goal;
+    if (def->property == TK_PROPERTY_FACING && !def->relative) {
+        tween->to.x = tween->from.x + (int16_t)tk_wrap_sub(def->value, tween->from.x);
+    }
+    tween->ease = (uint8_t)def->ease;
+    tk_stride period = tk_stride_of(def->duration);
+    uint32_t slack = 0;
+    tk_action_start(world, &tween->leg.action, &tweening, entity, concerns);
+    tk_leg_begin(world, &tween->leg, tk_stride_advance(&period, &slack));
+    if (def->bounce) {
+        tween->period = period;
+        tween->slack = slack;
+    }
+    if (!tween->leg.length) {
+        apply_tween(&tween->leg.action, body);
+    }
+}
+
+tk_status tk_tween_start(tk_world *world, tk_entity handle, const tk_tween_def *def) {
+    static const char call[] = "tk_tween_start";
+    const char *fault = tween_fault(def);
+    if (fault) {
+        return tk_refuse(world, TK_E_FAULT, call, fault);
+    }
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    if (!entity) {
+        return TK_OK;
+    }
+    tween_action *tween = tk_action_take(world, sizeof *tween);
+    if (!tween) {
+        return tk_refuse(world, TK_E_HEAP_FULL, call, sizeof *tween);
+    }
+    launch_tween(world, tween, entity, def);
+    return TK_OK;
+}
+
+void tk_tween_stop(tk_world *world, tk_entity handle, tk_property property) {
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    if (property_fault(property)) {
+        tk_refuse(world, TK_E_FAULT, "tk_tween_stop", property_fault(property));
+    } else if (entity) {
+        tk_end_actions(world, entity, concerns_of(property), TK_GONE);
+    }
+}
+
+void tk_begin_await_tween(tk_task_record *task, tk_entity handle, tk_property property) {
+    static const char call[] = "tk_await_tween";
+    const tk_entity_record *entity = tk_wait_subject(task, handle, property_fault(property), call);
+    if (!entity) {
+        return;
+    }
+    tk_action *action = tk_find_action(task->self->world, entity, concerns_of(property));
+    if (action) {
+        tk_begin_wait_in(task, &action->waiters, TK_STATE_LAYER, call);
+    } else {
+        tk_begin_settled(task, TK_DONE, call);
+    }
+}
+
+bool tk_await_tween(tk_self *self, tk_entity entity, tk_property property) {
+    tk_task_record *task = tk_waiter(self, "tk_await_tween");
+    if (!task) {
+        return false;
+    }
+    tk_begin_await_tween(task, entity, property);
+    return tk_wait_finish(task);
+}
+
+void tk_begin_tween(tk_task_record *task, tk_entity handle, const tk_tween_def *def,
+                    const char *call) {
+    tk_entity_record *entity = tk_wait_subject(task, handle, tween_fault(def), call);
+    tween_action *tween = entity && def ? tk_wait_take_action(task, sizeof *tween, call) : NULL;
+    if (tween) {
+        launch_tween(task->self->world, tween, entity, def);
+        tk_wait_for_own_action(task, &tween->leg.action, call);
+    }
+}
+
+static bool tween_and_wait(tk_self *self, tk_entity entity, const tk_tween_def *def,
+                           const char *call) {
+    tk_task_record *task = tk_waiter(self, call);
+    if (!task) {
+        return false;
+    }
+    tk_begin_tween(task, entity, def, call);
+    return tk_finish_action_wait(task, NULL);
+}
+
+bool tk_tween(tk_self *self, tk_entity entity, const tk_tween_def *def) {
+    return tween_and_wait(self, entity, def, "tk_tween");
+}
+
+bool tk_move_to(tk_self *self, tk_entity entity, tk_vec position, tk_duration duration,
+                tk_ease ease) {
+    tk_tween_def def = {.position = position, .duration = duration, .ease = ease};
+    return tween_and_wait(self, entity, &def, "tk_move_to");
+}
+
+bool tk_fade_to(tk_self *self, tk_entity entity, uint8_t opacity, tk_duration duration,
+                tk_ease ease) {
+    tk_tween_def def = {
+        .property = TK_PROPERTY_OPACITY, .value = opacity, .duration = duration, .ease = ease};
+    return tween_and_wait(self, entity, &def, "tk_fade_to");
+}
+
+static void write_value(tk_world *world, tk_action *action) {
+    const tween_action *tween = (const tween_action *)action;
+    tk_fixed amount = eased_progress(tween, tk_action_now(world, action));
+    *tween->value = tk_fixed_lerp(tween->from.x, tween->to.x, amount);
+}
+
+/* A killed task's deferred handlers have run by now, and may have freed or reset the number. */
+static void stop_value(tk_world *world, tk_action *action) {
+    if (!world->reaping) {
+        write_value(world, action);
+    }
+}
+
+void tk_begin_tween_value(tk_task_record *task, int32_t *value, int32_t to, tk_duration duration,
+                          tk_ease ease) {
+    static const char call[] = "tk_tween_value";
+    static const tk_action_kind tweening = {.name = "tween of a number",
+                                            .ring = ring_arrival,
+                                            .step = write_value,
+                                            .stop = stop_value,
+                                            .describe = describe_course};
+    tk_world *world = task->self->world;
+    const char *fault = course_fault(duration, ease);
+    if (fault || !value) {
+        tk_wait_refuse_because(task, call, fault ? fault : "value is null");
+        return;
+    }
+    tween_action *tween = tk_wait_take_action(task, sizeof *tween, call);
+    if (tween) {
+        tween->value = value;
+        tween->from.x = *value;
+        tween->to.x = to;
+        tween->ease = (uint8_t)ease;
+        tk_action_start_loose(world, &tween->leg.action, &tweening, task->node.group);
+        tk_leg_begin(world, &tween->leg, tk_duration_jiffies(duration));
+        tk_wait_for_own_action(task, &tween->leg.action, call);
+    }
+}
+
+bool tk_tween_value(tk_self *self, int32_t *value, int32_t to, tk_duration duration, tk_ease ease) {
+    tk_task_record *task = tk_waiter(self, "tk_tween_value");
+    if (!task) {
+        return false;
+    }
+    tk_begin_tween_value(task, value, to, duration, ease);
+    return tk_finish_action_wait(task, NULL);
+}

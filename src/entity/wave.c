@@ -1,0 +1,164 @@
+#include "action.h"
+#include "core/duration.h"
+#include "core/fiber.h"
+#include "core/heap.h"
+
+/* The args follow at WAVE_SIZE. */
+typedef struct wave_action {
+    tk_action action;
+    tk_task_def task;
+    tk_stride gap;
+    uint32_t slack, count, started, destroyed;
+    tk_ring members;
+} wave_action;
+
+#define WAVE_SIZE tk_round_up(sizeof(wave_action), TK_ALIGN)
+
+typedef struct wave_member {
+    tk_tie tie;
+    tk_link link; /* in the wave, until that ends */
+    tk_ref task;
+    uint32_t index;
+} wave_member;
+
+static void end_wave_if_over(tk_world *world, wave_action *wave) {
+    if (wave->started == wave->count && !wave->members) {
+        tk_action_end(world, &wave->action, TK_DONE);
+    }
+}
+
+static void release_member(tk_world *world, tk_tie *tie) {
+    wave_member *member = (wave_member *)tie;
+    if (member->link.home) {
+        wave_action *wave = TK_CONTAINER(tk_at(world, member->link.home), wave_action, members);
+        const tk_task_record *task = tk_at(world, member->task);
+        wave->destroyed += task->node.cause == TK_CAUSE_DESTROYED;
+        tk_ring_remove(world, &member->link);
+        end_wave_if_over(world, wave);
+    }
+    tk_heap_give(world, member);
+}
+
+static void describe_member(const tk_world *world, const tk_tie *tie, tk_describer *out) {
+    const wave_member *member = (const wave_member *)tie;
+    (void)world;
+    tk_describe_field(out, "index", member->index);
+    tk_describe_field(out, "waited for", member->link.home != 0);
+}
+
+static const tk_tie_kind wave_member_kind = {"member of a wave", release_member, describe_member};
+
+static void ring_next_member(tk_world *world, tk_alarm *alarm) {
+    wave_action *wave = (wave_action *)alarm;
+    if (wave->started == wave->count) {
+        end_wave_if_over(world, wave); /* the last could not be spawned */
+        return;
+    }
+    /* First, since on_error may end the wave if the spawn is refused. */
+    uint32_t index = wave->started++;
+    bool more = wave->started < wave->count;
+    tk_arm(world, &alarm->node, more ? tk_stride_advance(&wave->gap, &wave->slack) : 0);
+
+    wave_member *member = tk_heap_require(world, sizeof *member, "tk_wave");
+    tk_task_record *task = member ? tk_find_task(world, tk_spawn(world, &wave->task)) : NULL;
+    if (task) {
+        member->task = tk_ref_of(world, task);
+        member->index = index;
+        tk_tie_to(world, task, &member->tie, &wave_member_kind);
+        tk_ring_append(world, &wave->members, &member->link);
+    } else if (member) {
+        tk_heap_give(world, member);
+    }
+}
+
+static void stop_wave(tk_world *world, tk_action *action) {
+    wave_action *wave = (wave_action *)action;
+    while (wave->members) {
+        wave_member *member = TK_CONTAINER(tk_at(world, wave->members), wave_member, link);
+        tk_ring_remove(world, &member->link);
+        tk_dismiss_for(world, tk_at(world, member->task), TK_CAUSE_PARENT);
+    }
+}
+
+static void report_wave(const tk_action *action, tk_action_result *result) {
+    result->destroyed = ((const wave_action *)action)->destroyed;
+}
+
+static void describe_wave(const tk_world *world, const tk_action *action, tk_describer *out) {
+    const wave_action *wave = (const wave_action *)action;
+    (void)world;
+    tk_describe_stride(out, &wave->gap, wave->slack);
+    tk_describe_field(out, "count", wave->count);
+    tk_describe_field(out, "started", wave->started);
+    tk_describe_field(out, "destroyed", wave->destroyed);
+}
+
+static const char *wave_fault(const tk_task_record *task, const tk_wave_def *def) {
+    if (!def) {
+        return "def is null";
+    }
+    if (tk_duration_fault(def->gap)) {
+        return "the gap is negative, too long or otherwise invalid";
+    }
+    tk_task parent = def->task.parent;
+    bool foreign = !TK_IS_NONE(parent) && tk_find_task(task->self->world, parent) != task;
+    return foreign ? "a member's def names another parent" : NULL;
+}
+
+void tk_begin_wave(tk_task_record *task, const tk_wave_def *def) {
+    static const char call[] = "tk_wave";
+    static const tk_action_kind waving = {.name = "wave",
+                                          .ring = ring_next_member,
+                                          .stop = stop_wave,
+                                          .report = report_wave,
+                                          .describe = describe_wave};
+    tk_self *self = task->self;
+    tk_world *world = self->world;
+    const char *fault = wave_fault(task, def);
+    if (fault) {
+        tk_wait_refuse_because(task, call, fault);
+        return;
+    }
+    if (!tk_spawn_check(world, &def->task, task)) {
+        if (!tk_machine_stopped(self)) {
+            tk_wait_refuse(task);
+        }
+        return;
+    }
+    wave_action *wave = tk_wait_take_action(task, WAVE_SIZE + def->task.args_size, call);
+    if (!wave) {
+        return;
+    }
+    wave->task = def->task;
+    wave->task.parent = tk_task_handle(world, task);
+    wave->task.joinable = false;
+    if (def->task.args) {
+        wave->task.args = (char *)wave + WAVE_SIZE;
+        tk_copy((char *)wave + WAVE_SIZE, def->task.args, def->task.args_size);
+    }
+    wave->gap = tk_stride_of(def->gap);
+    wave->count = def->count;
+    tk_action_start_loose(world, &wave->action, &waving, task->node.group);
+    tk_arm(world, &wave->action.alarm.node, 0);
+    tk_wait_for_own_action(task, &wave->action, call);
+}
+
+bool tk_wave(tk_self *self, const tk_wave_def *def, uint32_t *destroyed) {
+    tk_task_record *task = tk_waiter(self, "tk_wave");
+    tk_action_result result = {0};
+    bool done = false;
+    if (task) {
+        tk_begin_wave(task, def);
+        done = tk_finish_action_wait(task, &result);
+    }
+    if (destroyed) {
+        *destroyed = result.destroyed;
+    }
+    return done;
+}
+
+uint32_t tk_wave_index(tk_self *self) {
+    const tk_tie *tie =
+        self->task ? tk_find_tie(self->world, tk_record_of(self), &wave_member_kind) : NULL;
+    return tie ? ((const wave_member *)tie)->index : 0;
+}
