@@ -52,7 +52,9 @@ typedef enum tk_status {
     TK_ERR_STATE,    /* not allowed now, such as tk_step inside a step */
     TK_ERR_RUNAWAY,  /* work kept making more work in one jiffy */
     TK_ERR_FORMAT,   /* a damaged or foreign snapshot, save, replay or bytecode */
-    TK_ERR_SCRIPT    /* a run-time error in a script */
+    TK_ERR_SCRIPT,   /* a run-time error in a script */
+    TK_ERR_DESYNC,   /* a frame came out differently in a replay or a sync test */
+    TK_ERR_FILE      /* the system could not read or write a file */
 } tk_status;
 
 /* What jobs, timers, scenes and deferred clean-up call. It runs to its end on the host's stack. */

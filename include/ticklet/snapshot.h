@@ -23,6 +23,13 @@ TK_API tk_status tk_restore(tk_world *world, const void *buffer, size_t size);
 /* How many restores have taken place. It does not rewind. */
 TK_API uint32_t tk_restore_count(const tk_world *world);
 
+/* tk_step, for a frame that has been run before. Scripts print nothing, the speech listener is not
+ * called, and what interrupts have queued waits for the next tk_step. */
+TK_API tk_status tk_step_again(tk_world *world);
+
+/* True inside tk_step_again, so that a game's own logging can keep quiet. Logic must not ask. */
+TK_API bool tk_stepping_again(const tk_world *world);
+
 TK_END_DECLS
 
 #endif

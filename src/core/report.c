@@ -46,8 +46,8 @@ void tk_refuse_def(const tk_world_def *def, tk_status status, const char *format
 }
 
 const char *tk_status_name(tk_status status) {
-    static const char *const names[] = {"TK_OK",        "TK_ERR_ARGUMENT", "TK_ERR_CAPACITY",
-                                        "TK_ERR_STATE", "TK_ERR_RUNAWAY",  "TK_ERR_FORMAT",
-                                        "TK_ERR_SCRIPT"};
+    static const char *const names[] = {"TK_OK",         "TK_ERR_ARGUMENT", "TK_ERR_CAPACITY",
+                                        "TK_ERR_STATE",  "TK_ERR_RUNAWAY",  "TK_ERR_FORMAT",
+                                        "TK_ERR_SCRIPT", "TK_ERR_DESYNC",   "TK_ERR_FILE"};
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "an unknown status";
 }

@@ -230,7 +230,7 @@ tk_status tk_settle_scenes_between_steps(tk_world *world) {
 }
 
 static bool run_frame(tk_world *world) {
-    if (tk_interrupts_pending(&world->interrupts)) {
+    if (tk_interrupts_pending(&world->interrupts) && !world->stepping_again) {
         tk_interrupts_deliver(world);
     }
     if (!run_ready(world) || !run_time(world)) {
@@ -272,6 +272,9 @@ tk_status tk_step(tk_world *world) {
     if (world->busy) {
         return tk_refuse(world, TK_E_BUSY, "tk_step");
     }
+    for (tk_observer *observer = world->observers; observer; observer = observer->next) {
+        observer->before_step(observer);
+    }
 #if !TK_BARE_METAL
     tk_watch watch = {tk_stack_explain_fault, world, NULL};
     tk_port_watch_begin(&watch);
@@ -284,5 +287,25 @@ tk_status tk_step(tk_world *world) {
 #if !TK_BARE_METAL
     tk_port_watch_end(&watch);
 #endif
-    return finished ? TK_OK : TK_ERR_RUNAWAY;
+    tk_status status = finished ? TK_OK : TK_ERR_RUNAWAY;
+    for (tk_observer *observer = world->observers; observer; observer = observer->next) {
+        tk_status found = observer->after_step(observer);
+        status = status == TK_OK ? found : status;
+    }
+    return status;
+}
+
+tk_status tk_step_again(tk_world *world) {
+    if (!tk_require_idle(world, "tk_step_again")) {
+        return TK_ERR_STATE;
+    }
+    bool outer = world->stepping_again;
+    world->stepping_again = true;
+    tk_status status = tk_step(world);
+    world->stepping_again = outer;
+    return status;
+}
+
+bool tk_stepping_again(const tk_world *world) {
+    return world->stepping_again;
 }

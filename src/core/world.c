@@ -119,6 +119,7 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     world->max_groups = (tk_ref)def->max_groups;
     world->max_effects = (tk_ref)def->max_effects;
     world->max_scenes = (uint8_t)def->max_scenes;
+    world->seed = def->seed;
     world->user = def->user;
     world->on_error = def->on_error;
     world->hash_state = def->hash_state;

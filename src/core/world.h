@@ -124,6 +124,15 @@ typedef struct tk_context {
     uint32_t generation;
 } tk_context;
 
+/* Something of the host's that follows a world's steps, such as a history. The world is idle in
+ * each hook. A status other than TK_OK becomes the step's. */
+typedef struct tk_observer tk_observer;
+struct tk_observer {
+    tk_observer *next;
+    void (*before_step)(tk_observer *observer);
+    tk_status (*after_step)(tk_observer *observer);
+};
+
 struct tk_world {
     /* Who is running: a place in the turn array, or `solo`. The inline tk_next reads it. */
     tk_turn *turn;
@@ -157,7 +166,7 @@ struct tk_world {
     void *user;
     void (*on_error)(tk_world *world, tk_status status, const char *message);
     uint32_t (*hash_state)(const void *state, uint32_t hash);
-    uint32_t nonce[2];
+    uint32_t nonce[2], seed;
 
     /* The host's side, which does not rewind. */
     tk_stack_arena stacks;
@@ -166,7 +175,9 @@ struct tk_world {
     tk_effect *effects;
     tk_ref effect_count;
     tk_ref effects_shown; /* how many belong to the last step */
-    uint32_t restores;
+    uint32_t restores, loads;
+    tk_observer *observers;
+    bool stepping_again;
     void (*apply_scene_request)(tk_world *world); /* so that only a game with scenes links it */
 #if !TK_BARE_METAL
     size_t mapped_size; /* zero if the host supplied the memory */
