@@ -52,8 +52,8 @@ tk_stage *tk_require_stage(tk_world *world, const char *call) {
     }
     stage = tk_heap_require(world, sizeof *stage + world->max_scenes * sizeof(tk_ring), call);
     if (stage) {
-        stage->line_base = (tk_duration)TK_SEC_INIT(1);
-        stage->line_per_character = (tk_duration)TK_MS_INIT(50);
+        stage->line_base = TK_SEC(1);
+        stage->line_per_character = TK_MS(50);
         world->live.layers[TK_LAYER_STAGE] = (tk_layer_slot){&stage_layer, stage};
     }
     return stage;

@@ -3,7 +3,7 @@
 #include "stage.h"
 
 /* A speed times jiffies, over this, is a fine distance. */
-#define SPEED_SCALE ((uint32_t)TK_JIFFIES_PER_SECOND * (TK_FIXED_ONE / TK_FINE_PIXEL))
+#define SPEED_SCALE ((uint64_t)TK_JIFFIES_PER_SECOND * (TK_FIXED_ONE / TK_FINE_PIXEL))
 
 static tk_waypoint route_end(const tk_route *route) {
     return route->points[route->count - 1];
