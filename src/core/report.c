@@ -13,7 +13,11 @@ typedef struct refusal {
 static void deliver(tk_world *world, refusal *refused) {
     char message[TK_MESSAGE_SIZE];
     tk_format_list(message, sizeof message, refused->format, &refused->arguments);
-    if (refused->on_error) {
+    if (world && world->catcher.hear) {
+        tk_catcher catcher = world->catcher;
+        world->catcher.hear = NULL;
+        catcher.hear(catcher.data, message);
+    } else if (refused->on_error) {
         refused->on_error(world, refused->status, message);
     } else {
         tk_port_log(message);
