@@ -126,6 +126,7 @@ int main(int argc, char **argv) {
     bench_spawns();
     bench_sleepers();
     bench_timers();
+    bench_entities();
     bench_snapshots();
     bench_memory();
     report_write();

@@ -69,6 +69,7 @@ void bench_frames(void);
 void bench_spawns(void);
 void bench_sleepers(void);
 void bench_timers(void);
+void bench_entities(void);
 void bench_snapshots(void);
 void bench_memory(void);
 

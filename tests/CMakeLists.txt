@@ -1,7 +1,7 @@
 add_library(test_support STATIC support/fixture.c support/cases.c)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
-target_link_libraries(test_support PUBLIC ticklet::ticklet ${CMOCKA_LIBRARY})
+target_link_libraries(test_support PUBLIC ticklet::ticklet ${CMOCKA_LIBRARY} $<$<BOOL:${UNIX}>:m>)
 ticklet_strict(test_support)
 
 # One cmocka program, as one CTest test.

@@ -84,18 +84,18 @@ TEST(the_broad_phase_agrees_with_brute_force) {
     static mover movers[CROWD];
     int total = 0;
     for (uint32_t seed = 0; seed < 40; seed++) {
-        tk_world *world = open_world(&(tk_world_def){.seed = seed, .max_entities = CROWD});
-        int count = seed % 4 ? CROWD : between(world, 2, 70);
-        tk_on_contact(world, count_contact);
+        tk_world *trial = open_world(&(tk_world_def){.seed = seed, .max_entities = CROWD});
+        int count = seed % 4 ? CROWD : between(trial, 2, 70);
+        tk_on_contact(trial, count_contact);
         for (int i = 0; i < count; i++) {
-            add_mover(world, &movers[i], 100 << seed % 5, seed % 3 ? (int)seed % 7 : 16);
+            add_mover(trial, &movers[i], 100 << seed % 5, seed % 3 ? (int)seed % 7 : 16);
         }
         for (int step = 0; step < 8; step++) {
             memset(contacts, 0, sizeof contacts);
-            run_steps(world, 1);
+            run_steps(trial, 1);
             for (int i = 0; i < count; i++) {
                 movers[i].from = movers[i].to;
-                movers[i].to = tk_entity_position(world, movers[i].entity);
+                movers[i].to = tk_entity_position(trial, movers[i].entity);
                 for (int j = 0; j < i; j++) {
                     int expected = expected_contacts(&movers[j], &movers[i], step == 0);
                     assert_true(expected < 0 || contacts[j][i] == expected);
@@ -103,13 +103,12 @@ TEST(the_broad_phase_agrees_with_brute_force) {
                 }
             }
         }
-        close_world(world);
+        close_world(trial);
     }
     assert_true(total > 20000);
 }
 
 TEST(a_fast_shot_stops_at_the_nearest_even_on_its_way_out) {
-    tk_world *world = open_world(NULL);
     tk_field_set(world, (tk_box){0, -50, 200, 100});
     tk_entity_def armed = drone;
     armed.hits = BULLET;
@@ -127,7 +126,6 @@ TEST(a_fast_shot_stops_at_the_nearest_even_on_its_way_out) {
     assert_int_equal(tk_score(world, 0), 100);
     assert_int_equal(tk_world_usage(world).entities, 2);
     assert_int_equal(tk_entity_nearest(world, TK_VEC(110, 9), ENEMY).slot, far.slot);
-    close_world(world);
 }
 
 static bool log_target(tk_world *world, tk_entity hitter, tk_entity target) {
@@ -137,7 +135,6 @@ static bool log_target(tk_world *world, tk_entity hitter, tk_entity target) {
 }
 
 TEST(contacts_come_in_order_of_impact) {
-    tk_world *world = open_world(NULL);
     tk_on_contact(world, log_target);
     for (int i = 0; i < 12; i++) {
         tk_entity_def def = drone;
@@ -148,38 +145,36 @@ TEST(contacts_come_in_order_of_impact) {
                      TK_VEC(9000, 0));
     run_steps(world, 1);
     assert_log("0 1 2 3 4 5 6 7 8 9 10 11");
-    close_world(world);
 }
 
 TEST(staying_in_touch_hurts_once_at_every_rate) {
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
-        tk_world *world = open_at(rates[i]);
+        tk_world *trial = open_at(rates[i]);
         tk_entity_def def = {.size = {9, 9}, .kind = ENEMY, .hits = ENEMY, .damage = 1, .power = 9};
-        tk_entity a = tk_entity_create(world, &def);
-        tk_entity b = tk_entity_launch(world, &def, TK_VEC(-12, 0), TK_VEC(4, 0));
-        run_until(world, 600);
-        assert_true(tk_entities_overlap(world, a, b));
-        tk_scene_push(world, &(tk_scene_def){0});
-        run_steps(world, 2);
-        tk_scene_pop(world);
-        run_steps(world, 1);
-        assert_int_equal(tk_entity_power(world, a), 8);
-        assert_int_equal(tk_entity_power(world, b), 8);
-        tk_entity_set_flags(world, a, TK_INTANGIBLE, true);
-        tk_entity_set_flags(world, b, TK_INVULNERABLE, true);
-        tk_entity_teleport(world, b, TK_VEC(-4, 0));
-        run_steps(world, 1);
-        assert_int_equal(tk_entity_power(world, a), 8);
-        tk_entity_set_flags(world, a, TK_INTANGIBLE, false);
-        run_steps(world, 1);
-        assert_int_equal(tk_entity_power(world, a), 7);
-        assert_int_equal(tk_entity_power(world, b), 8);
-        close_world(world);
+        tk_entity a = tk_entity_create(trial, &def);
+        tk_entity b = tk_entity_launch(trial, &def, TK_VEC(-12, 0), TK_VEC(4, 0));
+        run_until(trial, 600);
+        assert_true(tk_entities_overlap(trial, a, b));
+        tk_scene_push(trial, &(tk_scene_def){0});
+        run_steps(trial, 2);
+        tk_scene_pop(trial);
+        run_steps(trial, 1);
+        assert_int_equal(tk_entity_power(trial, a), 8);
+        assert_int_equal(tk_entity_power(trial, b), 8);
+        tk_entity_set_flags(trial, a, TK_INTANGIBLE, true);
+        tk_entity_set_flags(trial, b, TK_INVULNERABLE, true);
+        tk_entity_teleport(trial, b, TK_VEC(-4, 0));
+        run_steps(trial, 1);
+        assert_int_equal(tk_entity_power(trial, a), 8);
+        tk_entity_set_flags(trial, a, TK_INTANGIBLE, false);
+        run_steps(trial, 1);
+        assert_int_equal(tk_entity_power(trial, a), 7);
+        assert_int_equal(tk_entity_power(trial, b), 8);
+        close_world(trial);
     }
 }
 
 TASK(victim) {
-    tk_world *world = tk_world_of(self);
     tk_entity me = tk_appear(self, &drone);
     tk_hit hit;
     tk_await_hit(tk_within(self, TK_JIFFIES(3)), me, TK_ANY_KIND, NULL);
@@ -195,7 +190,6 @@ TASK(victim) {
 }
 
 TEST(an_owner_hears_of_hits_and_is_scored_once) {
-    tk_world *world = open_world(NULL);
     TK_SPAWN(world, victim);
     tk_entity_def second_players = shot;
     second_players.player = 1;
@@ -209,7 +203,6 @@ TEST(an_owner_hears_of_hits_and_is_scored_once) {
     assert_int_equal(tk_score(world, 1), 100);
     tk_score_add(world, 1, INT32_MAX);
     assert_int_equal(tk_score(world, 1), INT32_MAX);
-    close_world(world);
 }
 
 static bool replace_target(tk_world *world, tk_entity hitter, tk_entity target) {
@@ -220,7 +213,6 @@ static bool replace_target(tk_world *world, tk_entity hitter, tk_entity target) 
 }
 
 TEST(a_contact_handler_may_reuse_a_slot) {
-    tk_world *world = open_world(NULL);
     tk_on_contact(world, replace_target);
     tk_entity_create(world, &drone);
     tk_entity_create(world, &shot);
@@ -228,17 +220,4 @@ TEST(a_contact_handler_may_reuse_a_slot) {
     run_steps(world, 2);
     assert_int_equal(tk_world_usage(world).entities, 3);
     assert_int_equal(tk_entity_power(world, tk_entity_next(world, (tk_entity){0}, ENEMY)), 3);
-    close_world(world);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_broad_phase_agrees_with_brute_force),
-        cmocka_unit_test(a_fast_shot_stops_at_the_nearest_even_on_its_way_out),
-        cmocka_unit_test(contacts_come_in_order_of_impact),
-        cmocka_unit_test(staying_in_touch_hurts_once_at_every_rate),
-        cmocka_unit_test(an_owner_hears_of_hits_and_is_scored_once),
-        cmocka_unit_test(a_contact_handler_may_reuse_a_slot),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

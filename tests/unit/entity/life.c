@@ -10,12 +10,11 @@ static void log_name(tk_world *world, intptr_t entity) {
 TASK(await_for_ever) {
     tk_entity me = tk_appear(self, &(tk_entity_def){.name = "door"});
     tk_defer_copy(self, log_name, &me, sizeof me);
-    tk_await(self, tk_signal_create_owned(tk_world_of(self), tk_task_of(self)), NULL);
+    tk_await(self, tk_signal_create_owned(world, tk_task_of(self)), NULL);
     log_word("resumed");
 }
 
 TEST(destroying_an_entity_ends_its_task_once) {
-    tk_world *world = open_world(NULL);
     tk_task task = TK_SPAWN(world, await_for_ever);
     run_steps(world, 1);
     tk_entity door = tk_task_entity(world, task);
@@ -30,7 +29,6 @@ TEST(destroying_an_entity_ends_its_task_once) {
     assert_false(tk_task_alive(world, task));
     assert_true(tk_entity_alive(world, heir));
     assert_int_equal(tk_entity_position(world, heir).x, 0);
-    close_world(world);
 }
 
 TK_TASK(rotor, tk_entity) {
@@ -46,7 +44,7 @@ TASK(helicopter) {
         tk_appear(self, &(tk_entity_def){.velocity = TK_VEC(300, 0), .lifetime = TK_JIFFIES(77)});
     TK_SPAWN_CHILD(self, rotor, me.slot, me.generation);
     log_word("%d", tk_linger(tk_within(self, TK_JIFFIES(1))) == TK_CAUSE_NONE);
-    log_at(tk_world_of(self), "%d", tk_linger(self) == TK_CAUSE_TIME_LIMIT);
+    log_at(world, "%d", tk_linger(self) == TK_CAUSE_TIME_LIMIT);
 }
 
 TEST(an_owned_child_stays_where_its_parent_ended) {
@@ -61,7 +59,7 @@ static void log_asset(void *user, uint32_t asset, bool load) {
 TASK(hold_assets) {
     tk_asset_hold(self, 3);
     tk_asset_hold(self, 40);
-    tk_entity_hold_asset(tk_world_of(self), tk_appear(self, NULL), 3);
+    tk_entity_hold_asset(world, tk_appear(self, NULL), 3);
     tk_wait(self, TK_JIFFIES(10));
     tk_asset_release(self, 3);
     tk_asset_release(self, 40);
@@ -72,7 +70,6 @@ TASK(hold_assets) {
 TEST(assets_follow_their_holders_and_restores) {
     static char snapshot[1 << 16];
     bool loaded[41] = {0};
-    tk_world *world = open_world(NULL);
     TK_SPAWN(world, hold_assets);
     run_steps(world, 1);
     assert_int_equal(tk_asset_holds(world, 3), 2);
@@ -89,10 +86,9 @@ TEST(assets_follow_their_holders_and_restores) {
     tk_assets_sync(world, loaded, COUNT_OF(loaded), log_asset, NULL);
     tk_assets_sync(NULL, loaded, COUNT_OF(loaded), log_asset, NULL);
     assert_log("+3 +40 -3 -40");
-    close_world(world);
 }
 
-TEST(bad_defs_are_refused_and_change_nothing) {
+TEST_IN(bad_defs_are_refused_and_change_nothing, .max_entities = 1) {
     const struct {
         tk_entity_def def;
         const char *message;
@@ -113,7 +109,6 @@ TEST(bad_defs_are_refused_and_change_nothing) {
         {{.animation = &(tk_animation){.count = 2}}, "rate is zero"},
         {{.animation = &(tk_animation){.rate = TK_FPS(9)}}, "count must be"},
         {{.animation = &(tk_animation){.count = 2, .rate = TK_SEC(219)}}, "under 65536"}};
-    tk_world *world = open_world(&(tk_world_def){.max_entities = 1});
     uint32_t hash = tk_hash(world);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_true(TK_IS_NONE(tk_entity_create(world, &cases[i].def)));
@@ -123,7 +118,6 @@ TEST(bad_defs_are_refused_and_change_nothing) {
     tk_entity_create(world, NULL);
     assert_true(TK_IS_NONE(tk_entity_create(world, NULL)));
     assert_refused(TK_ERR_CAPACITY, "all 1 are in use; raise max_entities");
-    close_world(world);
 }
 
 TASK(wait_badly) {
@@ -141,8 +135,7 @@ TASK(wait_badly) {
     log_why(self);
 }
 
-TEST(bad_waits_are_refused) {
-    tk_world *world = open_world(&(tk_world_def){.heap_size = 2048});
+TEST_IN(bad_waits_are_refused, .heap_size = 2048) {
     TK_SPAWN(world, wait_badly);
     run_steps(world, 1);
     assert_log("TK_REFUSED@0 TK_REFUSED@0 TK_REFUSED@0 TK_REFUSED@0 TK_REFUSED@0");
@@ -151,7 +144,6 @@ TEST(bad_waits_are_refused) {
     assert_refused(TK_ERR_ARGUMENT, "a loop must take");
     assert_refused(TK_ERR_ARGUMENT, "fn is null");
     assert_refused(TK_ERR_CAPACITY, "raise heap_size");
-    close_world(world);
 }
 
 static tk_vec anywhere(tk_world *world) {
@@ -210,15 +202,15 @@ static void do_anything(tk_self *self, tk_entity me) {
 
 TASK(brawler) {
     tk_entity_def def = {.size = {12, 12}, .kind = ENEMY, .hits = ENEMY, .damage = 1, .power = 3};
-    tk_entity me = tk_appear_at(self, &def, anywhere(tk_world_of(self)));
+    tk_entity me = tk_appear_at(self, &def, anywhere(world));
     for (int i = 0; i < 9 && tk_next(self); i++) {
         do_anything(self, me);
     }
 }
 
 TASK(brawl) {
-    tk_field_set(tk_world_of(self), (tk_box){-80, -80, 160, 160});
-    tk_beat_start(tk_world_of(self), TK_BPM(170), 4);
+    tk_field_set(world, (tk_box){-80, -80, 160, 160});
+    tk_beat_start(world, TK_BPM(170), 4);
     for (;;) {
         tk_wave(tk_within(self, TK_SEC(2)), &(tk_wave_def){{TK_WITH(brawler)}, 60, TK_MS(17)},
                 NULL);
@@ -228,7 +220,6 @@ TASK(brawl) {
 TEST(a_brawl_rewinds_and_leaks_nothing) {
     enum { SNAPSHOT_SIZE = 1 << 20, STEPS = 50 };
     void *snapshot = malloc(SNAPSHOT_SIZE);
-    tk_world *world = open_world(NULL);
     tk_entity_hold_asset(world, tk_entity_create(world, NULL), 0);
     tk_scene_change(world, &(tk_scene_def){0});
     size_t heap_bytes = tk_world_usage(world).heap_bytes;
@@ -252,7 +243,6 @@ TEST(a_brawl_rewinds_and_leaks_nothing) {
     assert_int_equal(tk_world_usage(world).entities, 0);
     assert_int_equal(tk_world_usage(world).heap_bytes, heap_bytes);
     assert_int_equal(tk_asset_holds(world, 2), 0);
-    close_world(world);
     free(snapshot);
 }
 
@@ -297,17 +287,4 @@ TEST(the_hash_sees_every_field) {
             assert_int_not_equal(hashes[i], hashes[j]);
         }
     }
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(destroying_an_entity_ends_its_task_once),
-        cmocka_unit_test(an_owned_child_stays_where_its_parent_ended),
-        cmocka_unit_test(assets_follow_their_holders_and_restores),
-        cmocka_unit_test(bad_defs_are_refused_and_change_nothing),
-        cmocka_unit_test(bad_waits_are_refused),
-        cmocka_unit_test(a_brawl_rewinds_and_leaks_nothing),
-        cmocka_unit_test(the_hash_sees_every_field),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

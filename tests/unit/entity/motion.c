@@ -42,16 +42,13 @@ TEST(acceleration_and_drag_follow_calculus) {
 }
 
 TEST(drag_comes_to_a_stop) {
-    tk_world *world = open_world(NULL);
     tk_entity puck = tk_entity_create(world, &(tk_entity_def){.velocity = TK_VEC(90, -90)});
     tk_entity_set_drag(world, puck, TK_FIXED(2));
     run_until(world, 3000);
     assert_vec(tk_entity_velocity(world, puck), TK_VEC(0, 0));
-    close_world(world);
 }
 
 TASK(zigzag) {
-    tk_world *world = tk_world_of(self);
     tk_wait(self, TK_JIFFIES(7));
     tk_entity me = tk_appear(self, &(tk_entity_def){.velocity = TK_VEC(300, 0)});
     tk_wait(self, TK_JIFFIES(11));
@@ -72,23 +69,19 @@ TEST(changes_count_from_their_own_jiffy) {
 TASK(steer) {
     tk_entity me = tk_appear(self, &(tk_entity_def){.name = "ship"});
     while (tk_next(self)) {
-        tk_world *world = tk_world_of(self);
         tk_entity_set_velocity(world, me, TK_VEC(tk_input(world, 0) ? 60 : 0, 0));
     }
 }
 
 TEST(input_shows_in_the_same_frame) {
-    tk_world *world = open_world(NULL);
     TK_SPAWN(world, steer);
     run_steps(world, 3);
     tk_set_input(world, 0, 1);
     run_steps(world, 1);
     assert_vec(tk_entity_position(world, tk_entity_named(world, "ship")), TK_VEC(1, 0));
-    close_world(world);
 }
 
 TEST(a_group_slows_and_pauses_only_its_own) {
-    tk_world *world = open_world(NULL);
     tk_group slow = tk_group_create(world, NULL);
     tk_group_set_speed(world, slow, 1, 2);
     tk_entity a = tk_entity_create(world, &(tk_entity_def){.velocity = TK_VEC(70, 0)});
@@ -108,11 +101,9 @@ TEST(a_group_slows_and_pauses_only_its_own) {
     tk_group_destroy(world, slow);
     assert_false(tk_entity_alive(world, b));
     assert_true(tk_entity_alive(world, a));
-    close_world(world);
 }
 
 TEST(entities_pause_and_end_with_their_scene) {
-    tk_world *world = open_world(NULL);
     tk_entity local = tk_entity_create(world, &(tk_entity_def){.velocity = TK_VEC(60, 0)});
     tk_entity lasting =
         tk_entity_create(world, &(tk_entity_def){.velocity = TK_VEC(60, 0), .persistent = true});
@@ -127,11 +118,9 @@ TEST(entities_pause_and_end_with_their_scene) {
     tk_scene_change(world, &(tk_scene_def){0});
     assert_false(tk_entity_alive(world, local));
     assert_vec(tk_entity_position(world, lasting), TK_VEC(10, 0));
-    close_world(world);
 }
 
 TEST(attachments_have_no_lag_in_any_order) {
-    tk_world *world = open_world(NULL);
     tk_entity barrel = tk_entity_create(world, NULL);
     tk_entity turret = tk_entity_create(world, &(tk_entity_def){.velocity = TK_VEC(0, 60)});
     tk_entity boss = tk_entity_create(world, &(tk_entity_def){.velocity = TK_VEC(120, 0)});
@@ -154,20 +143,18 @@ TEST(attachments_have_no_lag_in_any_order) {
     tk_entity_attach(world, turret, boss, TK_VEC(0, 0));
     tk_entity_destroy(world, boss);
     assert_int_equal(tk_world_usage(world).entities, 0);
-    close_world(world);
 }
 
 TASK(fly_past) {
     tk_entity me =
         tk_appear(self, &(tk_entity_def){.position = TK_VEC(-50, 9), .velocity = TK_VEC(-60, 0)});
     tk_wait(self, TK_SEC(1));
-    tk_entity_set_velocity(tk_world_of(self), me, TK_VEC(60, 0));
+    tk_entity_set_velocity(world, me, TK_VEC(60, 0));
     bool left = tk_linger(self) == TK_CAUSE_LEFT_FIELD;
-    log_word("%d %g", left, real(tk_entity_position(tk_world_of(self), me).x));
+    log_word("%d %g", left, real(tk_entity_position(world, me).x));
 }
 
 TEST(the_field_lets_go_and_confines) {
-    tk_world *world = open_world(NULL);
     tk_field_set(world, (tk_box){0, 0, 100, 100});
     TK_SPAWN(world, fly_past);
     tk_entity_def def = {.size = {8, 8}};
@@ -186,11 +173,9 @@ TEST(the_field_lets_go_and_confines) {
     assert_true(tk_entity_alive(world, roamer));
     assert_vec(tk_entity_position(world, ship), TK_VEC(96, 4));
     assert_log("1 100");
-    close_world(world);
 }
 
 TEST(the_draw_list_is_in_order_of_layer_then_arrival) {
-    tk_world *world = open_world(NULL);
     tk_entity gone = tk_entity_create(world, NULL);
     tk_entity top = tk_entity_create(world, &(tk_entity_def){.sprite = 3, .layer = 15});
     tk_entity_create(world, &(tk_entity_def){.sprite = 1, .layer = 2, .size = {16, 8}});
@@ -213,11 +198,9 @@ TEST(the_draw_list_is_in_order_of_layer_then_arrival) {
     tk_entity_set_layer(world, top, 0);
     tk_draw_list(world, sprites, 4);
     assert_int_equal(sprites[0].sprite, 3);
-    close_world(world);
 }
 
 TEST(damage_wiggles_only_the_picture) {
-    tk_world *world = open_world(NULL);
     tk_entity loose = tk_entity_create(world, &(tk_entity_def){.power = 9});
     tk_entity firm = tk_entity_create(world, &(tk_entity_def){.power = 9, .flags = TK_NO_WIGGLE});
     tk_entity_damage(world, loose, 1, 0);
@@ -231,22 +214,4 @@ TEST(damage_wiggles_only_the_picture) {
         run_steps(world, 1);
     }
     assert_log("1! 1! -1! -1! 1! -1! 0");
-    close_world(world);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_steady_speed_never_drifts),
-        cmocka_unit_test(acceleration_and_drag_follow_calculus),
-        cmocka_unit_test(drag_comes_to_a_stop),
-        cmocka_unit_test(changes_count_from_their_own_jiffy),
-        cmocka_unit_test(input_shows_in_the_same_frame),
-        cmocka_unit_test(a_group_slows_and_pauses_only_its_own),
-        cmocka_unit_test(entities_pause_and_end_with_their_scene),
-        cmocka_unit_test(attachments_have_no_lag_in_any_order),
-        cmocka_unit_test(the_field_lets_go_and_confines),
-        cmocka_unit_test(the_draw_list_is_in_order_of_layer_then_arrival),
-        cmocka_unit_test(damage_wiggles_only_the_picture),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -23,7 +23,6 @@ TEST(sine_and_cosine_match_libm) {
 }
 
 TEST(angles_and_lengths_match_libm) {
-    tk_world *world = open_world(NULL);
     for (int i = 0; i < 100000; i++) {
         tk_vec a = {any_number(world), any_number(world)};
         tk_vec b = {any_number(world), any_number(world)};
@@ -41,11 +40,9 @@ TEST(angles_and_lengths_match_libm) {
     assert_int_equal(tk_vec_dot(TK_VEC(3, 4), TK_VEC(2, -1)), TK_FIXED(2));
     assert_int_equal(tk_angle_approach(10, 65000, 100), 65446);
     assert_int_equal(tk_angle_approach(10, 65500, 100), 65500);
-    close_world(world);
 }
 
 TEST(arithmetic_matches_wide_integers) {
-    tk_world *world = open_world(NULL);
     for (int i = 0; i < 100000; i++) {
         int64_t a = any_number(world);
         int64_t b = any_number(world);
@@ -60,7 +57,6 @@ TEST(arithmetic_matches_wide_integers) {
     }
     assert_int_equal(tk_fixed_round(TK_FIXED_RATIO(-5, 2)), -2);
     assert_int_equal(tk_fixed_floor(TK_FIXED_RATIO(-5, 2)), -3);
-    close_world(world);
 }
 
 static double ball(double t) {
@@ -100,14 +96,4 @@ TEST(easings_follow_their_formulas) {
             assert_int_equal(tk_ease_at(ease, TK_FIXED_ONE), TK_FIXED_ONE);
         }
     }
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(sine_and_cosine_match_libm),
-        cmocka_unit_test(angles_and_lengths_match_libm),
-        cmocka_unit_test(arithmetic_matches_wide_integers),
-        cmocka_unit_test(easings_follow_their_formulas),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_ENTITY_RIG_H
 #define TESTS_UNIT_ENTITY_RIG_H
 
-#include "support/fixture.h"
+#include "support/cases.h"
 
 enum { PLAYER = 1, ENEMY = 2, BULLET = 4, WALL = 8 };
 
@@ -60,8 +60,5 @@ static inline void check_near(double actual, double expected, double tolerance, 
 
 #define assert_near(actual, expected, tolerance)                                                   \
     check_near(actual, expected, tolerance, __FILE__, __LINE__)
-
-#define TEST(name) static void name(TK_PRIVATE_UNUSED void **state)
-#define TASK(name) static void name(tk_self *self, TK_PRIVATE_UNUSED void *args)
 
 #endif

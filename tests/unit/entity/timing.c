@@ -32,7 +32,6 @@ TEST(animations_play_in_every_way) {
 }
 
 TASK(watch_animations) {
-    tk_world *world = tk_world_of(self);
     tk_entity it = tk_entity_create(world, NULL);
     tk_animate(world, it, &(tk_animation){.count = 3, .rate = TK_FPS(7)});
     for (int round = 1; round <= 7; round++) {
@@ -62,7 +61,6 @@ static void log_place(tk_self *self, tk_entity entity) {
 }
 
 TASK(glide) {
-    tk_world *world = tk_world_of(self);
     tk_entity me = tk_appear(self, &(tk_entity_def){.velocity = TK_VEC(9, 9)});
     tk_move_to(tk_within(self, TK_JIFFIES(101)), me, TK_VEC(10, -20), TK_JIFFIES(101), TK_OUT_BACK);
     log_place(self, me);
@@ -97,7 +95,6 @@ TEST(tweens_arrive_or_stop_at_exact_jiffies) {
 }
 
 TASK(weave) {
-    tk_world *world = tk_world_of(self);
     tk_entity it = tk_entity_create(
         world, &(tk_entity_def){.velocity = TK_VEC(50, 30), .lifetime = TK_JIFFIES(310)});
     tk_tween_start(
@@ -120,7 +117,6 @@ TEST(a_bounce_does_not_drift_and_ends_with_its_entity) {
 
 TASK(patrol) {
     static const tk_vec points[] = {TK_VEC_INIT(30, 40), TK_VEC_INIT(30, 40), TK_VEC_INIT(30, 60)};
-    tk_world *world = tk_world_of(self);
     tk_entity me = tk_appear(self, NULL);
     tk_path path = {.points = points, .count = 3, .speed = TK_FIXED(70), .turn = true};
     tk_follow(self, me, &path);
@@ -185,17 +181,14 @@ TASK(crowd_out) {
     log_why(self);
 }
 
-TEST(a_wave_skips_a_member_that_has_no_room) {
-    tk_world *world = open_world(&(tk_world_def){.max_tasks = 2});
+TEST_IN(a_wave_skips_a_member_that_has_no_room, .max_tasks = 2) {
     TK_SPAWN(world, crowd_out);
     run_steps(world, 50);
     assert_refused(TK_ERR_CAPACITY, "raise max_tasks");
     assert_log("a0@0 TK_DONE@200");
-    close_world(world);
 }
 
 TASK(conduct) {
-    tk_world *world = tk_world_of(self);
     tk_await_beat(self);
     log_why(self);
     tk_beat_start(world, TK_BPM(140), 3);
@@ -222,8 +215,7 @@ TASK(count_bars) {
     log_word("%d %s", bars, tk_outcome_name(tk_why(self)));
 }
 
-TEST(an_hour_of_music_does_not_drift_and_pauses_with_its_scene) {
-    tk_world *world = open_at(TK_PAL);
+TEST_IN(an_hour_of_music_does_not_drift_and_pauses_with_its_scene, .frame = TK_PAL) {
     tk_beat_start(world, TK_BPM(133), 4);
     TK_SPAWN(world, count_bars);
     run_steps(world, 50 * 3600 - 1);
@@ -238,16 +230,14 @@ TEST(an_hour_of_music_does_not_drift_and_pauses_with_its_scene) {
     tk_beat_stop(world);
     run_steps(world, 1);
     assert_log("1995 TK_GONE");
-    close_world(world);
 }
 
 TASK(move_for_a_second) {
-    tk_move_to(self, tk_entity_tagged(tk_world_of(self), 1), TK_VEC(9, 0), TK_SEC(1), TK_LINEAR);
+    tk_move_to(self, tk_entity_tagged(world, 1), TK_VEC(9, 0), TK_SEC(1), TK_LINEAR);
     log_why(self);
 }
 
 TEST(a_tween_runs_on_its_entitys_clock) {
-    tk_world *world = open_world(NULL);
     tk_group group = tk_group_create(world, NULL);
     tk_group_set_speed(world, group, 1, 2);
     tk_entity_create(world, &(tk_entity_def){.tag = 1, .group = group});
@@ -259,21 +249,4 @@ TEST(a_tween_runs_on_its_entitys_clock) {
     tk_timers_reset(world);
     run_steps(world, 200);
     assert_log("TK_DONE@1600");
-    close_world(world);
-}
-
-int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(animations_play_in_every_way),
-        cmocka_unit_test(animations_end_at_exact_jiffies),
-        cmocka_unit_test(tweens_arrive_or_stop_at_exact_jiffies),
-        cmocka_unit_test(a_bounce_does_not_drift_and_ends_with_its_entity),
-        cmocka_unit_test(paths_pass_through_their_points_on_time),
-        cmocka_unit_test(waves_keep_their_gap_and_wait_for_all),
-        cmocka_unit_test(a_wave_skips_a_member_that_has_no_room),
-        cmocka_unit_test(beats_and_bars_fall_on_exact_jiffies),
-        cmocka_unit_test(an_hour_of_music_does_not_drift_and_pauses_with_its_scene),
-        cmocka_unit_test(a_tween_runs_on_its_entitys_clock),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }
