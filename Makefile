@@ -10,7 +10,7 @@ CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test bench lint clean
+.PHONY: all run test test-ports traces bench lint clean
 
 all:
 	@tools/need cmake libc6-dev
@@ -28,6 +28,13 @@ test:
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON -DTICKLET_TESTS=ON
 	@$(COMPILE)
 	@cd $(BUILD) && ctest -j $(JOBS) --output-on-failure
+
+# PORTS="wasm gba" picks some. `make traces` rewrites the traces that they must all print.
+test-ports:
+	@BUILD=$(BUILD) JOBS=$(JOBS) tests/ports/run $(PORTS)
+
+traces:
+	@BUILD=$(BUILD) JOBS=$(JOBS) tests/ports/run --update
 
 bench:
 	@tools/need $(BENCH_PACKAGES)

@@ -8,12 +8,14 @@ function(ticklet_layer_sources result)
 endfunction()
 
 ticklet_layer_sources(freestanding_sources core entity stage vm)
-ticklet_layer_sources(hosted_sources compiler record)
+if(NOT bare_metal)
+  ticklet_layer_sources(hosted_sources compiler record)
+endif()
 
 add_library(ticklet STATIC ${port_sources} ${freestanding_sources} ${hosted_sources})
 add_library(ticklet::ticklet ALIAS ticklet)
 ticklet_strict(ticklet)
-set_target_properties(ticklet PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+set_target_properties(ticklet PROPERTIES POSITION_INDEPENDENT_CODE ${has_mmu} C_VISIBILITY_PRESET hidden)
 target_compile_features(ticklet PUBLIC c_std_11)
 target_compile_definitions(ticklet PRIVATE TK_BUILDING)
 target_include_directories(ticklet
@@ -27,18 +29,25 @@ target_compile_options(ticklet PRIVATE -ffunction-sections -fdata-sections)
 
 # Binding a libc function at its first call takes kilobytes, which a packed stack does not have.
 check_c_compiler_flag("-Werror -fno-plt" TICKLET_HAS_NO_PLT)
-if(TICKLET_HAS_NO_PLT)
+if(TICKLET_HAS_NO_PLT AND has_mmu)
   target_compile_options(ticklet PRIVATE -fno-plt)
 endif()
 
 # What users must compile with. Without probes, a large frame could jump over a guard page.
 set(public_flags)
 check_c_compiler_flag("-Werror -fstack-clash-protection" TICKLET_HAS_STACK_CLASH)
-if(TICKLET_HAS_STACK_CLASH)
+if(TICKLET_HAS_STACK_CLASH AND has_mmu AND NOT WIN32) # Windows always probes
   list(APPEND public_flags -fstack-clash-protection)
-  target_compile_options(ticklet PUBLIC $<$<COMPILE_LANGUAGE:C,CXX>:-fstack-clash-protection>)
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+    list(APPEND public_flags --param=stack-clash-protection-guard-size=12) # it assumes 64 KiB
+  endif()
+  target_compile_options(ticklet PUBLIC "$<$<COMPILE_LANGUAGE:C,CXX>:${public_flags}>")
 endif()
 if(NOT TICKLET_TIMER_COUNT EQUAL 8)
   list(APPEND public_flags -DTK_TIMER_COUNT=${TICKLET_TIMER_COUNT})
   target_compile_definitions(ticklet PUBLIC TK_TIMER_COUNT=${TICKLET_TIMER_COUNT})
+endif()
+
+if(TICKLET_BOARD STREQUAL "megadrive")
+  add_subdirectory(${PROJECT_SOURCE_DIR}/src/port/megadrive)
 endif()

@@ -1,12 +1,31 @@
-# Picks the port: sets port_sources and port_libraries.
-set(port ${PROJECT_SOURCE_DIR}/src/port)
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
-  message(FATAL_ERROR "Ticklet has no port for ${CMAKE_SYSTEM_NAME} on ${CMAKE_SYSTEM_PROCESSOR}")
-endif()
-set(port_sources ${port}/x86_64.c ${port}/posix.c ${port}/posix_overflow.c ${port}/sanitizer.c)
-set(port_libraries -pthread)
+# Sets port_sources, port_libraries, bare_metal and has_mmu. The compiler's own macros pick the port,
+# in src/port/target.h, so one build can cover several CPUs, as a universal macOS binary does.
+file(GLOB port_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/port/*.c)
+set(port_libraries)
+set(bare_metal OFF)
+set(has_mmu ON)
 
-# Link-time optimization cannot see symbols that assembly defines. And one object without the CET
-# note keeps the program from being marked as fit for a shadow stack, which tasks would break.
-set_source_files_properties(${port}/x86_64.c PROPERTIES
-  COMPILE_OPTIONS "-fno-lto;-fcf-protection=none")
+if(CMAKE_SYSTEM_NAME MATCHES "^Generic")
+  set(bare_metal ON)
+  set(has_mmu OFF)
+elseif(CMAKE_SYSTEM_NAME STREQUAL "Emscripten")
+  set(has_mmu OFF)
+  set(port_libraries -sASYNCIFY -sALLOW_MEMORY_GROWTH)
+elseif(NOT WIN32)
+  set(port_libraries -pthread)
+endif()
+
+if(MSVC)
+  message(FATAL_ERROR "Ticklet has no port for MSVC; use MinGW-w64. See docs/porting.md")
+endif()
+
+# Link-time optimization cannot see symbols that assembly defines.
+set_source_files_properties(${port_sources} PROPERTIES COMPILE_OPTIONS -fno-lto)
+
+# One object without the CET note keeps the program from being marked as fit for a shadow stack,
+# which tasks would break.
+check_c_compiler_flag("-Werror -fcf-protection=none" TICKLET_HAS_CF_PROTECTION)
+if(TICKLET_HAS_CF_PROTECTION)
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/port/x86_64.c
+               APPEND PROPERTY COMPILE_OPTIONS -fcf-protection=none)
+endif()

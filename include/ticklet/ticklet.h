@@ -8,6 +8,7 @@
 #include "base.h"
 #include "beat.h"
 #include "binding.h"
+#include "board.h"
 #include "collision.h"
 #include "compiler.h"
 #include "cutscene.h"

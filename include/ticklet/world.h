@@ -37,7 +37,7 @@ typedef struct tk_world_def {
     size_t heap_size;
 
     /* For a task that asks for no other. It includes the task's args and a small header.
-     * 64 KiB when guarded, 4 KiB when packed; 512 bytes. */
+     * 64 KiB when guarded, 4 KiB when packed, 16 KiB on WebAssembly; 512 bytes. */
     size_t stack_size;
 
     /* For all stacks together. The default holds max_tasks of the default size. Guarded stacks in
@@ -45,7 +45,7 @@ typedef struct tk_world_def {
     size_t stack_memory;
 
     /* Stacks side by side with a canary, instead of whole pages with a guard. Always so on bare
-     * metal. */
+     * metal and WebAssembly. */
     bool packed_stacks;
 
     /* Fills guarded stacks at each spawn, for tk_task_stack_peak. This commits their memory. */

@@ -7,6 +7,8 @@
 #include "stack.h"
 
 #define DEFAULT(hosted, bare_metal) (TK_BARE_METAL ? (bare_metal) : (hosted))
+/* WebAssembly has no other kind, so there a packed stack must be enough for printf. */
+#define PACKED_STACK_SIZE (TK_CPU_WASM ? 16384U : 4096U)
 #define MOST_SCENES 64
 #define MOST_INTERRUPT_JOBS 255
 #define BASE_RUNS 100000U
@@ -36,12 +38,12 @@ static void fill_defaults(tk_world_def *def) {
     pick(&def->max_effects, DEFAULT(1024, 16));
     pick(&def->max_interrupt_jobs, DEFAULT(64, 4));
     def->max_scenes += def->max_scenes == 0;
-    def->packed_stacks |= TK_BARE_METAL;
+    def->packed_stacks |= !TK_GUARD_PAGES;
     if (!def->frame.num) {
         def->frame = TK_NTSC;
     }
     if (!def->stack_size) {
-        def->stack_size = DEFAULT(def->packed_stacks ? 4096U : 65536U, 512U);
+        def->stack_size = DEFAULT(def->packed_stacks ? PACKED_STACK_SIZE : 65536U, 512U);
     }
     if (def->heap_size == TK_NONE) {
         def->heap_size = 0;
@@ -156,7 +158,7 @@ bool tk_plan_layout(const tk_world_def *def, tk_layout *layout) {
     if (!check_fields(&layout->def)) {
         return false;
     }
-#if !TK_BARE_METAL
+#if TK_GUARD_PAGES
     layout->page = layout->def.packed_stacks ? 0 : tk_port_page_size();
 #endif
     const char *culprit = place_parts(layout);

@@ -9,7 +9,9 @@
 
 #define TK_MESSAGE_SIZE (TK_SMALL ? 128 : 256)
 
-#ifdef __GNUC__
+#if defined(__MINGW32__) && !defined(__clang__) /* where plain printf means Microsoft's */
+#define TK_FORMAT(at, first) __attribute__((format(__gnu_printf__, at, first)))
+#elif defined(__GNUC__)
 #define TK_FORMAT(at, first) __attribute__((format(__printf__, at, first)))
 #else
 #define TK_FORMAT(at, first)

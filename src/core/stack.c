@@ -28,7 +28,7 @@ size_t tk_stack_footprint(size_t size, size_t page) {
 }
 
 static tk_fiber *header_below(const tk_stack_arena *arena, char *end) {
-    if (!TK_BARE_METAL && arena->page) {
+    if (TK_GUARD_PAGES && arena->page) {
         end -= (size_t)(end - arena->start) / arena->page % STAGGER_LINES * CACHE_LINE;
     }
     return (tk_fiber *)(void *)(end - TK_FIBER_SIZE);
@@ -71,7 +71,7 @@ static TK_COLD tk_fiber *cut_new(tk_world *world, size_t size, size_t span, cons
         return larger;
     }
     char *base = world->live.stacks_top + arena->page;
-#if !TK_BARE_METAL
+#if TK_GUARD_PAGES
     if (arena->page && !tk_port_guard(base, span)) {
         tk_refuse(world, TK_E_NO_GUARD, name);
         return NULL;

@@ -275,7 +275,7 @@ tk_status tk_step(tk_world *world) {
     for (tk_observer *observer = world->observers; observer; observer = observer->next) {
         observer->before_step(observer);
     }
-#if !TK_BARE_METAL
+#if TK_GUARD_PAGES
     tk_watch watch = {tk_stack_explain_fault, world, NULL};
     tk_port_watch_begin(&watch);
 #endif
@@ -284,7 +284,7 @@ tk_status tk_step(tk_world *world) {
     bool finished = run_frame(world);
     end_step(world);
     world->busy--;
-#if !TK_BARE_METAL
+#if TK_GUARD_PAGES
     tk_port_watch_end(&watch);
 #endif
     tk_status status = finished ? TK_OK : TK_ERR_RUNAWAY;

@@ -145,6 +145,8 @@ bool tk_private_next_slowly(tk_self *self) {
 bool tk_next(tk_self *self) {
 #ifdef TK_PRIVATE_SWITCH
     return tk_private_next(self);
+#elif TK_CPU_WASM
+    return tk_private_next_slowly(self); /* a task can only unwind to its host */
 #else
     tk_world *world = self->world;
     tk_turn *turn = world->turn;

@@ -61,6 +61,7 @@ static placement place_in_system_memory(const tk_layout *layout, bool spare_stac
 }
 
 static void return_memory(tk_world *world) {
+#if TK_GUARD_PAGES
     const tk_stack_arena *arena = &world->stacks;
     if (arena->page && arena->start != arena->end) {
         if (world->mapped_size) {
@@ -69,6 +70,7 @@ static void return_memory(tk_world *world) {
             tk_port_unguard(arena->start, (size_t)(arena->guarded_top - arena->start));
         }
     }
+#endif
     if (world->mapped_size) {
         tk_port_unmap(world, world->mapped_size);
     }
@@ -163,7 +165,7 @@ tk_world *tk_world_create(const tk_world_def *def) {
 #if TK_SANITIZER_SUPPORT
     world->sanitized = tk_sanitizer_present();
 #endif
-#if !TK_BARE_METAL
+#if TK_GUARD_PAGES
     tk_port_catch_overflows();
 #endif
     return world;

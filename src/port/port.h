@@ -5,11 +5,13 @@
 #include <ticklet/base.h>
 
 #include "libc.h"
+#include "target.h"
 
 /* The CPU. */
 
 /* Builds a first frame below `top` and returns its stack pointer. Switching to that calls
- * entry(argument), which never returns. */
+ * entry(argument), which never returns. All that a suspended task needs lies between its stack
+ * pointer and `top`, since a snapshot copies no more. */
 void *tk_port_prepare(void *base, void *top, void (*entry)(void *), void *argument);
 
 /* Saves the stack pointer and resumes another. */
@@ -21,7 +23,16 @@ void tk_port_switch(void **save, void *to);
 #endif
 
 /* True if the CPU checks returns against a second stack, which a switch would leave behind. */
+#if TK_CPU_X86_64 || TK_CPU_X86_64_WINDOWS || TK_CPU_AARCH64
 bool tk_port_shadow_stack_active(void);
+#else
+#define tk_port_shadow_stack_active() false
+#endif
+
+/* For tk_port_prepare: room for a frame that ends on the ABI's alignment. */
+static inline void *tk_port_frame_below(void *top, size_t alignment, size_t size) {
+    return (char *)top - ((uintptr_t)top & (alignment - 1)) - size;
+}
 
 /* The system. Bare metal has only these three. */
 
@@ -39,11 +50,14 @@ typedef struct tk_watch {
 } tk_watch;
 
 #if !TK_BARE_METAL
-size_t tk_port_page_size(void);
-
-/* Page-aligned memory that is committed as it is touched, or null. */
+/* Zeroed, page-aligned memory that is committed as it is touched, or null. */
 void *tk_port_map(size_t size, bool for_guarded_stacks);
 void tk_port_unmap(void *memory, size_t size);
+#endif
+
+#if TK_GUARD_PAGES
+/* The size of a guard, and the unit of guarded stacks. */
+size_t tk_port_page_size(void);
 
 /* Readies a stack of whole pages, and makes the page below it fault. */
 bool tk_port_guard(void *base, size_t size);

@@ -1,5 +1,9 @@
 /* Memory, guard pages and messages on POSIX systems. */
 #define _DEFAULT_SOURCE
+#define _DARWIN_C_SOURCE
+#include "port.h"
+
+#if TK_SYSTEM_POSIX
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,8 +11,6 @@
 #include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
-
-#include "port.h"
 
 /* Linux 6.13 on. Unlike mprotect these split no mapping, so vm.max_map_count is no limit. */
 #if defined(__linux__) && !defined(MADV_GUARD_INSTALL)
@@ -45,12 +47,23 @@ void tk_port_unmap(void *memory, size_t size) {
     (void)munmap(memory, size);
 }
 
+#ifdef MADV_GUARD_INSTALL
+/* Emulators such as qemu-user agree to any advice, even this nonsense, and do nothing. */
+static bool advice_is_heeded(void *page, size_t size) {
+    static atomic_int heeded; /* zero until known */
+    if (!heeded) {
+        heeded = madvise(page, size, -1) == 0 ? -1 : 1;
+    }
+    return heeded > 0;
+}
+#endif
+
 bool tk_port_guard(void *base, size_t size) {
     (void)size;
     size_t page = tk_port_page_size();
     char *guard = (char *)base - page;
 #ifdef MADV_GUARD_INSTALL
-    if (madvise(guard, page, MADV_GUARD_INSTALL) == 0) {
+    if (advice_is_heeded(guard, page) && madvise(guard, page, MADV_GUARD_INSTALL) == 0) {
         return true;
     }
 #endif
@@ -88,3 +101,4 @@ void tk_port_nonce(uint32_t nonce[2]) {
     nonce[0] = atomic_fetch_add(&count, 1) + (uint32_t)getpid() * 0x9E3779B1U;
     nonce[1] = (uint32_t)now.tv_nsec + (uint32_t)now.tv_sec * 1000000000U;
 }
+#endif

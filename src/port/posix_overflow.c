@@ -1,9 +1,11 @@
 /* Turns a fault on a guard page into a message, and passes every other fault on. */
 #define _DEFAULT_SOURCE
+#define _DARWIN_C_SOURCE
+#include "port.h"
+
+#if TK_SYSTEM_POSIX
 #include <pthread.h>
 #include <signal.h>
-
-#include "port.h"
 
 /* Room for the kernel's frame, which holds every vector register, and for others' handlers. */
 #define SIGNAL_STACK_SIZE ((size_t)256 << 10)
@@ -129,3 +131,4 @@ void tk_port_watch_begin(tk_watch *watch) {
 void tk_port_watch_end(const tk_watch *watch) {
     watching = watch->outer;
 }
+#endif

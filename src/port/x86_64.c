@@ -1,15 +1,10 @@
 /* The System V x86-64 ABI. The switch itself is inline, in ticklet/private/switch_x86_64.h. */
+#include "assembly.h"
 #include "port.h"
 
-void tk_port_task_entry(void);
-
-/* The outermost frame of every task. It has no return address, so backtraces end here. */
-__asm__(".pushsection .text\n"
-        ".globl tk_port_task_entry\n"
-        ".hidden tk_port_task_entry\n"
-        ".type tk_port_task_entry, @function\n"
-        ".p2align 4\n"
-        "tk_port_task_entry:\n"
+#if TK_CPU_X86_64
+/* clang-format off */
+__asm__(TK_ASM_BEGIN(tk_port_task_entry)
         "    .cfi_startproc\n"
         "    .cfi_undefined rip\n"
         "    endbr64\n"
@@ -18,8 +13,8 @@ __asm__(".pushsection .text\n"
         "    callq *%rax\n"
         "    ud2\n"
         "    .cfi_endproc\n"
-        ".size tk_port_task_entry, . - tk_port_task_entry\n"
-        ".popsection\n");
+        TK_ASM_END(tk_port_task_entry));
+/* clang-format on */
 
 typedef struct first_frame {
     void (*resume_at)(void);
@@ -30,13 +25,16 @@ typedef struct first_frame {
 
 void *tk_port_prepare(void *base, void *top, void (*entry)(void *), void *argument) {
     (void)base;
-    first_frame *frame = (first_frame *)top - 1;
+    first_frame *frame = tk_port_frame_below(top, 16, sizeof *frame);
     *frame = (first_frame){tk_port_task_entry, NULL, entry, argument};
     return frame;
 }
+#endif
 
+#if TK_CPU_X86_64 || TK_CPU_X86_64_WINDOWS
 bool tk_port_shadow_stack_active(void) {
     uint64_t pointer = 0;
     __asm__ volatile("rdsspq %0" : "+r"(pointer)); /* a no-op where there is none */
     return pointer != 0;
 }
+#endif

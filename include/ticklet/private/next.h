@@ -46,7 +46,9 @@ TK_INLINE bool tk_private_next(tk_self *self) {
         return tk_private_next_slowly(self);
     }
     *head->turn = turn + 1;
+#ifdef TK_PRIVATE_PREFETCH_STACK
     TK_PRIVATE_PREFETCH_STACK(turn[TK_PRIVATE_LOOKAHEAD].sp);
+#endif
     TK_PRIVATE_SWITCH_IN_CALLER(&turn->sp, next_sp);
     if (__builtin_expect(head->alert, 0)) {
         bool done = tk_private_next_alerted(self);

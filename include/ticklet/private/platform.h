@@ -2,9 +2,13 @@
 #ifndef TICKLET_PRIVATE_PLATFORM_H
 #define TICKLET_PRIVATE_PLATFORM_H
 
+#if defined(SGDK_GCC) && !defined(TK_BUILDING)
+#include "sgdk.h"
+#else
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#endif
 
 /* 1 where there is no operating system: no guard pages, and the host supplies the memory. */
 #ifndef TK_BARE_METAL

@@ -2,8 +2,11 @@
 #ifndef TICKLET_PRIVATE_SWITCH_H
 #define TICKLET_PRIVATE_SWITCH_H
 
-#if defined(__GNUC__) && defined(__x86_64__) && !defined(__ILP32__) && !defined(_WIN32)
+#if defined(TK_CUSTOM_CPU) || !defined(__GNUC__)
+#elif defined(__x86_64__) && !defined(__ILP32__) && !defined(_WIN32) && !defined(__CYGWIN__)
 #include "switch_x86_64.h"
+#elif defined(__m68k__)
+#include "switch_m68k.h"
 #endif
 
 #endif

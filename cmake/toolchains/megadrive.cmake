@@ -1,0 +1,11 @@
+# The Sega Mega Drive, with Debian's compiler for m68k Linux.
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_SYSTEM_PROCESSOR m68k)
+set(CMAKE_C_COMPILER m68k-linux-gnu-gcc)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+set(TICKLET_BOARD megadrive)
+
+# This compiler assumes that any address will do. Without the last two flags it merges byte accesses
+# into words, which fault on a 68000 at an odd address.
+set(CMAKE_C_FLAGS_INIT "-m68000 -ffreestanding -fno-pic -DTK_BARE_METAL=1 -ffunction-sections \
+-fdata-sections -fomit-frame-pointer -fno-store-merging -fno-expensive-optimizations")

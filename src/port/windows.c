@@ -1,0 +1,114 @@
+/* Memory, guard pages, messages and overflow reports on Windows. */
+#include "port.h"
+
+#if TK_SYSTEM_WINDOWS
+#define WIN32_LEAN_AND_MEAN
+#include <stdlib.h>
+#include <string.h>
+#include <windows.h>
+
+/* Windows has no second stack for exceptions: it delivers one on the stack that faulted. So only
+ * the top page of a guard trips, and the rest is room to report in. */
+#define TRIP_SIZE ((size_t)4096)
+#define GUARD_SIZE (4 * TRIP_SIZE)
+
+static INIT_ONCE install_once = INIT_ONCE_STATIC_INIT;
+static DWORD watch_slot = TLS_OUT_OF_INDEXES;
+
+size_t tk_port_page_size(void) {
+    return GUARD_SIZE;
+}
+
+/* Stacks are only reserved here, and committed one by one as they are first needed. */
+void *tk_port_map(size_t size, bool for_guarded_stacks) {
+    DWORD kind = for_guarded_stacks ? MEM_RESERVE : MEM_RESERVE | MEM_COMMIT;
+    return VirtualAlloc(NULL, size, kind, PAGE_READWRITE);
+}
+
+void tk_port_unmap(void *memory, size_t size) {
+    (void)size;
+    (void)VirtualFree(memory, 0, MEM_RELEASE);
+}
+
+bool tk_port_guard(void *base, size_t size) {
+    char *guard = (char *)base - GUARD_SIZE;
+    DWORD before = 0;
+    /* This fails for the host's static memory, which is committed already. */
+    (void)VirtualAlloc(guard, GUARD_SIZE + size, MEM_COMMIT, PAGE_READWRITE);
+    return VirtualProtect((char *)base - TRIP_SIZE, TRIP_SIZE, PAGE_READWRITE | PAGE_GUARD,
+                          &before);
+}
+
+void tk_port_unguard(void *memory, size_t size) {
+    DWORD before = 0;
+    (void)VirtualProtect(memory, size, PAGE_READWRITE, &before);
+}
+
+static void write_error(const char *text) {
+    DWORD written = 0;
+    (void)WriteFile(GetStdHandle(STD_ERROR_HANDLE), text, (DWORD)strlen(text), &written, NULL);
+    if (IsDebuggerPresent()) {
+        OutputDebugStringA(text); /* a game seldom has a console */
+    }
+}
+
+void tk_port_log(const char *message) {
+    write_error("ticklet: ");
+    write_error(message);
+    write_error("\r\n");
+}
+
+void tk_port_panic(const char *message) {
+    tk_port_log(message);
+    abort();
+}
+
+void tk_port_nonce(uint32_t nonce[2]) {
+    static volatile LONG count;
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    nonce[0] = (uint32_t)InterlockedIncrement(&count) + GetCurrentProcessId() * 0x9E3779B1U;
+    nonce[1] = now.dwLowDateTime;
+}
+
+static LONG CALLBACK on_exception(EXCEPTION_POINTERS *exception) {
+    const EXCEPTION_RECORD *record = exception->ExceptionRecord;
+    DWORD code = record->ExceptionCode;
+    if (code != EXCEPTION_GUARD_PAGE && code != EXCEPTION_STACK_OVERFLOW &&
+        code != EXCEPTION_ACCESS_VIOLATION) {
+        return EXCEPTION_CONTINUE_SEARCH;
+    }
+    const void *address = (const void *)record->ExceptionInformation[1];
+    DWORD last_error = GetLastError();
+    char text[256];
+    for (const tk_watch *watch = TlsGetValue(watch_slot); watch; watch = watch->outer) {
+        if (watch->explain(watch->world, address, text, sizeof text)) {
+            tk_port_panic(text);
+        }
+    }
+    SetLastError(last_error);
+    return EXCEPTION_CONTINUE_SEARCH;
+}
+
+static BOOL CALLBACK install_handler(INIT_ONCE *once, void *parameter, void **context) {
+    (void)once;
+    (void)parameter;
+    (void)context;
+    watch_slot = TlsAlloc();
+    (void)AddVectoredExceptionHandler(1, on_exception);
+    return TRUE;
+}
+
+void tk_port_catch_overflows(void) {
+    (void)InitOnceExecuteOnce(&install_once, install_handler, NULL, NULL);
+}
+
+void tk_port_watch_begin(tk_watch *watch) {
+    watch->outer = TlsGetValue(watch_slot);
+    (void)TlsSetValue(watch_slot, watch);
+}
+
+void tk_port_watch_end(const tk_watch *watch) {
+    (void)TlsSetValue(watch_slot, watch->outer);
+}
+#endif

@@ -1,0 +1,63 @@
+/* Overflows a task's stack, which must end the program with a message that names the task.
+ * The build picks the way: OVERFLOW_guard, OVERFLOW_leap, OVERFLOW_canary or OVERFLOW_calls. */
+#include "harness.h"
+
+#define STACK_SIZE 2048
+
+#if defined(OVERFLOW_guard) || defined(OVERFLOW_leap)
+#define PACKED false
+#define DEPTH 10000
+#else
+#define PACKED true
+#define DEPTH 40
+#endif
+
+#if defined(OVERFLOW_leap)
+/* One frame, far larger than the guard, of which only the far end is used. */
+static int dive(tk_self *self, int depth) {
+    volatile char frame[150000];
+    frame[0] = (char)depth;
+    tk_next(self);
+    return frame[0];
+}
+#elif defined(OVERFLOW_calls)
+/* On WebAssembly these frames take none of the task's stack until it waits. */
+static int dive(tk_self *self, int depth) { /* NOLINT(misc-no-recursion) */
+    static int (*volatile again)(tk_self *, int) = dive;
+    return depth < -4 * DEPTH ? tk_next(self) : again(self, depth - 1) * 3 + depth;
+}
+#else
+static int dive(tk_self *self, int depth) { /* NOLINT(misc-no-recursion) */
+    volatile char frame[64];
+    for (size_t i = 0; i < sizeof frame; i++) {
+        frame[i] = (char)depth;
+    }
+    int below = depth ? dive(self, depth - 1) : 0;
+    return below + frame[0];
+}
+#endif
+
+static void diver(tk_self *self, void *unused) {
+    (void)unused;
+    static int (*volatile start)(tk_self *, int) = dive;
+    tk_next(self);
+    start(self, DEPTH);
+    tk_next(self);
+}
+
+static void idler(tk_self *self, void *unused) {
+    (void)unused;
+    while (tk_next(self)) {
+    }
+}
+
+int main(void) {
+    tk_world *world = open_world((tk_world_def){.packed_stacks = PACKED, .max_tasks = 16});
+    /* The overflow runs into this one's stack. The other follows the diver in the chain. */
+    tk_spawn(world, &(tk_task_def){TK_WITH(idler), .stack_size = PACKED ? 8192 : 1 << 20});
+    tk_spawn(world, &(tk_task_def){TK_WITH(diver), .stack_size = STACK_SIZE});
+    TK_SPAWN(world, idler);
+    run_steps(world, 2);
+    say("the overflow went unnoticed");
+    board_exit(true);
+}

@@ -1,0 +1,24 @@
+/* The conformance suite. Every port must print what traces.txt holds. */
+#ifndef TICKLET_TESTS_SCENARIOS_H
+#define TICKLET_TESTS_SCENARIOS_H
+
+#include "harness.h"
+
+#define EACH_SCENARIO(X)                                                                           \
+    X(timers_at_three_frame_rates)                                                                 \
+    X(timers_across_the_wrap)                                                                      \
+    X(numbered_timers_and_jobs)                                                                    \
+    X(durations_and_random_numbers)                                                                \
+    X(tasks_in_turn)                                                                               \
+    X(tasks_that_end)                                                                              \
+    X(tasks_that_talk)                                                                             \
+    X(tasks_that_are_refused)                                                                      \
+    X(a_task_steps_another_world)                                                                  \
+    X(groups_at_their_own_speeds)                                                                  \
+    X(scenes_pushed_and_changed)                                                                   \
+    X(snapshot_and_restore)
+
+#define DECLARE_SCENARIO(name) void name(void);
+EACH_SCENARIO(DECLARE_SCENARIO)
+
+#endif
