@@ -124,7 +124,6 @@ typedef struct tk_context {
     uint32_t generation;
 } tk_context;
 
-<<<<<<< Updated upstream
 /* Something of the host's that follows a world's steps, such as a history. The world is idle in
  * each hook. A status other than TK_OK becomes the step's. */
 typedef struct tk_observer tk_observer;
@@ -133,13 +132,12 @@ struct tk_observer {
     void (*before_step)(tk_observer *observer);
     tk_status (*after_step)(tk_observer *observer);
 };
-=======
+
 /* While set, it hears of the next refusal in place of on_error. */
 typedef struct tk_catcher {
     void (*hear)(void *data, const char *message);
     void *data;
 } tk_catcher;
->>>>>>> Stashed changes
 
 struct tk_world {
     /* Who is running: a place in the turn array, or `solo`. The inline tk_next reads it. */
