@@ -1,0 +1,13 @@
+# The game is freestanding: a ROM needs only these three folders.
+file(GLOB game_sources CONFIGURE_DEPENDS art/*.c game/*.c sound/*.c)
+add_library(skyraid_game STATIC ${game_sources})
+target_include_directories(skyraid_game PUBLIC ${PROJECT_SOURCE_DIR}/demos)
+target_link_libraries(skyraid_game PUBLIC ticklet::ticklet)
+ticklet_strict(skyraid_game)
+
+add_library(skyraid_soft STATIC soft/screen.c soft/session.c soft/speaker.c)
+target_link_libraries(skyraid_soft PUBLIC skyraid_game)
+ticklet_strict(skyraid_soft)
+
+ticklet_program(skyraid main.c)
+target_link_libraries(skyraid PRIVATE skyraid_soft host_desktop)

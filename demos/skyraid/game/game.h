@@ -1,0 +1,132 @@
+/* What the parts of the game share. */
+#ifndef SKYRAID_GAME_H
+#define SKYRAID_GAME_H
+
+#include "../art/pictures.h"
+#include "../skyraid.h"
+#include "../sound/score.h"
+
+/* 150 beats a minute. A sixteenth note is a whole number of frames on both NTSC and PAL. */
+#define BEATS_PER_BAR 4
+#define SIXTEENTHS(n) TK_JIFFIES(30 * (n))
+#define BEATS(n) SIXTEENTHS(4 * (n))
+
+#define GROUND_SPEED 30 /* pixels a second */
+#define MAX_GUNS 3
+#define MOST_LIVES 5
+#define FULL_CHARGE 8
+#define MAX_TARGETS 4
+
+enum kind { SHIP = 1 << 0, AIRCRAFT = 1 << 1, SURFACE = 1 << 2, BULLET = 1 << 3 };
+
+enum layer {
+    SURFACE_LAYER,
+    SURFACE_GUN_LAYER,
+    FORTRESS_LAYER, /* clouds and shadows go under this */
+    TURRET_LAYER,
+    AIR_LAYER,
+    ROTOR_LAYER,
+    FIRE_LAYER,
+    SHOT_LAYER,
+    SHIP_LAYER,
+    BULLET_LAYER
+};
+
+typedef enum screen { TITLE_SCREEN, PLAY_SCREEN, RESULT_SCREEN } screen;
+
+typedef enum banner {
+    NO_BANNER,
+    STAGE_BANNER,
+    WARNING_BANNER,
+    CLEAR_BANNER,
+    LOST_BANNER,
+    WON_BANNER
+} banner;
+
+typedef enum ending { STAGE_WON, LAST_SHIP_LOST, DEMO_STOPPED } ending;
+
+typedef struct game_state {
+    screen screen;
+    banner banner;
+    int32_t fade;
+    bool blink; /* the phase of whatever text blinks */
+    bool demo;  /* the autopilot flies, until a button is pressed */
+
+    int32_t stage, lives, guns, best_score;
+    int32_t bonus;  /* the points on show for a whole wave shot down, or 0 */
+    int32_t charge; /* of bullet time */
+    bool slowed;
+
+    /* The ground, the enemies and the music run on this clock, which bullet time slows. */
+    tk_group battle;
+    uint32_t first_scroll;
+
+    tk_task director; /* is sent an `ending` */
+    tk_task music, guard;
+    tk_entity ship;
+
+    /* What the boss's gauge shows: the power of these, out of the total. */
+    tk_entity targets[MAX_TARGETS];
+    int32_t full_power;
+} game_state;
+
+static inline game_state *game_of(tk_world *world) {
+    return tk_state(world);
+}
+
+/* The second stage is flown with left and right swapped. */
+static inline bool is_mirrored(const game_state *game) {
+    return game->screen == PLAY_SCREEN && game->stage == 2;
+}
+
+/* stage.c */
+tk_task_fn run_stage;
+
+/* ship.c */
+typedef struct place {
+    tk_vec at;
+} place;
+
+tk_task_fn pilot, bullet_time;
+TK_DECLARE_TASK(shield_pickup, place);
+TK_DECLARE_TASK(power_pickup, place);
+
+/* enemies.c. Member k of a wave comes in at x + k * step. */
+typedef struct entry {
+    int16_t x, step;
+} entry;
+
+typedef struct mounting {
+    tk_entity hull;
+} mounting;
+
+TK_DECLARE_TASK(dart, entry);
+TK_DECLARE_TASK(wasp, entry);
+TK_DECLARE_TASK(helicopter, entry);
+TK_DECLARE_TASK(mine, entry);
+TK_DECLARE_TASK(gunboat, entry);
+TK_DECLARE_TASK(tank, entry);
+TK_DECLARE_TASK(bomber, entry);
+
+/* fortress.c */
+tk_task_fn fortress;
+
+/* weapons.c. Speeds are in pixels a second on the first stage, and rise with each. */
+tk_angle angle_to_ship(tk_world *world, tk_entity from);
+void fire_at_ship(tk_world *world, tk_entity from, int speed);
+void fire_fan(tk_world *world, tk_entity from, int count, int speed);
+void fire_ring(tk_world *world, tk_entity from, int count, tk_angle turn, int speed);
+void disarm_bullets(tk_world *world);
+void pop(tk_world *world, tk_entity entity);
+void explode(tk_world *world, tk_entity entity);
+void explode_near(tk_world *world, tk_entity entity, int across, int down);
+
+/* music.c */
+void play_sound(tk_world *world, sky_sound sound);
+void play_song(tk_world *world, sky_song song);
+void stop_song(tk_world *world);
+
+/* hud.c */
+void describe_text(tk_world *world, sky_video *video);
+
+#endif

@@ -1,0 +1,104 @@
+/* Enemy fire, and explosions. None of it needs a task. */
+#include "game.h"
+
+/* Bullets and fire are left out when the pool is this full, so that a craft always finds room. */
+#define CROWD (SKY_MAX_ENTITIES - 16)
+
+/* Nobody could dodge a bullet from nearer than this. */
+#define POINT_BLANK TK_FIXED(36)
+
+#define BULLET_DEF(art)                                                                            \
+    {                                                                                              \
+        .sprite = (art), .animation = &glow, .size = {8, 8}, .box = {-2, -2, 4, 4},                \
+        .layer = BULLET_LAYER, .kind = BULLET, .hits = SHIP, .damage = 1, .flags = TK_SHOT         \
+    }
+
+static const tk_animation glow = {.count = 2, .rate = TK_FPS_INIT(10)};
+static const tk_entity_def aimed_bullet = BULLET_DEF(ART_BULLET);
+static const tk_entity_def ring_bullet = BULLET_DEF(ART_FIREBALL);
+
+static void launch(tk_world *world, const tk_entity_def *def, tk_vec from, tk_vec velocity) {
+    if (tk_world_usage(world).entities < CROWD) {
+        tk_entity_launch(world, def, from, velocity);
+    }
+}
+
+static tk_vec ship_position(tk_world *world) {
+    tk_entity ship = game_of(world)->ship;
+    return tk_entity_alive(world, ship) ? tk_entity_position(world, ship)
+                                        : TK_VEC(SKY_WIDTH / 2, SKY_HEIGHT);
+}
+
+tk_angle angle_to_ship(tk_world *world, tk_entity from) {
+    return tk_angle_to(tk_entity_position(world, from), ship_position(world));
+}
+
+static bool is_fair(tk_vec from, tk_vec ship) {
+    tk_vec gap = tk_vec_sub(ship, from);
+    return from.y > 0 && from.y < TK_FIXED(SKY_HEIGHT - 24) &&
+           (gap.x < -POINT_BLANK || gap.x > POINT_BLANK || gap.y < -POINT_BLANK ||
+            gap.y > POINT_BLANK);
+}
+
+static void volley(tk_world *world, const tk_entity_def *def, tk_entity gun, int count,
+                   tk_angle angle, tk_angle spacing, int speed) {
+    tk_vec from = tk_entity_position(world, gun);
+    if (!is_fair(from, ship_position(world))) {
+        return;
+    }
+    tk_fixed pace = TK_FIXED(speed + (game_of(world)->stage - 1) * (speed / 4));
+    for (int i = 0; i < count; i++, angle += spacing) {
+        launch(world, def, from, tk_vec_polar(angle, pace));
+    }
+    play_sound(world, SOUND_ENEMY_SHOT);
+}
+
+void fire_at_ship(tk_world *world, tk_entity from, int speed) {
+    fire_fan(world, from, 1, speed);
+}
+
+void fire_fan(tk_world *world, tk_entity from, int count, int speed) {
+    tk_angle first = (tk_angle)(angle_to_ship(world, from) - (count - 1) * TK_DEGREES(9));
+    volley(world, &aimed_bullet, from, count, first, TK_DEGREES(18), speed);
+}
+
+void fire_ring(tk_world *world, tk_entity from, int count, tk_angle turn, int speed) {
+    volley(world, &ring_bullet, from, count, turn, (tk_angle)(65536 / count), speed);
+}
+
+static const tk_entity_def spark = {
+    .sprite = ART_SPARK,
+    .animation = &(const tk_animation){.count = 5, .rate = TK_FPS_INIT(15), .play = TK_PLAY_VANISH},
+    .size = {16, 16},
+    .layer = FIRE_LAYER};
+
+static const tk_entity_def blast = {
+    .sprite = ART_BLAST,
+    .animation = &(const tk_animation){.count = 7, .rate = TK_FPS_INIT(15), .play = TK_PLAY_VANISH},
+    .size = {32, 32},
+    .layer = FIRE_LAYER};
+
+void pop(tk_world *world, tk_entity entity) {
+    launch(world, &spark, tk_entity_position(world, entity), TK_VEC(0, GROUND_SPEED));
+}
+
+void disarm_bullets(tk_world *world) {
+    for (tk_entity bullet = tk_entity_next(world, (tk_entity){0}, BULLET); !TK_IS_NONE(bullet);
+         bullet = tk_entity_next(world, bullet, BULLET)) {
+        pop(world, bullet);
+        tk_entity_destroy(world, bullet);
+    }
+}
+
+void explode(tk_world *world, tk_entity entity) {
+    launch(world, &blast, tk_entity_position(world, entity), TK_VEC(0, GROUND_SPEED));
+    play_sound(world, SOUND_POP);
+}
+
+void explode_near(tk_world *world, tk_entity entity, int across, int down) {
+    int32_t x = tk_random_between(world, -across, across);
+    int32_t y = tk_random_between(world, -down, down);
+    tk_vec at = tk_vec_add(tk_entity_position(world, entity), TK_VEC(x, y));
+    launch(world, &blast, at, TK_VEC(0, GROUND_SPEED));
+    play_sound(world, SOUND_BLAST);
+}

@@ -1,0 +1,48 @@
+#include "game.h"
+
+/* Elsewhere the default is right: guarded, and committed only as it is used. */
+#define STACK_SIZE (TK_BARE_METAL ? 512 : 0)
+
+static uint32_t hash_state(const void *state, uint32_t hash) {
+    const game_state *game = state;
+    const int32_t values[] = {(int32_t)game->screen,
+                              (int32_t)game->banner,
+                              game->fade,
+                              game->blink,
+                              game->demo,
+                              game->stage,
+                              game->lives,
+                              game->guns,
+                              game->best_score,
+                              game->bonus,
+                              game->charge,
+                              game->slowed,
+                              game->full_power,
+                              (int32_t)game->first_scroll};
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+        hash = tk_hash_mix(hash, (uint32_t)values[i]);
+    }
+    return hash;
+}
+
+tk_world_def sky_world_def(void) {
+    return (tk_world_def){.state_size = sizeof(game_state),
+                          .hash_state = hash_state,
+                          .max_tasks = 32,
+                          .max_entities = SKY_MAX_ENTITIES,
+                          .max_timers = 4,
+                          .max_jobs = 4,
+                          .max_signals = 4,
+                          .max_groups = 2,
+                          .max_scenes = 2,
+                          .max_effects = 32,
+                          .heap_size = sizeof(void *) * 1536,
+                          .stack_size = STACK_SIZE};
+}
+
+void sky_set_input(tk_world *world, const sky_frame *frame, uint32_t pad) {
+    const game_state *game = game_of(world);
+    tk_set_input(world, 0, pad);
+    tk_set_input(world, 1,
+                 game->demo && game->screen == PLAY_SCREEN ? sky_autopilot(world, frame) : 0);
+}

@@ -1,0 +1,62 @@
+/* Skyraid as a host sees it. All behind this header is freestanding, and keeps its state in the
+ * world. A host's frame is:
+ *
+ *     sky_set_input(world, &frame, pad);
+ *     tk_step(world);
+ *     sky_describe(world, &frame);     then show the frame, and give the effects to a sky_sequencer
+ */
+#ifndef SKYRAID_H
+#define SKYRAID_H
+
+#include <ticklet/ticklet.h>
+
+#include "art/video.h"
+
+#define SKY_STAGES 3
+#define SKY_MAX_ENTITIES 72
+
+/* The bits of a Mega Drive pad, in its own order. */
+enum sky_button {
+    SKY_UP = 1 << 0,
+    SKY_DOWN = 1 << 1,
+    SKY_LEFT = 1 << 2,
+    SKY_RIGHT = 1 << 3,
+    SKY_SLOW = 1 << 4, /* B */
+    SKY_FIRE = 1 << 6, /* A */
+    SKY_START = 1 << 7
+};
+
+enum sky_effect {
+    SKY_EFFECT_SOUND = 1, /* a sky_sound */
+    SKY_EFFECT_MUSIC,     /* a sky_song times 65536, and the sixteenth note of it to play */
+    SKY_EFFECT_WAVE,      /* this line of the cue sheet began, from 1 */
+    SKY_EFFECT_BOSS,      /* this phase began, from 1 */
+    SKY_EFFECT_CLEAR      /* this stage was won, from 1 */
+};
+
+typedef struct sky_frame {
+    sky_video video;
+
+    /* The draw list that the picture came from, which is all that the autopilot sees. */
+    tk_sprite seen[SKY_MAX_ENTITIES];
+    size_t seen_count;
+} sky_frame;
+
+/* The pools fit a Mega Drive. Add the frame, the seed and any memory. */
+tk_world_def sky_world_def(void);
+
+/* Call one of these before the first step. Stages count from 1. */
+void sky_start_at_title(tk_world *world);
+void sky_start_at_stage(tk_world *world, int stage);
+
+/* Describes the world as it is now, and changes nothing in it. */
+void sky_describe(tk_world *world, sky_frame *frame);
+
+/* Sets the input for the next step: the pad as player 0, and during the title's demonstration the
+ * autopilot as player 1. The frame must be the world's present one. */
+void sky_set_input(tk_world *world, const sky_frame *frame, uint32_t pad);
+
+/* The buttons that a good player would hold, on any screen. */
+uint32_t sky_autopilot(tk_world *world, const sky_frame *frame);
+
+#endif

@@ -1,0 +1,28 @@
+/* Skyraid as a host_app, for every platform that has a pixel buffer. */
+#ifndef SKYRAID_SESSION_H
+#define SKYRAID_SESSION_H
+
+#include "host/host.h"
+#include "screen.h"
+#include "speaker.h"
+
+/* Begin with all zero but the world, which has been started. */
+typedef struct sky_session {
+    tk_world *world;
+    sky_frame frame;
+    sky_screen screen;
+    sky_sequencer sequencer;
+    sky_psg psg;
+    sky_speaker speaker;
+    bool muted;
+} sky_session;
+
+/* Runs one frame with these sky_button bits. */
+tk_status sky_session_step(sky_session *session, uint32_t pad);
+
+void sky_session_draw(sky_session *session, host_canvas *canvas);
+
+/* Escape quits, and M mutes. */
+host_app sky_session_app(sky_session *session);
+
+#endif

@@ -1,0 +1,74 @@
+/* The desktop host, on SDL's dummy drivers and a virtual gamepad. */
+#include "support/fixture.h"
+
+#include <SDL.h>
+
+#include "host/host.h"
+
+typedef struct probe {
+    SDL_Joystick *pad;
+    int steps, draws;
+    size_t samples;
+    uint32_t last_held;
+} probe;
+
+static void tap(SDL_Scancode scancode, SDL_Keycode key) {
+    SDL_Event event = {.key = {.type = SDL_KEYDOWN,
+                               .state = SDL_PRESSED,
+                               .keysym = {.scancode = scancode, .sym = key}}};
+    SDL_PushEvent(&event);
+    event.key.type = SDL_KEYUP;
+    event.key.state = SDL_RELEASED;
+    SDL_PushEvent(&event);
+}
+
+/* Each move waits for the last to show, since a slow machine may run several steps at once. */
+static bool step(void *user, const host_input *input) {
+    probe *seen = user;
+    if (seen->steps++ == 0) {
+        tap(SDL_SCANCODE_Z, SDLK_z);
+    }
+    if (input->held == seen->last_held) {
+        return seen->steps < 500;
+    }
+    seen->last_held = input->held;
+    log_word("%x/%x%s", input->held, input->pressed, input->key_pressed['z'] ? "z" : "");
+    if (input->held == 0 && !seen->pad) {
+        seen->pad = SDL_JoystickOpen(SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER,
+                                                               SDL_CONTROLLER_AXIS_MAX,
+                                                               SDL_CONTROLLER_BUTTON_MAX, 0));
+        SDL_JoystickSetVirtualAxis(seen->pad, SDL_CONTROLLER_AXIS_LEFTX, -30000);
+        SDL_JoystickSetVirtualAxis(seen->pad, SDL_CONTROLLER_AXIS_LEFTY, 3000);
+    } else if (input->held == HOST_LEFT) {
+        SDL_JoystickSetVirtualButton(seen->pad, SDL_CONTROLLER_BUTTON_START, 1);
+    }
+    return !(input->held & HOST_START);
+}
+
+static void draw(void *user, host_canvas *canvas) {
+    ((probe *)user)->draws++;
+    host_text(canvas, -3, canvas->height - 3, "Clipped at both ends", 0xFFFFFF);
+}
+
+static void mix(void *user, int16_t *samples, size_t count) {
+    SDL_memset(samples, 0, count * sizeof *samples);
+    ((probe *)user)->samples += count;
+}
+
+static void a_tap_and_a_gamepad_reach_the_game(void **state) {
+    (void)state;
+    SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);
+    SDL_setenv("SDL_AUDIODRIVER", "dummy", 1);
+    SDL_setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1);
+    probe seen = {0};
+    host_app app = {"probe", 64, 48, TK_PAL, .user = &seen, .step = step, .draw = draw, .mix = mix};
+    assert_int_equal(host_run(&app), HOST_QUIT);
+    assert_log("10/10z 0/0 4/4 84/80");
+    assert_true(seen.draws > 0);
+    assert_int_equal(seen.samples, (seen.steps - 1) * (HOST_SAMPLE_RATE / 50));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_tap_and_a_gamepad_reach_the_game)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
