@@ -4,23 +4,23 @@
 
 #include <ticklet/fixed.h>
 
-static inline int32_t tk_wrap_add(int32_t a, int32_t b) {
+TK_INLINE int32_t tk_wrap_add(int32_t a, int32_t b) {
     return (int32_t)((uint32_t)a + (uint32_t)b);
 }
 
-static inline int32_t tk_wrap_sub(int32_t a, int32_t b) {
+TK_INLINE int32_t tk_wrap_sub(int32_t a, int32_t b) {
     return (int32_t)((uint32_t)a - (uint32_t)b);
 }
 
-static inline uint32_t tk_magnitude(int32_t value) {
+TK_INLINE uint32_t tk_magnitude(int32_t value) {
     return value < 0 ? 0U - (uint32_t)value : (uint32_t)value;
 }
 
-static inline uint32_t tk_gap(tk_fixed a, tk_fixed b) {
+TK_INLINE uint32_t tk_gap(tk_fixed a, tk_fixed b) {
     return a < b ? (uint32_t)b - (uint32_t)a : (uint32_t)a - (uint32_t)b;
 }
 
-static inline uint32_t tk_mul16(uint16_t a, uint16_t b) {
+TK_INLINE uint32_t tk_mul16(uint16_t a, uint16_t b) {
 #ifdef __m68k__
     /* Left to itself, GCC sees through the casts and calls its 32-bit multiply. */
     uint32_t product = a;
@@ -31,12 +31,16 @@ static inline uint32_t tk_mul16(uint16_t a, uint16_t b) {
 #endif
 }
 
+TK_INLINE int16_t tk_pixel(tk_fixed value) {
+    return (int16_t)((uint32_t)value >> 16);
+}
+
 /* Wraps. */
-static inline uint32_t tk_mul32x16(uint32_t a, uint16_t b) {
+TK_INLINE uint32_t tk_mul32x16(uint32_t a, uint16_t b) {
     return (tk_mul16((uint16_t)(a >> 16), b) << 16) + tk_mul16((uint16_t)a, b);
 }
 
-static inline uint32_t tk_divide16(uint32_t num, uint16_t den, uint16_t *rest) {
+TK_INLINE uint32_t tk_divide16(uint32_t num, uint16_t den, uint16_t *rest) {
 #ifdef __m68k__
     /* Each divu leaves its remainder above its quotient, where the next one needs it. */
     uint32_t high = num >> 16;

@@ -66,7 +66,7 @@ void tk_body_open(tk_body *body) {
 }
 
 void tk_body_close(tk_body *body) {
-    unsigned mode = body->mode & TK_BODY_AIRBORNE;
+    unsigned mode = body->mode & (TK_BODY_AIRBORNE | TK_BODY_DRIVEN);
     if (body->drag || !is_nothing(body->x.push) || !is_nothing(body->y.push)) {
         mode |= TK_BODY_FORCED;
     } else if (!is_nothing(body->x.pace) || !is_nothing(body->y.pace)) {
@@ -136,18 +136,42 @@ TK_INLINE void push_one_jiffy(tk_axis *axis) {
     tk_mixed_add(&axis->pace, &axis->push);
 }
 
+/* The same as push_one_jiffy many times, with the halves between jiffies joined. */
+static void accelerate(tk_axis *axis, uint32_t jiffies) {
+    if (!jiffies) {
+        return;
+    }
+    tk_mixed at = {axis->at.whole, axis->at.part};
+    tk_mixed pace = {axis->pace.whole, axis->pace.part};
+    tk_mixed gain = {axis->push.whole, axis->push.part};
+    tk_mixed_add(&gain, &axis->push);
+    tk_mixed_add(&pace, &axis->push);
+    tk_mixed_add(&at, &pace);
+    while (--jiffies) {
+        tk_mixed_add(&pace, &gain);
+        tk_mixed_add(&at, &pace);
+    }
+    tk_mixed_add(&pace, &axis->push);
+    axis->at.whole = at.whole;
+    axis->at.part = at.part;
+    axis->pace.whole = pace.whole;
+    axis->pace.part = pace.part;
+}
+
 static void run_forced(tk_axis *axis, const tk_body *body, uint32_t jiffies) {
     if (is_nothing(axis->pace) && is_nothing(axis->push)) {
         return;
     }
-    tk_axis moved = *axis;
+    if (!body->drag) {
+        accelerate(axis, jiffies);
+        return;
+    }
     for (unsigned phase = body->drag_phase; jiffies; jiffies--) {
-        push_one_jiffy(&moved);
-        if (body->drag && ++phase % DRAG_JIFFIES == DRAG_JIFFIES / 2) {
-            moved.pace = dragged(moved.pace, body->drag);
+        push_one_jiffy(axis);
+        if (++phase % DRAG_JIFFIES == DRAG_JIFFIES / 2) {
+            axis->pace = dragged(axis->pace, body->drag);
         }
     }
-    *axis = moved;
 }
 
 static void run_airborne(tk_axis *axis, uint32_t jiffies) {
@@ -180,6 +204,17 @@ static void confine(const tk_box *field, const tk_box *extent, tk_body *body) {
     confine_axis(&body->y, top, top + room_down, forced);
 }
 
+static void apply_actions(const tk_world *world, const tk_entity_record *entity, tk_body *body) {
+    body->mode &= (uint8_t)~TK_BODY_DRIVEN; /* unless one is still there */
+    TK_EACH_LINK (link, world, entity->actions) {
+        const tk_action *action = tk_action_of_link(link);
+        if (action->kind->apply) {
+            body->mode |= TK_BODY_DRIVEN;
+            action->kind->apply(action, body);
+        }
+    }
+}
+
 void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body *body) {
     uint32_t jiffies = tk_entity_now(world, entity) - body->time;
     body->time += jiffies;
@@ -193,11 +228,8 @@ void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body 
     if (body->mode & TK_BODY_AIRBORNE) {
         run_airborne(&body->z, jiffies);
     }
-    TK_EACH_LINK (link, world, entity->actions) {
-        const tk_action *action = tk_action_of_link(link);
-        if (action->kind->apply) {
-            action->kind->apply(action, body);
-        }
+    if (body->mode & TK_BODY_DRIVEN) {
+        apply_actions(world, entity, body);
     }
     if ((entity->flags & TK_CONFINED) && !entity->sibling.home) {
         const tk_box *field = &tk_entity_layer_of(world)->field;

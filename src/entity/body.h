@@ -48,22 +48,33 @@ const tk_body *tk_body_seen(const tk_world *world, const tk_entity_record *entit
 /* Its place in the world, as the caller should see it. */
 tk_locus tk_locus_seen(const tk_world *world, const tk_entity_record *entity);
 
-static inline void tk_locus_add(tk_locus *place, const tk_body *body) {
+TK_INLINE void tk_locus_add(tk_locus *place, const tk_body *body) {
     place->x = tk_wrap_add(place->x, body->x.at.whole);
     place->y = tk_wrap_add(place->y, body->y.at.whole);
     place->z = tk_wrap_add(place->z, body->z.at.whole);
 }
 
-static inline void tk_axis_put(tk_axis *axis, tk_fixed at) {
-    axis->at = (tk_mixed){at, 0};
+TK_INLINE void tk_axis_put(tk_axis *axis, tk_fixed at) {
+    axis->at.whole = at;
+    axis->at.part = 0;
 }
 
-/* Whether its extent touches the field, where it has settled. */
-TK_INLINE bool tk_in_field(const tk_entity_record *entity, const tk_box *field) {
-    int16_t x = (int16_t)(tk_fixed_floor(entity->settled.x) + entity->extent.x);
-    int16_t y = (int16_t)(tk_fixed_floor(entity->settled.y) + entity->extent.y);
-    return x + entity->extent.width >= field->x && x < field->x + field->width &&
-           y + entity->extent.height >= field->y && y < field->y + field->height;
+/* In 16 bits, which wrap as positions do. */
+TK_INLINE bool tk_span_in_field(int16_t pixel, int16_t offset, int16_t size, int16_t start,
+                                int16_t length) {
+    return (uint16_t)(pixel + offset + size - start) < (uint16_t)(length + size);
+}
+
+/* Whether its extent touches the field, when it is at this pixel. */
+TK_INLINE bool tk_in_field(const tk_entity_record *entity, int16_t x, int16_t y,
+                           const tk_box *field) {
+    const tk_box *extent = &entity->extent;
+    return tk_span_in_field(x, extent->x, extent->width, field->x, field->width) &&
+           tk_span_in_field(y, extent->y, extent->height, field->y, field->height);
+}
+
+TK_INLINE bool tk_settled_in_field(const tk_entity_record *entity, const tk_box *field) {
+    return tk_in_field(entity, tk_pixel(entity->settled.x), tk_pixel(entity->settled.y), field);
 }
 
 #endif

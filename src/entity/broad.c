@@ -35,8 +35,9 @@ TK_INLINE bool bounds_meet(const tk_bounds *a, const tk_bounds *b) {
 #endif
 }
 
-static tk_candidate *find_in_list(const tk_proxy *proxy, const tk_bounds *area, tk_candidate *out) {
-    const tk_bounds bounds = *area;
+TK_INLINE tk_candidate *find_in_list(const tk_proxy *proxy, const tk_bounds *area,
+                                     tk_candidate *out) {
+    const tk_bounds bounds = {area->left, area->top, area->right, area->bottom};
     for (; proxy; proxy = proxy->next) {
         if (TK_UNLIKELY(bounds_meet(&bounds, &proxy->bounds))) {
             out++->entity = proxy->entity;
@@ -93,7 +94,7 @@ static bool wants_grid(const tk_broad *broad, unsigned kind) {
     return (broad->hits >> kind & 1) && broad->grid.counts[kind] >= FEWEST_FOR_GRID;
 }
 
-void tk_broad_index(tk_broad *broad) {
+static void build_grid(tk_broad *broad) {
     tk_grid *grid = &broad->grid;
     uint32_t total = 0;
     for (unsigned kind = 0; kind < TK_KINDS; kind++) {
@@ -162,28 +163,50 @@ static tk_candidate *find_in_grid(const tk_grid *grid, unsigned kind, tk_bounds 
     }
     return out;
 }
-#else
-void tk_broad_index(tk_broad *broad) {
-    (void)broad;
-}
 #endif
 
-tk_candidate *tk_broad_find(const tk_broad *broad, const tk_proxy *hitter) {
-    tk_candidate *out = broad->candidates;
-    uint16_t kinds = hitter->hits & broad->kinds;
-    for (unsigned kind = 0; kinds; kind++, kinds >>= 1) {
-        if (!(kinds & 1)) {
-            continue;
+void tk_broad_index(tk_broad *broad) {
+    tk_proxy *const *list = broad->of_kind;
+    for (uint16_t kind = 1; kind; kind = (uint16_t)(kind << 1)) {
+        if (*list++) {
+            broad->kinds |= kind;
         }
-#if !TK_SMALL
-        tk_candidate *end =
-            broad->grid.levels[kind] ? find_in_grid(&broad->grid, kind, hitter->bounds, out) : NULL;
-        if (end) {
-            out = end;
-            continue;
-        }
-#endif
-        out = find_in_list(broad->of_kind[kind], &hitter->bounds, out);
     }
-    return out;
+#if !TK_SMALL
+    build_grid(broad);
+#endif
+}
+
+TK_INLINE tk_candidate *find_in_kind(const tk_broad *broad, tk_proxy *const *list,
+                                     const tk_bounds *area, tk_candidate *out) {
+#if TK_SMALL
+    (void)broad;
+#else
+    unsigned kind = (unsigned)(list - broad->of_kind);
+    tk_candidate *end =
+        broad->grid.levels[kind] ? find_in_grid(&broad->grid, kind, *area, out) : NULL;
+    if (end) {
+        return end;
+    }
+#endif
+    return find_in_list(*list, area, out);
+}
+
+const tk_proxy *tk_broad_find(tk_broad *broad, const tk_proxy *hitter) {
+    tk_candidate *first = broad->candidates;
+    for (; hitter != broad->end; hitter++) {
+        tk_candidate *out = first;
+        tk_proxy *const *list = broad->of_kind;
+        for (uint16_t kinds = hitter->hits & broad->kinds; kinds; kinds >>= 1, list++) {
+            if (kinds & 1) {
+                out = find_in_kind(broad, list, &hitter->bounds, out);
+            }
+        }
+        /* One of a kind that it hits always finds itself. */
+        if (out != first && (out != first + 1 || first->entity != hitter->entity)) {
+            broad->found = out;
+            break;
+        }
+    }
+    return hitter;
 }

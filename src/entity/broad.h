@@ -37,7 +37,7 @@ typedef struct tk_grid {
     tk_grid_entry *entries; /* in order of bucket */
     uint32_t *starts;       /* of each bucket, and then the end */
     uint32_t mask;
-    uint32_t counts[TK_KINDS];
+    uint32_t counts[TK_KINDS + 1];
     uint16_t levels[TK_KINDS]; /* a bit for each in use; none for a kind that is not in the grid */
 } tk_grid;
 #endif
@@ -45,58 +45,61 @@ typedef struct tk_grid {
 /* Each array has room for every entity. */
 typedef struct tk_broad {
     tk_proxy *proxies, *end;
-    tk_candidate *candidates;
-    tk_ref *noted; /* for the step's own lists */
-    tk_proxy *of_kind[TK_KINDS];
-    uint16_t kinds, hits; /* of all the proxies together */
+    tk_candidate *candidates, *found;
+    tk_ref *noted;                   /* for the step's own lists */
+    tk_proxy *of_kind[TK_KINDS + 1]; /* and last, those of no kind */
+    uint16_t kinds;                  /* of all the proxies together */
 #if !TK_SMALL
+    uint16_t hits; /* likewise */
     tk_grid grid;
 #endif
 } tk_broad;
 
 void tk_broad_begin(const tk_world *world, tk_broad *broad);
 
-TK_INLINE void tk_swept_span(tk_fixed from, tk_fixed to, int16_t offset, int16_t size, int16_t *low,
+/* False if it lies across the end of the coordinates. */
+TK_INLINE bool tk_swept_span(int16_t from, int16_t to, int16_t offset, int16_t size, int16_t *low,
                              int16_t *high) {
-    *low = (int16_t)(tk_fixed_floor(from < to ? from : to) + offset);
-    *high = (int16_t)(tk_fixed_floor(from < to ? to : from) + offset + size);
+    if (to < from) {
+        int16_t lower = to;
+        to = from;
+        from = lower;
+    }
+    *low = from = (int16_t)(from + offset);
+    *high = to = (int16_t)(to + offset + size);
+    return from <= to;
 }
 
-/* False if it has no box, or lies across the end of the coordinates. */
-TK_INLINE bool tk_broad_add(const tk_world *world, tk_broad *broad,
-                            const tk_entity_record *entity) {
+/* The entity has a box, and has settled at this pixel. */
+TK_INLINE void tk_broad_add(tk_broad *broad, const tk_entity_record *entity, tk_ref ref, int16_t x,
+                            int16_t y) {
     tk_proxy *proxy = broad->end;
     tk_bounds *bounds = &proxy->bounds;
     const tk_box *box = &entity->box;
-    tk_swept_span(entity->previous.x, entity->settled.x, box->x, box->width, &bounds->left,
-                  &bounds->right);
-    tk_swept_span(entity->previous.y, entity->settled.y, box->y, box->height, &bounds->top,
-                  &bounds->bottom);
-    if (!box->width || !box->height || bounds->right < bounds->left ||
-        bounds->bottom < bounds->top) {
-        return false;
+    if (!tk_swept_span(tk_pixel(entity->previous.x), x, box->x, box->width, &bounds->left,
+                       &bounds->right) ||
+        !tk_swept_span(tk_pixel(entity->previous.y), y, box->y, box->height, &bounds->top,
+                       &bounds->bottom)) {
+        return;
     }
-    proxy->entity = tk_ref_of(world, entity);
+    broad->end = proxy + 1;
+    proxy->entity = ref;
     proxy->hits = entity->hits;
-    broad->hits |= entity->hits;
-    if (entity->kind) {
-        proxy->next = broad->of_kind[entity->kind_index];
-        broad->of_kind[entity->kind_index] = proxy;
-        broad->kinds |= entity->kind;
+    tk_proxy **list = &broad->of_kind[entity->kind_index];
+    proxy->next = *list;
+    *list = proxy;
 #if !TK_SMALL
-        broad->grid.counts[entity->kind_index]++;
+    broad->hits |= entity->hits;
+    broad->grid.counts[entity->kind_index]++;
 #endif
-    }
-    broad->end++;
-    return true;
 }
 
 /* After the last tk_broad_add. */
 void tk_broad_index(tk_broad *broad);
 
-/* Writes to the candidates each entity near this one and of a kind that it hits, which may include
- * itself, in no set order. Returns the end of them. */
-tk_candidate *tk_broad_find(const tk_broad *broad, const tk_proxy *hitter);
+/* Finds the first proxy from `hitter` on that is near others of kinds that it hits, or else the
+ * end. Those go to the candidates in no set order, up to `found`. It may be among them itself. */
+const tk_proxy *tk_broad_find(tk_broad *broad, const tk_proxy *hitter);
 
 /* Finds and settles every contact. */
 void tk_collide(tk_world *world, tk_broad *broad);

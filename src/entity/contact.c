@@ -134,19 +134,10 @@ static void settle_hitter(tk_world *world, tk_entity_record *hitter, tk_candidat
 }
 
 void tk_collide(tk_world *world, tk_broad *broad) {
-    if (!(broad->hits & broad->kinds)) {
-        return;
-    }
     tk_broad_index(broad);
-    for (const tk_proxy *proxy = broad->proxies; proxy < broad->end; proxy++) {
-        if (proxy->hits & broad->kinds) {
-            const tk_candidate *end = tk_broad_find(broad, proxy);
-            /* One of a kind that it hits always finds itself. */
-            bool alone = end == broad->candidates + 1 && end[-1].entity == proxy->entity;
-            if (end != broad->candidates && !alone) {
-                settle_hitter(world, tk_at(world, proxy->entity), broad->candidates, end);
-            }
-        }
+    for (const tk_proxy *proxy = tk_broad_find(broad, broad->proxies); proxy != broad->end;
+         proxy = tk_broad_find(broad, proxy + 1)) {
+        settle_hitter(world, tk_at(world, proxy->entity), broad->candidates, broad->found);
     }
 }
 
@@ -187,7 +178,7 @@ const char *tk_kind_fault(uint32_t kind, uint32_t hits) {
 void tk_assign_kind(tk_entity_record *entity, uint32_t kind, uint32_t hits) {
     entity->kind = (uint16_t)kind;
     entity->hits = (uint16_t)hits;
-    for (entity->kind_index = 0; kind > 1; kind >>= 1) {
+    for (entity->kind_index = kind ? 0 : TK_KINDS; kind > 1; kind >>= 1) {
         entity->kind_index++;
     }
 }

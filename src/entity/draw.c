@@ -10,29 +10,38 @@ static tk_fixed wiggle_of(const tk_entity_record *entity) {
     return (entity->body.time - entity->hurt_at) & WIGGLE_SWING ? -WIGGLE : WIGGLE;
 }
 
-/* False if it, or something that carries it, is hidden. */
-TK_INLINE bool fill_sprite(const tk_world *world, const tk_entity_record *entity,
-                           tk_sprite *sprite) {
-    tk_locus place = {0, 0, 0};
-    tk_fixed left = TK_FIXED(entity->extent.x);
-    tk_fixed top = TK_FIXED(entity->extent.y);
-    const tk_entity_record *above = entity;
-    do {
+/* Adds what carries it, and any wiggle. False if something that carries it is hidden. */
+static TK_NOT_INLINE bool adjust_sprite(const tk_world *world, const tk_entity_record *entity,
+                                        tk_sprite *sprite) {
+    for (const tk_entity_record *above = entity; above; above = tk_carrier_of(world, above)) {
         if (above->flags & TK_HIDDEN) {
             return false;
         }
         if (above->state & TK_IS_HURT) {
-            left = tk_wrap_add(left, wiggle_of(above));
+            sprite->corner.x = tk_wrap_add(sprite->corner.x, wiggle_of(above));
+            sprite->previous.x = tk_wrap_add(sprite->previous.x, wiggle_of(above));
         }
-        tk_locus_add(&place, &above->body);
-        above = tk_carrier_of(world, above);
-    } while (above);
-    sprite->entity = tk_entity_handle(entity);
-    sprite->corner.x = tk_wrap_add(place.x, left);
-    sprite->corner.y = tk_wrap_add(place.y, top);
+        if (above != entity) {
+            sprite->corner.x = tk_wrap_add(sprite->corner.x, above->body.x.at.whole);
+            sprite->corner.y = tk_wrap_add(sprite->corner.y, above->body.y.at.whole);
+            sprite->height = tk_wrap_add(sprite->height, above->body.z.at.whole);
+        }
+    }
+    sprite->hurt = (entity->state & TK_IS_HURT) != 0;
+    return true;
+}
+
+TK_INLINE bool fill_sprite(const tk_world *world, const tk_entity_record *entity,
+                           tk_sprite *sprite) {
+    tk_fixed left = TK_FIXED((uint16_t)entity->extent.x);
+    tk_fixed top = TK_FIXED((uint16_t)entity->extent.y);
+    sprite->entity.slot = entity->slot;
+    sprite->entity.generation = entity->record.generation;
+    sprite->corner.x = tk_wrap_add(entity->body.x.at.whole, left);
+    sprite->corner.y = tk_wrap_add(entity->body.y.at.whole, top);
     sprite->previous.x = tk_wrap_add(entity->previous.x, left);
     sprite->previous.y = tk_wrap_add(entity->previous.y, top);
-    sprite->height = place.z;
+    sprite->height = entity->body.z.at.whole;
     sprite->previous_height = entity->previous.z;
     sprite->size.width = entity->extent.width;
     sprite->size.height = entity->extent.height;
@@ -41,10 +50,13 @@ TK_INLINE bool fill_sprite(const tk_world *world, const tk_entity_record *entity
     sprite->facing = entity->body.facing;
     sprite->layer = entity->layer;
     sprite->opacity = entity->body.opacity;
-    sprite->flip_x = !(entity->flags & TK_FLIP_X) != !(entity->reel.flags & TK_REEL_FLIPPED);
-    sprite->flip_y = (entity->flags & TK_FLIP_Y) != 0;
-    sprite->hurt = (entity->state & TK_IS_HURT) != 0;
-    return true;
+    sprite->flip_x = sprite->flip_y = sprite->hurt = false;
+    if ((entity->flags & (TK_FLIP_X | TK_FLIP_Y)) || (entity->reel.flags & TK_REEL_FLIPPED)) {
+        sprite->flip_x = !(entity->flags & TK_FLIP_X) != !(entity->reel.flags & TK_REEL_FLIPPED);
+        sprite->flip_y = (entity->flags & TK_FLIP_Y) != 0;
+    }
+    bool alone = !entity->sibling.home && !(entity->state & TK_IS_HURT);
+    return alone || adjust_sprite(world, entity, sprite);
 }
 
 size_t tk_draw_list(const tk_world *world, tk_sprite *sprites, size_t capacity) {
@@ -53,20 +65,23 @@ size_t tk_draw_list(const tk_world *world, tk_sprite *sprites, size_t capacity) 
         tk_refuse(world, TK_E_NULL, "tk_draw_list", "sprites");
         return 0;
     }
-    size_t count = 0;
-    for (size_t i = 0; layer && i < TK_DRAW_LAYERS; i++) {
-        tk_ref ref = layer->drawn[i];
-        while (ref && count < capacity) {
+    size_t room = capacity;
+    for (size_t i = 0; layer && room && i < TK_DRAW_LAYERS; i++) {
+        tk_ref first = layer->drawn[i];
+        for (tk_ref ref = first; ref;) {
             const tk_entity_record *entity =
                 TK_CONTAINER(tk_at(world, ref), tk_entity_record, record.link);
-            if (fill_sprite(world, entity, sprites)) {
+            if (!(entity->flags & TK_HIDDEN) && fill_sprite(world, entity, sprites)) {
                 sprites++;
-                count++;
+                room--;
             }
-            ref = entity->record.link.next == layer->drawn[i] ? 0 : entity->record.link.next;
+            ref = entity->record.link.next;
+            if (ref == first || !room) {
+                break;
+            }
         }
     }
-    return count;
+    return capacity - room;
 }
 
 tk_vec tk_sprite_interpolate(const tk_sprite *sprite, uint32_t fraction) {

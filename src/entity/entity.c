@@ -184,9 +184,13 @@ static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_
     }
     if (plan.parent) {
         tk_ring_append(world, &plan.parent->children, &entity->sibling);
+        tk_entity_resettle(world, entity);
+    } else {
+        tk_locus_add(&entity->settled, &entity->body);
+        tk_locus_copy(&entity->previous, &entity->settled);
+        entity->state = TK_IS_FRESH;
     }
-    tk_entity_resettle(world, entity);
-    if (layer->field.width && tk_in_field(entity, &layer->field)) {
+    if (layer->field.width && tk_settled_in_field(entity, &layer->field)) {
         entity->state |= TK_HAS_ENTERED;
     }
     if (def->animation) {

@@ -8,6 +8,13 @@
 #include "core/footprint.h"
 #include "core/task.h"
 
+/* Keeps the rare case's registers out of the common one's way. */
+#ifdef __GNUC__
+#define TK_NOT_INLINE __attribute__((noinline))
+#else
+#define TK_NOT_INLINE
+#endif
+
 /* whole + part / 300, in 65536ths of a pixel. A speed per second is exactly such a number per
  * jiffy, so motion needs only additions and never rounds. */
 typedef struct tk_mixed {
@@ -27,7 +34,8 @@ typedef struct tk_axis {
 enum tk_body_mode {
     TK_BODY_STEADY = 1 << 0,
     TK_BODY_FORCED = 1 << 1, /* instead: it has acceleration or drag */
-    TK_BODY_AIRBORNE = 1 << 2
+    TK_BODY_AIRBORNE = 1 << 2,
+    TK_BODY_DRIVEN = 1 << 3 /* by a tween or a path */
 };
 
 /* All that motion and tweens change. A copy can be run ahead, so reading changes nothing. */
@@ -127,13 +135,12 @@ static inline tk_entity tk_entity_handle(const tk_entity_record *entity) {
     return entity ? (tk_entity){entity->slot, entity->record.generation} : (tk_entity){0, 0};
 }
 
-static inline tk_entity_record *tk_carrier_of(const tk_world *world,
-                                              const tk_entity_record *entity) {
+TK_INLINE tk_entity_record *tk_carrier_of(const tk_world *world, const tk_entity_record *entity) {
     tk_ref home = entity->sibling.home;
     return home ? TK_CONTAINER(tk_at(world, home), tk_entity_record, children) : NULL;
 }
 
-static inline tk_time tk_entity_now(const tk_world *world, const tk_entity_record *entity) {
+TK_INLINE tk_time tk_entity_now(const tk_world *world, const tk_entity_record *entity) {
     return ((const tk_group_record *)tk_at(world, entity->group))->now;
 }
 
@@ -141,6 +148,13 @@ static inline tk_time tk_entity_now(const tk_world *world, const tk_entity_recor
 static inline bool tk_is_covered(const tk_world *world, const tk_group_record *group) {
     return !group->running && group->scene != TK_NO_SCENE &&
            group->scene + 1 != world->live.scene_depth;
+}
+
+/* Field by field: when it optimizes for size, a compiler calls memcpy for the whole. */
+TK_INLINE void tk_locus_copy(tk_locus *to, const tk_locus *from) {
+    to->x = from->x;
+    to->y = from->y;
+    to->z = from->z;
 }
 
 static inline void tk_clear_state(tk_entity_record *entity, unsigned bits) {

@@ -10,7 +10,7 @@ const char *tk_animation_fault(const tk_animation *animation);
 void tk_reel_start(tk_world *world, tk_entity_record *entity, const tk_animation *animation,
                    tk_action *ending);
 
-static inline bool tk_reel_due(const tk_reel *reel, tk_time now) {
+TK_INLINE bool tk_reel_due(const tk_reel *reel, tk_time now) {
     return (reel->flags & TK_REEL_PLAYING) && now - reel->due <= TK_MAX_JIFFIES;
 }
 

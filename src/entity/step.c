@@ -4,16 +4,23 @@
 #include "broad.h"
 #include "reel.h"
 
-TK_INLINE void advance_entity(const tk_world *world, tk_entity_record *entity, tk_time now) {
-    tk_body *body = &entity->body;
-    bool plain = !entity->actions && !(entity->flags & TK_CONFINED);
-    if (plain && body->mode == TK_BODY_STEADY && now - body->time == body->span) {
-        tk_mixed_add(&body->x.at, &body->x.leap);
-        tk_mixed_add(&body->y.at, &body->y.leap);
-    } else if (!plain || body->mode) {
-        tk_body_run(world, entity, body);
+/* The state of one pass over the entities. */
+typedef struct entity_pass {
+    tk_broad broad;
+    tk_box field;
+    const char *end;
+    tk_ref *attached, *leaving; /* no entity is both, so they grow toward each other in one array */
+
+    /* The last group met, if its scene is not covered, and its time. */
+    tk_ref group;
+    tk_time now;
+} entity_pass;
+
+static void advance_entity(const tk_world *world, tk_entity_record *entity, tk_time now) {
+    if (entity->body.mode || (entity->flags & TK_CONFINED)) {
+        tk_body_run(world, entity, &entity->body);
     }
-    body->time = now;
+    entity->body.time = now;
     if (tk_reel_due(&entity->reel, now)) {
         tk_reel_run(&entity->reel, now);
     }
@@ -31,8 +38,8 @@ static bool heads_away(const tk_entity_record *entity, const tk_box *field) {
            (y >= field->y + field->height && entity->settled.y > entity->previous.y);
 }
 
-TK_INLINE bool leaves_field(tk_entity_record *entity, const tk_box *field) {
-    if (tk_in_field(entity, field)) {
+static bool leaves_field(tk_entity_record *entity, const tk_box *field) {
+    if (tk_settled_in_field(entity, field)) {
         entity->state |= TK_HAS_ENTERED;
         return false;
     }
@@ -40,11 +47,13 @@ TK_INLINE bool leaves_field(tk_entity_record *entity, const tk_box *field) {
                                              (!entity->tie.link.home && heads_away(entity, field)));
 }
 
-TK_INLINE void enter_play(const tk_world *world, tk_broad *broad, tk_entity_record *entity) {
+static void enter_play(const tk_world *world, tk_broad *broad, tk_entity_record *entity) {
     unsigned state = entity->state & ~(unsigned)(TK_IS_FRESH | TK_WAS_FRESH | TK_IS_IN_PLAY);
     state |= entity->state & TK_IS_FRESH ? TK_WAS_FRESH : 0U;
     if ((entity->kind | entity->hits) && !(entity->flags & TK_INTANGIBLE) &&
-        !(state & TK_IS_DESTROYED) && tk_broad_add(world, broad, entity)) {
+        !(state & TK_IS_DESTROYED) && entity->box.width && entity->box.height) {
+        tk_broad_add(broad, entity, tk_ref_of(world, entity), tk_pixel(entity->settled.x),
+                     tk_pixel(entity->settled.y));
         state |= TK_IS_IN_PLAY;
     }
     entity->state = (uint8_t)state;
@@ -55,47 +64,96 @@ static void place_attached(const tk_world *world, tk_broad *broad, tk_entity_rec
     for (const tk_entity_record *above = entity; above; above = tk_carrier_of(world, above)) {
         tk_locus_add(&place, &above->body);
     }
-    entity->settled = place;
+    tk_locus_copy(&entity->settled, &place);
     enter_play(world, broad, entity);
 }
 
-static void step_entities(tk_world *world) {
-    const tk_box field = tk_entity_layer_of(world)->field;
-    tk_ref used = TK_ENTITIES(world)->used;
-    tk_broad broad;
-    tk_broad_begin(world, &broad);
-    /* No entity is both, so the two lists grow toward each other in one array. */
-    tk_ref *attached = broad.noted;
-    tk_ref *leaving = broad.noted + used;
-    char *end = (char *)tk_entity_at(world, used);
-    for (char *at = (char *)tk_entity_at(world, 0); at != end; at += TK_ENTITY_RECORD_SIZE) {
-        tk_entity_record *entity = (tk_entity_record *)(void *)at;
-        if (!tk_record_live(&entity->record)) {
-            continue;
-        }
-        const tk_group_record *group = tk_at(world, entity->group);
-        entity->previous = entity->settled;
-        if (tk_is_covered(world, group)) {
-            continue;
-        }
+static TK_NOT_INLINE void settle_entity(const tk_world *world, entity_pass *pass,
+                                        tk_entity_record *entity) {
+    if (entity->sibling.home) {
+        *pass->attached++ = tk_ref_of(world, entity);
+        return;
+    }
+    entity->settled.x = entity->body.x.at.whole;
+    entity->settled.y = entity->body.y.at.whole;
+    entity->settled.z = entity->body.z.at.whole;
+    if (pass->field.width && leaves_field(entity, &pass->field)) {
+        entity->state |= TK_IS_LEAVING;
+        *--pass->leaving = tk_ref_of(world, entity);
+    }
+    enter_play(world, &pass->broad, entity);
+}
+
+static TK_NOT_INLINE void step_entity(const tk_world *world, entity_pass *pass,
+                                      tk_entity_record *entity) {
+    const tk_group_record *group = tk_at(world, entity->group);
+    tk_locus_copy(&entity->previous, &entity->settled);
+    if (!tk_is_covered(world, group)) {
+        pass->group = entity->group;
+        pass->now = group->now;
         advance_entity(world, entity, group->now);
-        if (entity->sibling.home) {
-            *attached++ = tk_ref_of(world, entity);
-            continue;
-        }
-        const tk_body *body = &entity->body;
-        entity->settled = (tk_locus){body->x.at.whole, body->y.at.whole, body->z.at.whole};
-        if (field.width && leaves_field(entity, &field)) {
-            entity->state |= TK_IS_LEAVING;
-            *--leaving = tk_ref_of(world, entity);
-        }
-        enter_play(world, &broad, entity);
+        settle_entity(world, pass, entity);
     }
-    for (const tk_ref *ref = broad.noted; ref != attached; ref++) {
-        place_attached(world, &broad, tk_at(world, *ref));
+}
+
+/* step_entity for the common case: one that stands or flies
+ * straight, and to which nothing has just happened. False if it is not such a one. */
+TK_INLINE bool coast_entity(const tk_world *world, entity_pass *pass, tk_entity_record *entity) {
+    tk_body *body = &entity->body;
+    if (entity->group != pass->group || entity->sibling.home || (entity->flags & TK_CONFINED) ||
+        (entity->state & (TK_IS_FRESH | TK_WAS_FRESH | TK_IS_HURT))) {
+        return false;
     }
-    tk_collide(world, &broad);
-    for (const tk_ref *ref = broad.noted + used; ref != leaving;) {
+    if (body->mode) {
+        if (body->mode != TK_BODY_STEADY || body->time + body->span != pass->now || !body->span) {
+            return false;
+        }
+        tk_mixed_add(&body->x.at, &body->x.leap);
+        tk_mixed_add(&body->y.at, &body->y.leap);
+    }
+    body->time = pass->now;
+    if (tk_reel_due(&entity->reel, pass->now)) {
+        tk_reel_run(&entity->reel, pass->now);
+    }
+    tk_locus_copy(&entity->previous, &entity->settled);
+    int16_t x = tk_pixel(entity->settled.x = body->x.at.whole);
+    int16_t y = tk_pixel(entity->settled.y = body->y.at.whole);
+    entity->settled.z = body->z.at.whole;
+    if (pass->field.width &&
+        !((entity->state & TK_HAS_ENTERED) && tk_in_field(entity, x, y, &pass->field))) {
+        settle_entity(world, pass, entity);
+    } else if (entity->state & TK_IS_IN_PLAY) {
+        tk_broad_add(&pass->broad, entity, tk_ref_of(world, entity), x, y);
+    }
+    return true;
+}
+
+static TK_NOT_INLINE void pass_over_entities(const tk_world *world, entity_pass *pass) {
+    for (char *at = (char *)tk_entity_at(world, 0); at != pass->end; at += TK_ENTITY_RECORD_SIZE) {
+        tk_entity_record *entity = (tk_entity_record *)(void *)at;
+        if (tk_record_live(&entity->record) && !coast_entity(world, pass, entity)) {
+            step_entity(world, pass, entity);
+        }
+    }
+}
+
+static void step_entities(tk_world *world) {
+    tk_ref used = TK_ENTITIES(world)->used;
+    entity_pass pass;
+    tk_broad *broad = &pass.broad;
+    tk_broad_begin(world, broad);
+    pass.field = tk_entity_layer_of(world)->field;
+    pass.end = (const char *)tk_entity_at(world, used);
+    pass.attached = broad->noted;
+    pass.leaving = broad->noted + used;
+    pass.group = 0;
+    pass.now = 0;
+    pass_over_entities(world, &pass);
+    for (const tk_ref *ref = broad->noted; ref != pass.attached; ref++) {
+        place_attached(world, broad, tk_at(world, *ref));
+    }
+    tk_collide(world, broad);
+    for (const tk_ref *ref = broad->noted + used; ref != pass.leaving;) {
         tk_entity_record *entity = tk_at(world, *--ref);
         if (entity->state & TK_IS_LEAVING) {
             tk_clear_state(entity, TK_IS_LEAVING);
