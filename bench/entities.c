@@ -120,6 +120,6 @@ void bench_entities(void) {
         char title[64];
         snprintf(title, sizeof title, "Step, %s entities move and collide", bench_count_name(size));
         bench_compare(&(bench_row){
-            title, "entity", {size, STEPS, 0}, (double)size * STEPS, {&large, &small}, 0.5, true});
+            title, "move", {size, STEPS, 0}, (double)size * STEPS, {&large, &small}, 0.5, true});
     }
 }

@@ -1,4 +1,4 @@
-/* Where entities are and how they move. Motion is the same, to the bit, at every frame rate.
+/* Where entities are and how they move. Free motion is the same, to the bit, at every frame rate.
  *
  * A handler or a woken task sees and changes an entity as it is at that very jiffy. A task in its
  * tk_next turn acts before the frame's move, so a velocity set from input shows in that frame. */

@@ -5,7 +5,7 @@
 #define MAX_REEL_FRAMES 0x7FFFU
 
 /* How many frames one round shows. */
-static uint16_t round_length(unsigned play, unsigned count) {
+TK_INLINE uint16_t round_length(unsigned play, unsigned count) {
     if (play == TK_PLAY_BOUNCE_ONCE) {
         return (uint16_t)(2 * count - 1);
     }
@@ -34,7 +34,7 @@ const char *tk_animation_fault(const tk_animation *animation) {
     return too_long ? "an animation's round is too long" : NULL;
 }
 
-static void show_place(tk_reel *reel) {
+TK_INLINE void show_place(tk_reel *reel) {
     unsigned last = reel->count - 1U;
     bool returning = reel->place > last;
     unsigned index = returning ? 2 * last - reel->place : reel->place;
@@ -43,7 +43,11 @@ static void show_place(tk_reel *reel) {
     reel->flags = (uint8_t)((reel->flags & ~TK_REEL_FLIPPED) | (flipped ? TK_REEL_FLIPPED : 0));
 }
 
-static void book_next_frame(tk_reel *reel) {
+TK_INLINE void book_next_frame(tk_reel *reel) {
+    if (!reel->part) {
+        reel->due += reel->whole;
+        return;
+    }
     uint32_t slack = reel->slack;
     reel->due += tk_stride_advance(&(tk_stride){reel->whole, reel->part, reel->den}, &slack);
     reel->slack = (uint16_t)slack;

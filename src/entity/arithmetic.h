@@ -40,6 +40,13 @@ TK_INLINE uint32_t tk_mul32x16(uint32_t a, uint16_t b) {
     return (tk_mul16((uint16_t)(a >> 16), b) << 16) + tk_mul16((uint16_t)a, b);
 }
 
+/* tk_fixed_mul by a number from 0 to just under 1, in half the multiplies. */
+TK_INLINE tk_fixed tk_part_of(tk_fixed value, uint16_t part) {
+    uint32_t low = (tk_mul16((uint16_t)value, part) + 0x8000U) >> 16;
+    uint32_t high = tk_mul16((uint16_t)((uint32_t)value >> 16), part);
+    return (tk_fixed)(high + low - (value < 0 ? (uint32_t)part << 16 : 0));
+}
+
 TK_INLINE uint32_t tk_divide16(uint32_t num, uint16_t den, uint16_t *rest) {
 #ifdef __m68k__
     /* Each divu leaves its remainder above its quotient, where the next one needs it. */

@@ -12,7 +12,17 @@ tk_fixed tk_fixed_mul(tk_fixed a, tk_fixed b) {
                       ((tk_mul16(a_low, b_low) + 0x8000U) >> 16));
 }
 
+/* For a factor that is most often a progress. */
+TK_INLINE tk_fixed scaled_by(tk_fixed value, tk_fixed factor) {
+    return (uint32_t)factor < TK_FIXED_ONE ? tk_part_of(value, (uint16_t)factor)
+                                           : tk_fixed_mul(value, factor);
+}
+
 uint16_t tk_fraction(uint32_t part, uint32_t whole) {
+    if (whole <= 0xFFFF) {
+        uint16_t rest = 0;
+        return (uint16_t)tk_divide16(part << 16, (uint16_t)whole, &rest);
+    }
     unsigned quotient = 0;
     for (int bit = 0; bit < 16; bit++) {
         uint32_t lack = whole - part;
@@ -56,7 +66,7 @@ tk_fixed tk_fixed_sqrt(tk_fixed value) {
 
 tk_fixed tk_fixed_lerp(tk_fixed from, tk_fixed to, tk_fixed amount) {
     tk_fixed span = tk_wrap_sub(to, from);
-    uint32_t result = (uint32_t)from + (uint32_t)tk_fixed_mul(span, amount);
+    uint32_t result = (uint32_t)from + (uint32_t)scaled_by(span, amount);
     if ((span < 0) != (to < from)) { /* the span wrapped, and is out by 2^32 */
         result += (span < 0 ? (uint32_t)amount : 0U - (uint32_t)amount) << 16;
     }
@@ -88,7 +98,7 @@ tk_fixed tk_vec_distance(tk_vec a, tk_vec b) {
 }
 
 tk_vec tk_vec_scale(tk_vec vec, tk_fixed factor) {
-    return (tk_vec){tk_fixed_mul(vec.x, factor), tk_fixed_mul(vec.y, factor)};
+    return (tk_vec){scaled_by(vec.x, factor), scaled_by(vec.y, factor)};
 }
 
 tk_fixed tk_vec_dot(tk_vec a, tk_vec b) {

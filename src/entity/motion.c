@@ -1,9 +1,5 @@
 #include "body.h"
 
-static tk_locus place_of_handle(const tk_world *world, tk_entity handle) {
-    return tk_locus_seen(world, tk_find_entity(world, handle));
-}
-
 static const tk_body *body_of_handle(const tk_world *world, tk_entity handle, tk_body *spare) {
     static const tk_body nobody = {0};
     const tk_entity_record *entity = tk_find_entity(world, handle);
@@ -15,13 +11,17 @@ static tk_body *body_to_set(const tk_world *world, tk_entity handle) {
     return entity ? tk_body_to_change(world, entity) : NULL;
 }
 
-tk_vec tk_entity_position(const tk_world *world, tk_entity entity) {
-    tk_locus place = place_of_handle(world, entity);
+tk_vec tk_entity_position(const tk_world *world, tk_entity handle) {
+    const tk_entity_record *entity = tk_find_entity(world, handle);
+    if (entity && world->taking_turns && !entity->sibling.home) {
+        return (tk_vec){entity->body.x.at.whole, entity->body.y.at.whole};
+    }
+    tk_locus place = tk_locus_seen(world, entity);
     return (tk_vec){place.x, place.y};
 }
 
 tk_fixed tk_entity_height(const tk_world *world, tk_entity entity) {
-    return place_of_handle(world, entity).z;
+    return tk_locus_seen(world, tk_find_entity(world, entity)).z;
 }
 
 tk_vec tk_entity_offset(const tk_world *world, tk_entity entity) {
@@ -69,7 +69,9 @@ void tk_entity_teleport(tk_world *world, tk_entity handle, tk_vec position) {
 
 void tk_entity_set_velocity(tk_world *world, tk_entity entity, tk_vec velocity) {
     tk_body *body = body_to_set(world, entity);
-    if (body) {
+    /* Steering sets the same velocity frame after frame, and that keeps the cached leap. */
+    if (body &&
+        (tk_per_second(body->x.pace) != velocity.x || tk_per_second(body->y.pace) != velocity.y)) {
         tk_body_open(body);
         body->x.pace = tk_per_jiffy(velocity.x);
         body->y.pace = tk_per_jiffy(velocity.y);

@@ -63,17 +63,24 @@ static void begin_path_leg(tk_world *world, path_action *path) {
     tk_leg_begin(world, &path->leg, tk_stride_advance(&time, &path->slack));
 }
 
+static tk_fixed along_curve(tk_fixed from, tk_fixed a, tk_fixed b, tk_fixed c, uint16_t t) {
+    if (b || c) {
+        a = tk_wrap_add(a, tk_part_of(tk_wrap_add(b, tk_part_of(c, t)), t));
+    }
+    return tk_wrap_add(from, tk_part_of(a, t));
+}
+
 static void apply_path(const tk_action *action, tk_body *body) {
     const path_action *path = (const path_action *)action;
+    const tk_vec *curve = path->curve;
     tk_fixed t = tk_leg_progress(&path->leg, body->time);
-    tk_vec sum = path->curve[0];
-    if (path->smooth) {
-        tk_vec inner = tk_vec_add(path->curve[1], tk_vec_scale(path->curve[2], t));
-        sum = tk_vec_add(sum, tk_vec_scale(inner, t));
+    tk_vec at = path->points[path->goal];
+    if (t < TK_FIXED_ONE) {
+        at.x = along_curve(path->from.x, curve[0].x, curve[1].x, curve[2].x, (uint16_t)t);
+        at.y = along_curve(path->from.y, curve[0].y, curve[1].y, curve[2].y, (uint16_t)t);
     }
-    sum = tk_vec_add(path->from, tk_vec_scale(sum, t));
-    tk_axis_put(&body->x, sum.x);
-    tk_axis_put(&body->y, sum.y);
+    tk_axis_put(&body->x, at.x);
+    tk_axis_put(&body->y, at.y);
 }
 
 static void ring_waypoint(tk_world *world, tk_alarm *alarm) {
