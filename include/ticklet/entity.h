@@ -53,7 +53,7 @@ typedef struct tk_entity_def {
     uint16_t sprite, frame;        /* the host's numbers for what to draw */
     const tk_animation *animation; /* copied; it sets the frame */
     uint8_t layer;                 /* below TK_DRAW_LAYERS; higher is drawn later */
-    tk_size size;                  /* as drawn, and for leaving the field */
+    tk_size size;                  /* as drawn, and for the field; zero: its box */
 
     tk_box box;     /* the hit box, from its position; zero: its size */
     uint16_t kind;  /* one bit, of the game's choosing */

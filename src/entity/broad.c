@@ -135,9 +135,10 @@ static tk_candidate *find_in_buckets(const tk_grid *grid, uint32_t first, uint32
     return out;
 }
 
-/* Null if the area is so big that the kind's list is quicker. */
-static tk_candidate *find_in_grid(const tk_grid *grid, unsigned kind, tk_bounds bounds,
-                                  tk_candidate *out) {
+/* False, having found nothing, if the area is so big that the kind's list is quicker. */
+static bool find_in_grid(const tk_grid *grid, unsigned kind, tk_bounds bounds,
+                         tk_candidate **end_of_found) {
+    tk_candidate *out = *end_of_found;
     for (unsigned level = 0; grid->levels[kind] >> level; level++) {
         if (!(grid->levels[kind] >> level & 1)) {
             continue;
@@ -148,7 +149,7 @@ static tk_candidate *find_in_grid(const tk_grid *grid, unsigned kind, tk_bounds 
         uint32_t row = cell_of(bounds.top - reach, level);
         uint32_t last_row = cell_of(bounds.bottom, level);
         if (columns * (last_row - row + 1) > grid->counts[kind]) {
-            return NULL;
+            return false;
         }
         for (; row <= last_row; row++) {
             uint32_t key = row_key(kind, level, row);
@@ -161,7 +162,8 @@ static tk_candidate *find_in_grid(const tk_grid *grid, unsigned kind, tk_bounds 
             out = find_in_buckets(grid, first, end, key, bounds, out);
         }
     }
-    return out;
+    *end_of_found = out;
+    return true;
 }
 #endif
 
@@ -183,10 +185,8 @@ TK_INLINE tk_candidate *find_in_kind(const tk_broad *broad, tk_proxy *const *lis
     (void)broad;
 #else
     unsigned kind = (unsigned)(list - broad->of_kind);
-    tk_candidate *end =
-        broad->grid.levels[kind] ? find_in_grid(&broad->grid, kind, *area, out) : NULL;
-    if (end) {
-        return end;
+    if (broad->grid.levels[kind] && find_in_grid(&broad->grid, kind, *area, &out)) {
+        return out;
     }
 #endif
     return find_in_list(*list, area, out);

@@ -61,9 +61,11 @@ static void enter_play(const tk_world *world, tk_broad *broad, tk_entity_record 
 
 static void place_attached(const tk_world *world, tk_broad *broad, tk_entity_record *entity) {
     tk_locus place = {0, 0, 0};
-    for (const tk_entity_record *above = entity; above; above = tk_carrier_of(world, above)) {
+    const tk_entity_record *above = entity;
+    do {
         tk_locus_add(&place, &above->body);
-    }
+        above = tk_carrier_of(world, above);
+    } while (above);
     tk_locus_copy(&entity->settled, &place);
     enter_play(world, broad, entity);
 }
