@@ -13,7 +13,7 @@
 #include "art/video.h"
 
 #define SKY_STAGES 3
-#define SKY_MAX_ENTITIES 72
+#define SKY_MAX_ENTITIES 64
 
 /* The bits of a Mega Drive pad, in its own order. */
 enum sky_button {

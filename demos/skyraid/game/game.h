@@ -87,7 +87,7 @@ typedef struct place {
     tk_vec at;
 } place;
 
-tk_task_fn pilot, bullet_time;
+tk_task_fn pilot, bullet_time, show_off;
 TK_DECLARE_TASK(shield_pickup, place);
 TK_DECLARE_TASK(power_pickup, place);
 

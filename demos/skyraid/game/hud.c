@@ -90,17 +90,17 @@ static void describe_play(tk_world *world, sky_video *video) {
 }
 
 static void describe_title(const game_state *game, sky_video *video) {
-    PUT_CENTRED(video, 11, WHITE, "A TICKLET GAME");
+    PUT_CENTRED(video, 9, WHITE, "A TICKLET GAME");
     if (game->blink) {
-        PUT_CENTRED(video, 15, GOLD, "PRESS START");
+        PUT_CENTRED(video, 18, GOLD, "PRESS START");
     }
 #if TK_BARE_METAL
-    PUT_CENTRED(video, 20, WHITE, "A FIRE   B BULLET TIME");
+    PUT_CENTRED(video, 22, WHITE, "A: FIRE   B: BULLET TIME");
 #else
-    PUT_CENTRED(video, 19, WHITE, "ARROWS FLY     Z FIRE       ");
-    PUT_CENTRED(video, 21, WHITE, "ENTER  START   X BULLET TIME");
+    PUT_CENTRED(video, 21, WHITE, "ARROWS: FLY    Z: FIRE       ");
+    PUT_CENTRED(video, 23, WHITE, "ENTER: START   X: BULLET TIME");
 #endif
-    write_number(PUT_CENTRED(video, 25, GOLD, "BEST  000000") + 6, SCORE_DIGITS, game->best_score);
+    write_number(PUT_CENTRED(video, 26, GOLD, "BEST  000000") + 6, SCORE_DIGITS, game->best_score);
 }
 
 static void describe_result(tk_world *world, sky_video *video) {

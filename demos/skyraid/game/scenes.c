@@ -60,16 +60,15 @@ static void new_game(tk_world *world, int stage, bool demo) {
 }
 
 static void drop_logo(tk_world *world) {
-    static const int16_t letter_x[] = {81, 107, 135, 159, 186, 212, 224};
+    static const int16_t letter_x[] = {90, 116, 141, 165, 192, 218, 230};
     static const tk_entity_def letter = {
         .sprite = ART_LOGO, .size = {32, 32}, .layer = SHIP_LAYER, .flags = TK_ROAMING};
     for (uint16_t i = 0; i < 7; i++) {
-        tk_entity entity =
-            tk_entity_launch(world, &letter, TK_VEC(letter_x[i] + 8, -20), TK_VEC(0, 0));
+        tk_entity entity = tk_entity_launch(world, &letter, TK_VEC(letter_x[i], -20), TK_VEC(0, 0));
         tk_entity_set_frame(world, entity, i);
         tk_tween_start(world, entity,
                        &(tk_tween_def){.property = TK_PROPERTY_Y,
-                                       .value = TK_FIXED(60),
+                                       .value = TK_FIXED(48),
                                        .duration = TK_MS(900 + 100 * i),
                                        .ease = TK_OUT_BOUNCE});
     }
@@ -80,7 +79,9 @@ static void title(tk_self *self, void *args) {
     tk_world *world = tk_world_of(self);
     open_screen(self, TITLE_SCREEN, 0);
     tk_asset_hold(self, SKY_LOGO_BANK);
+    tk_asset_hold(self, SKY_BATTLE_BANK);
     drop_logo(world);
+    TK_SPAWN(world, show_off);
     play_song(world, SONG_TITLE);
 
     bool started = await_press(tk_within(self, BEATS(32)), SKY_START | SKY_FIRE);

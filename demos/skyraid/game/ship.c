@@ -91,12 +91,27 @@ static void steer(tk_world *world, tk_entity ship, uint32_t buttons) {
     tk_entity_set_flags(world, ship, TK_FLIP_X, across > 0);
 }
 
+static tk_entity take_off(tk_self *self) {
+    tk_world *world = tk_world_of(self);
+    tk_entity ship = tk_appear(self, &ship_body);
+    tk_entity_attach(world, tk_entity_create(world, &flame_body), ship, TK_VEC(0, 12));
+    return ship;
+}
+
+/* For the title screen. */
+void show_off(tk_self *self, void *args) {
+    (void)args;
+    tk_entity ship = take_off(self);
+    do {
+        tk_move_to(self, ship, TK_VEC(SKY_WIDTH / 2, 102), BEATS(4), TK_IN_OUT_SINE);
+    } while (tk_move_to(self, ship, TK_VEC(SKY_WIDTH / 2, 110), BEATS(4), TK_IN_OUT_SINE));
+}
+
 /* One life. */
 static void sortie(tk_self *self, void *args) {
     (void)args;
     tk_world *world = tk_world_of(self);
-    tk_entity ship = game_of(world)->ship = tk_appear(self, &ship_body);
-    tk_entity_attach(world, tk_entity_create(world, &flame_body), ship, TK_VEC(0, 12));
+    tk_entity ship = game_of(world)->ship = take_off(self);
     raise_shield(world, TK_SEC(2));
     tk_move_to(self, ship, TK_VEC(SKY_WIDTH / 2, SKY_HEIGHT - 44), TK_MS(600), TK_OUT_QUAD);
 

@@ -2,7 +2,7 @@
 #include "game.h"
 
 /* Bullets and fire are left out when the pool is this full, so that a craft always finds room. */
-#define CROWD (SKY_MAX_ENTITIES - 16)
+#define CROWD (SKY_MAX_ENTITIES - 12)
 
 /* Nobody could dodge a bullet from nearer than this. */
 #define POINT_BLANK TK_FIXED(36)

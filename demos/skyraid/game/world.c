@@ -1,7 +1,8 @@
 #include "game.h"
 
-/* Elsewhere the default is right: guarded, and committed only as it is used. */
-#define STACK_SIZE (TK_BARE_METAL ? 512 : 0)
+/* On a 68000 the boss is the deepest task, at about 750 bytes. With an operating system the default
+ * is right: guarded, and committed only as it is used. */
+#define STACK_SIZE (TK_BARE_METAL ? 800 : 0)
 
 static uint32_t hash_state(const void *state, uint32_t hash) {
     const game_state *game = state;
@@ -28,7 +29,7 @@ static uint32_t hash_state(const void *state, uint32_t hash) {
 tk_world_def sky_world_def(void) {
     return (tk_world_def){.state_size = sizeof(game_state),
                           .hash_state = hash_state,
-                          .max_tasks = 32,
+                          .max_tasks = 30,
                           .max_entities = SKY_MAX_ENTITIES,
                           .max_timers = 4,
                           .max_jobs = 4,
@@ -36,7 +37,7 @@ tk_world_def sky_world_def(void) {
                           .max_groups = 2,
                           .max_scenes = 2,
                           .max_effects = 32,
-                          .heap_size = sizeof(void *) * 1536,
+                          .heap_size = TK_SMALL ? 4096 : 8192,
                           .stack_size = STACK_SIZE};
 }
 
