@@ -24,6 +24,15 @@ target_include_directories(ticklet
   PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(ticklet PUBLIC ${port_libraries})
 
+# Compiled as one file, a layer has one copy of each inline function, which saves ROM.
+if(bare_metal AND NOT CMAKE_VERSION VERSION_LESS 3.18)
+  set_target_properties(ticklet PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS freestanding_sources)
+    string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" layer ${source})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${layer})
+  endforeach()
+endif()
+
 # So that a program can drop what it does not call.
 target_compile_options(ticklet PRIVATE -ffunction-sections -fdata-sections)
 

@@ -82,7 +82,7 @@ static void clean_up(tk_world *world, tk_task_record *task) {
         tk_clear_flags(&task->node, TK_TASK_JOINABLE);
     }
     if (task->node.flags & TK_TASK_MEMBER) {
-        tk_gather_member_ended(world, task);
+        TK_OPTIONAL(world, tk_gather_member_ended)(world, task);
     }
 }
 
@@ -90,7 +90,7 @@ TK_HOT void release_memory(tk_world *world, tk_task_record *task) {
     if (tk_has_stack(task)) {
         tk_stack_give(world, tk_fiber_of(task));
     } else {
-        tk_machine_release(world, task->machine, task->self);
+        TK_OPTIONAL(world, tk_machine_release)(world, task->machine, task->self);
     }
     task->self = NULL;
     task->node.state = TK_STATE_ENDED;
@@ -119,7 +119,7 @@ void tk_reap(tk_world *world) {
         } else if (world->cleaned) {
             release_memory(world, take_first(world, world->cleaned));
         } else if (world->groups_ending) {
-            tk_sweep_groups(world);
+            TK_OPTIONAL(world, tk_sweep_groups)(world);
         } else {
             break;
         }

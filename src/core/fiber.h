@@ -40,7 +40,7 @@ TK_HOT void tk_resume(tk_world *world, void *sp) {
         {
             tk_port_switch(&world->host_sp, sp);
         }
-        sp = world->errand || !world->stacks.page ? tk_attend_to_task(world) : NULL;
+        sp = world->errand || !tk_guard_size(world) ? tk_attend_to_task(world) : NULL;
     } while (sp);
 }
 

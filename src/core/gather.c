@@ -114,6 +114,8 @@ void tk_begin_gather(tk_task_record *task, const tk_task_def *defs, size_t count
                      tk_task_state kind, const char *call) {
     tk_self *self = task->self;
     tk_world *world = self->world;
+    TK_WILL_CALL(world, tk_gather_member_ended);
+    TK_WILL_CALL(world, tk_gather_time_out);
     const char *fault = fault_in_members(task, defs, count, kind);
     if (fault) {
         tk_wait_refuse_because(task, call, fault);

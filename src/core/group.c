@@ -4,6 +4,7 @@
 #include "ending.h"
 #include "port/port.h"
 #include "ready.h"
+#include "step.h"
 #include "timer.h"
 #include "turn.h"
 
@@ -83,6 +84,7 @@ tk_group tk_group_create(tk_world *world, const tk_group_def *def) {
 
 void tk_refresh_groups(tk_world *world) {
     bool any_stopped = false;
+    world->live.quiet_jiffies = 0;
     TK_EACH_LINK (link, world, world->live.groups) {
         tk_group_record *group = tk_group_of_link(link);
         bool running = should_run(world, group);
@@ -134,6 +136,8 @@ tk_status tk_group_set_speed(tk_world *world, tk_group handle, uint32_t num, uin
     }
     tk_group_record *group = tk_find_group(world, handle);
     if (group) {
+        TK_WILL_CALL(world, tk_run_jiffy_at_speeds);
+        world->live.quiet_jiffies = 0;
         group->dt = (tk_duration){dt.num * (num / up), dt.den * (den / down)};
         group->phase = (uint16_t)(group->phase * den / group->speed_den);
         group->speed_whole = (uint16_t)(num / den);
@@ -156,12 +160,17 @@ tk_group tk_group_current(const tk_world *world) {
     return tk_group_handle(world, tk_callers_group(world, NULL));
 }
 
+static void end_group(tk_world *world, tk_group_record *group) {
+    TK_WILL_CALL(world, tk_sweep_groups);
+    group->ending = world->groups_ending = true;
+}
+
 void tk_group_destroy(tk_world *world, tk_group handle) {
     tk_group_record *group = tk_find_group(world, handle);
     if (group && group->built_in) {
         tk_refuse(world, TK_E_BUILT_IN_GROUP);
     } else if (group) {
-        group->ending = world->groups_ending = true;
+        end_group(world, group);
         tk_reap_on_host(world);
     }
 }
@@ -169,7 +178,7 @@ void tk_group_destroy(tk_world *world, tk_group handle) {
 void tk_end_groups_of(tk_world *world, uint8_t scene) {
     TK_EACH_LINK (link, world, world->live.groups) {
         if (tk_group_of_link(link)->scene == scene) {
-            tk_group_of_link(link)->ending = world->groups_ending = true;
+            end_group(world, tk_group_of_link(link));
         }
     }
 }

@@ -26,6 +26,8 @@ tk_status tk_post_from_interrupt(tk_world *world, int priority, tk_handler *hand
     if (!handler) {
         return TK_ERR_ARGUMENT;
     }
+    TK_WILL_CALL(world, tk_interrupts_deliver);
+    TK_COMPILER_FENCE();
     if (index_after(queue, at) == TK_LOAD_SHARED(&queue->read_at)) {
         /* One ahead of what was reported, however many are dropped, so that it cannot wrap. */
         uint8_t reported = TK_LOAD_SHARED(&queue->dropped_reported);

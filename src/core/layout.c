@@ -23,20 +23,22 @@
 #define SPARE_TURNS 1
 #endif
 
-static void pick(uint32_t *field, uint32_t fallback) {
-    *field = *field == TK_NONE ? 0 : *field ? *field : fallback;
-}
+#define COUNT_AT(field) offsetof(tk_world_def, field)
+
+static const struct {
+    uint16_t field, fallback;
+} default_counts[] = {
+    {COUNT_AT(max_tasks), DEFAULT(1024, 16)},      {COUNT_AT(max_timers), DEFAULT(1024, 8)},
+    {COUNT_AT(max_jobs), DEFAULT(1024, 8)},        {COUNT_AT(max_signals), DEFAULT(1024, 4)},
+    {COUNT_AT(max_entities), DEFAULT(4096, 0)},    {COUNT_AT(max_groups), DEFAULT(32, 1)},
+    {COUNT_AT(max_scenes), DEFAULT(8, 2)},         {COUNT_AT(max_effects), DEFAULT(1024, 16)},
+    {COUNT_AT(max_interrupt_jobs), DEFAULT(64, 4)}};
 
 static void fill_defaults(tk_world_def *def) {
-    pick(&def->max_tasks, DEFAULT(1024, 16));
-    pick(&def->max_timers, DEFAULT(1024, 8));
-    pick(&def->max_jobs, DEFAULT(1024, 8));
-    pick(&def->max_signals, DEFAULT(1024, 4));
-    pick(&def->max_entities, DEFAULT(4096, 0));
-    pick(&def->max_groups, DEFAULT(32, 1));
-    pick(&def->max_scenes, DEFAULT(8, 2));
-    pick(&def->max_effects, DEFAULT(1024, 16));
-    pick(&def->max_interrupt_jobs, DEFAULT(64, 4));
+    for (size_t i = 0; i < sizeof default_counts / sizeof *default_counts; i++) {
+        uint32_t *count = (uint32_t *)(void *)((char *)def + default_counts[i].field);
+        *count = *count == TK_NONE ? 0 : *count ? *count : default_counts[i].fallback;
+    }
     def->max_scenes += def->max_scenes == 0;
     def->packed_stacks |= !TK_GUARD_PAGES;
     if (!def->frame.num) {

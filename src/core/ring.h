@@ -8,7 +8,15 @@
 
 /* An offset from the world's start: half the size of a pointer. Zero is none. */
 typedef tk_private_ref tk_ref;
+
+/* A 68000 adds a signed 16-bit offset to an address for free, and an unsigned one does not. */
+#if TK_SMALL
+#define TK_MAX_REF ((tk_ref)0x7FFF)
+#define TK_OFFSET(ref) ((int16_t)(ref))
+#else
 #define TK_MAX_REF ((tk_ref)-1)
+#define TK_OFFSET(ref) (ref)
+#endif
 
 #ifdef __GNUC__
 #define TK_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -38,7 +46,7 @@ static inline void *tk_at(const tk_world *world, tk_ref ref) {
         const tk_world *world;
         char *bytes;
     } start = {world};
-    return start.bytes + ref;
+    return start.bytes + TK_OFFSET(ref);
 }
 
 static inline tk_ref tk_ref_of(const tk_world *world, const void *object) {
@@ -66,7 +74,7 @@ static inline tk_link *tk_ring_last(const tk_world *world, tk_ring ring) {
 }
 
 /* Null at the end. */
-static inline tk_link *tk_ring_next(const tk_world *world, const tk_link *link) {
+TK_INLINE tk_link *tk_ring_next(const tk_world *world, const tk_link *link) {
     return link->next == *(tk_ring *)tk_at(world, link->home) ? NULL : tk_at(world, link->next);
 }
 

@@ -100,7 +100,7 @@ static tk_status request_scene(tk_world *world, tk_scene_action action, const tk
     }
     live->requests[at] = (tk_scene_request){*def, (uint8_t)action};
     live->request_count = (uint8_t)(at + 1);
-    world->apply_scene_request = tk_scene_apply_request;
+    TK_WILL_CALL(world, tk_settle_scenes);
     return world->busy ? TK_OK : tk_settle_scenes_between_steps(world);
 }
 

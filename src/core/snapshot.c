@@ -40,7 +40,7 @@ TK_INLINE void visit(walker *walk, void *memory, size_t size) {
 TK_INLINE void visit_stack(walker *walk, tk_world *world, const tk_task_record *task, char *sp) {
     tk_fiber *fiber = tk_fiber_of(task);
     visit(walk, sp, (size_t)((char *)(fiber + 1) - sp));
-    if (walk->mode == RESTORE && !world->stacks.page) {
+    if (walk->mode == RESTORE && !tk_guard_size(world)) {
         tk_stack_set_canary(world, fiber);
     }
 }

@@ -28,7 +28,7 @@ static const char *fault_in(const tk_task_def *def) {
 tk_ref tk_spawn_check(tk_world *world, const tk_task_def *def, const tk_task_record *parent) {
     const char *fault = fault_in(def);
     size_t stack_size = stack_size_in(world, def);
-    size_t least = world->stacks.page ? 1 : TK_MIN_STACK;
+    size_t least = tk_guard_size(world) ? 1 : TK_MIN_STACK;
     if (fault) {
         tk_refuse(world, TK_E_SPAWN, name_in(def), fault);
     } else if (!def->machine && (stack_size < least || stack_size > TK_MAX_STACK)) {
@@ -112,6 +112,8 @@ tk_task_record *tk_spawn_checked(tk_world *world, const tk_task_def *def, tk_tas
         tk_stack_set_canary(world, (tk_fiber *)self);
         return task;
     }
+    TK_WILL_CALL(world, tk_machine_resume);
+    TK_WILL_CALL(world, tk_machine_release);
     task->machine = def->machine;
     task->node.flags |= TK_TASK_STACKLESS;
     self->canary = &self->task;

@@ -18,7 +18,7 @@
 #define PAINTED_REF ((tk_ref)0xA5A5A5A5U)
 
 size_t tk_stack_footprint(size_t size, size_t page) {
-    if (page) {
+    if (TK_GUARD_PAGES && page) {
         return (tk_round_up(size + (size_t)STAGGER_LINES * CACHE_LINE, page) + page) | page;
     }
     if (TK_BARE_METAL) {
@@ -63,14 +63,14 @@ static void push_free(tk_world *world, tk_fiber *fiber) {
 
 static TK_COLD tk_fiber *cut_new(tk_world *world, size_t size, size_t span, const char *name) {
     tk_stack_arena *arena = &world->stacks;
-    if (span + arena->page > (size_t)(arena->end - world->live.stacks_top)) {
+    if (span + tk_guard_size(world) > (size_t)(arena->end - world->live.stacks_top)) {
         tk_fiber *larger = pop_free(find_size(world, span, (size_t)-1));
         if (!larger) {
             tk_refuse(world, TK_E_STACKS_FULL, name, size);
         }
         return larger;
     }
-    char *base = world->live.stacks_top + arena->page;
+    char *base = world->live.stacks_top + tk_guard_size(world);
 #if TK_GUARD_PAGES
     if (arena->page && !tk_port_guard(base, span)) {
         tk_refuse(world, TK_E_NO_GUARD, name);
@@ -84,12 +84,12 @@ static TK_COLD tk_fiber *cut_new(tk_world *world, size_t size, size_t span, cons
 }
 
 tk_fiber *tk_stack_take(tk_world *world, size_t size, const char *name) {
-    size_t span = tk_stack_footprint(size, world->stacks.page) - world->stacks.page;
+    size_t span = tk_stack_footprint(size, tk_guard_size(world)) - tk_guard_size(world);
     tk_fiber *fiber = pop_free(find_size(world, span, span));
     if (!fiber && (fiber = cut_new(world, size, span, name)) == NULL) {
         return NULL;
     }
-    if (world->stacks.painted) {
+    if (!TK_GUARD_PAGES || world->stacks.painted) {
         tk_fill(fiber->base, PAINT, (size_t)((char *)fiber - fiber->base));
     }
     fiber->asked_size = (uint32_t)size;
@@ -115,7 +115,7 @@ void tk_stack_give(tk_world *world, tk_fiber *fiber) {
 
 void tk_stack_adopt_newer(tk_world *world) {
     const tk_stack_arena *arena = &world->stacks;
-    if (!arena->page) {
+    if (!tk_guard_size(world)) {
         return;
     }
     for (char *end = arena->guarded_top; end > world->live.stacks_top;) {
@@ -129,7 +129,7 @@ void tk_stack_adopt_newer(tk_world *world) {
 void tk_stack_set_canary(tk_world *world, tk_fiber *fiber) {
     tk_self *self = &fiber->self;
     self->canary = &self->task;
-    if (!world->stacks.page) {
+    if (!tk_guard_size(world)) {
         tk_ref *canary = (tk_ref *)(void *)fiber->base;
         canary[0] = self->task;
         canary[1] = canary[2] = canary[3] = PAINTED_REF;

@@ -50,7 +50,7 @@ void tk_stack_set_canary(tk_world *world, tk_fiber *fiber);
 void tk_stack_check_packed(const tk_fiber *fiber, const void *sp);
 
 static inline void tk_stack_check(const tk_world *world, const tk_fiber *fiber, const void *sp) {
-    if (!world->stacks.page) {
+    if (!tk_guard_size(world)) {
         tk_stack_check_packed(fiber, sp);
     }
 }

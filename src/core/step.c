@@ -4,6 +4,7 @@
 #include "alarm.h"
 #include "gather.h"
 #include "interrupt.h"
+#include "scene.h"
 #include "timer.h"
 #include "wheel.h"
 
@@ -16,7 +17,7 @@ TK_HOT void run_task(tk_world *world, tk_task_record *task) {
     /* A task that is still waiting is here because its time has come. */
     if (task->node.state > TK_STATE_SLEEP) {
         if (tk_is_gathering(task)) {
-            tk_gather_time_out(world, task);
+            TK_OPTIONAL(world, tk_gather_time_out)(world, task);
             return;
         }
         tk_stop_waiting(world, task);
@@ -28,7 +29,7 @@ TK_HOT void run_task(tk_world *world, tk_task_record *task) {
     if (tk_has_stack(task)) {
         tk_resume(world, task->sp);
     } else {
-        tk_machine_resume(world, task);
+        TK_OPTIONAL(world, tk_machine_resume)(world, task);
     }
     world->solo[0].task = 0;
 }
@@ -52,7 +53,7 @@ TK_HOT void run_node(tk_world *world, tk_node *node) {
     } else if (node->kind == TK_NODE_ALARM) {
         ((tk_alarm *)node)->ring(world, (tk_alarm *)node);
     } else {
-        tk_time_limit_expire(world, node);
+        TK_OPTIONAL(world, tk_time_limit_expire)(world, node);
     }
     world->context.group = 0;
 }
@@ -104,7 +105,7 @@ static bool drain(tk_world *world) {
     return true;
 }
 
-static inline bool run_ready(tk_world *world) {
+TK_INLINE bool run_ready(tk_world *world) {
     return !world->live.ready || drain(world);
 }
 
@@ -141,9 +142,10 @@ static bool run_extra_ticks(tk_world *world) {
     return healthy;
 }
 
-static bool run_jiffy(tk_world *world) {
+bool tk_run_jiffy_at_speeds(tk_world *world) {
     bool any_due = false;
     bool any_fast = false;
+    world->live.jiffies_owed--;
     world->live.now++;
     TK_EACH_LINK (link, world, world->live.groups) {
         tk_group_record *group = tk_group_of_link(link);
@@ -172,6 +174,49 @@ static bool run_jiffy(tk_world *world) {
     return healthy && run_ready(world);
 }
 
+/* Finds none if a group runs at a speed of its own. A busy world looks no further than this frame,
+ * as its next arming would void the rest. */
+static void find_quiet_jiffies(tk_world *world) {
+    tk_live *live = &world->live;
+    uint32_t quiet = live->armings == live->armings_seen ? TK_MAX_JIFFIES : live->jiffies_owed;
+    TK_EACH_LINK (link, world, live->groups) {
+        const tk_group_record *group = tk_group_of_link(link);
+        if (group->running) {
+            bool normal = group->speed_whole == 1 && !group->speed_part;
+            quiet = normal && quiet ? tk_wheel_ticks_to_work(group, quiet) : 0;
+        }
+    }
+    live->quiet_jiffies = quiet;
+    live->armings_seen = live->armings;
+}
+
+/* Moves every clock to the last of the quiet jiffies, or to the frame's end if that is sooner. */
+static bool leap_in_time(tk_world *world) {
+    tk_live *live = &world->live;
+    uint32_t count = live->quiet_jiffies;
+    count = count < live->jiffies_owed ? count : live->jiffies_owed;
+    live->quiet_jiffies -= count;
+    live->jiffies_owed -= count;
+    live->now += count;
+    bool any_due = false;
+    TK_EACH_LINK (link, world, live->groups) {
+        tk_group_record *group = tk_group_of_link(link);
+        if (!group->running) {
+            continue;
+        }
+        group->now += count;
+        if (!live->quiet_jiffies) {
+            tk_wheel_arrive(world, group);
+            any_due |= *tk_wheel_due(group) != 0;
+        }
+    }
+    if (!any_due) {
+        return true;
+    }
+    queue_due(world, false);
+    return run_ready(world);
+}
+
 static void owe_one_frame(tk_world *world) {
     const tk_stride *frame = &world->frame_stride;
     tk_live *live = &world->live;
@@ -186,13 +231,16 @@ static void owe_one_frame(tk_world *world) {
 
 static bool run_time(tk_world *world) {
     while (world->live.jiffies_owed) {
-        world->live.jiffies_owed--;
-        if (!run_jiffy(world)) {
+        if (!world->live.quiet_jiffies || world->live.armings != world->live.armings_seen) {
+            find_quiet_jiffies(world);
+        }
+        if (!(world->live.quiet_jiffies ? leap_in_time(world)
+                                        : TK_OPTIONAL(world, tk_run_jiffy_at_speeds)(world))) {
             return false;
         }
     }
     if (world->live.batched) {
-        tk_timers_ripen(world);
+        TK_OPTIONAL(world, tk_timers_ripen)(world);
     }
     return run_ready(world);
 }
@@ -208,13 +256,13 @@ static bool run_layers(tk_world *world) {
 }
 
 /* A new scene's tasks start in the same step, so that its first frame is not drawn empty. */
-static bool settle_scenes(tk_world *world, bool start_tasks) {
+bool tk_settle_scenes(tk_world *world, bool start_tasks) {
     for (uint32_t changes = 0; world->live.request_count; changes++) {
         if (changes == MAX_SCENE_CHANGES) {
             tk_refuse(world, TK_E_SCENE_RUNAWAY, MAX_SCENE_CHANGES, tk_scene_name(world));
             return false;
         }
-        world->apply_scene_request(world);
+        tk_scene_apply_request(world);
         if (start_tasks && !world->live.request_count && !run_ready(world)) {
             return false;
         }
@@ -224,14 +272,14 @@ static bool settle_scenes(tk_world *world, bool start_tasks) {
 
 tk_status tk_settle_scenes_between_steps(tk_world *world) {
     world->busy++;
-    bool settled = settle_scenes(world, false);
+    bool settled = tk_settle_scenes(world, false);
     world->busy--;
     return settled ? TK_OK : TK_ERR_RUNAWAY;
 }
 
 static bool run_frame(tk_world *world) {
     if (tk_interrupts_pending(&world->interrupts) && !world->stepping_again) {
-        tk_interrupts_deliver(world);
+        TK_OPTIONAL(world, tk_interrupts_deliver)(world);
     }
     if (!run_ready(world) || !run_time(world)) {
         return false;
@@ -241,7 +289,17 @@ static bool run_frame(tk_world *world) {
         tk_run_turns(world);
         world->taking_turns = false;
     }
-    return run_ready(world) && run_layers(world) && settle_scenes(world, true);
+    if (!run_ready(world) || !run_layers(world)) {
+        return false;
+    }
+    return !world->live.request_count || TK_OPTIONAL(world, tk_settle_scenes)(world, true);
+}
+
+void tk_drop_shown_effects(tk_world *world) {
+    world->effect_count = (tk_ref)(world->effect_count - world->effects_shown);
+    tk_move(world->effects, world->effects + world->effects_shown,
+            world->effect_count * sizeof(tk_effect));
+    world->effects_shown = 0;
 }
 
 static void begin_step(tk_world *world) {
@@ -252,10 +310,7 @@ static void begin_step(tk_world *world) {
         tk_ring_move_all(world, &live->newcomers, &live->arrivals);
     }
     if (world->effects_shown) {
-        world->effect_count = (tk_ref)(world->effect_count - world->effects_shown);
-        tk_move(world->effects, world->effects + world->effects_shown,
-                world->effect_count * sizeof(tk_effect));
-        world->effects_shown = 0;
+        TK_OPTIONAL(world, tk_drop_shown_effects)(world);
     }
 }
 

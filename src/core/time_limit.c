@@ -35,6 +35,7 @@ tk_status tk_time_limit_refuse(tk_world *world, const char *call) {
 
 void tk_time_limit_start(tk_world *world, tk_time_limit *limit, tk_task_record *task,
                          tk_duration duration) {
+    TK_WILL_CALL(world, tk_time_limit_expire);
     limit->node.record.generation = 0;
     tk_node_init(&limit->node, TK_NODE_LIMIT, task->node.group, task->node.priority);
     tk_tie_to(world, task, &limit->tie, &limit_kind);

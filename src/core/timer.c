@@ -53,7 +53,10 @@ static uint32_t part_over(const tk_stride *stride, uint32_t den) {
 TK_HOT tk_timer_record *add_timer(tk_world *world, const tk_timer_def *def, tk_ref group) {
     tk_timer_record *timer = tk_pool_take(world, TK_TIMERS(world));
     tk_node_init(&timer->node, TK_NODE_TIMER, group, def->priority);
-    timer->node.flags = def->once_per_step ? TK_TIMER_BATCHED : 0;
+    if (def->once_per_step) {
+        TK_WILL_CALL(world, tk_timers_ripen);
+        timer->node.flags = TK_TIMER_BATCHED;
+    }
     timer->handler = def->handler;
     timer->data = def->data;
     timer->tie.link.home = 0;

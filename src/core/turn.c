@@ -14,12 +14,20 @@ static bool runs_before(const tk_task_record *a, const tk_task_record *b) {
     return a->age < b->age;
 }
 
-/* Seats shift without their tasks being told. When one is looked for in vain, all are told. */
+/* Seats shift without their tasks being told. When one is looked for in vain, all are told,
+ * unless there are so few that a plain search is quicker. */
 static tk_turn *seat_of(tk_world *world, const tk_task_record *task) {
     tk_ref ref = tk_ref_of(world, task);
     tk_ref count = world->live.turn_count;
     if (world->turn->task == ref) {
         return world->turn;
+    }
+    if (TK_SMALL) {
+        tk_turn *seat = world->turns;
+        while (seat->task != ref) {
+            seat++;
+        }
+        return seat;
     }
     if (task->wait.next >= count || world->turns[task->wait.next].task != ref) {
         for (tk_ref place = 0; place < count; place++) {
@@ -69,14 +77,52 @@ void tk_hold_stopped_turns(tk_world *world) {
 static void close_gaps(tk_world *world) {
     tk_turn *end = world->turns + world->live.turn_count;
     tk_turn *kept = world->turns + world->live.first_gap;
+    tk_ref count = world->live.first_gap;
     for (const tk_turn *seat = kept; seat < end; seat++) {
         if (seat->task) {
             *kept++ = *seat;
+            count++;
         }
     }
-    world->live.turn_count = (tk_ref)(kept - world->turns);
+    world->live.turn_count = count;
 }
 
+/* Takes the first arrival. Null if its group is not running, which then holds it. */
+static tk_task_record *take_arrival(tk_world *world) {
+    tk_link *link = tk_at(world, world->live.arrivals);
+    tk_task_record *task = TK_CONTAINER(link, tk_task_record, wait);
+    tk_group_record *group = tk_group_of(world, &task->node);
+    tk_ring_remove(world, link);
+    if (!group->running) {
+        tk_ring_append(world, &group->held_turns, link);
+        return NULL;
+    }
+    return task;
+}
+
+static void take_seat(tk_world *world, tk_task_record *task, tk_turn *seat, size_t place) {
+    *seat = (tk_turn){tk_has_stack(task) ? task->sp : NULL, tk_ref_of(world, task)};
+    task->node.flags |= TK_TASK_SEATED;
+    task->wait.next = (tk_ref)place;
+}
+
+#if TK_SMALL
+/* With so few tasks, plain insertion is quicker than sorting, and much smaller. */
+static void seat_arrivals(tk_world *world) {
+    while (world->live.arrivals) {
+        tk_task_record *task = take_arrival(world);
+        if (!task) {
+            continue;
+        }
+        size_t place = world->live.turn_count++;
+        tk_turn *seat = world->turns + place;
+        for (; place && runs_before(task, tk_at(world, seat[-1].task)); place--, seat--) {
+            *seat = seat[-1];
+        }
+        take_seat(world, task, seat, place);
+    }
+}
+#else
 /* These lists are chained by wait.next, from task to task, with the last to run first. */
 static tk_ref merge_lists(tk_world *world, tk_ref a, tk_ref b) {
     tk_ref merged = 0;
@@ -95,19 +141,15 @@ static tk_ref merge_lists(tk_world *world, tk_ref a, tk_ref b) {
 static tk_ref take_ordered_run(tk_world *world, tk_ref *count) {
     tk_ref run = 0;
     while (world->live.arrivals) {
-        tk_link *link = tk_at(world, world->live.arrivals);
-        tk_task_record *task = TK_CONTAINER(link, tk_task_record, wait);
-        tk_group_record *group = tk_group_of(world, &task->node);
+        tk_task_record *task =
+            TK_CONTAINER(tk_at(world, world->live.arrivals), tk_task_record, wait);
         if (run && runs_before(task, tk_at(world, run))) {
             break;
         }
-        tk_ring_remove(world, link);
-        if (group->running) {
-            link->next = run;
+        if (take_arrival(world)) {
+            task->wait.next = run;
             run = tk_ref_of(world, task);
             ++*count;
-        } else {
-            tk_ring_append(world, &group->held_turns, link);
         }
     }
     return run;
@@ -165,12 +207,11 @@ static void seat_arrivals(tk_world *world) {
         }
         unmoved = place;
         place += --unseated;
-        turns[place] = (tk_turn){tk_has_stack(task) ? task->sp : NULL, ref};
-        task->node.flags |= TK_TASK_SEATED;
         ref = task->wait.next;
-        task->wait.next = (tk_ref)place;
+        take_seat(world, task, turns + place, place);
     }
 }
+#endif
 
 void tk_run_turns(tk_world *world) {
     if (world->live.first_gap < world->live.turn_count) {
@@ -194,7 +235,7 @@ void tk_run_turns(tk_world *world) {
             if (task->self->alert) {
                 (void)tk_private_next_alerted(task->self);
             }
-            tk_machine_resume(world, task);
+            TK_OPTIONAL(world, tk_machine_resume)(world, task);
         }
         seat = world->turn == world->solo ? world->left_turn : world->turn;
     }

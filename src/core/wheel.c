@@ -30,6 +30,23 @@ void tk_wheel_cascade(tk_world *world, tk_group_record *group) {
     } while (ref != first);
 }
 
+/* Two levels look far enough ahead that the cost of looking again does not matter. */
+uint32_t tk_wheel_ticks_to_work(const tk_group_record *group, uint32_t most) {
+    const tk_ring *level = group->wheel;
+    tk_time digits = group->now;
+    uint32_t ticks = 1;
+    for (uint32_t span = 1; span <= TK_WHEEL_SLOTS; span <<= TK_WHEEL_BITS) {
+        const tk_ring *slot = level + (digits & (TK_WHEEL_SLOTS - 1));
+        for (level += TK_WHEEL_SLOTS; ++slot < level && ticks < most; ticks += span) {
+            if (*slot) {
+                return ticks;
+            }
+        }
+        digits >>= TK_WHEEL_BITS;
+    }
+    return ticks < most ? ticks : most;
+}
+
 static uint32_t armings_since(const tk_world *world, tk_ring slot) {
     return world->live.armings - tk_node_of_link(tk_at(world, slot))->order;
 }

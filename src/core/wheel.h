@@ -42,11 +42,20 @@ static inline tk_ring *tk_wheel_due(tk_group_record *group) {
 
 void tk_wheel_cascade(tk_world *world, tk_group_record *group);
 
-static inline void tk_wheel_tick(tk_world *world, tk_group_record *group) {
-    if ((++group->now & (TK_WHEEL_SLOTS - 1)) == 0) {
+/* After the group's time has moved on, over no tick that had work. */
+static inline void tk_wheel_arrive(tk_world *world, tk_group_record *group) {
+    if ((group->now & (TK_WHEEL_SLOTS - 1)) == 0) {
         tk_wheel_cascade(world, group);
     }
 }
+
+static inline void tk_wheel_tick(tk_world *world, tk_group_record *group) {
+    group->now++;
+    tk_wheel_arrive(world, group);
+}
+
+/* A count of ticks, from 1 to `most`, of which only the last may release or cascade anything. */
+uint32_t tk_wheel_ticks_to_work(const tk_group_record *group, uint32_t most);
 
 /* Makes ready what is due in a chain of groups, linked by next_due, in order of arming. */
 void tk_wheel_release(tk_world *world, tk_ref chain);

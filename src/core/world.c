@@ -20,8 +20,8 @@ static char *align_up(void *pointer, size_t alignment) {
 /* Whatever the block has to spare goes to the stacks. */
 static placement place_in_block(const tk_layout *layout, void *block, size_t size) {
     char *start = align_up(block, TK_WORLD_ALIGN);
-    char *stacks =
-        layout->page ? align_up(start + layout->size, layout->page) : start + layout->size;
+    char *stacks = TK_GUARD_PAGES && layout->page ? align_up(start + layout->size, layout->page)
+                                                  : start + layout->size;
     return (placement){(tk_world *)(void *)start, stacks, (char *)block + size};
 }
 

@@ -63,6 +63,11 @@ typedef struct tk_live {
     uint32_t frame_phase; /* the fraction of a jiffy that the steps so far have left over */
     uint32_t jiffies_owed;
     uint32_t armings;
+
+    /* No wheel has work before the last of these jiffies, unless something has been armed since
+     * the step last looked. Zero makes it look again. Neither is in the hash. */
+    uint32_t quiet_jiffies, armings_seen;
+
     tk_age spawns;
 
     tk_ring ready;
@@ -139,6 +144,30 @@ typedef struct tk_catcher {
     void *data;
 } tk_catcher;
 
+/* Parts of the step that only one feature needs. On bare metal the step calls them through this
+ * table, which the feature fills when it is first used, so a game without it does not link them. */
+typedef struct tk_optional {
+    void (*tk_drop_shown_effects)(tk_world *world);
+    void (*tk_gather_member_ended)(tk_world *world, tk_task_record *member);
+    void (*tk_gather_time_out)(tk_world *world, tk_task_record *task);
+    void (*tk_interrupts_deliver)(tk_world *world);
+    void (*tk_machine_release)(tk_world *world, const tk_machine *machine, tk_self *self);
+    void (*tk_machine_resume)(tk_world *world, tk_task_record *task);
+    bool (*tk_run_jiffy_at_speeds)(tk_world *world);
+    bool (*tk_settle_scenes)(tk_world *world, bool start_tasks);
+    void (*tk_sweep_groups)(tk_world *world);
+    void (*tk_time_limit_expire)(tk_world *world, tk_node *node);
+    void (*tk_timers_ripen)(tk_world *world);
+} tk_optional;
+
+#if TK_BARE_METAL
+#define TK_WILL_CALL(world, function) ((void)((world)->optional.function = (function)))
+#define TK_OPTIONAL(world, function) ((world)->optional.function)
+#else
+#define TK_WILL_CALL(world, function) ((void)0)
+#define TK_OPTIONAL(world, function) (function)
+#endif
+
 struct tk_world {
     /* Who is running: a place in the turn array, or `solo`. The inline tk_next reads it. */
     tk_turn *turn;
@@ -185,8 +214,9 @@ struct tk_world {
     uint32_t restores, loads;
     tk_observer *observers;
     bool stepping_again;
-    void (*apply_scene_request)(tk_world *world); /* so that only a game with scenes links it */
-#if !TK_BARE_METAL
+#if TK_BARE_METAL
+    tk_optional optional;
+#else
     size_t mapped_size; /* zero if the host supplied the memory */
 #endif
 #if TK_SANITIZER_SUPPORT
@@ -206,6 +236,11 @@ struct tk_world {
 #define TK_HANDLE(type, world, pool, object)                                                       \
     ((type){tk_pool_slot(world, pool, object, sizeof *(object)),                                   \
             ((const tk_record *)(const void *)(object))->generation})
+
+/* Zero when stacks are packed, and so a constant where they always are. */
+static inline size_t tk_guard_size(const tk_world *world) {
+    return TK_GUARD_PAGES ? world->stacks.page : 0;
+}
 
 static inline tk_node *tk_node_of_link(tk_link *link) {
     return TK_CONTAINER(link, tk_node, record.link);

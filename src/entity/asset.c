@@ -53,7 +53,7 @@ static tk_status take_hold(tk_world *world, uint32_t asset, size_t size, const c
     *hold = countable ? tk_action_take(world, size) : NULL;
     if (!*hold) {
         return tk_refuse(world, TK_E_HEAP_FULL, call,
-                         countable ? size : (asset + 1) * sizeof(tk_ref));
+                         countable ? size : ((size_t)asset + 1) * sizeof(tk_ref));
     }
     hold_counts(world)[asset]++;
     return TK_OK;

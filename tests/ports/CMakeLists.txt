@@ -56,7 +56,7 @@ port_test(failing failing.c)
 
 # It needs every register to itself.
 port_test(machine machine.c)
-target_compile_options(port_machine PRIVATE -O2 -fomit-frame-pointer -fno-sanitize=all)
+target_compile_options(port_machine PRIVATE -O2 -fomit-frame-pointer -fno-sanitize=all -fno-lto)
 
 set(overflows canary)
 if(has_mmu)
@@ -70,7 +70,15 @@ foreach(way IN LISTS overflows)
 endforeach()
 
 if(TICKLET_BOARD STREQUAL "megadrive")
-  port_program(budget_cycles budget_cycles.c)
+  port_program(budget_probe budget_probe.c)
   port_program(budget_rom budget_rom.c)
-  target_link_options(port_budget_rom PRIVATE LINKER:-Map,${folder}/budget_rom.map)
+  port_program(budget_rom_plain budget_rom.c)
+  target_link_options(port_budget_rom_plain PRIVATE -fno-lto)
+
+  # The same ROM with every call into the library left dangling, to be subtracted.
+  port_program(budget_rom_alone budget_rom.c)
+  set(calls world_create step now clock timer_start timer_cancel private_spawn wait dismiss kill
+            private_next_slowly private_next_alerted)
+  list(TRANSFORM calls REPLACE "(.+)" "LINKER:--defsym,tk_\\1=0")
+  target_link_options(port_budget_rom_alone PRIVATE -fno-lto ${calls})
 endif()

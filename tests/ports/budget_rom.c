@@ -1,4 +1,4 @@
-/* A game that uses the clock, timers and tasks, and nothing else. The link map shows their size. */
+/* A game that uses the clock, timers and tasks, and nothing else. */
 #include <megadrive.h>
 
 static unsigned char memory[16384];

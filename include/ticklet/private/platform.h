@@ -19,7 +19,7 @@
 #endif
 #endif
 
-/* 1 to trade range for size: a world of at most 64 KB, with records about half as big. */
+/* 1 to trade range for size: records about half as big, and at most 32 KB of pools and heap. */
 #ifndef TK_SMALL
 #if TK_BARE_METAL && defined(__m68k__)
 #define TK_SMALL 1
