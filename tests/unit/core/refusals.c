@@ -97,7 +97,7 @@ TEST(nulls_and_values_out_of_range) {
     refuses_argument(tk_random_between(world, 2, -2) == 2, "low 2 is above high -2");
     refuses_argument(tk_task_set_time_limit(world, (tk_task){0}, TK_MS(-1)), "invalid limit");
     assert_string_equal(tk_status_name(TK_ERR_FORMAT), "TK_ERR_FORMAT");
-    assert_string_equal(tk_status_name((tk_status)7), "an unknown status");
+    assert_string_equal(tk_status_name((tk_status)99), "an unknown status");
     assert_string_equal(tk_outcome_name(TK_REFUSED), "TK_REFUSED");
     assert_string_equal(tk_outcome_name((tk_outcome)7), "an unknown outcome");
 }
