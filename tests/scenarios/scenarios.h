@@ -16,6 +16,7 @@
     X(a_task_steps_another_world)                                                                  \
     X(groups_at_their_own_speeds)                                                                  \
     X(scenes_pushed_and_changed)                                                                   \
+    X(entities_in_a_fight)                                                                         \
     X(snapshot_and_restore)
 
 #define DECLARE_SCENARIO(name) void name(void);
