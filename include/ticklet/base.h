@@ -13,6 +13,12 @@
 #define TK_TIMER_COUNT 8
 #endif
 
+/* 0 leaves out the profiler hooks, and the name and line of each wait. The library and the game
+ * must agree. To have the lines of its C waits in the task tree, a game defines TK_WAIT_LINES. */
+#ifndef TK_DEBUG_TOOLS
+#define TK_DEBUG_TOOLS (!TK_BARE_METAL)
+#endif
+
 /* In a world def, zero picks a pool's default size. This value asks for no pool at all. */
 #define TK_NONE 0xFFFFFFFFU
 

@@ -3,6 +3,7 @@
 #include "fiber.h"
 #include "gather.h"
 #include "group.h"
+#include "profiler.h"
 #include "ready.h"
 
 static void mark_dead(tk_world *world, tk_task_record *task, tk_outcome outcome, int32_t code) {
@@ -71,6 +72,9 @@ static void let_children_go(tk_world *world, tk_task_record *task) {
 }
 
 static void clean_up(tk_world *world, tk_task_record *task) {
+    if (TK_PROFILED(world)) {
+        tk_profile_ending(world, task);
+    }
     if (task->ties) {
         release_ties(world, task);
     }
@@ -154,7 +158,7 @@ static void end_errand(tk_world *world, void *argument) {
     bool unwatched = !(task->ties | task->children | task->joiners | task->node.record.link.home |
                        task->wait.home) &&
                      !(task->node.flags & (TK_TASK_JOINABLE | TK_TASK_MEMBER));
-    if (unwatched && tk_has_stack(task)) {
+    if (unwatched && tk_has_stack(task) && !TK_PROFILED(world)) {
         release_memory(world, task); /* the usual end: nothing to run, and nobody to tell */
         return;
     }

@@ -65,9 +65,12 @@ void tk_suspend_sanitized(tk_world *world, tk_self *self, void **save) {
 void tk_resume_sanitized(tk_world *world, void *sp) {
     const tk_fiber *fiber = tk_fiber_of(tk_running_task(world));
     void *fake_stack = NULL;
-    tk_sanitizer_leave(&fake_stack, (tk_stack_bounds){fiber->base, fiber->span});
+    tk_stack_bounds stack = {fiber->base, fiber->span};
+    unsigned registration = tk_sanitizer_register(stack);
+    tk_sanitizer_leave(&fake_stack, stack);
     tk_port_switch(&world->host_sp, sp);
     tk_sanitizer_arrive(fake_stack, NULL);
+    tk_sanitizer_deregister(registration);
 }
 #endif
 

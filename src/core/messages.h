@@ -58,6 +58,10 @@
     TK_ERR_STATE, "tk_join in %s: the task has already ended; spawn it as joinable"
 #define TK_OVERFLOW_TEXT "task %s overflowed its stack of %zu bytes; raise stack_size"
 
+/* Profilers. */
+#define TK_E_NO_DEBUG_TOOLS TK_ERR_STATE, "tk_profiler_add: this build has TK_DEBUG_TOOLS off"
+#define TK_E_PROFILERS TK_ERR_CAPACITY, "tk_profiler_add: a world can have %d profilers"
+
 /* Snapshots. */
 #define TK_E_SNAPSHOT_ROOM TK_ERR_CAPACITY, "tk_snapshot: the buffer has %zu bytes, but needs %zu"
 #define TK_E_SNAPSHOT TK_ERR_FORMAT, "tk_restore: %s"

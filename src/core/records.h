@@ -166,6 +166,10 @@ struct tk_self {
     const tk_ref *canary;
     uint8_t alert, why, dismissal, mailbox_size;
     tk_ref task;
+#if TK_DEBUG_TOOLS
+    const char *place; /* of the wait that it is in, from tk_private_note_place, or null */
+    const char *call;  /* the name of the last wait that it opened, or null */
+#endif
     union {
         tk_duration timeout; /* from tk_within to the wait */
         intptr_t value;      /* from a waker */
@@ -194,6 +198,10 @@ struct tk_machine {
                   void *state); /* inside the spawn, so it ends no task; may be null */
     void (*release)(tk_world *world, void *state); /* after its deferred handlers; may be null */
     void (*describe)(const tk_world *world, const void *state, tk_describer *out); /* may be null */
+#if TK_DEBUG_TOOLS
+    /* Sets the file and line at which it waits. May be null. */
+    void (*locate)(const tk_world *world, const void *state, tk_task_info *info);
+#endif
 };
 
 typedef tk_private_turn tk_turn;
@@ -205,6 +213,9 @@ _Static_assert(offsetof(tk_self, world) == offsetof(tk_private_self, turn) &&
                    offsetof(tk_self, canary) == offsetof(tk_private_self, canary) &&
                    offsetof(tk_self, alert) == offsetof(tk_private_self, alert),
                "the inline tk_next reads these");
+#if TK_DEBUG_TOOLS
+_Static_assert(offsetof(tk_self, place) == offsetof(tk_private_self, place), "and writes this");
+#endif
 #endif
 
 #endif

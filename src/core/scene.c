@@ -3,6 +3,7 @@
 #include "ending.h"
 #include "fiber.h"
 #include "group.h"
+#include "profiler.h"
 #include "step.h"
 
 static void call_for_top_scene(tk_world *world, tk_handler *handler) {
@@ -24,6 +25,7 @@ static void enter_scene(tk_world *world, const tk_scene_def *def) {
     world->scenes[depth] = (tk_scene_record){.def = *def};
     world->scenes[depth].group = tk_group_create_built_in(world, depth);
     tk_refresh_groups(world);
+    tk_profile(world, TK_PROFILE_SCENE);
     call_for_top_scene(world, def->enter);
     call_for_top_scene(world, def->main ? spawn_main : NULL);
 }
@@ -49,6 +51,7 @@ void tk_scene_apply_request(tk_world *world) {
     tk_move(live->requests, live->requests + 1, --live->request_count * sizeof request);
     if (request.action == TK_SCENE_POP) {
         tk_refresh_groups(world);
+        tk_profile(world, TK_PROFILE_SCENE);
         call_for_top_scene(world, tk_top_scene(world)->def.resume);
         return;
     }

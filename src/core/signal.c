@@ -1,3 +1,4 @@
+#include "profiler.h"
 #include "wait.h"
 
 static tk_signal_record *find_signal(const tk_world *world, tk_signal handle) {
@@ -50,6 +51,9 @@ bool tk_signal_alive(const tk_world *world, tk_signal signal) {
 void tk_signal_emit(tk_world *world, tk_signal handle, intptr_t value) {
     tk_signal_record *signal = find_signal(world, handle);
     if (signal) {
+        if (TK_PROFILED(world)) {
+            tk_profile_signal(world, handle, value);
+        }
         tk_wake_all(world, &signal->waiters, TK_DONE, value);
     }
 }

@@ -3,6 +3,7 @@
  * saves and restores. */
 #include "checksum.h"
 #include "port/port.h"
+#include "profiler.h"
 #include "stack.h"
 #include "task.h"
 
@@ -190,6 +191,7 @@ tk_status tk_restore(tk_world *world, const void *buffer, size_t size) {
     (void)walk_world((walker){.mode = RESTORE, .from = buffer}, world);
     tk_stack_adopt_newer(world);
     world->restores++;
+    tk_profile(world, TK_PROFILE_RESTORED);
     return TK_OK;
 }
 

@@ -17,6 +17,8 @@
 #define CANARY_SIZE (4 * sizeof(tk_ref))
 #define PAINTED_REF ((tk_ref)0xA5A5A5A5U)
 
+const tk_ref tk_nobody = 1;
+
 size_t tk_stack_footprint(size_t size, size_t page) {
     if (TK_GUARD_PAGES && page) {
         return (tk_round_up(size + (size_t)STAGGER_LINES * CACHE_LINE, page) + page) | page;
@@ -99,7 +101,8 @@ tk_fiber *tk_stack_take(tk_world *world, size_t size, const char *name) {
 void tk_stack_forget_frames(const tk_world *world, tk_fiber *fiber) {
 #if TK_SANITIZER_SUPPORT
     if (world->sanitized) {
-        tk_sanitizer_abandon(fiber->fake_stack, (tk_stack_bounds){fiber->base, fiber->span});
+        size_t below_header = (size_t)((char *)fiber - fiber->base);
+        tk_sanitizer_abandon(fiber->fake_stack, (tk_stack_bounds){fiber->base, below_header});
         fiber->fake_stack = NULL;
     }
 #else
@@ -137,8 +140,7 @@ void tk_stack_set_canary(tk_world *world, tk_fiber *fiber) {
     }
 #if TK_SANITIZER_SUPPORT
     if (world->sanitized) {
-        static const tk_ref nobody = 1; /* ASan must hear of every switch, so none is inline */
-        self->canary = &nobody;
+        self->canary = &tk_nobody; /* a sanitizer must hear of every switch */
     }
 #endif
 }
@@ -190,19 +192,23 @@ bool tk_stack_explain_fault(const tk_world *world, const void *address, char *te
     return true;
 }
 
-#if TK_SANITIZER_SUPPORT
-__attribute__((no_sanitize_address))
-#endif
-size_t
-tk_task_stack_peak(const tk_world *world, tk_task handle) {
-    const tk_task_record *task = tk_find_task(world, handle);
-    if (!task || !tk_has_stack(task) || !world->stacks.painted) {
+size_t tk_stack_peak(const tk_world *world, const tk_task_record *task) {
+    if (!tk_has_stack(task) || !world->stacks.painted) {
         return 0;
     }
     const char *top = (const char *)task->self + TK_FIBER_SIZE;
     const char *lowest = tk_fiber_of(task)->base + CANARY_SIZE;
+#if TK_SANITIZER_SUPPORT
+    lowest = tk_sanitizer_skip(lowest, top, PAINT);
+#else
     while (lowest < top && (unsigned char)*lowest == PAINT) {
         lowest++;
     }
+#endif
     return (size_t)(top - lowest);
+}
+
+size_t tk_task_stack_peak(const tk_world *world, tk_task handle) {
+    const tk_task_record *task = tk_find_task(world, handle);
+    return task ? tk_stack_peak(world, task) : 0;
 }

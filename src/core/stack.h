@@ -43,6 +43,12 @@ size_t tk_stack_footprint(size_t size, size_t page);
 tk_fiber *tk_stack_take(tk_world *world, size_t size, const char *name);
 void tk_stack_give(tk_world *world, tk_fiber *fiber);
 
+/* As a task's canary it matches no task, so that tk_next always goes through the host. */
+extern const tk_ref tk_nobody;
+
+/* As tk_task_stack_peak, for a task that still has its self. */
+size_t tk_stack_peak(const tk_world *world, const tk_task_record *task);
+
 /* Points the task's canary at its place, and writes it there. */
 void tk_stack_set_canary(tk_world *world, tk_fiber *fiber);
 

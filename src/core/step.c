@@ -4,6 +4,7 @@
 #include "alarm.h"
 #include "gather.h"
 #include "interrupt.h"
+#include "profiler.h"
 #include "scene.h"
 #include "timer.h"
 #include "wheel.h"
@@ -26,7 +27,9 @@ TK_HOT void run_task(tk_world *world, tk_task_record *task) {
     }
     task->node.state = TK_STATE_ACTIVE;
     world->solo[0].task = tk_ref_of(world, task);
-    if (tk_has_stack(task)) {
+    if (TK_PROFILED(world)) {
+        tk_profile_run(world, task, tk_has_stack(task) ? task->sp : NULL);
+    } else if (tk_has_stack(task)) {
         tk_resume(world, task->sp);
     } else {
         TK_OPTIONAL(world, tk_machine_resume)(world, task);
@@ -36,7 +39,11 @@ TK_HOT void run_task(tk_world *world, tk_task_record *task) {
 
 static void run_job(tk_world *world, tk_job_record *job) {
     tk_pool_give(world, TK_JOBS(world), &job->node.record);
-    job->handler(world, job->data);
+    if (TK_PROFILED(world)) {
+        tk_profile_handler(world, job->handler, job->data);
+    } else {
+        job->handler(world, job->data);
+    }
 }
 
 TK_HOT void run_node(tk_world *world, tk_node *node) {
@@ -336,8 +343,10 @@ tk_status tk_step(tk_world *world) {
 #endif
     world->busy++;
     begin_step(world);
+    tk_profile(world, TK_PROFILE_STEP_BEGIN);
     bool finished = run_frame(world);
     end_step(world);
+    tk_profile(world, TK_PROFILE_STEP_END);
     world->busy--;
 #if TK_GUARD_PAGES
     tk_port_watch_end(&watch);

@@ -2,6 +2,7 @@
 
 #include "duration.h"
 #include "group.h"
+#include "profiler.h"
 #include "task.h"
 #include "wheel.h"
 
@@ -146,7 +147,11 @@ void tk_timer_fire(tk_world *world, tk_timer_record *timer) {
         world->firings = 1;
         tk_timer_free(world, timer);
     }
-    handler(world, data);
+    if (TK_PROFILED(world)) {
+        tk_profile_handler(world, handler, data);
+    } else {
+        handler(world, data);
+    }
     world->firing = NULL;
 }
 

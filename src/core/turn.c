@@ -4,6 +4,7 @@
 #include "turn.h"
 
 #include "fiber.h"
+#include "profiler.h"
 
 #define SORT_RUNS (8 * sizeof(tk_ref))
 
@@ -228,7 +229,9 @@ void tk_run_turns(tk_world *world) {
             continue;
         }
         world->turn = seat;
-        if (seat->sp) {
+        if (TK_PROFILED(world)) {
+            tk_profile_run(world, tk_at(world, seat->task), seat->sp);
+        } else if (seat->sp) {
             tk_resume(world, seat->sp);
         } else {
             tk_task_record *task = tk_at(world, seat->task);

@@ -80,6 +80,9 @@ bool tk_wait_open(tk_task_record *task, tk_task_state state, const char *call) {
         return false;
     }
     task->node.state = (uint8_t)state;
+#if TK_DEBUG_TOOLS
+    self->call = call;
+#endif
     self->why = TK_DONE;
     if (timed) {
         tk_arm(world, &task->node, tk_duration_jiffies(self->timeout));
@@ -268,6 +271,15 @@ tk_self *tk_within(tk_self *self, tk_duration timeout) {
         self->timeout = timeout;
         self->alert |= TK_ALERT_TIMEOUT;
     }
+    return self;
+}
+
+tk_self *tk_private_note_place(tk_self *self, const char *place) {
+#if TK_DEBUG_TOOLS
+    self->place = place;
+#else
+    (void)place;
+#endif
     return self;
 }
 

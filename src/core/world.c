@@ -4,6 +4,7 @@
 #include "heap.h"
 #include "layout.h"
 #include "port/port.h"
+#include "profiler.h"
 #include "random.h"
 #include "report.h"
 #include "scene.h"
@@ -185,6 +186,7 @@ void tk_world_destroy(tk_world *world) {
     }
     world->busy++;
     tk_scenes_end_all(world);
+    tk_profile(world, TK_PROFILE_DESTROYED);
 #if !TK_BARE_METAL
     return_memory(world);
 #endif

@@ -168,6 +168,11 @@ typedef struct tk_optional {
 #define TK_OPTIONAL(world, function) (function)
 #endif
 
+typedef struct tk_profiler_slot {
+    tk_profiler *hook;
+    void *data;
+} tk_profiler_slot;
+
 struct tk_world {
     /* Who is running: a place in the turn array, or `solo`. The inline tk_next reads it. */
     tk_turn *turn;
@@ -186,6 +191,9 @@ struct tk_world {
     uint32_t firing_generation, firings;
     uint16_t busy; /* depth of steps and handlers */
     bool reaping, groups_ending, reporting, scene_leaving, taking_turns;
+#if TK_DEBUG_TOOLS
+    uint8_t profiler_count; /* the host's, but read with the fields above */
+#endif
 
     tk_live live;
 
@@ -218,6 +226,9 @@ struct tk_world {
     tk_optional optional;
 #else
     size_t mapped_size; /* zero if the host supplied the memory */
+#endif
+#if TK_DEBUG_TOOLS
+    tk_profiler_slot profilers[TK_MAX_PROFILERS];
 #endif
 #if TK_SANITIZER_SUPPORT
     bool sanitized;

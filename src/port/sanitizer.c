@@ -1,6 +1,16 @@
 #include "sanitizer.h"
 
 #if TK_SANITIZER_SUPPORT
+#if __has_include(<valgrind/memcheck.h>)
+#include <valgrind/memcheck.h>
+#endif
+
+#if defined(RUNNING_ON_VALGRIND) && !defined(NVALGRIND)
+#define TK_IF_VALGRIND(request) request
+#else
+#define TK_IF_VALGRIND(request)
+#endif
+
 /* Weak, so that they are null in a program without ASan. */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
 #define WEAK __attribute__((weak, visibility("default")))
@@ -12,25 +22,49 @@ WEAK void *__asan_get_current_fake_stack(void);
 
 #define UNCHECKED __attribute__((no_sanitize_address))
 
-bool tk_sanitizer_present(void) {
+static bool has_asan(void) {
     return __sanitizer_start_switch_fiber && __asan_get_current_fake_stack;
 }
 
+bool tk_sanitizer_present(void) {
+    return has_asan() TK_IF_VALGRIND(|| RUNNING_ON_VALGRIND);
+}
+
+unsigned tk_sanitizer_register(tk_stack_bounds stack) {
+    unsigned registration = 0;
+    (void)stack;
+    TK_IF_VALGRIND(registration =
+                       VALGRIND_STACK_REGISTER(stack.base, (uintptr_t)stack.base + stack.size - 1));
+    return registration;
+}
+
+void tk_sanitizer_deregister(unsigned registration) {
+    (void)registration;
+    TK_IF_VALGRIND(VALGRIND_STACK_DEREGISTER(registration));
+}
+
 bool tk_sanitizer_moves_locals(void) {
-    return __asan_get_current_fake_stack() != NULL;
+    return has_asan() && __asan_get_current_fake_stack() != NULL;
 }
 
 UNCHECKED void tk_sanitizer_leave(void **fake_stack, tk_stack_bounds to) {
-    __sanitizer_start_switch_fiber(fake_stack, to.base, to.size);
+    if (__sanitizer_start_switch_fiber) {
+        __sanitizer_start_switch_fiber(fake_stack, to.base, to.size);
+    }
 }
 
 UNCHECKED void tk_sanitizer_arrive(void *fake_stack, tk_stack_bounds *from) {
-    __sanitizer_finish_switch_fiber(fake_stack, from ? &from->base : NULL,
-                                    from ? &from->size : NULL);
+    if (__sanitizer_finish_switch_fiber) {
+        __sanitizer_finish_switch_fiber(fake_stack, from ? &from->base : NULL,
+                                        from ? &from->size : NULL);
+    }
 }
 
 UNCHECKED void tk_sanitizer_abandon(void *fake_stack, tk_stack_bounds stack) {
-    __asan_unpoison_memory_region(stack.base, stack.size);
+    TK_IF_VALGRIND((void)VALGRIND_MAKE_MEM_UNDEFINED(stack.base, stack.size));
+    if (__asan_unpoison_memory_region) {
+        __asan_unpoison_memory_region(stack.base, stack.size);
+    }
     if (!fake_stack) {
         return;
     }
@@ -49,6 +83,18 @@ UNCHECKED void tk_sanitizer_copy(void *to, const void *from, size_t size) {
     for (size_t i = 0; i < size; i++) {
         target[i] = source[i];
     }
+    /* Padding and unset locals are copied too, and then checksummed. */
+    TK_IF_VALGRIND((void)VALGRIND_MAKE_MEM_DEFINED(to, size));
+}
+
+UNCHECKED const char *tk_sanitizer_skip(const char *from, const char *end, unsigned char byte) {
+    TK_IF_VALGRIND(VALGRIND_DISABLE_ERROR_REPORTING);
+    while (from < end && (unsigned char)*from == byte) {
+        from++;
+    }
+    TK_IF_VALGRIND(VALGRIND_ENABLE_ERROR_REPORTING);
+    TK_IF_VALGRIND((void)VALGRIND_MAKE_MEM_DEFINED(&from, sizeof from));
+    return from;
 }
 #else
 typedef int tk_sanitizer_absent; /* ISO C forbids an empty file */

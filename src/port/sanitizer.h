@@ -1,5 +1,5 @@
-/* Tells AddressSanitizer about task stacks, in any program that has it, however Ticklet was built.
- */
+/* Tells AddressSanitizer and valgrind about task stacks. ASan is found in any program that has it,
+ * however Ticklet was built. Valgrind needs its header to be there when Ticklet is built. */
 #ifndef TICKLET_PORT_SANITIZER_H
 #define TICKLET_PORT_SANITIZER_H
 
@@ -22,6 +22,10 @@ bool tk_sanitizer_present(void);
 /* True if locals live on ASan's fake stacks, where a snapshot cannot reach them. */
 bool tk_sanitizer_moves_locals(void);
 
+/* Around each run of a task. Valgrind would take a switch to a nearby stack for a large frame. */
+unsigned tk_sanitizer_register(tk_stack_bounds stack);
+void tk_sanitizer_deregister(unsigned registration);
+
 /* Just before and just after a switch. `from` may be null. */
 void tk_sanitizer_leave(void **fake_stack, tk_stack_bounds to);
 void tk_sanitizer_arrive(void *fake_stack, tk_stack_bounds *from);
@@ -31,6 +35,9 @@ void tk_sanitizer_abandon(void *fake_stack, tk_stack_bounds stack);
 
 /* A copy that may read the poisoned gaps between locals. */
 void tk_sanitizer_copy(void *to, const void *from, size_t size);
+
+/* The first byte that differs, or the end. It may read a stack below its stack pointer. */
+const char *tk_sanitizer_skip(const char *from, const char *end, unsigned char byte);
 #endif
 
 #endif

@@ -36,6 +36,12 @@ typedef struct __attribute__((may_alias)) tk_private_self {
     const tk_private_ref *canary;
 
     uint8_t alert; /* there is more to say than "true" */
+
+#if TK_DEBUG_TOOLS
+    uint8_t others[3];
+    tk_private_ref task;
+    const char *place;
+#endif
 } tk_private_self;
 
 TK_INLINE bool tk_private_next(tk_self *self) {

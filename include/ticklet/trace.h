@@ -1,0 +1,46 @@
+/* Two tools on top of the profiler hooks: a trace for Perfetto, and a report on stack sizes. Unlike
+ * the runtime, they need libc. Start and finish them outside steps. */
+#ifndef TICKLET_TRACE_H
+#define TICKLET_TRACE_H
+
+#include "inspect.h"
+
+typedef struct tk_trace tk_trace;
+typedef struct tk_stack_report tk_stack_report;
+
+/* One task function, over all the tasks that ran it. */
+typedef struct tk_stack_advice {
+    tk_task_fn *fn;
+    const char *name; /* that of the first such task */
+    size_t tasks;
+    size_t stack_size; /* the largest that any was given */
+    size_t peak;
+    size_t suggested; /* the peak and half as much again, rounded up */
+} tk_stack_advice;
+
+TK_BEGIN_DECLS
+
+/* Writes all that the world runs to a file, in Chrome's trace-event JSON. Null if refused. */
+TK_API tk_trace *tk_trace_start(tk_world *world, const char *path);
+
+/* Closes the file and frees the trace, before or after the world is destroyed. False if the trace
+ * is incomplete, as when the disk is full. Null does nothing, and gives true. */
+TK_API bool tk_trace_finish(tk_trace *trace);
+
+/* Collects the high-water marks of tasks. The world needs measure_stacks or packed_stacks. Null if
+ * refused. */
+TK_API tk_stack_report *tk_stack_report_start(tk_world *world);
+
+/* The advice so far, deepest first, with live tasks counted in. It lasts until the world next
+ * changes or the report is next used. */
+TK_API const tk_stack_advice *tk_stack_report_advice(tk_stack_report *report, size_t *count);
+
+/* The same as a table. With no writer, the lines are logged. */
+TK_API void tk_stack_report_print(tk_stack_report *report, tk_line_writer *write, void *data);
+
+/* Before or after the world is destroyed. Null does nothing. */
+TK_API void tk_stack_report_free(tk_stack_report *report);
+
+TK_END_DECLS
+
+#endif
