@@ -7,8 +7,11 @@ function(ticklet_layer_sources result)
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 
-ticklet_layer_sources(freestanding_sources core entity stage vm)
-if(NOT bare_metal)
+ticklet_layer_sources(freestanding_sources core entity stage vm save)
+if(bare_metal)
+  # A history needs no libc if the host gives it memory.
+  list(APPEND freestanding_sources src/record/history.c src/record/follow.c)
+else()
   ticklet_layer_sources(hosted_sources compiler record)
 endif()
 

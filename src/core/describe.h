@@ -4,6 +4,13 @@
 
 #include "world.h"
 
+/* Replays check themselves against the stream, so raise this in any release that changes it. */
+#define TK_DESCRIPTION_VERSION 1
+
+static inline uint32_t tk_hash_object(uint32_t hash, const char *kind, uint32_t slot) {
+    return tk_hash_mix(hash, (uint32_t)(unsigned char)kind[0] << 24 ^ slot);
+}
+
 /* Nothing in the stream may depend on an address, a size or the layout of a record. */
 struct tk_describer {
     /* The fields that follow are this object's. The name is for people alone, and may be null. */

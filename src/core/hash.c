@@ -20,7 +20,8 @@ static void hash_field(tk_describer *out, const char *name, uint32_t value) {
 
 static void hash_object(tk_describer *out, const char *kind, uint32_t slot, const char *name) {
     (void)name;
-    hash_field(out, kind, (uint32_t)(unsigned char)kind[0] << 24 ^ slot);
+    hasher *own = (hasher *)out;
+    own->hash = tk_hash_object(own->hash, kind, slot);
 }
 
 uint32_t tk_hash(const tk_world *world) {

@@ -19,7 +19,7 @@ complain() {
 flags=(-std=c11 -ffreestanding -nostdinc -isystem "$("$compiler" -print-file-name=include)"
     -fno-pic -fno-stack-protector -I"$root/include" -I"$root/src")
 objects=()
-for layer in core entity stage vm; do
+for layer in core entity stage vm save; do
     compgen -G "$root/src/$layer/*.c" >/dev/null || continue
     mkdir "$layer"
     (cd "$layer" && "$compiler" "${flags[@]}" -c "$root/src/$layer"/*.c)

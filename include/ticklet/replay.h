@@ -1,0 +1,88 @@
+/* Replays: a world's input, and checks on what came of it, in a file that any platform can play. */
+#ifndef TICKLET_REPLAY_H
+#define TICKLET_REPLAY_H
+
+#include "duration.h"
+#include "sync_test.h"
+
+#define TK_REPLAY_VERSION 1
+
+/* It follows its world's steps by itself, and grows with malloc just before and after them. If the
+ * world goes back, so does the recording. */
+typedef struct tk_recorder tk_recorder;
+
+/* A zero field picks its default. The recorder copies what the def points to. */
+typedef struct tk_recorder_def {
+    const char *game; /* its name, and its version if need be */
+
+    /* Whatever else the game needs to build the same world, such as the level or a save. */
+    const void *setup;
+    size_t setup_size;
+
+    uint32_t check_every; /* frames; 1. TK_NONE: never */
+
+    /* A check is then a few bytes, but can tell only that its frame differs, and not where. */
+    bool hashes_only;
+} tk_recorder_def;
+
+typedef struct tk_replay tk_replay;
+
+typedef struct tk_replay_def {
+    const char *path;
+    const void *bytes; /* instead of a path; they are copied */
+    size_t size;
+    const char *game; /* if set, a recording that names any other is refused */
+
+    /* Hears why it could not be opened, with a null world. By default the message is logged. */
+    void (*on_error)(tk_world *world, tk_status status, const char *message);
+} tk_replay_def;
+
+/* What to build the world from. The pointers last as long as the replay. */
+typedef struct tk_replay_info {
+    const char *game;
+    const void *setup; /* at any alignment */
+    size_t setup_size;
+    tk_duration frame;
+    uint32_t seed;
+    tk_time start;                    /* tk_now when the recording began */
+    uint32_t first_frame, last_frame; /* tk_frame before its first step, and after its last */
+    bool checked; /* false if it has no checks, or none that this release can make */
+} tk_replay_info;
+
+TK_BEGIN_DECLS
+
+/* The recording begins with the next step. A null def picks all defaults. Null if refused. */
+TK_API tk_recorder *tk_recorder_create(tk_world *world, const tk_recorder_def *def);
+
+/* Before its world is destroyed. Null does nothing. */
+TK_API void tk_recorder_destroy(tk_recorder *recorder);
+
+/* The replay up to the world's present frame. The bytes last until the next call or the recorder's
+ * end, and recording goes on. Null if refused. */
+TK_API const void *tk_recorder_bytes(tk_recorder *recorder, size_t *size);
+
+/* The same in a file. If it fails, a file that was there is still whole. */
+TK_API tk_status tk_recorder_write(tk_recorder *recorder, const char *path);
+
+/* Null if refused: a cut, damaged, foreign or newer file is TK_ERR_FORMAT. */
+TK_API tk_replay *tk_replay_open(const tk_replay_def *def);
+
+/* Null does nothing. */
+TK_API void tk_replay_close(tk_replay *replay);
+
+TK_API tk_replay_info tk_replay_get(const tk_replay *replay);
+
+/* In place of tk_step: sets the input of the world's next frame, steps and checks. The world may
+ * have been rewound since the last call. The first check that fails tells on_error what differs and
+ * gives TK_ERR_DESYNC; later frames play unchecked. */
+TK_API tk_status tk_replay_step(tk_replay *replay, tk_world *world);
+
+/* True once the world has reached the last frame. */
+TK_API bool tk_replay_over(const tk_replay *replay, const tk_world *world);
+
+/* Null while every check has held. */
+TK_API const tk_difference *tk_replay_difference(const tk_replay *replay);
+
+TK_END_DECLS
+
+#endif

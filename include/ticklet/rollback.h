@@ -1,0 +1,75 @@
+/* Rollback: play on while other players' input is on its way, and put things right when it comes.
+ * It knows no transport. */
+#ifndef TICKLET_ROLLBACK_H
+#define TICKLET_ROLLBACK_H
+
+#include "effect.h"
+#include "input.h"
+
+/* It alone steps and restores its world. Input "for frame n" is for the step after which tk_frame
+ * is n. Its buffers grow with malloc, between steps. */
+typedef struct tk_rollback tk_rollback;
+
+#define TK_MAX_ROLLBACK 128 /* frames */
+#define TK_MAX_INPUT_LEAD 256
+
+/* As a player: the word of tk_stage_input, which one peer gives. It is predicted to be zero. */
+#define TK_ROLLBACK_STAGE TK_PLAYER_COUNT
+
+/* A zero field picks its default. */
+typedef struct tk_rollback_def {
+    int players;         /* local and remote; 2 */
+    bool stage_input;    /* every frame also needs input from TK_ROLLBACK_STAGE */
+    uint32_t max_frames; /* how far the world may run ahead of the input that is known; 8 */
+    uint32_t hash_every; /* frames between checkpoints; 60. TK_NONE: never */
+
+    /* Hold each effect back until its frame is confirmed. It comes later, but is never wrong. */
+    bool confirmed_effects;
+
+    /* Guesses a player's input from that of the frame before. By default it stays the same. */
+    uint32_t (*predict)(tk_world *world, int player, uint32_t earlier);
+} tk_rollback_def;
+
+typedef struct tk_rollback_info {
+    uint32_t confirmed; /* the last frame that has been run with everyone's real input */
+
+    /* The last confirmed checkpoint and its tk_hash, for peers to compare. Zero before the first.
+     */
+    uint32_t checkpoint, hash;
+
+    uint32_t rollbacks, frames_run_again; /* so far */
+} tk_rollback_info;
+
+TK_BEGIN_DECLS
+
+/* A null def picks all defaults. Null if refused. Not inside a step. */
+TK_API tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def);
+
+/* Null does nothing. */
+TK_API void tk_rollback_destroy(tk_rollback *rollback);
+
+/* Gives a player's input, local or remote, in any order and any number of times. It refuses input
+ * that contradicts what was given for an unconfirmed frame, or that is more than TK_MAX_INPUT_LEAD
+ * frames ahead of the confirmed one. */
+TK_API tk_status tk_rollback_input(tk_rollback *rollback, int player, uint32_t frame,
+                                   uint32_t buttons);
+
+/* False while another step would go beyond max_frames. Skip the frame, and wait for input. */
+TK_API bool tk_rollback_ready(const tk_rollback *rollback);
+
+/* In place of tk_step: if a guess proved wrong, goes back and runs those frames again. Then runs
+ * the next. Refused unless it is ready. */
+TK_API tk_status tk_rollback_step(tk_rollback *rollback);
+
+/* Only puts wrong guesses right: for a frame that is skipped, and the end of a match. */
+TK_API tk_status tk_rollback_settle(tk_rollback *rollback);
+
+/* In place of tk_effects: what to play after the last step or settle. However often a frame is run,
+ * each of its effects is given once. */
+TK_API const tk_effect *tk_rollback_effects(const tk_rollback *rollback, size_t *count);
+
+TK_API tk_rollback_info tk_rollback_get(const tk_rollback *rollback);
+
+TK_END_DECLS
+
+#endif

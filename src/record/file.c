@@ -1,0 +1,125 @@
+#if !defined(_WIN32) && !defined(_DEFAULT_SOURCE)
+#define _DEFAULT_SOURCE
+#endif
+
+#include "file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef _WIN32
+#include <io.h>
+#include <windows.h>
+#else
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#endif
+
+#define FILE_CHUNK 65536
+
+const char *tk_read_whole_file(const char *path, tk_buffer *contents) {
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        return strerror(errno);
+    }
+    const char *cause = NULL;
+    /* What begins as none of our files is not read on, as it may have no end. */
+    while (!cause && !feof(file) && (!contents->size || contents->bytes[0] == 0x89)) {
+        if (contents->size > TK_LARGEST_FILE || !tk_buffer_reserve(contents, FILE_CHUNK)) {
+            cause = "it is too big";
+        } else {
+            contents->size += fread(contents->bytes + contents->size, 1, FILE_CHUNK, file);
+            cause = ferror(file) ? strerror(errno) : NULL;
+        }
+    }
+    (void)fclose(file);
+    return cause;
+}
+
+#ifdef _WIN32
+static bool is_special_file(const char *path) {
+    (void)path;
+    return false;
+}
+
+static bool flush_to_disk(FILE *file) {
+    return _commit(_fileno(file)) == 0;
+}
+
+static bool move_into_place(char *temporary, const char *path) {
+    errno = EACCES;
+    return MoveFileExA(temporary, path, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
+}
+#else
+/* A rename would put a plain file in the place of a device or a pipe. */
+static bool is_special_file(const char *path) {
+    struct stat facts;
+    return stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
+}
+
+static bool flush_to_disk(FILE *file) {
+    return fsync(fileno(file)) == 0;
+}
+
+/* The folder is flushed too, so that the new name lasts. Some file systems cannot do that. */
+static bool move_into_place(char *temporary, const char *path) {
+    if (rename(temporary, path) != 0) {
+        return false;
+    }
+    char *slash = strrchr(temporary, '/');
+    if (slash) {
+        slash[1] = '\0';
+    }
+    int folder = open(slash ? temporary : ".", O_RDONLY);
+    if (folder >= 0) {
+        (void)fsync(folder);
+        (void)close(folder);
+    }
+    return true;
+}
+#endif
+
+/* Gives zero, or the error's number. */
+static int write_through(char *temporary, const char *path, const tk_buffer *contents) {
+    FILE *file = fopen(temporary, "wbx");
+    if (!file) {
+        return errno;
+    }
+    bool written = fwrite(contents->bytes, 1, contents->size, file) == contents->size &&
+                   fflush(file) == 0 && flush_to_disk(file);
+    int error = written ? 0 : errno ? errno : EIO;
+    if (fclose(file) != 0 && !error) {
+        error = errno;
+    }
+    if (!error && !move_into_place(temporary, path)) {
+        error = errno;
+    }
+    if (error) {
+        (void)remove(temporary);
+    }
+    return error;
+}
+
+tk_status tk_replace_file(const tk_world *world, const char *path, const tk_buffer *contents,
+                          const char *call) {
+    if (!path) {
+        return tk_refuse(world, TK_E_NULL, call, "path");
+    }
+    if (is_special_file(path)) {
+        return tk_refuse(world, TK_E_FILE, call, "write", path, "it is not a plain file");
+    }
+    size_t capacity = strlen(path) + sizeof ".01234567.tmp";
+    char *temporary = malloc(capacity);
+    if (!temporary) {
+        return tk_refuse(world, TK_E_MALLOC, call);
+    }
+    /* Each world has its own name, so two writers never share a file. */
+    (void)snprintf(temporary, capacity, "%s.%08lx.tmp", path,
+                   (unsigned long)tk_hash_mix(world->nonce[0], world->nonce[1]));
+    int error = write_through(temporary, path, contents);
+    free(temporary);
+    return error ? tk_refuse(world, TK_E_FILE, call, "write", path, strerror(error)) : TK_OK;
+}

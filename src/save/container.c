@@ -1,0 +1,222 @@
+#include "container.h"
+
+static uint32_t file_word(const uint8_t *at) {
+    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
+static uint32_t file_crc(uint32_t crc, const uint8_t *bytes, size_t size) {
+    crc = ~crc;
+    for (size_t i = 0; i < size; i++) {
+        crc ^= bytes[i];
+        for (int bit = 0; bit < 8; bit++) {
+            crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320U : 0);
+        }
+    }
+    return ~crc;
+}
+
+enum { FILE_VERSION_AT = 4, FILE_SIZE_AT = 8, FILE_CHECKSUM_AT = 12, TAG_SIZE = 4 };
+
+size_t tk_size_of_text(const char *text) {
+    size_t size = 1;
+    while (*text++) {
+        size++;
+    }
+    return size;
+}
+
+bool tk_same_text(const char *a, const char *b) {
+    for (; *a && *a == *b; a++) {
+        b++;
+    }
+    return *a == *b;
+}
+
+static bool writer_holds(const tk_writer *out, size_t at, size_t size) {
+    return at <= out->capacity && size <= out->capacity - at;
+}
+
+void tk_emit_bytes(tk_writer *out, const void *bytes, size_t size) {
+    if (size && writer_holds(out, out->size, size)) {
+        tk_copy(out->bytes + out->size, bytes, size);
+    }
+    out->size += size;
+}
+
+static void patch_word(tk_writer *out, size_t at, uint32_t value) {
+    for (size_t i = 0; i < 4 && writer_holds(out, at, 4); i++) {
+        out->bytes[at + i] = (uint8_t)(value >> 8 * i);
+    }
+}
+
+void tk_emit_word(tk_writer *out, uint32_t value) {
+    patch_word(out, out->size, value);
+    out->size += 4;
+}
+
+void tk_emit_number(tk_writer *out, uint32_t value) {
+    do {
+        if (out->size < out->capacity) {
+            out->bytes[out->size] = (uint8_t)(value > 0x7F ? value | 0x80 : value);
+        }
+        out->size++;
+        value >>= 7;
+    } while (value);
+}
+
+void tk_emit_text(tk_writer *out, const char *text) {
+    size_t size = tk_size_of_text(text);
+    tk_emit_number(out, (uint32_t)size - 1);
+    tk_emit_bytes(out, text, size);
+}
+
+size_t tk_begin_section(tk_writer *out, const char *tag) {
+    tk_emit_bytes(out, tag, TAG_SIZE);
+    tk_emit_word(out, 0);
+    return out->size;
+}
+
+void tk_end_section(tk_writer *out, size_t start) {
+    patch_word(out, start - 4, (uint32_t)(out->size - start));
+}
+
+void tk_begin_file(tk_writer *out, const tk_file_format *format) {
+    tk_emit_bytes(out, format->magic, TAG_SIZE);
+    tk_emit_word(out, format->version);
+    tk_emit_word(out, 0);
+    tk_emit_word(out, 0);
+}
+
+void tk_end_file(tk_writer *out) {
+    if (out->size <= out->capacity) {
+        patch_word(out, FILE_SIZE_AT, (uint32_t)out->size);
+        patch_word(out, FILE_CHECKSUM_AT,
+                   file_crc(0, out->bytes + TK_FILE_HEADER_SIZE, out->size - TK_FILE_HEADER_SIZE));
+    }
+}
+
+const uint8_t *tk_fetch_bytes(tk_reader *in, size_t size) {
+    if (in->failed || size > in->left) {
+        in->failed = true;
+        in->left = 0;
+        return NULL;
+    }
+    in->at += size;
+    in->left -= size;
+    return in->at - size;
+}
+
+uint32_t tk_fetch_word(tk_reader *in) {
+    const uint8_t *bytes = tk_fetch_bytes(in, 4);
+    return bytes ? file_word(bytes) : 0;
+}
+
+uint32_t tk_fetch_number(tk_reader *in) {
+    uint32_t value = 0;
+    for (unsigned shift = 0;; shift += 7) {
+        const uint8_t *byte = tk_fetch_bytes(in, 1);
+        if (!byte || (shift == 28 && *byte > 0x0F)) {
+            in->failed = true;
+            return 0;
+        }
+        value |= (uint32_t)(*byte & 0x7F) << shift;
+        if (*byte < 0x80) {
+            return value;
+        }
+    }
+}
+
+const char *tk_fetch_text(tk_reader *in) {
+    uint32_t length = tk_fetch_number(in);
+    const char *text = (const char *)tk_fetch_bytes(in, length);
+    const uint8_t *end = tk_fetch_bytes(in, 1);
+    if (!text || !end || *end != 0 || tk_size_of_text(text) - 1 != length) {
+        in->failed = true;
+        return "";
+    }
+    return text;
+}
+
+/* Null at the end, and if the section does not fit. */
+static const uint8_t *next_section(tk_reader *sections, tk_reader *section) {
+    const uint8_t *tag = sections->left ? tk_fetch_bytes(sections, TAG_SIZE) : NULL;
+    uint32_t size = tag ? tk_fetch_word(sections) : 0;
+    const uint8_t *bytes = tag ? tk_fetch_bytes(sections, size) : NULL;
+    *section = (tk_reader){bytes, bytes ? size : 0, !bytes};
+    return bytes ? tag : NULL;
+}
+
+static bool same_tag(const uint8_t *found, const char *tag) {
+    return file_word(found) == file_word((const uint8_t *)tag);
+}
+
+tk_reader tk_find_section(tk_reader sections, const char *tag) {
+    tk_reader section;
+    const uint8_t *found = NULL;
+    do {
+        found = next_section(&sections, &section);
+    } while (found && !same_tag(found, tag));
+    return section;
+}
+
+/* As in PNG, a reader may skip a section that it does not know only if its tag is in lower case. */
+static const char *fault_in_sections(const tk_file_format *format, tk_reader sections) {
+    tk_reader section;
+    uint32_t seen = 0;
+    for (const uint8_t *tag; (tag = next_section(&sections, &section)) != NULL;) {
+        const char *known = format->tags;
+        uint32_t bit = 1;
+        for (; *known && !same_tag(tag, known); known += TAG_SIZE) {
+            bit <<= 1;
+        }
+        if (!*known && (tag[0] < 'a' || tag[0] > 'z')) {
+            return "has a section that needs a newer release";
+        }
+        if (*known && (seen & bit)) {
+            return "is damaged: a section comes twice";
+        }
+        seen |= bit;
+    }
+    return sections.failed ? "is damaged: a section is cut short" : NULL;
+}
+
+static bool begins_as(const uint8_t *bytes, size_t size, const char *magic) {
+    for (size_t i = 0; i < TAG_SIZE && i < size; i++) {
+        if (bytes[i] != (uint8_t)magic[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool tk_open_file(const tk_file_format *format, const void *bytes, size_t size, tk_reader *sections,
+                  char fault[TK_MESSAGE_SIZE]) {
+    const uint8_t *file = bytes;
+    if (!begins_as(file, size, format->magic)) {
+        tk_format(fault, TK_MESSAGE_SIZE, "this is not a %s", format->noun);
+        return false;
+    }
+    bool has_header = size >= TK_FILE_HEADER_SIZE;
+    uint32_t version = has_header ? file_word(file + FILE_VERSION_AT) : 0;
+    uint32_t whole = has_header ? file_word(file + FILE_SIZE_AT) : 0;
+    if (version > format->version) {
+        tk_format(fault, TK_MESSAGE_SIZE, "the %s is of version %u, newer than this release's %u",
+                  format->noun, (unsigned)version, (unsigned)format->version);
+        return false;
+    }
+    const char *why = NULL;
+    if (!has_header || whole > size) {
+        why = "is cut short";
+    } else if (version == 0 || whole < TK_FILE_HEADER_SIZE) {
+        why = "is damaged: its header is wrong";
+    } else {
+        *sections = (tk_reader){file + TK_FILE_HEADER_SIZE, whole - TK_FILE_HEADER_SIZE, false};
+        why = file_crc(0, sections->at, sections->left) == file_word(file + FILE_CHECKSUM_AT)
+                  ? fault_in_sections(format, *sections)
+                  : "is damaged: its checksum is wrong";
+    }
+    if (why) {
+        tk_format(fault, TK_MESSAGE_SIZE, "the %s %s", format->noun, why);
+    }
+    return !why;
+}

@@ -1,0 +1,73 @@
+/* What saves and replays share: a checksummed header, then sections. docs/formats.md explains it.
+ */
+#ifndef TICKLET_SAVE_CONTAINER_H
+#define TICKLET_SAVE_CONTAINER_H
+
+#include "core/report.h"
+
+#define TK_FILE_HEADER_SIZE 16
+#define TK_LONGEST_NUMBER 5 /* bytes */
+#define TK_LARGEST_FILE 0x7FFFFFFFU
+
+typedef struct tk_file_format {
+    const char *noun;
+    const char *magic; /* four bytes */
+    uint32_t version;
+    const char *tags; /* of the sections that it knows, four bytes each */
+} tk_file_format;
+
+/* It counts on past its capacity, so one with none measures. */
+typedef struct tk_writer {
+    uint8_t *bytes;
+    size_t capacity, size;
+} tk_writer;
+
+void tk_emit_bytes(tk_writer *out, const void *bytes, size_t size);
+void tk_emit_word(tk_writer *out, uint32_t value);
+void tk_emit_number(tk_writer *out, uint32_t value);
+
+/* Its length, its bytes and a zero. */
+void tk_emit_text(tk_writer *out, const char *text);
+
+/* The first gives what the second takes. */
+size_t tk_begin_section(tk_writer *out, const char *tag);
+void tk_end_section(tk_writer *out, size_t start);
+
+void tk_begin_file(tk_writer *out, const tk_file_format *format);
+void tk_end_file(tk_writer *out);
+
+/* Once `failed` is set it gives zeroes, so a parser can check at its end. */
+typedef struct tk_reader {
+    const uint8_t *at;
+    size_t left;
+    bool failed;
+} tk_reader;
+
+/* Null if there are not so many. */
+const uint8_t *tk_fetch_bytes(tk_reader *in, size_t size);
+uint32_t tk_fetch_word(tk_reader *in);
+uint32_t tk_fetch_number(tk_reader *in);
+
+/* It lies in the file. Never null. */
+const char *tk_fetch_text(tk_reader *in);
+
+/* Checks all but what the sections hold. If it fails, it writes why into `fault`. */
+bool tk_open_file(const tk_file_format *format, const void *bytes, size_t size, tk_reader *sections,
+                  char fault[TK_MESSAGE_SIZE]);
+
+/* One that has failed, if there is no such section. */
+tk_reader tk_find_section(tk_reader sections, const char *tag);
+
+/* So that small negative numbers are short too. */
+static inline uint32_t tk_fold_sign(uint32_t value) {
+    return value << 1 ^ (0U - (value >> 31));
+}
+
+static inline uint32_t tk_unfold_sign(uint32_t folded) {
+    return folded >> 1 ^ (0U - (folded & 1));
+}
+
+size_t tk_size_of_text(const char *text); /* with its zero */
+bool tk_same_text(const char *a, const char *b);
+
+#endif
