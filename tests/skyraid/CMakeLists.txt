@@ -15,3 +15,6 @@ add_test(NAME skyraid_command
 add_test(NAME skyraid_excerpts
          COMMAND ${CMAKE_COMMAND} -DPAGE=docs/skyraid.md -P ${CMAKE_CURRENT_SOURCE_DIR}/excerpts.cmake
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME skyraid_readme_excerpt
+         COMMAND ${CMAKE_COMMAND} -DPAGE=README.md -P ${CMAKE_CURRENT_SOURCE_DIR}/excerpts.cmake
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
