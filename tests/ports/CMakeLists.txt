@@ -70,6 +70,15 @@ foreach(way IN LISTS overflows)
 endforeach()
 
 if(TICKLET_BOARD STREQUAL "megadrive")
+  port_test(odd_address odd_address.c)
+
+  # A game with SGDK's types, calling the library that was built without them.
+  port_test(sgdk_types ${scenario_sources})
+  target_compile_definitions(port_sgdk_types PRIVATE SGDK_GCC)
+  target_compile_options(port_sgdk_types PRIVATE -fno-lto -Wno-conversion)
+  target_link_options(port_sgdk_types PRIVATE -fno-lto)
+  target_include_directories(port_sgdk_types PRIVATE sgdk)
+
   port_program(budget_probe budget_probe.c)
   port_program(budget_rom budget_rom.c)
   port_program(budget_rom_plain budget_rom.c)

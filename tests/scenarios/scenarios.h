@@ -16,8 +16,14 @@
     X(a_task_steps_another_world)                                                                  \
     X(groups_at_their_own_speeds)                                                                  \
     X(scenes_pushed_and_changed)                                                                   \
+    X(snapshot_and_restore)                                                                        \
+    X(integer_arithmetic)                                                                          \
+    X(copies_at_every_alignment)                                                                   \
+    X(fixed_point)                                                                                 \
+    X(entities_in_motion)                                                                          \
+    X(entities_that_collide)                                                                       \
     X(entities_in_a_fight)                                                                         \
-    X(snapshot_and_restore)
+    X(an_actor_walks)
 
 #define DECLARE_SCENARIO(name) void name(void);
 EACH_SCENARIO(DECLARE_SCENARIO)
