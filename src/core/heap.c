@@ -143,6 +143,16 @@ size_t tk_heap_block_size(const void *block) {
     return (((const heap_tag *)block - 1)->size & ~IN_USE) - sizeof(heap_tag);
 }
 
+void *tk_heap_next(const tk_world *world, void *block) {
+    const tk_heap *heap = &world->live.heap;
+    heap_tag *tag = block ? (heap_tag *)(void *)((char *)block + tk_heap_block_size(block))
+                          : tk_at(world, heap->start);
+    if (tk_ref_of(world, tag) != heap->top && !(tag->size & IN_USE)) {
+        tag = tag_after(tag, tag->size);
+    }
+    return tk_ref_of(world, tag) == heap->top ? NULL : tag + 1;
+}
+
 void tk_heap_init(tk_heap *heap, tk_ref start, tk_ref size) {
     /* The tags are off the grain so that the blocks are on it. */
     heap->start = heap->top = size ? (tk_ref)(start + GRAIN - sizeof(heap_tag)) : start;
@@ -185,13 +195,19 @@ static bool require_block(tk_world *world, const void *block, const char *call) 
     return valid;
 }
 
+static void *take_for_game(tk_world *world, size_t size, const char *call) {
+    void *block = tk_heap_require(world, size, call);
+    world->live.heap.game_blocks = (tk_ref)(world->live.heap.game_blocks + (block != NULL));
+    return block;
+}
+
 void *tk_alloc(tk_world *world, size_t size) {
-    return tk_heap_require(world, size, "tk_alloc");
+    return take_for_game(world, size, "tk_alloc");
 }
 
 void *tk_realloc(tk_world *world, void *block, size_t size) {
     if (!block) {
-        return tk_heap_require(world, size, "tk_realloc");
+        return take_for_game(world, size, "tk_realloc");
     }
     if (!require_block(world, block, "tk_realloc")) {
         return NULL;
@@ -215,6 +231,7 @@ void *tk_realloc(tk_world *world, void *block, size_t size) {
 
 void tk_free(tk_world *world, void *block) {
     if (block && require_block(world, block, "tk_free")) {
+        world->live.heap.game_blocks--;
         tk_heap_give(world, block);
     }
 }

@@ -14,6 +14,9 @@ void *tk_heap_require(tk_world *world, size_t size, const char *call);
 /* The bytes that the block can hold: at least what was asked for. */
 size_t tk_heap_block_size(const void *block);
 
+/* The first block in use after this one, or from the start if that is null. Null at the end. */
+void *tk_heap_next(const tk_world *world, void *block);
+
 void tk_heap_init(tk_heap *heap, tk_ref start, tk_ref size);
 
 #endif

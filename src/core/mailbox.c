@@ -1,13 +1,8 @@
 /* A mailbox is made in the heap by the first message, so a task without mail pays nothing. */
 #include "describe.h"
 #include "heap.h"
+#include "ties.h"
 #include "wait.h"
-
-typedef struct mailbox {
-    tk_tie tie;
-    uint8_t oldest, count;
-    intptr_t messages[];
-} mailbox;
 
 static void release_mailbox(tk_world *world, tk_tie *tie) {
     tk_heap_give(world, tie);
@@ -15,13 +10,13 @@ static void release_mailbox(tk_world *world, tk_tie *tie) {
 
 static void describe_mailbox(const tk_world *world, const tk_tie *tie, tk_describer *out) {
     (void)world;
-    tk_describe_field(out, "messages", ((const mailbox *)tie)->count);
+    tk_describe_field(out, "messages", ((const tk_mailbox *)tie)->count);
 }
 
-static const tk_tie_kind mailbox_kind = {"mailbox", release_mailbox, describe_mailbox};
+const tk_tie_kind tk_mailbox_kind = {"mailbox", release_mailbox, describe_mailbox};
 
-static mailbox *mailbox_of(const tk_world *world, const tk_task_record *task) {
-    return (mailbox *)tk_find_tie(world, task, &mailbox_kind);
+static tk_mailbox *mailbox_of(const tk_world *world, const tk_task_record *task) {
+    return (tk_mailbox *)tk_find_tie(world, task, &tk_mailbox_kind);
 }
 
 static unsigned wrap_index(const tk_self *self, unsigned index) {
@@ -34,13 +29,13 @@ bool tk_send(tk_world *world, tk_task handle, intptr_t message) {
         return false;
     }
     unsigned capacity = task->self->mailbox_size;
-    mailbox *box = mailbox_of(world, task);
+    tk_mailbox *box = mailbox_of(world, task);
     if (!box) {
         box = tk_heap_require(world, sizeof *box + capacity * sizeof message, "tk_send");
         if (!box) {
             return false;
         }
-        tk_tie_to(world, task, &box->tie, &mailbox_kind);
+        tk_tie_to(world, task, &box->tie, &tk_mailbox_kind);
     }
     if (box->count == capacity) {
         tk_refuse(world, TK_E_MAILBOX_FULL, tk_name_of(world, task), capacity);
@@ -55,7 +50,7 @@ bool tk_send(tk_world *world, tk_task handle, intptr_t message) {
 
 bool tk_try_receive(tk_self *self, intptr_t *message) {
     const tk_task_record *task = tk_require_running(self, "tk_try_receive");
-    mailbox *box = task ? mailbox_of(self->world, task) : NULL;
+    tk_mailbox *box = task ? mailbox_of(self->world, task) : NULL;
     if (!box || box->count == 0) {
         return false;
     }
@@ -69,7 +64,7 @@ bool tk_try_receive(tk_self *self, intptr_t *message) {
 
 void tk_begin_receive(tk_task_record *task) {
     tk_world *world = task->self->world;
-    const mailbox *box = mailbox_of(world, task);
+    const tk_mailbox *box = mailbox_of(world, task);
     if (tk_wait_open(task, TK_STATE_MAIL, "tk_receive") && box && box->count) {
         tk_wake(world, task, TK_DONE);
     }

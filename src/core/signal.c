@@ -1,4 +1,5 @@
 #include "profiler.h"
+#include "ties.h"
 #include "wait.h"
 
 static tk_signal_record *find_signal(const tk_world *world, tk_signal handle) {
@@ -12,7 +13,7 @@ static void destroy_signal(tk_world *world, tk_tie *tie) {
     tk_pool_give(world, TK_SIGNALS(world), &signal->record);
 }
 
-static const tk_tie_kind owned_signal_kind = {"signal", destroy_signal, NULL};
+const tk_tie_kind tk_owned_signal_kind = {"signal", destroy_signal, NULL};
 
 tk_signal tk_signal_create_owned(tk_world *world, tk_task owner) {
     static const char call[] = "tk_signal_create";
@@ -28,7 +29,7 @@ tk_signal tk_signal_create_owned(tk_world *world, tk_task owner) {
     tk_signal_record *signal = tk_pool_take(world, signals);
     *signal = (tk_signal_record){.record.generation = signal->record.generation};
     if (task) {
-        tk_tie_to(world, task, &signal->tie, &owned_signal_kind);
+        tk_tie_to(world, task, &signal->tie, &tk_owned_signal_kind);
     }
     return TK_HANDLE(tk_signal, world, signals, signal);
 }

@@ -116,7 +116,11 @@ static tk_status require_copyable(const tk_world *world, const void *buffer, con
     }
 #if TK_SANITIZER_SUPPORT
     if (world->sanitized && tk_sanitizer_moves_locals()) {
-        return tk_refuse(world, TK_E_FAKE_STACK, call);
+        TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
+            if (tk_is_alive(task) && tk_has_stack(task)) {
+                return tk_refuse(world, TK_E_FAKE_STACK, call);
+            }
+        }
     }
 #endif
     return buffer ? TK_OK : tk_refuse(world, TK_E_NULL, call, "buffer");

@@ -50,7 +50,7 @@ static tk_self *create_machine(tk_world *world, const tk_task_def *def) {
     return self;
 }
 
-static tk_self *create_fiber(tk_world *world, const tk_task_def *def, void **sp) {
+tk_self *tk_create_fiber(tk_world *world, const tk_task_def *def, void **sp) {
     tk_fiber *fiber = tk_stack_take(world, stack_size_in(world, def), name_in(def));
     if (!fiber) {
         return NULL;
@@ -75,7 +75,7 @@ tk_task_record *tk_spawn_checked(tk_world *world, const tk_task_def *def, tk_tas
         return NULL;
     }
     void *sp = NULL;
-    tk_self *self = def->machine ? create_machine(world, def) : create_fiber(world, def, &sp);
+    tk_self *self = def->machine ? create_machine(world, def) : tk_create_fiber(world, def, &sp);
     if (!self) {
         return NULL;
     }

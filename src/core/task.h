@@ -75,6 +75,10 @@ tk_ref tk_spawn_check(tk_world *world, const tk_task_def *def, const tk_task_rec
 tk_task_record *tk_spawn_checked(tk_world *world, const tk_task_def *def, tk_task_record *parent,
                                  tk_ref group);
 
+/* A stack that is ready to run the def's function. The caller fills in the self, and sets the
+ * canary. Null after a refusal. */
+tk_self *tk_create_fiber(tk_world *world, const tk_task_def *def, void **sp);
+
 /* A time limit, in two steps so that a spawn can fail before it has changed anything. */
 typedef struct tk_time_limit tk_time_limit;
 tk_time_limit *tk_time_limit_take(tk_world *world); /* null when the heap is full */

@@ -4,12 +4,8 @@
 #include "duration.h"
 #include "heap.h"
 #include "task.h"
+#include "ties.h"
 #include "wheel.h"
-
-struct tk_time_limit {
-    tk_node node;
-    tk_tie tie;
-};
 
 static void release_limit(tk_world *world, tk_tie *tie) {
     tk_time_limit *limit = TK_CONTAINER(tie, tk_time_limit, tie);
@@ -23,7 +19,7 @@ static void describe_limit(const tk_world *world, const tk_tie *tie, tk_describe
     tk_describe_schedule(world, limit, out);
 }
 
-static const tk_tie_kind limit_kind = {"time limit", release_limit, describe_limit};
+const tk_tie_kind tk_limit_kind = {"time limit", release_limit, describe_limit};
 
 tk_time_limit *tk_time_limit_take(tk_world *world) {
     return tk_heap_take(world, sizeof(tk_time_limit));
@@ -38,7 +34,7 @@ void tk_time_limit_start(tk_world *world, tk_time_limit *limit, tk_task_record *
     TK_WILL_CALL(world, tk_time_limit_expire);
     limit->node.record.generation = 0;
     tk_node_init(&limit->node, TK_NODE_LIMIT, task->node.group, task->node.priority);
-    tk_tie_to(world, task, &limit->tie, &limit_kind);
+    tk_tie_to(world, task, &limit->tie, &tk_limit_kind);
     tk_arm(world, &limit->node, tk_duration_jiffies(duration));
 }
 
@@ -58,7 +54,7 @@ tk_status tk_task_set_time_limit(tk_world *world, tk_task handle, tk_duration li
     if (!task) {
         return TK_OK;
     }
-    tk_tie *old = tk_find_tie(world, task, &limit_kind);
+    tk_tie *old = tk_find_tie(world, task, &tk_limit_kind);
     if (old) {
         release_limit(world, old); /* which leaves room for the new one */
     }

@@ -4,6 +4,7 @@
 #include "group.h"
 #include "profiler.h"
 #include "task.h"
+#include "ties.h"
 #include "wheel.h"
 
 static tk_timer_record *find_timer(const tk_world *world, tk_timer handle) {
@@ -31,7 +32,7 @@ static void release_owned_timer(tk_world *world, tk_tie *tie) {
     tk_timer_free(world, TK_CONTAINER(tie, tk_timer_record, tie));
 }
 
-static const tk_tie_kind owned_timer_kind = {"timer", release_owned_timer, NULL};
+const tk_tie_kind tk_owned_timer_kind = {"timer", release_owned_timer, NULL};
 
 /* The least n for which n / den is at or above the stride's fraction. It works bit by bit, so that
  * it needs no 64-bit arithmetic, which small CPUs have only as a large library. */
@@ -110,7 +111,7 @@ tk_timer tk_timer_start(tk_world *world, const tk_timer_def *def) {
     tk_timer_record *timer = add_timer(world, def, group);
     if (owner) {
         timer->node.flags |= TK_TIMER_OWNED;
-        tk_tie_to(world, owner, &timer->tie, &owned_timer_kind);
+        tk_tie_to(world, owner, &timer->tie, &tk_owned_timer_kind);
     }
     return TK_HANDLE(tk_timer, world, timers, timer);
 }

@@ -50,7 +50,8 @@ typedef struct tk_heap {
     tk_ref start, top, end;
     tk_ref last_size; /* of the block that ends at top */
     tk_ref used;
-    uint32_t occupied; /* a bit for each bin that is not empty */
+    tk_ref game_blocks; /* from tk_alloc, which a save must account for */
+    uint32_t occupied;  /* a bit for each bin that is not empty */
     tk_ring bins[TK_HEAP_BINS];
 } tk_heap;
 

@@ -1,6 +1,7 @@
 #include "action.h"
 
 #include "core/heap.h"
+#include "kinds.h"
 
 /* Above every task, so that all who run in a jiffy find the same state, whatever their order. */
 #define ACTION_PRIORITY 0x7FFFFFFF
@@ -115,16 +116,16 @@ static void release_own_action(tk_world *world, tk_tie *tie) {
     tk_action_end(world, TK_CONTAINER(tie, tk_action, tie), TK_GONE);
 }
 
-static const tk_tie_kind own_action_kind = {"entity wait", release_own_action, NULL};
+const tk_tie_kind tk_own_action_kind = {"entity wait", release_own_action, NULL};
 
 void tk_wait_for_own_action(tk_task_record *task, tk_action *action, const char *call) {
-    tk_tie_to(task->self->world, task, &action->tie, &own_action_kind);
+    tk_tie_to(task->self->world, task, &action->tie, &tk_own_action_kind);
     tk_begin_wait_in(task, &action->waiters, TK_STATE_LAYER, call);
 }
 
 void tk_close_action(tk_task_record *task, tk_action_result *result) {
     tk_world *world = task->self->world;
-    tk_tie *tie = tk_find_tie(world, task, &own_action_kind);
+    tk_tie *tie = tk_find_tie(world, task, &tk_own_action_kind);
     if (result) {
         *result = (tk_action_result){0};
     }

@@ -1,4 +1,5 @@
 #include "core/duration.h"
+#include "kinds.h"
 #include "reel.h"
 
 #define MAX_REEL_TERM 0xFFFFU
@@ -87,9 +88,10 @@ static void stop_reel(tk_world *world, tk_entity_record *entity) {
     tk_end_actions(world, entity, TK_CONCERNS_ANIMATION, TK_GONE);
 }
 
+const tk_action_kind tk_vanishing_kind = {.name = "vanishing", .ring = ring_vanishing};
+
 void tk_reel_start(tk_world *world, tk_entity_record *entity, const tk_animation *animation,
                    tk_action *ending) {
-    static const tk_action_kind vanishing = {.name = "vanishing", .ring = ring_vanishing};
     tk_stride stride = tk_stride_of(animation->rate);
     tk_reel *reel = &entity->reel;
     *reel = (tk_reel){.due = tk_entity_now(world, entity),
@@ -105,7 +107,7 @@ void tk_reel_start(tk_world *world, tk_entity_record *entity, const tk_animation
     show_place(reel);
     book_next_frame(reel);
     if (ending) {
-        tk_action_start(world, ending, &vanishing, entity, TK_CONCERNS_ANIMATION);
+        tk_action_start(world, ending, &tk_vanishing_kind, entity, TK_CONCERNS_ANIMATION);
         tk_arm_at(world, &ending->alarm.node, end_of_round(reel));
     }
 }
@@ -157,9 +159,11 @@ static void ring_round_over(tk_world *world, tk_alarm *alarm) {
     tk_action_end(world, (tk_action *)alarm, TK_DONE);
 }
 
+const tk_action_kind tk_animation_watch_kind = {.name = "wait for animation",
+                                                .ring = ring_round_over};
+
 void tk_begin_await_animation(tk_task_record *task, tk_entity handle) {
     static const char call[] = "tk_await_animation";
-    static const tk_action_kind watching = {.name = "wait for animation", .ring = ring_round_over};
     tk_world *world = task->self->world;
     tk_entity_record *entity = tk_wait_subject(task, handle, NULL, call);
     if (!entity) {
@@ -172,7 +176,7 @@ void tk_begin_await_animation(tk_task_record *task, tk_entity handle) {
     }
     tk_action *action = tk_wait_take_action(task, sizeof *action, call);
     if (action) {
-        tk_action_start(world, action, &watching, entity, TK_CONCERNS_ANIMATION);
+        tk_action_start(world, action, &tk_animation_watch_kind, entity, TK_CONCERNS_ANIMATION);
         tk_arm_at(world, &action->alarm.node, end_of_round(&entity->reel));
         tk_wait_for_own_action(task, action, call);
     }

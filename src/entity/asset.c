@@ -2,18 +2,9 @@
  * of events to overflow, or to go wrong after a restore. */
 #include "action.h"
 #include "core/heap.h"
+#include "kinds.h"
 
 #define FEWEST_ASSET_COUNTS 16
-
-typedef struct task_hold {
-    tk_tie tie;
-    uint16_t asset;
-} task_hold;
-
-typedef struct entity_hold {
-    tk_action action;
-    uint16_t asset;
-} entity_hold;
 
 /* A hold takes heap, so a count fits in a ref. */
 static tk_ref *hold_counts(const tk_world *world) {
@@ -43,6 +34,14 @@ static bool make_room_to_count(tk_world *world, uint32_t asset) {
     return true;
 }
 
+bool tk_count_hold(tk_world *world, uint32_t asset) {
+    bool countable = tk_entity_layer_take(world) && make_room_to_count(world, asset);
+    if (countable) {
+        hold_counts(world)[asset]++;
+    }
+    return countable;
+}
+
 /* Counts a hold, and gives zeroed memory for it. */
 static tk_status take_hold(tk_world *world, uint32_t asset, size_t size, const char *call,
                            void **hold) {
@@ -60,27 +59,27 @@ static tk_status take_hold(tk_world *world, uint32_t asset, size_t size, const c
 }
 
 static void release_task_hold(tk_world *world, tk_tie *tie) {
-    hold_counts(world)[((task_hold *)tie)->asset]--;
+    hold_counts(world)[((tk_task_hold *)tie)->asset]--;
     tk_heap_give(world, tie);
 }
 
 static void describe_task_hold(const tk_world *world, const tk_tie *tie, tk_describer *out) {
     (void)world;
-    tk_describe_field(out, "asset", ((const task_hold *)tie)->asset);
+    tk_describe_field(out, "asset", ((const tk_task_hold *)tie)->asset);
 }
 
-static const tk_tie_kind task_hold_kind = {"asset", release_task_hold, describe_task_hold};
+const tk_tie_kind tk_task_hold_kind = {"asset", release_task_hold, describe_task_hold};
 
 tk_status tk_asset_hold(tk_self *self, uint32_t asset) {
     static const char call[] = "tk_asset_hold";
     tk_task_record *task = tk_require_running(self, call);
     void *memory = NULL;
     tk_status status =
-        task ? take_hold(self->world, asset, sizeof(task_hold), call, &memory) : TK_ERR_STATE;
+        task ? take_hold(self->world, asset, sizeof(tk_task_hold), call, &memory) : TK_ERR_STATE;
     if (memory) {
-        task_hold *hold = memory;
+        tk_task_hold *hold = memory;
         hold->asset = (uint16_t)asset;
-        tk_tie_to(self->world, task, &hold->tie, &task_hold_kind);
+        tk_tie_to(self->world, task, &hold->tie, &tk_task_hold_kind);
     }
     return status;
 }
@@ -90,7 +89,7 @@ bool tk_asset_release(tk_self *self, uint32_t asset) {
     const tk_task_record *task = tk_require_running(self, "tk_asset_release");
     TK_EACH_LINK (link, world, task ? task->ties : 0) {
         tk_tie *tie = TK_CONTAINER(link, tk_tie, link);
-        if (tie->kind == &task_hold_kind && ((task_hold *)tie)->asset == asset) {
+        if (tie->kind == &tk_task_hold_kind && ((tk_task_hold *)tie)->asset == asset) {
             tk_ring_remove(world, link);
             release_task_hold(world, tie);
             return true;
@@ -100,27 +99,28 @@ bool tk_asset_release(tk_self *self, uint32_t asset) {
 }
 
 static void stop_entity_hold(tk_world *world, tk_action *action) {
-    hold_counts(world)[((entity_hold *)action)->asset]--;
+    hold_counts(world)[((tk_entity_hold *)action)->asset]--;
 }
 
 static void describe_entity_hold(const tk_world *world, const tk_action *action,
                                  tk_describer *out) {
     (void)world;
-    tk_describe_field(out, "asset", ((const entity_hold *)action)->asset);
+    tk_describe_field(out, "asset", ((const tk_entity_hold *)action)->asset);
 }
 
+const tk_action_kind tk_entity_hold_kind = {
+    .name = "asset", .stop = stop_entity_hold, .describe = describe_entity_hold};
+
 tk_status tk_entity_hold_asset(tk_world *world, tk_entity handle, uint32_t asset) {
-    static const tk_action_kind holding = {
-        .name = "asset", .stop = stop_entity_hold, .describe = describe_entity_hold};
     tk_entity_record *entity = tk_find_entity(world, handle);
     void *memory = NULL;
     tk_status status =
-        entity ? take_hold(world, asset, sizeof(entity_hold), "tk_entity_hold_asset", &memory)
+        entity ? take_hold(world, asset, sizeof(tk_entity_hold), "tk_entity_hold_asset", &memory)
                : TK_OK;
     if (memory) {
-        entity_hold *hold = memory;
+        tk_entity_hold *hold = memory;
         hold->asset = (uint16_t)asset;
-        tk_action_start(world, &hold->action, &holding, entity, 0);
+        tk_action_start(world, &hold->action, &tk_entity_hold_kind, entity, 0);
     }
     return status;
 }

@@ -1,16 +1,9 @@
 #include "action.h"
 #include "core/duration.h"
 #include "core/group.h"
+#include "kinds.h"
 
-/* The action's own waiters wait for a beat. */
-typedef struct beat_clock {
-    tk_action action;
-    tk_stride period;
-    uint32_t slack, count, beats_per_bar, beats_to_bar;
-    tk_ring bar_waiters;
-} beat_clock;
-
-static void strike_beat(tk_world *world, beat_clock *clock) {
+static void strike_beat(tk_world *world, tk_beat_clock *clock) {
     tk_arm(world, &clock->action.alarm.node, tk_stride_advance(&clock->period, &clock->slack));
     tk_wake_all(world, &clock->action.waiters, TK_DONE, 0);
     if (!clock->beats_to_bar) {
@@ -20,18 +13,18 @@ static void strike_beat(tk_world *world, beat_clock *clock) {
 }
 
 static void ring_beat(tk_world *world, tk_alarm *alarm) {
-    beat_clock *clock = (beat_clock *)alarm;
+    tk_beat_clock *clock = (tk_beat_clock *)alarm;
     clock->count++;
     clock->beats_to_bar--;
     strike_beat(world, clock);
 }
 
 static void stop_beats(tk_world *world, tk_action *action) {
-    tk_wake_all(world, &((beat_clock *)action)->bar_waiters, TK_GONE, 0);
+    tk_wake_all(world, &((tk_beat_clock *)action)->bar_waiters, TK_GONE, 0);
 }
 
 static void describe_beats(const tk_world *world, const tk_action *action, tk_describer *out) {
-    const beat_clock *clock = (const beat_clock *)action;
+    const tk_beat_clock *clock = (const tk_beat_clock *)action;
     tk_describe_stride(out, &clock->period, clock->slack);
     tk_describe_field(out, "beat", clock->count);
     tk_describe_field(out, "beats per bar", clock->beats_per_bar);
@@ -39,16 +32,16 @@ static void describe_beats(const tk_world *world, const tk_action *action, tk_de
     tk_describe_waiters(world, clock->bar_waiters, out);
 }
 
-static const tk_action_kind beat_clock_kind = {
+const tk_action_kind tk_beat_clock_kind = {
     .name = "beat clock", .ring = ring_beat, .stop = stop_beats, .describe = describe_beats};
 
-static beat_clock *clock_of_scene(const tk_world *world, uint8_t scene) {
+static tk_beat_clock *clock_of_scene(const tk_world *world, uint8_t scene) {
     const tk_entity_state *layer = tk_entity_layer_of(world);
     TK_EACH_LINK (link, world, layer ? layer->actions : 0) {
         tk_action *action = tk_action_of_link(link);
-        if (action->kind == &beat_clock_kind &&
+        if (action->kind == &tk_beat_clock_kind &&
             tk_group_of(world, &action->alarm.node)->scene == scene) {
-            return (beat_clock *)action;
+            return (tk_beat_clock *)action;
         }
     }
     return NULL;
@@ -58,8 +51,8 @@ static uint8_t callers_scene(const tk_world *world) {
     return ((const tk_group_record *)tk_at(world, tk_callers_group(world, NULL)))->scene;
 }
 
-static beat_clock *callers_clock(const tk_world *world) {
-    beat_clock *clock = clock_of_scene(world, callers_scene(world));
+static tk_beat_clock *callers_clock(const tk_world *world) {
+    tk_beat_clock *clock = clock_of_scene(world, callers_scene(world));
     return clock ? clock : clock_of_scene(world, TK_NO_SCENE);
 }
 
@@ -73,7 +66,7 @@ tk_status tk_beat_start(tk_world *world, tk_duration period, uint32_t beats_per_
                          beats_per_bar ? "a beat must take a jiffy or more" : "a bar needs a beat");
     }
     tk_ref group = tk_callers_group(world, NULL);
-    beat_clock *clock = clock_of_scene(world, callers_scene(world));
+    tk_beat_clock *clock = clock_of_scene(world, callers_scene(world));
     if (clock) {
         tk_unschedule(world, &clock->action.alarm.node);
         clock->action.alarm.node.group = group;
@@ -82,7 +75,7 @@ tk_status tk_beat_start(tk_world *world, tk_duration period, uint32_t beats_per_
         if (!clock) {
             return tk_refuse(world, TK_E_HEAP_FULL, call, sizeof *clock);
         }
-        tk_action_start_loose(world, &clock->action, &beat_clock_kind, group);
+        tk_action_start_loose(world, &clock->action, &tk_beat_clock_kind, group);
     }
     clock->period = tk_stride_of(period);
     clock->slack = clock->count = clock->beats_to_bar = 0;
@@ -92,14 +85,14 @@ tk_status tk_beat_start(tk_world *world, tk_duration period, uint32_t beats_per_
 }
 
 void tk_beat_stop(tk_world *world) {
-    beat_clock *clock = callers_clock(world);
+    tk_beat_clock *clock = callers_clock(world);
     if (clock) {
         tk_action_end(world, &clock->action, TK_GONE);
     }
 }
 
 uint32_t tk_beat_count(const tk_world *world) {
-    const beat_clock *clock = callers_clock(world);
+    const tk_beat_clock *clock = callers_clock(world);
     return clock ? clock->count : 0;
 }
 
@@ -108,7 +101,7 @@ static const char *beat_call(bool bar) {
 }
 
 void tk_begin_await_beat(tk_task_record *task, bool bar) {
-    beat_clock *clock = callers_clock(task->self->world);
+    tk_beat_clock *clock = callers_clock(task->self->world);
     if (clock) {
         tk_ring *waiters = bar ? &clock->bar_waiters : &clock->action.waiters;
         tk_begin_wait_in(task, waiters, TK_STATE_LAYER, beat_call(bar));

@@ -3,13 +3,14 @@
 #include "core/duration.h"
 #include "core/group.h"
 #include "core/heap.h"
+#include "kinds.h"
 #include "reel.h"
 
 static void release_owned_entity(tk_world *world, tk_tie *tie) {
     tk_entity_free(world, TK_CONTAINER(tie, tk_entity_record, tie));
 }
 
-static const tk_tie_kind owned_entity_kind = {"entity", release_owned_entity, NULL};
+const tk_tie_kind tk_owned_entity_kind = {"entity", release_owned_entity, NULL};
 
 static const char *label_in(const tk_entity_def *def) {
     return def->name ? def->name : "(unnamed)";
@@ -164,10 +165,11 @@ static tk_entity_record *take_entity(tk_world *world, tk_ref group) {
     return entity;
 }
 
+const tk_action_kind tk_lifetime_kind = {.name = "lifetime", .ring = ring_lifetime};
+
 static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_record *owner,
                              const tk_vec *position, const tk_vec *velocity) {
     static const tk_entity_def defaults = {0};
-    static const tk_action_kind living = {.name = "lifetime", .ring = ring_lifetime};
     entity_plan plan = {.owner = owner};
     def = def ? def : &defaults;
     if (!plan_entity(world, def, &plan)) {
@@ -180,7 +182,7 @@ static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_
               velocity ? *velocity : def->velocity);
     tk_ring_append(world, &layer->drawn[def->layer], &entity->record.link);
     if (plan.owner) {
-        tk_tie_to(world, plan.owner, &entity->tie, &owned_entity_kind);
+        tk_tie_to(world, plan.owner, &entity->tie, &tk_owned_entity_kind);
     }
     if (plan.parent) {
         tk_ring_append(world, &plan.parent->children, &entity->sibling);
@@ -197,7 +199,7 @@ static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_
         tk_reel_start(world, entity, def->animation, plan.ending);
     }
     if (plan.lifetime) {
-        tk_action_start(world, plan.lifetime, &living, entity, 0);
+        tk_action_start(world, plan.lifetime, &tk_lifetime_kind, entity, 0);
         tk_arm(world, &plan.lifetime->alarm.node, tk_duration_jiffies(def->lifetime));
     }
     return tk_entity_handle(entity);
@@ -227,7 +229,7 @@ tk_entity tk_task_entity(const tk_world *world, tk_task handle) {
     tk_link *link = task ? tk_ring_last(world, task->ties) : NULL;
     for (; link; link = tk_ring_prev(world, link)) {
         tk_tie *tie = TK_CONTAINER(link, tk_tie, link);
-        if (tie->kind == &owned_entity_kind) {
+        if (tie->kind == &tk_owned_entity_kind) {
             return tk_entity_handle(TK_CONTAINER(tie, tk_entity_record, tie));
         }
     }

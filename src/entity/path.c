@@ -1,17 +1,7 @@
 #include "body.h"
 #include "core/duration.h"
+#include "kinds.h"
 #include "leg.h"
-
-typedef struct path_action {
-    tk_leg leg;
-    tk_vec before, from; /* the starts of the last leg and of this one */
-    tk_vec curve[3];     /* this leg's factors of t, t^2 and t^3 */
-    tk_fixed speed;
-    uint32_t slack; /* how far the leg's end was rounded up, over the speed */
-    uint16_t count, goal;
-    bool smooth, loop, turn;
-    tk_vec points[];
-} path_action;
 
 /* distance / speed seconds. It works bit by bit, so that it needs no 64-bit arithmetic. */
 static tk_stride travel_time(uint32_t distance, uint32_t speed) {
@@ -38,7 +28,7 @@ static tk_stride travel_time(uint32_t distance, uint32_t speed) {
 
 /* A Catmull-Rom spline: at each point it runs parallel to the line between that point's neighbours.
  */
-static void fit_curve(path_action *path, tk_vec to) {
+static void fit_curve(tk_path_action *path, tk_vec to) {
     tk_vec span = tk_vec_sub(to, path->from);
     path->curve[0] = span;
     if (path->smooth) {
@@ -52,7 +42,7 @@ static void fit_curve(path_action *path, tk_vec to) {
     }
 }
 
-static void begin_path_leg(tk_world *world, path_action *path) {
+static void begin_path_leg(tk_world *world, tk_path_action *path) {
     tk_vec to = path->points[path->goal];
     uint32_t distance = (uint32_t)tk_vec_distance(path->from, to);
     tk_stride time = travel_time(distance, (uint32_t)path->speed);
@@ -71,7 +61,7 @@ static tk_fixed along_curve(tk_fixed from, tk_fixed a, tk_fixed b, tk_fixed c, u
 }
 
 static void apply_path(const tk_action *action, tk_body *body) {
-    const path_action *path = (const path_action *)action;
+    const tk_path_action *path = (const tk_path_action *)action;
     const tk_vec *curve = path->curve;
     tk_fixed t = tk_leg_progress(&path->leg, body->time);
     tk_vec at = path->points[path->goal];
@@ -84,7 +74,7 @@ static void apply_path(const tk_action *action, tk_body *body) {
 }
 
 static void ring_waypoint(tk_world *world, tk_alarm *alarm) {
-    path_action *path = (path_action *)alarm;
+    tk_path_action *path = (tk_path_action *)alarm;
     bool last = path->goal + 1 == path->count;
     if (last && !path->loop) {
         tk_action_end(world, &path->leg.action, TK_DONE);
@@ -100,7 +90,7 @@ static void ring_waypoint(tk_world *world, tk_alarm *alarm) {
 }
 
 static void describe_path(const tk_world *world, const tk_action *action, tk_describer *out) {
-    const path_action *path = (const path_action *)action;
+    const tk_path_action *path = (const tk_path_action *)action;
     (void)world;
     tk_describe_field(out, "start", path->leg.start);
     tk_describe_field(out, "speed", (uint32_t)path->speed);
@@ -135,16 +125,17 @@ static const char *path_fault(const tk_path *def) {
 }
 
 static size_t path_size(const tk_path *def) {
-    return sizeof(path_action) + def->count * sizeof(tk_vec);
+    return sizeof(tk_path_action) + def->count * sizeof(tk_vec);
 }
 
-static void launch_path(tk_world *world, path_action *path, tk_entity_record *entity,
+const tk_action_kind tk_path_kind = {.name = "path",
+                                     .ring = ring_waypoint,
+                                     .apply = apply_path,
+                                     .stop = tk_leg_stop,
+                                     .describe = describe_path};
+
+static void launch_path(tk_world *world, tk_path_action *path, tk_entity_record *entity,
                         const tk_path *def) {
-    static const tk_action_kind following = {.name = "path",
-                                             .ring = ring_waypoint,
-                                             .apply = apply_path,
-                                             .stop = tk_leg_stop,
-                                             .describe = describe_path};
     const unsigned concerns = TK_CONCERNS_X | TK_CONCERNS_Y;
     const tk_body *body = tk_take_control(world, entity, concerns);
     path->before = path->from = (tk_vec){body->x.at.whole, body->y.at.whole};
@@ -158,7 +149,7 @@ static void launch_path(tk_world *world, path_action *path, tk_entity_record *en
     path->smooth = def->smooth;
     path->loop = def->loop;
     path->turn = def->turn;
-    tk_action_start(world, &path->leg.action, &following, entity, concerns);
+    tk_action_start(world, &path->leg.action, &tk_path_kind, entity, concerns);
     begin_path_leg(world, path);
 }
 
@@ -169,7 +160,7 @@ tk_status tk_path_start(tk_world *world, tk_entity handle, const tk_path *def) {
         return tk_refuse(world, TK_E_FAULT, call, fault);
     }
     tk_entity_record *entity = tk_find_entity(world, handle);
-    path_action *path = entity ? tk_action_take(world, path_size(def)) : NULL;
+    tk_path_action *path = entity ? tk_action_take(world, path_size(def)) : NULL;
     if (path) {
         launch_path(world, path, entity, def);
     }
@@ -179,7 +170,7 @@ tk_status tk_path_start(tk_world *world, tk_entity handle, const tk_path *def) {
 void tk_begin_follow(tk_task_record *task, tk_entity handle, const tk_path *def) {
     static const char call[] = "tk_follow";
     tk_entity_record *entity = tk_wait_subject(task, handle, path_fault(def), call);
-    path_action *path = entity && def ? tk_wait_take_action(task, path_size(def), call) : NULL;
+    tk_path_action *path = entity && def ? tk_wait_take_action(task, path_size(def), call) : NULL;
     if (path) {
         launch_path(task->self->world, path, entity, def);
         tk_wait_for_own_action(task, &path->leg.action, call);

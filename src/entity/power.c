@@ -2,15 +2,10 @@
 #include "power.h"
 
 #include "action.h"
+#include "kinds.h"
 
 #define MAX_POWER 0x7FFF
 #define MAX_SCORE 0x7FFFFFFF
-
-typedef struct hit_watch {
-    tk_action action;
-    uint32_t kinds;
-    tk_hit hit;
-} hit_watch;
 
 static int32_t saturated_sum(int32_t a, int32_t b) {
     if (b > 0 ? a > MAX_SCORE - b : a < -MAX_SCORE - 1 - b) {
@@ -57,7 +52,7 @@ static void tell_of_hit(tk_world *world, const tk_entity_record *entity,
                         const tk_entity_record *other, int32_t lost) {
     TK_EACH_LINK (link, world, entity->actions) {
         tk_action *action = tk_action_of_link(link);
-        hit_watch *watch = action->concerns & TK_CONCERNS_HITS ? (hit_watch *)action : NULL;
+        tk_hit_watch *watch = action->concerns & TK_CONCERNS_HITS ? (tk_hit_watch *)action : NULL;
         if (!watch || (watch->kinds && !(watch->kinds & other->kind))) {
             continue;
         }
@@ -158,11 +153,11 @@ tk_status tk_score_add(tk_world *world, int player, int32_t points) {
 }
 
 static void report_hit(const tk_action *action, tk_action_result *result) {
-    result->hit = ((const hit_watch *)action)->hit;
+    result->hit = ((const tk_hit_watch *)action)->hit;
 }
 
 static void describe_hit_watch(const tk_world *world, const tk_action *action, tk_describer *out) {
-    const hit_watch *watch = (const hit_watch *)action;
+    const tk_hit_watch *watch = (const tk_hit_watch *)action;
     (void)world;
     tk_describe_field(out, "kinds", watch->kinds);
     tk_describe_field(out, "hit by", watch->hit.other.slot);
@@ -170,19 +165,21 @@ static void describe_hit_watch(const tk_world *world, const tk_action *action, t
     tk_describe_field(out, "damage", (uint32_t)watch->hit.damage);
 }
 
+const tk_action_kind tk_hit_watch_kind = {
+    .name = "wait for a hit", .report = report_hit, .describe = describe_hit_watch};
+
 void tk_begin_await_hit(tk_task_record *task, tk_entity handle, uint32_t kinds) {
     static const char call[] = "tk_await_hit";
-    static const tk_action_kind watching = {
-        .name = "wait for a hit", .report = report_hit, .describe = describe_hit_watch};
     tk_entity_record *entity = tk_wait_subject(task, handle, tk_kind_fault(0, kinds), call);
     if (entity && (entity->state & TK_IS_DESTROYED)) {
         tk_begin_settled(task, TK_GONE, call); /* it will never be hit again */
         return;
     }
-    hit_watch *watch = entity ? tk_wait_take_action(task, sizeof *watch, call) : NULL;
+    tk_hit_watch *watch = entity ? tk_wait_take_action(task, sizeof *watch, call) : NULL;
     if (watch) {
         watch->kinds = kinds;
-        tk_action_start(task->self->world, &watch->action, &watching, entity, TK_CONCERNS_HITS);
+        tk_action_start(task->self->world, &watch->action, &tk_hit_watch_kind, entity,
+                        TK_CONCERNS_HITS);
         tk_wait_for_own_action(task, &watch->action, call);
     }
 }

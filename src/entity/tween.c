@@ -1,19 +1,7 @@
 #include "body.h"
 #include "core/duration.h"
+#include "kinds.h"
 #include "leg.h"
-
-typedef struct tween_action {
-    tk_leg leg;
-    tk_vec from, to; /* a single number is in x */
-    union {
-        int32_t *value; /* for tk_tween_value */
-        struct {
-            tk_stride period; /* for a bounce; otherwise den is zero */
-            uint32_t slack;
-        };
-    };
-    uint8_t ease;
-} tween_action;
 
 void tk_leg_begin(tk_world *world, tk_leg *leg, uint32_t jiffies) {
     leg->start = tk_action_now(world, &leg->action);
@@ -56,12 +44,12 @@ void tk_leg_stop(tk_world *world, tk_action *action) {
     (void)tk_body_now(world, tk_subject_of(world, action));
 }
 
-static tk_fixed eased_progress(const tween_action *tween, tk_time now) {
+static tk_fixed eased_progress(const tk_tween_action *tween, tk_time now) {
     return tk_ease_at((tk_ease)tween->ease, tk_leg_progress(&tween->leg, now));
 }
 
 static void apply_tween(const tk_action *action, tk_body *body) {
-    const tween_action *tween = (const tween_action *)action;
+    const tk_tween_action *tween = (const tk_tween_action *)action;
     tk_fixed amount = eased_progress(tween, body->time);
     int32_t value = tk_fixed_lerp(tween->from.x, tween->to.x, amount);
     switch (action->concerns) {
@@ -91,7 +79,7 @@ static void ring_arrival(tk_world *world, tk_alarm *alarm) {
 }
 
 static void ring_tween(tk_world *world, tk_alarm *alarm) {
-    tween_action *tween = (tween_action *)alarm;
+    tk_tween_action *tween = (tk_tween_action *)alarm;
     if (!tween->period.den) {
         ring_arrival(world, alarm);
         return;
@@ -104,7 +92,7 @@ static void ring_tween(tk_world *world, tk_alarm *alarm) {
 }
 
 static void describe_course(const tk_world *world, const tk_action *action, tk_describer *out) {
-    const tween_action *tween = (const tween_action *)action;
+    const tk_tween_action *tween = (const tk_tween_action *)action;
     (void)world;
     tk_describe_field(out, "start", tween->leg.start);
     tk_describe_field(out, "ease", tween->ease);
@@ -113,7 +101,7 @@ static void describe_course(const tk_world *world, const tk_action *action, tk_d
 }
 
 static void describe_tween(const tk_world *world, const tk_action *action, tk_describer *out) {
-    const tween_action *tween = (const tween_action *)action;
+    const tk_tween_action *tween = (const tk_tween_action *)action;
     describe_course(world, action, out);
     tk_describe_stride(out, &tween->period, tween->slack);
 }
@@ -168,13 +156,14 @@ static tk_vec property_in(const tk_body *body, tk_property property) {
     }
 }
 
-static void launch_tween(tk_world *world, tween_action *tween, tk_entity_record *entity,
+const tk_action_kind tk_tween_kind = {.name = "tween",
+                                      .ring = ring_tween,
+                                      .apply = apply_tween,
+                                      .stop = tk_leg_stop,
+                                      .describe = describe_tween};
+
+static void launch_tween(tk_world *world, tk_tween_action *tween, tk_entity_record *entity,
                          const tk_tween_def *def) {
-    static const tk_action_kind tweening = {.name = "tween",
-                                            .ring = ring_tween,
-                                            .apply = apply_tween,
-                                            .stop = tk_leg_stop,
-                                            .describe = describe_tween};
     unsigned concerns = concerns_of(def->property);
     tk_body *body = tk_take_control(world, entity, concerns);
     tk_vec goal = def->property == TK_PROPERTY_POSITION ? def->position : (tk_vec){def->value, 0};
@@ -186,7 +175,7 @@ static void launch_tween(tk_world *world, tween_action *tween, tk_entity_record 
     tween->ease = (uint8_t)def->ease;
     tk_stride period = tk_stride_of(def->duration);
     uint32_t slack = 0;
-    tk_action_start(world, &tween->leg.action, &tweening, entity, concerns);
+    tk_action_start(world, &tween->leg.action, &tk_tween_kind, entity, concerns);
     tk_leg_begin(world, &tween->leg, tk_stride_advance(&period, &slack));
     if (def->bounce) {
         tween->period = period;
@@ -207,7 +196,7 @@ tk_status tk_tween_start(tk_world *world, tk_entity handle, const tk_tween_def *
     if (!entity) {
         return TK_OK;
     }
-    tween_action *tween = tk_action_take(world, sizeof *tween);
+    tk_tween_action *tween = tk_action_take(world, sizeof *tween);
     if (!tween) {
         return tk_refuse(world, TK_E_HEAP_FULL, call, sizeof *tween);
     }
@@ -250,7 +239,7 @@ bool tk_await_tween(tk_self *self, tk_entity entity, tk_property property) {
 void tk_begin_tween(tk_task_record *task, tk_entity handle, const tk_tween_def *def,
                     const char *call) {
     tk_entity_record *entity = tk_wait_subject(task, handle, tween_fault(def), call);
-    tween_action *tween = entity && def ? tk_wait_take_action(task, sizeof *tween, call) : NULL;
+    tk_tween_action *tween = entity && def ? tk_wait_take_action(task, sizeof *tween, call) : NULL;
     if (tween) {
         launch_tween(task->self->world, tween, entity, def);
         tk_wait_for_own_action(task, &tween->leg.action, call);
@@ -285,7 +274,7 @@ bool tk_fade_to(tk_self *self, tk_entity entity, uint8_t opacity, tk_duration du
 }
 
 static void write_value(tk_world *world, tk_action *action) {
-    const tween_action *tween = (const tween_action *)action;
+    const tk_tween_action *tween = (const tk_tween_action *)action;
     tk_fixed amount = eased_progress(tween, tk_action_now(world, action));
     *tween->value = tk_fixed_lerp(tween->from.x, tween->to.x, amount);
 }
@@ -311,7 +300,7 @@ void tk_begin_tween_value(tk_task_record *task, int32_t *value, int32_t to, tk_d
         tk_wait_refuse_because(task, call, fault ? fault : "value is null");
         return;
     }
-    tween_action *tween = tk_wait_take_action(task, sizeof *tween, call);
+    tk_tween_action *tween = tk_wait_take_action(task, sizeof *tween, call);
     if (tween) {
         tween->value = value;
         tween->from.x = *value;

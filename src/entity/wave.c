@@ -2,6 +2,7 @@
 #include "core/duration.h"
 #include "core/fiber.h"
 #include "core/heap.h"
+#include "kinds.h"
 
 /* The args follow at WAVE_SIZE. */
 typedef struct wave_action {
@@ -14,13 +15,6 @@ typedef struct wave_action {
 
 #define WAVE_SIZE tk_round_up(sizeof(wave_action), TK_ALIGN)
 
-typedef struct wave_member {
-    tk_tie tie;
-    tk_link link; /* in the wave, until that ends */
-    tk_ref task;
-    uint32_t index;
-} wave_member;
-
 static void end_wave_if_over(tk_world *world, wave_action *wave) {
     if (wave->started == wave->count && !wave->members) {
         tk_action_end(world, &wave->action, TK_DONE);
@@ -28,7 +22,7 @@ static void end_wave_if_over(tk_world *world, wave_action *wave) {
 }
 
 static void release_member(tk_world *world, tk_tie *tie) {
-    wave_member *member = (wave_member *)tie;
+    tk_wave_member *member = (tk_wave_member *)tie;
     if (member->link.home) {
         wave_action *wave = TK_CONTAINER(tk_at(world, member->link.home), wave_action, members);
         const tk_task_record *task = tk_at(world, member->task);
@@ -40,13 +34,13 @@ static void release_member(tk_world *world, tk_tie *tie) {
 }
 
 static void describe_member(const tk_world *world, const tk_tie *tie, tk_describer *out) {
-    const wave_member *member = (const wave_member *)tie;
+    const tk_wave_member *member = (const tk_wave_member *)tie;
     (void)world;
     tk_describe_field(out, "index", member->index);
     tk_describe_field(out, "waited for", member->link.home != 0);
 }
 
-static const tk_tie_kind wave_member_kind = {"member of a wave", release_member, describe_member};
+const tk_tie_kind tk_wave_member_kind = {"member of a wave", release_member, describe_member};
 
 static void ring_next_member(tk_world *world, tk_alarm *alarm) {
     wave_action *wave = (wave_action *)alarm;
@@ -59,12 +53,12 @@ static void ring_next_member(tk_world *world, tk_alarm *alarm) {
     bool more = wave->started < wave->count;
     tk_arm(world, &alarm->node, more ? tk_stride_advance(&wave->gap, &wave->slack) : 0);
 
-    wave_member *member = tk_heap_require(world, sizeof *member, "tk_wave");
+    tk_wave_member *member = tk_heap_require(world, sizeof *member, "tk_wave");
     tk_task_record *task = member ? tk_find_task(world, tk_spawn(world, &wave->task)) : NULL;
     if (task) {
         member->task = tk_ref_of(world, task);
         member->index = index;
-        tk_tie_to(world, task, &member->tie, &wave_member_kind);
+        tk_tie_to(world, task, &member->tie, &tk_wave_member_kind);
         tk_ring_append(world, &wave->members, &member->link);
     } else if (member) {
         tk_heap_give(world, member);
@@ -74,7 +68,7 @@ static void ring_next_member(tk_world *world, tk_alarm *alarm) {
 static void stop_wave(tk_world *world, tk_action *action) {
     wave_action *wave = (wave_action *)action;
     while (wave->members) {
-        wave_member *member = TK_CONTAINER(tk_at(world, wave->members), wave_member, link);
+        tk_wave_member *member = TK_CONTAINER(tk_at(world, wave->members), tk_wave_member, link);
         tk_ring_remove(world, &member->link);
         tk_dismiss_for(world, tk_at(world, member->task), TK_CAUSE_PARENT);
     }
@@ -159,6 +153,6 @@ bool tk_wave(tk_self *self, const tk_wave_def *def, uint32_t *destroyed) {
 
 uint32_t tk_wave_index(tk_self *self) {
     const tk_tie *tie =
-        self->task ? tk_find_tie(self->world, tk_record_of(self), &wave_member_kind) : NULL;
-    return tie ? ((const wave_member *)tie)->index : 0;
+        self->task ? tk_find_tie(self->world, tk_record_of(self), &tk_wave_member_kind) : NULL;
+    return tie ? ((const tk_wave_member *)tie)->index : 0;
 }

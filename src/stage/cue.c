@@ -66,7 +66,7 @@ tk_cue *tk_find_cue(const tk_world *world, uint32_t ticket) {
     return NULL;
 }
 
-static void ring_cue(tk_world *world, tk_alarm *alarm) {
+void tk_ring_cue(tk_world *world, tk_alarm *alarm) {
     tk_cue_finish(world, (tk_cue *)alarm, 0);
 }
 
@@ -76,7 +76,7 @@ void tk_cue_init(tk_world *world, tk_cue *cue, tk_cue_kind kind, tk_cue_owner ow
     const tk_actor_record *record = tk_find_actor(world, actor);
     const tk_task_record *caller = tk_running_task(world);
     *cue = (tk_cue){.actor = (tk_ref)actor.slot, .kind = (uint8_t)kind};
-    tk_alarm_init(&cue->alarm, ring_cue, record ? record->group : tk_callers_group(world, NULL),
+    tk_alarm_init(&cue->alarm, tk_ring_cue, record ? record->group : tk_callers_group(world, NULL),
                   caller ? (int)caller->node.priority : 0);
     if (owner.task) {
         tk_tie_to(world, owner.task, &cue->tie, &cue_tie_kind);

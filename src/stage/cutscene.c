@@ -15,7 +15,7 @@ static void describe_cutscene(const tk_world *world, const tk_tie *tie, tk_descr
     tk_describe_field(out, "depth of cutscenes", ((const tk_cutscene_record *)tie)->depth);
 }
 
-static const tk_tie_kind cutscene_tie_kind = {"cutscene", release_cutscene, describe_cutscene};
+const tk_tie_kind tk_cutscene_tie_kind = {"cutscene", release_cutscene, describe_cutscene};
 
 tk_status tk_cutscene_begin(tk_self *self) {
     static const char call[] = "tk_cutscene_begin";
@@ -24,14 +24,14 @@ tk_status tk_cutscene_begin(tk_self *self) {
     if (!task) {
         return TK_ERR_STATE;
     }
-    tk_cutscene_record *cutscene = (void *)tk_find_tie(world, task, &cutscene_tie_kind);
+    tk_cutscene_record *cutscene = (void *)tk_find_tie(world, task, &tk_cutscene_tie_kind);
     if (!cutscene) {
         tk_stage *stage = tk_require_stage(world, call);
         cutscene = stage ? tk_heap_require(world, sizeof *cutscene, call) : NULL;
         if (!cutscene) {
             return TK_ERR_CAPACITY;
         }
-        tk_tie_to(world, task, &cutscene->tie, &cutscene_tie_kind);
+        tk_tie_to(world, task, &cutscene->tie, &tk_cutscene_tie_kind);
         tk_ring_append(world, &stage->cutscenes, &cutscene->link);
     }
     cutscene->depth++;
@@ -42,7 +42,7 @@ tk_status tk_cutscene_begin(tk_self *self) {
 
 void tk_cutscene_end(tk_self *self) {
     const tk_task_record *task = tk_require_running(self, "tk_cutscene_end");
-    tk_tie *tie = task ? tk_find_tie(self->world, task, &cutscene_tie_kind) : NULL;
+    tk_tie *tie = task ? tk_find_tie(self->world, task, &tk_cutscene_tie_kind) : NULL;
     if (tie && --((tk_cutscene_record *)tie)->depth == 0) {
         release_cutscene(self->world, tie);
     }

@@ -11,7 +11,7 @@ enum stage_input_bit {
     STAGE_INPUT_PICK = 0x1F << STAGE_INPUT_PICK_SHIFT
 };
 
-static void apply_stage_input(tk_world *world, tk_alarm *alarm) {
+void tk_apply_stage_input(tk_world *world, tk_alarm *alarm) {
     tk_stage *stage = TK_CONTAINER(alarm, tk_stage, input_alarm);
     uint32_t input = stage->input;
     stage->input = 0;
@@ -49,7 +49,7 @@ static tk_status change_stage_input(tk_world *world, uint32_t cleared, uint32_t 
     stage->input = input;
     tk_unschedule(world, &stage->input_alarm.node);
     if (input) {
-        tk_alarm_init(&stage->input_alarm, apply_stage_input, world->live.persistent_group,
+        tk_alarm_init(&stage->input_alarm, tk_apply_stage_input, world->live.persistent_group,
                       INT32_MAX);
         tk_ready_push(world, &stage->input_alarm.node);
     }

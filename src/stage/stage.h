@@ -136,6 +136,10 @@ void tk_choices_describe(const tk_world *world, tk_describer *out);
 void tk_pick_option(tk_world *world, size_t index);
 void tk_finish_lines(tk_world *world);
 
+/* What a load puts back into alarms and ties. */
+tk_alarm_fn tk_ring_cue, tk_apply_stage_input;
+extern const tk_tie_kind tk_cutscene_tie_kind;
+
 /* Starts or ends a skip, after a cutscene or a choice has come or gone. */
 void tk_review_skip(tk_world *world);
 
