@@ -149,7 +149,7 @@ static bool run_extra_ticks(tk_world *world) {
     return healthy;
 }
 
-bool tk_run_jiffy_at_speeds(tk_world *world) {
+static bool run_jiffy(tk_world *world) {
     bool any_due = false;
     bool any_fast = false;
     world->live.jiffies_owed--;
@@ -179,6 +179,13 @@ bool tk_run_jiffy_at_speeds(tk_world *world) {
     bool healthy = !any_fast || run_extra_ticks(world);
     queue_due(world, false);
     return healthy && run_ready(world);
+}
+
+#if TK_BARE_METAL
+/* On a small CPU, visiting every group in every jiffy would be most of an idle step. So there the
+ * clocks leap, and run_jiffy serves only groups with speeds of their own. */
+bool tk_run_jiffy_at_speeds(tk_world *world) {
+    return run_jiffy(world);
 }
 
 /* Finds none if a group runs at a speed of its own. A busy world looks no further than this frame,
@@ -224,6 +231,17 @@ static bool leap_in_time(tk_world *world) {
     return run_ready(world);
 }
 
+static bool run_some_jiffies(tk_world *world) {
+    if (!world->live.quiet_jiffies || world->live.armings != world->live.armings_seen) {
+        find_quiet_jiffies(world);
+    }
+    return world->live.quiet_jiffies ? leap_in_time(world)
+                                     : TK_OPTIONAL(world, tk_run_jiffy_at_speeds)(world);
+}
+#else
+#define run_some_jiffies run_jiffy
+#endif
+
 static void owe_one_frame(tk_world *world) {
     const tk_stride *frame = &world->frame_stride;
     tk_live *live = &world->live;
@@ -238,11 +256,7 @@ static void owe_one_frame(tk_world *world) {
 
 static bool run_time(tk_world *world) {
     while (world->live.jiffies_owed) {
-        if (!world->live.quiet_jiffies || world->live.armings != world->live.armings_seen) {
-            find_quiet_jiffies(world);
-        }
-        if (!(world->live.quiet_jiffies ? leap_in_time(world)
-                                        : TK_OPTIONAL(world, tk_run_jiffy_at_speeds)(world))) {
+        if (!run_some_jiffies(world)) {
             return false;
         }
     }

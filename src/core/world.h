@@ -65,8 +65,8 @@ typedef struct tk_live {
     uint32_t jiffies_owed;
     uint32_t armings;
 
-    /* No wheel has work before the last of these jiffies, unless something has been armed since
-     * the step last looked. Zero makes it look again. Neither is in the hash. */
+    /* On bare metal: no wheel has work before the last of these jiffies, unless something has been
+     * armed since the step last looked. Zero makes it look again. Neither is in the hash. */
     uint32_t quiet_jiffies, armings_seen;
 
     tk_age spawns;

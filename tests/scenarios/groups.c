@@ -33,6 +33,54 @@ void groups_at_their_own_speeds(void) {
     close_world(world);
 }
 
+typedef struct meddling {
+    tk_group groups[3];
+    tk_timer timers[8];
+    uint32_t firings;
+} meddling;
+
+static void meddle(tk_world *world, intptr_t fired) {
+    meddling *state = tk_state(world);
+    uint32_t dice = tk_random(world);
+    tk_group group = state->groups[(dice >> 4 & 0xFF) % COUNT_OF(state->groups)];
+    tk_timer *timer = &state->timers[dice >> 12 & 7];
+    state->firings += (uint32_t)fired;
+    tk_hash_note(world, tk_now(world));
+    if ((dice & 15) == 0) {
+        tk_group_pause(world, group);
+    } else if ((dice & 15) < 4) {
+        tk_group_resume(world, group);
+        tk_group_set_speed(world, group, dice >> 29 ? 2 : 1 + (dice >> 16 & 3), 2);
+    } else if ((dice & 15) < 13) {
+        tk_timer_cancel(world, *timer);
+        *timer = tk_timer_start(
+            world, &(tk_timer_def){.delay = TK_JIFFIES((dice >> 20 & 511) >> (dice >> 15 & 7)),
+                                   .handler = meddle,
+                                   .data = 1,
+                                   .group = group});
+    }
+}
+
+/* Bare metal leaps over quiet jiffies, where other ports visit each one. */
+void clocks_meddled_with_at_random(void) {
+    tk_world *world = open_world(
+        (tk_world_def){.seed = 5, .frame = TK_JIFFIES(13), .state_size = sizeof(meddling)});
+    meddling *state = tk_state(world);
+    for (size_t i = 0; i < COUNT_OF(state->groups); i++) {
+        state->groups[i] = tk_group_create(world, NULL);
+        run_steps(world, 1);
+    }
+    for (int round = 1; round <= 600; round++) {
+        meddle(world, 0);
+        run_steps(world, 1 + (round & 3));
+        if (round % 200 == 0) {
+            trace(world, "%u firings", (unsigned)state->firings);
+            trace_hash(world);
+        }
+    }
+    tk_world_destroy(world);
+}
+
 static void trace_scene(tk_world *world, intptr_t unused) {
     (void)unused;
     trace(world, "%s at depth %u and clock %u", tk_scene_name(world),

@@ -15,6 +15,7 @@
     X(tasks_that_are_refused)                                                                      \
     X(a_task_steps_another_world)                                                                  \
     X(groups_at_their_own_speeds)                                                                  \
+    X(clocks_meddled_with_at_random)                                                               \
     X(scenes_pushed_and_changed)                                                                   \
     X(snapshot_and_restore)                                                                        \
     X(integer_arithmetic)                                                                          \

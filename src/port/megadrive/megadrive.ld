@@ -19,6 +19,7 @@ SECTIONS {
         md_data_start = .;
         *(.data .data.*)
         . = ALIGN(4);
+        LONG(0) /* were it empty, objcopy would not pad the image */
         md_data_end = .;
     } > ram AT > rom
     md_data_image = LOADADDR(.data);
