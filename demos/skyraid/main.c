@@ -11,9 +11,9 @@
 #define SCREENSHOT_SCALE 2
 
 typedef struct settings {
-    bool headless, idle;
+    bool headless, idle, tasks, stack_report;
     uint32_t frames, seed;
-    const char *rate, *stage, *screenshot;
+    const char *rate, *stage, *screenshot, *trace;
 } settings;
 
 static settings read_settings(int argc, char **argv) {
@@ -26,12 +26,15 @@ static settings read_settings(int argc, char **argv) {
         {"--rate", "ntsc|pal", "60 or 50 frames a second (ntsc)", .text = &chosen.rate},
         {"--stage", "1|2|3", "skip the title and begin there", .text = &chosen.stage},
         {"--screenshot", "F.png", "write the last frame", .text = &chosen.screenshot},
+        {"--tasks", NULL, "begin with the task tree shown", .flag = &chosen.tasks},
+        {"--trace", "F.json", "write a trace for Perfetto", .text = &chosen.trace},
+        {"--stack-report", NULL, "at the end, suggest stack sizes", .flag = &chosen.stack_report},
         {0}};
-    host_parse_options(
-        argc, argv, "skyraid",
-        "A vertical shooter. Arrows fly, Z fires, X slows time, Enter starts and "
-        "pauses,\nM mutes, F11 fills the screen and Escape quits. A gamepad works too.",
-        options);
+    host_parse_options(argc, argv, "skyraid",
+                       "A vertical shooter. Arrows fly, Z fires, X slows time, Enter starts and "
+                       "pauses,\nM mutes, Tab shows the tasks, F11 fills the screen and Escape "
+                       "quits.\nA gamepad works too.",
+                       options);
     return chosen;
 }
 
@@ -90,14 +93,39 @@ static bool play(sky_session *session, settings *chosen) {
     return true;
 }
 
+static void print_line(const char *line, void *unused) {
+    (void)unused;
+    puts(line);
+}
+
+static bool play_with_tools(sky_session *session, settings *chosen) {
+    tk_trace *trace = chosen->trace ? tk_trace_start(session->world, chosen->trace) : NULL;
+    if (chosen->trace && !trace) {
+        return false;
+    }
+    tk_stack_report *report = chosen->stack_report ? tk_stack_report_start(session->world) : NULL;
+    session->shows_tasks = chosen->tasks;
+    bool played = play(session, chosen);
+    if (report) {
+        tk_stack_report_print(report, print_line, NULL);
+        tk_stack_report_free(report);
+    }
+    if (!tk_trace_finish(trace)) {
+        fprintf(stderr, "skyraid: could not write all of %s\n", chosen->trace);
+        return false;
+    }
+    return played;
+}
+
 int main(int argc, char **argv) {
     static sky_session session;
     settings chosen = read_settings(argc, argv);
     tk_world_def def = sky_world_def();
     def.frame = strcmp(chosen.rate, "pal") == 0 ? TK_PAL : TK_NTSC;
     def.seed = chosen.seed;
+    def.measure_stacks = true;
     session.world = tk_world_create(&def);
-    bool played = session.world && play(&session, &chosen);
+    bool played = session.world && play_with_tools(&session, &chosen);
     tk_world_destroy(session.world);
     return played ? EXIT_SUCCESS : EXIT_FAILURE;
 }

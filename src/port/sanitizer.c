@@ -88,7 +88,12 @@ UNCHECKED void tk_sanitizer_copy(void *to, const void *from, size_t size) {
 }
 
 UNCHECKED const char *tk_sanitizer_skip(const char *from, const char *end, unsigned char byte) {
+    typedef size_t __attribute__((may_alias, aligned(1))) word;
     TK_IF_VALGRIND(VALGRIND_DISABLE_ERROR_REPORTING);
+    while (end - from >= (ptrdiff_t)sizeof(word) &&
+           *(const word *)from == (size_t)-1 / 0xFF * byte) {
+        from += sizeof(word);
+    }
     while (from < end && (unsigned char)*from == byte) {
         from++;
     }

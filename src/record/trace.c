@@ -11,7 +11,7 @@
 
 #include "core/report.h"
 
-#define TK_E_TRACE_FILE TK_ERR_ARGUMENT, "tk_trace_start: cannot write %s: %s"
+#define TK_E_TRACE_FILE TK_ERR_FILE, "tk_trace_start: cannot write %s: %s"
 #define TK_E_TRACE_MEMORY TK_ERR_CAPACITY, "tk_trace_start: out of memory"
 
 #define TRACE_NS_PER_SECOND 1000000000U

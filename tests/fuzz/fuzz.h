@@ -23,7 +23,7 @@ typedef struct fuzz_input {
 
 /* An input goes on for ever: past its end come bytes that depend only on its size. */
 static inline uint8_t fuzz_byte_at(fuzz_input input, uint32_t place) {
-    if (place < input.size) {
+    if (input.bytes && place < input.size) {
         return input.bytes[place];
     }
     uint32_t mixed = (place + (uint32_t)input.size * 65537U) * 0x9E3779B9U;

@@ -1,5 +1,7 @@
 #include "session.h"
 
+#include "task_view.h"
+
 tk_status sky_session_step(sky_session *session, uint32_t pad) {
     tk_world *world = session->world;
     tk_time before = tk_now(world);
@@ -17,6 +19,9 @@ tk_status sky_session_step(sky_session *session, uint32_t pad) {
 void sky_session_draw(sky_session *session, host_canvas *canvas) {
     sky_screen_sync(&session->screen, session->world);
     sky_screen_draw(&session->screen, &session->frame.video, canvas->pixels);
+    if (session->shows_tasks) {
+        sky_draw_tasks(session->world, canvas);
+    }
 }
 
 static uint32_t pad_of(uint32_t held) {
@@ -34,6 +39,7 @@ static uint32_t pad_of(uint32_t held) {
 static bool step(void *user, const host_input *input) {
     sky_session *session = user;
     session->muted ^= input->key_pressed['m'];
+    session->shows_tasks ^= input->key_pressed[HOST_KEY_TAB];
     return sky_session_step(session, pad_of(input->held)) == TK_OK &&
            !input->key_pressed[HOST_KEY_ESCAPE];
 }

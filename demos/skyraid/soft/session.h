@@ -14,7 +14,7 @@ typedef struct sky_session {
     sky_sequencer sequencer;
     sky_psg psg;
     sky_speaker speaker;
-    bool muted;
+    bool muted, shows_tasks;
 } sky_session;
 
 /* Runs one frame with these sky_button bits. */
@@ -22,7 +22,7 @@ tk_status sky_session_step(sky_session *session, uint32_t pad);
 
 void sky_session_draw(sky_session *session, host_canvas *canvas);
 
-/* Escape quits, and M mutes. */
+/* Escape quits, M mutes, and Tab shows the task tree. */
 host_app sky_session_app(sky_session *session);
 
 #endif

@@ -1,0 +1,68 @@
+/* Writes traces for check_trace.py, and tests what tracing refuses. */
+#define TK_WAIT_LINES
+#include <stdlib.h>
+
+#include "proofs/random_game.h"
+#include "support/cases.h"
+
+static tk_signal bell;
+
+TASK(waiter) {
+    tk_wait(self, TK_SEC(1));
+    tk_await(self, bell, NULL);
+}
+
+TASK(ringer) {
+    tk_wait(self, TK_SEC(2));
+    tk_signal_emit(world, bell, 7);
+    tk_abort(self, 1);
+}
+
+HANDLER(do_nothing) {
+}
+
+TEST(a_known_game_is_traced) {
+    bell = tk_signal_create(world);
+    tk_trace *trace = tk_trace_start(world, "known.json");
+    tk_scene_change(world, &(tk_scene_def){.name = "play"});
+    SPAWN(.fn = waiter, .name = "\"a\\b\"\n\xC3\xA9\xF0\x9F\x8E\xAE \xFF\xED\xA0\x80\xE2\x82");
+    TK_SPAWN(world, ringer);
+    START(.delay = TK_MS(500), .handler = do_nothing, .data = 9);
+    run_steps(world, 150);
+    assert_true(tk_trace_finish(trace));
+}
+
+TEST(a_random_game_is_traced_across_restores_and_to_its_end) {
+    random_game game = {.input = {NULL, 5}, .moves = 40};
+    random_game_begin(&game, (tk_world_def){.start = UINT32_MAX - 500});
+    saved_world saved = {0};
+    tk_trace *trace = NULL;
+    for (int i = 0; i < 400; i++) {
+        random_game_step(&game);
+        trace = i == 20 ? tk_trace_start(game.world, "random.json") : trace;
+        saved = i == 50 ? save_world(game.world) : saved;
+        if (i % 100 == 99) {
+            restore_world(game.world, saved);
+        }
+    }
+    random_game_end(&game);
+    assert_true(tk_trace_finish(trace));
+    free(saved.bytes);
+}
+
+HANDLER(finish_trace) {
+    log_word("%d", tk_trace_finish((tk_trace *)data));
+}
+
+TEST(a_trace_that_cannot_be_written_says_so) {
+    assert_harmless_refusal(!tk_trace_start(world, NULL), TK_ERR_ARGUMENT, "path is null");
+    assert_harmless_refusal(!tk_trace_start(world, "missing/a.json"), TK_ERR_FILE,
+                            "cannot write missing/a.json: No such file or directory");
+    tk_trace *trace = tk_trace_start(world, "/dev/full");
+    tk_call_on_host(world, finish_trace, (intptr_t)trace);
+    assert_refused(TK_ERR_STATE, "tk_trace_finish is not allowed inside");
+    assert_log("0");
+    run_steps(world, 1);
+    assert_false(tk_trace_finish(trace));
+    assert_true(tk_trace_finish(NULL));
+}

@@ -1,0 +1,27 @@
+# tests/fuzz/run builds these with libFuzzer. Any other build only checks that they compile.
+option(TICKLET_FUZZ "Link the fuzz targets with libFuzzer; needs clang" OFF)
+if(TICKLET_FUZZ)
+  target_compile_options(ticklet PRIVATE -fsanitize=fuzzer-no-link)
+endif()
+
+function(fuzz_target name)
+  if(TICKLET_FUZZ)
+    add_executable(fuzz_${name} ${name}.c ${ARGN})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.c ${ARGN})
+  endif()
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(fuzz_${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
+  target_link_libraries(fuzz_${name} PRIVATE ticklet::ticklet ${CMOCKA_LIBRARY})
+  ticklet_strict(fuzz_${name})
+endfunction()
+
+fuzz_target(model ../support/fixture.c)
+fuzz_target(api ../proofs/random_game.c)
+fuzz_target(replay seeds.c)
+
+# The naive model is slow enough as it is.
+if(TICKLET_FUZZ)
+  set_source_files_properties(model.c PROPERTIES COMPILE_OPTIONS "-O2;-fno-sanitize=all")
+endif()
