@@ -3,14 +3,15 @@ BUILD ?= build
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
 DEMO_PACKAGES = cmake libc6-dev libsdl2-dev libstb-dev
-TEST_PACKAGES = $(DEMO_PACKAGES) libcmocka-dev pkg-config gcc g++ clang libclang-rt-dev binutils
+TEST_PACKAGES = $(DEMO_PACKAGES) libcmocka-dev pkg-config gcc g++ clang libclang-rt-dev binutils \
+	gdb valgrind python3
 BENCH_PACKAGES = cmake g++ libboost-context-dev libev-dev libuv1-dev
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test test-ports traces bench lint clean
+.PHONY: all run test test-ports traces test-matrix fuzz soak coverage bench lint clean
 
 all:
 	@tools/need cmake libc6-dev
@@ -35,6 +36,26 @@ test-ports:
 
 traces:
 	@BUILD=$(BUILD) JOBS=$(JOBS) tests/ports/run --update
+
+# BUILDS="gcc-O0 clang-sanitized" picks some.
+test-matrix:
+	@tools/need $(TEST_PACKAGES)
+	@BUILD=$(BUILD) JOBS=$(JOBS) tools/matrix $(BUILDS)
+
+# A short seeded pass, or FUZZ_SECONDS=600 for each. TARGETS="model replay" picks some.
+fuzz:
+	@tools/need $(TEST_PACKAGES)
+	@BUILD=$(BUILD) JOBS=$(JOBS) tests/fuzz/run $(FUZZ_SECONDS) $(TARGETS)
+
+soak:
+	@tools/need $(TEST_PACKAGES)
+	@$(CONFIGURE) -DTICKLET_TESTS=ON
+	@$(COMPILE) --target proof_endurance
+	@SOAK_MINUTES=1440 $(BUILD)/bin/tests/proof_endurance 'a_soak*'
+
+coverage:
+	@tools/need $(TEST_PACKAGES) gcovr
+	@BUILD=$(BUILD) JOBS=$(JOBS) tools/coverage
 
 bench:
 	@tools/need $(BENCH_PACKAGES)

@@ -20,6 +20,7 @@ grep -q 'Skipping TICKLET_DEMOS' configured
 "$cmake" --install library --prefix installed >/dev/null
 mv installed moved
 rm -rf library
+[[ -s moved/share/ticklet/ticklet-gdb.py ]]
 
 read -ra flags < <(PKG_CONFIG_PATH=$work/moved/lib/pkgconfig pkg-config --cflags --libs ticklet)
 [[ ${flags[*]} == *-fstack-clash-protection* ]]
