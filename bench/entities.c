@@ -47,7 +47,7 @@ static void *open_swarm(uint32_t count) {
         tk_vec at = random_vec(world, reach);
         tk_entity_launch(world, &defs[i % 2], at, random_vec(world, i % 2 ? 240 : 60));
     }
-    tk_on_contact(world, count_contact);
+    tk_set_contact_handler(world, count_contact);
     tk_step(world);
     side->contacts = 0;
     side->start_size = tk_snapshot_size(world);

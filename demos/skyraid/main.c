@@ -103,12 +103,12 @@ static bool play_with_tools(sky_session *session, settings *chosen) {
     if (chosen->trace && !trace) {
         return false;
     }
-    tk_stack_report *report = chosen->stack_report ? tk_stack_report_start(session->world) : NULL;
+    tk_stack_report *report = chosen->stack_report ? tk_stack_report_create(session->world) : NULL;
     session->shows_tasks = chosen->tasks;
     bool played = play(session, chosen);
     if (report) {
         tk_stack_report_print(report, print_line, NULL);
-        tk_stack_report_free(report);
+        tk_stack_report_destroy(report);
     }
     if (!tk_trace_finish(trace)) {
         fprintf(stderr, "skyraid: could not write all of %s\n", chosen->trace);

@@ -6,7 +6,7 @@
 
 #define TK_MAX_ASSETS 4096 /* numbered from 0; counting takes heap up to the highest one used */
 
-typedef void tk_asset_handler(void *user, uint32_t asset, bool load);
+typedef void tk_asset_handler(uint32_t asset, bool load, void *user);
 
 TK_BEGIN_DECLS
 

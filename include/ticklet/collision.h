@@ -29,7 +29,7 @@ TK_BEGIN_DECLS
 TK_API bool tk_await_hit(tk_self *self, tk_entity entity, uint32_t kinds, tk_hit *hit);
 
 /* One for the world, which hears of every contact in order. Null removes it. */
-TK_API tk_status tk_on_contact(tk_world *world, tk_contact_handler *handler);
+TK_API tk_status tk_set_contact_handler(tk_world *world, tk_contact_handler *handler);
 
 TK_API tk_status tk_entity_set_box(tk_world *world, tk_entity entity, tk_box box);
 TK_API tk_status tk_entity_set_kind(tk_world *world, tk_entity entity, uint32_t kind,
@@ -39,6 +39,10 @@ TK_API uint32_t tk_entity_kind(const tk_world *world, tk_entity entity);
 
 /* Whether their boxes overlap now, whatever their kinds and flags. */
 TK_API bool tk_entities_overlap(const tk_world *world, tk_entity a, tk_entity b);
+
+/* The first among these kinds that overlaps it now, such as the platform that it stands on, or
+ * none. It passes over those that are intangible or destroyed, and looks through all entities. */
+TK_API tk_entity tk_entity_touching(const tk_world *world, tk_entity entity, uint32_t kinds);
 
 /* The nearest to a point among these kinds that has not been destroyed, or none. */
 TK_API tk_entity tk_entity_nearest(const tk_world *world, tk_vec point, uint32_t kinds);
@@ -54,8 +58,8 @@ TK_API bool tk_entity_destroyed(const tk_world *world, tk_entity entity);
 
 /* Scores outlast scenes, and stop at the limits of their type. */
 TK_API int32_t tk_score(const tk_world *world, int player);
-TK_API tk_status tk_score_set(tk_world *world, int player, int32_t score);
-TK_API tk_status tk_score_add(tk_world *world, int player, int32_t points);
+TK_API tk_status tk_set_score(tk_world *world, int player, int32_t score);
+TK_API tk_status tk_add_score(tk_world *world, int player, int32_t points);
 
 TK_END_DECLS
 

@@ -90,11 +90,14 @@ TK_API tk_entity tk_appear_at(tk_self *self, const tk_entity_def *def, tk_vec po
 TK_API tk_cause tk_linger(tk_self *self);
 
 /* Each removes it now, with no score. The first also kills its owner, as tk_kill does. */
-TK_API void tk_entity_destroy(tk_world *world, tk_entity entity);
+TK_API void tk_entity_kill(tk_world *world, tk_entity entity);
 TK_API void tk_entity_remove(tk_world *world, tk_entity entity);
 
 /* True for as long as it can be read, which for an owned one may be after its power ran out. */
 TK_API bool tk_entity_alive(const tk_world *world, tk_entity entity);
+
+/* Whole jiffies until its lifetime is over, on its group's clock. No time if it has no limit. */
+TK_API tk_duration tk_entity_time_left(const tk_world *world, tk_entity entity);
 
 /* The entity that the task has owned longest, or none. */
 TK_API tk_entity tk_task_entity(const tk_world *world, tk_task task);

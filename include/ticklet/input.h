@@ -9,7 +9,7 @@
 TK_BEGIN_DECLS
 
 /* Sets 32 bits whose meaning is the game's. They hold until set again. Not inside a step. */
-TK_API void tk_set_input(tk_world *world, int player, uint32_t buttons);
+TK_API tk_status tk_set_input(tk_world *world, int player, uint32_t buttons);
 
 TK_API uint32_t tk_input(const tk_world *world, int player);
 

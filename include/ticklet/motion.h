@@ -36,7 +36,7 @@ TK_API void tk_entity_set_facing(tk_world *world, tk_entity entity, tk_angle fac
 /* The world's field; with no area, as at first, there is none. An entity leaves it by being wholly
  * outside after it has been in. One with no owner also leaves by heading away before it has come
  * in. An attached one never leaves. */
-TK_API tk_status tk_field_set(tk_world *world, tk_box field);
+TK_API tk_status tk_set_field(tk_world *world, tk_box field);
 TK_API tk_box tk_field(const tk_world *world);
 
 TK_END_DECLS

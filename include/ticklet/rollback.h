@@ -51,8 +51,8 @@ TK_API void tk_rollback_destroy(tk_rollback *rollback);
 /* Gives a player's input, local or remote, in any order and any number of times. It refuses input
  * that contradicts what was given for an unconfirmed frame, or that is more than TK_MAX_INPUT_LEAD
  * frames ahead of the confirmed one. */
-TK_API tk_status tk_rollback_input(tk_rollback *rollback, int player, uint32_t frame,
-                                   uint32_t buttons);
+TK_API tk_status tk_rollback_set_input(tk_rollback *rollback, int player, uint32_t frame,
+                                       uint32_t buttons);
 
 /* False while another step would go beyond max_frames. Skip the frame, and wait for input. */
 TK_API bool tk_rollback_ready(const tk_rollback *rollback);

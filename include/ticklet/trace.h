@@ -29,7 +29,7 @@ TK_API bool tk_trace_finish(tk_trace *trace);
 
 /* Collects the high-water marks of tasks. The world needs measure_stacks or packed_stacks. Null if
  * refused. */
-TK_API tk_stack_report *tk_stack_report_start(tk_world *world);
+TK_API tk_stack_report *tk_stack_report_create(tk_world *world);
 
 /* The advice so far, deepest first, with live tasks counted in. It lasts until the world next
  * changes or the report is next used. */
@@ -39,7 +39,7 @@ TK_API const tk_stack_advice *tk_stack_report_advice(tk_stack_report *report, si
 TK_API void tk_stack_report_print(tk_stack_report *report, tk_line_writer *write, void *data);
 
 /* Before or after the world is destroyed. Null does nothing. */
-TK_API void tk_stack_report_free(tk_stack_report *report);
+TK_API void tk_stack_report_destroy(tk_stack_report *report);
 
 TK_END_DECLS
 

@@ -96,7 +96,7 @@ TK_API uint32_t tk_frame(const tk_world *world);
 TK_API tk_duration tk_frame_length(const tk_world *world);
 
 /* The def's state_size bytes, aligned for any type and never moved. Null if there are none. */
-TK_API void *tk_state(tk_world *world);
+TK_API void *tk_state(const tk_world *world);
 
 TK_API void *tk_user(const tk_world *world);
 TK_API tk_usage tk_world_usage(const tk_world *world);

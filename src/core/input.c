@@ -8,12 +8,18 @@ static bool require_player(const tk_world *world, int player) {
     return valid;
 }
 
-void tk_set_input(tk_world *world, int player, uint32_t buttons) {
-    if (require_player(world, player) && tk_require_idle(world, "tk_set_input") &&
-        world->live.input[player] != buttons) {
+tk_status tk_set_input(tk_world *world, int player, uint32_t buttons) {
+    if (!require_player(world, player)) {
+        return TK_ERR_ARGUMENT;
+    }
+    if (!tk_require_idle(world, "tk_set_input")) {
+        return TK_ERR_STATE;
+    }
+    if (world->live.input[player] != buttons) {
         world->live.input[player] = buttons;
         world->live.input_changed = true;
     }
+    return TK_OK;
 }
 
 uint32_t tk_input(const tk_world *world, int player) {

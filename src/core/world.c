@@ -208,7 +208,7 @@ tk_duration tk_frame_length(const tk_world *world) {
     return world->frame;
 }
 
-void *tk_state(tk_world *world) {
+void *tk_state(const tk_world *world) {
     return world->state;
 }
 

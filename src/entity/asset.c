@@ -149,7 +149,7 @@ tk_status tk_assets_sync(const tk_world *world, bool *loaded, size_t count,
         for (uint32_t asset = 0; asset < count && asset < TK_MAX_ASSETS; asset++) {
             if (loaded[asset] != load && (tk_asset_holds(world, asset) != 0) == load) {
                 loaded[asset] = load;
-                handler(user, asset, load);
+                handler(asset, load, user);
             }
         }
     }

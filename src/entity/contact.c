@@ -141,8 +141,8 @@ void tk_collide(tk_world *world, tk_broad *broad) {
     }
 }
 
-tk_status tk_on_contact(tk_world *world, tk_contact_handler *handler) {
-    tk_entity_state *layer = tk_entity_layer_require(world, "tk_on_contact");
+tk_status tk_set_contact_handler(tk_world *world, tk_contact_handler *handler) {
+    tk_entity_state *layer = tk_entity_layer_require(world, "tk_set_contact_handler");
     if (!layer) {
         return TK_ERR_CAPACITY;
     }

@@ -167,6 +167,19 @@ static tk_entity_record *take_entity(tk_world *world, tk_ref group) {
 
 const tk_action_kind tk_lifetime_kind = {.name = "lifetime", .ring = ring_lifetime};
 
+tk_duration tk_entity_time_left(const tk_world *world, tk_entity handle) {
+    const tk_entity_record *entity = tk_find_entity(world, handle);
+    if (entity) {
+        TK_EACH_LINK (link, world, entity->actions) {
+            const tk_action *action = tk_action_of_link(link);
+            if (action->kind == &tk_lifetime_kind) {
+                return (tk_duration){action->alarm.node.due - tk_action_now(world, action), 1};
+            }
+        }
+    }
+    return (tk_duration){0, 1};
+}
+
 static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_record *owner,
                              const tk_vec *position, const tk_vec *velocity) {
     static const tk_entity_def defaults = {0};
@@ -285,7 +298,7 @@ void tk_entity_remove(tk_world *world, tk_entity handle) {
 }
 
 /* The owner's deferred handlers can still read it. */
-void tk_entity_destroy(tk_world *world, tk_entity handle) {
+void tk_entity_kill(tk_world *world, tk_entity handle) {
     tk_task owner = tk_entity_owner(world, handle);
     if (tk_task_alive(world, owner)) {
         tk_kill(world, owner);

@@ -135,8 +135,8 @@ void tk_entity_set_opacity(tk_world *world, tk_entity entity, uint8_t opacity) {
     }
 }
 
-tk_status tk_field_set(tk_world *world, tk_box field) {
-    static const char call[] = "tk_field_set";
+tk_status tk_set_field(tk_world *world, tk_box field) {
+    static const char call[] = "tk_set_field";
     if (field.width < 0 || field.height < 0) {
         return tk_refuse(world, TK_E_FAULT, call, "the field's size is negative");
     }

@@ -144,12 +144,12 @@ static tk_status change_score(tk_world *world, int player, int32_t points, bool 
     return TK_OK;
 }
 
-tk_status tk_score_set(tk_world *world, int player, int32_t score) {
-    return change_score(world, player, score, false, "tk_score_set");
+tk_status tk_set_score(tk_world *world, int player, int32_t score) {
+    return change_score(world, player, score, false, "tk_set_score");
 }
 
-tk_status tk_score_add(tk_world *world, int player, int32_t points) {
-    return change_score(world, player, points, true, "tk_score_add");
+tk_status tk_add_score(tk_world *world, int player, int32_t points) {
+    return change_score(world, player, points, true, "tk_add_score");
 }
 
 static void report_hit(const tk_action *action, tk_action_result *result) {

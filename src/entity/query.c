@@ -50,12 +50,16 @@ tk_entity tk_entity_tagged(const tk_world *world, uint16_t tag) {
     return (tk_entity){0};
 }
 
+static bool is_in_reach(const tk_world *world, const tk_entity_record *entity, uint32_t kinds) {
+    return (!kinds || (entity->kind & kinds)) && !(entity->state & TK_IS_DESTROYED) &&
+           !tk_is_covered(world, tk_at(world, entity->group));
+}
+
 tk_entity tk_entity_nearest(const tk_world *world, tk_vec point, uint32_t kinds) {
     const tk_entity_record *nearest = NULL;
     uint32_t least = 0xFFFFFFFFU;
     TK_EACH_RECORD (const tk_entity_record, entity, world, TK_ENTITIES(world)) {
-        if ((kinds && !(entity->kind & kinds)) || (entity->state & TK_IS_DESTROYED) ||
-            tk_is_covered(world, tk_at(world, entity->group))) {
+        if (!is_in_reach(world, entity, kinds)) {
             continue;
         }
         tk_locus place = tk_locus_seen(world, entity);
@@ -66,6 +70,18 @@ tk_entity tk_entity_nearest(const tk_world *world, tk_vec point, uint32_t kinds)
         }
     }
     return tk_entity_handle(nearest);
+}
+
+tk_entity tk_entity_touching(const tk_world *world, tk_entity handle, uint32_t kinds) {
+    const tk_entity_record *entity = tk_find_entity(world, handle);
+    TK_EACH_RECORD (const tk_entity_record, other, world, TK_ENTITIES(world)) {
+        if (other != entity && is_in_reach(world, other, kinds) &&
+            !(other->flags & TK_INTANGIBLE) &&
+            tk_entities_overlap(world, handle, tk_entity_handle(other))) {
+            return tk_entity_handle(other);
+        }
+    }
+    return (tk_entity){0};
 }
 
 const char *tk_entity_name(const tk_world *world, tk_entity handle) {

@@ -18,9 +18,10 @@
 #define TK_E_ROLLBACK_PLAYERS                                                                      \
     TK_ERR_ARGUMENT, "tk_rollback_create: players is %d; it must be 1 to %d"
 #define TK_E_INPUT_LEAD                                                                            \
-    TK_ERR_ARGUMENT, "tk_rollback_input: frame %u is more than %d ahead of the confirmed frame %u"
+    TK_ERR_ARGUMENT,                                                                               \
+        "tk_rollback_set_input: frame %u is more than %d ahead of the confirmed frame %u"
 #define TK_E_INPUT_CHANGED                                                                         \
-    TK_ERR_ARGUMENT, "tk_rollback_input: player %d already has other input for frame %u"
+    TK_ERR_ARGUMENT, "tk_rollback_set_input: player %d already has other input for frame %u"
 #define TK_E_STALLED                                                                               \
     TK_ERR_STATE, "tk_rollback_step: input for frame %u is missing; wait for tk_rollback_ready, "  \
                   "or raise max_frames"

@@ -88,10 +88,11 @@ static bool all_input_known(tk_rollback *rollback, uint32_t frame) {
     return (rollback_input_at(rollback, frame)->known & ~MISGUESSED) == rollback->all_known;
 }
 
-tk_status tk_rollback_input(tk_rollback *rollback, int player, uint32_t frame, uint32_t buttons) {
+tk_status tk_rollback_set_input(tk_rollback *rollback, int player, uint32_t frame,
+                                uint32_t buttons) {
     tk_world *world = rollback->world;
     uint32_t confirmed = rollback->info.confirmed;
-    if (!tk_require_idle(world, "tk_rollback_input")) {
+    if (!tk_require_idle(world, "tk_rollback_set_input")) {
         return TK_ERR_STATE;
     }
     if (player < 0 || player >= TK_LANES || !(rollback->all_known >> player & 1)) {

@@ -8,8 +8,8 @@
 #include "port/port.h"
 
 #define TK_E_UNMEASURED                                                                            \
-    TK_ERR_STATE, "tk_stack_report_start: set measure_stacks or packed_stacks in the world's def"
-#define TK_E_STACK_REPORT_MEMORY TK_ERR_CAPACITY, "tk_stack_report_start: out of memory"
+    TK_ERR_STATE, "tk_stack_report_create: set measure_stacks or packed_stacks in the world's def"
+#define TK_E_STACK_REPORT_MEMORY TK_ERR_CAPACITY, "tk_stack_report_create: out of memory"
 
 #define ADVICE_GRAIN 64
 
@@ -95,7 +95,7 @@ static void tally_event(const tk_world *world, const tk_profile_event *event, vo
     }
 }
 
-tk_stack_report *tk_stack_report_start(tk_world *world) {
+tk_stack_report *tk_stack_report_create(tk_world *world) {
     if (!world->stacks.painted) {
         tk_refuse(world, TK_E_UNMEASURED);
         return NULL;
@@ -173,8 +173,8 @@ void tk_stack_report_print(tk_stack_report *report, tk_line_writer *write, void 
     }
 }
 
-void tk_stack_report_free(tk_stack_report *report) {
-    if (!report || (report->world && !tk_require_idle(report->world, "tk_stack_report_free"))) {
+void tk_stack_report_destroy(tk_stack_report *report) {
+    if (!report || (report->world && !tk_require_idle(report->world, "tk_stack_report_destroy"))) {
         return;
     }
     if (report->world) {

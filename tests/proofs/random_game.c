@@ -286,7 +286,7 @@ static void make_entity_move(tk_world *world) {
     tk_path path;
     switch (pick(world, 16)) {
     case 0:
-        number & 1 ? tk_entity_destroy(world, entity) : tk_entity_remove(world, entity);
+        number & 1 ? tk_entity_kill(world, entity) : tk_entity_remove(world, entity);
         break;
     case 1:
         tk_entity_attach(world, entity, ANY(world, entities), vec);
@@ -332,10 +332,10 @@ static void make_entity_move(tk_world *world) {
                    : tk_entity_set_layer(world, entity, (int)number);
         break;
     case 14:
-        tk_on_contact(world, number & 1 ? on_contact : NULL);
+        tk_set_contact_handler(world, number & 1 ? on_contact : NULL);
         break;
     default:
-        tk_field_set(world, (tk_box){-60, -60, (int16_t)(number * 20), 120});
+        tk_set_field(world, (tk_box){-60, -60, (int16_t)(number * 20), 120});
     }
 }
 

@@ -86,7 +86,7 @@ static void fire(tk_world *world, intptr_t unused) {
 
 void entities_that_collide(void) {
     tk_world *world = open_world((tk_world_def){.max_entities = 8});
-    tk_field_set(world, (tk_box){0, 0, 200, 160});
+    tk_set_field(world, (tk_box){0, 0, 200, 160});
     TK_SPAWN(world, send_wave);
     TK_START_REPEAT_EVENT(world, 0, 7, Hz, fire, 0);
     run_steps(world, 9);

@@ -135,7 +135,7 @@ void fortress(tk_self *self, void *args) {
 
     tk_animate(world, hatch, &opening);
     tk_move_to(self, hull, TK_VEC(110, 62), BEATS(3), TK_IN_OUT_SINE);
-    tk_entity_destroy(world, hatch);
+    tk_entity_kill(world, hatch);
     sway(world, hull, 210, BEATS(12));
     TK_CALL(self, spiral_phase, hull);
 

@@ -56,7 +56,7 @@ static void new_game(tk_world *world, int stage, bool demo) {
     game->stage = stage;
     game->lives = LIVES;
     game->guns = 1;
-    tk_score_set(world, 0, 0);
+    tk_set_score(world, 0, 0);
 }
 
 static void drop_logo(tk_world *world) {
@@ -173,8 +173,8 @@ static bool on_contact(tk_world *world, tk_entity hitter, tk_entity target) {
 
 static void begin(tk_world *world, const tk_scene_def *scene) {
     game_of(world)->fade = -SKY_FULL_FADE;
-    tk_field_set(world, (tk_box){0, 0, SKY_WIDTH, SKY_HEIGHT});
-    tk_on_contact(world, on_contact);
+    tk_set_field(world, (tk_box){0, 0, SKY_WIDTH, SKY_HEIGHT});
+    tk_set_contact_handler(world, on_contact);
     tk_scene_change(world, scene);
 }
 

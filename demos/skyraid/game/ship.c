@@ -153,7 +153,7 @@ static bool is_collected(tk_self *self, const tk_entity_def *body, tk_vec at) {
         return false;
     }
     play_sound(world, SOUND_PICKUP);
-    tk_score_add(world, 0, 500);
+    tk_add_score(world, 0, 500);
     return tk_entity_power(world, game_of(world)->ship) > 0;
 }
 

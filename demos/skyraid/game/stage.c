@@ -88,7 +88,7 @@ TK_TASK(squadron, size_t) {
     tk_effect_emit(world, SKY_EFFECT_WAVE, (int32_t)*args + 1);
     if (tk_wave(self, &wave, &destroyed) && destroyed == line->count && destroyed > 1) {
         game_of(world)->bonus = line->count * BONUS_PER_ENEMY;
-        tk_score_add(world, 0, game_of(world)->bonus);
+        tk_add_score(world, 0, game_of(world)->bonus);
         play_sound(world, SOUND_BONUS);
         tk_wait(self, TK_SEC(1));
         game_of(world)->bonus = 0;
@@ -126,7 +126,7 @@ void run_stage(tk_self *self, void *args) {
     tk_tween_value(self, &game->fade, 0, TK_SEC(1), TK_LINEAR);
     play_song(world, SONG_VICTORY);
     game->banner = CLEAR_BANNER;
-    tk_score_add(world, 0, CLEAR_BONUS);
+    tk_add_score(world, 0, CLEAR_BONUS);
     tk_effect_emit(world, SKY_EFFECT_CLEAR, game->stage);
     tk_wait(self, BEATS(12));
     tk_send(world, game->director, STAGE_WON);

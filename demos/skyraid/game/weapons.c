@@ -86,7 +86,7 @@ void disarm_bullets(tk_world *world) {
     for (tk_entity bullet = tk_entity_next(world, (tk_entity){0}, BULLET); !TK_IS_NONE(bullet);
          bullet = tk_entity_next(world, bullet, BULLET)) {
         pop(world, bullet);
-        tk_entity_destroy(world, bullet);
+        tk_entity_kill(world, bullet);
     }
 }
 

@@ -6,7 +6,7 @@ typedef struct painter {
     uint32_t colors[SKY_PALETTES][16];
 } painter;
 
-static void load_bank(void *user, uint32_t bank, bool load) {
+static void load_bank(uint32_t bank, bool load, void *user) {
     sky_screen *screen = user;
     for (uint16_t tile = sky_bank_starts[bank]; tile < sky_bank_starts[bank + 1]; tile++) {
         sky_make_tile(load ? tile : 0, screen->tiles[tile]);

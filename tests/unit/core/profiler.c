@@ -131,7 +131,7 @@ static void log_line(const char *line, UNUSED void *data) {
 }
 
 TEST_IN(the_report_suggests_sizes_that_work, .packed_stacks = true, .stack_size = 65536) {
-    tk_stack_report *report = tk_stack_report_start(world);
+    tk_stack_report *report = tk_stack_report_create(world);
     TK_SPAWN(world, digger, 20);
     TK_SPAWN(world, digger, 2);
     TK_SPAWN(world, carrier, {0});
@@ -147,19 +147,19 @@ TEST_IN(the_report_suggests_sizes_that_work, .packed_stacks = true, .stack_size 
     assert_int_equal(advice[0].stack_size, 65536);
     SPAWN(TK_WITH(digger, 20), .stack_size = advice[0].suggested);
     SPAWN(TK_WITH(carrier, {0}), .stack_size = advice[1].suggested);
-    tk_stack_report_free(report);
+    tk_stack_report_destroy(report);
     run_steps(world, 1);
     assert_int_equal(tk_world_usage(world).tasks, 2);
 }
 
 TEST(the_report_needs_marks_and_outlives_its_world) {
-    assert_harmless_refusal(!tk_stack_report_start(world), TK_ERR_STATE, "set measure_stacks");
-    tk_stack_report_free(NULL);
+    assert_harmless_refusal(!tk_stack_report_create(world), TK_ERR_STATE, "set measure_stacks");
+    tk_stack_report_destroy(NULL);
     tk_world *other = tk_world_create(&(tk_world_def){.measure_stacks = true});
-    tk_stack_report *report = tk_stack_report_start(other);
+    tk_stack_report *report = tk_stack_report_create(other);
     TK_SPAWN(other, carrier, {0});
     tk_world_destroy(other);
     tk_stack_report_print(report, log_line, NULL);
     assert_log("function carrier");
-    tk_stack_report_free(report);
+    tk_stack_report_destroy(report);
 }

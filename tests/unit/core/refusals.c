@@ -63,7 +63,7 @@ HANDLER(reenter) {
     refuses_state(tk_snapshot(world, buffer, 8) == TK_ERR_STATE, "tk_snapshot is not allowed");
     refuses_state(tk_restore(world, buffer, 8) == TK_ERR_STATE, "tk_restore is not allowed");
     refuses_state(tk_snapshot_size(world) == 0, "tk_snapshot_size is not allowed");
-    refuses_state((tk_set_input(world, 0, 1), true), "tk_set_input is not allowed");
+    refuses_state(tk_set_input(world, 0, 1) == TK_ERR_STATE, "tk_set_input is not allowed");
     refuses_state((tk_world_destroy(world), true), "tk_world_destroy is not allowed");
     log_word("tried");
 }
@@ -91,7 +91,7 @@ TEST(nulls_and_values_out_of_range) {
     refuses_argument(tk_snapshot(world, NULL, 9), "tk_snapshot: buffer is null");
     refuses_argument(tk_restore(world, NULL, 9), "tk_restore: buffer is null");
     refuses_argument((tk_call_on_host(world, NULL, 0), true), "tk_call_on_host: handler is null");
-    refuses_argument((tk_set_input(world, -1, 1), true), "invalid player -1: must be 0 to 7");
+    refuses_argument(tk_set_input(world, -1, 1), "invalid player -1: must be 0 to 7");
     refuses_argument(!tk_input_pressed(world, 8), "invalid player 8");
     refuses_argument(!tk_input_released(world, 8), "invalid player 8");
     refuses_argument(tk_random_between(world, 2, -2) == 2, "low 2 is above high -2");

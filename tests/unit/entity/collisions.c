@@ -86,7 +86,7 @@ TEST(the_broad_phase_agrees_with_brute_force) {
     for (uint32_t seed = 0; seed < 40; seed++) {
         tk_world *trial = open_world(&(tk_world_def){.seed = seed, .max_entities = CROWD});
         int count = seed % 4 ? CROWD : between(trial, 2, 70);
-        tk_on_contact(trial, count_contact);
+        tk_set_contact_handler(trial, count_contact);
         for (int i = 0; i < count; i++) {
             add_mover(trial, &movers[i], 100 << seed % 5, seed % 3 ? (int)seed % 7 : 16);
         }
@@ -109,7 +109,7 @@ TEST(the_broad_phase_agrees_with_brute_force) {
 }
 
 TEST(a_fast_shot_stops_at_the_nearest_even_on_its_way_out) {
-    tk_field_set(world, (tk_box){0, -50, 200, 100});
+    tk_set_field(world, (tk_box){0, -50, 200, 100});
     tk_entity_def armed = drone;
     armed.hits = BULLET;
     tk_entity far = tk_entity_launch(world, &armed, TK_VEC(150, 0), TK_VEC(0, 0));
@@ -135,7 +135,7 @@ static bool log_target(tk_world *world, tk_entity hitter, tk_entity target) {
 }
 
 TEST(contacts_come_in_order_of_impact) {
-    tk_on_contact(world, log_target);
+    tk_set_contact_handler(world, log_target);
     for (int i = 0; i < 12; i++) {
         tk_entity_def def = drone;
         def.tag = (uint16_t)(i * 7 % 12);
@@ -201,23 +201,41 @@ TEST(an_owner_hears_of_hits_and_is_scored_once) {
     assert_true(tk_entity_alive(world, spare));
     assert_int_equal(tk_score(world, 0), 0);
     assert_int_equal(tk_score(world, 1), 100);
-    tk_score_add(world, 1, INT32_MAX);
+    tk_add_score(world, 1, INT32_MAX);
     assert_int_equal(tk_score(world, 1), INT32_MAX);
 }
 
 static bool replace_target(tk_world *world, tk_entity hitter, tk_entity target) {
     (void)hitter;
-    tk_entity_destroy(world, target);
+    tk_entity_kill(world, target);
     tk_entity_launch(world, &drone, TK_VEC(0, 500), TK_VEC(0, 0));
     return true;
 }
 
 TEST(a_contact_handler_may_reuse_a_slot) {
-    tk_on_contact(world, replace_target);
+    tk_set_contact_handler(world, replace_target);
     tk_entity_create(world, &drone);
     tk_entity_create(world, &shot);
     tk_entity_create(world, &shot);
     run_steps(world, 2);
     assert_int_equal(tk_world_usage(world).entities, 3);
     assert_int_equal(tk_entity_power(world, tk_entity_next(world, (tk_entity){0}, ENEMY)), 3);
+}
+
+TEST(an_entity_finds_what_it_stands_on) {
+    tk_entity_def raft = {.size = {16, 16}, .kind = WALL, .power = 1};
+    tk_entity rider = tk_entity_create(world, &raft);
+    assert_true(TK_IS_NONE(tk_entity_touching(world, rider, TK_ANY_KIND)));
+
+    tk_entity_launch(world, &raft, TK_VEC(16, 0), TK_VEC(0, 0));
+    tk_entity first = tk_entity_launch(world, &raft, TK_VEC(15, 0), TK_VEC(0, 0));
+    tk_entity second = tk_entity_launch(world, &raft, TK_VEC(0, -15), TK_VEC(0, 0));
+    assert_int_equal(tk_entity_touching(world, rider, WALL | ENEMY).slot, first.slot);
+    assert_true(TK_IS_NONE(tk_entity_touching(world, rider, ENEMY)));
+    assert_true(TK_IS_NONE(tk_entity_touching(world, (tk_entity){0}, WALL)));
+
+    tk_entity_set_flags(world, first, TK_INTANGIBLE, true);
+    assert_int_equal(tk_entity_touching(world, rider, TK_ANY_KIND).slot, second.slot);
+    tk_entity_damage(world, second, 1, TK_NO_PLAYER);
+    assert_true(TK_IS_NONE(tk_entity_touching(world, rider, WALL)));
 }

@@ -19,10 +19,10 @@ TEST(destroying_an_entity_ends_its_task_once) {
     run_steps(world, 1);
     tk_entity door = tk_task_entity(world, task);
     assert_int_equal(tk_entity_owner(world, door).generation, task.generation);
-    tk_entity_destroy(world, door);
+    tk_entity_kill(world, door);
     tk_entity heir = tk_entity_create(world, NULL);
     assert_int_equal(heir.slot, door.slot);
-    tk_entity_destroy(world, door);
+    tk_entity_kill(world, door);
     tk_entity_set_position(world, door, TK_VEC(5, 5));
     run_steps(world, 5);
     assert_log("cleaned:door");
@@ -51,7 +51,7 @@ TEST(an_owned_child_stays_where_its_parent_ended) {
     assert_story(helicopter, "1 1@77 1 77,-4@86");
 }
 
-static void log_asset(void *user, uint32_t asset, bool load) {
+static void log_asset(uint32_t asset, bool load, void *user) {
     (void)user;
     log_word("%c%u", load ? '+' : '-', asset);
 }
@@ -183,7 +183,7 @@ static void do_anything(tk_self *self, tk_entity me) {
         tk_await_beat(self);
         break;
     case 5:
-        tk_entity_destroy(world, other);
+        tk_entity_kill(world, other);
         break;
     case 6:
         tk_entity_set_acceleration(world, me, at);
@@ -209,7 +209,7 @@ TASK(brawler) {
 }
 
 TASK(brawl) {
-    tk_field_set(world, (tk_box){-80, -80, 160, 160});
+    tk_set_field(world, (tk_box){-80, -80, 160, 160});
     tk_beat_start(world, TK_BPM(170), 4);
     for (;;) {
         tk_wave(tk_within(self, TK_SEC(2)), &(tk_wave_def){{TK_WITH(brawler)}, 60, TK_MS(17)},
@@ -287,4 +287,22 @@ TEST(the_hash_sees_every_field) {
             assert_int_not_equal(hashes[i], hashes[j]);
         }
     }
+}
+
+TEST(a_lifetime_can_be_read_as_it_runs_out) {
+    tk_group group = tk_group_create(world, NULL);
+    tk_entity lasting = tk_entity_create(world, NULL);
+    tk_entity brief =
+        tk_entity_create(world, &(tk_entity_def){.lifetime = TK_SEC(1), .group = group});
+    run_steps(world, 10);
+    assert_int_equal(tk_duration_jiffies(tk_entity_time_left(world, brief)), 250);
+    assert_int_equal(tk_duration_jiffies(tk_entity_time_left(world, lasting)), 0);
+
+    tk_group_pause(world, group);
+    run_steps(world, 10);
+    assert_int_equal(tk_duration_jiffies(tk_entity_time_left(world, brief)), 250);
+    tk_group_resume(world, group);
+    run_steps(world, 50);
+    assert_false(tk_entity_alive(world, brief));
+    assert_int_equal(tk_duration_jiffies(tk_entity_time_left(world, brief)), 0);
 }

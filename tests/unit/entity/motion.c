@@ -141,7 +141,7 @@ TEST(attachments_have_no_lag_in_any_order) {
     tk_entity_detach(world, turret);
     assert_vec(tk_entity_offset(world, turret), TK_VEC(110, 2));
     tk_entity_attach(world, turret, boss, TK_VEC(0, 0));
-    tk_entity_destroy(world, boss);
+    tk_entity_kill(world, boss);
     assert_int_equal(tk_world_usage(world).entities, 0);
 }
 
@@ -155,7 +155,7 @@ TASK(fly_past) {
 }
 
 TEST(the_field_lets_go_and_confines) {
-    tk_field_set(world, (tk_box){0, 0, 100, 100});
+    tk_set_field(world, (tk_box){0, 0, 100, 100});
     TK_SPAWN(world, fly_past);
     tk_entity_def def = {.size = {8, 8}};
     tk_entity stray = tk_entity_launch(world, &def, TK_VEC(-20, 0), TK_VEC(-1, 0));

@@ -26,7 +26,7 @@ static inline void log_why(tk_self *self) {
 static inline void check_story(tk_task_fn *task, const char *story, const char *file, int line) {
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
         tk_world *world = open_at(rates[i]);
-        tk_score_set(world, 0, 0);
+        tk_set_score(world, 0, 0);
         size_t heap_bytes = tk_world_usage(world).heap_bytes;
         tk_spawn(world, &(tk_task_def){.fn = task});
         run_until(world, 3000);

@@ -152,8 +152,8 @@ static void a_rollback_session_records_the_real_input(void **state) {
     tk_recorder *recorder = tk_recorder_create(world, NULL);
     tk_rollback *rollback = tk_rollback_create(world, NULL);
     for (uint32_t tick = 1; tick <= 104; tick++) {
-        tk_rollback_input(rollback, 0, tick, duel_buttons(0, tick));
-        tk_rollback_input(rollback, 1, tick > 4 ? tick - 4 : 0, duel_buttons(1, tick - 4));
+        tk_rollback_set_input(rollback, 0, tick, duel_buttons(0, tick));
+        tk_rollback_set_input(rollback, 1, tick > 4 ? tick - 4 : 0, duel_buttons(1, tick - 4));
         assert_int_equal((tick <= 100 ? tk_rollback_step : tk_rollback_settle)(rollback), TK_OK);
     }
     keep_recording(recorder);

@@ -54,7 +54,8 @@ static void deliver(peer *to, const peer *from, int sender, uint32_t tick) {
     for (uint32_t frame = sent; frame > 0 && frame + 4 * MOST_DELAY > sent; frame--) {
         if (from->arrival[frame] == tick || (from->arrival[frame] + 3 == tick && frame % 5 == 0)) {
             assert_int_equal(
-                tk_rollback_input(to->rollback, sender, frame, duel_buttons(sender, frame)), TK_OK);
+                tk_rollback_set_input(to->rollback, sender, frame, duel_buttons(sender, frame)),
+                TK_OK);
         }
     }
 }
@@ -62,7 +63,7 @@ static void deliver(peer *to, const peer *from, int sender, uint32_t tick) {
 static void run_tick(peer *me, int player, uint32_t tick) {
     uint32_t frame = tk_frame(me->world) + 1;
     if (frame <= FRAMES && tk_rollback_ready(me->rollback)) {
-        tk_rollback_input(me->rollback, player, frame, duel_buttons(player, frame));
+        tk_rollback_set_input(me->rollback, player, frame, duel_buttons(player, frame));
         me->arrival[frame] = tick + 1 + tk_hash_mix((uint32_t)player + 9, tick) % MOST_DELAY;
         assert_int_equal(tk_rollback_step(me->rollback), TK_OK);
     } else {
@@ -147,8 +148,8 @@ static void right_guesses_cost_no_rollback(void **state) {
     for (uint32_t frame = 1; frame <= 100; frame++) {
         assert_int_equal(tk_rollback_step(rollback), TK_OK);
         assert_int_equal(tk_hash(world), true_hashes[frame]);
-        tk_rollback_input(rollback, 0, frame, duel_buttons(0, frame));
-        tk_rollback_input(rollback, 1, frame, duel_buttons(1, frame));
+        tk_rollback_set_input(rollback, 0, frame, duel_buttons(0, frame));
+        tk_rollback_set_input(rollback, 1, frame, duel_buttons(1, frame));
     }
     assert_int_equal(tk_rollback_get(rollback).rollbacks, 0);
     tk_rollback_destroy(rollback);
@@ -176,7 +177,7 @@ static void a_late_pick_is_made_in_its_own_frame(void **state) {
     for (int i = 0; i < 5; i++) {
         tk_rollback_step(rollback);
     }
-    tk_rollback_input(rollback, TK_ROLLBACK_STAGE, 3, pick);
+    tk_rollback_set_input(rollback, TK_ROLLBACK_STAGE, 3, pick);
     tk_rollback_settle(rollback);
     assert_log("no@10");
     tk_rollback_destroy(rollback);
@@ -191,12 +192,12 @@ static void bad_calls_are_refused(void **state) {
     assert_null(tk_rollback_create(world, &(tk_rollback_def){.max_frames = 129}));
     assert_refused(TK_ERR_ARGUMENT, "max_frames is 129");
     tk_rollback *rollback = tk_rollback_create(world, NULL);
-    tk_rollback_input(rollback, 2, 1, 0);
+    tk_rollback_set_input(rollback, 2, 1, 0);
     assert_refused(TK_ERR_ARGUMENT, "invalid player 2");
-    assert_int_equal(tk_rollback_input(rollback, 0, TK_MAX_INPUT_LEAD, 5), TK_OK);
-    tk_rollback_input(rollback, 0, TK_MAX_INPUT_LEAD + 1, 5);
+    assert_int_equal(tk_rollback_set_input(rollback, 0, TK_MAX_INPUT_LEAD, 5), TK_OK);
+    tk_rollback_set_input(rollback, 0, TK_MAX_INPUT_LEAD + 1, 5);
     assert_refused(TK_ERR_ARGUMENT, "frame 257 is more than 256 ahead");
-    tk_rollback_input(rollback, 0, TK_MAX_INPUT_LEAD, 6);
+    tk_rollback_set_input(rollback, 0, TK_MAX_INPUT_LEAD, 6);
     assert_refused(TK_ERR_ARGUMENT, "already has other input");
     while (tk_rollback_ready(rollback)) {
         assert_int_equal(tk_rollback_step(rollback), TK_OK);
