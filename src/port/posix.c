@@ -18,6 +18,11 @@
 #define MADV_GUARD_REMOVE 103
 #endif
 
+/* It is not in POSIX. FreeBSD lacks it, and reserves no swap for a mapping anyway. */
+#ifndef MAP_NORESERVE
+#define MAP_NORESERVE 0
+#endif
+
 /* Below this, huge pages would commit more than they save in TLB misses. */
 #define HUGE_PAGE_THRESHOLD ((size_t)4 << 20)
 

@@ -30,9 +30,14 @@ static THREAD_LOCAL bool thread_ready;
 static THREAD_LOCAL const siginfo_t *forwarded;
 static THREAD_LOCAL uintptr_t forwarded_from;
 
+/* On Linux every such code is zero or less. On macOS and the BSDs these two are not. */
+static bool sent_by_a_process(const siginfo_t *info) {
+    return info->si_code <= 0 || info->si_code == SI_USER || info->si_code == SI_QUEUE;
+}
+
 static void call_handler(const struct sigaction *action, int number, siginfo_t *info, void *state) {
-    if (action->sa_handler == SIG_IGN && info->si_code <= 0) {
-        return; /* sent by a process, and ignored as asked */
+    if (action->sa_handler == SIG_IGN && sent_by_a_process(info)) {
+        return; /* ignored as asked */
     }
     bool has_handler = action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
     if (!has_handler || ((unsigned)action->sa_flags & (unsigned)SA_RESETHAND)) {
@@ -40,7 +45,7 @@ static void call_handler(const struct sigaction *action, int number, siginfo_t *
     }
     if (!has_handler) {
         /* A real fault strikes again on return, which gives a core dump of the right place. */
-        if (info->si_code <= 0) {
+        if (sent_by_a_process(info)) {
             (void)raise(number);
         }
     } else if (action->sa_flags & SA_SIGINFO) {
@@ -52,7 +57,8 @@ static void call_handler(const struct sigaction *action, int number, siginfo_t *
 
 static void on_fault(int number, siginfo_t *info, void *state) {
     char text[256];
-    for (const tk_watch *watch = watching; watch && info->si_code > 0; watch = watch->outer) {
+    for (const tk_watch *watch = watching; watch && !sent_by_a_process(info);
+         watch = watch->outer) {
         if (watch->explain(watch->world, info->si_addr, text, sizeof text)) {
             tk_port_panic(text);
         }

@@ -27,6 +27,7 @@ static bool step(void *user, const host_input *input) {
     probe *seen = user;
     if (seen->steps++ == 0) {
         tap(SDL_SCANCODE_Z, SDLK_z);
+        SDL_PushEvent(&(SDL_Event){.type = SDL_RENDER_DEVICE_RESET});
     }
     if (input->held == seen->last_held) {
         return seen->steps < 500;

@@ -2,6 +2,7 @@
 #ifndef HOST_DESKTOP_CONTROLS_H
 #define HOST_DESKTOP_CONTROLS_H
 
+#define SDL_MAIN_HANDLED /* each demo has a plain main */
 #include <SDL.h>
 
 #include "../host.h"

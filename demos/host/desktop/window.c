@@ -26,6 +26,7 @@ typedef struct desktop {
 /* With no display, SDL may fall back on a driver that shows nothing. That is right only if the user
  * asked for it. */
 static bool open_display(void) {
+    SDL_SetMainReady();
     if (SDL_Init(SDL_INIT_VIDEO) != 0) {
         return false;
     }
@@ -42,6 +43,12 @@ static int first_scale(const host_app *app) {
         return 2;
     }
     return SDL_max(1, SDL_min(screen.w / app->width, screen.h * 9 / 10 / app->height));
+}
+
+static void create_texture(desktop *host) {
+    host->texture =
+        SDL_CreateTexture(host->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
+                          host->app->width, host->app->height);
 }
 
 static bool open_window(desktop *host) {
@@ -61,8 +68,7 @@ static bool open_window(desktop *host) {
     }
     SDL_RenderSetLogicalSize(host->renderer, app->width, app->height);
     SDL_RenderSetIntegerScale(host->renderer, SDL_TRUE);
-    host->texture = SDL_CreateTexture(host->renderer, SDL_PIXELFORMAT_RGB888,
-                                      SDL_TEXTUREACCESS_STREAMING, app->width, app->height);
+    create_texture(host);
     host->canvas.pixels = SDL_calloc((size_t)app->width * (size_t)app->height, sizeof(host_color));
     return host->texture && host->canvas.pixels;
 }
@@ -106,6 +112,10 @@ static bool handle_events(desktop *host) {
         if (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_F11 && !event.key.repeat) {
             bool full = SDL_GetWindowFlags(host->window) & SDL_WINDOW_FULLSCREEN;
             SDL_SetWindowFullscreen(host->window, full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+        }
+        if (event.type == SDL_RENDER_DEVICE_RESET) {
+            SDL_DestroyTexture(host->texture);
+            create_texture(host);
         }
         host_controls_handle(&host->controls, &event);
     }

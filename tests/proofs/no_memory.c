@@ -1,0 +1,175 @@
+/* Fails each of the library's calls to malloc and mmap in turn. The linker routes them here. */
+#define _DEFAULT_SOURCE
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "support/cases.h"
+
+static long until_failure = -1, blocks, refusals;
+
+static bool fails(void) {
+    return until_failure >= 0 && until_failure-- == 0;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
+void *__real_realloc(void *block, size_t size);
+void __real_free(void *block);
+void *__real_mmap(void *at, size_t size, int protection, int flags, int file, off_t offset);
+void *__wrap_realloc(void *block, size_t size);
+void *__wrap_malloc(size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void __wrap_free(void *block);
+void *__wrap_mmap(void *at, size_t size, int protection, int flags, int file, off_t offset);
+
+void *__wrap_realloc(void *block, size_t size) {
+    if (fails()) {
+        return NULL;
+    }
+    blocks += !block;
+    return __real_realloc(block, size);
+}
+
+void *__wrap_malloc(size_t size) {
+    return __wrap_realloc(NULL, size);
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    void *block = __wrap_realloc(NULL, count * size);
+    return block ? memset(block, 0, count * size) : NULL;
+}
+
+void __wrap_free(void *block) {
+    blocks -= block != NULL;
+    __real_free(block);
+}
+
+void *__wrap_mmap(void *at, size_t size, int protection, int flags, int file, off_t offset) {
+    return fails() ? MAP_FAILED : __real_mmap(at, size, protection, flags, file, offset);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+static void count_refusal(UNUSED tk_world *world, UNUSED tk_status status, const char *message) {
+    if (strstr(message, "memory") || strstr(message, "the system has no")) {
+        refusals++;
+    } else {
+        log_word("%s", message);
+    }
+}
+
+TK_TASK(counter, int) {
+    while (tk_next(self)) {
+        tk_entity_create(tk_world_of(self), &(tk_entity_def){.lifetime = TK_MS(100)});
+    }
+}
+
+static tk_world *begin_game(void) {
+    tk_world *world = tk_world_create(&(tk_world_def){
+        .max_tasks = 8, .packed_stacks = true, .stack_size = 32768, .on_error = count_refusal});
+    if (world) {
+        TK_SPAWN(world, counter, 0);
+    }
+    return world;
+}
+
+/* Whatever fails beside it, the world itself keeps its course. */
+static void play_on(tk_world *world) {
+    for (uint32_t frame = 1; frame <= 20; frame++) {
+        tk_set_input(world, 0, frame);
+        (void)tk_step(world);
+        assert_int_equal(tk_frame(world), frame);
+    }
+    assert_int_equal(tk_world_usage(world).entities, 6);
+}
+
+static void fail_each_allocation(void (*use)(tk_world *world)) {
+    long turn = 0;
+    for (bool failed = true; failed; turn++) {
+        until_failure = turn;
+        blocks = refusals = 0;
+        tk_world *world = begin_game();
+        if (world) {
+            use(world);
+        }
+        tk_world_destroy(world);
+        failed = until_failure < 0;
+        until_failure = -1;
+        assert_log("");
+        assert_int_equal(refusals > 0, failed);
+        assert_int_equal(blocks, 0);
+    }
+    assert_true(turn > 2);
+}
+
+static void count_apology(const char *line, UNUSED void *data) {
+    refusals += strstr(line, "out of memory") != NULL;
+}
+
+static void use_debugging_tools(tk_world *world) {
+    tk_trace *trace = tk_trace_start(world, "/dev/null");
+    tk_stack_report *report = tk_stack_report_create(world);
+    play_on(world);
+    if (report) {
+        tk_stack_report_print(report, count_apology, NULL);
+    }
+    tk_stack_report_destroy(report);
+    assert_true(tk_trace_finish(trace));
+}
+
+static void use_history_and_sync_test(tk_world *world) {
+    tk_history *history = tk_history_create(world, NULL);
+    tk_sync_test *test = tk_sync_test_create(world, &(tk_sync_test_def){.depth = 2});
+    play_on(world);
+    tk_sync_test_destroy(test);
+    tk_history_destroy(history);
+}
+
+static void use_replays(tk_world *world) {
+    static const char path[] = "no_memory.replay";
+    tk_recorder *recorder = tk_recorder_create(
+        world, &(tk_recorder_def){.game = "game", .setup = "setup", .setup_size = 5});
+    play_on(world);
+    bool written = recorder && tk_recorder_write(recorder, path) == TK_OK;
+    tk_recorder_destroy(recorder);
+    tk_replay *replay =
+        written ? tk_replay_open(&(tk_replay_def){.path = path, .on_error = count_refusal}) : NULL;
+    tk_world *other = replay ? begin_game() : NULL;
+    for (int i = 0; other && i < 20; i++) {
+        assert_int_equal(tk_replay_step(replay, other), TK_OK);
+    }
+    /* With no room to explain a difference, playing still checks the hash, and owes no message. */
+    refusals += other && until_failure < 0;
+    tk_replay_close(replay);
+    tk_world_destroy(other);
+}
+
+static void use_rollback(tk_world *world) {
+    tk_rollback *rollback = tk_rollback_create(world, NULL);
+    for (uint32_t frame = 1; rollback && frame <= 20; frame++) {
+        tk_rollback_set_input(rollback, 0, frame, frame);
+        if (frame > 2) {
+            tk_rollback_set_input(rollback, 1, frame - 2, frame);
+        }
+        if (tk_rollback_step(rollback) != TK_OK) {
+            assert_int_equal(tk_rollback_step(rollback), TK_OK);
+        }
+    }
+    tk_rollback_destroy(rollback);
+}
+
+TEST(the_debugging_tools) {
+    run_steps(world, 1); /* gives this thread its signal stack, which it can do without */
+    fail_each_allocation(use_debugging_tools);
+}
+
+TEST(histories_and_the_sync_test) {
+    fail_each_allocation(use_history_and_sync_test);
+}
+
+TEST(replays) {
+    fail_each_allocation(use_replays);
+}
+
+TEST(rollback) {
+    fail_each_allocation(use_rollback);
+}
