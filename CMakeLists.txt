@@ -20,6 +20,7 @@ set(TICKLET_TESTS ${default_part} CACHE STRING "Build the tests (ON, OFF or AUTO
 set(TICKLET_DEMOS ${default_part} CACHE STRING "Build the demos (ON, OFF or AUTO); needs SDL2 and stb")
 option(TICKLET_BENCH "Build the benchmarks; needs the libraries that they compare with" OFF)
 option(TICKLET_CLI "Build the ticklet command" ${default_cli})
+option(TICKLET_EXAMPLES "Build the examples" ${default_cli})
 option(TICKLET_PORT_TESTS "Build only the tests that every port runs; they need nothing" OFF)
 option(TICKLET_INSTALL "Add install rules" ${top_level})
 option(TICKLET_WERROR "Treat warnings as errors" OFF)
@@ -51,6 +52,10 @@ endif()
 ticklet_choose_part(build_demos TICKLET_DEMOS "SDL2 and stb" SDL2_FOUND STB_INCLUDE_DIR)
 if(build_demos)
   ticklet_add_each_subdirectory(demos)
+endif()
+
+if(TICKLET_EXAMPLES)
+  add_subdirectory(examples)
 endif()
 
 if(TICKLET_TESTS)

@@ -1,0 +1,15 @@
+# Each file is one program. Those that use SDL2 are built with the demos.
+file(GLOB examples CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS examples)
+  get_filename_component(name ${source} NAME_WE)
+  file(STRINGS ${source} uses_sdl REGEX "^#include <SDL.h>")
+  if(uses_sdl AND NOT build_demos)
+    continue()
+  endif()
+  ticklet_program(${name} ${source})
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/examples)
+  if(uses_sdl)
+    target_link_libraries(${name} PRIVATE SDL2::SDL2)
+  endif()
+endforeach()

@@ -1,0 +1,9 @@
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.c)
+foreach(source IN LISTS examples)
+  get_filename_component(name ${source} NAME_WE)
+  if(TARGET ${name})
+    add_test(NAME example_${name}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-output ${source} $<TARGET_FILE:${name}>)
+    set_tests_properties(example_${name} PROPERTIES TIMEOUT 60)
+  endif()
+endforeach()
