@@ -54,6 +54,20 @@ list(REMOVE_ITEM scenario_sources ${scenarios}/harness.c)
 port_test(conformance ${scenario_sources})
 port_test(failing failing.c)
 
+# This machine's own port writes the files that all ports read.
+if(NOT CMAKE_CROSSCOMPILING)
+  port_test(write_files files/write.c files/game.c)
+  set(TICKLET_PORT_FILES ${folder}/files.c)
+  add_custom_command(OUTPUT ${TICKLET_PORT_FILES} DEPENDS port_write_files
+                     COMMAND port_write_files ${TICKLET_PORT_FILES})
+elseif(NOT TICKLET_PORT_FILES)
+  message(FATAL_ERROR "Set TICKLET_PORT_FILES to bin/ports/files.c of a native build")
+endif()
+if(NOT bare_metal)
+port_test(read_files files/read.c files/game.c ${TICKLET_PORT_FILES})
+target_include_directories(port_read_files PRIVATE .)
+endif()
+
 # It needs every register to itself.
 port_test(machine machine.c)
 target_compile_options(port_machine PRIVATE -O2 -fomit-frame-pointer -fno-sanitize=all -fno-lto)

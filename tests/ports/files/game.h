@@ -1,0 +1,24 @@
+/* A small game whose files one machine writes, and every port reads. */
+#ifndef TICKLET_TESTS_FILES_GAME_H
+#define TICKLET_TESTS_FILES_GAME_H
+
+#include "harness.h"
+
+#define GAME_STEPS 120
+
+tk_world *open_game(uint32_t seed);
+void start_game(tk_world *world);
+
+/* Steps with input that follows from the frame's number. */
+void play_game(tk_world *world, int steps);
+
+/* What write.c makes. Each has the hash that its game had at the end. */
+typedef struct game_file {
+    const unsigned char *bytes;
+    size_t size;
+    uint32_t last_hash;
+} game_file;
+
+extern const game_file replay_file;
+
+#endif

@@ -1,0 +1,41 @@
+/* Reads the files that write.c made on the machine that runs the tests. */
+#include "game.h"
+
+#if !TK_BARE_METAL
+static tk_status play_replay(tk_replay *replay, tk_world *world) {
+    tk_status status = TK_OK;
+    start_game(world);
+    while (status == TK_OK && !tk_replay_over(replay, world)) {
+        status = tk_replay_step(replay, world);
+    }
+    return status;
+}
+
+static void a_replay_plays(void) {
+    tk_replay *replay = tk_replay_open(
+        &(tk_replay_def){.bytes = replay_file.bytes, .size = replay_file.size, .game = "ports"});
+    CHECK(replay && tk_replay_get(replay).checked);
+    if (!replay) {
+        return;
+    }
+    tk_world *world = open_game(tk_replay_get(replay).seed);
+    CHECK(play_replay(replay, world) == TK_OK);
+    CHECK(tk_frame(world) == GAME_STEPS && tk_hash(world) == replay_file.last_hash);
+    tk_world_destroy(world);
+
+    world = open_game(tk_replay_get(replay).seed);
+    tk_hash_note(world, 1);
+    CHECK(play_replay(replay, world) == TK_ERR_DESYNC);
+    tk_world_destroy(world);
+    tk_replay_close(replay);
+}
+#endif
+
+int main(void) {
+    static const test_case cases[] = {
+#if !TK_BARE_METAL
+        {"a_replay_plays", a_replay_plays},
+#endif
+    };
+    run_cases(cases, COUNT_OF(cases));
+}
