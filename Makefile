@@ -11,7 +11,7 @@ CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test test-ports traces test-matrix fuzz soak coverage bench lint clean
+.PHONY: all run test test-ports traces test-matrix fuzz soak coverage bench docs lint clean
 
 all:
 	@tools/need cmake libc6-dev
@@ -62,6 +62,10 @@ bench:
 	@$(CONFIGURE) -DTICKLET_BENCH=ON
 	@$(COMPILE) --target ticklet-bench
 	@cd $(BUILD) && bin/ticklet-bench "$(ONLY)"
+
+docs:
+	@tools/need python3
+	@tools/api-reference >docs/api.md.new && mv docs/api.md.new docs/api.md
 
 lint:
 	@tools/need $(TEST_PACKAGES) $(BENCH_PACKAGES) clang-format clang-tidy git

@@ -13,6 +13,7 @@ script_test(headers_gcc_cxx headers.sh g++ -xc++ -std=c++17)
 script_test(headers_clang_c headers.sh clang -xc -std=c11)
 script_test(headers_clang_cxx headers.sh clang++ -xc++ -std=c++17)
 script_test(freestanding freestanding.sh ${CMAKE_C_COMPILER})
+script_test(layers layers.sh ${PROJECT_BINARY_DIR}/CMakeFiles/ticklet.dir/src)
 
 ticklet_test(core_internals internals.c)
 target_include_directories(core_internals PRIVATE ${PROJECT_SOURCE_DIR}/src)

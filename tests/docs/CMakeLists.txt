@@ -6,3 +6,16 @@ foreach(page IN LISTS pages)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compile-examples ${CMAKE_C_COMPILER} ${page}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+
+function(docs_test name)
+  add_test(NAME docs_${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+set(tutorial ${PROJECT_SOURCE_DIR}/docs/tutorial.md)
+add_custom_command(OUTPUT moles.c DEPENDS ${tutorial} VERBATIM
+  COMMAND sed -n "/^```c$/,/^```$/{ /^```/!p; }" ${tutorial} > moles.c)
+ticklet_program(moles ${CMAKE_CURRENT_BINARY_DIR}/moles.c)
+set_target_properties(moles PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+docs_test(tutorial tests/docs/run-tutorial ${tutorial} $<TARGET_FILE:moles>)
+
+docs_test(reference tests/docs/check-reference)
