@@ -13,7 +13,7 @@ endfunction()
 
 set(tutorial ${PROJECT_SOURCE_DIR}/docs/tutorial.md)
 add_custom_command(OUTPUT moles.c DEPENDS ${tutorial} VERBATIM
-  COMMAND sed -n "/^```c$/,/^```$/{ /^```/!p; }" ${tutorial} > moles.c)
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/blocks c ${tutorial} > moles.c)
 ticklet_program(moles ${CMAKE_CURRENT_BINARY_DIR}/moles.c)
 set_target_properties(moles PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 docs_test(tutorial tests/docs/run-tutorial ${tutorial} $<TARGET_FILE:moles>)
