@@ -94,6 +94,9 @@ TK_API tk_script *tk_script_load(tk_world *world, const tk_script_def *def);
 /* True if the bytes begin as bytecode does, and so are not source. */
 TK_API bool tk_is_bytecode(const void *bytes, size_t size);
 
+/* Verifies bytecode without loading it. Null if it is sound, and otherwise what is wrong. */
+TK_API const char *tk_bytecode_fault(const void *bytes, size_t size);
+
 /* The same for two programs whose code is the same, whatever their comments and layout. */
 TK_API uint32_t tk_script_fingerprint(const tk_script *script);
 

@@ -1,0 +1,6 @@
+file(GLOB cli_sources CONFIGURE_DEPENDS *.c)
+ticklet_program(ticklet_cli ${cli_sources})
+set_target_properties(ticklet_cli PROPERTIES OUTPUT_NAME ticklet)
+if(TICKLET_INSTALL)
+  install(TARGETS ticklet_cli)
+endif()

@@ -1,0 +1,63 @@
+/* The ticklet command. */
+#ifndef TICKLET_CLI_CLI_H
+#define TICKLET_CLI_CLI_H
+
+#include <stdio.h>
+
+#include <ticklet/ticklet.h>
+
+enum { EXIT_OK, EXIT_ERROR, EXIT_USAGE };
+
+typedef struct options {
+    char **files;
+    int file_count;
+    const char *output, *array_name;
+    tk_duration frame;
+    uint32_t frames, seed;
+    bool has_frames, skip;
+} options;
+
+typedef struct command {
+    const char *name;
+    bool takes_many_files;
+    int (*run)(const options *chosen);
+} command;
+
+/* Reads the words after the command's name. False after a message about wrong usage. */
+bool parse_options(const command *chosen, int count, char **words, options *parsed);
+int usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+int run_command(const options *chosen);
+int check_command(const options *chosen);
+int build_command(const options *chosen);
+
+/* The bytecode of a file that holds either source or bytecode. Empty after a message. */
+tk_bytecode read_program(const char *path, bool needs_main);
+
+/* Through a temporary file, so that a failure leaves the old one whole. False after a message. */
+bool write_file(const char *path, bool (*write)(FILE *file, const void *data), const void *data);
+
+/* One run of a script. It is the world's user pointer. */
+typedef struct session {
+    const options *chosen;
+    const char *path;
+    tk_world *world;
+    bool failed;
+    bool is_over; /* the world is being destroyed, and what that sets off is not part of the run */
+} session;
+
+void report_refusal(tk_world *world, tk_status status, const char *message);
+void report_fault(tk_world *world, const tk_fault *fault);
+void report_deadlock(session *run);
+void print_line(tk_world *world, const char *line, size_t length);
+
+/* What scripts can use under this command. */
+extern const tk_module *const cli_modules[];
+extern const size_t cli_module_count;
+
+/* The stage's part in a run. */
+void stage_open(session *run);
+tk_status stage_step(session *run);
+bool stage_busy(const session *run);
+
+#endif

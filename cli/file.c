@@ -1,0 +1,84 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+/* Over the limits of both source and bytecode, which then give their own messages. */
+#define MOST_BYTES_READ ((size_t)64 << 20)
+
+static bool fail_on_file(const char *path, const char *action) {
+    (void)fprintf(stderr, "%s: error: cannot %s it: %s\n", path, action, strerror(errno));
+    return false;
+}
+
+/* It reads once and never seeks, so a pipe will do. The bytes end in an extra zero. */
+static bool read_whole(FILE *file, tk_bytecode *contents) {
+    for (size_t room = 1 << 16; room <= MOST_BYTES_READ; room *= 4) {
+        uint8_t *larger = realloc(contents->bytes, room + 1);
+        if (!larger) {
+            return false;
+        }
+        contents->bytes = larger;
+        contents->size += fread(larger + contents->size, 1, room - contents->size, file);
+        larger[contents->size] = 0;
+        if (contents->size < room) {
+            break;
+        }
+    }
+    return !ferror(file);
+}
+
+tk_bytecode read_program(const char *path, bool needs_main) {
+    tk_bytecode contents = {0};
+    tk_bytecode compiled = {0};
+    FILE *file = fopen(path, "rb");
+    bool was_read = (file && read_whole(file, &contents)) || fail_on_file(path, "read");
+    if (file) {
+        (void)fclose(file);
+    }
+    if (was_read && tk_is_bytecode(contents.bytes, contents.size)) {
+        return contents;
+    }
+    if (was_read) {
+        compiled = tk_compile(&(tk_compile_def){.path = path,
+                                                .source = (const char *)contents.bytes,
+                                                .source_size = contents.size,
+                                                .modules = cli_modules,
+                                                .module_count = cli_module_count,
+                                                .needs_main = needs_main});
+    }
+    free(contents.bytes);
+    return compiled;
+}
+
+static bool write_and_close(FILE *file, bool (*write)(FILE *file, const void *data),
+                            const void *data) {
+    bool written = file && write(file, data);
+    return file && fclose(file) == 0 && written;
+}
+
+bool write_file(const char *path, bool (*write)(FILE *file, const void *data), const void *data) {
+    if (strncmp(path, "/dev/", 5) == 0 && strncmp(path, "/dev/shm/", 9) != 0) {
+        /* A device is written to, and never replaced. */
+        return write_and_close(fopen(path, "wb"), write, data) || fail_on_file(path, "write");
+    }
+    size_t size = strlen(path) + sizeof ".part";
+    char *temporary = malloc(size);
+    if (!temporary) {
+        return fail_on_file(path, "write");
+    }
+    (void)snprintf(temporary, size, "%s.part", path);
+    bool written = write_and_close(fopen(temporary, "wb"), write, data);
+#ifdef _WIN32
+    if (written) {
+        (void)remove(path); /* its rename replaces nothing */
+    }
+#endif
+    written = (written && rename(temporary, path) == 0) || fail_on_file(path, "write");
+    if (!written) {
+        (void)remove(temporary);
+    }
+    free(temporary);
+    return written;
+}

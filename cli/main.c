@@ -1,0 +1,70 @@
+#include <stdarg.h>
+#include <string.h>
+
+#include "cli.h"
+
+static const char usage[] =
+    "usage: ticklet run FILE [--rate ntsc|pal|HZ] [--frames N] [--seed N] [--skip]\n"
+    "       ticklet check FILE...\n"
+    "       ticklet build FILE -o OUT [--name NAME]\n";
+
+static const char help[] =
+    "\n"
+    "run    steps a script or its bytecode from Main, with no window, as fast as it can\n"
+    "  --rate HZ    frames a second, such as 144, 59.94 or 60000/1001; ntsc (60) by default\n"
+    "  --frames N   stop after N frames, rather than when nothing is left to run\n"
+    "  --seed N     the random seed; 0 by default\n"
+    "  --skip       skip every cutscene\n"
+    "check  reports the errors in scripts, and runs nothing\n"
+    "build  writes bytecode or, if OUT ends in .c or .h, a C array of it\n"
+    "  --name NAME  the array's name; by default it comes from OUT\n"
+    "\n"
+    "Exit status: 0; 1 for an error in the script or in a file; 2 for wrong usage.\n";
+
+static const command commands[] = {
+    {"run", false, run_command}, {"check", true, check_command}, {"build", false, build_command}};
+
+int usage_error(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)fputs("ticklet: ", stderr);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it was started above */
+    (void)vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    (void)fprintf(stderr, "\n%s", usage);
+    return EXIT_USAGE;
+}
+
+static int dispatch(int count, char **words) {
+    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
+        if (!strcmp(words[i], "--help") || !strcmp(words[i], "-h") || !strcmp(words[0], "help")) {
+            (void)printf("%s%s", usage, help);
+            return EXIT_OK;
+        }
+    }
+    if (count < 1) {
+        return usage_error("no command");
+    }
+    if (!strcmp(words[0], "--version")) {
+        (void)printf("ticklet %d.%d.%d\n", TK_VERSION_MAJOR, TK_VERSION_MINOR, TK_VERSION_PATCH);
+        return EXIT_OK;
+    }
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        if (!strcmp(words[0], commands[i].name)) {
+            options parsed = {0};
+            return parse_options(&commands[i], count - 1, words + 1, &parsed)
+                       ? commands[i].run(&parsed)
+                       : EXIT_USAGE;
+        }
+    }
+    return usage_error("unknown command '%s'", words[0]);
+}
+
+int main(int argc, char **argv) {
+    int status = dispatch(argc - 1, argv + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        (void)fputs("ticklet: error: cannot write to standard output\n", stderr);
+        return EXIT_ERROR;
+    }
+    return status;
+}

@@ -1,0 +1,140 @@
+#include <ctype.h>
+#include <string.h>
+
+#include "cli.h"
+
+#define HIGHEST_RATE 100000
+
+/* Reads digits for as long as there are any, and gives how many, or zero if they overflow. */
+static int read_digits(const char **text, uint32_t *value) {
+    int count = 0;
+    for (; isdigit((unsigned char)**text); ++*text, count++) {
+        uint32_t digit = (uint32_t)(**text - '0');
+        if (*value > (UINT32_MAX - digit) / 10) {
+            return 0;
+        }
+        *value = *value * 10 + digit;
+    }
+    return count;
+}
+
+static bool read_whole_number(const char *text, uint32_t *value) {
+    *value = 0;
+    return read_digits(&text, value) && !*text;
+}
+
+static bool is_word(const char *text, const char *lower_case) {
+    for (; *text && tolower((unsigned char)*text) == *lower_case; text++) {
+        lower_case++;
+    }
+    return !*text && !*lower_case;
+}
+
+static bool set_rate(options *parsed, const char *text) {
+    uint32_t cycles = 0;
+    uint32_t seconds = 1;
+    text = is_word(text, "ntsc") ? "60" : is_word(text, "pal") ? "50" : text;
+    bool valid = read_digits(&text, &cycles);
+    if (*text == '/') {
+        valid = valid && read_whole_number(text + 1, &seconds);
+        text = "";
+    } else if (*text == '.') {
+        text++;
+        int decimals = read_digits(&text, &cycles);
+        valid = valid && decimals > 0 && decimals <= 6;
+        for (; valid && decimals > 0; decimals--) {
+            seconds *= 10;
+        }
+    }
+    parsed->frame = tk_duration_of_ratio(cycles, seconds);
+    return valid && !*text && seconds > 0 && cycles >= seconds &&
+           cycles <= (uint64_t)seconds * HIGHEST_RATE && tk_duration_valid(parsed->frame);
+}
+
+static bool set_frames(options *parsed, const char *text) {
+    parsed->has_frames = true;
+    return read_whole_number(text, &parsed->frames);
+}
+
+static bool set_seed(options *parsed, const char *text) {
+    return read_whole_number(text, &parsed->seed);
+}
+
+static bool set_skip(options *parsed, const char *unused) {
+    (void)unused;
+    parsed->skip = true;
+    return true;
+}
+
+static bool set_output(options *parsed, const char *text) {
+    parsed->output = text;
+    return *text != '\0';
+}
+
+static bool set_array_name(options *parsed, const char *text) {
+    parsed->array_name = text;
+    for (const char *at = text; *at; at++) {
+        if (!isalnum((unsigned char)*at) && *at != '_') {
+            return false;
+        }
+    }
+    return *text && !isdigit((unsigned char)*text);
+}
+
+typedef struct option {
+    const char *command, *name;
+    const char *wanted; /* null if it takes no value */
+    bool (*set)(options *parsed, const char *text);
+} option;
+
+static const option known_options[] = {
+    {"run", "--rate", "ntsc, pal, or 1 to 100000 frames a second", set_rate},
+    {"run", "--frames", "a number from 0 to 4294967295", set_frames},
+    {"run", "--seed", "a number from 0 to 4294967295", set_seed},
+    {"run", "--skip", NULL, set_skip},
+    {"build", "-o", "a file's name", set_output},
+    {"build", "--name", "a C identifier", set_array_name},
+};
+
+static const option *find_option(const command *chosen, const char *word) {
+    size_t length = strcspn(word, "=");
+    for (size_t i = 0; i < sizeof known_options / sizeof *known_options; i++) {
+        const option *known = &known_options[i];
+        if (!strcmp(known->command, chosen->name) && !strncmp(known->name, word, length) &&
+            !known->name[length] && (known->wanted || !word[length])) {
+            return known;
+        }
+    }
+    return NULL;
+}
+
+bool parse_options(const command *chosen, int count, char **words, options *parsed) {
+    bool only_files = false;
+    parsed->files = words;
+    for (int i = 0; i < count; i++) {
+        char *word = words[i];
+        if (only_files || word[0] != '-') {
+            words[parsed->file_count++] = word;
+            continue;
+        }
+        only_files = !strcmp(word, "--");
+        const option *known = find_option(chosen, word);
+        if (!known && !only_files) {
+            usage_error("%s has no option '%s'", chosen->name, word);
+            return false;
+        }
+        const char *joined = strchr(word, '=');
+        const char *value = joined                                    ? joined + 1
+                            : known && known->wanted && i + 1 < count ? words[++i]
+                                                                      : "";
+        if (known && !known->set(parsed, value)) {
+            usage_error("%s needs %s, not '%s'", known->name, known->wanted, value);
+            return false;
+        }
+    }
+    if (parsed->file_count == 0 || (parsed->file_count > 1 && !chosen->takes_many_files)) {
+        usage_error("%s needs %s", chosen->name, parsed->file_count ? "only one file" : "a file");
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,120 @@
+/* What a run writes. Standard output has only the script's own lines. */
+#include <string.h>
+
+#include "cli.h"
+
+#define MOST_WAITERS_LISTED 50
+#define LONGEST_QUOTED_LINE 240
+
+void print_line(tk_world *world, const char *line, size_t length) {
+    const session *run = tk_user(world);
+    if (!run->is_over) {
+        (void)fwrite(line, 1, length, stdout);
+        (void)putchar('\n');
+    }
+}
+
+/* False if the run is over. Flushing keeps the two streams in order on a terminal. */
+static bool begin_error(session *run) {
+    (void)fflush(stdout);
+    run->failed = true;
+    return !run->is_over;
+}
+
+void report_refusal(tk_world *world, tk_status status, const char *message) {
+    static const char prefix[] = "tk_script_load: ";
+    session *run = world ? tk_user(world) : NULL;
+    (void)status;
+    message += strncmp(message, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
+    if (!run || begin_error(run)) {
+        (void)fprintf(stderr, "%s: error: %s\n", run ? run->path : "ticklet", message);
+    }
+}
+
+/* Gives the line's length, which is zero if there is none or it is too long to show. */
+static size_t read_source_line(FILE *file, uint32_t wanted, char *text) {
+    size_t length = 0;
+    uint32_t line = 1;
+    for (int c = getc(file), before = 0; c > 0 && line <= wanted; before = c, c = getc(file)) {
+        if (c == '\r' || c == '\n') {
+            line += c == '\r' || before != '\r';
+        } else if (line == wanted && length == LONGEST_QUOTED_LINE) {
+            return 0;
+        } else if (line == wanted) {
+            text[length++] = (char)(c < ' ' && c != '\t' ? '?' : c);
+        }
+    }
+    return length;
+}
+
+/* Bytecode names its source, which may not be at hand. */
+static void quote_source(const tk_place *place) {
+    const char *extension = strrchr(place->file, '.');
+    FILE *file = extension && !strcmp(extension, ".tks") ? fopen(place->file, "rb") : NULL;
+    char text[LONGEST_QUOTED_LINE + 1] = "";
+    size_t length = file ? read_source_line(file, place->line, text) : 0;
+    if (file) {
+        (void)fclose(file);
+    }
+    if (length == 0) {
+        return;
+    }
+    const char *line = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    (void)fprintf(stderr, "%s\n", line);
+    for (uint32_t column = 1; *line && column < place->column; line++) {
+        if (((unsigned char)*line & 0xC0) != 0x80) {
+            (void)fputc(*line == '\t' ? '\t' : ' ', stderr);
+            column++;
+        }
+    }
+    (void)fputs("^\n", stderr);
+}
+
+static void write_place(const char *before, const tk_place *place, const char *after) {
+    (void)fprintf(stderr, "%s%s:%lu:%lu%s", before, place->file, (unsigned long)place->line,
+                  (unsigned long)place->column, after);
+}
+
+void report_fault(tk_world *world, const tk_fault *fault) {
+    if (!begin_error(tk_user(world))) {
+        return;
+    }
+    write_place("", fault->places, ": error: ");
+    (void)fprintf(stderr, "%s\n", fault->message);
+    quote_source(fault->places);
+    for (size_t i = 0; i < fault->depth && i < TK_FAULT_PLACES; i++) {
+        (void)fprintf(stderr, "  in %s", fault->places[i].routine);
+        write_place(", at ", &fault->places[i], "\n");
+    }
+    if (fault->depth > TK_FAULT_PLACES) {
+        (void)fprintf(stderr, "  and %lu more calls\n",
+                      (unsigned long)(fault->depth - TK_FAULT_PLACES));
+    }
+}
+
+static void list_waiter(const tk_waiter_info *waiter, void *data) {
+    size_t *listed = data;
+    if (++*listed > MOST_WAITERS_LISTED) {
+        return;
+    }
+    (void)fprintf(stderr, "  %s waits for %s%s%s", waiter->name, waiter->waits_for,
+                  waiter->other ? ", " : "", waiter->other ? waiter->other : "");
+    if (waiter->place.file) {
+        write_place(", at ", &waiter->place, "");
+    }
+    (void)fputc('\n', stderr);
+}
+
+void report_deadlock(session *run) {
+    size_t count = tk_each_waiter(run->world, NULL, NULL);
+    size_t listed = 0;
+    if (count == 0 || !begin_error(run)) {
+        return;
+    }
+    (void)fprintf(stderr, "%s: error: nothing can wake the %lu task%s that remain%s:\n", run->path,
+                  (unsigned long)count, count == 1 ? "" : "s", count == 1 ? "s" : "");
+    (void)tk_each_waiter(run->world, list_waiter, &listed);
+    if (count > MOST_WAITERS_LISTED) {
+        (void)fprintf(stderr, "  and %lu more\n", (unsigned long)(count - MOST_WAITERS_LISTED));
+    }
+}

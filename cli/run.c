@@ -1,0 +1,69 @@
+/* The command run. */
+#include "cli.h"
+
+/* Memory is committed as it is touched, so generous pools cost nothing. */
+#define POOL_SIZE 131072
+#define HEAP_SIZE ((size_t)256 << 20)
+#define SCRIPT_STACK_SIZE ((size_t)1 << 20)
+#define RUNS_IN_A_JIFFY 10000000
+
+static tk_world *create_world(session *run) {
+    return tk_world_create(&(tk_world_def){.frame = run->chosen->frame,
+                                           .seed = run->chosen->seed,
+                                           .max_tasks = POOL_SIZE,
+                                           .max_timers = POOL_SIZE,
+                                           .max_signals = POOL_SIZE,
+                                           .max_effects = POOL_SIZE,
+                                           .max_groups = 256,
+                                           .max_scenes = 64,
+                                           .max_runs = RUNS_IN_A_JIFFY,
+                                           .heap_size = HEAP_SIZE,
+                                           .stack_memory = SCRIPT_STACK_SIZE,
+                                           .user = run,
+                                           .on_error = report_refusal});
+}
+
+static bool start_main(session *run, tk_bytecode bytecode) {
+    tk_script *script =
+        tk_script_load(run->world, &(tk_script_def){.bytecode = bytecode.bytes,
+                                                    .size = bytecode.size,
+                                                    .modules = cli_modules,
+                                                    .module_count = cli_module_count,
+                                                    .on_print = print_line,
+                                                    .on_fault = report_fault,
+                                                    .stack_size = SCRIPT_STACK_SIZE});
+    return script && !TK_IS_NONE(tk_script_spawn(script, "Main", NULL, 0));
+}
+
+static void step_to_the_end(session *run) {
+    const options *chosen = run->chosen;
+    for (uint32_t frame = 0; !chosen->has_frames || frame < chosen->frames; frame++) {
+        if (stage_step(run) != TK_OK || ferror(stdout)) {
+            run->failed = true;
+            return;
+        }
+        if (tk_world_at_rest(run->world) && !stage_busy(run)) {
+            report_deadlock(run);
+            return;
+        }
+    }
+}
+
+int run_command(const options *chosen) {
+    session run = {.chosen = chosen, .path = chosen->files[0]};
+    tk_bytecode bytecode = read_program(run.path, true);
+    run.world = bytecode.bytes ? create_world(&run) : NULL;
+    if (run.world) {
+        stage_open(&run);
+    }
+    if (run.world && start_main(&run, bytecode)) {
+        step_to_the_end(&run);
+    } else {
+        run.failed = true;
+    }
+    int status = run.failed ? EXIT_ERROR : EXIT_OK;
+    run.is_over = true;
+    tk_world_destroy(run.world);
+    tk_bytecode_free(bytecode);
+    return status;
+}

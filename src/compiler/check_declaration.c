@@ -1,0 +1,335 @@
+#include "checker.h"
+
+static bool require_constant(tk_checker *k, tk_syntax *node, const char *what) {
+    if (node->form != TK_FORM_LITERAL && !tk_has_sort(node, TK_SORT_ERROR)) {
+        tk_error(k->c, node->at, TK_D_NOT_CONSTANT, what);
+        tk_make_error(k, node);
+    }
+    return node->form == TK_FORM_LITERAL;
+}
+
+/* Checks the value, if any, and gives the type that is written or else the value's. */
+static tk_type *type_of_declarator(tk_checker *k, tk_syntax *node) {
+    if (node->b) {
+        tk_type *type = tk_array_of(k, tk_resolve_type(k, node->b), node->value, node->at);
+        if (node->a) {
+            tk_check_as(k, node->a, type, tk_arena_format(k->c, "'%s'", node->text));
+        }
+        return type;
+    }
+    if (node->a) {
+        tk_check_value(k, node->a);
+    }
+    if (!node->a || tk_has_sort(node->a, TK_SORT_NONE)) {
+        tk_error(k->c, node->at, TK_D_NO_TYPE, node->text);
+        return k->basic[TK_SORT_ERROR];
+    }
+    return node->a->type;
+}
+
+void tk_check_constant(tk_checker *k, tk_syntax *node, tk_symbol *symbol) {
+    tk_type *type = type_of_declarator(k, node);
+    (void)require_constant(k, node->a, "its value");
+    symbol->type = node->a->form == TK_FORM_LITERAL ? type : k->basic[TK_SORT_ERROR];
+    symbol->value = node->a;
+}
+
+void tk_check_variable(tk_checker *k, tk_syntax *node, tk_symbol *symbol) {
+    TK_EACH_ITEM(bound, node->list) {
+        tk_check_as(k, bound, k->basic[TK_SORT_LONG], "an array's bound");
+    }
+    if (node->list && node->a) {
+        tk_error(k->c, node->list->at, TK_D_BOUNDS,
+                 "an array with a value takes its length from it", "leave the brackets empty");
+    }
+    symbol->type = type_of_declarator(k, node);
+    node->symbol = symbol;
+}
+
+static void check_field(tk_checker *k, tk_type *record, tk_syntax *node) {
+    tk_symbol *field = tk_new_symbol(k, TK_ROLE_FIELD, node, NULL);
+    const tk_symbol *old = tk_find_member(record, node->atom);
+    tk_check_variable(k, node, field);
+    if (old) {
+        tk_error(k->c, node->at, TK_D_DUPLICATE, node->text, old->at.source->path,
+                 (unsigned)old->at.line);
+    } else if (node->a) {
+        tk_error(k->c, node->a->at, TK_D_NOT_ASSIGNABLE, "the first value of a field",
+                 "every field starts at zero; set it after the dim");
+    } else if (node->list && node->list->next) {
+        tk_error(k->c, node->list->at, TK_D_BOUNDS, "a field's array can have only one bound",
+                 "declare it with (,) and size it with redim");
+    } else if (node->list && require_constant(k, node->list, "a field's bound")) {
+        field->length = node->list->value < 0 ? 0 : (uint32_t)node->list->value + 1;
+    }
+    if (field->type->depth == TK_MAX_TYPE_DEPTH) {
+        tk_error(k->c, node->at, TK_D_TYPE_DEPTH, TK_MAX_TYPE_DEPTH);
+    } else if (field->type->depth >= record->depth) {
+        record->depth = field->type->depth + 1;
+    }
+    bool is_ref = tk_is_ref_type(field->type);
+    field->slot = is_ref ? record->refs : record->words;
+    record->refs += is_ref;
+    record->words += is_ref ? 0 : tk_width_of(field->type);
+    field->next = record->members;
+    record->members = field;
+}
+
+static void check_record(tk_checker *k, const tk_syntax *node) {
+    tk_type *record = node->type;
+    record->depth = 1;
+    TK_EACH_ITEM(field, node->list) {
+        if (field->form == TK_FORM_DIM) {
+            check_field(k, record, field);
+        }
+        if (record->words + record->refs > TK_MAX_REGISTERS) {
+            tk_error(k->c, field->at, TK_D_TOO_MANY, TK_MAX_REGISTERS, "fields in this record",
+                     "group some in another record; a handle counts twice");
+            tk_give_up(k->c);
+        }
+    }
+    record->is_unfinished = false;
+}
+
+static void add_parameter(tk_checker *k, tk_callee *callee, tk_syntax *node) {
+    tk_symbol *parameter = tk_new_symbol(k, TK_ROLE_LOCAL, node, NULL);
+    tk_check_variable(k, node, parameter);
+    if (node->list) {
+        tk_error(k->c, node->list->at, TK_D_BOUNDS, "a parameter's array has no bounds",
+                 "leave the brackets empty");
+    }
+    if (node->flag && (!callee->letter || node->next)) {
+        tk_error(k->c, node->at, TK_D_BINDING, "only a host function's last parameter can repeat");
+    }
+    if (node->a) {
+        (void)require_constant(k, node->a, "a default");
+        parameter->value = node->a;
+    } else if (callee->required++ < callee->count) {
+        tk_error(k->c, node->at, TK_D_DEFAULT_ORDER, node->text);
+        callee->required = callee->count + 1;
+    }
+    callee->is_variadic = node->flag;
+    callee->parameters[callee->count++] = parameter;
+}
+
+static void check_signature(tk_checker *k, tk_callee *callee) {
+    const tk_syntax *node = callee->definition;
+    TK_EACH_ITEM(parameter, node->list) {
+        if (callee->count == TK_MAX_ARGUMENTS) {
+            tk_error(k->c, parameter->at, TK_D_TOO_MANY, TK_MAX_ARGUMENTS, "parameters",
+                     "pass a record or an array");
+            tk_give_up(k->c);
+        }
+        if (parameter->form == TK_FORM_DIM) {
+            add_parameter(k, callee, parameter);
+        }
+    }
+    callee->result = node->b ? tk_resolve_type(k, node->b) : k->basic[TK_SORT_VOID];
+}
+
+static const char *fault_in_binding(const tk_callee *callee) {
+    const tk_syntax *node = callee->definition;
+    char signature[TK_MAX_SIGNATURE + 1];
+    bool has_objects = tk_is_object_type(callee->result);
+    for (uint32_t i = 0; i < callee->count; i++) {
+        has_objects |= tk_is_object_type(callee->parameters[i]->type);
+    }
+    if (has_objects || callee->result->sort == TK_SORT_ROUTINE) {
+        return "arrays and records cannot cross to the host, nor routines from it";
+    }
+    if (node->c && callee->parameters[0]->type->sort != TK_SORT_HANDLE) {
+        return "only a handle has methods and properties";
+    }
+    if (tk_is_property(callee) && (node->list || !node->b)) {
+        return "a property, an object or a constant has a type and no parameters";
+    }
+    if (callee->letter == TK_IMPORT_OBJECT && (node->c || callee->result->sort != TK_SORT_HANDLE)) {
+        return "a named object must be of a bound type";
+    }
+    if (callee->letter == TK_IMPORT_CONSTANT && (node->c || callee->result->sort > TK_SORT_BOOL)) {
+        return "a constant must be a long, a fixed or a bool";
+    }
+    if (!callee->letter) {
+        return "its kind is unknown";
+    }
+    return tk_write_signature(callee->letter, node->body->text, 0, signature)
+               ? NULL
+               : "its declaration is too long";
+}
+
+static tk_callee *new_callee(tk_checker *k, const tk_syntax *definition) {
+    tk_callee *callee = tk_arena_take(k->c, sizeof *callee);
+    callee->definition = definition;
+    return callee;
+}
+
+static void declare_binding(tk_checker *k, const tk_syntax *node) {
+    static const char letters[] = {0,
+                                   0,
+                                   TK_IMPORT_CONSTANT,
+                                   TK_IMPORT_OBJECT,
+                                   TK_IMPORT_FUNCTION,
+                                   TK_IMPORT_GETTER,
+                                   TK_IMPORT_WAIT,
+                                   TK_IMPORT_WAIT};
+    tk_callee *callee = new_callee(k, node);
+    tk_type *owner = node->c ? tk_resolve_type(k, node->c) : NULL;
+    callee->letter = letters[node->value <= TK_BINDING_WAIT ? node->value : 0];
+    callee->waits = callee->letter == TK_IMPORT_WAIT;
+    if (owner) {
+        callee->parameters[0] = tk_new_symbol(k, TK_ROLE_LOCAL, node->c, owner);
+        callee->count = callee->required = 1;
+    }
+    uint32_t errors = k->c->error_count;
+    check_signature(k, callee);
+    const char *fault = errors == k->c->error_count ? fault_in_binding(callee) : NULL;
+    if (fault) {
+        tk_error(k->c, node->at, TK_D_BINDING, fault);
+        return;
+    }
+    tk_symbol *symbol = tk_new_symbol(k, TK_ROLE_ROUTINE, node, callee->result);
+    const tk_symbol *old = owner ? tk_find_member(owner, node->atom) : node->atom->built_in;
+    if (old && old->callee && !tk_is_property(old->callee) && !tk_is_property(callee)) {
+        callee->overload = old->callee;
+    }
+    symbol->callee = callee;
+    symbol->next = owner ? owner->members : NULL;
+    *(owner ? &owner->members : &node->atom->built_in) = symbol;
+}
+
+/* A type may be declared again, so that `declare` works with or without the module. */
+static void declare_bindings(tk_checker *k, tk_syntax *declarations) {
+    TK_EACH_ITEM(node, declarations) {
+        if (node->form == TK_FORM_BINDING && node->value == TK_BINDING_TYPE && !node->atom->type) {
+            node->atom->type = tk_new_type(k, TK_SORT_HANDLE, node->text);
+        }
+    }
+    TK_EACH_ITEM(node, declarations) {
+        if (node->form == TK_FORM_BINDING && node->value != TK_BINDING_TYPE) {
+            declare_binding(k, node);
+        }
+    }
+}
+
+static void declare_modules(tk_checker *k) {
+    const tk_compile_def *def = k->c->def;
+    tk_syntax *first = NULL;
+    tk_syntax **end = &first;
+    for (size_t m = 0; def->modules && m < def->module_count; m++) {
+        for (size_t i = 0; def->modules[m] && i < def->modules[m]->count; i++) {
+            *end = tk_parse_binding(k->c, &def->modules[m]->bindings[i]);
+            end = &(*end)->next;
+        }
+    }
+    declare_bindings(k, first);
+}
+
+static void announce_record(tk_checker *k, tk_syntax *node) {
+    const tk_syntax *old = node->atom->type ? node->atom->type->definition : NULL;
+    if (old) {
+        tk_error(k->c, node->at, TK_D_DUPLICATE, node->text, old->at.source->path,
+                 (unsigned)old->at.line);
+    }
+    node->type = node->atom->type = tk_new_type(k, TK_SORT_RECORD, node->text);
+    node->type->definition = node;
+    node->type->is_unfinished = true;
+}
+
+/* Every name is known before any is defined, so none is mistaken for a built-in one. */
+static void announce(tk_checker *k, tk_syntax *node) {
+    if (node->form == TK_FORM_RECORD) {
+        announce_record(k, node);
+    } else if (node->form != TK_FORM_ERROR && node->form != TK_FORM_BINDING) {
+        tk_role role = node->form == TK_FORM_CONST ? TK_ROLE_CONSTANT
+                       : node->form == TK_FORM_DIM ? TK_ROLE_GLOBAL
+                                                   : TK_ROLE_ROUTINE;
+        node->symbol = tk_new_symbol(k, role, node, NULL);
+        tk_enter_symbol(k, node->symbol);
+    }
+}
+
+static void define_routine(tk_checker *k, tk_syntax *node) {
+    tk_callee *callee = node->callee = node->symbol->callee = new_callee(k, node);
+    callee->waits = node->flag;
+    callee->index = k->routine_count++;
+    check_signature(k, callee);
+    node->symbol->type = callee->result;
+}
+
+static void define_global(tk_checker *k, tk_syntax *node) {
+    tk_symbol *symbol = node->symbol;
+    tk_check_variable(k, node, symbol);
+    if (tk_is_ref_type(symbol->type)) {
+        symbol->slot = (uint32_t)(k->global_refs.size / sizeof symbol);
+        tk_buffer_add(k->c, &k->global_refs, &symbol, sizeof symbol);
+    } else {
+        symbol->slot = k->global_words;
+        k->global_words += tk_width_of(symbol->type);
+    }
+    bool too_many_words = k->global_words > TK_MAX_TABLE;
+    if (too_many_words || k->global_refs.size / sizeof symbol > TK_MAX_LIST / 2) {
+        tk_error(k->c, node->at, TK_D_TOO_MANY, too_many_words ? TK_MAX_TABLE : TK_MAX_LIST / 2,
+                 too_many_words ? "global numbers and handles"
+                                : "global strings, arrays and records",
+                 "keep them in arrays");
+        tk_give_up(k->c);
+    }
+}
+
+static void check_body(tk_checker *k, const tk_syntax *node) {
+    k->routine = node->callee;
+    tk_open_scope(k);
+    for (uint32_t i = 0; i < node->callee->count; i++) {
+        tk_enter_symbol(k, node->callee->parameters[i]);
+    }
+    uint32_t errors = k->c->error_count;
+    if (tk_check_block(k, node->body) && node->word == TK_WORD_FUNCTION && errors == 0 &&
+        k->c->error_count == 0) {
+        tk_warning(k->c, node->at, TK_D_NO_RETURN, node->text);
+    }
+    tk_close_scope(k);
+    k->routine = NULL;
+}
+
+static void require_main(tk_checker *k) {
+    const tk_symbol *entry = tk_name_atom(k->c, "Main")->symbol;
+    if (!entry || !entry->callee || entry->callee->count) {
+        tk_position whole = {.source = &k->c->whole};
+        tk_error(k->c, entry && entry->at.source ? entry->at : whole, TK_D_NO_MAIN);
+    }
+}
+
+void tk_check_program(tk_checker *k, tk_syntax *declarations) {
+    k->routine_count = 1; /* the first sets up the globals */
+    tk_declare_basics(k);
+    declare_modules(k);
+    declare_bindings(k, declarations);
+    TK_EACH_ITEM(node, declarations) {
+        announce(k, node);
+    }
+    TK_EACH_ITEM(node, declarations) {
+        if (node->form == TK_FORM_CONST) {
+            tk_check_constant(k, node, node->symbol);
+        } else if (node->form == TK_FORM_RECORD) {
+            check_record(k, node);
+        }
+    }
+    TK_EACH_ITEM(node, declarations) {
+        if (node->form == TK_FORM_ROUTINE) {
+            define_routine(k, node);
+        }
+    }
+    TK_EACH_ITEM(node, declarations) {
+        if (node->form == TK_FORM_DIM) {
+            define_global(k, node);
+        }
+    }
+    TK_EACH_ITEM(node, declarations) {
+        if (node->form == TK_FORM_ROUTINE) {
+            check_body(k, node);
+        }
+    }
+    if (k->c->def->needs_main && k->c->error_count == 0) {
+        require_main(k);
+    }
+}

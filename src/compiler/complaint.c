@@ -1,0 +1,198 @@
+/* Collecting errors and warnings, and laying them out for people. */
+#include <stdio.h>
+
+#include "compilation.h"
+
+/* Of a long line, this many bytes on each side of the caret are shown. */
+#define EXCERPT_REACH 100
+#define EXCERPT_SIZE (2 * EXCERPT_REACH + 16)
+
+void tk_give_up(tk_compilation *c) {
+    longjmp(c->give_up, 1);
+}
+
+/* What else is wrong with a line that did not parse is most likely an echo. */
+static bool is_echo(const tk_compilation *c, tk_position at) {
+    for (uint32_t i = 0; i < c->complaint_count; i++) {
+        const tk_complaint *old = &c->complaints[i];
+        if (old->at.source == at.source && old->at.line == at.line && !old->is_warning &&
+            (old->is_syntax || old->at.offset == at.offset)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void complain(tk_compilation *c, tk_complaint complaint, const char *format,
+                     va_list *arguments) {
+    bool enough = complaint.is_warning && c->complaint_count - c->error_count == TK_MAX_ERRORS;
+    if (c->is_quiet || enough || is_echo(c, complaint.at)) {
+        return;
+    }
+    complaint.text = tk_arena_format_list(c, format, arguments);
+    complaint.is_syntax = c->is_parsing;
+    c->complaints[c->complaint_count++] = complaint;
+    c->error_count += !complaint.is_warning;
+}
+
+void tk_error(tk_compilation *c, tk_position at, const char *code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    complain(c, (tk_complaint){.at = at, .code = code}, format, &arguments);
+    va_end(arguments);
+    if (c->error_count == TK_MAX_ERRORS) {
+        tk_error(c, (tk_position){.source = &c->whole}, TK_D_GIVING_UP, TK_MAX_ERRORS);
+        tk_give_up(c);
+    }
+}
+
+void tk_warning(tk_compilation *c, tk_position at, const char *code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    complain(c, (tk_complaint){.at = at, .code = code, .is_warning = true}, format, &arguments);
+    va_end(arguments);
+}
+
+static bool continues_character(char byte) {
+    return ((uint8_t)byte & 0xC0) == 0x80;
+}
+
+static bool ends_source_line(char byte) {
+    return byte == '\n' || byte == '\r' || byte == '\0';
+}
+
+/* The caret's line keeps the tabs, so that it lines up at any tab width. */
+static void quote_source_line(tk_position at, char *line, char *caret) {
+    const char *text = at.source->text;
+    size_t first = at.offset;
+    size_t last = at.offset;
+    while (first > 0 && !ends_source_line(text[first - 1]) && at.offset - first < EXCERPT_REACH) {
+        first--;
+    }
+    while (first < at.offset && continues_character(text[first])) {
+        first++;
+    }
+    while (!ends_source_line(text[last]) &&
+           last - at.offset < EXCERPT_REACH + (continues_character(text[last]) ? 3U : 0U)) {
+        last++;
+    }
+    for (size_t i = first; i < last; i++) {
+        bool is_control = ((uint8_t)text[i] < ' ' && text[i] != '\t') || text[i] == 0x7F;
+        *line++ = (char)(is_control ? '?' : text[i]);
+        if (i < at.offset && !continues_character(text[i])) {
+            *caret++ = text[i] == '\t' ? '\t' : ' ';
+        }
+    }
+    *caret = '^';
+}
+
+static void deliver_diagnostic(const tk_compilation *c, tk_position at, bool is_warning,
+                               const char *code, const char *message, const char *fix) {
+    char place[32] = "";
+    char quote[2 * EXCERPT_SIZE + 16] = "";
+    char text[8192];
+    if (at.line) {
+        char line[EXCERPT_SIZE] = "";
+        char caret[EXCERPT_SIZE] = "";
+        quote_source_line(at, line, caret);
+        (void)snprintf(place, sizeof place, ":%u:%u", (unsigned)at.line, (unsigned)at.column);
+        (void)snprintf(quote, sizeof quote, "%s\n%s\n", line, caret);
+    }
+    (void)snprintf(text, sizeof text, "%.2000s%s: %s: %.2500s [%s]\n%s%s%.2500s%s", at.source->path,
+                   place, is_warning ? "warning" : "error", message, code, quote,
+                   *fix ? "  fix: " : "", fix, *fix ? "\n" : "");
+    tk_diagnostic diagnostic = {is_warning, code, at.source->path, at.line, at.column, message,
+                                fix,        text};
+    if (c->def->on_diagnostic) {
+        c->def->on_diagnostic(&diagnostic, c->def->user);
+    } else {
+        (void)fputs(text, stderr);
+    }
+}
+
+static bool comes_earlier(tk_position a, tk_position b) {
+    return a.source->order != b.source->order ? a.source->order < b.source->order
+                                              : a.offset < b.offset;
+}
+
+static void deliver_lack_of_memory(const tk_compilation *c, const char *code, const char *format,
+                                   ...) {
+    char text[200];
+    va_list arguments;
+    va_start(arguments, format);
+    tk_format_list(text, sizeof text, format, &arguments);
+    va_end(arguments);
+    char *fix = strchr(text, '\n');
+    *fix++ = '\0';
+    deliver_diagnostic(c, (tk_position){.source = &c->whole}, false, code, text, fix);
+}
+
+void tk_deliver_complaints(tk_compilation *c) {
+    tk_complaint *all = c->complaints;
+    for (uint32_t i = 1; i < c->complaint_count; i++) {
+        for (uint32_t k = i; k > 0 && comes_earlier(all[k].at, all[k - 1].at); k--) {
+            tk_complaint earlier = all[k];
+            all[k] = all[k - 1];
+            all[k - 1] = earlier;
+        }
+    }
+    for (uint32_t i = 0; i < c->complaint_count; i++) {
+        char *fix = strrchr(all[i].text, '\n');
+        if (fix) {
+            *fix++ = '\0';
+        }
+        deliver_diagnostic(c, all[i].at, all[i].is_warning, all[i].code, all[i].text,
+                           fix ? fix : "");
+    }
+    if (c->ran_out_of_memory) {
+        deliver_lack_of_memory(c, TK_D_TOO_BIG, "the compiler ran out of memory");
+    }
+}
+
+/* A third of a name's letters may be wrong. */
+tk_suggestion tk_suggest_for(const char *wrong) {
+    size_t length = strlen(wrong);
+    return (tk_suggestion){.wrong = wrong, .distance = length < 2 ? 0 : (length + 1) / 3 + 1};
+}
+
+static size_t least_of(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+/* Counts insertions, deletions, changes and swaps of neighbours. */
+void tk_suggest(tk_suggestion *suggestion, const char *candidate) {
+    const char *wrong = suggestion->wrong;
+    size_t width = least_of(strlen(wrong), TK_MAX_NAME);
+    size_t height = strlen(candidate);
+    size_t rows[3][TK_MAX_NAME + 1];
+    if (height >= width + suggestion->distance || width >= height + suggestion->distance) {
+        return;
+    }
+    for (size_t y = 0; y <= height; y++) {
+        size_t *row = rows[y % 3];
+        const size_t *above = rows[(y + 2) % 3];
+        for (size_t x = 0; x <= width; x++) {
+            if (x == 0 || y == 0) {
+                row[x] = x + y;
+                continue;
+            }
+            char ours = tk_ascii_lower(wrong[x - 1]);
+            char theirs = tk_ascii_lower(candidate[y - 1]);
+            row[x] = least_of(least_of(row[x - 1], above[x]) + 1, above[x - 1] + (ours != theirs));
+            if (x > 1 && y > 1 && ours == tk_ascii_lower(candidate[y - 2]) &&
+                theirs == tk_ascii_lower(wrong[x - 2])) {
+                row[x] = least_of(row[x], rows[(y + 1) % 3][x - 2] + 1);
+            }
+        }
+    }
+    if (rows[height % 3][width] < suggestion->distance) {
+        suggestion->distance = rows[height % 3][width];
+        suggestion->best = candidate;
+    }
+}
+
+const char *tk_suggested_fix(tk_compilation *c, const tk_suggestion *suggestion,
+                             const char *otherwise) {
+    return suggestion->best ? tk_arena_format(c, "did you mean '%s'?", suggestion->best)
+                            : otherwise;
+}

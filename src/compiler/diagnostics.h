@@ -1,0 +1,125 @@
+/* Every message of the compiler: its code, then a format with the message and, after a newline, the
+ * likely fix. Each has a script in tests/scripts that provokes it. */
+#ifndef TICKLET_COMPILER_DIAGNOSTICS_H
+#define TICKLET_COMPILER_DIAGNOSTICS_H
+
+/* Files. */
+#define TK_D_UNREADABLE                                                                            \
+    "unreadable", "cannot read %s: %s\nan include is found from the file that names it"
+#define TK_D_UNREADABLE_MAIN "unreadable", "cannot read it: %s\n"
+#define TK_D_SOURCE_SIZE                                                                           \
+    "source-size", "the source, with its includes, is over %d bytes\nsplit it into scripts that "  \
+                   "are loaded separately"
+#define TK_D_UTF16 "utf-16", "the file is UTF-16 or UTF-32\nsave it as UTF-8"
+#define TK_D_BINARY                                                                                \
+    "binary", "the file is not text: it has a zero byte\ngive the script's source, saved as UTF-8"
+#define TK_D_INCLUDE_DEPTH                                                                         \
+    "include-depth", "includes nest over %d deep\ninclude the files from the main one"
+#define TK_D_INCLUDE_CYCLE                                                                         \
+    "include-cycle", "%s includes itself, directly or through other files\nremove this include; "  \
+                     "all files see each other's names"
+
+/* Characters. */
+#define TK_D_ENCODING "encoding", "the byte 0x%02X is not UTF-8\nsave the file as UTF-8"
+#define TK_D_CURLY_QUOTE                                                                           \
+    "curly-quote",                                                                                 \
+        "this is a curly quote\ntype a straight %c, and turn off smart quotes in the editor"
+#define TK_D_CHARACTER "character", "the character U+%04X has no meaning here\n%s"
+#define TK_D_FOREIGN "foreign-syntax", "%s is not part of this language\n%s"
+#define TK_D_OPEN_STRING                                                                           \
+    "open-string", "this string does not end on its line\nclose it with \"; inside a string, "     \
+                   "write a quote as \"\""
+#define TK_D_LONG_STRING                                                                           \
+    "long-string", "this string is over %d bytes\nsplit it, and join the parts with &"
+#define TK_D_LONG_NAME "long-name", "this name is over %d bytes\nshorten it"
+
+/* Grammar. */
+#define TK_D_EXPECTED "expected", "expected %s, but found %s\n%s"
+#define TK_D_RESERVED "reserved", "'%s' is a reserved word\nchoose another name"
+#define TK_D_UNCLOSED "unclosed", "this %s is never closed\nadd '%s'"
+#define TK_D_STRAY                                                                                 \
+    "stray", "'%s' has no %s to belong to\nremove it, or look for a block that is closed too "     \
+             "early"
+#define TK_D_WRONG_NEXT                                                                            \
+    "wrong-next", "this next closes the loop over %s, not %s\nwrite 'next %s', or only 'next'"
+#define TK_D_AFTER_ELSE "after-else", "nothing can follow the else\nmove the else to the end"
+#define TK_D_OUTSIDE                                                                               \
+    "outside-routine",                                                                             \
+        "a statement must be inside a routine\nput it between SUB WAIT Main and END SUB"
+#define TK_D_INSIDE "inside-routine", "'%s' cannot be inside a routine\nmove it above the routine"
+#define TK_D_ONE_LINE_BLOCK                                                                        \
+    "one-line-block", "a block cannot follow then on the same line\nstart it on a new line, and "  \
+                      "close the if with 'end if'"
+#define TK_D_BLOCK_DEPTH "block-depth", "blocks nest over %d deep\nmove the inner ones to a routine"
+#define TK_D_EXPRESSION_DEPTH                                                                      \
+    "expression-depth", "this expression nests over %d deep\nwork out its parts in variables"
+
+/* Names. */
+#define TK_D_UNKNOWN_NAME "unknown-name", "'%s' is not declared\n%s"
+#define TK_D_UNKNOWN_TYPE "unknown-type", "there is no type '%s'\n%s"
+#define TK_D_UNKNOWN_MEMBER "unknown-member", "%s has no '%s'\n%s"
+#define TK_D_DUPLICATE                                                                             \
+    "duplicate", "'%s' is already declared, at %s:%u\nrename one of them; names ignore case"
+#define TK_D_TOO_EARLY                                                                             \
+    "too-early", "'%s' is used before it is defined\nmove its definition up; a constant cannot "   \
+                 "use variables or routines"
+#define TK_D_NO_MAIN                                                                               \
+    "no-main", "there is no Main to start at\nadd SUB WAIT Main, with no parameters"
+#define TK_D_BINDING "binding", "this cannot be bound: %s\nsee the forms in binding.h"
+
+/* Types. */
+#define TK_D_LONG_RANGE                                                                            \
+    "long-range", "this number does not fit in a long\na long holds -2147483648 to 2147483647"
+#define TK_D_FIXED_RANGE                                                                           \
+    "fixed-range", "this number does not fit in a fixed\na fixed holds -32768 to just under 32768"
+#define TK_D_MISMATCH "mismatch", "%s must be %s, but this is %s\n%s"
+#define TK_D_OPERANDS "operands", "'%s' does not work on %s and %s\n%s"
+#define TK_D_NO_VALUE                                                                              \
+    "no-value", "this gives no value\nonly a FUNCTION has one; make this a statement of its own"
+#define TK_D_NO_TYPE "no-type", "the type of '%s' is not known\nadd 'as' and a type"
+#define TK_D_NOT_CONSTANT                                                                          \
+    "not-constant", "%s must be a constant\nuse only literals, operators and other constants"
+#define TK_D_NOT_ASSIGNABLE "not-assignable", "%s cannot be changed\n%s"
+#define TK_D_NOT_CALLABLE                                                                          \
+    "not-callable", "%s cannot be called or indexed\nonly routines and arrays take ( )"
+#define TK_D_UNUSED_VALUE "unused-value", "this does nothing\nto change it, add = and a value"
+#define TK_D_INDEXES                                                                               \
+    "indexes", "this array takes %u indexes, not %u\ngive one for each bound in its dim"
+#define TK_D_BOUNDS "bounds", "%s\n%s"
+#define TK_D_ARGUMENTS "arguments", "%s takes %s, not %u\nit is declared as %s"
+#define TK_D_NO_OVERLOAD "no-overload", "no form of %s takes these arguments\none form is %s"
+#define TK_D_DEFAULT_ORDER                                                                         \
+    "default-order", "'%s' follows a parameter with a default, and has none\ngive it one, or "     \
+                     "move it before that parameter"
+#define TK_D_RETURN "return", "%s\n%s"
+#define TK_D_NO_LOOP "no-loop", "this is not inside %s\nuse 'return' to leave the routine"
+
+/* Waiting. */
+#define TK_D_CANNOT_WAIT "cannot-wait", "'%s' needs a routine that can wait\n%s"
+#define TK_D_NOT_WAITABLE "not-waitable", "this cannot be waited for\n%s"
+#define TK_D_NEEDS_WAIT "needs-wait", "%s waits, so its value is not ready\nput 'wait' before it"
+#define TK_D_NEEDS_UNIT                                                                            \
+    "needs-unit", "this delay has no unit\nadd ms, sec, jiffies or hz; for frames, write delay(3)"
+#define TK_D_NOT_A_CALL "not-a-call", "'%s' needs a call\nname a routine, with its arguments"
+#define TK_D_DEFER_WAITS "defer-waits", "%s waits, and clean-up cannot\ndefer a SUB that starts it"
+#define TK_D_NO_MEMBERS "no-members", "this block is empty\nput one call on each line"
+#define TK_D_NO_STAGE "no-stage", "the host has no cutscenes\ngive the compiler tk_stage_module"
+
+/* Limits. */
+#define TK_D_TOO_MANY "too-many", "there are over %d %s\n%s"
+#define TK_D_TYPE_DEPTH                                                                            \
+    "type-depth", "arrays and records nest over %d deep\nkeep an index into another array instead"
+#define TK_D_TOO_BIG                                                                               \
+    "too-big", "the script is too big: %s\nsplit it into scripts that are loaded separately"
+#define TK_D_GIVING_UP "giving-up", "stopping after %d errors\n"
+
+/* Warnings. */
+#define TK_D_IMPLIED_START                                                                         \
+    "implied-start", "%s waits, so this starts it and goes on\nput 'start' before it to say so, "  \
+                     "or 'wait' to wait for it"
+#define TK_D_NO_RETURN                                                                             \
+    "no-return",                                                                                   \
+        "%s can reach its end without a return\nadd one; until then it gives zero, empty or none"
+#define TK_D_ZERO_DIVISOR "zero-divisor", "this divides by zero\nit will be an error when it runs"
+
+#endif

@@ -1,0 +1,297 @@
+#include "lexer.h"
+
+#define NOT_UTF8 0xFFFFFFFFU
+#define TOO_BIG_A_NUMBER ((int64_t)1 << 40)
+
+#define TEXT_OF_WORD(name, text) text,
+static const char *const word_texts[TK_WORD_COUNT] = {
+    "a name",
+    "a number",
+    "a number",
+    "a string",
+    "the end of the line",
+    TK_PUNCTUATION(TEXT_OF_WORD) TK_RESERVED_WORDS(TEXT_OF_WORD) TK_SOFT_WORDS(TEXT_OF_WORD)};
+
+const char *tk_word_text(tk_word word) {
+    return word_texts[word];
+}
+
+void tk_learn_words(tk_compilation *c) {
+    static const struct {
+        const char *text;
+        tk_word word;
+    } synonyms[] = {{"jiffy", TK_WORD_JIFFIES}, {"msec", TK_WORD_MS},
+                    {"secs", TK_WORD_SEC},      {"second", TK_WORD_SEC},
+                    {"seconds", TK_WORD_SEC},   {"frame", TK_WORD_FRAMES}};
+    c->names.ignores_case = true;
+    for (uint32_t word = TK_FIRST_RESERVED_WORD; word < TK_WORD_COUNT; word++) {
+        tk_name_atom(c, word_texts[word])->number = word;
+    }
+    for (size_t i = 0; i < sizeof synonyms / sizeof *synonyms; i++) {
+        tk_name_atom(c, synonyms[i].text)->number = synonyms[i].word;
+    }
+}
+
+tk_lexer tk_lexer_of(tk_compilation *c, const tk_source *source) {
+    return (tk_lexer){.c = c, .at = {source, 0, 1, 1}};
+}
+
+static const char *unread_text(const tk_lexer *lexer) {
+    return lexer->at.source->text + lexer->at.offset;
+}
+
+static uint32_t decode_character(const char *text, uint32_t *size) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint32_t code = (uint8_t)text[0];
+    uint32_t count = code < 0xC0 || code >= 0xF8 ? 1 : code < 0xE0 ? 2 : code < 0xF0 ? 3 : 4;
+    *size = 1;
+    if (count == 1) {
+        return code < 0x80 ? code : NOT_UTF8;
+    }
+    code &= 0x7FU >> count;
+    for (uint32_t i = 1; i < count; i++) {
+        if (((uint8_t)text[i] & 0xC0) != 0x80) {
+            return NOT_UTF8;
+        }
+        code = code << 6 | ((uint8_t)text[i] & 0x3F);
+    }
+    *size = count;
+    return code < least[count] || code > 0x10FFFF || code >> 11 == 0x1B ? NOT_UTF8 : code;
+}
+
+static uint32_t peek_character(const tk_lexer *lexer) {
+    uint32_t size = 0;
+    return decode_character(unread_text(lexer), &size);
+}
+
+static void skip_characters(tk_lexer *lexer, size_t count) {
+    for (uint32_t size = 0; count > 0; count--) {
+        (void)decode_character(unread_text(lexer), &size);
+        lexer->at.offset += size;
+        lexer->at.column++;
+    }
+}
+
+static bool is_line_break(uint32_t code) {
+    return code == '\n' || code == '\r' || code == 0;
+}
+
+/* With the non-breaking and zero-width spaces that word processors and web pages leave. */
+static bool is_blank(uint32_t code) {
+    return code == ' ' || code == '\t' || code == '\f' || code == 0x1A || code == 0xA0 ||
+           (code >= 0x2000 && code <= 0x200B) || code == 0x202F || code == 0x3000 || code == 0xFEFF;
+}
+
+static bool is_decimal_digit(uint32_t code) {
+    return code >= '0' && code <= '9';
+}
+
+static bool is_letter(uint32_t code) {
+    return ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || code == '_' ||
+           (code >= 0xC0 && code < 0x2000 && code != 0xD7 && code != 0xF7) ||
+           (code >= 0x3040 && code < 0xD800);
+}
+
+static bool is_curly_double_quote(uint32_t code) {
+    return code >= 0x201C && code <= 0x201F;
+}
+
+static void skip_to_line_break(tk_lexer *lexer) {
+    while (!is_line_break(peek_character(lexer))) {
+        skip_characters(lexer, 1);
+    }
+}
+
+static void skip_line_break(tk_lexer *lexer) {
+    const char *text = unread_text(lexer);
+    lexer->at.offset += text[0] == '\r' && text[1] == '\n' ? 2 : 1;
+    lexer->at.line++;
+    lexer->at.column = 1;
+}
+
+static void lex_name(tk_lexer *lexer, tk_token *token) {
+    const char *start = unread_text(lexer);
+    while (is_letter(peek_character(lexer)) || is_decimal_digit(peek_character(lexer))) {
+        skip_characters(lexer, 1);
+    }
+    size_t length = (size_t)(unread_text(lexer) - start);
+    if (length > TK_MAX_NAME) {
+        tk_error(lexer->c, token->at, TK_D_LONG_NAME, TK_MAX_NAME);
+        length = TK_MAX_NAME;
+    }
+    token->atom = tk_intern(lexer->c, &lexer->c->names, start, length);
+    token->word = (tk_word)token->atom->number;
+    token->text = memcmp(token->atom->text, start, length) == 0
+                      ? token->atom->text
+                      : tk_arena_text(lexer->c, start, length);
+}
+
+static int digit_in_base(char c, int base) {
+    char lower = tk_ascii_lower(c);
+    int digit = c >= '0' && c <= '9'           ? c - '0'
+                : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10
+                                               : 99;
+    return digit < base ? digit : -1;
+}
+
+static void lex_number(tk_lexer *lexer, tk_token *token) {
+    const char *text = unread_text(lexer);
+    bool is_hex =
+        text[0] == '0' && tk_ascii_lower(text[1]) == 'x' && digit_in_base(text[2], 16) >= 0;
+    int base = is_hex ? 16 : 10;
+    size_t at = is_hex ? 2 : 0;
+    for (; digit_in_base(text[at], base) >= 0; at++) {
+        token->value = token->value * base + digit_in_base(text[at], base);
+        token->value = token->value < TOO_BIG_A_NUMBER ? token->value : TOO_BIG_A_NUMBER;
+    }
+    token->word = TK_WORD_LONG;
+    if (is_hex && token->value <= UINT32_MAX) {
+        token->value = (int32_t)(uint32_t)token->value;
+    } else if (text[at] == '.' && digit_in_base(text[at + 1], 10) >= 0) {
+        size_t point = at++;
+        while (digit_in_base(text[at], 10) >= 0) {
+            at++;
+        }
+        int64_t halves = 0; /* of 1/65536, worked out from the last digit to the first */
+        for (size_t i = at - 1; i > point; i--) {
+            halves = (halves + (int64_t)(text[i] - '0') * 131072) / 10;
+        }
+        token->word = TK_WORD_FIXED;
+        token->value = token->value * 65536 + (halves + 1) / 2;
+    }
+    skip_characters(lexer, at);
+}
+
+/* Curly quotes are fine in speech, so one is blamed only if no straight one ends the string. */
+static void lex_string(tk_lexer *lexer, tk_token *token) {
+    tk_compilation *c = lexer->c;
+    tk_buffer bytes = {0};
+    tk_position curly = {0};
+    for (skip_characters(lexer, 1);;) {
+        const char *text = unread_text(lexer);
+        uint32_t size = 0;
+        uint32_t code = decode_character(text, &size);
+        if (is_line_break(code)) {
+            if (curly.source) {
+                tk_error(c, curly, TK_D_CURLY_QUOTE, '"');
+            } else {
+                tk_error(c, token->at, TK_D_OPEN_STRING);
+            }
+            break;
+        }
+        if (code == NOT_UTF8) {
+            tk_error(c, lexer->at, TK_D_ENCODING, (unsigned)(uint8_t)*text);
+        }
+        curly = is_curly_double_quote(code) ? lexer->at : curly;
+        skip_characters(lexer, code == '"' && text[1] == '"' ? 2 : 1);
+        if (code == '"' && text[1] != '"') {
+            break;
+        }
+        tk_buffer_add(c, &bytes, text, size);
+    }
+    if (bytes.size > TK_MAX_LIST) {
+        tk_error(c, token->at, TK_D_LONG_STRING, TK_MAX_LIST);
+    }
+    token->word = TK_WORD_STRING;
+    token->text = tk_arena_text(c, (const char *)bytes.bytes, bytes.size);
+    token->value = bytes.size;
+}
+
+static bool text_begins_with(const char *text, const char *start) {
+    return text[0] == start[0] && strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Habits from other languages. */
+static bool reject_foreign_syntax(tk_lexer *lexer) {
+    static const char comment[] = "start a comment with '";
+    static const char update[] = "write it out, as in n = n + 1";
+    static const char one_a_line[] = "put one statement on each line, with nothing after it";
+    static const struct {
+        const char *text, *fix;
+    } habits[] = {{"==", "compare with ="}, {"!=", "write <>"}, {"&&", "write and"},
+                  {"||", "write or"},       {"!", "write not"}, {"%", "write mod"},
+                  {"//", comment},          {"/*", comment},    {"#", comment},
+                  {"+=", update},           {"-=", update},     {"*=", update},
+                  {"++", update},           {";", one_a_line},  {":", one_a_line},
+                  {"=<", "write <="},       {"=>", "write >="}, {"^", "write Pow(a, b)"}};
+    for (size_t i = 0; i < sizeof habits / sizeof *habits; i++) {
+        if (text_begins_with(unread_text(lexer), habits[i].text)) {
+            tk_error(lexer->c, lexer->at, TK_D_FOREIGN, habits[i].text, habits[i].fix);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void reject_character(tk_lexer *lexer, uint32_t code) {
+    if (code == NOT_UTF8) {
+        tk_error(lexer->c, lexer->at, TK_D_ENCODING, (unsigned)(uint8_t)*unread_text(lexer));
+    } else if (code >= 0x2018 && code <= 0x201F) {
+        tk_error(lexer->c, lexer->at, TK_D_CURLY_QUOTE, is_curly_double_quote(code) ? '"' : '\'');
+    } else {
+        bool is_dash = (code >= 0x2010 && code <= 0x2015) || code == 0x2212;
+        tk_error(lexer->c, lexer->at, TK_D_CHARACTER, (unsigned)code,
+                 is_dash ? "it is a dash; type a plain -" : "remove it, or put it in a string");
+    }
+}
+
+/* False if there is no token here, and the rest of the line is to be left out. */
+static bool lex_token(tk_lexer *lexer, tk_token *token) {
+    const char *text = unread_text(lexer);
+    uint32_t code = peek_character(lexer);
+    if (is_letter(code)) {
+        lex_name(lexer, token);
+        return token->word != TK_WORD_REM || lexer->tokens.size > 0;
+    }
+    if (is_decimal_digit(code) || (code == '.' && is_decimal_digit((uint8_t)text[1]))) {
+        lex_number(lexer, token);
+        return true;
+    }
+    if (code == '"') {
+        lex_string(lexer, token);
+        return true;
+    }
+    if (code == '\'' || reject_foreign_syntax(lexer)) {
+        return false;
+    }
+    for (uint32_t word = TK_WORD_ELLIPSIS; word < TK_FIRST_RESERVED_WORD; word++) {
+        if (text_begins_with(text, word_texts[word])) {
+            token->word = (tk_word)word;
+            skip_characters(lexer, strlen(word_texts[word]));
+            return true;
+        }
+    }
+    reject_character(lexer, code);
+    return false;
+}
+
+const tk_token *tk_lex_line(tk_lexer *lexer) {
+    bool goes_on = true; /* over a line break */
+    uint32_t open_lists = 0;
+    tk_position after = lexer->at;
+    lexer->tokens.size = 0;
+    for (;;) {
+        uint32_t code = peek_character(lexer);
+        tk_token token = {.at = lexer->at};
+        if (is_blank(code)) {
+            skip_characters(lexer, 1);
+        } else if (is_line_break(code)) {
+            if (code == 0 || !(goes_on || open_lists)) {
+                break;
+            }
+            skip_line_break(lexer);
+        } else if (lex_token(lexer, &token)) {
+            tk_buffer_add(lexer->c, &lexer->tokens, &token, sizeof token);
+            open_lists += token.word == TK_WORD_OPEN_LIST;
+            open_lists -= token.word == TK_WORD_CLOSE_LIST && open_lists;
+            goes_on = token.word == TK_WORD_COMMA;
+            after = lexer->at;
+        } else {
+            skip_to_line_break(lexer);
+        }
+    }
+    tk_token end = {.word = TK_WORD_LINE_END, .at = after};
+    lexer->end = after.offset;
+    tk_buffer_add(lexer->c, &lexer->tokens, &end, sizeof end);
+    return (const tk_token *)(const void *)lexer->tokens.bytes;
+}

@@ -1,0 +1,23 @@
+/* Arithmetic that the compiler does on constants exactly as the VM does at run time. */
+#ifndef TICKLET_VM_ARITHMETIC_H
+#define TICKLET_VM_ARITHMETIC_H
+
+#include "bytecode.h"
+
+/* The divisor is not zero. The lowest long divided by -1 wraps. */
+static inline int32_t tk_long_quotient(int32_t left, int32_t right) {
+    return right == -1 ? (int32_t)(0U - (uint32_t)left) : left / right;
+}
+
+static inline int32_t tk_long_remainder(int32_t left, int32_t right) {
+    return right == -1 ? 0 : left % right;
+}
+
+static inline bool tk_fits_fixed(int32_t number) {
+    return number >= -32768 && number <= 32767;
+}
+
+/* `unit` is as DURATION has it. A fixed counts to the nearest thousandth, so that 0.1 is exact. */
+tk_duration tk_script_duration(int32_t amount, unsigned unit);
+
+#endif

@@ -1,0 +1,126 @@
+/* Frames, and the run-time errors that show them. */
+#include "core/describe.h"
+#include "object.h"
+
+/* Each level is an interpreter on the host's stack. */
+#define MOST_NESTED_RUNS (TK_BARE_METAL ? 4 : 64)
+
+uint32_t *tk_frame_open(const tk_script *script, void *memory, uint32_t routine, uint32_t flags) {
+    const uint8_t *entry = tk_routine_at(&script->image, routine);
+    uint32_t refs = entry[TK_ROUTINE_REFS];
+    uint32_t *frame = (uint32_t *)memory + refs + TK_FRAME_HEADER;
+    tk_fill(memory, 0, tk_frame_words(entry) * sizeof *frame);
+    frame[TK_FRAME_INFO] =
+        routine | refs << 16 | flags | (uint32_t)script->index << TK_INFO_SCRIPT_SHIFT;
+    frame[TK_FRAME_POSITION] = tk_read32(entry + TK_ROUTINE_CODE);
+    return frame;
+}
+
+void tk_frame_pass(const tk_script *script, uint32_t *frame, uint32_t *caller,
+                   const uint8_t *arguments) {
+    const uint8_t *entry = tk_routine_at(&script->image, tk_frame_routine(frame));
+    for (size_t i = 0; i < entry[TK_ROUTINE_WORD_PARAMS]; i++) {
+        frame[i] = caller[*arguments++];
+    }
+    for (size_t i = 0; i < entry[TK_ROUTINE_REF_PARAMS]; i++) {
+        *tk_frame_ref(frame, i) = tk_retain(script->world, *tk_frame_ref(caller, *arguments++));
+    }
+}
+
+void tk_frame_close(const tk_script *script, uint32_t *frame) {
+    for (uint32_t i = 0; i < tk_frame_refs(frame); i++) {
+        tk_put_ref(script, tk_frame_ref(frame, i), 0);
+    }
+}
+
+void tk_frame_describe(const tk_script *script, uint32_t *frame, tk_describer *out) {
+    const uint8_t *entry = tk_routine_at(&script->image, tk_frame_routine(frame));
+    tk_list types = tk_data_at(&script->image, entry + TK_ROUTINE_REF_TYPES);
+    tk_describe_field(out, "routine", frame[TK_FRAME_INFO]);
+    tk_describe_field(out, "position in its code", frame[TK_FRAME_POSITION]);
+    for (size_t i = 0; i < entry[TK_ROUTINE_WORDS]; i++) {
+        tk_describe_field(out, "local", frame[i]);
+    }
+    for (size_t i = 0; i < entry[TK_ROUTINE_REFS]; i++) {
+        tk_ref_describe(script, *tk_frame_ref(frame, i), tk_list_word(types, i), out);
+    }
+}
+
+size_t tk_frame_trace(const tk_script *script, uint32_t *frame, tk_place *places, size_t capacity) {
+    size_t depth = 0;
+    for (; frame; frame = tk_frame_caller(frame), depth++) {
+        if (depth < capacity) {
+            places[depth] =
+                tk_place_of(&script->image, tk_frame_routine(frame), frame[TK_FRAME_POSITION]);
+        }
+    }
+    return depth;
+}
+
+typedef struct fault_report {
+    const tk_run *run;
+    const char *format;
+    va_list *arguments;
+} fault_report;
+
+static void deliver_fault(tk_world *world, void *argument) {
+    const fault_report *report = argument;
+    const tk_run *run = report->run;
+    const tk_script *script = run->script;
+    char message[TK_MESSAGE_SIZE];
+    tk_fault fault = {.message = message};
+    tk_format_list(message, sizeof message, report->format, report->arguments);
+    fault.depth = tk_frame_trace(script, run->frame, fault.places, TK_FAULT_PLACES);
+    fault.places[0] = tk_place_of(&script->image, tk_frame_routine(run->frame),
+                                  (uint32_t)(run->pc - tk_code_of_script(script)) + 1);
+    if (script->on_fault) {
+        script->on_fault(world, &fault);
+    } else {
+        const tk_place *place = fault.places;
+        tk_refuse(world, TK_E_SCRIPT_FAULT, place->file, (unsigned)place->line,
+                  (unsigned)place->column, message);
+    }
+}
+
+tk_flow tk_fail_list(tk_run *run, const char *format, va_list *arguments) {
+    fault_report report = {run, format, arguments};
+    tk_on_host(run->world, deliver_fault, &report);
+    return TK_FLOW_FAILED;
+}
+
+tk_flow tk_fail(tk_run *run, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    tk_fail_list(run, format, &arguments);
+    va_end(arguments);
+    return TK_FLOW_FAILED;
+}
+
+bool tk_run_alone(tk_script *script, uint32_t *frame, uint32_t *result) {
+    tk_scripts *scripts = tk_scripts_of(script->world);
+    const uint8_t *entry = tk_routine_at(&script->image, tk_frame_routine(frame));
+    tk_run run = tk_run_of(script, NULL, frame);
+    tk_flow flow = TK_FLOW_FAILED;
+    if (scripts->nesting == MOST_NESTED_RUNS) {
+        tk_fail(&run, TK_F_REENTRY, MOST_NESTED_RUNS);
+    } else {
+        scripts->nesting++;
+        flow = tk_interpret(&run);
+        scripts->nesting--;
+    }
+    tk_frame_close(script, frame);
+    if (result) {
+        result[0] = run.result[0];
+        result[1] = run.result[1];
+    } else if (tk_read16(entry + TK_ROUTINE_RESULT) >= TK_RESULT_REF) {
+        tk_release(script, run.result[0]);
+    }
+    return flow == TK_FLOW_RETURNED;
+}
+
+const char *tk_kind_name(unsigned kind) {
+    static const char *const names[] = {"nothing",  "a long",    "a fixed",
+                                        "a bool",   "a string",  "a duration",
+                                        "a handle", "a routine", "an array or record"};
+    return names[kind];
+}

@@ -1,0 +1,119 @@
+/* A bound C task, as a plain-data wait: begin spawns it, and resume adopts and joins it. */
+#include "core/ending.h"
+#include "core/heap.h"
+#include "host.h"
+#include "machine.h"
+
+/* The caller may be gone before the task reads its arguments, so a copy of its frame follows. */
+typedef struct c_task_call {
+    tk_tie tie;
+    tk_run run;
+    tk_host_call call;
+} c_task_call;
+
+static void release_c_task_call(tk_world *world, tk_tie *tie) {
+    c_task_call *kept = (c_task_call *)tie;
+    tk_host_deliver(&kept->call, NULL, 0);
+    tk_frame_close(kept->run.script, kept->run.frame);
+    tk_heap_give(world, kept);
+}
+
+static const tk_tie_kind c_task_call_kind = {"call from a script", release_c_task_call, NULL};
+
+static void hand_result_to_parent(tk_self *self, tk_host_call *call) {
+    const tk_task_record *parent = tk_parent_of(self->world, tk_record_of(self));
+    if (!parent || !tk_is_alive(parent) || !tk_is_script_task(parent)) {
+        return;
+    }
+    uint32_t *frame = tk_top_frame(self->world, tk_machine_state(parent->self));
+    const tk_script *script = tk_script_of(self->world, frame);
+    const uint8_t *pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION];
+    if ((frame[TK_FRAME_INFO] & TK_INFO_PENDING) &&
+        &script->imports[tk_read16(pc + 1)] == call->bound) {
+        tk_host_deliver(call, frame, pc[4]);
+    }
+}
+
+static void run_c_task(tk_self *self, void *pointer) {
+    tk_host_call *call = &((c_task_call *)pointer)->call;
+    call->bound->binding->task(self, call);
+    if (call->failed) {
+        tk_abort(self, TK_WAITERR_ERROR);
+    }
+    hand_result_to_parent(self, call);
+}
+
+static uint32_t *copy_calling_frame(const tk_run *run, void *memory) {
+    uint32_t routine = tk_frame_routine(run->frame);
+    uint32_t *frame = tk_frame_open(run->script, memory, routine, TK_INFO_ROOT);
+    tk_copy(frame, run->frame,
+            tk_routine_at(&run->script->image, routine)[TK_ROUTINE_WORDS] * sizeof *frame);
+    for (uint32_t i = 0; i < tk_frame_refs(frame); i++) {
+        *tk_frame_ref(frame, i) = tk_retain(run->world, *tk_frame_ref(run->frame, i));
+    }
+    return frame;
+}
+
+static void begin_c_task(tk_host_call *call, uint32_t *state) {
+    const tk_run *run = call->run;
+    const char *name = call->bound->binding->declaration;
+    size_t words = tk_frame_words(tk_routine_at(&run->script->image, tk_frame_routine(run->frame)));
+    c_task_call *kept = tk_heap_take(run->world, sizeof *kept + words * sizeof(uint32_t));
+    if (!kept) {
+        tk_host_failf(call, TK_F_MEMORY);
+        return;
+    }
+    kept->run = tk_run_of(run->script, NULL, copy_calling_frame(run, kept + 1));
+    kept->run.pc = run->pc;
+    kept->call = tk_host_call_of(&kept->run, call->bound, call->arguments);
+    tk_task task =
+        tk_spawn(run->world,
+                 &(tk_task_def){.fn = run_c_task, .name = name, .pointer = kept, .joinable = true});
+    if (TK_IS_NONE(task)) {
+        release_c_task_call(run->world, &kept->tie);
+        tk_host_failf(call, TK_F_START, name);
+        return;
+    }
+    tk_tie_to(run->world, tk_find_task(run->world, task), &kept->tie, &c_task_call_kind);
+    state[0] = task.slot;
+    state[1] = task.generation;
+}
+
+/* Null unless the state names a task that begin spawned, and that is alive with no parent. */
+static tk_task_record *unadopted_c_task(const tk_world *world, const uint32_t *state) {
+    tk_task_record *task = tk_find_task(world, (tk_task){state[0], state[1]});
+    bool ours = task && tk_has_stack(task) && tk_fiber_of(task)->fn == run_c_task;
+    return ours && !task->family.home ? task : NULL;
+}
+
+static bool descends_from(const tk_world *world, const tk_task_record *task,
+                          const tk_task_record *ancestor) {
+    while (task && task != ancestor) {
+        task = tk_parent_of(world, task);
+    }
+    return task != NULL;
+}
+
+static void resume_c_task(tk_host_call *call, uint32_t *state) {
+    tk_world *world = call->run->world;
+    tk_task_record *waiter = tk_record_of(call->run->self);
+    if (tk_host_woken(call)) {
+        return;
+    }
+    tk_task_record *task = unadopted_c_task(world, state);
+    if (task && !descends_from(world, waiter, task)) {
+        tk_ring_append(world, &waiter->children, &task->family);
+    }
+    tk_host_join(call, (tk_task){state[0], state[1]});
+}
+
+/* Once it is a child, the core dismisses or kills it with its parent. */
+static void cancel_c_task(tk_host_call *call, uint32_t *state) {
+    tk_task_record *task = unadopted_c_task(call->run->world, state);
+    if (task && (task->node.flags & TK_TASK_JOINABLE)) {
+        tk_clear_flags(&task->node, TK_TASK_JOINABLE);
+        tk_kill(call->run->world, (tk_task){state[0], state[1]});
+    }
+}
+
+const tk_host_wait tk_c_task_wait = {begin_c_task, resume_c_task, cancel_c_task};

@@ -1,0 +1,350 @@
+/* The interpreter's loop. It has the instructions that are quick and common, and trusts the
+ * verifier for all but what depends on values.
+ *
+ * Only a backward jump or a call can make a routine run long, so only they use fuel. A loop pays
+ * for the instructions that every turn of it must run, which the compiler has counted. */
+#include "host.h"
+
+#define CALL_COST 2
+
+static inline uint32_t small_bits(const uint8_t *at) {
+    return (uint32_t)(int32_t)(int16_t)tk_read16(at);
+}
+
+static TK_COLD tk_flow fail_to_run_on(tk_run *run) {
+    return tk_fail(run, TK_F_ENDLESS, (unsigned)run->script->max_instructions);
+}
+
+static TK_COLD tk_flow fail_to_call(tk_run *run) {
+    const tk_script *script = run->script;
+    return run->fuel < 0 ? fail_to_run_on(run)
+                         : tk_fail(run, TK_F_RECURSION,
+                                   (size_t)(script->stack_end - script->stack) * sizeof(uint32_t));
+}
+
+static void open_ref_registers(const tk_world *world, const uint8_t *routine, uint32_t *frame,
+                               uint32_t *caller, const uint8_t *arguments) {
+    for (size_t i = 0; i < routine[TK_ROUTINE_REFS]; i++) {
+        *tk_frame_ref(frame, i) = i < routine[TK_ROUTINE_REF_PARAMS]
+                                      ? tk_retain(world, *tk_frame_ref(caller, arguments[i]))
+                                      : 0;
+    }
+}
+
+static inline tk_flow call_host_function(tk_run *run) {
+    const uint8_t *pc = run->pc;
+    const tk_bound *bound = &run->script->imports[tk_read16(pc + 1)];
+    tk_host_call call = tk_host_call_of(run, bound, pc + 4);
+    if (!bound->is_method || tk_host_has_object(&call)) {
+        bound->fn(&call);
+    }
+    if (bound->kinds[0] == TK_VALUE_LONG) {
+        run->frame[pc[3]] = call.result[0];
+    } else if (bound->kinds[0] != TK_VALUE_NONE) {
+        tk_host_deliver(&call, run->frame, pc[3]);
+    }
+    run->pc = pc + 4 + bound->count;
+    return call.failed ? TK_FLOW_FAILED : tk_go_on(run);
+}
+
+/* Where labels can be values, each instruction jumps straight to the next one's code. */
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
+#define VM_FAST_LABEL(name, operands) &&do_##name,
+#define VM_VALUE_LABEL(name, operands) &&value_op,
+#define VM_TASK_LABEL(name, operands) &&task_op,
+#define VM_DISPATCH goto *labels[*pc]
+#else
+#define VM_DISPATCH goto dispatch
+#define VM_FAST_CASE(name, operands)                                                               \
+    case TK_OP_##name:                                                                             \
+        goto do_##name;
+#endif
+
+#define VM_NEXT(size)                                                                              \
+    pc += (size);                                                                                  \
+    VM_DISPATCH
+#define VM_WORD(n) r[pc[n]]
+#define VM_LONG(n) ((int32_t)r[pc[n]])
+#define VM_REF(n) (*tk_frame_ref(r, pc[n]))
+#define VM_SMALL(n) ((int32_t)(int16_t)tk_read16(pc + (n)))
+#define VM_GLOBAL_REF(n) script->global_refs[tk_read16(pc + (n))]
+
+#define VM_BRANCH(condition, size)                                                                 \
+    if (condition) {                                                                               \
+        VM_NEXT(tk_read24(pc + (size)-3));                                                         \
+    }                                                                                              \
+    VM_NEXT(size)
+
+#define VM_REPEAT(size)                                                                            \
+    fuel -= pc[(size)-4] + 1;                                                                      \
+    if (TK_UNLIKELY(fuel < 0)) {                                                                   \
+        goto endless;                                                                              \
+    }                                                                                              \
+    pc -= tk_read24(pc + (size)-3);                                                                \
+    VM_DISPATCH
+
+/* These leave whatever is wrong to tk_run_value_op, which reports it. */
+#define VM_OBJECT(ref)                                                                             \
+    if (TK_UNLIKELY(!(ref))) {                                                                     \
+        goto value_op;                                                                             \
+    }                                                                                              \
+    object = tk_object_at(world, ref)
+#define VM_ARRAY(ref, index)                                                                       \
+    VM_OBJECT(ref);                                                                                \
+    if (TK_UNLIKELY((index) >= object->length)) {                                                  \
+        goto value_op;                                                                             \
+    }
+
+#define VM_SAVE (run->pc = pc, run->frame = r, run->fuel = fuel, script->stack_top = sp)
+
+/* NOLINTNEXTLINE(readability-function-size): only one function can keep its state in registers */
+static tk_flow run_instructions(tk_run *run) {
+    tk_script *const script = run->script;
+    const tk_world *const world = run->world;
+    const uint8_t *const code = tk_code_of_script(script);
+    const uint8_t *pc = run->pc;
+    uint32_t *r = run->frame;
+    uint32_t *sp = script->stack_top;
+    int32_t fuel = run->fuel;
+    tk_object *object = NULL;
+    tk_flow flow = TK_FLOW_ON;
+#ifdef __GNUC__
+    static const void *const labels[] = {TK_FAST_OPS(VM_FAST_LABEL) TK_VALUE_OPS(VM_VALUE_LABEL)
+                                             TK_TASK_OPS(VM_TASK_LABEL) TK_WAIT_OPS(VM_TASK_LABEL)};
+    VM_DISPATCH;
+#else
+dispatch:
+    switch (*pc) { TK_FAST_OPS(VM_FAST_CASE) }
+    if (*pc < TK_FIRST_TASK_OP) {
+        goto value_op;
+    }
+    goto task_op;
+#endif
+
+do_MOVE:
+    VM_WORD(1) = VM_WORD(2);
+    VM_NEXT(3);
+do_SMALL:
+    VM_WORD(1) = (uint32_t)VM_SMALL(2);
+    VM_NEXT(4);
+do_LOAD:
+    VM_WORD(1) = tk_read32(pc + 2);
+    VM_NEXT(6);
+do_GET_GLOBAL:
+    VM_WORD(1) = script->global_words[tk_read16(pc + 2)];
+    VM_NEXT(4);
+do_SET_GLOBAL:
+    script->global_words[tk_read16(pc + 1)] = VM_WORD(3);
+    VM_NEXT(4);
+
+do_ADD:
+    VM_WORD(1) = VM_WORD(2) + VM_WORD(3);
+    VM_NEXT(4);
+do_SUB:
+    VM_WORD(1) = VM_WORD(2) - VM_WORD(3);
+    VM_NEXT(4);
+do_MUL:
+    VM_WORD(1) = VM_WORD(2) * VM_WORD(3);
+    VM_NEXT(4);
+do_DIV:
+    if (TK_UNLIKELY(VM_WORD(3) + 1 <= 1)) {
+        goto value_op; /* by 0 or -1 */
+    }
+    VM_WORD(1) = (uint32_t)(VM_LONG(2) / VM_LONG(3));
+    VM_NEXT(4);
+do_MOD:
+    if (TK_UNLIKELY(VM_WORD(3) + 1 <= 1)) {
+        goto value_op;
+    }
+    VM_WORD(1) = (uint32_t)(VM_LONG(2) % VM_LONG(3));
+    VM_NEXT(4);
+do_NEGATE:
+    VM_WORD(1) = 0U - VM_WORD(2);
+    VM_NEXT(3);
+do_ADD_I:
+    VM_WORD(1) = VM_WORD(2) + small_bits(pc + 3);
+    VM_NEXT(5);
+do_MUL_I:
+    VM_WORD(1) = VM_WORD(2) * small_bits(pc + 3);
+    VM_NEXT(5);
+do_DIV_I:
+    VM_WORD(1) = (uint32_t)(VM_LONG(2) / (int32_t)tk_read16(pc + 3));
+    VM_NEXT(5);
+do_MOD_I:
+    VM_WORD(1) = (uint32_t)(VM_LONG(2) % (int32_t)tk_read16(pc + 3));
+    VM_NEXT(5);
+
+do_JUMP:
+    VM_NEXT(tk_read24(pc + 1));
+do_IF_EQ:
+    VM_BRANCH(VM_WORD(1) == VM_WORD(2), 6);
+do_IF_NE:
+    VM_BRANCH(VM_WORD(1) != VM_WORD(2), 6);
+do_IF_LT:
+    VM_BRANCH(VM_LONG(1) < VM_LONG(2), 6);
+do_IF_LE:
+    VM_BRANCH(VM_LONG(1) <= VM_LONG(2), 6);
+do_IF_EQ_I:
+    VM_BRANCH(VM_LONG(1) == VM_SMALL(2), 7);
+do_IF_NE_I:
+    VM_BRANCH(VM_LONG(1) != VM_SMALL(2), 7);
+do_IF_LT_I:
+    VM_BRANCH(VM_LONG(1) < VM_SMALL(2), 7);
+do_IF_LE_I:
+    VM_BRANCH(VM_LONG(1) <= VM_SMALL(2), 7);
+do_IF_GT_I:
+    VM_BRANCH(VM_LONG(1) > VM_SMALL(2), 7);
+do_IF_GE_I:
+    VM_BRANCH(VM_LONG(1) >= VM_SMALL(2), 7);
+do_LOOP:
+    VM_REPEAT(5);
+do_NEXT_UP : {
+    int32_t last = VM_LONG(2);
+    if (TK_LIKELY((int32_t)VM_WORD(1)++ < last)) {
+        VM_REPEAT(7);
+    }
+    VM_NEXT(7);
+}
+do_NEXT_STEP : {
+    /* By distances, so that a loop near the end of the range does not wrap and go on. */
+    int32_t counter = VM_LONG(1);
+    int32_t last = VM_LONG(2);
+    uint32_t step = VM_WORD(3);
+    uint32_t left = (uint32_t)last - (uint32_t)counter;
+    VM_WORD(1) += step;
+    if ((int32_t)step > 0 ? counter < last && left >= step
+                          : counter > last && 0U - left >= 0U - step) {
+        VM_REPEAT(8);
+    }
+    VM_NEXT(8);
+}
+
+do_GET:
+    VM_ARRAY(VM_REF(2), VM_WORD(3))
+    VM_WORD(1) = tk_items_of(world, object)[VM_WORD(3)];
+    VM_NEXT(4);
+do_SET:
+    VM_ARRAY(VM_REF(2), VM_WORD(3))
+    tk_items_of(world, object)[VM_WORD(3)] = VM_WORD(1);
+    VM_NEXT(4);
+do_GET_IN_GLOBAL:
+    VM_ARRAY(VM_GLOBAL_REF(2), VM_WORD(4))
+    VM_WORD(1) = tk_items_of(world, object)[VM_WORD(4)];
+    VM_NEXT(5);
+do_SET_IN_GLOBAL:
+    VM_ARRAY(VM_GLOBAL_REF(2), VM_WORD(4))
+    tk_items_of(world, object)[VM_WORD(4)] = VM_WORD(1);
+    VM_NEXT(5);
+do_GET_FIELD:
+    VM_OBJECT(VM_REF(2));
+    VM_WORD(1) = tk_slots_of(object)[pc[3]];
+    VM_NEXT(4);
+do_SET_FIELD:
+    VM_OBJECT(VM_REF(2));
+    tk_slots_of(object)[pc[3]] = VM_WORD(1);
+    VM_NEXT(4);
+do_LENGTH:
+    VM_OBJECT(VM_REF(2));
+    VM_WORD(1) = object->length;
+    VM_NEXT(3);
+do_GET_REF:
+    VM_ARRAY(VM_REF(2), VM_WORD(3))
+    tk_put_ref(script, &VM_REF(1), tk_retain(world, tk_items_of(world, object)[VM_WORD(3)]));
+    VM_NEXT(4);
+do_GET_GLOBAL_REF:
+    tk_put_ref(script, &VM_REF(1), tk_retain(world, VM_GLOBAL_REF(2)));
+    VM_NEXT(4);
+
+do_CALL : {
+    uint32_t index = tk_read16(pc + 1);
+    const uint8_t *routine = tk_routine_at(&script->image, index);
+    size_t refs = routine[TK_ROUTINE_REFS];
+    size_t size = 1 + tk_frame_words(routine);
+    size_t count = routine[TK_ROUTINE_WORD_PARAMS];
+    fuel -= CALL_COST;
+    if (TK_UNLIKELY(fuel < 0 || size > (size_t)(script->stack_end - sp))) {
+        VM_SAVE;
+        return fail_to_call(run);
+    }
+    uint32_t *callee = sp + 1 + TK_FRAME_HEADER + refs;
+    const uint8_t *entry = code + tk_read32(routine + TK_ROUTINE_CODE);
+    for (size_t i = 0; i < count; i++) {
+        callee[i] = r[pc[3 + i]];
+    }
+    pc += 4 + count;
+    if (refs) {
+        open_ref_registers(world, routine, callee, r, pc - 1);
+        pc += routine[TK_ROUTINE_REF_PARAMS];
+    }
+    r[TK_FRAME_POSITION] = (uint32_t)(pc - code);
+    callee[TK_FRAME_INFO] = index | (uint32_t)refs << 16;
+    *sp = (uint32_t)(callee - r);
+    sp += size;
+    r = callee;
+    pc = entry;
+    VM_DISPATCH;
+}
+do_RETURN:
+    if (TK_UNLIKELY(r == run->floor || r[TK_FRAME_INFO] & TK_INFO_REFS)) {
+        goto task_op;
+    }
+    sp = r - TK_FRAME_HEADER - 1;
+    r -= (int32_t)*sp;
+    pc = code + r[TK_FRAME_POSITION];
+    VM_DISPATCH;
+do_RETURN_WORD : {
+    uint32_t result = VM_WORD(1);
+    if (TK_UNLIKELY(r == run->floor || r[TK_FRAME_INFO] & TK_INFO_REFS)) {
+        goto task_op;
+    }
+    sp = r - TK_FRAME_HEADER - 1;
+    r -= (int32_t)*sp;
+    pc = code + r[TK_FRAME_POSITION];
+    VM_WORD(-1) = result;
+    VM_DISPATCH;
+}
+do_HOST:
+    VM_SAVE;
+    flow = call_host_function(run);
+    if (TK_UNLIKELY(flow != TK_FLOW_ON)) {
+        return flow;
+    }
+    pc = run->pc;
+    VM_DISPATCH;
+
+value_op:
+    VM_SAVE;
+    flow = tk_run_value_op(run);
+    goto reload;
+task_op:
+    VM_SAVE;
+    flow = tk_run_task_op(run);
+reload:
+    if (flow != TK_FLOW_ON) {
+        return flow;
+    }
+    pc = run->pc;
+    r = run->frame;
+    sp = script->stack_top;
+    fuel = run->fuel;
+    VM_DISPATCH;
+endless:
+    VM_SAVE;
+    return fail_to_run_on(run);
+}
+
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
+
+tk_flow tk_interpret(tk_run *run) {
+    uint32_t *stack_top = run->script->stack_top;
+    tk_flow flow = run_instructions(run);
+    for (; run->frame != run->floor; run->frame = tk_frame_caller(run->frame)) {
+        tk_frame_close(run->script, run->frame);
+    }
+    run->script->stack_top = stack_top;
+    return flow;
+}

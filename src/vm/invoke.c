@@ -1,0 +1,210 @@
+/* Running a script's routines from C. */
+#include "core/heap.h"
+#include "machine.h"
+#include "object.h"
+
+/* Gives the routine, or TK_NO_ROUTINE after a refusal. */
+static uint32_t check_invocation(const tk_invocation *asked, const char *call) {
+    if (!asked || !asked->script) {
+        tk_port_log("a routine was asked of a null script");
+        return TK_NO_ROUTINE;
+    }
+    const tk_world *world = asked->script->world;
+    const tk_image *image = &asked->script->image;
+    if (!asked->routine || (asked->arg_count && !asked->args)) {
+        tk_refuse(world, TK_E_NULL, call, asked->routine ? "args" : "routine");
+        return TK_NO_ROUTINE;
+    }
+    uint32_t routine = tk_find_routine(image, asked->routine);
+    if (routine == TK_NO_ROUTINE) {
+        tk_refuse(world, TK_E_NO_SUCH_ROUTINE, call, asked->routine);
+        return TK_NO_ROUTINE;
+    }
+    tk_list kinds = tk_debug_list(image, routine, TK_DEBUG_KINDS);
+    if (asked->arg_count != kinds.size - 1) {
+        tk_refuse(world, TK_E_ARGUMENT_COUNT, call, asked->routine, (unsigned)kinds.size - 1,
+                  asked->arg_count);
+        return TK_NO_ROUTINE;
+    }
+    for (size_t i = 0; i < asked->arg_count; i++) {
+        uint8_t kind = kinds.bytes[i + 1];
+        if (kind > TK_VALUE_HANDLE || asked->args[i].type != (tk_value_type)kind) {
+            tk_refuse(world, TK_E_ARGUMENT_TYPE, call, i, asked->routine, tk_kind_name(kind));
+            return TK_NO_ROUTINE;
+        }
+    }
+    return routine;
+}
+
+/* False if there is no room for a string. */
+static bool pass_values(const tk_invocation *asked, uint32_t *frame) {
+    uint32_t *word = frame;
+    size_t refs = 0;
+    for (size_t i = 0; i < asked->arg_count; i++) {
+        const tk_value *value = &asked->args[i];
+        if (value->type == TK_VALUE_STRING) {
+            const char *text = value->as.string ? value->as.string : "";
+            if (!tk_text_new(asked->script->world, text, tk_text_length(text),
+                             tk_frame_ref(frame, refs++))) {
+                return false;
+            }
+        } else if (value->type == TK_VALUE_DURATION) {
+            *word++ = value->as.duration.num;
+            *word++ = value->as.duration.den;
+        } else if (value->type == TK_VALUE_HANDLE) {
+            *word++ = value->as.handle.generation ? value->as.handle.slot : 0;
+            *word++ = value->as.handle.generation;
+        } else {
+            *word++ =
+                value->type == TK_VALUE_BOOL ? value->as.number != 0 : (uint32_t)value->as.number;
+        }
+    }
+    return true;
+}
+
+static void start_invoked_task(tk_self *self, void *state) {
+    const tk_invocation *asked = (const tk_invocation *)self->value;
+    uint32_t routine = tk_find_routine(&asked->script->image, asked->routine);
+    uint32_t *frame = tk_open_root(asked->script, state, routine);
+    if (!pass_values(asked, frame)) {
+        frame[TK_FRAME_INFO] |= TK_INFO_STILLBORN;
+    }
+    tk_record_of(self)->machine = &tk_script_machine;
+}
+
+static tk_task_def def_of_invocation(const tk_invocation *asked, const char *call) {
+    static const tk_machine invoked_machine = {.start = start_invoked_task};
+    uint32_t routine = check_invocation(asked, call);
+    if (routine == TK_NO_ROUTINE) {
+        return (tk_task_def){.name = asked ? asked->routine : NULL};
+    }
+    tk_task_def def = tk_def_of_routine(asked->script, routine, (void *)(uintptr_t)asked);
+    def.machine = &invoked_machine;
+    return def;
+}
+
+tk_task_def tk_script_task(const tk_invocation *invocation) {
+    return def_of_invocation(invocation, "tk_script_task");
+}
+
+tk_task tk_script_spawn(tk_script *script, const char *routine, const tk_value *args,
+                        size_t arg_count) {
+    tk_invocation asked = {script, routine, args, arg_count};
+    tk_task_def def = def_of_invocation(&asked, "tk_script_spawn");
+    return def.machine ? tk_spawn(script->world, &def) : (tk_task){0};
+}
+
+typedef struct direct_call {
+    tk_invocation asked;
+    uint32_t routine;
+    tk_value *result;
+    tk_status status;
+} direct_call;
+
+static tk_value value_of_result(tk_script *script, uint8_t kind, const uint32_t *words) {
+    if (kind == TK_VALUE_STRING) {
+        tk_put_ref(script, &script->last_result, words[0]);
+        return tk_string_value(tk_text_of(script, words[0]).bytes);
+    }
+    if (kind == TK_VALUE_DURATION) {
+        return tk_duration_value((tk_duration){words[0], words[1]});
+    }
+    if (kind == TK_VALUE_HANDLE) {
+        return tk_handle_value(words[0], words[1]);
+    }
+    return (tk_value){.type = (tk_value_type)kind, .as.number = (int32_t)words[0]};
+}
+
+static void call_directly(tk_world *world, void *argument) {
+    direct_call *call = argument;
+    tk_script *script = call->asked.script;
+    uint8_t kind = tk_debug_list(&script->image, call->routine, TK_DEBUG_KINDS).bytes[0];
+    size_t size = tk_frame_words(tk_routine_at(&script->image, call->routine)) * sizeof(uint32_t);
+    bool wanted = call->result && kind <= TK_VALUE_HANDLE;
+    uint32_t words[2] = {0};
+    void *memory = tk_heap_require(world, size, "tk_script_call");
+    call->status = TK_ERR_CAPACITY;
+    if (!memory) {
+        return;
+    }
+    uint32_t *frame = tk_frame_open(script, memory, call->routine, TK_INFO_ROOT);
+    if (!pass_values(&call->asked, frame)) {
+        tk_frame_close(script, frame);
+        tk_refuse(world, TK_ERR_CAPACITY, "tk_script_call: " TK_F_MEMORY);
+    } else {
+        call->status = tk_run_alone(script, frame, wanted ? words : NULL) ? TK_OK : TK_ERR_SCRIPT;
+    }
+    tk_heap_give(world, memory);
+    if (call->result) {
+        bool has_value = wanted && call->status == TK_OK;
+        *call->result = value_of_result(script, has_value ? kind : TK_VALUE_NONE, words);
+    }
+}
+
+static bool routine_waits(const tk_script *script, uint32_t routine) {
+    return (tk_routine_at(&script->image, routine)[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS) != 0;
+}
+
+tk_status tk_script_call(tk_script *script, const char *routine, const tk_value *args,
+                         size_t arg_count, tk_value *result) {
+    direct_call call = {.asked = {script, routine, args, arg_count}, .result = result};
+    call.routine = check_invocation(&call.asked, "tk_script_call");
+    if (call.routine == TK_NO_ROUTINE) {
+        return TK_ERR_ARGUMENT;
+    }
+    if (routine_waits(script, call.routine)) {
+        return tk_refuse(script->world, TK_E_ROUTINE_WAITS, routine);
+    }
+    tk_on_host(script->world, call_directly, &call);
+    return call.status;
+}
+
+tk_script *tk_script_of_routine(const tk_world *world, intptr_t data) {
+    const tk_scripts *scripts = tk_scripts_of(world);
+    uintptr_t index = ((uintptr_t)data >> 16) - 1;
+    uint32_t routine = (uint32_t)data & 0xFFFF;
+    tk_script *script =
+        scripts && index < scripts->count ? tk_at(world, scripts->loaded[index]) : NULL;
+    bool runnable = script && routine > 0 && routine < tk_routine_count(&script->image) &&
+                    tk_debug_list(&script->image, routine, TK_DEBUG_KINDS).size == 1;
+    return runnable ? script : NULL;
+}
+
+void tk_run_routine(tk_world *world, intptr_t data) {
+    tk_script *script = tk_script_of_routine(world, data);
+    uint32_t routine = (uint32_t)data & 0xFFFF;
+    if (!script) {
+        tk_refuse(world, TK_E_NOT_A_ROUTINE);
+    } else if (routine_waits(script, routine)) {
+        tk_launch launch = {.script = script, .routine = routine};
+        tk_task_def def = tk_def_of_launch(&launch);
+        tk_spawn(world, &def);
+    } else {
+        direct_call call = {.asked.script = script, .routine = routine};
+        tk_on_host(world, call_directly, &call);
+    }
+}
+
+tk_value tk_long_value(int32_t number) {
+    return (tk_value){.type = TK_VALUE_LONG, .as.number = number};
+}
+
+tk_value tk_fixed_value(int32_t number) {
+    return (tk_value){.type = TK_VALUE_FIXED, .as.number = number};
+}
+
+tk_value tk_bool_value(bool flag) {
+    return (tk_value){.type = TK_VALUE_BOOL, .as.number = flag};
+}
+
+tk_value tk_string_value(const char *string) {
+    return (tk_value){.type = TK_VALUE_STRING, .as.string = string};
+}
+
+tk_value tk_duration_value(tk_duration duration) {
+    return (tk_value){.type = TK_VALUE_DURATION, .as.duration = duration};
+}
+
+tk_value tk_handle_value(uint32_t slot, uint32_t generation) {
+    return (tk_value){.type = TK_VALUE_HANDLE, .as.handle = {slot, generation}};
+}

@@ -1,0 +1,211 @@
+/* Arrays and records. These functions recurse no deeper than types nest. */
+#include "object.h"
+
+#include "core/describe.h"
+#include "core/heap.h"
+
+#define LONGEST_ARRAY ((uint32_t)(TK_MAX_REF / 32 * 3))
+
+static const uint8_t *type_of_object(const tk_script *script, const tk_object *object) {
+    return tk_type_at(&script->image, object->type);
+}
+
+/* An array or a record as a row of words, of which the first few are references. */
+typedef struct object_row {
+    uint32_t *words;
+    uint32_t count, refs;
+} object_row;
+
+static unsigned element_shift(const uint8_t *type) {
+    return type[TK_TYPE_SHAPE] == TK_SHAPE_PAIRS;
+}
+
+static object_row row_of_object(const tk_script *script, tk_object *object) {
+    const uint8_t *type = type_of_object(script, object);
+    if (type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD) {
+        return (object_row){tk_slots_of(object), object->length,
+                            tk_record_refs(&script->image, type)};
+    }
+    return (object_row){tk_items_of(script->world, object), object->length << element_shift(type),
+                        type[TK_TYPE_SHAPE] == TK_SHAPE_REFS ? object->length : 0};
+}
+
+static uint32_t type_in_slot(const tk_script *script, const tk_object *object, uint32_t slot) {
+    const uint8_t *type = type_of_object(script, object);
+    return tk_read16(type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD
+                         ? tk_record_field(&script->image, type, slot) + TK_FIELD_TYPE
+                         : type + TK_TYPE_ELEMENT);
+}
+
+void tk_object_free(const tk_script *script, tk_object *object) {
+    if (object->type != 0) {
+        object_row row = row_of_object(script, object);
+        for (uint32_t i = 0; i < row.refs; i++) {
+            tk_release(script, row.words[i]);
+        }
+        if (type_of_object(script, object)[TK_TYPE_SHAPE] != TK_SHAPE_RECORD &&
+            ((tk_array *)object)->items) {
+            tk_heap_give(script->world, row.words);
+        }
+    }
+    tk_heap_give(script->world, object);
+}
+
+static bool fill_record(const tk_script *script, tk_object *record, const uint8_t *type) {
+    for (uint32_t slot = 0; slot < tk_record_refs(&script->image, type); slot++) {
+        const uint8_t *field = tk_record_field(&script->image, type, slot);
+        uint32_t *ref = &tk_slots_of(record)[slot];
+        if (!tk_object_new(script, tk_read16(field + TK_FIELD_TYPE), ref)) {
+            return false;
+        }
+        tk_object *part = tk_object_at(script->world, *ref);
+        if (*ref && type_of_object(script, part)[TK_TYPE_SHAPE] != TK_SHAPE_RECORD &&
+            !tk_array_resize(script, part, tk_read32(field + TK_FIELD_LENGTH))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool tk_object_new(const tk_script *script, uint32_t type_index, uint32_t *owned) {
+    *owned = 0;
+    if (type_index == 0) {
+        return true;
+    }
+    const uint8_t *type = tk_type_at(&script->image, type_index);
+    bool is_record = type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD;
+    uint32_t slots =
+        is_record ? tk_record_refs(&script->image, type) + tk_read16(type + TK_TYPE_WORDS) : 0;
+    size_t size = is_record ? sizeof(tk_object) + slots * sizeof(uint32_t) : sizeof(tk_array);
+    tk_object *object = tk_heap_take(script->world, size);
+    if (!object) {
+        return false;
+    }
+    tk_fill(object, 0, size);
+    *object = (tk_object){1, slots, type_index};
+    if (is_record && !fill_record(script, object, type)) {
+        tk_object_free(script, object);
+        return false;
+    }
+    *owned = tk_ref_of(script->world, object);
+    return true;
+}
+
+/* Keeps what fits. */
+static bool move_items(tk_world *world, tk_array *array, size_t kept, size_t size) {
+    void *old = array->items ? tk_at(world, (tk_ref)array->items) : NULL;
+    void *items = size ? tk_heap_take(world, size) : NULL;
+    if (size && !items) {
+        return false;
+    }
+    if (old && items) {
+        tk_copy(items, old, kept);
+    }
+    if (old) {
+        tk_heap_give(world, old);
+    }
+    array->items = items ? tk_ref_of(world, items) : 0;
+    return true;
+}
+
+/* It grows by half, so that adding one element at a time takes linear time. */
+static bool fit_items(tk_world *world, tk_array *array, size_t used, size_t size) {
+    size_t room = array->items ? tk_heap_block_size(tk_items_of(world, &array->object)) : 0;
+    if (size > room) {
+        return (used + used / 2 > size && move_items(world, array, used, used + used / 2)) ||
+               move_items(world, array, used, size);
+    }
+    if (size < room / 4) {
+        (void)move_items(world, array, size, size);
+    }
+    return true;
+}
+
+bool tk_array_resize(const tk_script *script, tk_object *array, uint32_t length) {
+    const uint8_t *type = type_of_object(script, array);
+    unsigned shift = element_shift(type) + 2;
+    object_row row = row_of_object(script, array);
+    size_t used = (size_t)array->length << shift;
+    size_t size = (size_t)length << shift;
+    if (length > LONGEST_ARRAY) {
+        return false;
+    }
+    for (uint32_t i = length; i < row.refs; i++) {
+        tk_release(script, row.words[i]);
+    }
+    if (!fit_items(script->world, (tk_array *)array, used, size)) {
+        return false;
+    }
+    uint32_t *items = tk_items_of(script->world, array);
+    if (length > array->length) {
+        tk_fill((char *)items + used, 0, size - used);
+    }
+    for (; type[TK_TYPE_SHAPE] == TK_SHAPE_REFS && array->length < length; array->length++) {
+        if (!tk_object_new(script, tk_read16(type + TK_TYPE_ELEMENT), &items[array->length])) {
+            return false;
+        }
+    }
+    array->length = length;
+    return true;
+}
+
+bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index) {
+    if (!tk_array_resize(script, array, array->length + 1)) {
+        return false;
+    }
+    unsigned shift = element_shift(type_of_object(script, array));
+    object_row row = row_of_object(script, array);
+    uint32_t *at = row.words + (index << shift);
+    uint32_t added = row.words[row.count - 1];
+    tk_move(at + (1U << shift), at, (size_t)(array->length - 1 - index) << (shift + 2));
+    at[0] = at[shift] = added;
+    return true;
+}
+
+void tk_array_remove(const tk_script *script, tk_object *array, uint32_t index) {
+    unsigned shift = element_shift(type_of_object(script, array));
+    object_row row = row_of_object(script, array);
+    uint32_t *at = row.words + (index << shift);
+    uint32_t removed = *at;
+    tk_move(at, at + (1U << shift), (size_t)(array->length - 1 - index) << (shift + 2));
+    row.words[row.count - 1] = removed;
+    (void)tk_array_resize(script, array, array->length - 1);
+}
+
+bool tk_object_assign(const tk_script *script, tk_object *to, tk_object *from) {
+    if (to->length != from->length && !tk_array_resize(script, to, from->length)) {
+        return false;
+    }
+    object_row target = row_of_object(script, to);
+    object_row source = row_of_object(script, from);
+    for (uint32_t i = 0; i < source.refs; i++) {
+        if (type_in_slot(script, to, i) == 0) {
+            tk_put_ref(script, &target.words[i], tk_retain(script->world, source.words[i]));
+        } else if (!tk_object_assign(script, tk_object_at(script->world, target.words[i]),
+                                     tk_object_at(script->world, source.words[i]))) {
+            return false;
+        }
+    }
+    tk_move(target.words + source.refs, source.words + source.refs,
+            (source.count - source.refs) * sizeof(uint32_t));
+    return true;
+}
+
+void tk_ref_describe(const tk_script *script, uint32_t ref, uint32_t type, tk_describer *out) {
+    if (type == 0) {
+        tk_text text = tk_text_of(script, ref);
+        tk_describe_field(out, "length of a string", text.length);
+        tk_describe_field(out, "string", tk_crc32(0, (const uint8_t *)text.bytes, text.length));
+        return;
+    }
+    tk_object *object = tk_object_at(script->world, ref);
+    tk_describe_field(out, "length of an array or record", ref ? object->length + 1 : 0);
+    object_row row = ref ? row_of_object(script, object) : (object_row){0};
+    for (uint32_t i = 0; i < row.count; i++) {
+        if (i < row.refs) {
+            tk_ref_describe(script, row.words[i], type_in_slot(script, object, i), out);
+        } else {
+            tk_describe_field(out, "element or field", row.words[i]);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+/* Strings, arrays and records: counted blocks of the world's heap. A reference is zero for none or
+ * the empty string, odd for a text in the bytecode (its offset, doubled, plus one), and otherwise
+ * the block's ref. Strings never change once shared. An array or record belongs to at most one
+ * other, though any number of registers may refer to it. */
+#ifndef TICKLET_VM_OBJECT_H
+#define TICKLET_VM_OBJECT_H
+
+#include "vm.h"
+
+/* A string's bytes, a record's slots or an array's `items` follow. */
+typedef struct tk_object {
+    uint32_t uses;
+    uint32_t length; /* in bytes, slots or elements */
+    uint32_t type;
+} tk_object;
+
+typedef struct tk_array {
+    tk_object object;
+    uint32_t items; /* the ref of a block of its own, or zero */
+} tk_array;
+
+typedef struct tk_text {
+    const char *bytes; /* with a zero after them */
+    uint32_t length;
+} tk_text;
+
+#define TK_NUMBER_TEXT_SIZE 16
+
+static inline tk_object *tk_object_at(const tk_world *world, uint32_t ref) {
+    return tk_at(world, (tk_ref)ref);
+}
+
+static inline uint32_t *tk_slots_of(tk_object *record) {
+    return (uint32_t *)(record + 1);
+}
+
+static inline uint32_t *tk_items_of(const tk_world *world, const tk_object *array) {
+    return tk_at(world, (tk_ref)((const tk_array *)array)->items);
+}
+
+static inline bool tk_is_counted(uint32_t ref) {
+    return ref != 0 && !(ref & 1);
+}
+
+static inline uint32_t tk_retain(const tk_world *world, uint32_t ref) {
+    if (tk_is_counted(ref)) {
+        tk_object_at(world, ref)->uses++;
+    }
+    return ref;
+}
+
+void tk_object_free(const tk_script *script, tk_object *object);
+
+static inline void tk_release(const tk_script *script, uint32_t ref) {
+    if (tk_is_counted(ref) && --tk_object_at(script->world, ref)->uses == 0) {
+        tk_object_free(script, tk_object_at(script->world, ref));
+    }
+}
+
+/* The slot takes over a reference that the caller owns. */
+static inline void tk_put_ref(const tk_script *script, uint32_t *slot, uint32_t owned) {
+    uint32_t old = *slot;
+    *slot = owned;
+    tk_release(script, old);
+}
+
+/* These give false when the heap is full, and leave every object valid. */
+bool tk_object_new(const tk_script *script, uint32_t type, uint32_t *owned);
+bool tk_object_assign(const tk_script *script, tk_object *to, tk_object *from);
+bool tk_array_resize(const tk_script *script, tk_object *array, uint32_t length);
+bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index);
+bool tk_text_new(tk_world *world, const char *bytes, size_t length, uint32_t *owned);
+bool tk_text_join(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right);
+
+void tk_array_remove(const tk_script *script, tk_object *array, uint32_t index);
+
+tk_text tk_text_of(const tk_script *script, uint32_t ref);
+size_t tk_text_length(const char *text);
+int32_t tk_text_compare(tk_text left, tk_text right);
+
+/* Writes a long, a fixed or a bool, and returns the length. */
+size_t tk_write_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind);
+
+/* By content, so it does not matter where anything lies. */
+void tk_ref_describe(const tk_script *script, uint32_t ref, uint32_t type, tk_describer *out);
+
+#endif
