@@ -9,11 +9,13 @@
 #include "soft/session.h"
 
 #define SCREENSHOT_SCALE 2
+#define GAME "Skyraid"
 
 typedef struct settings {
-    bool headless, idle, tasks, stack_report;
-    uint32_t frames, seed;
-    const char *rate, *stage, *screenshot, *trace;
+    bool headless, idle, tasks, stack_report, sync_test;
+    uint32_t frames, seed, rewind;
+    const char *rate, *stage, *screenshot, *trace, *record, *replay;
+    uint8_t first_stage;
 } settings;
 
 static settings read_settings(int argc, char **argv) {
@@ -26,23 +28,31 @@ static settings read_settings(int argc, char **argv) {
         {"--rate", "ntsc|pal", "60 or 50 frames a second (ntsc)", .text = &chosen.rate},
         {"--stage", "1|2|3", "skip the title and begin there", .text = &chosen.stage},
         {"--screenshot", "F.png", "write the last frame", .text = &chosen.screenshot},
+        {"--record", "F", "write a replay of the game", .text = &chosen.record},
+        {"--replay", "F", "play one back to its end, and check it", .text = &chosen.replay},
+        {"--rewind", "N", "with no window, end by rewinding N frames", .number = &chosen.rewind},
+        {"--sync-test", NULL, "run each frame twice, and compare", .flag = &chosen.sync_test},
         {"--tasks", NULL, "begin with the task tree shown", .flag = &chosen.tasks},
         {"--trace", "F.json", "write a trace for Perfetto", .text = &chosen.trace},
         {"--stack-report", NULL, "at the end, suggest stack sizes", .flag = &chosen.stack_report},
         {0}};
-    host_parse_options(argc, argv, "skyraid",
-                       "A vertical shooter. Arrows fly, Z fires, X slows time, Enter starts and "
-                       "pauses,\nM mutes, Tab shows the tasks, F11 fills the screen and Escape "
-                       "quits.\nA gamepad works too.",
-                       options);
+    host_parse_options(
+        argc, argv, "skyraid",
+        "A vertical shooter. Arrows fly, Z fires, X slows time, R rewinds, Enter starts\n"
+        "and pauses, M mutes, Tab shows the tasks, F11 fills the screen and Escape quits.\n"
+        "A gamepad works too.",
+        options);
     return chosen;
 }
 
+/* Zero is the title. It is all the set-up that a replay needs beside the seed and the rate. */
+static uint8_t first_stage(const settings *chosen) {
+    return (uint8_t)(chosen->stage ? chosen->stage[0] - '0' : chosen->headless && !chosen->idle);
+}
+
 static void start(tk_world *world, const settings *chosen) {
-    if (chosen->stage) {
-        sky_start_at_stage(world, chosen->stage[0] - '0');
-    } else if (chosen->headless && !chosen->idle) {
-        sky_start_at_stage(world, 1);
+    if (chosen->first_stage) {
+        sky_start_at_stage(world, chosen->first_stage);
     } else {
         sky_start_at_title(world);
     }
@@ -54,6 +64,9 @@ static bool play_headless(sky_session *session, const settings *chosen) {
         if (sky_session_step(session, pad) != TK_OK) {
             return false;
         }
+    }
+    for (uint32_t frame = 0; frame < chosen->rewind && frame < chosen->frames; frame++) {
+        sky_session_rewind(session);
     }
     return true;
 }
@@ -75,7 +88,7 @@ static bool play(sky_session *session, settings *chosen) {
     if (!chosen->headless) {
         host_app app = sky_session_app(session);
         host_result result = host_run(&app);
-        if (result == HOST_FAILED) {
+        if (result == HOST_FAILED || session->failed) {
             return false;
         }
         if (result == HOST_NO_DISPLAY) {
@@ -117,6 +130,50 @@ static bool play_with_tools(sky_session *session, settings *chosen) {
     return played;
 }
 
+/* A game that went wrong is the one most worth a replay, so it is written however play ends. */
+static bool play_recorded(sky_session *session, settings *chosen) {
+    tk_world *world = session->world;
+    tk_recorder_def def = {.game = GAME, .setup = &chosen->first_stage, .setup_size = 1};
+    tk_recorder *recorder = chosen->record ? tk_recorder_create(world, &def) : NULL;
+    tk_sync_test *test = chosen->sync_test ? tk_sync_test_create(world, NULL) : NULL;
+    session->history = tk_history_create(world, NULL);
+    bool played = session->history && (recorder || !chosen->record) &&
+                  (test || !chosen->sync_test) && play_with_tools(session, chosen);
+    if (recorder && tk_recorder_write(recorder, chosen->record) != TK_OK) {
+        played = false;
+    }
+    tk_history_destroy(session->history);
+    tk_sync_test_destroy(test);
+    tk_recorder_destroy(recorder);
+    return played;
+}
+
+static tk_status play_back(tk_world *world, void *replay) {
+    return tk_replay_over(replay, world) ? TK_OK : tk_replay_step(replay, world);
+}
+
+/* The replay's settings take the place of the command line's. */
+static tk_replay *open_replay(settings *chosen, tk_world_def *def) {
+    tk_replay *replay = tk_replay_open(&(tk_replay_def){.path = chosen->replay, .game = GAME});
+    if (!replay) {
+        return NULL;
+    }
+    tk_replay_info info = tk_replay_get(replay);
+    const uint8_t *stage = info.setup;
+    bool known_rate =
+        info.frame.den == 1 && (info.frame.num == TK_NTSC.num || info.frame.num == TK_PAL.num);
+    if (info.setup_size != 1 || *stage > SKY_STAGES || !known_rate || info.first_frame != 0) {
+        fprintf(stderr, "skyraid: %s does not begin as a game does\n", chosen->replay);
+        tk_replay_close(replay);
+        return NULL;
+    }
+    chosen->first_stage = *stage;
+    chosen->frames = info.last_frame;
+    def->frame = info.frame;
+    def->seed = info.seed;
+    return replay;
+}
+
 int main(int argc, char **argv) {
     static sky_session session;
     settings chosen = read_settings(argc, argv);
@@ -124,8 +181,16 @@ int main(int argc, char **argv) {
     def.frame = strcmp(chosen.rate, "pal") == 0 ? TK_PAL : TK_NTSC;
     def.seed = chosen.seed;
     def.measure_stacks = true;
+    chosen.first_stage = first_stage(&chosen);
+    tk_replay *replay = chosen.replay ? open_replay(&chosen, &def) : NULL;
+    if (chosen.replay && !replay) {
+        return EXIT_FAILURE;
+    }
+    session.play_back = replay ? play_back : NULL;
+    session.play_back_user = replay;
     session.world = tk_world_create(&def);
-    bool played = session.world && play_with_tools(&session, &chosen);
+    bool played = session.world && play_recorded(&session, &chosen);
+    tk_replay_close(replay);
     tk_world_destroy(session.world);
     return played ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -2,12 +2,25 @@
 
 #include "task_view.h"
 
+static void fall_silent(sky_session *session) {
+    session->sequencer = (sky_sequencer){0};
+    sky_sequencer_run(&session->sequencer, 0, NULL, 0, &session->psg);
+}
+
 tk_status sky_session_step(sky_session *session, uint32_t pad) {
     tk_world *world = session->world;
     tk_time before = tk_now(world);
-    sky_set_input(world, &session->frame, pad);
-    tk_status status = tk_step(world);
+    if (!session->play_back) {
+        sky_set_input(world, &session->frame, pad);
+    }
+    tk_status status =
+        session->play_back ? session->play_back(world, session->play_back_user) : tk_step(world);
     sky_describe(world, &session->frame);
+    session->rewinding = false;
+    if (tk_now(world) == before) {
+        fall_silent(session);
+        return status;
+    }
 
     size_t count;
     const tk_effect *effects = tk_effects(world, &count);
@@ -16,9 +29,32 @@ tk_status sky_session_step(sky_session *session, uint32_t pad) {
     return status;
 }
 
+void sky_session_rewind(sky_session *session) {
+    tk_history_rewind(session->history, 1);
+    sky_describe(session->world, &session->frame);
+    session->rewinding = true;
+    fall_silent(session);
+}
+
+/* The bar shows where the game is in what the history holds. */
+static void draw_rewind(const sky_session *session, host_canvas *canvas) {
+    enum { BAR = 80, LEFT = (SKY_WIDTH - BAR) / 2, TOP = SKY_HEIGHT - 26 };
+    static const char label[] = "REWIND";
+    tk_history_range held = tk_history_held(session->history);
+    uint32_t behind = tk_frame(session->world) - held.oldest;
+    int filled = behind ? (int)(behind * BAR / (held.newest - held.oldest)) : 0;
+    host_fill(canvas, LEFT - 4, TOP - 3, BAR + 8, 19, 0x101030);
+    host_text(canvas, (SKY_WIDTH - host_text_width(label)) / 2, TOP, label, 0xFFFFFF);
+    host_fill(canvas, LEFT, TOP + 10, BAR, 3, 0x484878);
+    host_fill(canvas, LEFT, TOP + 10, filled, 3, 0xFFD040);
+}
+
 void sky_session_draw(sky_session *session, host_canvas *canvas) {
     sky_screen_sync(&session->screen, session->world);
     sky_screen_draw(&session->screen, &session->frame.video, canvas->pixels);
+    if (session->rewinding) {
+        draw_rewind(session, canvas);
+    }
     if (session->shows_tasks) {
         sky_draw_tasks(session->world, canvas);
     }
@@ -40,8 +76,12 @@ static bool step(void *user, const host_input *input) {
     sky_session *session = user;
     session->muted ^= input->key_pressed['m'];
     session->shows_tasks ^= input->key_pressed[HOST_KEY_TAB];
-    return sky_session_step(session, pad_of(input->held)) == TK_OK &&
-           !input->key_pressed[HOST_KEY_ESCAPE];
+    if (session->history && (input->key_held['r'] || (input->held & HOST_C))) {
+        sky_session_rewind(session);
+    } else if (sky_session_step(session, pad_of(input->held)) != TK_OK) {
+        session->failed = true;
+    }
+    return !session->failed && !input->key_pressed[HOST_KEY_ESCAPE];
 }
 
 static void draw(void *user, host_canvas *canvas) {
