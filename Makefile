@@ -4,14 +4,15 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
 DEMO_PACKAGES = cmake libc6-dev libsdl2-dev libstb-dev
 TEST_PACKAGES = $(DEMO_PACKAGES) libcmocka-dev pkg-config gcc g++ clang libclang-rt-dev binutils \
-	gdb valgrind python3
+	gdb valgrind python3 mandoc
 BENCH_PACKAGES = cmake g++ libboost-context-dev libev-dev libuv1-dev
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test test-ports traces test-matrix fuzz soak coverage bench docs lint clean
+.PHONY: all run test test-ports traces test-matrix fuzz soak coverage bench lint clean
+.PHONY: docs test-grammar
 
 all:
 	@tools/need cmake libc6-dev
@@ -66,6 +67,11 @@ bench:
 docs:
 	@tools/need python3
 	@tools/api-reference >docs/api.md.new && mv docs/api.md.new docs/api.md
+
+test-grammar:
+	@command -v npm >/dev/null || tools/need npm
+	@npm install --silent --prefix $(BUILD)/grammar vscode-textmate@9.4.0 vscode-oniguruma@2.0.1
+	@NODE_PATH=$(abspath $(BUILD))/grammar/node_modules node tests/editors/tokenize.js
 
 lint:
 	@tools/need $(TEST_PACKAGES) $(BENCH_PACKAGES) clang-format clang-tidy git
