@@ -1,0 +1,20 @@
+if(NOT TARGET ticklet_cli)
+  message(STATUS "Skipping the script tests: they need TICKLET_CLI")
+  return()
+endif()
+
+function(script_test name runner)
+  add_test(NAME scripts_${name}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${runner} $<TARGET_FILE:ticklet_cli> ${ARGN}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(scripts_${name} PROPERTIES TIMEOUT 300)
+endfunction()
+
+# Each folder of scripts is one test.
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.tks)
+list(TRANSFORM scripts REPLACE "/.*" "" OUTPUT_VARIABLE topics)
+list(REMOVE_DUPLICATES topics)
+foreach(topic IN LISTS topics)
+  script_test(${topic} run-scripts tests/scripts/${topic})
+endforeach()
+
