@@ -12,7 +12,7 @@ COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all run test test-ports traces test-matrix fuzz soak coverage bench lint clean
-.PHONY: docs test-grammar
+.PHONY: docs rewind-gif test-grammar
 
 all:
 	@tools/need cmake libc6-dev
@@ -67,6 +67,15 @@ bench:
 docs:
 	@tools/need python3
 	@tools/api-reference >docs/api.md.new && mv docs/api.md.new docs/api.md
+
+rewind-gif:
+	@tools/need $(DEMO_PACKAGES) imagemagick gifsicle
+	@$(CONFIGURE) -DTICKLET_DEMOS=ON
+	@$(COMPILE) --target skyraid_film
+	@rm -rf $(BUILD)/film && mkdir $(BUILD)/film
+	@cd $(BUILD)/film && ../bin/skyraid_film && convert -delay 5 -loop 0 *.png film.gif
+	@gifsicle --no-warnings -O3 --colors 256 $(BUILD)/film/film.gif -o docs/images/rewind.gif
+	@echo "Wrote docs/images/rewind.gif"
 
 test-grammar:
 	@command -v npm >/dev/null || tools/need npm

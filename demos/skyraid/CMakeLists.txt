@@ -12,3 +12,8 @@ ticklet_strict(skyraid_soft)
 
 ticklet_program(skyraid main.c)
 target_link_libraries(skyraid PRIVATE skyraid_soft host_desktop)
+
+if(TARGET host_desktop)
+  ticklet_program(skyraid_film film.c)
+  target_link_libraries(skyraid_film PRIVATE skyraid_soft host_desktop)
+endif()
