@@ -4,15 +4,6 @@
 
 enum { START = 1 };
 
-static bool await_start(tk_self *self) {
-    while (tk_next(self)) {
-        if (tk_input_pressed(tk_world_of(self), 0) & START) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void announce(tk_world *world, intptr_t unused) {
     (void)unused;
     printf("frame %3u: %s\n", (unsigned)tk_frame(world), tk_scene_name(world));
@@ -20,7 +11,7 @@ static void announce(tk_world *world, intptr_t unused) {
 
 static void pause_menu(tk_self *self, void *args) {
     (void)args;
-    await_start(self);
+    tk_await_press(self, 0, START);
     tk_scene_pop(tk_world_of(self));
 }
 
@@ -29,7 +20,7 @@ static const tk_scene_def game_over = {.name = "game over", .enter = announce};
 
 static void watch_for_pause(tk_self *self, void *args) {
     (void)args;
-    while (await_start(self)) {
+    while (tk_await_press(self, 0, START)) {
         tk_scene_push(tk_world_of(self), &paused);
     }
 }
@@ -50,7 +41,7 @@ static const tk_scene_def playing = {
 
 static void title_screen(tk_self *self, void *args) {
     (void)args;
-    await_start(self);
+    tk_await_press(self, 0, START);
     tk_scene_change(tk_world_of(self), &playing);
 }
 

@@ -5,6 +5,7 @@
 #include "base.h"
 
 #define TK_PLAYER_COUNT 8
+#define TK_ANY_BUTTON 0xFFFFFFFFU
 
 TK_BEGIN_DECLS
 
@@ -16,6 +17,10 @@ TK_API uint32_t tk_input(const tk_world *world, int player);
 /* The bits that came on, or went off, since the step before. */
 TK_API uint32_t tk_input_pressed(const tk_world *world, int player);
 TK_API uint32_t tk_input_released(const tk_world *world, int player);
+
+/* Waits until one of these buttons comes on, in a later step than this. So the press that opened a
+ * menu does not also close it. */
+TK_API bool tk_await_press(tk_self *self, int player, uint32_t buttons);
 
 TK_END_DECLS
 

@@ -208,6 +208,8 @@ TASK(bungler) {
     refuses_wait(tk_join(self, (tk_task){0}), bad, "the task is none");
     refuses_wait(tk_await(self, (tk_signal){0}, NULL), bad, "the signal is none");
     refuses_wait(tk_wait_until(self, NULL, NULL), bad, "condition is null");
+    refuses_wait(tk_await_press(self, 8, 1), bad, "player must be 0 to 7");
+    refuses_wait(tk_await_press(self, 0, 0), bad, "buttons is zero");
     refuses_wait(tk_call(self, NULL), bad, "defs is null");
     refuses_wait(tk_race(self, defs, 0, NULL), bad, "a race needs a member");
     refuses_wait(tk_race(self, defs, 2, &winner), bad, "cannot spawn bat: fn is null");

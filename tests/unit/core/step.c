@@ -132,6 +132,26 @@ TEST(input_holds_and_its_edges_last_one_step) {
     assert_int_equal(tk_input(world, 0), 0);
 }
 
+TASK(log_presses) {
+    do {
+        tk_await_press(tk_within(self, TK_JIFFIES(32)), 7, 6);
+        log_at(world, "%s", tk_outcome_name(tk_why(self)));
+    } while (tk_why(self) != TK_DISMISSED);
+}
+
+TEST(a_wait_for_a_press_needs_a_new_one_of_its_buttons) {
+    static const uint32_t held[] = {2, 2, 3, 6, 0, 2, 2, 2, 2, 2, 2, 2, 2};
+    tk_task task = TK_SPAWN(world, log_presses);
+    for (size_t i = 0; i < COUNT_OF(held); i++) {
+        tk_set_input(world, 7, held[i]);
+        tk_set_input(world, 0, ~held[i]);
+        run_steps(world, 1);
+    }
+    tk_dismiss(world, task);
+    run_steps(world, 1);
+    assert_log("TK_DONE@20 TK_DONE@30 TK_TIMED_OUT@62 TK_DISMISSED@65");
+}
+
 HANDLER(emit_effect) {
     tk_effect_emit(world, 1, (int32_t)data);
 }
