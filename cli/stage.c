@@ -1,18 +1,115 @@
+/* The stage at a terminal: lines go to standard output, and choices come from standard input. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "cli.h"
 
-const tk_module *const cli_modules[] = {&tk_core_module, &tk_timer_module, &tk_scene_module,
-                                        &tk_string_module, &tk_math_module};
+const tk_module *const cli_modules[] = {&tk_core_module,   &tk_timer_module, &tk_scene_module,
+                                        &tk_string_module, &tk_math_module,  &tk_entity_module,
+                                        &tk_stage_module};
 const size_t cli_module_count = sizeof cli_modules / sizeof *cli_modules;
 
+static void print_speech(const tk_world *world, tk_actor actor, const char *text, void *user) {
+    const char *name = tk_actor_get(world, actor).name;
+    if (!((const session *)user)->is_over) {
+        (void)printf("%s%s%s\n", name, *name ? ": " : "", text);
+    }
+}
+
 void stage_open(session *run) {
-    (void)run;
+    (void)tk_set_speech_listener(run->world, print_speech, run);
+    if (run->chosen->skip) {
+        (void)tk_input_skip_all(run->world, true);
+    }
+}
+
+/* One line without the blanks around it, cut to fit. False at the end of the input. */
+static bool read_answer(char *answer, size_t capacity) {
+    size_t length = 0;
+    int character = getchar();
+    bool any = character != EOF;
+    for (; character != EOF && character != '\n' && character != '\r'; character = getchar()) {
+        if (length + 1 < capacity && (length || !isspace(character))) {
+            answer[length++] = (char)character;
+        }
+        if (length == 3 && memcmp(answer, "\xEF\xBB\xBF", 3) == 0) {
+            length = 0;
+        }
+    }
+    while (length && isspace((unsigned char)answer[length - 1])) {
+        length--;
+    }
+    answer[length] = '\0';
+    return any;
+}
+
+static bool same_but_for_case(const char *a, const char *b) {
+    while (*a && tolower((unsigned char)*a) == tolower((unsigned char)*b)) {
+        a++;
+        b++;
+    }
+    return *a == *b;
+}
+
+/* A number comes first, in case an option's text is another option's number. */
+static size_t option_meant(const tk_world *world, const char *answer) {
+    char *end = NULL;
+    size_t index = strtoul(answer, &end, 10) - 1;
+    if (!*end && tk_choice_option(world, index)) {
+        return index;
+    }
+    for (index = 0; index < tk_choice_count(world); index++) {
+        if (tk_choice_option(world, index) &&
+            same_but_for_case(tk_choice_option(world, index), answer)) {
+            break;
+        }
+    }
+    return index;
+}
+
+static tk_status ask_the_player(const session *run) {
+    char answer[TK_MAX_TEXT + 1] = "";
+    (void)fflush(stdout);
+    for (size_t i = 0; i < tk_choice_count(run->world); i++) {
+        if (tk_choice_option(run->world, i)) {
+            (void)fprintf(stderr, "  %zu. %s\n", i + 1, tk_choice_option(run->world, i));
+        }
+    }
+    while (read_answer(answer, sizeof answer)) {
+        size_t index = option_meant(run->world, answer);
+        if (tk_choice_option(run->world, index)) {
+            return tk_input_pick(run->world, index);
+        }
+        if (*answer) {
+            (void)fprintf(stderr, "\"%.60s\" is not an option; give one's number or its text\n",
+                          answer);
+        }
+    }
+    (void)fprintf(stderr,
+                  "%s: error: standard input ended while a choice was waiting for an answer\n",
+                  run->path);
+    return TK_ERR_STATE;
 }
 
 tk_status stage_step(session *run) {
-    return tk_step(run->world);
+    tk_status status = tk_choice_count(run->world) ? ask_the_player(run) : TK_OK;
+    return status == TK_OK ? tk_step(run->world) : status;
+}
+
+/* An entity that moves may yet hit something or leave the field, and so wake a task. */
+static bool any_entity_moves(const tk_world *world) {
+    for (tk_entity entity = {0};
+         !TK_IS_NONE(entity = tk_entity_next(world, entity, TK_ANY_KIND));) {
+        tk_vec velocity = tk_entity_velocity(world, entity);
+        if ((velocity.x || velocity.y) && !tk_group_paused(world, tk_entity_group(world, entity))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool stage_busy(const session *run) {
-    (void)run;
-    return false;
+    return tk_choice_count(run->world) ||
+           (tk_world_usage(run->world).tasks && any_entity_moves(run->world));
 }

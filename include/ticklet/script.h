@@ -142,6 +142,8 @@ TK_API extern const tk_module tk_timer_module;  /* timers */
 TK_API extern const tk_module tk_scene_module;  /* scenes and groups */
 TK_API extern const tk_module tk_string_module; /* strings */
 TK_API extern const tk_module tk_math_module;   /* maths and bits */
+TK_API extern const tk_module tk_entity_module; /* entities, tweens, animation, collisions */
+TK_API extern const tk_module tk_stage_module;  /* walkboxes, actors, dialogue, cutscenes */
 
 TK_END_DECLS
 

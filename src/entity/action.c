@@ -76,6 +76,9 @@ void tk_describe_actions(const tk_world *world, tk_ring actions, tk_describer *o
         tk_describe_field(out, "group", tk_describe_group_id(world, action->alarm.node.group));
         tk_describe_schedule(world, &action->alarm.node, out);
         tk_describe_waiters(world, action->waiters, out);
+        if (action->ticket) {
+            tk_describe_field(out, "ticket", action->ticket);
+        }
         if (action->kind->describe) {
             action->kind->describe(world, action, out);
         }

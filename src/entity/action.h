@@ -37,6 +37,7 @@ struct tk_action {
     const tk_action_kind *kind;
     tk_link link; /* in its entity's ring or the layer's, until it ends */
     tk_ring waiters;
+    uint32_t ticket; /* by which the script that started it knows it; otherwise zero */
     uint8_t concerns;
 };
 

@@ -3,6 +3,12 @@
 #include "core/wait.h"
 #include "stage.h"
 
+/* Scripts have one code for all of these causes, which is what 0 means to them. */
+static void wake_as_aborted(tk_world *world, tk_task_record *task, int32_t why) {
+    tk_wake(world, task, TK_ABORTED);
+    task->self->code = tk_has_stack(task) ? why : 0;
+}
+
 static void end_cue(tk_world *world, tk_cue *cue, bool aborted, size_t result) {
     cue->over = true;
     cue->aborted = aborted;
@@ -15,7 +21,10 @@ static void end_cue(tk_world *world, tk_cue *cue, bool aborted, size_t result) {
     } else {
         tk_choice_retire(world, (tk_choice_record *)cue);
     }
-    tk_wake_all(world, &cue->waiters, aborted ? TK_ABORTED : TK_DONE, (intptr_t)result);
+    while (aborted && cue->waiters) {
+        wake_as_aborted(world, tk_first_waiter(world, cue->waiters), cue->result);
+    }
+    tk_wake_all(world, &cue->waiters, TK_DONE, 0);
     if (!cue->tie.link.home) {
         tk_heap_give(world, cue);
     }
@@ -94,8 +103,7 @@ void tk_cue_set_alarm(tk_world *world, tk_cue *cue, uint64_t jiffies) {
 
 void tk_begin_aborted(tk_task_record *task, int32_t code, const char *call) {
     if (tk_wait_open(task, TK_STATE_LAYER, call)) {
-        tk_wake(task->self->world, task, TK_ABORTED);
-        task->self->code = code;
+        wake_as_aborted(task->self->world, task, code);
     }
 }
 

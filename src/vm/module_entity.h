@@ -1,0 +1,46 @@
+/* What the two halves of the entity module share. */
+#ifndef TICKLET_VM_MODULE_ENTITY_H
+#define TICKLET_VM_MODULE_ENTITY_H
+
+#include "catch.h"
+
+static inline tk_entity tk_arg_entity(tk_host_call *call, size_t index) {
+    tk_handle handle = tk_arg_handle(call, index);
+    return (tk_entity){handle.slot, handle.generation};
+}
+
+static inline void tk_return_entity(tk_host_call *call, tk_entity entity) {
+    tk_return_handle(call, (tk_handle){entity.slot, entity.generation});
+}
+
+static inline tk_vec tk_arg_vec(tk_host_call *call, size_t index) {
+    return (tk_vec){tk_arg_fixed(call, index), tk_arg_fixed(call, index + 1)};
+}
+
+/* Scripts give angles in degrees. This is in the units of tk_angle, but keeps whole turns. */
+static inline int32_t tk_arg_turn(tk_host_call *call, size_t index) {
+    tk_fixed degrees = tk_arg_fixed(call, index);
+    return degrees / 360 + degrees % 360 / 180;
+}
+
+/* The tags of tk_entity_tweening. */
+enum tk_tween_form {
+    TK_FORM_MOVE_TO,
+    TK_FORM_MOVE_BY,
+    TK_FORM_SWAY,
+    TK_FORM_RISE_TO,
+    TK_FORM_TURN_TO,
+    TK_FORM_TURN_BY,
+    TK_FORM_FADE_TO,
+    TK_FORM_FOLLOW
+};
+
+/* And of tk_entity_watching. */
+enum tk_watch_form { TK_FORM_PLAY, TK_FORM_FINISH_ANIMATION, TK_FORM_HIT };
+
+extern const tk_host_wait tk_entity_tweening, tk_entity_watching, tk_entity_lingering;
+
+/* These start what the waits wait for. */
+tk_host_fn tk_script_tween, tk_script_animate;
+
+#endif

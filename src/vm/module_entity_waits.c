@@ -1,0 +1,182 @@
+/* Tweens, animation and hits, as waits for scripts. Each keeps its entity in its first two words.
+ */
+#include "entity/action.h"
+#include "module_entity.h"
+
+enum { WORD_SLOT, WORD_GENERATION, WORD_TICKET, WORD_DUE };
+enum { WORD_KINDS = WORD_TICKET, WORD_WAITER };
+
+static tk_entity entity_of_wait(const uint32_t *state) {
+    return (tk_entity){state[WORD_SLOT], state[WORD_GENERATION]};
+}
+
+static void keep_entity_of_wait(tk_host_call *call, uint32_t *state) {
+    state[WORD_SLOT] = tk_arg_entity(call, 0).slot;
+    state[WORD_GENERATION] = tk_arg_entity(call, 0).generation;
+}
+
+static void start_script_path(tk_host_call *call) {
+    tk_vec points[TK_MAX_ARGUMENTS / 2];
+    tk_path path = {.points = points, .speed = tk_arg_fixed(call, 1)};
+    if (tk_arg_count(call) % 2 != 0) {
+        tk_host_fail(call, "a path needs an x and a y for each point");
+        return;
+    }
+    for (size_t i = 2; i < tk_arg_count(call); i += 2) {
+        points[path.count++] = tk_arg_vec(call, i);
+    }
+    tk_world *world = tk_catch_begin(call);
+    (void)tk_path_start(world, tk_arg_entity(call, 0), &path);
+    tk_catch_end(world);
+}
+
+void tk_script_tween(tk_host_call *call) {
+    int32_t form = tk_host_tag(call);
+    if (form == TK_FORM_FOLLOW) {
+        start_script_path(call);
+        return;
+    }
+    size_t last = tk_arg_count(call) - 1;
+    tk_tween_def def = {.duration = tk_arg_duration(call, last - 1),
+                        .ease = (tk_ease)tk_arg_long(call, last),
+                        .relative = form == TK_FORM_MOVE_BY || form == TK_FORM_SWAY ||
+                                    form == TK_FORM_TURN_BY,
+                        .bounce = form == TK_FORM_SWAY};
+    if (form <= TK_FORM_SWAY) {
+        def.position = tk_arg_vec(call, 1);
+    } else if (form == TK_FORM_RISE_TO) {
+        def.property = TK_PROPERTY_HEIGHT;
+        def.value = tk_arg_fixed(call, 1);
+    } else if (form != TK_FORM_FADE_TO) {
+        def.property = TK_PROPERTY_FACING;
+        def.value = tk_arg_turn(call, 1);
+    } else if (tk_arg_within(call, 1, "the opacity", 0, TK_OPAQUE, &def.value)) {
+        def.property = TK_PROPERTY_OPACITY;
+    } else {
+        return;
+    }
+    tk_world *world = tk_catch_begin(call);
+    (void)tk_tween_start(world, tk_arg_entity(call, 0), &def);
+    tk_catch_end(world);
+}
+
+/* The tween starts at the call, so it may be over, or replaced, before its task first runs. The
+ * ticket tells it from its successors, and when it was due tells which of the two happened. */
+static void begin_script_tween(tk_host_call *call, uint32_t *state) {
+    tk_world *world = tk_host_world(call);
+    keep_entity_of_wait(call, state);
+    tk_script_tween(call);
+    const tk_entity_record *entity = tk_find_entity(world, entity_of_wait(state));
+    if (entity && entity->actions && !call->failed) {
+        tk_action *action = tk_action_of_link(tk_ring_last(world, entity->actions));
+        state[WORD_TICKET] = action->ticket = world->live.armings++ << 1 | 1;
+        state[WORD_DUE] = action->alarm.node.due;
+    }
+}
+
+static tk_action *tween_of_wait(const tk_world *world, const uint32_t *state) {
+    const tk_entity_record *entity = tk_find_entity(world, entity_of_wait(state));
+    TK_EACH_LINK (link, world, entity && state[WORD_TICKET] ? entity->actions : 0) {
+        if (tk_action_of_link(link)->ticket == state[WORD_TICKET]) {
+            return tk_action_of_link(link);
+        }
+    }
+    return NULL;
+}
+
+static void resume_script_tween(tk_host_call *call, uint32_t *state) {
+    const tk_world *world = tk_host_world(call);
+    if (tk_host_woken(call)) {
+        return;
+    }
+    const tk_entity_record *entity = tk_find_entity(world, entity_of_wait(state));
+    tk_action *tween = tween_of_wait(world, state);
+    tk_task_record *task = tween ? tk_host_suspend(call) : NULL;
+    if (task) {
+        tk_begin_wait_in(task, &tween->waiters, TK_STATE_LAYER, "a tween");
+    } else if (!tween && !(entity && tk_is_due(tk_at(world, entity->group), state[WORD_DUE]))) {
+        tk_host_abort(call, TK_WAITERR_ABORTED);
+    }
+}
+
+static void cancel_script_tween(tk_host_call *call, uint32_t *state) {
+    tk_action *tween = tween_of_wait(tk_host_world(call), state);
+    if (tween) {
+        tk_action_end(tk_host_world(call), tween, TK_GONE);
+    }
+}
+
+const tk_host_wait tk_entity_tweening = {begin_script_tween, resume_script_tween,
+                                         cancel_script_tween};
+
+void tk_script_animate(tk_host_call *call) {
+    int32_t first = 0;
+    int32_t count = 0;
+    if (tk_arg_within(call, 1, "the first frame", 0, UINT16_MAX, &first) &&
+        tk_arg_within(call, 2, "the count of frames", 1, INT16_MAX, &count)) {
+        tk_animation animation = {.first = (uint16_t)first,
+                                  .count = (uint16_t)count,
+                                  .rate = tk_arg_duration(call, 3),
+                                  .play = tk_arg_count(call) > 4 ? (tk_play)tk_arg_long(call, 4)
+                                                                 : TK_PLAY_ONCE};
+        tk_world *world = tk_catch_begin(call);
+        (void)tk_animate(world, tk_arg_entity(call, 0), &animation);
+        tk_catch_end(world);
+    }
+}
+
+static void begin_script_watch(tk_host_call *call, uint32_t *state) {
+    int32_t kinds = 0;
+    keep_entity_of_wait(call, state);
+    if (tk_host_tag(call) == TK_FORM_PLAY) {
+        tk_script_animate(call);
+    } else if (tk_host_tag(call) == TK_FORM_HIT &&
+               tk_arg_within(call, 1, "the set of kinds", 0, UINT16_MAX, &kinds)) {
+        state[WORD_KINDS] = (uint32_t)kinds;
+    }
+}
+
+/* A task that is ending is not running, and lets go of its action by itself. */
+static void close_script_watch(tk_world *world, const uint32_t *state, tk_action_result *result) {
+    tk_task_record *task = tk_running_task(world);
+    if (task && tk_describe_task_id(world, task) == state[WORD_WAITER]) {
+        tk_close_action(task, result);
+    }
+}
+
+static void resume_script_watch(tk_host_call *call, uint32_t *state) {
+    tk_world *world = tk_host_world(call);
+    bool for_hit = tk_host_tag(call) == TK_FORM_HIT;
+    if (tk_host_woken(call)) {
+        tk_action_result result = {0};
+        close_script_watch(world, state, &result);
+        if (for_hit) {
+            tk_return_entity(call, result.hit.other);
+        }
+        return;
+    }
+    tk_task_record *task = tk_host_suspend(call);
+    state[WORD_WAITER] = tk_describe_task_id(world, task);
+    if (task && for_hit) {
+        tk_begin_await_hit(task, entity_of_wait(state), state[WORD_KINDS]);
+    } else if (task) {
+        tk_begin_await_animation(task, entity_of_wait(state));
+    }
+}
+
+static void cancel_script_watch(tk_host_call *call, uint32_t *state) {
+    close_script_watch(tk_host_world(call), state, NULL);
+}
+
+const tk_host_wait tk_entity_watching = {begin_script_watch, resume_script_watch,
+                                         cancel_script_watch};
+
+static void resume_script_linger(tk_host_call *call, uint32_t *state) {
+    (void)state;
+    tk_task_record *task = tk_host_suspend(call);
+    if (task) {
+        tk_begin_linger(task);
+    }
+}
+
+const tk_host_wait tk_entity_lingering = {NULL, resume_script_linger, NULL};
