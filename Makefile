@@ -12,7 +12,7 @@ COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all run test test-ports traces test-matrix fuzz soak coverage bench lint clean
-.PHONY: docs rewind-gif test-grammar
+.PHONY: run-adventure docs rewind-gif test-grammar
 
 all:
 	@tools/need cmake libc6-dev
@@ -24,6 +24,12 @@ run:
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON
 	@$(COMPILE) --target skyraid
 	@cd $(BUILD) && bin/skyraid $(ARGS)
+
+run-adventure:
+	@tools/need $(DEMO_PACKAGES)
+	@$(CONFIGURE) -DTICKLET_DEMOS=ON
+	@$(COMPILE) --target adventure
+	@cd $(BUILD) && bin/adventure $(ARGS)
 
 test:
 	@tools/need $(TEST_PACKAGES)

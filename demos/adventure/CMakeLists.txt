@@ -1,0 +1,27 @@
+# A build for another machine names a `ticklet` that runs on this one.
+if(TICKLET_COMMAND)
+  set(command ${TICKLET_COMMAND})
+elseif(TARGET ticklet_cli)
+  set(command ticklet_cli)
+else()
+  message(STATUS "Skipping the adventure: it needs the ticklet command")
+  return()
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS script/*.tks)
+set(bytecode ${CMAKE_CURRENT_BINARY_DIR}/adventure.c)
+add_custom_command(OUTPUT ${bytecode}
+  COMMAND ${command} build adventure.tks -o ${bytecode}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/script
+  DEPENDS ${command} ${scripts} VERBATIM)
+
+# The game needs neither SDL nor libc.
+file(GLOB art CONFIGURE_DEPENDS art/*.c)
+add_library(adventure_game STATIC game.c screen.c speaker.c ${art} ${bytecode})
+target_link_libraries(adventure_game PUBLIC host_common)
+ticklet_strict(adventure_game)
+
+ticklet_program(adventure main.c clicks.c)
+target_compile_definitions(adventure PRIVATE
+  ADVENTURE_WALKTHROUGH="${CMAKE_CURRENT_SOURCE_DIR}/walkthrough.clicks")
+target_link_libraries(adventure PRIVATE adventure_game host_desktop)

@@ -1,0 +1,53 @@
+/* Everything that the script can put on the screen. */
+#ifndef ADVENTURE_ART_H
+#define ADVENTURE_ART_H
+
+#include <ticklet/actor.h>
+
+#include "paint.h"
+
+enum { ROOM_WIDTH = 320, ROOM_HEIGHT = 160 };
+
+/* script/assets.tks gives these the same numbers. */
+enum sprite {
+    SPRITE_QUAY,
+    SPRITE_LAMP_ROOM,
+    SPRITE_DOOR,
+    SPRITE_KEY,
+    SPRITE_CRATES,
+    SPRITE_BOAT,
+    SPRITE_GULL,
+    SPRITE_LENS,
+    SPRITE_LEVER,
+    SPRITE_HATCH,
+    SPRITE_CAT,
+    SPRITE_SHIP,
+    SPRITE_BEAM,
+    SPRITE_CURTAIN,
+    SPRITE_TITLE,
+    SPRITE_COUNT
+};
+enum costume { COSTUME_PIP, COSTUME_MAREN };
+
+/* Where and when to draw an entity. The time is tk_now, for what only shimmers. */
+typedef struct prop {
+    int x, y; /* its top left corner */
+    int frame, opacity;
+    tk_angle facing;
+    bool mirrored;
+    uint32_t time;
+} prop;
+
+typedef void painter(host_canvas *canvas, const prop *at);
+
+painter paint_quay, paint_door, paint_key, paint_crates, paint_boat, paint_gull;
+painter paint_lamp_room, paint_lens, paint_lever, paint_hatch, paint_cat, paint_ship, paint_beam;
+
+/* The view that both rooms share, down to the bottom of the room. */
+void paint_seascape(host_canvas *canvas, int horizon, bool night, uint32_t time);
+
+/* An actor's spot is between its feet. */
+enum { PERSON_WIDTH = 16, PERSON_HEIGHT = 34 };
+void paint_person(host_canvas *canvas, const tk_actor_info *actor, uint32_t time);
+
+#endif

@@ -1,0 +1,133 @@
+#include "game.h"
+
+/* `ticklet build` makes these from script/adventure.tks. */
+extern const unsigned char script_adventure[];
+extern const unsigned long script_adventure_size;
+
+/* A click reaches the script as one step of input, which script/pointer.tks takes apart. */
+enum { CLICK_ROW = 1000 };
+
+static void hear_line(const tk_world *world, tk_actor actor, const char *text, void *user) {
+    adventure *game = user;
+    tk_actor_info info = tk_actor_get(world, actor);
+    speaker_babble(&game->speaker, info.costume, text);
+    if (game->transcribe) {
+        game->transcribe(info.name, text);
+    }
+}
+
+static void hear_print(tk_world *world, const char *line, size_t length) {
+    const adventure *game = tk_user(world);
+    (void)length;
+    if (game->transcribe) {
+        game->transcribe(NULL, line);
+    }
+}
+
+bool adventure_open(adventure *game, void (*transcribe)(const char *name, const char *text)) {
+    static const tk_module *const modules[] = {&tk_core_module, &tk_scene_module, &tk_math_module,
+                                               &tk_entity_module, &tk_stage_module};
+    *game = (adventure){.transcribe = transcribe, .pointer_x = -1};
+    game->world =
+        tk_world_create(&(tk_world_def){.max_tasks = 32, .max_entities = 32, .user = game});
+    if (!game->world) {
+        return false;
+    }
+    tk_script *script = tk_script_load(
+        game->world, &(tk_script_def){.bytecode = script_adventure,
+                                      .size = script_adventure_size,
+                                      .modules = modules,
+                                      .module_count = sizeof modules / sizeof *modules,
+                                      .on_print = hear_print});
+    if (!script || tk_set_speech_listener(game->world, hear_line, game) != TK_OK ||
+        TK_IS_NONE(tk_script_spawn(script, "Main", NULL, 0))) {
+        adventure_close(game);
+        return false;
+    }
+    return true;
+}
+
+void adventure_close(adventure *game) {
+    tk_world_destroy(game->world);
+    game->world = NULL;
+}
+
+static void answer_choice(tk_world *world, const host_input *input) {
+    size_t index =
+        input->pressed & HOST_CLICK ? adventure_option_at(world, input->pointer_y) : TK_MAX_OPTIONS;
+    for (int row = 0; row < 9; row++) {
+        index = input->key_pressed['1' + row] ? adventure_option_in_row(world, row) : index;
+    }
+    if (tk_choice_option(world, index)) {
+        tk_input_pick(world, index);
+    }
+}
+
+static bool anyone_talks(const tk_world *world) {
+    for (tk_actor actor = {0}; !TK_IS_NONE(actor = tk_actor_next(world, actor));) {
+        if (tk_actor_get(world, actor).line) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void give_input(tk_world *world, const host_input *input) {
+    bool skips = input->key_pressed[HOST_KEY_ESCAPE] || input->key_pressed[' '];
+    bool clicks = (input->pressed & HOST_CLICK) != 0;
+    if (tk_choice_count(world)) {
+        answer_choice(world, input);
+    } else if (skips && tk_in_cutscene(world)) {
+        tk_input_skip(world);
+    } else if (skips || (input->pressed & HOST_RIGHT_CLICK) ||
+               (clicks && anyone_talks(world) && !tk_in_cutscene(world))) {
+        tk_input_next_line(world);
+    } else if (clicks) {
+        tk_set_input(world, 0, (uint32_t)(1 + input->pointer_x + input->pointer_y * CLICK_ROW));
+    }
+}
+
+void adventure_step(adventure *game, const host_input *input, uint32_t budget) {
+    tk_world *world = game->world;
+    game->pointer_x = input->pointer_x;
+    game->pointer_y = input->pointer_y;
+    tk_set_input(world, 0, 0);
+    if (!tk_skipping(world)) {
+        give_input(world, input);
+    }
+    /* Input holds until it is set again, so a click must not begin a run of steps. */
+    tk_step_skipping(world, tk_input(world, 0) ? 1 : budget);
+
+    size_t count = 0;
+    const tk_effect *effects = tk_effects(world, &count);
+    for (size_t i = 0; i < count; i++) {
+        speaker_play(&game->speaker, effects[i].kind);
+    }
+    if (!anyone_talks(world) || tk_skipping(world)) {
+        speaker_babble(&game->speaker, 0, "");
+    }
+}
+
+static bool step_app(void *game, const host_input *input) {
+    adventure_step(game, input, ADVENTURE_SKIP_BUDGET);
+    return !input->key_pressed['q'];
+}
+
+static void draw_app(void *game, host_canvas *canvas) {
+    adventure_draw(game, canvas);
+}
+
+static void mix_app(void *game, int16_t *samples, size_t count) {
+    speaker_mix(&((adventure *)game)->speaker, samples, count);
+}
+
+host_app adventure_app(adventure *game) {
+    return (host_app){.title = "The Last Light",
+                      .width = ADVENTURE_WIDTH,
+                      .height = ADVENTURE_HEIGHT,
+                      .hide_pointer = true,
+                      .user = game,
+                      .step = step_app,
+                      .draw = draw_app,
+                      .mix = mix_app};
+}

@@ -1,0 +1,41 @@
+/* The adventure, apart from any platform. Its logic is all in script/; this only loads it, hands it
+ * the player's input, and draws and sounds what it does. */
+#ifndef ADVENTURE_GAME_H
+#define ADVENTURE_GAME_H
+
+#include <ticklet/ticklet.h>
+
+#include "host/host.h"
+#include "speaker.h"
+
+enum { ADVENTURE_WIDTH = 320, ADVENTURE_HEIGHT = 200 };
+
+/* The most steps that a skip takes in one of the host's frames. */
+enum { ADVENTURE_SKIP_BUDGET = 300 };
+
+typedef struct adventure {
+    tk_world *world;
+    speaker speaker;
+    int pointer_x, pointer_y;
+
+    /* If set, it hears each spoken line, and with no name each printed one. */
+    void (*transcribe)(const char *name, const char *text);
+} adventure;
+
+/* False after the cause has been logged. The game must stay where it is until it is closed. */
+bool adventure_open(adventure *game, void (*transcribe)(const char *name, const char *text));
+void adventure_close(adventure *game);
+
+/* One of the host's frames: a step, or up to `budget` of them while a cutscene is skipped. */
+void adventure_step(adventure *game, const host_input *input, uint32_t budget);
+
+void adventure_draw(const adventure *game, host_canvas *canvas);
+
+/* The index of the option drawn at this height, or TK_MAX_OPTIONS. Rows count from 0. */
+size_t adventure_option_at(const tk_world *world, int y);
+size_t adventure_option_in_row(const tk_world *world, int row);
+
+/* For host_run. */
+host_app adventure_app(adventure *game);
+
+#endif

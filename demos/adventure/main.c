@@ -1,0 +1,73 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "clicks.h"
+#include "host/desktop/options.h"
+#include "host/desktop/png.h"
+
+static void print_line(const char *name, const char *text) {
+    printf("%s%s%s\n", name ? name : "", name ? ": " : "", text);
+}
+
+static bool play_headless(adventure *game, const char *clicks, const char *screenshot) {
+    static host_color pixels[ADVENTURE_WIDTH * ADVENTURE_HEIGHT];
+    host_canvas canvas = {ADVENTURE_WIDTH, ADVENTURE_HEIGHT, pixels};
+    game->transcribe = print_line;
+    if (!play_clicks(game, clicks)) {
+        return false;
+    }
+    if (screenshot) {
+        adventure_draw(game, &canvas);
+        if (!host_write_png(&canvas, 3, screenshot)) {
+            return false;
+        }
+        host_announce_file(screenshot);
+    }
+    return true;
+}
+
+static bool play_in_window(adventure *game, const char *screenshot) {
+    host_app app = adventure_app(game);
+    host_result result = host_run(&app);
+    if (result != HOST_NO_DISPLAY) {
+        return result == HOST_QUIT;
+    }
+    puts("There is no display, so the game plays its walkthrough.");
+    return play_headless(game, ADVENTURE_WALKTHROUGH, screenshot ? screenshot : "adventure.png");
+}
+
+int main(int argc, char **argv) {
+    static adventure game;
+    const char *clicks = NULL;
+    const char *screenshot = NULL;
+    bool headless = false;
+    bool skip = false;
+    const host_option options[] = {
+        {"--clicks", "FILE", "play this list with no window, and print what is said",
+         .text = &clicks},
+        {"--screenshot", "FILE", "with no window, write the last frame as a PNG",
+         .text = &screenshot},
+        {"--headless", NULL, "play the walkthrough with no window", .flag = &headless},
+        {"--skip", NULL, "skip every cutscene", .flag = &skip},
+        {0}};
+    host_parse_options(
+        argc, argv, "adventure",
+        "The Last Light. Click to walk, look, take and talk. Esc skips a cutscene, a "
+        "right click\nhurries a line, and Q quits.",
+        options);
+    if (!adventure_open(&game, NULL)) {
+        return EXIT_FAILURE;
+    }
+    clicks = headless && !clicks ? ADVENTURE_WALKTHROUGH : clicks;
+    if (skip) {
+        tk_input_skip_all(game.world, true);
+    }
+    bool played =
+        clicks ? play_headless(&game, clicks, screenshot) : play_in_window(&game, screenshot);
+    if (played) {
+        printf("frames=%u hash=%08x\n", (unsigned)tk_frame(game.world),
+               (unsigned)tk_hash(game.world));
+    }
+    adventure_close(&game);
+    return played ? EXIT_SUCCESS : EXIT_FAILURE;
+}
