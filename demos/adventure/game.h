@@ -16,7 +16,7 @@ enum { ADVENTURE_SKIP_BUDGET = 300 };
 typedef struct adventure {
     tk_world *world;
     speaker speaker;
-    int pointer_x, pointer_y;
+    int pointer_x, pointer_y; /* x is negative if there is no pointer to draw */
 
     /* If set, it hears each spoken line, and with no name each printed one. */
     void (*transcribe)(const char *name, const char *text);

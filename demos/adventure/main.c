@@ -17,6 +17,7 @@ static bool play_headless(adventure *game, const char *clicks, const char *scree
         return false;
     }
     if (screenshot) {
+        game->pointer_x = -1;
         adventure_draw(game, &canvas);
         if (!host_write_png(&canvas, 3, screenshot)) {
             return false;
