@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 DEMO_PACKAGES = cmake libc6-dev libsdl2-dev libstb-dev
 TEST_PACKAGES = $(DEMO_PACKAGES) libcmocka-dev pkg-config gcc g++ clang libclang-rt-dev binutils \
 	gdb valgrind python3 mandoc
-BENCH_PACKAGES = cmake g++ libboost-context-dev libev-dev libuv1-dev
+BENCH_PACKAGES = cmake g++ libboost-context-dev libev-dev libuv1-dev liblua5.4-dev libluajit-5.1-2
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) -j $(JOBS)

@@ -1,6 +1,6 @@
 # The peers are linked statically, as Ticklet is, so that they pay for no indirection.
 set(peers)
-foreach(name IN ITEMS boost_context ev uv_a)
+foreach(name IN ITEMS boost_context ev uv_a lua5.4)
   find_library(BENCH_${name} lib${name}.a)
   if(NOT BENCH_${name})
     message(FATAL_ERROR "The benchmarks need lib${name}.a; `make bench` installs it")

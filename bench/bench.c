@@ -128,6 +128,8 @@ int main(int argc, char **argv) {
     bench_timers();
     bench_entities();
     bench_snapshots();
+    bench_script_code();
+    bench_script_tasks();
     bench_memory();
     report_write();
     return 0;

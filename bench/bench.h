@@ -71,7 +71,12 @@ void bench_sleepers(void);
 void bench_timers(void);
 void bench_entities(void);
 void bench_snapshots(void);
+void bench_script_code(void);
+void bench_script_tasks(void);
 void bench_memory(void);
+
+/* The heap bytes of a waiting script task. */
+double bench_script_task_heap(void);
 
 #ifdef __cplusplus
 }

@@ -38,6 +38,7 @@ void bench_memory(void) {
         return;
     }
     bench_size("A C task, beside its stack", record_bytes(), 128);
+    bench_size("A script task, in all", record_bytes() + bench_script_task_heap(), 200);
 
     double before = resident_small_pages();
     void *side = swarm_guarded.open(&(bench_params){TASKS, 1, SWARM_INTERLEAVED});
