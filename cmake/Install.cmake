@@ -19,3 +19,19 @@ list(JOIN public_flags " " pc_flags)
 list(JOIN port_libraries " " pc_libraries)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/ticklet.pc.in ${PROJECT_BINARY_DIR}/ticklet.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/ticklet.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+# A game that takes Ticklet in has packages of its own to describe.
+if(top_level)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The Ticklet authors")
+  set(CPACK_PACKAGE_DESCRIPTION
+      "Tasks, timers, entities and scripts for games in C, on one exact clock.
+This package has the library, its headers and the ticklet command.")
+  set(CPACK_DEBIAN_PACKAGE_NAME libticklet-dev)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS libc6-dev)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_STRIP_FILES ON)
+  include(CPack)
+endif()

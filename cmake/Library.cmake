@@ -1,25 +1,28 @@
 include(CheckCCompilerFlag)
+include(${CMAKE_CURRENT_LIST_DIR}/Layers.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Port.cmake)
 
-function(ticklet_layer_sources result)
-  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
-  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
-  set(${result} ${sources} PARENT_SCOPE)
-endfunction()
-
-ticklet_layer_sources(freestanding_sources core entity stage vm save)
+ticklet_list_layers(${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS)
 if(bare_metal)
-  # A history needs no libc if the host gives it memory.
-  list(APPEND freestanding_sources src/record/history.c src/record/follow.c)
-else()
-  ticklet_layer_sources(hosted_sources compiler record)
+  list(APPEND freestanding_sources ${history_sources})
+  set(hosted_sources)
 endif()
 
-add_library(ticklet STATIC ${port_sources} ${freestanding_sources} ${hosted_sources})
+# BUILD_SHARED_LIBS is not heeded: a shared Ticklet has no inline tk_next, so it must be asked for.
+option(TICKLET_SHARED "Build a shared library" OFF)
+set(library_kind STATIC)
+if(TICKLET_SHARED AND NOT has_mmu)
+  message(FATAL_ERROR "TICKLET_SHARED is on, but this target has no shared libraries")
+elseif(TICKLET_SHARED)
+  set(library_kind SHARED)
+endif()
+
+add_library(ticklet ${library_kind} ${port_sources} ${freestanding_sources} ${hosted_sources})
 add_library(ticklet::ticklet ALIAS ticklet)
 ticklet_strict(ticklet)
 set_target_properties(ticklet PROPERTIES POSITION_INDEPENDENT_CODE ${has_mmu} C_VISIBILITY_PRESET hidden)
-target_compile_features(ticklet PUBLIC c_std_11)
+# CMake refuses a C feature in a project that has enabled only C++.
+target_compile_features(ticklet INTERFACE $<$<BOOL:$<C_COMPILER_ID>>:c_std_11>)
 target_compile_definitions(ticklet PRIVATE TK_BUILDING)
 target_include_directories(ticklet
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -27,8 +30,9 @@ target_include_directories(ticklet
   PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(ticklet PUBLIC ${port_libraries})
 
-# Compiled as one file, a layer has one copy of each inline function, which saves ROM.
-if(bare_metal AND NOT CMAKE_VERSION VERSION_LESS 3.18)
+# Compiled as one file, a layer has one copy of each inline function, which saves ROM. It also
+# saves time with Emscripten, which is slow to start.
+if((bare_metal OR EMSCRIPTEN) AND NOT CMAKE_VERSION VERSION_LESS 3.18)
   set_target_properties(ticklet PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   foreach(source IN LISTS freestanding_sources)
     string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" layer ${source})
@@ -54,6 +58,15 @@ if(TICKLET_HAS_STACK_CLASH AND has_mmu AND NOT WIN32) # Windows always probes
     list(APPEND public_flags --param=stack-clash-protection-guard-size=12) # it assumes 64 KiB
   endif()
   target_compile_options(ticklet PUBLIC "$<$<COMPILE_LANGUAGE:C,CXX>:${public_flags}>")
+endif()
+if(TICKLET_SHARED)
+  set_target_properties(ticklet PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  list(APPEND public_flags -DTK_SHARED)
+  target_compile_definitions(ticklet PUBLIC TK_SHARED)
+  if(TICKLET_HAS_NO_PLT) # the game's calls of the library would now be bound late too
+    list(APPEND public_flags -fno-plt)
+    target_compile_options(ticklet INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-fno-plt>)
+  endif()
 endif()
 if(NOT TICKLET_TIMER_COUNT EQUAL 8)
   list(APPEND public_flags -DTK_TIMER_COUNT=${TICKLET_TIMER_COUNT})
