@@ -69,18 +69,18 @@ char *tk_arena_format(tk_compilation *c, const char *format, ...) {
     return text;
 }
 
-void tk_buffer_add(tk_compilation *c, tk_buffer *buffer, const void *bytes, size_t size) {
+void tk_pile_add(tk_compilation *c, tk_pile *pile, const void *bytes, size_t size) {
     if (size == 0) {
         return;
     }
-    if (!buffer->bytes || size > buffer->capacity - buffer->size) {
-        size_t capacity = 2 * (buffer->size + size) + 16;
+    if (!pile->bytes || size > pile->capacity - pile->size) {
+        size_t capacity = 2 * (pile->size + size) + 16;
         uint8_t *larger = tk_arena_take(c, capacity);
-        buffer->bytes = buffer->bytes ? memcpy(larger, buffer->bytes, buffer->size) : larger;
-        buffer->capacity = (uint32_t)capacity;
+        pile->bytes = pile->bytes ? memcpy(larger, pile->bytes, pile->size) : larger;
+        pile->capacity = (uint32_t)capacity;
     }
-    memcpy(buffer->bytes + buffer->size, bytes, size);
-    buffer->size += (uint32_t)size;
+    memcpy(pile->bytes + pile->size, bytes, size);
+    pile->size += (uint32_t)size;
 }
 
 void tk_store_number(uint8_t *at, uint32_t value, size_t size) {
@@ -89,10 +89,10 @@ void tk_store_number(uint8_t *at, uint32_t value, size_t size) {
     }
 }
 
-void tk_buffer_number(tk_compilation *c, tk_buffer *buffer, uint32_t value, size_t size) {
+void tk_pile_number(tk_compilation *c, tk_pile *pile, uint32_t value, size_t size) {
     uint8_t bytes[4];
     tk_store_number(bytes, value, size);
-    tk_buffer_add(c, buffer, bytes, size);
+    tk_pile_add(c, pile, bytes, size);
 }
 
 static uint8_t key_byte(const tk_atom_table *table, const char *key, size_t index) {

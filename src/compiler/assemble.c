@@ -14,12 +14,12 @@ static void require_room(tk_assembly *assembly, bool has_room, const char *what,
 
 static uint32_t add_list_to(tk_assembly *assembly, tk_atom_table *known, tk_section which,
                             const void *bytes, size_t size) {
-    tk_buffer *section = &assembly->sections[which];
+    tk_pile *section = &assembly->sections[which];
     tk_atom *atom = tk_intern(assembly->c, known, bytes, size);
     if (!atom->number) {
         atom->number = section->size + 1;
-        tk_buffer_number(assembly->c, section, (uint32_t)size, 2);
-        tk_buffer_add(assembly->c, section, atom->text, size + 1);
+        tk_pile_number(assembly->c, section, (uint32_t)size, 2);
+        tk_pile_add(assembly->c, section, atom->text, size + 1);
     }
     return atom->number - 1;
 }
@@ -31,11 +31,11 @@ uint32_t tk_add_list(tk_assembly *assembly, const void *bytes, size_t size) {
     return offset;
 }
 
-static uint32_t add_table_entry(tk_assembly *assembly, tk_buffer *table, const void *entry,
+static uint32_t add_table_entry(tk_assembly *assembly, tk_pile *table, const void *entry,
                                 size_t size, const char *what) {
     uint32_t index = (uint32_t)(table->size / size);
     require_room(assembly, index < TK_MAX_TABLE, what, TK_MAX_TABLE);
-    tk_buffer_add(assembly->c, table, entry, size);
+    tk_pile_add(assembly->c, table, entry, size);
     return index;
 }
 
@@ -137,7 +137,7 @@ static void gen_routine(tk_assembly *assembly, const tk_syntax *node) {
 
 static void add_debug_entry(tk_assembly *assembly, tk_atom_table *known, size_t index,
                             const tk_finished_routine *routine) {
-    tk_buffer *debug = &assembly->sections[TK_SECTION_DEBUG];
+    tk_pile *debug = &assembly->sections[TK_SECTION_DEBUG];
     const void *lists[] = {routine->name, routine->kinds, routine->file};
     size_t sizes[] = {strlen(routine->name), routine->kind_count, strlen(routine->file)};
     for (size_t i = 0; i < 3; i++) {
@@ -146,27 +146,27 @@ static void add_debug_entry(tk_assembly *assembly, tk_atom_table *known, size_t 
         tk_store_number(debug->bytes + index * TK_DEBUG_SIZE + 4 * i, offset, 4);
     }
     tk_store_number(debug->bytes + index * TK_DEBUG_SIZE + TK_DEBUG_LINES, debug->size, 4);
-    tk_buffer_add(assembly->c, debug, routine->lines.bytes, routine->lines.size);
+    tk_pile_add(assembly->c, debug, routine->lines.bytes, routine->lines.size);
 }
 
 static void lay_out_routines(tk_assembly *assembly) {
     tk_compilation *c = assembly->c;
-    tk_buffer *sections = assembly->sections;
+    tk_pile *sections = assembly->sections;
     tk_finished_routine *routines = (tk_finished_routine *)(void *)assembly->routines.bytes;
     size_t count = assembly->routines.size / sizeof *routines;
     tk_atom_table debug_lists = {0};
-    tk_buffer_add(c, &sections[TK_SECTION_DEBUG], tk_arena_take(c, count * TK_DEBUG_SIZE),
-                  count * TK_DEBUG_SIZE);
+    tk_pile_add(c, &sections[TK_SECTION_DEBUG], tk_arena_take(c, count * TK_DEBUG_SIZE),
+                count * TK_DEBUG_SIZE);
     for (size_t i = 0; i < count; i++) {
         tk_finished_routine *routine = &routines[i];
         uint32_t start = sections[TK_SECTION_CODE].size;
         require_room(assembly, routine->code.size <= TK_MAX_SECTION - start, "bytes of code",
                      TK_MAX_SECTION);
         tk_store_number(routine->entry + TK_ROUTINE_CODE, start, 4);
-        tk_buffer_add(c, &sections[TK_SECTION_ROUTINES], routine->entry, TK_ROUTINE_SIZE);
-        tk_buffer_add(c, &sections[TK_SECTION_CODE], routine->code.bytes, routine->code.size);
+        tk_pile_add(c, &sections[TK_SECTION_ROUTINES], routine->entry, TK_ROUTINE_SIZE);
+        tk_pile_add(c, &sections[TK_SECTION_CODE], routine->code.bytes, routine->code.size);
         for (uint32_t at = start; at < start + routine->code.size; at++) {
-            tk_buffer_number(c, &sections[TK_SECTION_STARTS], 0, at % 8 == 0);
+            tk_pile_number(c, &sections[TK_SECTION_STARTS], 0, at % 8 == 0);
             sections[TK_SECTION_STARTS].bytes[at / 8] |=
                 (uint8_t)(routine->starts.bytes[at - start] << at % 8);
         }
@@ -175,11 +175,11 @@ static void lay_out_routines(tk_assembly *assembly) {
 }
 
 static uint32_t add_global_types(tk_assembly *assembly) {
-    const tk_buffer *globals = &assembly->k->global_refs;
-    tk_buffer types = {0};
+    const tk_pile *globals = &assembly->k->global_refs;
+    tk_pile types = {0};
     for (size_t at = 0; at < globals->size; at += sizeof(tk_symbol *)) {
         const tk_symbol *global = *(tk_symbol **)(void *)(globals->bytes + at);
-        tk_buffer_number(assembly->c, &types, tk_add_type(assembly, global->type), 2);
+        tk_pile_number(assembly->c, &types, tk_add_type(assembly, global->type), 2);
     }
     return tk_add_list(assembly, types.bytes, types.size);
 }
@@ -197,7 +197,7 @@ static tk_bytecode write_bytecode(tk_assembly *assembly) {
     }
     uint8_t *end = file + TK_HEADER_SIZE;
     for (size_t i = 0; i < TK_SECTION_COUNT; i++) {
-        const tk_buffer *section = &assembly->sections[i];
+        const tk_pile *section = &assembly->sections[i];
         if (i < TK_SECTION_DEBUG) {
             tk_store_number(file + TK_HEADER_SECTIONS + 4 * i, section->size, 4);
         }
@@ -219,7 +219,7 @@ static tk_bytecode write_bytecode(tk_assembly *assembly) {
 tk_bytecode tk_generate(const tk_checker *k, const tk_source *source, tk_syntax *declarations) {
     static const uint8_t string_type[TK_TYPE_SIZE] = {TK_SHAPE_STRING};
     tk_assembly assembly = {.c = k->c, .k = k};
-    tk_buffer_add(k->c, &assembly.sections[TK_SECTION_TYPES], string_type, sizeof string_type);
+    tk_pile_add(k->c, &assembly.sections[TK_SECTION_TYPES], string_type, sizeof string_type);
     for (uint32_t i = 0; i < k->routine_count; i++) {
         (void)tk_reserve_routine(&assembly);
     }

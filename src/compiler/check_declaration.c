@@ -261,7 +261,7 @@ static void define_global(tk_checker *k, tk_syntax *node) {
     tk_check_variable(k, node, symbol);
     if (tk_is_ref_type(symbol->type)) {
         symbol->slot = (uint32_t)(k->global_refs.size / sizeof symbol);
-        tk_buffer_add(k->c, &k->global_refs, &symbol, sizeof symbol);
+        tk_pile_add(k->c, &k->global_refs, &symbol, sizeof symbol);
     } else {
         symbol->slot = k->global_words;
         k->global_words += tk_width_of(symbol->type);

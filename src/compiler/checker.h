@@ -74,7 +74,7 @@ typedef struct tk_checker {
     tk_type *basic[TK_SORT_COUNT];
     tk_type *task, *signal;
     uint32_t routine_count, global_words;
-    tk_buffer global_refs; /* their symbols */
+    tk_pile global_refs; /* their symbols */
 
     tk_symbol *scope_symbols; /* newest first */
     uint32_t scope;

@@ -49,10 +49,10 @@ typedef struct tk_atom_table {
     bool ignores_case;
 } tk_atom_table;
 
-typedef struct tk_buffer {
+typedef struct tk_pile {
     uint8_t *bytes;
     uint32_t size, capacity;
-} tk_buffer;
+} tk_pile;
 
 typedef struct tk_complaint {
     tk_position at;
@@ -85,10 +85,10 @@ char *tk_arena_text(tk_compilation *c, const char *bytes, size_t length);
 char *tk_arena_format(tk_compilation *c, const char *format, ...) TK_FORMAT(2, 3);
 char *tk_arena_format_list(tk_compilation *c, const char *format, va_list *arguments);
 
-void tk_buffer_add(tk_compilation *c, tk_buffer *buffer, const void *bytes, size_t size);
+void tk_pile_add(tk_compilation *c, tk_pile *pile, const void *bytes, size_t size);
 
 /* Little-endian, in `size` bytes. */
-void tk_buffer_number(tk_compilation *c, tk_buffer *buffer, uint32_t value, size_t size);
+void tk_pile_number(tk_compilation *c, tk_pile *pile, uint32_t value, size_t size);
 void tk_store_number(uint8_t *at, uint32_t value, size_t size);
 
 tk_atom *tk_intern(tk_compilation *c, tk_atom_table *table, const void *key, size_t length);

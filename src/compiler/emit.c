@@ -47,9 +47,9 @@ void tk_free_registers(tk_generator *g, tk_register_mark mark) {
 
 static void add_varint(tk_generator *g, uint32_t value) {
     for (; value >= 0x80; value >>= 7) {
-        tk_buffer_number(g->c, &g->made.lines, value | 0x80, 1);
+        tk_pile_number(g->c, &g->made.lines, value | 0x80, 1);
     }
-    tk_buffer_number(g->c, &g->made.lines, value, 1);
+    tk_pile_number(g->c, &g->made.lines, value, 1);
 }
 
 static void note_position(tk_generator *g, tk_position at) {
@@ -69,9 +69,9 @@ static bool can_fail_or_wait(tk_op op) {
            (op >= TK_OP_LOOP && op != TK_OP_TEXT && op != TK_OP_RETURN && op != TK_OP_RETURN_WORD);
 }
 
-void tk_emit_number(tk_generator *g, uint32_t value, size_t size) {
-    tk_buffer_number(g->c, &g->made.code, value, size);
-    tk_buffer_number(g->c, &g->made.starts, 0, size);
+void tk_emit_code(tk_generator *g, uint32_t value, size_t size) {
+    tk_pile_number(g->c, &g->made.code, value, size);
+    tk_pile_number(g->c, &g->made.starts, 0, size);
 }
 
 void tk_emit(tk_generator *g, const tk_syntax *node, tk_op op, const uint32_t *operands) {
@@ -79,7 +79,7 @@ void tk_emit(tk_generator *g, const tk_syntax *node, tk_op op, const uint32_t *o
     if (can_fail_or_wait(op)) {
         note_position(g, node ? node->at : g->at);
     }
-    tk_emit_number(g, op, 1);
+    tk_emit_code(g, op, 1);
     g->made.starts.bytes[start] = 1;
     g->certain += g->open_jumps == g->jumps_at_top;
     for (const char *letter = tk_op_operands[op]; *letter && *letter != 'c' && *letter != '*';
@@ -88,7 +88,7 @@ void tk_emit(tk_generator *g, const tk_syntax *node, tk_op op, const uint32_t *o
                       : strchr("tjJ", *letter)   ? 3
                       : strchr("ipgGh", *letter) ? 2
                                                  : 1;
-        tk_emit_number(g, *letter == 'J' ? start - *operands : *operands, size);
+        tk_emit_code(g, *letter == 'J' ? start - *operands : *operands, size);
     }
 }
 

@@ -28,29 +28,29 @@ static ready_call evaluate_arguments(tk_generator *g, const tk_syntax *node) {
 
 static void emit_host_arguments(tk_generator *g, const ready_call *call) {
     for (uint32_t i = 0; i < tk_count_items(call->node->list); i++) {
-        tk_emit_number(g, call->registers[i], 1);
+        tk_emit_code(g, call->registers[i], 1);
     }
 }
 
 /* All the words, then all the references. */
 static void emit_script_call(tk_generator *g, const ready_call *call, uint32_t routine,
                              uint32_t target) {
-    tk_emit_number(g, routine, 2);
+    tk_emit_code(g, routine, 2);
     for (uint32_t i = 0; i < TK_WAIT_WORDS && is_host_wait(call->node); i++) {
-        tk_emit_number(g, call->state + i, 1);
+        tk_emit_code(g, call->state + i, 1);
     }
     for (int refs = 0; refs < 2 && !is_host_wait(call->node); refs++) {
         const uint8_t *first = call->registers;
         TK_EACH_ITEM(argument, call->node->list) {
             for (uint32_t i = 0; i < tk_width_of(argument->type); i++) {
                 if (tk_is_ref_type(argument->type) == refs) {
-                    tk_emit_number(g, *first + i, 1);
+                    tk_emit_code(g, *first + i, 1);
                 }
             }
             first++;
         }
     }
-    tk_emit_number(g, target, 1);
+    tk_emit_code(g, target, 1);
 }
 
 static void begin_host_wait(tk_generator *g, ready_call *call) {
@@ -70,7 +70,7 @@ static uint32_t place_for_result(tk_generator *g, const tk_syntax *node, uint32_
 static void resume_host_wait(tk_generator *g, const tk_syntax *node, uint32_t state,
                              uint32_t target) {
     TK_EMIT(g, node, TK_OP_RESUME, tk_add_import(g->assembly, node), state);
-    tk_emit_number(g, place_for_result(g, node, target), 1);
+    tk_emit_code(g, place_for_result(g, node, target), 1);
 }
 
 static void gen_call(tk_generator *g, const tk_syntax *node, uint32_t target) {
@@ -84,7 +84,7 @@ static void gen_call(tk_generator *g, const tk_syntax *node, uint32_t target) {
         emit_script_call(g, &call, node->callee->index, place_for_result(g, node, target));
     } else {
         TK_EMIT(g, node, TK_OP_HOST, tk_add_import(g->assembly, node));
-        tk_emit_number(g, place_for_result(g, node, target), 1);
+        tk_emit_code(g, place_for_result(g, node, target), 1);
         emit_host_arguments(g, &call);
     }
     tk_free_registers(g, mark);
@@ -164,7 +164,7 @@ static void gen_start(tk_generator *g, const tk_syntax *node, uint32_t target) {
     begin_host_wait(g, &call);
     TK_EMIT(g, node, TK_OP_START,
             (node->flag ? TK_START_JOINABLE : 0U) | (node->b ? TK_START_IN_GROUP : 0U));
-    tk_emit_number(g, group, 1);
+    tk_emit_code(g, group, 1);
     emit_script_call(g, &call, routine_that_does(g, node->a), node->flag ? target : 0);
 }
 

@@ -6,7 +6,7 @@
 
 /* A routine whose code is complete. */
 typedef struct tk_finished_routine {
-    tk_buffer code, starts, lines; /* `starts` has a byte for each of code */
+    tk_pile code, starts, lines; /* `starts` has a byte for each of code */
     uint8_t entry[TK_ROUTINE_SIZE];
     uint8_t kinds[TK_MAX_ARGUMENTS + 1];
     uint32_t kind_count;
@@ -17,8 +17,8 @@ typedef struct tk_finished_routine {
 typedef struct tk_assembly {
     tk_compilation *c;
     const tk_checker *k;
-    tk_buffer sections[TK_SECTION_COUNT];
-    tk_buffer routines; /* of tk_finished_routine, by index */
+    tk_pile sections[TK_SECTION_COUNT];
+    tk_pile routines; /* of tk_finished_routine, by index */
     tk_atom_table data, imports;
 } tk_assembly;
 
@@ -87,7 +87,7 @@ void tk_free_registers(tk_generator *g, tk_register_mark mark);
  * in it will point at `node`, or with null at the statement. */
 void tk_emit(tk_generator *g, const tk_syntax *node, tk_op op, const uint32_t *operands);
 #define TK_EMIT(g, node, op, ...) tk_emit(g, node, op, (const uint32_t[5]){__VA_ARGS__})
-void tk_emit_number(tk_generator *g, uint32_t value, size_t size);
+void tk_emit_code(tk_generator *g, uint32_t value, size_t size);
 
 /* Adds the jump that was just emitted to a list, and points a list at the next instruction. */
 void tk_note_jump(tk_generator *g, tk_jump **list);

@@ -165,7 +165,7 @@ static void lex_number(tk_lexer *lexer, tk_token *token) {
 /* Curly quotes are fine in speech, so one is blamed only if no straight one ends the string. */
 static void lex_string(tk_lexer *lexer, tk_token *token) {
     tk_compilation *c = lexer->c;
-    tk_buffer bytes = {0};
+    tk_pile bytes = {0};
     tk_position curly = {0};
     for (skip_characters(lexer, 1);;) {
         const char *text = unread_text(lexer);
@@ -187,7 +187,7 @@ static void lex_string(tk_lexer *lexer, tk_token *token) {
         if (code == '"' && text[1] != '"') {
             break;
         }
-        tk_buffer_add(c, &bytes, text, size);
+        tk_pile_add(c, &bytes, text, size);
     }
     if (bytes.size > TK_MAX_LIST) {
         tk_error(c, token->at, TK_D_LONG_STRING, TK_MAX_LIST);
@@ -281,7 +281,7 @@ const tk_token *tk_lex_line(tk_lexer *lexer) {
             }
             skip_line_break(lexer);
         } else if (lex_token(lexer, &token)) {
-            tk_buffer_add(lexer->c, &lexer->tokens, &token, sizeof token);
+            tk_pile_add(lexer->c, &lexer->tokens, &token, sizeof token);
             open_lists += token.word == TK_WORD_OPEN_LIST;
             open_lists -= token.word == TK_WORD_CLOSE_LIST && open_lists;
             goes_on = token.word == TK_WORD_COMMA;
@@ -292,6 +292,6 @@ const tk_token *tk_lex_line(tk_lexer *lexer) {
     }
     tk_token end = {.word = TK_WORD_LINE_END, .at = after};
     lexer->end = after.offset;
-    tk_buffer_add(lexer->c, &lexer->tokens, &end, sizeof end);
+    tk_pile_add(lexer->c, &lexer->tokens, &end, sizeof end);
     return (const tk_token *)(const void *)lexer->tokens.bytes;
 }

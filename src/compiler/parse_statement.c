@@ -97,7 +97,7 @@ static bool gives_race_winner(const tk_parser *p) {
         return false;
     }
     tk_lexer ahead = p->lexer;
-    ahead.tokens = (tk_buffer){0};
+    ahead.tokens = (tk_pile){0};
     p->c->is_quiet = true;
     const tk_token *line = tk_lex_line(&ahead);
     for (int i = 0; i <= TK_MAX_MEMBERS && line->word != TK_WORD_END &&

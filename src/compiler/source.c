@@ -42,7 +42,7 @@ static char *path_beside(tk_compilation *c, const char *neighbour, const char *n
 }
 
 /* Reads no further than is needed to know that the file is too long. Gives errno, or zero. */
-static int read_source_file(tk_compilation *c, const char *path, tk_buffer *text) {
+static int read_source_file(tk_compilation *c, const char *path, tk_pile *text) {
     errno = 0;
     FILE *file = fopen(path, "rb");
     if (!file) {
@@ -51,7 +51,7 @@ static int read_source_file(tk_compilation *c, const char *path, tk_buffer *text
     char piece[4096];
     for (size_t size = 1; size > 0 && text->size <= TK_MAX_SOURCE + 3;) {
         size = fread(piece, 1, sizeof piece, file);
-        tk_buffer_add(c, text, piece, size);
+        tk_pile_add(c, text, piece, size);
     }
     int fault = ferror(file) ? (errno ? errno : EIO) : 0;
     (void)fclose(file);
@@ -71,7 +71,7 @@ static const char *fetch_source(tk_compilation *c, const char *path, const tk_po
         bytes = def->read_file(path, size, def->user);
         fault = bytes ? 0 : ENOENT;
     } else {
-        tk_buffer text = {0};
+        tk_pile text = {0};
         fault = read_source_file(c, path, &text);
         bytes = text.bytes ? (const char *)text.bytes : "";
         *size = text.size;
