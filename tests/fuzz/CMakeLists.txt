@@ -20,6 +20,10 @@ endfunction()
 fuzz_target(model ../support/fixture.c)
 fuzz_target(api ../proofs/random_game.c)
 fuzz_target(replay seeds.c)
+fuzz_target(compiler seeds.c scripts.c)
+fuzz_target(bytecode seeds.c scripts.c)
+set_source_files_properties(scripts.c PROPERTIES
+  COMPILE_DEFINITIONS TEST_SCRIPTS="${PROJECT_SOURCE_DIR}/tests/scripts")
 
 # The naive model is slow enough as it is.
 if(TICKLET_FUZZ)

@@ -1,0 +1,16 @@
+/* What the targets for the compiler and for bytecode share. */
+#ifndef TESTS_FUZZ_SCRIPTS_H
+#define TESTS_FUZZ_SCRIPTS_H
+
+#include "seeds.h"
+
+/* With every built-in module. Any include gives the same small file. */
+tk_bytecode fuzz_compile(const uint8_t *source, size_t size);
+
+/* Runs Main for a few steps, rewinds and runs them again. False if the verifier refused it. */
+bool fuzz_run_bytecode(const uint8_t *bytes, size_t size);
+
+/* Visits the source of each of the project's test scripts. */
+void fuzz_each_test_script(void (*visit)(const uint8_t *source, size_t size));
+
+#endif
