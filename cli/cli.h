@@ -14,6 +14,7 @@ typedef struct options {
     const char *output, *array_name;
     tk_duration frame;
     uint32_t frames, seed;
+    const char *trace;
     bool has_frames, skip;
 } options;
 

@@ -4,7 +4,7 @@
 #include "cli.h"
 
 static const char usage[] =
-    "usage: ticklet run FILE [--rate ntsc|pal|HZ] [--frames N] [--seed N] [--skip]\n"
+    "usage: ticklet run FILE [--rate ntsc|pal|HZ] [--frames N] [--seed N] [--skip] [--trace F]\n"
     "       ticklet check FILE...\n"
     "       ticklet build FILE -o OUT [--name NAME]\n";
 
@@ -14,6 +14,7 @@ static const char help[] =
     "  --rate HZ    frames a second, such as 144, 59.94 or 60000/1001; ntsc (60) by default\n"
     "  --frames N   stop after N frames, rather than when nothing is left to run\n"
     "  --seed N     the random seed; 0 by default\n"
+    "  --trace F    write what ran and when, as JSON that Perfetto opens\n"
     "  --skip       skip every cutscene\n"
     "check  reports the errors in scripts, and runs nothing\n"
     "build  writes bytecode or, if OUT ends in .c or .h, a C array of it\n"

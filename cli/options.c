@@ -60,6 +60,11 @@ static bool set_seed(options *parsed, const char *text) {
     return read_whole_number(text, &parsed->seed);
 }
 
+static bool set_trace(options *parsed, const char *text) {
+    parsed->trace = text;
+    return *text != '\0';
+}
+
 static bool set_skip(options *parsed, const char *unused) {
     (void)unused;
     parsed->skip = true;
@@ -90,6 +95,7 @@ typedef struct option {
 static const option known_options[] = {
     {"run", "--rate", "ntsc, pal, or 1 to 100000 frames a second", set_rate},
     {"run", "--frames", "a number from 0 to 4294967295", set_frames},
+    {"run", "--trace", "a file's name", set_trace},
     {"run", "--seed", "a number from 0 to 4294967295", set_seed},
     {"run", "--skip", NULL, set_skip},
     {"build", "-o", "a file's name", set_output},

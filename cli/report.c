@@ -92,28 +92,53 @@ void report_fault(tk_world *world, const tk_fault *fault) {
     }
 }
 
-static void list_waiter(const tk_waiter_info *waiter, void *data) {
-    size_t *listed = data;
-    if (++*listed > MOST_WAITERS_LISTED) {
+typedef struct waiter_list {
+    const tk_world *world;
+    size_t listed;
+} waiter_list;
+
+static const char *object_of_wait(const tk_world *world, const tk_task_info *waiter) {
+    if (waiter->paused) {
+        return tk_group_paused(world, waiter->group) ? "its paused group"
+                                                     : "its scene, which is under another";
+    }
+    switch (waiter->activity) {
+    case TK_IN_JOIN:
+        return "a task, ";
+    case TK_IN_SIGNAL:
+        return "a signal";
+    case TK_IN_RECEIVE:
+        return "a message";
+    case TK_IN_ALL:
+    case TK_IN_RACE:
+        return "its members";
+    default:
+        return "the game";
+    }
+}
+
+static void list_waiter(const tk_task_info *waiter, uint32_t depth, void *data) {
+    waiter_list *list = data;
+    (void)depth;
+    if (++list->listed > MOST_WAITERS_LISTED) {
         return;
     }
-    (void)fprintf(stderr, "  %s waits for %s%s%s", waiter->name, waiter->waits_for,
-                  waiter->other ? ", " : "", waiter->other ? waiter->other : "");
-    if (waiter->place.file) {
-        write_place(", at ", &waiter->place, "");
+    (void)fprintf(stderr, "  %s waits for %s%s", waiter->name, object_of_wait(list->world, waiter),
+                  waiter->paused ? "" : tk_task_name(list->world, waiter->joined));
+    if (waiter->file) {
+        write_place(", at ", &(tk_place){NULL, waiter->file, waiter->line, waiter->column}, "");
     }
     (void)fputc('\n', stderr);
 }
 
 void report_deadlock(session *run) {
-    size_t count = tk_each_waiter(run->world, NULL, NULL);
-    size_t listed = 0;
+    size_t count = tk_each_task(run->world, NULL, NULL);
     if (count == 0 || !begin_error(run)) {
         return;
     }
     (void)fprintf(stderr, "%s: error: nothing can wake the %lu task%s that remain%s:\n", run->path,
                   (unsigned long)count, count == 1 ? "" : "s", count == 1 ? "s" : "");
-    (void)tk_each_waiter(run->world, list_waiter, &listed);
+    (void)tk_each_task(run->world, list_waiter, &(waiter_list){run->world, 0});
     if (count > MOST_WAITERS_LISTED) {
         (void)fprintf(stderr, "  and %lu more\n", (unsigned long)(count - MOST_WAITERS_LISTED));
     }

@@ -49,6 +49,18 @@ static void step_to_the_end(session *run) {
     }
 }
 
+static void step_with_any_trace(session *run) {
+    const char *path = run->chosen->trace;
+    tk_trace *trace = path ? tk_trace_start(run->world, path) : NULL;
+    if (trace || !path) {
+        step_to_the_end(run);
+    }
+    if (!tk_trace_finish(trace)) {
+        (void)fprintf(stderr, "%s: error: cannot write the whole trace\n", path);
+        run->failed = true;
+    }
+}
+
 int run_command(const options *chosen) {
     session run = {.chosen = chosen, .path = chosen->files[0]};
     tk_bytecode bytecode = read_program(run.path, true);
@@ -57,7 +69,7 @@ int run_command(const options *chosen) {
         stage_open(&run);
     }
     if (run.world && start_main(&run, bytecode)) {
-        step_to_the_end(&run);
+        step_with_any_trace(&run);
     } else {
         run.failed = true;
     }

@@ -41,7 +41,7 @@ typedef struct tk_task_info {
 
     /* Where it waits. Null and zero for C that was compiled without TK_WAIT_LINES. */
     const char *file;
-    uint32_t line;
+    uint32_t line, column; /* only a script has a column */
 } tk_task_info;
 
 /* `depth` is the number of its ancestors. It must not change the world. */

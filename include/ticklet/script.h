@@ -76,15 +76,6 @@ typedef struct tk_invocation {
     size_t arg_count;
 } tk_invocation;
 
-/* A task that is alive, for tk_each_waiter. It lasts for the call that receives it. */
-typedef struct tk_waiter_info {
-    tk_task task;
-    const char *name;
-    const char *waits_for; /* "a signal", "a task" and so on */
-    const char *other;     /* the name of the task that it joins, or null */
-    tk_place place;        /* all zero for a C task */
-} tk_waiter_info;
-
 TK_BEGIN_DECLS
 
 /* Verifies the bytecode, binds it to the modules by name and signature, and sets up its globals.
@@ -123,11 +114,6 @@ TK_API size_t tk_script_where(const tk_world *world, tk_task task, tk_place *pla
 
 /* True if no task, timer or job will run again unless the host or an entity wakes one. */
 TK_API bool tk_world_at_rest(const tk_world *world);
-
-/* Tells what each live task waits for, and returns how many there are. `visit` may be null, and
- * must not change the world. */
-TK_API size_t tk_each_waiter(const tk_world *world,
-                             void (*visit)(const tk_waiter_info *waiter, void *data), void *data);
 
 TK_API tk_value tk_long_value(int32_t number);
 TK_API tk_value tk_fixed_value(int32_t number);

@@ -199,7 +199,7 @@ struct tk_machine {
     void (*release)(tk_world *world, void *state); /* after its deferred handlers; may be null */
     void (*describe)(const tk_world *world, const void *state, tk_describer *out); /* may be null */
 #if TK_DEBUG_TOOLS
-    /* Sets the file and line at which it waits. May be null. */
+    /* Sets the place at which it waits. May be null. */
     void (*locate)(const tk_world *world, const void *state, tk_task_info *info);
 #endif
 };

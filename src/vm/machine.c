@@ -86,10 +86,25 @@ static void describe_script_task(const tk_world *world, const void *state, tk_de
     }
 }
 
+#if TK_DEBUG_TOOLS
+static void locate_script_task(const tk_world *world, const void *state, tk_task_info *info) {
+    uint32_t *frame = tk_top_frame(world, state);
+    tk_place place;
+    (void)tk_frame_trace(tk_script_of(world, frame), frame, &place, 1);
+    info->file = place.file;
+    info->line = place.line;
+    info->column = place.column;
+}
+#endif
+
 const tk_machine tk_script_machine = {.resume = resume_script_task,
                                       .name = name_of_script_task,
                                       .start = start_script_task,
                                       .release = release_script_task,
+
+#if TK_DEBUG_TOOLS
+                                      .locate = locate_script_task,
+#endif
                                       .describe = describe_script_task};
 
 int32_t tk_wait_err_of(const tk_self *self) {

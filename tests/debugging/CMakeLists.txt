@@ -36,6 +36,16 @@ if(TARGET skyraid)
   list(APPEND traces skyraid.json)
   list(APPEND writers debugging_skyraid)
 endif()
+if(TARGET ticklet_cli)
+  add_test(NAME debugging_command
+           COMMAND ticklet_cli run --trace script.json ${CMAKE_CURRENT_SOURCE_DIR}/traced.tks)
+  add_test(NAME debugging_full_disk
+           COMMAND ticklet_cli run --trace /dev/full ${CMAKE_CURRENT_SOURCE_DIR}/traced.tks)
+  set_tests_properties(debugging_full_disk PROPERTIES
+    PASS_REGULAR_EXPRESSION "/dev/full: error: cannot write the whole trace")
+  list(APPEND traces script.json)
+  list(APPEND writers debugging_command)
+endif()
 add_test(NAME debugging_traces COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/check_trace.py ${traces})
 set_tests_properties(${writers} PROPERTIES FIXTURES_SETUP traces)
 set_tests_properties(debugging_traces PROPERTIES FIXTURES_REQUIRED traces)

@@ -1,6 +1,6 @@
 """Usage: check_trace.py FILE...
 
-Checks that each is a well-formed trace, and that known.json tells its story.
+Checks that each is a well-formed trace, and that known.json and script.json tell their stories.
 """
 
 import json
@@ -53,8 +53,17 @@ def check_story(tracks: dict[str, list[Slice]]) -> None:
     assert [each.args for each in tracks["timers and jobs"]] == [{"jiffy": 150, "value": 9}]
 
 
+def check_script(tracks: dict[str, list[Slice]]) -> None:
+    waits = [each for each in tracks["Main"] + tracks["Nap"] if "at" in each.args]
+    places = [(each.name, each.args["at"].rsplit("/", 1)[-1]) for each in waits]
+    assert places == [("tk_join", "traced.tks:7"), ("tk_wait", "traced.tks:2")], places
+    assert waits[0].args["joins"] == "Nap"
+
+
 for argument in map(Path, sys.argv[1:]):
     all_tracks = read_tracks(argument)
     assert len(all_tracks) > 4, "no task has a track"
     if argument.name == "known.json":
         check_story(dict(all_tracks))
+    elif argument.name == "script.json":
+        check_script(dict(all_tracks))

@@ -157,6 +157,24 @@ static void use_rollback(tk_world *world) {
     tk_rollback_destroy(rollback);
 }
 
+static void count_diagnostic(const tk_diagnostic *diagnostic, UNUSED void *user) {
+    count_refusal(NULL, TK_ERR_CAPACITY, diagnostic->message);
+}
+
+static void use_the_compiler(UNUSED tk_world *world) {
+    static const tk_module *const modules[] = {&tk_core_module, &tk_string_module};
+    tk_bytecode bytecode = tk_compile(&(tk_compile_def){.path = TEST_SCRIPT,
+                                                        .modules = modules,
+                                                        .module_count = 2,
+                                                        .on_diagnostic = count_diagnostic});
+    assert_int_equal(bytecode.bytes == NULL, refusals > 0);
+    tk_bytecode_free(bytecode);
+}
+
+TEST(the_compiler) {
+    fail_each_allocation(use_the_compiler);
+}
+
 TEST(the_debugging_tools) {
     run_steps(world, 1); /* gives this thread its signal stack, which it can do without */
     fail_each_allocation(use_debugging_tools);

@@ -107,7 +107,9 @@ TEST(bad_profilers_are_refused) {
 
 __attribute__((noinline)) static void dig(int kilobytes) {
     volatile char layer[1024];
-    layer[0] = 0;
+    for (volatile size_t i = 0; i < sizeof layer; i += 1) {
+        layer[i] = 0;
+    }
     if (kilobytes > 1) {
         dig(kilobytes - 1);
     }
