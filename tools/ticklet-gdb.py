@@ -86,8 +86,10 @@ class Task:
 
     def note(self, field: str) -> str:
         """One of the strings that a build with TK_DEBUG_TOOLS keeps about a wait."""
+        if self.has("TK_TASK_STACKLESS"):
+            return ""
         try:
-            pointer = self.record["self"][field]
+            pointer = pointer_to("struct tk_fiber", int(self.record["self"]))[field]
         except gdb.error:
             return ""
         return text_at(pointer) if int(pointer) else ""

@@ -36,8 +36,9 @@ static const char *call_of_wait(const tk_task_record *task, tk_activity activity
         [TK_IN_JOIN] = "tk_join", [TK_IN_SIGNAL] = "tk_await", [TK_IN_RECEIVE] = "tk_receive",
         [TK_IN_ALL] = "tk_all",   [TK_IN_RACE] = "tk_race",    [TK_IN_OTHER] = "a wait"};
 #if TK_DEBUG_TOOLS
-    if (usual[activity] && activity != TK_IN_NEXT && task->self->call) {
-        return task->self->call;
+    if (usual[activity] && activity != TK_IN_NEXT && tk_has_stack(task) &&
+        tk_fiber_of(task)->call) {
+        return tk_fiber_of(task)->call;
     }
 #else
     (void)task;
@@ -47,7 +48,7 @@ static const char *call_of_wait(const tk_task_record *task, tk_activity activity
 
 static void locate_wait(const tk_world *world, const tk_task_record *task, tk_task_info *info) {
 #if TK_DEBUG_TOOLS
-    const char *place = task->self->place;
+    const char *place = tk_has_stack(task) ? tk_fiber_of(task)->place : NULL;
     if (!tk_has_stack(task) && task->machine->locate) {
         task->machine->locate(world, tk_machine_state(task->self), info);
     } else if (place) {

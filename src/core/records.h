@@ -166,10 +166,6 @@ struct tk_self {
     const tk_ref *canary;
     uint8_t alert, why, dismissal, mailbox_size;
     tk_ref task;
-#if TK_DEBUG_TOOLS
-    const char *place; /* of the wait that it is in, from tk_private_note_place, or null */
-    const char *call;  /* the name of the last wait that it opened, or null */
-#endif
     union {
         tk_duration timeout; /* from tk_within to the wait */
         intptr_t value;      /* from a waker */
@@ -213,9 +209,6 @@ _Static_assert(offsetof(tk_self, world) == offsetof(tk_private_self, turn) &&
                    offsetof(tk_self, canary) == offsetof(tk_private_self, canary) &&
                    offsetof(tk_self, alert) == offsetof(tk_private_self, alert),
                "the inline tk_next reads these");
-#if TK_DEBUG_TOOLS
-_Static_assert(offsetof(tk_self, place) == offsetof(tk_private_self, place), "and writes this");
-#endif
 #endif
 
 #endif

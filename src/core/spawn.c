@@ -58,6 +58,9 @@ tk_self *tk_create_fiber(tk_world *world, const tk_task_def *def, void **sp) {
     char *top = (char *)fiber - tk_round_up(def->args_size, TK_ALIGN);
     fiber->fn = def->fn;
     fiber->name = name_in(def);
+#if TK_DEBUG_TOOLS
+    fiber->place = fiber->call = NULL;
+#endif
     fiber->args = def->pointer;
     fiber->args_size = (uint32_t)def->args_size;
     if (def->args) {

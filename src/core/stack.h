@@ -13,6 +13,10 @@ struct tk_fiber {
             tk_fiber *next_size; /* in the first of a size: the first of another */
         } free;
     };
+#if TK_DEBUG_TOOLS
+    const char *place; /* of the wait that it is in, from tk_private_note_place, or null */
+    const char *call;  /* the name of the last wait that it opened, or null */
+#endif
     tk_task_fn *fn;
     void *args;
     const char *name;
@@ -23,6 +27,10 @@ struct tk_fiber {
     void *fake_stack;
 #endif
 };
+
+#if TK_DEBUG_TOOLS && defined(TK_PRIVATE_SWITCH)
+_Static_assert(offsetof(tk_fiber, place) == offsetof(tk_private_self, place), "tk_next writes it");
+#endif
 
 #define TK_FIBER_SIZE tk_round_up(sizeof(tk_fiber), TK_ALIGN)
 #define TK_MIN_STACK (48 * sizeof(void *))

@@ -81,7 +81,9 @@ bool tk_wait_open(tk_task_record *task, tk_task_state state, const char *call) {
     }
     task->node.state = (uint8_t)state;
 #if TK_DEBUG_TOOLS
-    self->call = call;
+    if (tk_has_stack(task)) {
+        tk_fiber_of(task)->call = call;
+    }
 #endif
     self->why = TK_DONE;
     if (timed) {
@@ -301,7 +303,7 @@ tk_self *tk_within(tk_self *self, tk_duration timeout) {
 
 tk_self *tk_private_note_place(tk_self *self, const char *place) {
 #if TK_DEBUG_TOOLS
-    self->place = place;
+    ((tk_fiber *)self)->place = place;
 #else
     (void)place;
 #endif

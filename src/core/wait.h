@@ -37,7 +37,9 @@ void tk_begin_receive(tk_task_record *task); /* after a true result, call tk_try
 /* After it has been resumed: sets tk_why, and gives the wait's result. */
 static inline bool tk_wait_close(tk_self *self) {
 #if TK_DEBUG_TOOLS
-    self->place = NULL; /* its next wait may be in a file that notes none */
+    if (self->task && tk_has_stack(tk_record_of(self))) {
+        ((tk_fiber *)self)->place = NULL; /* its next wait may be in a file that notes none */
+    }
 #endif
     if (self->dismissal == TK_DISMISSAL_SEEN && self->why != TK_REFUSED) {
         self->why = TK_DISMISSED;

@@ -40,6 +40,8 @@ typedef struct __attribute__((may_alias)) tk_private_self {
 #if TK_DEBUG_TOOLS
     uint8_t others[3];
     tk_private_ref task;
+    intptr_t value[8 / sizeof(intptr_t)];
+    uint32_t slack[2];
     const char *place;
 #endif
 } tk_private_self;
