@@ -7,3 +7,8 @@ foreach(source IN LISTS examples)
     set_tests_properties(example_${name} PROPERTIES TIMEOUT 60)
   endif()
 endforeach()
+
+if(TARGET 14_frog_crossing)
+  add_test(NAME example_frog_picture
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-picture $<TARGET_FILE:14_frog_crossing>)
+endif()
