@@ -54,8 +54,8 @@ static bool resume_script_task(tk_self *self, void *state) {
 
 static const char *name_of_script_task(const tk_world *world, const void *state) {
     uint32_t *root = tk_top_frame(world, state);
-    for (uint32_t *frame = root; frame; frame = tk_frame_caller(frame)) {
-        root = frame;
+    while (tk_frame_caller(root)) {
+        root = tk_frame_caller(root);
     }
     return tk_routine_name(&tk_script_of(world, root)->image, tk_frame_routine(root));
 }
