@@ -305,7 +305,7 @@ static int32_t try_move(tk_world *world, uint32_t button) {
 static void play_by_robot(tk_world *world, tk_history *history) {
     static const uint32_t moves[] = {UP, UP, UP, 0, 0, LEFT, RIGHT};
     const game *state = tk_state(world);
-    uint32_t dice = 1, last_home = tk_frame(world), rewinds = 0;
+    uint32_t dice = 15, last_home = tk_frame(world), rewinds = 0;
     int32_t effect = -1;
     while (effect != EFFECT_WON && effect != EFFECT_LOST && rewinds < 10000) {
         dice = dice * 75 % 65537;
@@ -360,9 +360,9 @@ int main(int argc, char **argv) {
 }
 
 /* It prints, with --headless:
- *     a frog is home after 55 rewinds
- *     a frog is home after 100 rewinds
- *     a frog is home after 265 rewinds
- *     a frog is home after 4807 rewinds
+ *     a frog is home after 46 rewinds
+ *     a frog is home after 57 rewinds
+ *     a frog is home after 135 rewinds
+ *     a frog is home after 147 rewinds
  *     4 frogs home, 3 lives left
  */
