@@ -22,6 +22,7 @@ option(TICKLET_BENCH "Build the benchmarks; needs the libraries that they compar
 option(TICKLET_CLI "Build the ticklet command" ${default_cli})
 option(TICKLET_EXAMPLES "Build the examples" ${default_cli})
 option(TICKLET_PORT_TESTS "Build only the tests that every port runs; they need nothing" OFF)
+option(TICKLET_ROM "Build Skyraid as a ROM; needs the Mega Drive's toolchain file" OFF)
 option(TICKLET_INSTALL "Add install rules" ${top_level})
 option(TICKLET_WERROR "Treat warnings as errors" OFF)
 set(TICKLET_TIMER_COUNT 8 CACHE STRING "Numbered timers in each scene, 1 to 32")
@@ -56,6 +57,11 @@ endif()
 
 if(TICKLET_EXAMPLES)
   add_subdirectory(examples)
+endif()
+
+if(TICKLET_ROM)
+  add_subdirectory(demos/host/megadrive)
+  add_subdirectory(demos/skyraid/rom)
 endif()
 
 if(TICKLET_TESTS)

@@ -11,7 +11,7 @@ CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test test-ports traces test-matrix fuzz soak coverage bench lint clean
+.PHONY: all run test test-ports rom test-rom traces test-matrix fuzz soak coverage bench lint clean
 .PHONY: run-adventure docs rewind-gif test-grammar
 
 all:
@@ -40,6 +40,23 @@ test:
 # PORTS="wasm gba" picks some. `make traces` rewrites the traces that they must all print.
 test-ports:
 	@BUILD=$(BUILD) JOBS=$(JOBS) tests/ports/run $(PORTS)
+	@$(if $(filter megadrive,$(or $(PORTS),megadrive)),$(MAKE) test-rom)
+
+rom:
+	@tools/need cmake gcc libc6-dev gcc-m68k-linux-gnu
+	@cmake -S . -B $(BUILD)/rom --log-level=WARNING -DTICKLET_ROM=ON -DCMAKE_BUILD_TYPE=Release \
+		-DCMAKE_TOOLCHAIN_FILE=$(CURDIR)/cmake/toolchains/megadrive.cmake \
+		-DCMAKE_C_FLAGS_RELEASE='-O2 -fno-ivopts -flto-partition=one'
+	@cmake --build $(BUILD)/rom -j $(JOBS) --target skyraid_rom
+	@cp $(BUILD)/rom/skyraid.gen $(BUILD)/skyraid.gen
+	@echo "Wrote $(BUILD)/skyraid.gen"
+
+# ARGS=--measure prints what the frames of a whole game cost.
+test-rom: rom
+	@tools/need $(DEMO_PACKAGES) python3 blastem mame
+	@$(CONFIGURE) -DTICKLET_DEMOS=ON
+	@$(COMPILE) --target skyraid
+	@tests/rom/run $(BUILD)/skyraid.gen $(BUILD)/bin/skyraid $(ARGS)
 
 traces:
 	@BUILD=$(BUILD) JOBS=$(JOBS) tests/ports/run --update

@@ -34,8 +34,18 @@ enum sky_effect {
     SKY_EFFECT_CLEAR      /* this stage was won, from 1 */
 };
 
+/* All that the text depends on. */
+typedef struct sky_readout {
+    int32_t score, best_score;
+    int16_t bonus, boss_power, full_power;
+    uint8_t screen, banner, stage, lives, charge;
+    bool blink, demo, paused;
+} sky_readout;
+
+/* Begin with all zero. */
 typedef struct sky_frame {
     sky_video video;
+    sky_readout readout; /* the text is written again only when this changes */
 
     /* The draw list that the picture came from, which is all that the autopilot sees. */
     tk_sprite seen[SKY_MAX_ENTITIES];
@@ -51,6 +61,9 @@ void sky_start_at_stage(tk_world *world, int stage);
 
 /* Describes the world as it is now, and changes nothing in it. */
 void sky_describe(tk_world *world, sky_frame *frame);
+
+/* The same, but the sprites go to a table of the host's, which saves a console their copying. */
+void sky_describe_into(tk_world *world, sky_frame *frame, sky_sprite table[SKY_SPRITE_ROOM]);
 
 /* Sets the input for the next step: the pad as player 0, and during the title's demonstration the
  * autopilot as player 1. The frame must be the world's present one. */

@@ -54,7 +54,7 @@ TK_INLINE void book_next_frame(tk_reel *reel) {
     reel->slack = (uint16_t)slack;
 }
 
-void tk_reel_run(tk_reel *reel, tk_time now) {
+static TK_NOT_INLINE void run_any_reel(tk_reel *reel, tk_time now) {
     uint16_t length = round_length(reel->play, reel->count);
     bool repeats = reel->play == TK_PLAY_LOOP || reel->play == TK_PLAY_BOUNCE;
     while (tk_reel_due(reel, now)) {
@@ -66,6 +66,20 @@ void tk_reel_run(tk_reel *reel, tk_time now) {
             book_next_frame(reel);
         }
         show_place(reel);
+    }
+}
+
+/* The short cut is for a plain loop, such as every bullet may have. */
+void tk_reel_run(tk_reel *reel, tk_time now) {
+    if (reel->play == TK_PLAY_LOOP && reel->flags == TK_REEL_PLAYING && !reel->part &&
+        now - reel->due < reel->whole) {
+        reel->due += reel->whole;
+        if (++reel->place == reel->count) {
+            reel->place = 0;
+        }
+        reel->frame = (uint16_t)(reel->first + reel->place);
+    } else {
+        run_any_reel(reel, now);
     }
 }
 

@@ -37,9 +37,13 @@ TK_INLINE bool bounds_meet(const tk_bounds *a, const tk_bounds *b) {
 
 TK_INLINE tk_candidate *find_in_list(const tk_proxy *proxy, const tk_bounds *area,
                                      tk_candidate *out) {
-    const tk_bounds bounds = {area->left, area->top, area->right, area->bottom};
+#if TK_SMALL
+    const tk_bounds *bounds = area; /* lists are short, and most tests end at the first edge */
+#else
+    const tk_bounds *bounds = &(tk_bounds){area->left, area->top, area->right, area->bottom};
+#endif
     for (; proxy; proxy = proxy->next) {
-        if (TK_UNLIKELY(bounds_meet(&bounds, &proxy->bounds))) {
+        if (TK_UNLIKELY(bounds_meet(bounds, &proxy->bounds))) {
             out++->entity = proxy->entity;
         }
     }

@@ -10,22 +10,27 @@ typedef struct entity_pass {
     tk_box field;
     const char *end;
     tk_ref *attached, *leaving; /* no entity is both, so they grow toward each other in one array */
-
-    /* The last group met, if its scene is not covered, and its time. */
-    tk_ref group;
-    tk_time now;
 } entity_pass;
 
-static void advance_entity(const tk_world *world, tk_entity_record *entity, tk_time now) {
-    if (entity->body.mode || (entity->flags & TK_CONFINED)) {
-        tk_body_run(world, entity, &entity->body);
-    }
-    entity->body.time = now;
-    if (tk_reel_due(&entity->reel, now)) {
-        tk_reel_run(&entity->reel, now);
-    }
-    if ((entity->state & TK_IS_HURT) && (uint16_t)(now - entity->hurt_at) >= TK_HURT_JIFFIES) {
-        tk_clear_state(entity, TK_IS_HURT);
+/* tk_body_run, with short cuts for a body that stands or flies straight. */
+TK_INLINE void move_entity(const tk_world *world, tk_entity_record *entity, tk_time now) {
+    enum { FEW_JIFFIES = 2 }; /* as in slow motion, where their number varies from step to step */
+    tk_body *body = &entity->body;
+    uint32_t jiffies = now - body->time;
+    bool plain = !(entity->flags & TK_CONFINED) && body->mode <= TK_BODY_STEADY;
+    if (plain && !body->mode) {
+        body->time = now;
+    } else if (plain && jiffies <= FEW_JIFFIES) {
+        for (body->time = now; jiffies; jiffies--) {
+            tk_mixed_add(&body->x.at, &body->x.pace);
+            tk_mixed_add(&body->y.at, &body->y.pace);
+        }
+    } else if (TK_LIKELY(plain && jiffies == body->span)) {
+        body->time = now;
+        tk_mixed_add(&body->x.at, &body->x.leap);
+        tk_mixed_add(&body->y.at, &body->y.leap);
+    } else {
+        tk_body_run(world, entity, body);
     }
 }
 
@@ -38,28 +43,33 @@ static bool heads_away(const tk_entity_record *entity, const tk_box *field) {
            (y >= field->y + field->height && entity->settled.y > entity->previous.y);
 }
 
-static bool leaves_field(tk_entity_record *entity, const tk_box *field) {
-    if (tk_settled_in_field(entity, field)) {
-        entity->state |= TK_HAS_ENTERED;
-        return false;
+static TK_NOT_INLINE void note_outside(const tk_world *world, entity_pass *pass,
+                                       tk_entity_record *entity) {
+    if (!(entity->flags & TK_ROAMING) &&
+        ((entity->state & TK_HAS_ENTERED) ||
+         (!entity->tie.link.home && heads_away(entity, &pass->field)))) {
+        entity->state |= TK_IS_LEAVING;
+        *--pass->leaving = tk_ref_of(world, entity);
     }
-    return !(entity->flags & TK_ROAMING) && ((entity->state & TK_HAS_ENTERED) ||
-                                             (!entity->tie.link.home && heads_away(entity, field)));
 }
 
-static void enter_play(const tk_world *world, tk_broad *broad, tk_entity_record *entity) {
-    unsigned state = entity->state & ~(unsigned)(TK_IS_FRESH | TK_WAS_FRESH | TK_IS_IN_PLAY);
-    state |= entity->state & TK_IS_FRESH ? TK_WAS_FRESH : 0U;
-    if ((entity->kind | entity->hits) && !(entity->flags & TK_INTANGIBLE) &&
-        !(state & TK_IS_DESTROYED) && entity->box.width && entity->box.height) {
-        tk_broad_add(broad, entity, tk_ref_of(world, entity), tk_pixel(entity->settled.x),
-                     tk_pixel(entity->settled.y));
-        state |= TK_IS_IN_PLAY;
+/* Only a fresh entity can have come into play. */
+TK_INLINE void age_marks(tk_entity_record *entity, tk_time now) {
+    unsigned state = entity->state & ~(unsigned)TK_WAS_FRESH;
+    if (state & TK_IS_FRESH) {
+        state = (state & ~(unsigned)(TK_IS_FRESH | TK_IS_IN_PLAY)) | TK_WAS_FRESH;
+        if ((entity->kind | entity->hits) && !(entity->flags & TK_INTANGIBLE) &&
+            !(state & TK_IS_DESTROYED) && entity->box.width && entity->box.height) {
+            state |= TK_IS_IN_PLAY;
+        }
+    }
+    if ((state & TK_IS_HURT) && (uint16_t)(now - entity->hurt_at) >= TK_HURT_JIFFIES) {
+        state &= ~(unsigned)TK_IS_HURT;
     }
     entity->state = (uint8_t)state;
 }
 
-static void place_attached(const tk_world *world, tk_broad *broad, tk_entity_record *entity) {
+TK_INLINE void place_attached(const tk_world *world, tk_broad *broad, tk_entity_record *entity) {
     tk_locus place = {0, 0, 0};
     const tk_entity_record *above = entity;
     do {
@@ -67,75 +77,53 @@ static void place_attached(const tk_world *world, tk_broad *broad, tk_entity_rec
         above = tk_carrier_of(world, above);
     } while (above);
     tk_locus_copy(&entity->settled, &place);
-    enter_play(world, broad, entity);
+    if (entity->state & TK_IS_IN_PLAY) {
+        tk_broad_add(broad, entity, tk_ref_of(world, entity), tk_pixel(place.x), tk_pixel(place.y));
+    }
 }
 
-static TK_NOT_INLINE void settle_entity(const tk_world *world, entity_pass *pass,
-                                        tk_entity_record *entity) {
-    if (entity->sibling.home) {
+TK_INLINE void step_entity(const tk_world *world, entity_pass *pass, tk_entity_record *entity) {
+    const tk_group_record *group = tk_at(world, entity->group);
+    tk_locus_copy(&entity->previous, &entity->settled);
+    if (TK_UNLIKELY(tk_is_covered(world, group))) {
+        return;
+    }
+    tk_time now = group->now;
+    move_entity(world, entity, now);
+    if (TK_UNLIKELY(tk_reel_due(&entity->reel, now))) {
+        tk_reel_run(&entity->reel, now);
+    }
+    if (TK_UNLIKELY(entity->state & (TK_IS_FRESH | TK_WAS_FRESH | TK_IS_HURT))) {
+        age_marks(entity, now);
+    }
+    if (TK_UNLIKELY(entity->sibling.home)) {
         *pass->attached++ = tk_ref_of(world, entity);
         return;
     }
-    entity->settled.x = entity->body.x.at.whole;
-    entity->settled.y = entity->body.y.at.whole;
+    int16_t x = tk_pixel(entity->settled.x = entity->body.x.at.whole);
+    int16_t y = tk_pixel(entity->settled.y = entity->body.y.at.whole);
     entity->settled.z = entity->body.z.at.whole;
-    if (pass->field.width && leaves_field(entity, &pass->field)) {
-        entity->state |= TK_IS_LEAVING;
-        *--pass->leaving = tk_ref_of(world, entity);
-    }
-    enter_play(world, &pass->broad, entity);
-}
-
-static TK_NOT_INLINE void step_entity(const tk_world *world, entity_pass *pass,
-                                      tk_entity_record *entity) {
-    const tk_group_record *group = tk_at(world, entity->group);
-    tk_locus_copy(&entity->previous, &entity->settled);
-    if (!tk_is_covered(world, group)) {
-        pass->group = entity->group;
-        pass->now = group->now;
-        advance_entity(world, entity, group->now);
-        settle_entity(world, pass, entity);
-    }
-}
-
-/* step_entity for the common case: one that stands or flies
- * straight, and to which nothing has just happened. False if it is not such a one. */
-TK_INLINE bool coast_entity(const tk_world *world, entity_pass *pass, tk_entity_record *entity) {
-    tk_body *body = &entity->body;
-    if (entity->group != pass->group || entity->sibling.home || (entity->flags & TK_CONFINED) ||
-        (entity->state & (TK_IS_FRESH | TK_WAS_FRESH | TK_IS_HURT))) {
-        return false;
-    }
-    if (body->mode) {
-        if (body->mode != TK_BODY_STEADY || body->time + body->span != pass->now || !body->span) {
-            return false;
-        }
-        tk_mixed_add(&body->x.at, &body->x.leap);
-        tk_mixed_add(&body->y.at, &body->y.leap);
-    }
-    body->time = pass->now;
-    if (tk_reel_due(&entity->reel, pass->now)) {
-        tk_reel_run(&entity->reel, pass->now);
-    }
-    tk_locus_copy(&entity->previous, &entity->settled);
-    int16_t x = tk_pixel(entity->settled.x = body->x.at.whole);
-    int16_t y = tk_pixel(entity->settled.y = body->y.at.whole);
-    entity->settled.z = body->z.at.whole;
-    if (pass->field.width &&
-        !((entity->state & TK_HAS_ENTERED) && tk_in_field(entity, x, y, &pass->field))) {
-        settle_entity(world, pass, entity);
-    } else if (entity->state & TK_IS_IN_PLAY) {
+    if (entity->state & TK_IS_IN_PLAY) {
         tk_broad_add(&pass->broad, entity, tk_ref_of(world, entity), x, y);
     }
-    return true;
+    if (pass->field.width) {
+        if (TK_LIKELY(tk_in_field(entity, x, y, &pass->field))) {
+            entity->state |= TK_HAS_ENTERED;
+        } else {
+            note_outside(world, pass, entity);
+        }
+    }
 }
 
 static TK_NOT_INLINE void pass_over_entities(const tk_world *world, entity_pass *pass) {
     for (char *at = (char *)tk_entity_at(world, 0); at != pass->end; at += TK_ENTITY_RECORD_SIZE) {
         tk_entity_record *entity = (tk_entity_record *)(void *)at;
-        if (tk_record_live(&entity->record) && !coast_entity(world, pass, entity)) {
+        if (tk_record_live(&entity->record)) {
             step_entity(world, pass, entity);
         }
+    }
+    for (const tk_ref *ref = pass->broad.noted; ref != pass->attached; ref++) {
+        place_attached(world, &pass->broad, tk_at(world, *ref));
     }
 }
 
@@ -148,12 +136,7 @@ static void step_entities(tk_world *world) {
     pass.end = (const char *)tk_entity_at(world, used);
     pass.attached = broad->noted;
     pass.leaving = broad->noted + used;
-    pass.group = 0;
-    pass.now = 0;
     pass_over_entities(world, &pass);
-    for (const tk_ref *ref = broad->noted; ref != pass.attached; ref++) {
-        place_attached(world, broad, tk_at(world, *ref));
-    }
     tk_collide(world, broad);
     for (const tk_ref *ref = broad->noted + used; ref != pass.leaving;) {
         tk_entity_record *entity = tk_at(world, *--ref);

@@ -59,21 +59,29 @@ static void sprites_are_drawn_as_the_chip_draws_them(void **state) {
     static uint32_t pixels[SKY_HEIGHT][SKY_WIDTH];
     screen.tiles[2000][0] = 0x10000000;
     screen.tiles[2001][7] = 0x00000002;
-    sky_video video = {
-        .colors = {[1] = {0, 0x000E, 0x0E00}, [2] = {0, 0x00E0}},
-        .sprite_count = 4,
-        .sprites = {{10, 20, 2, 2, 2000 | 1 << SKY_PALETTE_SHIFT},
-                    {10, 20, 1, 1, 2000 | 2 << SKY_PALETTE_SHIFT},
-                    {50, 20, 2, 2, 2000 | 1 << SKY_PALETTE_SHIFT | SKY_FLIP_X | SKY_FLIP_Y},
-                    {-7, -15, 2, 2, 2000 | 1 << SKY_PALETTE_SHIFT}}};
+    enum { AT = SKY_SPRITE_ORIGIN, SMALL = SKY_SIZE(1, 1), LARGE = SKY_SIZE(2, 2) };
+    enum { PLAYER = 2000 | 1 << SKY_PALETTE_SHIFT, ENEMY = 2000 | 2 << SKY_PALETTE_SHIFT };
+    enum { OUTLINE = 0x000030, SILVER = 0x303054 };
+    sky_video video = {.sprite_count = 4,
+                       .sprites = {{AT + 20, LARGE, 0, PLAYER, AT + 10},
+                                   {AT + 20, SMALL, 0, ENEMY, AT + 10},
+                                   {AT + 20, LARGE, 0, PLAYER | SKY_FLIP_X | SKY_FLIP_Y, AT + 50},
+                                   {AT - 15, LARGE, 0, PLAYER, AT - 7}}};
     sky_screen_draw(&screen, &video, &pixels[0][0]);
-    assert_int_equal(pixels[20][10], 0xFF0000);
-    assert_int_equal(pixels[35][17], 0x0000FF);
-    assert_int_equal(pixels[35][65], 0xFF0000);
-    assert_int_equal(pixels[20][58], 0x0000FF);
-    assert_int_equal(pixels[0][0], 0x0000FF);
-    assert_int_equal(sky_faded(0x0E42, -2), 0x0A00);
-    assert_int_equal(sky_faded(0x0E42, SKY_FULL_FADE), 0x0EEE);
+    assert_int_equal(pixels[20][10], OUTLINE);
+    assert_int_equal(pixels[35][17], SILVER);
+    assert_int_equal(pixels[35][65], OUTLINE);
+    assert_int_equal(pixels[20][58], SILVER);
+    assert_int_equal(pixels[0][0], SILVER);
+
+    enum { SKY_BLUE = 16 + 9 };
+    sky_color colors[SKY_PALETTES * 16];
+    sky_make_colors(&video, colors);
+    assert_int_equal(colors[SKY_BLUE], 0x0EA4);
+    sky_make_colors(&(sky_video){.fade = -3}, colors);
+    assert_int_equal(colors[SKY_BLUE], 0x0840);
+    sky_make_colors(&(sky_video){.fade = SKY_FULL_FADE}, colors);
+    assert_int_equal(colors[SKY_BLUE], 0x0EEE);
 }
 
 /* Plays one effect, and returns for how many frames anything sounds. */

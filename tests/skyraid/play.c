@@ -204,6 +204,41 @@ static void careless_play_fits_the_pools(void **state) {
     }
 }
 
+typedef char page[SKY_ROWS][SKY_COLUMNS][2];
+
+static void write_rows(page cells, const sky_video *video, uint32_t rows) {
+    for (int row = 0; row < SKY_ROWS; row++) {
+        if (rows >> row & 1) {
+            memset(cells[row], 0, sizeof cells[row]);
+        }
+    }
+    for (const sky_text *text = video->texts; text < video->texts + video->text_count; text++) {
+        for (int i = 0; rows >> text->row & 1 && text->characters[i]; i++) {
+            cells[text->row][text->column + i][0] = text->characters[i];
+            cells[text->row][text->column + i][1] = (char)text->palette;
+        }
+    }
+}
+
+/* As a console does. */
+static void redrawing_the_changed_rows_keeps_the_text_right(void **state) {
+    (void)state;
+    static page kept;
+    static page whole;
+    static sky_frame fresh;
+    open_game(TK_NTSC, 1, 0);
+    write_rows(kept, &frame.video, UINT32_MAX);
+    while (tk_now(world) < 7 * MINUTE) {
+        hold(sky_autopilot(world, &frame) | (tk_frame(world) == 999 ? SKY_START : 0), 1);
+        write_rows(kept, &frame.video, frame.video.changed_rows);
+        memset(&fresh, 0, sizeof fresh);
+        sky_describe(world, &fresh);
+        write_rows(whole, &fresh.video, UINT32_MAX);
+        assert_int_equal(memcmp(kept, whole, sizeof whole), 0);
+    }
+    close_world(world);
+}
+
 static void the_title_plays_a_demonstration_until_a_button(void **state) {
     (void)state;
     open_game(TK_NTSC, 1, 0);
@@ -312,6 +347,7 @@ int main(void) {
         cmocka_unit_test(waves_start_at_the_same_jiffy_on_ntsc_and_pal),
         cmocka_unit_test(half_an_hour_leaks_nothing_and_drops_no_sprite),
         cmocka_unit_test(careless_play_fits_the_pools),
+        cmocka_unit_test(redrawing_the_changed_rows_keeps_the_text_right),
         cmocka_unit_test(the_title_plays_a_demonstration_until_a_button),
         cmocka_unit_test(a_pause_holds_the_picture),
         cmocka_unit_test(bullet_time_slows_the_ground_but_not_the_ship),

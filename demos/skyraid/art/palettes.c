@@ -33,22 +33,29 @@ static const sky_color sprite_palettes[SKY_PALETTES - 1][16] = {
 };
 /* clang-format on */
 
-void sky_set_colors(sky_video *video, sky_light light, uint32_t glint) {
-    for (int i = 0; i < 16; i++) {
-        video->colors[SKY_GROUND_PALETTE][i] = ground_palettes[light][i];
-        video->colors[SKY_PLAYER_PALETTE][i] = sprite_palettes[0][i];
-        video->colors[SKY_ENEMY_PALETTE][i] = sprite_palettes[1][i];
-        video->colors[SKY_FIRE_PALETTE][i] = sprite_palettes[2][i];
+static void fade_colors(sky_color *colors, int fade) {
+    uint16_t levels[8];
+    for (int i = 0, level = fade; i < 8; i++, level++) {
+        levels[i] = (uint16_t)(level < 0 ? 0 : level > 7 ? 14 : 2 * level);
     }
-    static const uint8_t dimming[4] = {0, 1, 2, 1};
-    video->colors[SKY_GROUND_PALETTE][GLINT] = ground_palettes[light][GLINT - dimming[glint & 3]];
+    enum { COLORS = SKY_PALETTES * 16 };
+    for (sky_color *color = colors; color < colors + COLORS; color++) {
+        *color = (sky_color)(levels[*color >> 1 & 7] | levels[*color >> 5 & 7] << 4 |
+                             levels[*color >> 9 & 7] << 8);
+    }
 }
 
-sky_color sky_faded(sky_color color, int fade) {
-    int result = 0;
-    for (int shift = 1; shift <= 9; shift += 4) {
-        int level = (color >> shift & 7) + fade;
-        result |= (level < 0 ? 0 : level > 7 ? 7 : level) << shift;
+void sky_make_colors(const sky_video *video, sky_color colors[SKY_PALETTES * 16]) {
+    static const uint8_t dimming[4] = {0, 1, 2, 1};
+    const sky_color *ground = ground_palettes[video->lighting.light];
+    for (int i = 0; i < 16; i++) {
+        colors[SKY_GROUND_PALETTE * 16 + i] = ground[i];
+        colors[SKY_PLAYER_PALETTE * 16 + i] = sprite_palettes[0][i];
+        colors[SKY_ENEMY_PALETTE * 16 + i] = sprite_palettes[1][i];
+        colors[SKY_FIRE_PALETTE * 16 + i] = sprite_palettes[2][i];
     }
-    return (sky_color)result;
+    colors[SKY_GROUND_PALETTE * 16 + GLINT] = ground[GLINT - dimming[video->lighting.glint & 3]];
+    if (video->fade) {
+        fade_colors(colors, video->fade);
+    }
 }

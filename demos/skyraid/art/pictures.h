@@ -64,14 +64,21 @@ typedef struct sky_picture {
     const char *const *art;
     uint16_t first_tile, tiles_per_frame;
     uint8_t columns, rows, frames;
-    uint8_t palette, style, shadow;
+    uint8_t style;
 } sky_picture;
 
 extern const sky_picture sky_pictures[SKY_PICTURES];
 
-typedef enum sky_light { SKY_DAY, SKY_DUSK, SKY_NIGHT, SKY_SLOWED, SKY_LIGHTS } sky_light;
+/* What it takes to make a picture's sprite, worked out ahead. */
+typedef struct sky_stamp {
+    int16_t left, top; /* from its centre, in a sprite's coordinates */
+    uint16_t cell, tiles_per_frame;
+    uint8_t size, columns, rows; /* at most 8 by 8 tiles */
+    uint8_t style, shadow;
+    bool simple;        /* plain, and a single sprite */
+    uint8_t padding[2]; /* to 16 bytes, so that a look-up needs no multiply */
+} sky_stamp;
 
-/* `glint` counts up to make the water sparkle. */
-void sky_set_colors(sky_video *video, sky_light light, uint32_t glint);
+extern const sky_stamp sky_stamps[SKY_PICTURES];
 
 #endif

@@ -16,11 +16,25 @@ enum {
 _Static_assert(TILE_COUNT <= 1728, "the tiles must fit in a Mega Drive's video memory");
 
 #define DESCRIBE(name, art, width, height, frames, palette, style, shadow)                         \
-    [ART_##name] = {sky_##art##_art, FIRST_OF_##name, (width) / 8 * ((height) / 8), (width) / 8,   \
-                    (height) / 8,    frames,          SKY_##palette##_PALETTE,      SKY_##style,   \
-                    ART_##shadow},
+    [ART_##name] = {sky_##art##_art, FIRST_OF_##name, (width) / 8 * ((height) / 8),                \
+                    (width) / 8,     (height) / 8,    frames,                                      \
+                    SKY_##style},
 
 const sky_picture sky_pictures[SKY_PICTURES] = {SKY_EACH_PICTURE(DESCRIBE)};
+
+#define STAMP(name, art, width, height, frames, palette, look, shadow_art)                         \
+    [ART_##name] = {.left = SKY_SPRITE_ORIGIN - (width) / 2,                                       \
+                    .top = SKY_SPRITE_ORIGIN - (height) / 2,                                       \
+                    .cell = FIRST_OF_##name | SKY_##palette##_PALETTE << SKY_PALETTE_SHIFT,        \
+                    .tiles_per_frame = (width) / 8 * ((height) / 8),                               \
+                    .size = SKY_SIZE((width) / 8, (height) / 8),                                   \
+                    .columns = (width) / 8,                                                        \
+                    .rows = (height) / 8,                                                          \
+                    .style = SKY_##look,                                                           \
+                    .shadow = ART_##shadow_art,                                                    \
+                    .simple = SKY_##look == SKY_PLAIN && (width) <= 32 && (height) <= 32},
+
+const sky_stamp sky_stamps[SKY_PICTURES] = {SKY_EACH_PICTURE(STAMP)};
 
 const uint16_t sky_bank_starts[SKY_BANKS + 1] = {0, FIRST_OF_LOGO, FIRST_OF_SHIP, FIRST_OF_FORTRESS,
                                                  TILE_COUNT};
@@ -93,7 +107,7 @@ void sky_make_tile(uint16_t tile, uint32_t rows[8]) {
     }
 }
 
-uint16_t sky_text_cell(char character, uint8_t palette) {
+uint16_t sky_text_cell(char character, uint16_t palette) {
     int glyph = (character >= ' ' && character <= 'Z' ? character : '?') - ' ';
     return (uint16_t)(palette << SKY_PALETTE_SHIFT | glyph);
 }

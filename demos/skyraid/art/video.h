@@ -10,6 +10,8 @@
 #define SKY_COLUMNS (SKY_WIDTH / 8)
 #define SKY_ROWS (SKY_HEIGHT / 8)
 #define SKY_MAX_SPRITES 80
+#define SKY_MOST_PIECES 8                                   /* the sprites of the largest picture */
+#define SKY_SPRITE_ROOM (SKY_MAX_SPRITES + SKY_MOST_PIECES) /* for one that begins at the end */
 #define SKY_MAX_TEXTS 12
 #define SKY_FULL_FADE 7
 
@@ -30,25 +32,40 @@ typedef enum sky_palette {
 #define SKY_FLIP_Y 0x1000
 #define SKY_PALETTE_SHIFT 13
 
+/* An entry of the chip's own table. Its tiles are numbered down each column in turn. */
 typedef struct sky_sprite {
-    int16_t x, y;
-    uint8_t columns, rows; /* 1 to 4 tiles, which are numbered down each column in turn */
-    uint16_t cell;         /* the first */
+    int16_t y;     /* of its top left, plus SKY_SPRITE_ORIGIN */
+    uint8_t size;  /* SKY_SIZE */
+    uint8_t link;  /* to the next; the game leaves it alone */
+    uint16_t cell; /* the first */
+    int16_t x;
 } sky_sprite;
 
+#define SKY_SPRITE_ORIGIN 128
+#define SKY_SIZE(columns, rows) (((columns)-1) << 2 | ((rows)-1)) /* 1 to 4 tiles */
+
+typedef enum sky_light { SKY_DAY, SKY_DUSK, SKY_NIGHT, SKY_SLOWED, SKY_LIGHTS } sky_light;
+
+typedef struct sky_lighting {
+    uint8_t light;
+    uint8_t glint; /* counts up to make the water sparkle */
+} sky_lighting;
+
 typedef struct sky_text {
-    uint8_t column, row, palette;
+    uint16_t palette; /* aligns the struct, which a 68000 copies by words */
+    uint8_t column, row;
     char characters[SKY_COLUMNS + 1];
 } sky_text;
 
 typedef struct sky_video {
-    sky_color colors[SKY_PALETTES][16]; /* colour 0 is clear */
-    int fade;                           /* from -SKY_FULL_FADE, black, through 0 to white */
-    uint32_t scroll;                    /* how many pixels of ground have passed the bottom edge */
-    bool mirrored;                      /* the ground has left and right swapped */
+    sky_lighting lighting;
+    int fade;        /* from -SKY_FULL_FADE, black, through 0 to white */
+    uint32_t scroll; /* how many pixels of ground have passed the bottom edge */
+    bool mirrored;   /* the ground has left and right swapped */
     uint16_t sprite_count, text_count;
-    sky_sprite sprites[SKY_MAX_SPRITES]; /* the first is in front */
+    sky_sprite sprites[SKY_SPRITE_ROOM]; /* the first is in front */
     sky_text texts[SKY_MAX_TEXTS];
+    uint32_t changed_rows; /* a bit for each row whose text differs from the last description */
 } sky_video;
 
 /* The tiles fall into banks, which the world holds as assets while it may draw them. They all fit
@@ -70,7 +87,9 @@ void sky_make_tile(uint16_t tile, uint32_t rows[8]);
 /* Rows count upward, from the one at the bottom edge when the scroll is 0. */
 void sky_ground_row(uint32_t row, bool mirrored, uint16_t cells[SKY_COLUMNS]);
 
-uint16_t sky_text_cell(char character, uint8_t palette);
-sky_color sky_faded(sky_color color, int fade);
+uint16_t sky_text_cell(char character, uint16_t palette);
+
+/* All the palettes, lit and faded. Colour 0 of each is clear. */
+void sky_make_colors(const sky_video *video, sky_color colors[SKY_PALETTES * 16]);
 
 #endif

@@ -3,7 +3,7 @@
 #include "game.h"
 
 /* It looks this far ahead, in glances of four frames, in each of which the ship flies a stride. */
-enum { GLANCES = 4, STRIDE = 8, SIGHT = 80, MARGIN = 9 };
+enum { GLANCES = 4, STRIDE = 8, SIGHT = 80, MARGIN = 9, DEEPEST = 12 };
 enum { HOME_Y = SKY_HEIGHT - 40, HIGHEST_Y = SKY_HEIGHT / 2, EDGE = 14, PANIC = 160 };
 
 typedef struct point {
@@ -13,112 +13,194 @@ typedef struct point {
 typedef struct flight_plan {
     point ship, goal;
     int16_t goal_worth;
-    int danger[3][3]; /* by row and column of the pad */
+    uint16_t danger[3][3]; /* by row and column of the pad */
 } flight_plan;
 
 /* How near the centre of a thing is deadly, and how much it is worth chasing. */
-static const struct {
-    uint8_t reach_x, reach_y;
-    int16_t worth;
+#define DEADLY(x, y) .reach_x = (x) + MARGIN, .reach_y = (y) + MARGIN
+static const struct lore {
+    _Alignas(8) int16_t reach_x; /* a size of eight spares the look-up a multiply */
+    int16_t reach_y, worth;
 } lore[SKY_PICTURES] = {
-    [ART_BULLET] = {4, 4, 0},     [ART_FIREBALL] = {4, 4, 0},   [ART_DART] = {10, 11, 200},
-    [ART_WASP] = {10, 11, 150},   [ART_MINE] = {10, 11, 380},   [ART_HELICOPTER] = {12, 17, 280},
-    [ART_BOMBER] = {30, 15, 400}, [ART_FORTRESS] = {58, 23, 0}, [ART_GUN] = {0, 0, 300},
-    [ART_CORE] = {0, 0, 100},     [ART_SHIELD] = {0, 0, 330},   [ART_POWER] = {0, 0, 600},
+    [ART_BULLET] = {DEADLY(4, 4)},
+    [ART_FIREBALL] = {DEADLY(4, 4)},
+    [ART_DART] = {DEADLY(10, 11), .worth = 200},
+    [ART_WASP] = {DEADLY(10, 11), .worth = 150},
+    [ART_MINE] = {DEADLY(10, 11), .worth = 380},
+    [ART_HELICOPTER] = {DEADLY(12, 17), .worth = 280},
+    [ART_BOMBER] = {DEADLY(30, 15), .worth = 400},
+    [ART_FORTRESS] = {DEADLY(58, 23)},
+    [ART_GUN] = {.worth = 300},
+    [ART_CORE] = {.worth = 100},
+    [ART_SHIELD] = {.worth = 330},
+    [ART_POWER] = {.worth = 600},
 };
 
-static int16_t distance(int a, int b) {
+TK_INLINE int16_t distance(int16_t a, int16_t b) {
     return (int16_t)(a > b ? a - b : b - a);
 }
 
-static point centre_of(const tk_sprite *sprite) {
-    return (point){(int16_t)(tk_fixed_floor(sprite->corner.x) + (sprite->size.width >> 1)),
-                   (int16_t)(tk_fixed_floor(sprite->corner.y) + (sprite->size.height >> 1))};
-}
-
-/* In pixels a glance. */
-static point drift_of(const tk_sprite *sprite) {
-    tk_vec step = tk_vec_sub(sprite->corner, sprite->previous);
-    return (point){(int16_t)tk_fixed_round(step.x * 4), (int16_t)tk_fixed_round(step.y * 4)};
-}
-
-static int16_t least(int a, int b) {
+TK_INLINE int16_t least(int16_t a, int16_t b) {
     return (int16_t)(a < b ? a : b);
 }
 
-static void fear(flight_plan *plan, const tk_sprite *sprite, point at) {
-    point drift = drift_of(sprite);
-    int reach_x = lore[sprite->sprite].reach_x + MARGIN;
-    int reach_y = lore[sprite->sprite].reach_y + MARGIN;
-    point gap = {(int16_t)(at.x - plan->ship.x - drift.x / 2),
-                 (int16_t)(at.y - plan->ship.y - drift.y / 2)};
-    for (int glance = 0, flown = STRIDE / 2; glance < GLANCES; glance++, flown += STRIDE) {
-        gap = (point){(int16_t)(gap.x + drift.x), (int16_t)(gap.y + drift.y)};
-        for (int row = 0, y = -flown; row < 3; row++, y += flown) {
-            int16_t depth_y = (int16_t)(reach_y - distance(gap.y, y));
-            for (int column = 0, x = -flown; depth_y > 0 && column < 3; column++, x += flown) {
-                int16_t depth = least(least(reach_x - distance(gap.x, x), depth_y), MARGIN + 3);
-                if (depth > 0) {
-                    plan->danger[row][column] += (depth * depth << 2 >> glance);
-                }
-            }
-        }
+/* In pixels a glance. */
+TK_INLINE int16_t drift_between(tk_fixed before, tk_fixed now) {
+    return (int16_t)(((uint32_t)(now - before) * 4 + TK_FIXED_ONE / 2) >> 16);
+}
+
+/* How deep the ship would be in a thing's reach along one axis, for each way to hold the pad. */
+typedef struct depths {
+    int16_t back, still, ahead;
+} depths;
+
+TK_INLINE depths depths_of(int16_t gap, int16_t reach, int16_t flown) {
+    return (depths){(int16_t)(reach - distance(gap, (int16_t)-flown)),
+                    (int16_t)(reach - distance(gap, 0)), (int16_t)(reach - distance(gap, flown))};
+}
+
+TK_INLINE void add_danger(uint16_t *danger, int16_t across, int16_t down, const uint16_t *costs) {
+    if (across > 0) {
+        *danger = (uint16_t)(*danger + costs[least(across, down)]);
     }
 }
 
-static void covet(flight_plan *plan, const tk_sprite *sprite, point at) {
+TK_INLINE void fear_in_row(uint16_t *row, depths across, int16_t down, const uint16_t *costs) {
+    if (down > 0) {
+        down = least(down, DEEPEST);
+        add_danger(&row[0], across.back, down, costs);
+        add_danger(&row[1], across.still, down, costs);
+        add_danger(&row[2], across.ahead, down, costs);
+    }
+}
+
+#define COST(depth, glance) ((depth) * (depth)*4 >> (glance))
+#define COSTS(g)                                                                                   \
+    [(g)*2 * STRIDE + 1] = COST(1, g), COST(2, g), COST(3, g), COST(4, g), COST(5, g), COST(6, g), \
+                      COST(7, g), COST(8, g), COST(9, g), COST(10, g), COST(11, g), COST(12, g)
+
+static OUT_OF_LINE void fear_at_glance(flight_plan *plan, const struct lore *known, int16_t x,
+                                       int16_t y, int16_t flown) {
+    static const uint16_t all_costs[GLANCES * 2 * STRIDE] = {COSTS(0), COSTS(1), COSTS(2),
+                                                             COSTS(3)};
+    const uint16_t *costs = all_costs + 2 * (ptrdiff_t)flown - STRIDE;
+    depths across = depths_of(x, known->reach_x, flown);
+    depths down = depths_of(y, known->reach_y, flown);
+    fear_in_row(plan->danger[0], across, down.back, costs);
+    fear_in_row(plan->danger[1], across, down.still, costs);
+    fear_in_row(plan->danger[2], across, down.ahead, costs);
+}
+
+/* Along one axis: whether a thing is out of the ship's range at the first glance and the last, on
+ * the same side, and so at all of them. */
+TK_INLINE bool stays_clear(int16_t first_gap, int16_t drift, int16_t reach) {
+    if (first_gap < 0) {
+        first_gap = (int16_t)-first_gap;
+        drift = (int16_t)-drift;
+    }
+    int16_t spare = (int16_t)(first_gap - reach - STRIDE / 2);
+    drift = (int16_t)(drift - STRIDE);
+    return spare >= 0 && (int16_t)(spare + drift + drift + drift) >= 0;
+}
+
+TK_INLINE void fear(flight_plan *plan, const struct lore *known, const tk_sprite *sprite, int16_t x,
+                    int16_t y) {
+    int16_t drift_x = drift_between(sprite->previous.x, sprite->corner.x);
+    x = (int16_t)(x + drift_x - drift_x / 2);
+    if (stays_clear(x, drift_x, known->reach_x)) {
+        return;
+    }
+    int16_t drift_y = drift_between(sprite->previous.y, sprite->corner.y);
+    y = (int16_t)(y + drift_y - drift_y / 2);
+    if (stays_clear(y, drift_y, known->reach_y)) {
+        return;
+    }
+    for (int16_t flown = STRIDE / 2; flown < (int16_t)(GLANCES * STRIDE); flown += STRIDE) {
+        if ((int16_t)(distance(y, 0) - flown) < known->reach_y &&
+            (int16_t)(distance(x, 0) - flown) < known->reach_x) {
+            fear_at_glance(plan, known, x, y, flown);
+        }
+        x = (int16_t)(x + drift_x);
+        y = (int16_t)(y + drift_y);
+    }
+}
+
+static OUT_OF_LINE void covet(flight_plan *plan, const tk_sprite *sprite, int16_t x, int16_t y) {
     bool pickup = sprite->sprite == ART_SHIELD || sprite->sprite == ART_POWER;
-    int16_t worth = (int16_t)(lore[sprite->sprite].worth - distance(at.x, plan->ship.x) / 2);
-    if (worth <= plan->goal_worth || at.y < 0 || (!pickup && at.y > plan->ship.y - 24)) {
+    int16_t worth = (int16_t)(lore[sprite->sprite].worth - (distance(x, plan->ship.x) >> 1));
+    if (worth <= plan->goal_worth || y < 0 || (!pickup && y > plan->ship.y - 24)) {
         return;
     }
     /* A shot takes a glance to fly about 32 pixels. */
-    int16_t lead = (int16_t)(drift_of(sprite).x * (int16_t)((plan->ship.y - at.y) >> 5));
+    int16_t lead = (int16_t)(drift_between(sprite->previous.x, sprite->corner.x) *
+                             (int16_t)((plan->ship.y - y) >> 5));
     plan->goal_worth = worth;
-    plan->goal.x = (int16_t)(pickup ? at.x : at.x + lead);
-    plan->goal.y = (int16_t)(!pickup ? HOME_Y : at.y > HIGHEST_Y ? at.y : HIGHEST_Y);
+    plan->goal.x = (int16_t)(pickup ? x : x + lead);
+    plan->goal.y = (int16_t)(!pickup ? HOME_Y : y > HIGHEST_Y ? y : HIGHEST_Y);
 }
 
-static int price_of(const flight_plan *plan, int row, int column) {
-    int x = plan->ship.x + (column - 1) * STRIDE / 2;
-    int y = plan->ship.y + (row - 1) * STRIDE / 2;
-    bool cornered = (column != 1 && distance(x, SKY_WIDTH / 2) > SKY_WIDTH / 2 - EDGE &&
-                     (column == 0) == (x < SKY_WIDTH / 2)) ||
-                    (row == 2 && y > SKY_HEIGHT - EDGE);
-    return plan->danger[row][column] + (cornered ? 1000 : 0) + 2 * distance(x, plan->goal.x) +
-           distance(y, plan->goal.y) + (row != 1) + (column != 1);
-}
-
-static uint32_t fly(const game_state *game, const sky_frame *frame, const tk_sprite *ship) {
-    static const uint8_t rows[3] = {SKY_UP, 0, SKY_DOWN};
-    static const uint8_t columns[3] = {SKY_LEFT, 0, SKY_RIGHT};
-    flight_plan plan = {.ship = centre_of(ship), .goal = {SKY_WIDTH / 2, HOME_Y}};
-    for (const tk_sprite *sprite = frame->seen; sprite < frame->seen + frame->seen_count;
-         sprite++) {
-        point at = centre_of(sprite);
-        if (lore[sprite->sprite].reach_x && distance(at.x, plan.ship.x) < SIGHT &&
-            distance(at.y, plan.ship.y) < SIGHT) {
-            fear(&plan, sprite, at);
+static OUT_OF_LINE void survey(flight_plan *plan, const tk_sprite *sprite, const tk_sprite *end) {
+    int16_t ship_x = plan->ship.x;
+    int16_t ship_y = plan->ship.y;
+    for (; sprite != end; sprite++) {
+        const struct lore *known = &lore[sprite->sprite];
+        if (known->worth > plan->goal_worth) {
+            covet(plan, sprite, centre_x(sprite), centre_y(sprite));
         }
-        if (lore[sprite->sprite].worth) {
-            covet(&plan, sprite, at);
+        if (!known->reach_x) {
+            continue;
         }
-    }
-
-    uint32_t buttons = 0;
-    int lowest = INT32_MAX;
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 3; column++) {
-            int price = price_of(&plan, row, column);
-            if (price < lowest) {
-                lowest = price;
-                buttons = rows[row] | columns[column];
+        int16_t gap_y = (int16_t)(centre_y(sprite) - ship_y);
+        if (gap_y > -SIGHT && gap_y < SIGHT) {
+            int16_t gap_x = (int16_t)(centre_x(sprite) - ship_x);
+            if (gap_x > -SIGHT && gap_x < SIGHT) {
+                fear(plan, known, sprite, gap_x, gap_y);
             }
         }
     }
+}
+
+static uint32_t cheapest_way(const flight_plan *plan) {
+    enum { STEP = STRIDE / 2, CORNERED = 1000 };
+    static const uint8_t ways[3][3] = {{SKY_UP | SKY_LEFT, SKY_UP, SKY_UP | SKY_RIGHT},
+                                       {SKY_LEFT, 0, SKY_RIGHT},
+                                       {SKY_DOWN | SKY_LEFT, SKY_DOWN, SKY_DOWN | SKY_RIGHT}};
+    int16_t x = (int16_t)(plan->goal.x - plan->ship.x);
+    int16_t y = (int16_t)(plan->goal.y - plan->ship.y);
+    const int16_t across[3] = {(int16_t)(2 * distance(x, -STEP) + 1), (int16_t)(2 * distance(x, 0)),
+                               (int16_t)(2 * distance(x, STEP) + 1)};
+    const int16_t down[3] = {(int16_t)(distance(y, -STEP) + 1), distance(y, 0),
+                             (int16_t)(distance(y, STEP) + 1)};
+    const bool at_side[3] = {plan->ship.x - STEP<EDGE, false, plan->ship.x + STEP> SKY_WIDTH -
+                             EDGE};
+    bool at_bottom = plan->ship.y + STEP > SKY_HEIGHT - EDGE;
+
+    uint8_t buttons = 0;
+    uint16_t lowest = UINT16_MAX;
+#pragma GCC unroll 3
+    for (int row = 0; row < 3; row++) {
+#pragma GCC unroll 3
+        for (int column = 0; column < 3; column++) {
+            uint16_t price = (uint16_t)(plan->danger[row][column] + across[column] + down[row]);
+            if (at_side[column] || (row == 2 && at_bottom)) {
+                price += CORNERED;
+            }
+            if (price < lowest) {
+                lowest = price;
+                buttons = ways[row][column];
+            }
+        }
+    }
+    return buttons;
+}
+
+static uint32_t fly(const game_state *game, const sky_frame *frame, const tk_sprite *ship) {
+    flight_plan plan = {.ship = {centre_x(ship), centre_y(ship)}, .goal = {SKY_WIDTH / 2, HOME_Y}};
+    survey(&plan, frame->seen, frame->seen + frame->seen_count);
+
     /* It saves bullet time for the boss, so the waves before that come at fixed times. */
     bool pressed = game->full_power && plan.danger[1][1] > PANIC;
-    return buttons | SKY_FIRE | (pressed ? SKY_SLOW : 0);
+    return cheapest_way(&plan) | SKY_FIRE | (pressed ? SKY_SLOW : 0);
 }
 
 uint32_t sky_autopilot(tk_world *world, const sky_frame *frame) {

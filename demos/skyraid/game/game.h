@@ -11,6 +11,13 @@
 #define SIXTEENTHS(n) TK_JIFFIES(30 * (n))
 #define BEATS(n) SIXTEENTHS(4 * (n))
 
+/* Leaves the registers of a loop to its common case, which matters on a 68000. */
+#ifdef __GNUC__
+#define OUT_OF_LINE __attribute__((noinline))
+#else
+#define OUT_OF_LINE
+#endif
+
 #define GROUND_SPEED 30 /* pixels a second */
 #define MAX_GUNS 3
 #define MOST_LIVES 5
@@ -79,6 +86,15 @@ static inline bool is_mirrored(const game_state *game) {
     return game->screen == PLAY_SCREEN && game->stage == 2;
 }
 
+/* In whole pixels. */
+TK_INLINE int16_t centre_x(const tk_sprite *sprite) {
+    return (int16_t)((int16_t)(sprite->corner.x >> 16) + (sprite->size.width >> 1));
+}
+
+TK_INLINE int16_t centre_y(const tk_sprite *sprite) {
+    return (int16_t)((int16_t)(sprite->corner.y >> 16) + (sprite->size.height >> 1));
+}
+
 /* stage.c */
 tk_task_fn run_stage;
 
@@ -127,6 +143,6 @@ void play_song(tk_world *world, sky_song song);
 void stop_song(tk_world *world);
 
 /* hud.c */
-void describe_text(tk_world *world, sky_video *video);
+void describe_text(tk_world *world, sky_frame *frame);
 
 #endif

@@ -9,7 +9,7 @@ static char *put(sky_video *video, int column, int row, int palette, const char 
     sky_text *text = &video->texts[video->text_count++];
     text->column = (uint8_t)column;
     text->row = (uint8_t)row;
-    text->palette = (uint8_t)palette;
+    text->palette = (uint16_t)palette;
     for (char *next = text->characters; (*next = *words) != '\0'; next++) {
         words++;
     }
@@ -38,17 +38,12 @@ static void fill_gauge(char *gauge, int32_t parts) {
     }
 }
 
-static void describe_boss(tk_world *world, sky_video *video) {
-    const game_state *game = game_of(world);
-    int32_t power = 0;
-    for (int i = 0; i < MAX_TARGETS; i++) {
-        power += tk_entity_power(world, game->targets[i]);
-    }
+static void describe_boss(const sky_readout *game, sky_video *video) {
     fill_gauge(PUT_CENTRED(video, 1, RED, "$$$$$$$$$$$$$$$$"),
-               (power * BOSS_GAUGE + game->full_power - 1) / game->full_power);
+               (game->boss_power * BOSS_GAUGE + game->full_power - 1) / game->full_power);
 }
 
-static void describe_banner(const game_state *game, sky_video *video) {
+static void describe_banner(const sky_readout *game, sky_video *video) {
     if (game->banner == STAGE_BANNER) {
         write_number(PUT_CENTRED(video, 10, GOLD, "STAGE  0") + 7, 1, game->stage);
         if (game->stage == 1) {
@@ -67,9 +62,8 @@ static void describe_banner(const game_state *game, sky_video *video) {
     }
 }
 
-static void describe_play(tk_world *world, sky_video *video) {
-    const game_state *game = game_of(world);
-    write_number(put(video, 1, 1, WHITE, "000000"), SCORE_DIGITS, tk_score(world, 0));
+static void describe_play(const sky_readout *game, sky_video *video) {
+    write_number(put(video, 1, 1, WHITE, "000000"), SCORE_DIGITS, game->score);
     put(video, SKY_COLUMNS - 1 - game->lives, 1, WHITE, &"&&&&&"[MOST_LIVES - game->lives]);
     bool ready = game->charge == FULL_CHARGE;
     fill_gauge(put(video, 1, BOTTOM_ROW, ready ? GOLD : WHITE, "*$$$$$$$$") + 1, game->charge);
@@ -77,9 +71,9 @@ static void describe_play(tk_world *world, sky_video *video) {
         write_number(put(video, 1, 2, GOLD, "+000 WAVE") + 1, 3, game->bonus);
     }
     if (game->full_power) {
-        describe_boss(world, video);
+        describe_boss(game, video);
     }
-    if (tk_scene_depth(world) > 1) {
+    if (game->paused) {
         PUT_CENTRED(video, 12, WHITE, "- PAUSED -");
     } else {
         describe_banner(game, video);
@@ -89,7 +83,7 @@ static void describe_play(tk_world *world, sky_video *video) {
     }
 }
 
-static void describe_title(const game_state *game, sky_video *video) {
+static void describe_title(const sky_readout *game, sky_video *video) {
     PUT_CENTRED(video, 9, WHITE, "A TICKLET GAME");
     if (game->blink) {
         PUT_CENTRED(video, 18, GOLD, "PRESS START");
@@ -103,14 +97,13 @@ static void describe_title(const game_state *game, sky_video *video) {
     write_number(PUT_CENTRED(video, 26, GOLD, "BEST  000000") + 6, SCORE_DIGITS, game->best_score);
 }
 
-static void describe_result(tk_world *world, sky_video *video) {
-    const game_state *game = game_of(world);
+static void describe_result(const sky_readout *game, sky_video *video) {
     if (game->banner == WON_BANNER) {
         PUT_CENTRED(video, 9, GOLD, "THE SKY IS YOURS");
     } else {
         PUT_CENTRED(video, 9, RED, "GAME  OVER");
     }
-    int32_t score = tk_score(world, 0);
+    int32_t score = game->score;
     write_number(PUT_CENTRED(video, 13, WHITE, "SCORE 000000") + 6, SCORE_DIGITS, score);
     write_number(PUT_CENTRED(video, 15, WHITE, "BEST  000000") + 6, SCORE_DIGITS, game->best_score);
     if (game->blink && score > 0 && score == game->best_score) {
@@ -118,17 +111,84 @@ static void describe_result(tk_world *world, sky_video *video) {
     }
 }
 
-void describe_text(tk_world *world, sky_video *video) {
+static bool same_text(const sky_text *a, const sky_text *b) {
+    if (a->row != b->row || a->column != b->column || a->palette != b->palette) {
+        return false;
+    }
+    const char *other = b->characters;
+    for (const char *next = a->characters; *next == *other; next++, other++) {
+        if (!*next) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static uint32_t rows_that_differ(const sky_text *old, int old_count, const sky_video *video) {
+    uint32_t rows = 0;
+    const sky_text *text = video->texts;
+    for (int i = 0; i < old_count || i < video->text_count; i++, old++, text++) {
+        if (i >= old_count || i >= video->text_count || !same_text(old, text)) {
+            rows |= i < old_count ? 1U << old->row : 0;
+            rows |= i < video->text_count ? 1U << text->row : 0;
+        }
+    }
+    return rows;
+}
+
+static void write_text(const sky_readout *game, sky_video *video) {
+    sky_text old[SKY_MAX_TEXTS];
+    int old_count = video->text_count;
+    for (int i = 0; i < old_count; i++) {
+        old[i] = video->texts[i];
+    }
     video->text_count = 0;
-    switch (game_of(world)->screen) {
-    case TITLE_SCREEN:
-        describe_title(game_of(world), video);
-        break;
-    case PLAY_SCREEN:
-        describe_play(world, video);
-        break;
-    case RESULT_SCREEN:
-        describe_result(world, video);
-        break;
+    if (game->screen == TITLE_SCREEN) {
+        describe_title(game, video);
+    } else if (game->screen == PLAY_SCREEN) {
+        describe_play(game, video);
+    } else {
+        describe_result(game, video);
+    }
+    video->changed_rows = rows_that_differ(old, old_count, video);
+}
+
+static int32_t boss_power(tk_world *world) {
+    int32_t power = 0;
+    for (int i = 0; i < MAX_TARGETS; i++) {
+        power += tk_entity_power(world, game_of(world)->targets[i]);
+    }
+    return power;
+}
+
+#define READ(field, value)                                                                         \
+    if (readout->field != (value)) {                                                               \
+        readout->field = (value);                                                                  \
+        changed = true;                                                                            \
+    }
+
+void describe_text(tk_world *world, sky_frame *frame) {
+    const game_state *game = game_of(world);
+    sky_readout *readout = &frame->readout;
+    int32_t score = tk_score(world, 0);
+    int16_t power = (int16_t)(game->full_power ? boss_power(world) : 0);
+    bool paused = tk_scene_depth(world) > 1;
+    bool changed = !frame->video.text_count;
+    READ(score, score)
+    READ(best_score, game->best_score)
+    READ(bonus, (int16_t)game->bonus)
+    READ(boss_power, power)
+    READ(full_power, (int16_t)game->full_power)
+    READ(screen, (uint8_t)game->screen)
+    READ(banner, (uint8_t)game->banner)
+    READ(stage, (uint8_t)game->stage)
+    READ(lives, (uint8_t)game->lives)
+    READ(charge, (uint8_t)game->charge)
+    READ(blink, game->blink)
+    READ(demo, game->demo)
+    READ(paused, paused)
+    frame->video.changed_rows = 0;
+    if (changed) {
+        write_text(readout, &frame->video);
     }
 }

@@ -117,8 +117,11 @@ static void sortie(tk_self *self, void *args) {
 
     tk_entity_set_flags(world, ship, TK_CONFINED, true);
     TK_SPAWN_CHILD(self, guns);
-    while (tk_next(self)) {
-        steer(world, ship, tk_input(world, controller(world)));
+    for (uint32_t held = UINT32_MAX; tk_next(self);) {
+        uint32_t buttons = tk_input(world, controller(world));
+        if (buttons != held) {
+            steer(world, ship, held = buttons);
+        }
     }
     explode(world, ship);
     explode_near(world, ship, 14, 14);

@@ -1,114 +1,164 @@
 /* Turns the draw list into sprites. */
 #include "game.h"
 
-enum { CLOUD_SPACING = 128, CLOUDS = 2, CLOUD_COUNT = 35, SHADOW_X = 14, SHADOW_Y = 8 };
+enum {
+    CLOUD_SPACING = 128,
+    CLOUDS = 2,
+    CLOUD_COUNT = 35,
+    SHADOW_X = 14,
+    SHADOW_Y = 8,
+    LARGEST_SPRITE = 32
+};
 
-typedef struct pose {
-    int x, y; /* of the centre */
-    int frame, palette;
-    int flips;
-} pose;
+#define PALETTE_MASK (3 << SKY_PALETTE_SHIFT)
 
-/* Flips move a picture's pieces as well as mirror them. */
-static void add_pieces(sky_video *video, const sky_picture *picture, int left, const pose *at,
-                       int flips) {
-    int top = at->y - picture->rows * 4;
-    int cell = picture->first_tile + (int16_t)at->frame * (int16_t)picture->tiles_per_frame;
-    cell |= flips | at->palette << SKY_PALETTE_SHIFT;
-    for (int row = 0; row < picture->rows; row += 4) {
-        uint8_t rows = (uint8_t)(picture->rows - row < 4 ? picture->rows - row : 4);
-        int y = top + 8 * (flips & SKY_FLIP_Y ? picture->rows - row - rows : row);
-        for (int column = 0; column < picture->columns; column += 4) {
-            uint8_t columns =
-                (uint8_t)(picture->columns - column < 4 ? picture->columns - column : 4);
-            int x = left + 8 * (flips & SKY_FLIP_X ? picture->columns - column - columns : column);
-            if (x > -32 && x < SKY_WIDTH && y > -32 && y < SKY_HEIGHT &&
-                video->sprite_count < SKY_MAX_SPRITES) {
-                video->sprites[video->sprite_count++] =
-                    (sky_sprite){(int16_t)x, (int16_t)y, columns, rows, (uint16_t)cell};
-            }
-            cell += rows * columns;
+/* Each function returns the new end of the table. The caller has made sure of the room.
+ * Coordinates are a sprite's own, and in 16 bits for the 68000. */
+TK_INLINE sky_sprite *add_sprite(sky_sprite *next, int16_t x, int16_t y, uint8_t size,
+                                 uint16_t cell) {
+    enum { FIRST = SKY_SPRITE_ORIGIN - LARGEST_SPRITE + 1 };
+    if ((uint16_t)(x - FIRST) >= SKY_WIDTH + LARGEST_SPRITE - 1 ||
+        (uint16_t)(y - FIRST) >= SKY_HEIGHT + LARGEST_SPRITE - 1) {
+        return next;
+    }
+    next->y = y;
+    next->size = size;
+    next->cell = cell;
+    next->x = x;
+    return next + 1;
+}
+
+/* A flip moves the pieces as well as mirrors them. */
+TK_INLINE sky_sprite *add_strip(sky_sprite *next, int16_t x, int16_t y, int16_t columns,
+                                int16_t rows, uint16_t cell) {
+    if (columns <= 4) {
+        return add_sprite(next, x, y, (uint8_t)SKY_SIZE(columns, rows), cell);
+    }
+    int16_t rest = (int16_t)(columns - 4);
+    bool flipped = cell & SKY_FLIP_X;
+    next = add_sprite(next, (int16_t)(flipped ? x + 8 * rest : x), y, (uint8_t)SKY_SIZE(4, rows),
+                      cell);
+    return add_sprite(next, (int16_t)(flipped ? x : x + LARGEST_SPRITE), y,
+                      (uint8_t)SKY_SIZE(rest, rows), (uint16_t)(cell + 4 * rows));
+}
+
+static OUT_OF_LINE sky_sprite *add_pieces(sky_sprite *next, const sky_stamp *stamp, int16_t x,
+                                          int16_t y, uint16_t cell) {
+    int16_t columns = stamp->columns;
+    int16_t rows = stamp->rows;
+    if (rows > 4) {
+        next = add_strip(next, x, y, columns, 4, cell);
+        y = (int16_t)(y + LARGEST_SPRITE);
+        rows = (int16_t)(rows - 4);
+        cell = (uint16_t)(cell + 4 * columns);
+    }
+    return add_strip(next, x, y, columns, rows, cell);
+}
+
+/* By its centre. */
+TK_INLINE sky_sprite *add_picture(sky_sprite *next, const sky_stamp *stamp, int16_t x, int16_t y,
+                                  uint16_t cell) {
+    x = (int16_t)(x + stamp->left);
+    y = (int16_t)(y + stamp->top);
+    if (stamp->style == SKY_HALF) {
+        next = add_pieces(next, stamp, (int16_t)(x - 4 * stamp->columns), y,
+                          (uint16_t)(cell & ~SKY_FLIP_X));
+        return add_pieces(next, stamp, (int16_t)(x + 4 * stamp->columns), y, cell | SKY_FLIP_X);
+    }
+    return stamp->columns <= 4 && stamp->rows <= 4 ? add_sprite(next, x, y, stamp->size, cell)
+                                                   : add_pieces(next, stamp, x, y, cell);
+}
+
+static uint16_t turned_cell(const sky_stamp *stamp, tk_angle facing) {
+    enum { X = SKY_FLIP_X, Y = SKY_FLIP_Y };
+    static const uint8_t frames[16] = {0, 1, 2, 3, 4, 3, 2, 1, 0, 1, 2, 3, 4, 3, 2, 1};
+    static const uint16_t flips[16] = {0, 0, 0, 0, 0, X, X, X, X, X | Y, X | Y, X | Y, Y, Y, Y, Y};
+    uint16_t direction = (tk_angle)(facing + 0x800) >> 12;
+    return (uint16_t)(frames[direction] * stamp->tiles_per_frame + flips[direction]);
+}
+
+static OUT_OF_LINE sky_sprite *add_entity(sky_sprite *next, const tk_sprite *sprite, bool flash) {
+    const sky_stamp *stamp = &sky_stamps[sprite->sprite];
+    uint16_t cell = stamp->cell;
+    if (stamp->style == SKY_TURNS) {
+        cell = (uint16_t)(cell + turned_cell(stamp, sprite->facing));
+    } else {
+        cell = (uint16_t)(cell + sprite->frame * stamp->tiles_per_frame +
+                          (sprite->flip_x ? SKY_FLIP_X : 0));
+    }
+    if (sprite->hurt && flash) {
+        cell = (cell & ~PALETTE_MASK) | SKY_FIRE_PALETTE << SKY_PALETTE_SHIFT;
+    }
+    return add_picture(next, stamp, centre_x(sprite), centre_y(sprite), cell);
+}
+
+/* From the last to the first, as the first sprite is in front. */
+static OUT_OF_LINE sky_sprite *add_entities(sky_sprite *next, const sky_sprite *full,
+                                            const tk_sprite *first, const tk_sprite *sprite,
+                                            bool flash) {
+    while (sprite != first && next < full) {
+        sprite--;
+        const sky_stamp *stamp = &sky_stamps[sprite->sprite];
+        if (stamp->simple && !sprite->flip_x && !sprite->hurt) {
+            next = add_sprite(next, (int16_t)(centre_x(sprite) + stamp->left),
+                              (int16_t)(centre_y(sprite) + stamp->top), stamp->size,
+                              (uint16_t)(stamp->cell + sprite->frame * stamp->tiles_per_frame));
+        } else {
+            next = add_entity(next, sprite, flash);
         }
     }
+    return next;
 }
 
-static void add_picture(sky_video *video, const sky_picture *picture, const pose *at) {
-    if (picture->style == SKY_HALF) {
-        add_pieces(video, picture, at->x - picture->columns * 8, at, 0);
-        add_pieces(video, picture, at->x, at, SKY_FLIP_X);
-    } else {
-        add_pieces(video, picture, at->x - picture->columns * 4, at, at->flips);
+static sky_sprite *add_shadows(sky_sprite *next, const sky_sprite *last_room,
+                               const tk_sprite *caster, const tk_sprite *end) {
+    for (; caster != end && caster->layer <= SHIP_LAYER; caster++) {
+        uint8_t art = sky_stamps[caster->sprite].shadow;
+        if (art != ART_NONE && next <= last_room) {
+            const sky_stamp *shadow = &sky_stamps[art];
+            next = add_picture(next, shadow, (int16_t)(centre_x(caster) + SHADOW_X),
+                               (int16_t)(centre_y(caster) + SHADOW_Y + shadow->rows * 8),
+                               shadow->cell);
+        }
     }
-}
-
-static pose centre_of(const tk_sprite *sprite) {
-    return (pose){.x = tk_fixed_floor(sprite->corner.x) + (sprite->size.width >> 1),
-                  .y = tk_fixed_floor(sprite->corner.y) + (sprite->size.height >> 1)};
-}
-
-static void add_entity(sky_video *video, const tk_sprite *sprite) {
-    const sky_picture *picture = &sky_pictures[sprite->sprite];
-    pose at = centre_of(sprite);
-    at.frame = sprite->frame;
-    at.flips = sprite->flip_x ? SKY_FLIP_X : 0;
-    at.palette = sprite->hurt && video->scroll & 1 ? SKY_FIRE_PALETTE : picture->palette;
-    if (picture->style == SKY_TURNS) {
-        int direction = (tk_angle)(sprite->facing + 0x800) >> 12;
-        int from_right = direction > 8 ? 16 - direction : direction;
-        at.frame = from_right > 4 ? 8 - from_right : from_right;
-        at.flips = (from_right > 4 ? SKY_FLIP_X : 0) | (direction > 8 ? SKY_FLIP_Y : 0);
-    }
-    add_picture(video, picture, &at);
-}
-
-static void add_shadow(sky_video *video, const tk_sprite *sprite) {
-    const sky_picture *shadow = &sky_pictures[sky_pictures[sprite->sprite].shadow];
-    pose at = centre_of(sprite);
-    at.x += SHADOW_X;
-    at.y += SHADOW_Y + shadow->rows * 8;
-    at.palette = shadow->palette;
-    add_picture(video, shadow, &at);
+    return next;
 }
 
 /* They are nearer than the ground, so they pass at twice its speed. They end before the
  * boss, which leaves no room for them in the 320 pixels of sprites that a line may have. */
-static void add_clouds(sky_video *video) {
+static sky_sprite *add_clouds(sky_sprite *next, uint32_t scroll) {
     static const int16_t lanes[8] = {50, 270, 120, 300, 20, 200, 80, 250};
-    uint32_t travelled = video->scroll * 2;
+    const sky_stamp *cloud = &sky_stamps[ART_CLOUD];
+    uint32_t travelled = scroll * 2;
     for (uint32_t i = 0; i < CLOUDS; i++) {
         uint32_t number = travelled / CLOUD_SPACING - i;
-        pose at = {.x = lanes[number & 7],
-                   .y = (int)(travelled % CLOUD_SPACING + i * CLOUD_SPACING) - 16,
-                   .palette = sky_pictures[ART_CLOUD].palette,
-                   .flips = number & 2 ? SKY_FLIP_X : 0};
         if (number + 1 < CLOUD_COUNT) {
-            add_picture(video, &sky_pictures[ART_CLOUD], &at);
+            next = add_picture(next, cloud, lanes[number & 7],
+                               (int16_t)(travelled % CLOUD_SPACING + i * CLOUD_SPACING - 16),
+                               cloud->cell | (number & 2 ? SKY_FLIP_X : 0));
         }
     }
+    return next;
 }
 
 /* Shadows and clouds give way first when sprites run short. */
-static void describe_sprites(sky_frame *frame) {
-    enum { LARGEST_SHADOW = 8 };
+static void describe_sprites(sky_frame *frame, sky_sprite *table) {
     sky_video *video = &frame->video;
     const tk_sprite *end = frame->seen + frame->seen_count;
-    const tk_sprite *next = end;
-    video->sprite_count = 0;
-    while (next > frame->seen && next[-1].layer >= FORTRESS_LAYER) {
-        add_entity(video, --next);
+    const tk_sprite *aloft = frame->seen;
+    const sky_sprite *full = table + SKY_MAX_SPRITES;
+    const sky_sprite *last_room = full - SKY_MOST_PIECES;
+    for (; aloft != end && aloft->layer < FORTRESS_LAYER; aloft++) {
+        last_room -= last_room > table ? 2 : 0;
     }
-    int room = SKY_MAX_SPRITES - 2 * (int)(next - frame->seen) - LARGEST_SHADOW;
-    if (video->sprite_count <= room) {
-        add_clouds(video);
+    sky_sprite *next = add_entities(table, full, aloft, end, video->scroll & 1);
+    if (next <= last_room) {
+        next = add_clouds(next, video->scroll);
     }
-    for (const tk_sprite *caster = next; caster < end && video->sprite_count <= room; caster++) {
-        if (sky_pictures[caster->sprite].shadow != ART_NONE) {
-            add_shadow(video, caster);
-        }
-    }
-    while (next > frame->seen) {
-        add_entity(video, --next);
-    }
+    next = add_shadows(next, last_room, aloft, end);
+    next = add_entities(next, full, frame->seen, aloft, video->scroll & 1);
+    ptrdiff_t count = next - table;
+    video->sprite_count = (uint16_t)(count < SKY_MAX_SPRITES ? count : SKY_MAX_SPRITES);
 }
 
 static sky_light light_of(const game_state *game) {
@@ -118,15 +168,20 @@ static sky_light light_of(const game_state *game) {
     return game->banner == LOST_BANNER ? SKY_NIGHT : SKY_DUSK;
 }
 
-void sky_describe(tk_world *world, sky_frame *frame) {
+void sky_describe_into(tk_world *world, sky_frame *frame, sky_sprite table[SKY_SPRITE_ROOM]) {
     const game_state *game = game_of(world);
     sky_video *video = &frame->video;
     tk_time flown = tk_group_now(world, game->battle);
     video->scroll = game->first_scroll + flown / (TK_JIFFIES_PER_SECOND / GROUND_SPEED);
     video->mirrored = is_mirrored(game);
     video->fade = (int)game->fade;
-    sky_set_colors(video, light_of(game), flown >> 6);
+    video->lighting.light = (uint8_t)light_of(game);
+    video->lighting.glint = (uint8_t)(flown >> 6);
     frame->seen_count = tk_draw_list(world, frame->seen, SKY_MAX_ENTITIES);
-    describe_sprites(frame);
-    describe_text(world, video);
+    describe_sprites(frame, table);
+    describe_text(world, frame);
+}
+
+void sky_describe(tk_world *world, sky_frame *frame) {
+    sky_describe_into(world, frame, frame->video.sprites);
 }

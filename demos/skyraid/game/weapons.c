@@ -17,8 +17,12 @@ static const tk_animation glow = {.count = 2, .rate = TK_FPS_INIT(10)};
 static const tk_entity_def aimed_bullet = BULLET_DEF(ART_BULLET);
 static const tk_entity_def ring_bullet = BULLET_DEF(ART_FIREBALL);
 
+static int room_left(tk_world *world) {
+    return CROWD - (int)tk_world_usage(world).entities;
+}
+
 static void launch(tk_world *world, const tk_entity_def *def, tk_vec from, tk_vec velocity) {
-    if (tk_world_usage(world).entities < CROWD) {
+    if (room_left(world) > 0) {
         tk_entity_launch(world, def, from, velocity);
     }
 }
@@ -47,8 +51,9 @@ static void volley(tk_world *world, const tk_entity_def *def, tk_entity gun, int
         return;
     }
     tk_fixed pace = TK_FIXED(speed + (game_of(world)->stage - 1) * (speed / 4));
-    for (int i = 0; i < count; i++, angle += spacing) {
-        launch(world, def, from, tk_vec_polar(angle, pace));
+    int room = room_left(world);
+    for (int i = 0; i < count && i < room; i++, angle += spacing) {
+        tk_entity_launch(world, def, from, tk_vec_polar(angle, pace));
     }
     play_sound(world, SOUND_ENEMY_SHOT);
 }

@@ -2,7 +2,7 @@
 
 /* On a 68000 the boss is the deepest task, at about 750 bytes. With an operating system the default
  * is right: guarded, and committed only as it is used. */
-#define STACK_SIZE (TK_BARE_METAL ? 800 : 0)
+#define STACK_SIZE (TK_BARE_METAL ? 864 : 0)
 
 static uint32_t hash_state(const void *state, uint32_t hash) {
     const game_state *game = state;

@@ -51,20 +51,25 @@ static void draw_ground(const painter *to, uint32_t scroll, bool mirrored) {
 
 static void draw_sprite(const painter *to, const sky_sprite *sprite) {
     int cell = sprite->cell;
-    for (int column = 0; column < sprite->columns; column++) {
-        for (int row = 0; row < sprite->rows; row++) {
-            int across = cell & SKY_FLIP_X ? sprite->columns - 1 - column : column;
-            int down = cell & SKY_FLIP_Y ? sprite->rows - 1 - row : row;
-            draw_cell(to, sprite->x + across * 8, sprite->y + down * 8, cell++);
+    int last_column = sprite->size >> 2;
+    int last_row = sprite->size & 3;
+    for (int column = 0; column <= last_column; column++) {
+        for (int row = 0; row <= last_row; row++) {
+            int across = cell & SKY_FLIP_X ? last_column - column : column;
+            int down = cell & SKY_FLIP_Y ? last_row - row : row;
+            draw_cell(to, sprite->x - SKY_SPRITE_ORIGIN + across * 8,
+                      sprite->y - SKY_SPRITE_ORIGIN + down * 8, cell++);
         }
     }
 }
 
 void sky_screen_draw(const sky_screen *screen, const sky_video *video, uint32_t *pixels) {
     painter to = {.screen = screen, .pixels = pixels};
+    sky_color colors[SKY_PALETTES * 16];
+    sky_make_colors(video, colors);
     for (int palette = 0; palette < SKY_PALETTES; palette++) {
         for (int i = 0; i < 16; i++) {
-            to.colors[palette][i] = to_rgb(sky_faded(video->colors[palette][i], video->fade));
+            to.colors[palette][i] = to_rgb(colors[palette * 16 + i]);
         }
     }
     for (int i = 0; i < SKY_WIDTH * SKY_HEIGHT; i++) {

@@ -70,14 +70,14 @@ static void play_sound(sky_voice *voices, const sky_instrument *sound) {
     }
 }
 
-static void grow_older(sky_voice *voice) {
+TK_INLINE void grow_older(sky_voice *voice) {
     const sky_instrument *instrument = voice->instrument;
     if (instrument && !instrument->envelope[++voice->age >> instrument->pace]) {
         voice->instrument = NULL;
     }
 }
 
-static uint16_t present_period(const sky_voice *voice) {
+TK_INLINE uint16_t present_period(const sky_voice *voice) {
     static const int8_t wobble[8] = {0, 1, 1, 1, 0, -1, -1, -1};
     const sky_instrument *instrument = voice->instrument;
     int slid = instrument->repeat ? voice->age & ((1 << instrument->repeat) - 1) : voice->age;
@@ -88,7 +88,7 @@ static uint16_t present_period(const sky_voice *voice) {
     return (uint16_t)period;
 }
 
-static uint8_t present_attenuation(const sky_voice *voice) {
+TK_INLINE uint8_t present_attenuation(const sky_voice *voice) {
     char loudness = voice->instrument->envelope[voice->age >> voice->instrument->pace];
     return (uint8_t)(SKY_PSG_SILENT - (loudness >= 'a' ? loudness - 'a' + 10 : loudness - '0'));
 }
@@ -98,6 +98,7 @@ void sky_sequencer_run(sky_sequencer *sequencer, uint32_t jiffies, const tk_effe
     sequencer->spare_jiffies += jiffies;
     for (; sequencer->spare_jiffies >= JIFFIES_PER_TICK;
          sequencer->spare_jiffies -= JIFFIES_PER_TICK) {
+#pragma GCC unroll 4
         for (int channel = 0; channel < SKY_CHANNELS; channel++) {
             grow_older(&sequencer->music[channel]);
             grow_older(&sequencer->sounds[channel]);
@@ -111,6 +112,7 @@ void sky_sequencer_run(sky_sequencer *sequencer, uint32_t jiffies, const tk_effe
             play_sound(sequencer->sounds, &sky_sounds[value]);
         }
     }
+#pragma GCC unroll 4
     for (int channel = 0; channel < SKY_CHANNELS; channel++) {
         const sky_voice *voice = sequencer->sounds[channel].instrument ? &sequencer->sounds[channel]
                                                                        : &sequencer->music[channel];

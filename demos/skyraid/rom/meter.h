@@ -1,0 +1,28 @@
+/* What the ROM logs about itself for a test. */
+#ifndef SKYRAID_METER_H
+#define SKYRAID_METER_H
+
+#include "../skyraid.h"
+
+/* Like an arcade board's. All are zero as built, and a test sets them in a copy of the ROM. */
+typedef struct sky_switches {
+    char label[8];       /* to find them by */
+    uint16_t stage;      /* skips the title, and begins here */
+    uint16_t autopilot;  /* it holds the pad, as in `skyraid --headless` */
+    uint16_t metered;    /* logs each step */
+    uint16_t last_frame; /* logs the hash there, and stops */
+    const uint8_t *tape; /* holds the pad instead, with a byte for each step */
+} sky_switches;
+
+extern volatile sky_switches sky_rom_switches;
+
+/* Logs the cycles since the counter was started, then a line of figures, then the waves that began.
+ * Each figure is one character, counted from '0': the entities drawn, the low and high four bits of
+ * the buttons, and the low six bits of `late`, the vertical blanks so far that had no new picture.
+ */
+void sky_log_step(tk_world *world, const sky_frame *frame, uint8_t buttons, uint16_t late);
+
+/* The line that the desktop's program ends with. */
+void sky_log_result(tk_world *world);
+
+#endif
