@@ -18,3 +18,5 @@ foreach(topic IN LISTS topics)
   script_test(${topic} run-scripts tests/scripts/${topic})
 endforeach()
 
+script_test(limits run-limits)
+script_test(command run-command ${CMAKE_C_COMPILER})
