@@ -18,5 +18,6 @@ foreach(topic IN LISTS topics)
   script_test(${topic} run-scripts tests/scripts/${topic})
 endforeach()
 
+script_test(docs run-examples)
 script_test(limits run-limits)
 script_test(command run-command ${CMAKE_C_COMPILER})
