@@ -112,14 +112,41 @@ static void import_used_constants(tk_assembly *assembly) {
     }
 }
 
-static void gen_set_up(tk_assembly *assembly, const tk_source *source, tk_syntax *declarations) {
+static bool gives_global_a_value(const tk_syntax *node) {
+    return node->form == TK_FORM_DIM && (node->a || tk_is_object_type(node->symbol->type));
+}
+
+/* A routine's lines are all in one file, so an include's globals get a routine of their own. Takes
+ * the first of a run of them, and gives what follows the run. */
+static tk_syntax *gen_included_globals(tk_generator *caller, tk_syntax *node) {
+    uint32_t index = tk_reserve_routine(caller->assembly);
+    tk_generator g;
+    tk_begin_routine(&g, caller->assembly, caller->made.name, node->at, caller->result);
+    for (; node && node->at.source == g.begins.source; node = node->next) {
+        if (gives_global_a_value(node)) {
+            tk_gen_statement(&g, node);
+        }
+    }
+    tk_end_routine(&g, index, TK_ROUTINE_HIDDEN);
+    TK_EMIT(caller, NULL, TK_OP_CALL, 0);
+    tk_emit_code(caller, index, 2);
+    tk_emit_code(caller, 0, 1);
+    return node;
+}
+
+static void gen_set_up(tk_assembly *assembly, const tk_source *source, tk_syntax *node) {
     tk_generator g;
     tk_begin_routine(&g, assembly, "the globals", (tk_position){source, 0, 1, 1},
                      assembly->k->basic[TK_SORT_VOID]);
-    TK_EACH_ITEM(node, declarations) {
-        if (node->form == TK_FORM_DIM) {
+    while (node) {
+        if (gives_global_a_value(node) && node->at.source != source) {
+            node = gen_included_globals(&g, node);
+            continue;
+        }
+        if (gives_global_a_value(node)) {
             tk_gen_statement(&g, node);
         }
+        node = node->next;
     }
     tk_end_routine(&g, 0, TK_ROUTINE_HIDDEN);
 }

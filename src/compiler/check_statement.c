@@ -15,13 +15,14 @@ static void check_condition(tk_checker *k, tk_syntax *node) {
 }
 
 static void reject_assignment(tk_checker *k, const tk_syntax *target, const tk_symbol *named) {
+    named = target->atom ? named : NULL;
     const char *name = target->atom ? tk_arena_format(k->c, "'%s'", target->text) : "this";
     const char *fix = "only a variable, an element, a field or a writable property can";
     if (named && named->role == TK_ROLE_CONSTANT) {
         fix = "it is a constant; declare it with dim to change it";
     } else if (named && named->callee && named->callee == k->routine) {
         fix = "give the result with 'return'";
-    } else if (named && named == target->atom->built_in) {
+    } else if (named && !target->atom->symbol) {
         fix = "it is built in; declare a variable of that name with dim to hide it";
     }
     tk_error(k->c, target->at, TK_D_NOT_ASSIGNABLE, name, fix);

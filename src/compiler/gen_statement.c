@@ -17,9 +17,6 @@ static void gen_dim(tk_generator *g, const tk_syntax *node) {
     tk_symbol *symbol = node->symbol;
     bool is_global = symbol->role == TK_ROLE_GLOBAL;
     bool is_object = tk_is_object_type(symbol->type);
-    if (is_global && !node->a && !is_object) {
-        return;
-    }
     tk_register_mark before = tk_mark_registers(g);
     uint32_t home = tk_take_register(g, symbol->type);
     tk_register_mark after = tk_mark_registers(g);

@@ -4,34 +4,29 @@
 
 #include "compilation.h"
 
+/* clang-format off */
 #define TK_PUNCTUATION(X)                                                                          \
-    X(ELLIPSIS, "...")                                                                             \
-    X(NE, "<>")                                                                                    \
-    X(LE, "<=") X(GE, ">=") X(EQ, "=") X(LT, "<") X(GT, ">") X(PLUS, "+") X(MINUS, "-")            \
-        X(TIMES, "*") X(OVER, "/") X(JOIN, "&") X(COMMA, ",") X(DOT, ".") X(OPEN, "(")             \
-            X(CLOSE, ")") X(OPEN_LIST, "[") X(CLOSE_LIST, "]")
+    X(ELLIPSIS, "...") X(NE, "<>") X(LE, "<=") X(GE, ">=") X(EQ, "=") X(LT, "<") X(GT, ">")        \
+    X(PLUS, "+") X(MINUS, "-") X(TIMES, "*") X(OVER, "/") X(JOIN, "&") X(COMMA, ",") X(DOT, ".")   \
+    X(OPEN, "(") X(CLOSE, ")") X(OPEN_LIST, "[") X(CLOSE_LIST, "]")
 
 #define TK_RESERVED_WORDS(X)                                                                       \
-    X(AND, "and")                                                                                  \
-    X(AS, "as")                                                                                    \
-    X(CASE, "case") X(CONST, "const") X(DIM, "dim") X(ELSE, "else") X(ELSEIF, "elseif")            \
-        X(END, "end") X(EXIT, "exit") X(FALSE, "false") X(FOR, "for") X(FUNCTION, "function")      \
-            X(IF, "if") X(MOD, "mod") X(NEXT, "next") X(NONE, "none") X(NOT, "not") X(OR, "or")    \
-                X(RETURN, "return") X(SELECT, "select") X(SUB, "sub") X(THEN, "then") X(TO, "to")  \
-                    X(TRUE, "true") X(WAIT, "wait") X(WEND, "wend") X(WHILE, "while")
+    X(AND, "and") X(AS, "as") X(CASE, "case") X(CONST, "const") X(DIM, "dim") X(ELSE, "else")      \
+    X(ELSEIF, "elseif") X(END, "end") X(EXIT, "exit") X(FALSE, "false") X(FOR, "for")              \
+    X(FUNCTION, "function") X(IF, "if") X(MOD, "mod") X(NEXT, "next") X(NONE, "none")              \
+    X(NOT, "not") X(OR, "or") X(RETURN, "return") X(SELECT, "select") X(SUB, "sub")                \
+    X(THEN, "then") X(TO, "to") X(TRUE, "true") X(WAIT, "wait") X(WEND, "wend") X(WHILE, "while")
 
 /* These are keywords only where a name could not stand, so a script may use them as names. */
 #define TK_SOFT_WORDS(X)                                                                           \
-    X(ABORT, "abort")                                                                              \
-    X(ALL, "all")                                                                                  \
-    X(CONTINUE, "continue") X(CUTSCENE, "cutscene") X(DEFER, "defer") X(DELAY, "delay")            \
-        X(DISMISS, "dismiss") X(DO, "do") X(KILL, "kill") X(PRINT, "print") X(RACE, "race")        \
-            X(REDIM, "redim") X(START, "start") X(DECLARE, "declare") X(INCLUDE, "include")        \
-                X(TYPE, "type") X(LOOP, "loop") X(ENDIF, "endif") X(EACH, "each") X(IN, "in")      \
-                    X(IS, "is") X(STEP, "step") X(UNTIL, "until") X(PROPERTY, "property")          \
-                        X(OBJECT, "object") X(READONLY, "readonly") X(REM, "rem")                  \
-                            X(JIFFIES, "jiffies") X(MS, "ms") X(SEC, "sec") X(HZ, "hz")            \
-                                X(KHZ, "khz") X(FRAMES, "frames")
+    X(ABORT, "abort") X(ALL, "all") X(CONTINUE, "continue") X(CUTSCENE, "cutscene")                \
+    X(DEFER, "defer") X(DELAY, "delay") X(DISMISS, "dismiss") X(DO, "do") X(KILL, "kill")          \
+    X(PRINT, "print") X(RACE, "race") X(REDIM, "redim") X(START, "start") X(DECLARE, "declare")    \
+    X(INCLUDE, "include") X(TYPE, "type") X(LOOP, "loop") X(ENDIF, "endif") X(EACH, "each")        \
+    X(IN, "in") X(IS, "is") X(STEP, "step") X(UNTIL, "until") X(PROPERTY, "property")              \
+    X(OBJECT, "object") X(READONLY, "readonly") X(REM, "rem") X(JIFFIES, "jiffies") X(MS, "ms")    \
+    X(SEC, "sec") X(HZ, "hz") X(KHZ, "khz") X(FRAMES, "frames")
+/* clang-format on */
 
 #define TK_WORD_ENUMERATOR(name, text) TK_WORD_##name,
 typedef enum tk_word {

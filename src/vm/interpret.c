@@ -51,9 +51,13 @@ static inline tk_flow call_host_function(tk_run *run) {
 #ifdef __GNUC__
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpedantic"
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is an element of a list */
 #define VM_FAST_LABEL(name, operands) &&do_##name,
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define VM_VALUE_LABEL(name, operands) &&value_op,
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define VM_TASK_LABEL(name, operands) &&task_op,
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define VM_DISPATCH goto *labels[*pc]
 #else
 #define VM_DISPATCH goto dispatch

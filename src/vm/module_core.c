@@ -1,5 +1,5 @@
 /* Time, tasks, signals, random numbers, input and effects, for scripts. */
-#include "host.h"
+#include "catch.h"
 
 static void script_now(tk_host_call *call) {
     tk_return_long(call, (int32_t)tk_now(tk_host_world(call)));
@@ -32,17 +32,16 @@ static void script_task_name(tk_host_call *call) {
 static void script_task_limit(tk_host_call *call) {
     tk_world *world = tk_host_world(call);
     tk_task task = tk_arg_task(call, 0);
-    if (tk_task_alive(world, task) &&
-        tk_task_set_time_limit(world, task, tk_arg_duration(call, 1)) != TK_OK) {
-        tk_host_fail(call, NULL);
+    tk_duration limit = tk_arg_duration(call, 1);
+    if (tk_task_alive(world, task)) {
+        (void)tk_task_set_time_limit(tk_catch_begin(call), task, limit);
+        tk_catch_end(world);
     }
 }
 
 static void script_new_signal(tk_host_call *call) {
-    tk_signal signal = tk_signal_create(tk_host_world(call));
-    if (TK_IS_NONE(signal)) {
-        tk_host_fail(call, NULL);
-    }
+    tk_signal signal = tk_signal_create(tk_catch_begin(call));
+    tk_catch_end(tk_host_world(call));
     tk_return_signal(call, signal);
 }
 

@@ -13,7 +13,9 @@ enum {
     MATH_FLOOR,
     MATH_CEIL,
     MATH_ROUND,
+    MATH_SAME,
     MATH_SQRT,
+    MATH_WHOLE_SQRT,
     MATH_SIN,
     MATH_COS,
     MATH_ANGLE,
@@ -41,6 +43,16 @@ static uint32_t whole_power(uint32_t base, int32_t exponent) {
     return result;
 }
 
+/* Each factor of 4 that is left out, so that the number fits, halves its root. */
+static tk_fixed root_of_long(int32_t number) {
+    unsigned halvings = 0;
+    while (number > TK_FIXED_MAX >> (16 - 2 * halvings)) {
+        halvings++;
+    }
+    tk_fixed root = number > 0 ? tk_fixed_sqrt(number << (16 - 2 * halvings)) : 0;
+    return root > TK_FIXED_MAX >> halvings ? TK_FIXED_MAX : root << halvings;
+}
+
 static int32_t evaluate_math(int32_t function, const int32_t *x) {
     uint32_t bits = (uint32_t)x[0];
     switch (function) {
@@ -64,6 +76,10 @@ static int32_t evaluate_math(int32_t function, const int32_t *x) {
         return tk_fixed_round(x[0]);
     case MATH_SQRT:
         return tk_fixed_sqrt(x[0]);
+    case MATH_SAME:
+        return x[0];
+    case MATH_WHOLE_SQRT:
+        return root_of_long(x[0]);
     case MATH_SIN:
         return tk_sin(angle_of_degrees(x[0]));
     case MATH_COS:
@@ -114,11 +130,13 @@ static const tk_binding math_bindings[] = {
     BIND_MATH("Max(a as fixed, b as fixed) as fixed", MATH_MAX),
     BIND_MATH("Clamp(x as long, low as long, high as long) as long", MATH_CLAMP),
     BIND_MATH("Clamp(x as fixed, low as fixed, high as fixed) as fixed", MATH_CLAMP),
+    BIND_MATH("Int(x as long) as long", MATH_SAME),
     BIND_MATH("Int(x as fixed) as long", MATH_INT),
     BIND_MATH("Floor(x as fixed) as long", MATH_FLOOR),
     BIND_MATH("Ceil(x as fixed) as long", MATH_CEIL),
     BIND_MATH("Round(x as fixed) as long", MATH_ROUND),
     BIND_MATH("Sqrt(x as fixed) as fixed", MATH_SQRT),
+    BIND_MATH("Sqrt(x as long) as fixed", MATH_WHOLE_SQRT),
     BIND_MATH("Sin(degrees as fixed) as fixed", MATH_SIN),
     BIND_MATH("Cos(degrees as fixed) as fixed", MATH_COS),
     BIND_MATH("AngleOf(x as fixed, y as fixed) as fixed", MATH_ANGLE),

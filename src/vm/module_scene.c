@@ -1,16 +1,11 @@
 /* Scenes and groups, for scripts. */
-#include "host.h"
+#include "catch.h"
 #include "machine.h"
 
 enum { SCENE_BY_CHANGE, SCENE_BY_PUSH };
 enum { GROUP_PAUSE, GROUP_RESUME, GROUP_DESTROY };
 
-static void fail_unless_ok(tk_host_call *call, tk_status status) {
-    if (status != TK_OK) {
-        tk_host_fail(call, NULL);
-    }
-}
-
+/* A script always runs inside a step or a handler, so these requests run no code at once. */
 static void script_enter_scene(tk_host_call *call) {
     tk_world *world = tk_host_world(call);
     intptr_t routine = tk_arg_routine(call, 0);
@@ -22,12 +17,14 @@ static void script_enter_scene(tk_host_call *call) {
     tk_scene_def def = {.name = tk_routine_name(&script->image, (size_t)routine & 0xFFFF),
                         .enter = tk_run_routine,
                         .data = routine};
-    fail_unless_ok(call, tk_host_tag(call) == SCENE_BY_PUSH ? tk_scene_push(world, &def)
-                                                            : tk_scene_change(world, &def));
+    (void)(tk_host_tag(call) == SCENE_BY_PUSH ? tk_scene_push
+                                              : tk_scene_change)(tk_catch_begin(call), &def);
+    tk_catch_end(world);
 }
 
 static void script_pop_scene(tk_host_call *call) {
-    fail_unless_ok(call, tk_scene_pop(tk_host_world(call)));
+    (void)tk_scene_pop(tk_catch_begin(call));
+    tk_catch_end(tk_host_world(call));
 }
 
 static void script_scene_name(tk_host_call *call) {
@@ -44,15 +41,13 @@ static tk_group group_argument(tk_host_call *call) {
 }
 
 static void return_group(tk_host_call *call, tk_group group) {
-    if (TK_IS_NONE(group)) {
-        tk_host_fail(call, NULL);
-    }
     tk_return_handle(call, (tk_handle){group.slot, group.generation});
 }
 
 static void script_new_group(tk_host_call *call) {
     tk_group_def def = {.persistent = tk_arg_bool(call, 0)};
-    return_group(call, tk_group_create(tk_host_world(call), &def));
+    return_group(call, tk_group_create(tk_catch_begin(call), &def));
+    tk_catch_end(tk_host_world(call));
 }
 
 static void script_this_group(tk_host_call *call) {
@@ -77,8 +72,9 @@ static void script_group_speed(tk_host_call *call) {
     if (tk_arg_within(call, 1, "times", 1, UINT16_MAX, &num) &&
         tk_arg_within(call, 2, "over", 1, UINT16_MAX, &den) &&
         tk_group_alive(world, group_argument(call))) {
-        fail_unless_ok(
-            call, tk_group_set_speed(world, group_argument(call), (uint32_t)num, (uint32_t)den));
+        (void)tk_group_set_speed(tk_catch_begin(call), group_argument(call), (uint32_t)num,
+                                 (uint32_t)den);
+        tk_catch_end(world);
     }
 }
 

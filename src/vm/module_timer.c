@@ -1,5 +1,5 @@
 /* Timers, for scripts. */
-#include "host.h"
+#include "catch.h"
 
 enum { TIMER_ONCE, TIMER_REPEATING };
 enum { TIMER_CANCEL, TIMER_PAUSE, TIMER_RESUME };
@@ -20,10 +20,8 @@ static void script_start_timer(tk_host_call *call) {
             tk_host_failf(call, TK_F_DURATION, "a repeating timer's period is zero");
         }
     }
-    tk_timer timer = call->failed ? (tk_timer){0} : tk_timer_start(tk_host_world(call), &def);
-    if (TK_IS_NONE(timer)) {
-        tk_host_fail(call, NULL);
-    }
+    tk_timer timer = call->failed ? (tk_timer){0} : tk_timer_start(tk_catch_begin(call), &def);
+    tk_catch_end(tk_host_world(call));
     tk_return_handle(call, (tk_handle){timer.slot, timer.generation});
 }
 

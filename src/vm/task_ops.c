@@ -87,8 +87,8 @@ static tk_flow run_await(tk_run *run) {
     return tk_suspend_at(run, run->pc + 2);
 }
 
-/* A later `wait` gives WAITERR_ABORTED with or without the outcome, so the slot need not be kept.
- * A task with a parent or a stack may have a joiner in C, who can tell the difference. */
+/* After a kill, `wait` gives WAITERR_ABORTED with or without the outcome, so a script task that
+ * stands alone need not keep its slot. */
 static tk_flow end_other_task(tk_run *run, bool killing) {
     tk_task handle = task_operand(run);
     tk_task_record *task = tk_find_task(run->world, handle);
