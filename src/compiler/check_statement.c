@@ -84,6 +84,9 @@ static bool check_choice(tk_checker *k, tk_syntax *node) {
     bool has_else = false;
     if (node->a) {
         tk_check_value(k, node->a);
+        if (tk_has_sort(node->a, TK_SORT_NONE)) {
+            tk_convert(k, node->a, k->basic[TK_SORT_LONG], "what is selected");
+        }
         node->symbol = tk_new_symbol(k, TK_ROLE_LOCAL, node, node->a->type);
     }
     TK_EACH_ITEM(arm, node->body) {

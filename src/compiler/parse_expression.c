@@ -177,6 +177,12 @@ tk_syntax *tk_parse_launch(tk_parser *p, bool is_statement) {
     } else if (tk_sees(p, TK_WORD_ABORT) && tk_is_name(p->token + 1)) {
         node->flag = tk_accept(p, TK_WORD_ABORT);
     }
+    if (node->form == TK_FORM_WAIT && tk_sees(p, TK_WORD_OPEN) && tk_is_name(p->token + 1)) {
+        p->token++;
+        node->a = parse_suffixes(p, take_word_as(p, TK_FORM_NAME), false);
+        tk_expect(p, TK_WORD_CLOSE, "wait takes one call, task or signal");
+        return measured(p, node);
+    }
     if (!tk_is_name(p->token) || (tk_leading_word(p) == TK_WORD_DELAY && is_statement)) {
         return tk_expected(p, "a routine, a task or a signal",
                            "to let time pass, write a line such as: delay 2 sec");
