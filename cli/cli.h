@@ -11,7 +11,7 @@ enum { EXIT_OK, EXIT_ERROR, EXIT_USAGE };
 typedef struct options {
     char **files;
     int file_count;
-    const char *output, *array_name;
+    const char *output, *array_name, *save, *load;
     tk_duration frame;
     uint32_t frames, seed;
     const char *trace;
@@ -43,7 +43,8 @@ typedef struct session {
     const options *chosen;
     const char *path;
     tk_world *world;
-    bool failed;
+    bool failed, has_saved, is_muted;
+    tk_duration saved_frame; /* of the save that was loaded */
     bool is_over; /* the world is being destroyed, and what that sets off is not part of the run */
 } session;
 
@@ -51,6 +52,10 @@ void report_refusal(tk_world *world, tk_status status, const char *message);
 void report_fault(tk_world *world, const tk_fault *fault);
 void report_deadlock(session *run);
 void print_line(tk_world *world, const char *line, size_t length);
+
+/* Each is false after a message. */
+bool save_run(session *run);
+bool load_run(session *run);
 
 /* What scripts can use under this command. */
 extern const tk_module *const cli_modules[];

@@ -5,6 +5,7 @@
 
 static const char usage[] =
     "usage: ticklet run FILE [--rate ntsc|pal|HZ] [--frames N] [--seed N] [--skip] [--trace F]\n"
+    "                        [--save F] [--load F]\n"
     "       ticklet check FILE...\n"
     "       ticklet build FILE -o OUT [--name NAME]\n";
 
@@ -16,6 +17,9 @@ static const char help[] =
     "  --seed N     the random seed; 0 by default\n"
     "  --trace F    write what ran and when, as JSON that Perfetto opens\n"
     "  --skip       skip every cutscene\n"
+    "  --save F     save whenever the script calls RequestSave, and where --frames stops it;\n"
+    "               with neither, at the end\n"
+    "  --load F     go on from a save of this script, by default at the save's rate\n"
     "check  reports the errors in scripts, and runs nothing\n"
     "build  writes bytecode or, if OUT ends in .c or .h, a C array of it\n"
     "  --name NAME  the array's name; by default it comes from OUT\n"

@@ -76,6 +76,16 @@ static bool set_output(options *parsed, const char *text) {
     return *text != '\0';
 }
 
+static bool set_save(options *parsed, const char *text) {
+    parsed->save = text;
+    return *text != '\0';
+}
+
+static bool set_load(options *parsed, const char *text) {
+    parsed->load = text;
+    return *text != '\0';
+}
+
 static bool set_array_name(options *parsed, const char *text) {
     parsed->array_name = text;
     for (const char *at = text; *at; at++) {
@@ -98,6 +108,8 @@ static const option known_options[] = {
     {"run", "--trace", "a file's name", set_trace},
     {"run", "--seed", "a number from 0 to 4294967295", set_seed},
     {"run", "--skip", NULL, set_skip},
+    {"run", "--save", "a file's name", set_save},
+    {"run", "--load", "a file's name", set_load},
     {"build", "-o", "a file's name", set_output},
     {"build", "--name", "a C identifier", set_array_name},
 };

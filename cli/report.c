@@ -8,7 +8,7 @@
 
 void print_line(tk_world *world, const char *line, size_t length) {
     const session *run = tk_user(world);
-    if (!run->is_over) {
+    if (!run->is_over && !run->is_muted) {
         (void)fwrite(line, 1, length, stdout);
         (void)putchar('\n');
     }

@@ -7,8 +7,8 @@
 #define SCRIPT_STACK_SIZE ((size_t)1 << 20)
 #define RUNS_IN_A_JIFFY 10000000
 
-static tk_world *create_world(session *run) {
-    return tk_world_create(&(tk_world_def){.frame = run->chosen->frame,
+static tk_world *create_world(session *run, tk_duration frame) {
+    return tk_world_create(&(tk_world_def){.frame = frame,
                                            .seed = run->chosen->seed,
                                            .max_tasks = POOL_SIZE,
                                            .max_timers = POOL_SIZE,
@@ -23,7 +23,10 @@ static tk_world *create_world(session *run) {
                                            .on_error = report_refusal});
 }
 
-static bool start_main(session *run, tk_bytecode bytecode) {
+/* A loaded run set up its globals long ago, so doing that again prints nothing. */
+static bool start_script(session *run, tk_bytecode bytecode) {
+    run->is_muted = run->chosen->load != NULL;
+    stage_open(run);
     tk_script *script =
         tk_script_load(run->world, &(tk_script_def){.bytecode = bytecode.bytes,
                                                     .size = bytecode.size,
@@ -32,20 +35,52 @@ static bool start_main(session *run, tk_bytecode bytecode) {
                                                     .on_print = print_line,
                                                     .on_fault = report_fault,
                                                     .stack_size = SCRIPT_STACK_SIZE});
-    return script && !TK_IS_NONE(tk_script_spawn(script, "Main", NULL, 0));
+    run->is_muted = false;
+    if (!script || !run->chosen->load) {
+        return script && !TK_IS_NONE(tk_script_spawn(script, "Main", NULL, 0));
+    }
+    bool loaded = load_run(run);
+    stage_open(run); /* the load has replaced --skip */
+    return loaded;
+}
+
+static void close_run(session *run) {
+    run->is_over = true;
+    tk_world_destroy(run->world);
+}
+
+/* A save's rate is known only once it has been loaded. */
+static bool open_run(session *run, tk_bytecode bytecode) {
+    run->world = create_world(run, run->chosen->frame);
+    if (!run->world || !start_script(run, bytecode)) {
+        return false;
+    }
+    tk_duration frame = tk_frame_length(run->world);
+    if (!run->chosen->load || run->chosen->frame.num ||
+        (frame.num == run->saved_frame.num && frame.den == run->saved_frame.den)) {
+        return true;
+    }
+    close_run(run);
+    run->is_over = false;
+    run->world = create_world(run, run->saved_frame);
+    return run->world && start_script(run, bytecode);
 }
 
 static void step_to_the_end(session *run) {
     const options *chosen = run->chosen;
     for (uint32_t frame = 0; !chosen->has_frames || frame < chosen->frames; frame++) {
-        if (stage_step(run) != TK_OK || ferror(stdout)) {
+        if (stage_step(run) != TK_OK || ferror(stdout) ||
+            (chosen->save && tk_save_requested(run->world, NULL) && !save_run(run))) {
             run->failed = true;
             return;
         }
         if (tk_world_at_rest(run->world) && !stage_busy(run)) {
             report_deadlock(run);
-            return;
+            break;
         }
+    }
+    if (chosen->save && (chosen->has_frames || !run->has_saved)) {
+        run->failed |= !save_run(run);
     }
 }
 
@@ -64,18 +99,13 @@ static void step_with_any_trace(session *run) {
 int run_command(const options *chosen) {
     session run = {.chosen = chosen, .path = chosen->files[0]};
     tk_bytecode bytecode = read_program(run.path, true);
-    run.world = bytecode.bytes ? create_world(&run) : NULL;
-    if (run.world) {
-        stage_open(&run);
-    }
-    if (run.world && start_main(&run, bytecode)) {
+    if (bytecode.bytes && open_run(&run, bytecode)) {
         step_with_any_trace(&run);
     } else {
         run.failed = true;
     }
     int status = run.failed ? EXIT_ERROR : EXIT_OK;
-    run.is_over = true;
-    tk_world_destroy(run.world);
+    close_run(&run);
     tk_bytecode_free(bytecode);
     return status;
 }

@@ -7,7 +7,16 @@
 #include <string.h>
 
 enum { LARGEST_FILE = 1 << 20, LONGEST_WAIT = 216000 };
-enum { ACTION_WAIT, ACTION_CLICK, ACTION_PICK, ACTION_NEXT, ACTION_SKIP, ACTION_NONE };
+enum {
+    ACTION_WAIT,
+    ACTION_CLICK,
+    ACTION_PICK,
+    ACTION_NEXT,
+    ACTION_SKIP,
+    ACTION_SAVE,
+    ACTION_LOAD,
+    ACTION_NONE
+};
 
 static const struct {
     const char *word, *usage;
@@ -23,6 +32,8 @@ static const struct {
     {"pick", "pick takes the number of an option, 1 to 9", 1, 1, {9}},
     {"next", "next takes no number", 0, 0, {0}},
     {"skip", "skip takes no number", 0, 0, {0}},
+    {"save", "save takes no number", 0, 0, {0}},
+    {"load", "load takes no number", 0, 0, {0}},
 };
 
 typedef struct action {
@@ -62,7 +73,7 @@ static const char *parse_action(const char *text, action *parsed) {
         }
     }
     if (!rest) {
-        return ends_line(*text) ? NULL : "expected wait, click, pick, next or skip";
+        return ends_line(*text) ? NULL : "expected wait, click, pick, next, skip, save or load";
     }
     for (int i = 0; i < forms[parsed->kind].count; i++) {
         char *end = NULL;
@@ -79,6 +90,10 @@ static const char *parse_action(const char *text, action *parsed) {
 
 /* Waits count the world's frames, so a list means the same whether cutscenes are skipped or not. */
 static const char *perform(adventure *game, const action *act) {
+    if (act->kind == ACTION_SAVE || act->kind == ACTION_LOAD) {
+        return (act->kind == ACTION_SAVE ? adventure_save : adventure_load)(game) ? NULL
+                                                                                  : game->notice;
+    }
     host_input input = {.pointer_x = game->pointer_x, .pointer_y = game->pointer_y};
     uint32_t end =
         tk_frame(game->world) + (act->kind == ACTION_WAIT ? (uint32_t)act->numbers[0] : 1);

@@ -7,6 +7,8 @@ extern const unsigned long script_adventure_size;
 /* A click reaches the script as one step of input, which script/pointer.tks takes apart. */
 enum { CLICK_ROW = 1000 };
 
+enum { NOTICE_FRAMES = 90 };
+
 static void hear_line(const tk_world *world, tk_actor actor, const char *text, void *user) {
     adventure *game = user;
     tk_actor_info info = tk_actor_get(world, actor);
@@ -87,10 +89,35 @@ static void give_input(tk_world *world, const host_input *input) {
     }
 }
 
+/* The script is the whole game, so there is nothing more to name or to archive. */
+static const tk_save_def saving = {.game = "The Last Light"};
+
+static bool tell_player(adventure *game, tk_status status, const char *done, const char *failed) {
+    game->notice = status == TK_OK ? done : failed;
+    game->notice_frames = NOTICE_FRAMES;
+    return status == TK_OK;
+}
+
+bool adventure_save(adventure *game) {
+    return game->save && tell_player(game, game->save(game->world, &saving, game->save_path),
+                                     "Saved", "Could not save");
+}
+
+bool adventure_load(adventure *game) {
+    return game->load && tell_player(game, game->load(game->world, &saving, game->save_path),
+                                     "Loaded", "Could not load");
+}
+
 void adventure_step(adventure *game, const host_input *input, uint32_t budget) {
     tk_world *world = game->world;
     game->pointer_x = input->pointer_x;
     game->pointer_y = input->pointer_y;
+    game->notice_frames -= game->notice_frames > 0;
+    if (input->key_pressed[HOST_KEY_F(5)]) {
+        adventure_save(game);
+    } else if (input->key_pressed[HOST_KEY_F(9)]) {
+        adventure_load(game);
+    }
     tk_set_input(world, 0, 0);
     if (!tk_skipping(world)) {
         give_input(world, input);

@@ -20,6 +20,13 @@ typedef struct adventure {
 
     /* If set, it hears each spoken line, and with no name each printed one. */
     void (*transcribe)(const char *name, const char *text);
+
+    /* For F5 and F9. With none, the keys do nothing. */
+    tk_status (*save)(tk_world *world, const tk_save_def *def, const char *path);
+    tk_status (*load)(tk_world *world, const tk_save_def *def, const char *path);
+    const char *save_path;
+    const char *notice; /* how that went */
+    int notice_frames;
 } adventure;
 
 /* False after the cause has been logged. The game must stay where it is until it is closed. */
@@ -28,6 +35,10 @@ void adventure_close(adventure *game);
 
 /* One of the host's frames: a step, or up to `budget` of them while a cutscene is skipped. */
 void adventure_step(adventure *game, const host_input *input, uint32_t budget);
+
+/* Each is false after the cause has been logged. */
+bool adventure_save(adventure *game);
+bool adventure_load(adventure *game);
 
 void adventure_draw(const adventure *game, host_canvas *canvas);
 

@@ -41,6 +41,7 @@ int main(int argc, char **argv) {
     static adventure game;
     const char *clicks = NULL;
     const char *screenshot = NULL;
+    const char *save_path = "adventure.save";
     bool headless = false;
     bool skip = false;
     const host_option options[] = {
@@ -50,15 +51,19 @@ int main(int argc, char **argv) {
          .text = &screenshot},
         {"--headless", NULL, "play the walkthrough with no window", .flag = &headless},
         {"--skip", NULL, "skip every cutscene", .flag = &skip},
+        {"--save-file", "FILE", "for F5 and F9 (adventure.save)", .text = &save_path},
         {0}};
     host_parse_options(
         argc, argv, "adventure",
         "The Last Light. Click to walk, look, take and talk. Esc skips a cutscene, a "
-        "right click\nhurries a line, and Q quits.",
+        "right click\nhurries a line, F5 saves, F9 loads, and Q quits.",
         options);
     if (!adventure_open(&game, NULL)) {
         return EXIT_FAILURE;
     }
+    game.save = tk_save_file;
+    game.load = tk_load_file;
+    game.save_path = save_path;
     clicks = headless && !clicks ? ADVENTURE_WALKTHROUGH : clicks;
     if (skip) {
         tk_input_skip_all(game.world, true);

@@ -229,5 +229,9 @@ void adventure_draw(const adventure *game, host_canvas *canvas) {
         }
     }
     draw_panel(&seen);
+    if (game->notice_frames) {
+        host_fill(canvas, 2, 2, host_text_width(game->notice) + 6, 12, INK);
+        host_text(canvas, 5, 4, game->notice, 0xFFFFFF);
+    }
     draw_pointer(&seen);
 }

@@ -36,6 +36,7 @@
 #include "random.h"
 #include "replay.h"
 #include "rollback.h"
+#include "save.h"
 #include "scene.h"
 #include "script.h"
 #include "signal.h"

@@ -29,7 +29,7 @@ static void deliver_on_host(tk_world *world, void *argument) {
     /* A refusal inside on_error is only logged, or the two could call each other for ever. */
     bool nested = world->reporting;
     refused->on_error = nested ? NULL : world->on_error;
-    world->reporting = true;
+    world->reporting = nested || !world->catcher.hear; /* a catcher may pass it on */
     deliver(world, refused);
     world->reporting = nested;
 }

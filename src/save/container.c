@@ -1,19 +1,6 @@
 #include "container.h"
 
-static uint32_t file_word(const uint8_t *at) {
-    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
-}
-
-static uint32_t file_crc(uint32_t crc, const uint8_t *bytes, size_t size) {
-    crc = ~crc;
-    for (size_t i = 0; i < size; i++) {
-        crc ^= bytes[i];
-        for (int bit = 0; bit < 8; bit++) {
-            crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320U : 0);
-        }
-    }
-    return ~crc;
-}
+#include "vm/bytecode.h"
 
 enum { FILE_VERSION_AT = 4, FILE_SIZE_AT = 8, FILE_CHECKSUM_AT = 12, TAG_SIZE = 4 };
 
@@ -91,7 +78,7 @@ void tk_end_file(tk_writer *out) {
     if (out->size <= out->capacity) {
         patch_word(out, FILE_SIZE_AT, (uint32_t)out->size);
         patch_word(out, FILE_CHECKSUM_AT,
-                   file_crc(0, out->bytes + TK_FILE_HEADER_SIZE, out->size - TK_FILE_HEADER_SIZE));
+                   tk_crc32(0, out->bytes + TK_FILE_HEADER_SIZE, out->size - TK_FILE_HEADER_SIZE));
     }
 }
 
@@ -108,7 +95,7 @@ const uint8_t *tk_fetch_bytes(tk_reader *in, size_t size) {
 
 uint32_t tk_fetch_word(tk_reader *in) {
     const uint8_t *bytes = tk_fetch_bytes(in, 4);
-    return bytes ? file_word(bytes) : 0;
+    return bytes ? tk_read32(bytes) : 0;
 }
 
 uint32_t tk_fetch_number(tk_reader *in) {
@@ -147,7 +134,7 @@ static const uint8_t *next_section(tk_reader *sections, tk_reader *section) {
 }
 
 static bool same_tag(const uint8_t *found, const char *tag) {
-    return file_word(found) == file_word((const uint8_t *)tag);
+    return tk_read32(found) == tk_read32((const uint8_t *)tag);
 }
 
 tk_reader tk_find_section(tk_reader sections, const char *tag) {
@@ -197,8 +184,8 @@ bool tk_open_file(const tk_file_format *format, const void *bytes, size_t size, 
         return false;
     }
     bool has_header = size >= TK_FILE_HEADER_SIZE;
-    uint32_t version = has_header ? file_word(file + FILE_VERSION_AT) : 0;
-    uint32_t whole = has_header ? file_word(file + FILE_SIZE_AT) : 0;
+    uint32_t version = has_header ? tk_read32(file + FILE_VERSION_AT) : 0;
+    uint32_t whole = has_header ? tk_read32(file + FILE_SIZE_AT) : 0;
     if (version > format->version) {
         tk_format(fault, TK_MESSAGE_SIZE, "the %s is of version %u, newer than this release's %u",
                   format->noun, (unsigned)version, (unsigned)format->version);
@@ -211,7 +198,7 @@ bool tk_open_file(const tk_file_format *format, const void *bytes, size_t size, 
         why = "is damaged: its header is wrong";
     } else {
         *sections = (tk_reader){file + TK_FILE_HEADER_SIZE, whole - TK_FILE_HEADER_SIZE, false};
-        why = file_crc(0, sections->at, sections->left) == file_word(file + FILE_CHECKSUM_AT)
+        why = tk_crc32(0, sections->at, sections->left) == tk_read32(file + FILE_CHECKSUM_AT)
                   ? fault_in_sections(format, *sections)
                   : "is damaged: its checksum is wrong";
     }

@@ -90,6 +90,10 @@ static void script_button(tk_host_call *call) {
     tk_return_bool(call, (buttons_of_player(call, 1) & (uint32_t)tk_arg_long(call, 0)) != 0);
 }
 
+static void script_request_save(tk_host_call *call) {
+    tk_request_save(tk_host_world(call), tk_arg_long(call, 0));
+}
+
 static void script_effect(tk_host_call *call) {
     int32_t kind = 0;
     if (tk_arg_within(call, 0, "kind", 0, INT32_MAX, &kind)) {
@@ -126,6 +130,7 @@ static const tk_binding core_bindings[] = {
     TK_BIND_FUNCTION_WITH("Released(buttons as long, player as long = 0) as bool", script_button,
                           BUTTONS_RELEASED),
     TK_BIND_FUNCTION("Effect(kind as long, value as long = 0)", script_effect),
+    TK_BIND_FUNCTION("RequestSave(slot as long = 0)", script_request_save),
     TK_BIND_FUNCTION("Assert(holds as bool, message as string = \"assertion failed\")",
                      script_assert),
 };

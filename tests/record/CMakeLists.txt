@@ -11,3 +11,26 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/each-compiler ${PROJECT_SOURCE_DIR} ${port_sources})
   set_tests_properties(record_each_compiler PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/scripts/*/*.tks fixtures/*.tks)
+ticklet_program(record_script_saves script_saves.c)
+target_link_libraries(record_script_saves PRIVATE test_support)
+set_target_properties(record_script_saves PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+add_test(NAME record_script_saves COMMAND record_script_saves ${scripts})
+
+ticklet_test(record_fixtures fixtures.c)
+target_compile_definitions(record_fixtures PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/")
+
+if(TARGET adventure)
+  ticklet_test(record_adventure adventure.c ${PROJECT_SOURCE_DIR}/demos/adventure/clicks.c)
+  target_link_libraries(record_adventure PRIVATE adventure_game)
+  target_compile_definitions(record_adventure PRIVATE
+    WALKTHROUGH="${PROJECT_SOURCE_DIR}/demos/adventure/walkthrough.clicks")
+endif()
+
+if(TARGET ticklet_cli)
+  add_test(NAME record_command
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:ticklet_cli>
+                   ${CMAKE_CURRENT_SOURCE_DIR}/fixtures)
+endif()

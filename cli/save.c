@@ -1,0 +1,30 @@
+/* --save and --load. */
+#include "cli.h"
+
+static void archive_run(tk_archive *archive, void *state) {
+    session *run = tk_user(tk_archive_world(archive));
+    tk_duration frame = tk_frame_length(run->world);
+    (void)state;
+    tk_archive_u32(archive, &frame.num);
+    tk_archive_u32(archive, &frame.den);
+    if (!frame.num || !tk_duration_valid(frame) || frame.num / frame.den > TK_JIFFIES_PER_SECOND) {
+        tk_archive_fail(archive, "the save's rate is not one that --rate takes");
+    }
+    run->saved_frame = frame;
+}
+
+static const tk_save_def saving = {.game = "ticklet run", .state = archive_run};
+
+bool save_run(session *run) {
+    run->has_saved = true;
+    return tk_save_file(run->world, &saving, run->chosen->save) == TK_OK;
+}
+
+/* A message then begins with the save's name, and not the script's. */
+bool load_run(session *run) {
+    const char *script = run->path;
+    run->path = run->chosen->load;
+    bool loaded = tk_load_file(run->world, &saving, run->path) == TK_OK;
+    run->path = script;
+    return loaded;
+}

@@ -1,0 +1,278 @@
+/* Passing values and names. */
+#include "archive.h"
+
+#include "core/heap.h"
+
+/* A game has few different names. The limit keeps a load's time linear, whatever it is given. */
+#define NAMES_SEARCHED 256
+
+void tk_archive_refuse(tk_archive *archive, tk_status status, const char *format, ...) {
+    if (tk_going(archive)) {
+        va_list arguments;
+        va_start(arguments, format);
+        tk_format_list(archive->fault, sizeof archive->fault, format, &arguments);
+        va_end(arguments);
+        archive->status = status;
+    }
+}
+
+static void name_present_object(const tk_archive *archive, char *text, size_t capacity) {
+    if (!archive->kind) {
+        tk_format(text, capacity, "the world");
+    } else {
+        tk_format(text, capacity, archive->name ? "%s %u (%s)" : "%s %u", archive->kind,
+                  (unsigned)archive->slot, archive->name);
+    }
+}
+
+void tk_cannot_save(tk_archive *archive, const char *why, const char *detail) {
+    char object[TK_MESSAGE_SIZE / 2];
+    if (tk_going(archive)) {
+        name_present_object(archive, object, sizeof object);
+        tk_archive_refuse(archive, archive->loading ? TK_ERR_FORMAT : TK_ERR_STATE, "%s %s%s",
+                          object, why, detail);
+    }
+}
+
+void tk_find_bad(tk_archive *archive, const char *what) {
+    char object[TK_MESSAGE_SIZE / 2];
+    if (archive->loading && tk_going(archive)) {
+        name_present_object(archive, object, sizeof object);
+        tk_archive_refuse(archive, TK_ERR_FORMAT, "the save is damaged: %s has a bad %s", object,
+                          what);
+    }
+    tk_cannot_save(archive, "has a bad ", what);
+}
+
+void tk_expect_ok(tk_archive *archive, tk_status status) {
+    if (status == TK_ERR_ARGUMENT) {
+        archive->status = TK_OK;
+        tk_find_bad(archive, "value");
+    }
+}
+
+uint32_t tk_pass(tk_archive *archive, uint32_t value) {
+    if (!archive->loading) {
+        tk_emit_number(&archive->out, value);
+        return value;
+    }
+    value = tk_fetch_number(&archive->in);
+    return tk_expect(archive, !archive->in.failed, "number") ? value : 0;
+}
+
+uint32_t tk_pass_up_to(tk_archive *archive, uint32_t value, uint32_t most, const char *what) {
+    value = tk_pass(archive, value);
+    return tk_expect(archive, value <= most, what) || !archive->loading ? value : 0;
+}
+
+uint32_t tk_pass_count(tk_archive *archive, size_t count) {
+    size_t most = archive->loading ? archive->in.left : TK_LARGEST_FILE;
+    return tk_pass_up_to(archive, (uint32_t)count, (uint32_t)most, "count");
+}
+
+const char *tk_pass_text(tk_archive *archive, const char *text) {
+    if (!archive->loading) {
+        tk_emit_text(&archive->out, text);
+        return text;
+    }
+    text = tk_fetch_text(&archive->in);
+    return tk_expect(archive, !archive->in.failed, "text") ? text : "";
+}
+
+void *tk_archive_take(tk_archive *archive, size_t size) {
+    return tk_going(archive) ? tk_heap_require(archive->world, size, "the save") : NULL;
+}
+
+typedef struct loaded_name {
+    struct loaded_name *earlier;
+    char text[];
+} loaded_name;
+
+const char *tk_pass_name(tk_archive *archive, const char *name) {
+    if (!tk_pass_flag(archive, name != NULL)) {
+        return NULL;
+    }
+    name = tk_pass_text(archive, name);
+    if (!archive->loading) {
+        return name;
+    }
+    loaded_name *kept = archive->names;
+    for (int searched = 0; kept && searched < NAMES_SEARCHED; kept = kept->earlier, searched++) {
+        if (tk_same_text(kept->text, name)) {
+            return kept->text;
+        }
+    }
+    kept = tk_archive_take(archive, sizeof *kept + tk_size_of_text(name));
+    if (!kept) {
+        return NULL;
+    }
+    tk_copy(kept->text, name, tk_size_of_text(name));
+    kept->earlier = archive->names;
+    archive->names = kept;
+    return kept->text;
+}
+
+/* No C identifier begins as these do. */
+static const tk_save_name library_names[] = {{.name = "$routine", .handler = tk_run_routine}};
+#define LIBRARY_NAME_COUNT (sizeof library_names / sizeof *library_names)
+
+/* Null at the end. */
+static const tk_save_name *save_name_at(const tk_archive *archive, size_t index) {
+    if (index < LIBRARY_NAME_COUNT) {
+        return &library_names[index];
+    }
+    index -= LIBRARY_NAME_COUNT;
+    return index < archive->def->name_count ? &archive->def->names[index] : NULL;
+}
+
+static tk_any_function *function_named(const tk_save_name *name, tk_name_kind kind) {
+    return kind == TK_NAMES_HANDLER   ? (tk_any_function *)name->handler
+           : kind == TK_NAMES_CONTACT ? (tk_any_function *)name->contact_handler
+                                      : (tk_any_function *)name->task;
+}
+
+const tk_save_name *tk_find_function(const tk_archive *archive, tk_name_kind kind,
+                                     tk_any_function *function) {
+    const tk_save_name *name = save_name_at(archive, 0);
+    for (size_t i = 1; name && function_named(name, kind) != function; i++) {
+        name = save_name_at(archive, i);
+    }
+    return name;
+}
+
+static void lack_name(tk_archive *archive, const char *text) {
+    tk_archive_refuse(archive, TK_ERR_FORMAT,
+                      "the save needs %s, which is not among the def's names", text);
+}
+
+const tk_save_name *tk_pass_function(tk_archive *archive, tk_name_kind kind,
+                                     tk_any_function *function) {
+    static const char *const remedies[] = {"a handler with no TK_SAVE_HANDLER",
+                                           "a contact handler with no TK_SAVE_CONTACT_HANDLER",
+                                           "a C function with no TK_SAVE_TASK"};
+    if (!archive->loading) {
+        const tk_save_name *name = function ? tk_find_function(archive, kind, function) : NULL;
+        if (function && !name) {
+            tk_cannot_save(archive, "has ", remedies[kind]);
+        }
+        (void)tk_pass_text(archive, name ? name->name : "");
+        return name;
+    }
+    const char *text = tk_pass_text(archive, NULL);
+    const tk_save_name *name = NULL;
+    for (size_t i = 0; *text && (name = save_name_at(archive, i)) != NULL; i++) {
+        if (function_named(name, kind) && tk_same_text(name->name, text)) {
+            return name;
+        }
+    }
+    if (*text) {
+        lack_name(archive, text);
+    }
+    return NULL;
+}
+
+tk_handler *tk_pass_handler(tk_archive *archive, tk_handler *handler) {
+    const tk_save_name *name =
+        tk_pass_function(archive, TK_NAMES_HANDLER, (tk_any_function *)handler);
+    return name ? name->handler : handler;
+}
+
+intptr_t tk_pass_data(tk_archive *archive, intptr_t data) {
+    const tk_save_name *names = archive->def->names;
+    const char *text = "";
+    for (size_t i = 0; data && i < archive->def->name_count && !*text; i++) {
+        text = (intptr_t)names[i].pointer == data ? names[i].name : "";
+    }
+    text = tk_pass_text(archive, text);
+    if (!*text) {
+        int32_t number = (int32_t)data;
+        if (number != data) {
+            tk_cannot_save(archive, "has data that is ",
+                           "neither a 32-bit number nor a TK_SAVE_OBJECT");
+        }
+        tk_archive_i32(archive, &number);
+        return archive->loading ? number : data;
+    }
+    for (size_t i = 0; archive->loading && i < archive->def->name_count; i++) {
+        if (names[i].pointer && tk_same_text(names[i].name, text)) {
+            return (intptr_t)names[i].pointer;
+        }
+    }
+    if (archive->loading) {
+        lack_name(archive, text);
+    }
+    return data;
+}
+
+void tk_pass_stride(tk_archive *archive, tk_stride *stride, uint32_t *slack) {
+    stride->den = tk_pass(archive, stride->den);
+    if (stride->den) {
+        stride->whole = tk_pass_up_to(archive, stride->whole, TK_MAX_JIFFIES, "period");
+        stride->part = tk_pass_up_to(archive, stride->part, stride->den - 1, "period");
+        *slack = tk_pass_up_to(archive, *slack, stride->den - 1, "period");
+        (void)tk_expect(archive, stride->whole || stride->part, "period");
+    }
+}
+
+void tk_archive_bool(tk_archive *archive, bool *value) {
+    *value = tk_pass_flag(archive, !archive->loading && *value);
+}
+
+void tk_archive_u8(tk_archive *archive, uint8_t *value) {
+    *value = (uint8_t)tk_pass_up_to(archive, *value, UINT8_MAX, "number");
+}
+
+void tk_archive_u16(tk_archive *archive, uint16_t *value) {
+    *value = (uint16_t)tk_pass_up_to(archive, *value, UINT16_MAX, "number");
+}
+
+void tk_archive_u32(tk_archive *archive, uint32_t *value) {
+    *value = tk_pass(archive, *value);
+}
+
+void tk_archive_i16(tk_archive *archive, int16_t *value) {
+    *value = (int16_t)tk_unfold_sign(
+        tk_pass_up_to(archive, tk_fold_sign((uint32_t)*value), UINT16_MAX, "number"));
+}
+
+void tk_archive_i32(tk_archive *archive, int32_t *value) {
+    *value = (int32_t)tk_unfold_sign(tk_pass(archive, tk_fold_sign((uint32_t)*value)));
+}
+
+void tk_archive_bytes(tk_archive *archive, void *bytes, size_t size) {
+    if (!archive->loading) {
+        tk_emit_bytes(&archive->out, bytes, size);
+        return;
+    }
+    const uint8_t *found = tk_fetch_bytes(&archive->in, size);
+    if (tk_expect(archive, found != NULL, "size") && size) {
+        tk_copy(bytes, found, size);
+    } else if (size) {
+        tk_fill(bytes, 0, size);
+    }
+}
+
+void *tk_archive_block(tk_archive *archive, void *block, size_t size) {
+    if (!tk_pass_flag(archive, block != NULL)) {
+        return NULL;
+    }
+    archive->blocks++;
+    return archive->loading ? tk_alloc(archive->world, size) : block;
+}
+
+tk_world *tk_archive_world(const tk_archive *archive) {
+    return archive->world;
+}
+
+bool tk_archive_loading(const tk_archive *archive) {
+    return archive->loading;
+}
+
+uint32_t tk_archive_version(const tk_archive *archive) {
+    return archive->version;
+}
+
+void tk_archive_fail(tk_archive *archive, const char *cause) {
+    tk_archive_refuse(archive, archive->loading ? TK_ERR_FORMAT : TK_ERR_STATE, "%s",
+                      cause ? cause : "the game refused");
+}

@@ -1,0 +1,273 @@
+/* Saving and loading as a whole. */
+#include "archive.h"
+#include "core/gather.h"
+#include "core/heap.h"
+#include "core/profiler.h"
+#include "core/step.h"
+#include "core/timer.h"
+#include "stage/stage.h"
+
+#define TK_E_SAVE_ROOM TK_ERR_CAPACITY, "tk_save: the buffer has %zu bytes, but needs %zu"
+#define TK_E_SCRATCH TK_ERR_CAPACITY, "tk_load: it needs %zu bytes of scratch; raise scratch_size"
+#define TK_E_SAVE_NAME TK_ERR_ARGUMENT, "%s: the def's name %zu is empty, or the same as another"
+
+#define SAVE_FORMAT                                                                                \
+    ((tk_file_format){"save", "\x89TKS", TK_SAVE_VERSION,                                          \
+                      "HEADWRLDPOOLGRPSSCRPTASKCALLTIESENTSSTAGGAME"})
+
+static void pass_head(tk_archive *archive) {
+    const tk_save_def *def = archive->def;
+    const char *wanted = def->game ? def->game : "";
+    const char *game = tk_pass_text(archive, wanted);
+    archive->version = tk_pass(archive, def->version);
+    if (!tk_same_text(game, wanted)) {
+        tk_archive_refuse(archive, TK_ERR_FORMAT, "the save is of \"%s\", not \"%s\"", game,
+                          wanted);
+    } else if (archive->version > def->version) {
+        tk_archive_refuse(archive, TK_ERR_FORMAT,
+                          "the save is of the game's version %u, newer than %u",
+                          (unsigned)archive->version, (unsigned)def->version);
+    }
+}
+
+static void pass_game(tk_archive *archive) {
+    tk_world *world = archive->world;
+    if (archive->def->state) {
+        archive->def->state(archive, world->state);
+    } else if (world->state && !archive->loading) {
+        tk_cannot_save(archive, "has a tk_state, and the def has no `state` to archive it", "");
+    }
+    if (!archive->loading && archive->blocks != world->live.heap.game_blocks) {
+        tk_archive_refuse(
+            archive, TK_ERR_STATE,
+            "the world has %u blocks from tk_alloc, and tk_archive_block was given %u",
+            (unsigned)world->live.heap.game_blocks, (unsigned)archive->blocks);
+    }
+}
+
+static void pass_section(tk_archive *archive, const char *tag, void (*pass)(tk_archive *archive)) {
+    if (!tk_going(archive)) {
+        return;
+    }
+    tk_about(archive, NULL, 0, NULL);
+    if (!archive->loading) {
+        size_t start = tk_begin_section(&archive->out, tag);
+        pass(archive);
+        tk_end_section(&archive->out, start);
+        return;
+    }
+    archive->in = tk_find_section(archive->sections, tag);
+    if (archive->in.failed) {
+        tk_archive_refuse(archive, TK_ERR_FORMAT, "the save is damaged: it has no section %s", tag);
+        return;
+    }
+    pass(archive);
+    if (archive->in.left) {
+        tk_archive_refuse(archive, TK_ERR_FORMAT, "the save's section %s holds more than was read",
+                          tag);
+    }
+}
+
+/* Whatever the archive calls can be refused only for want of room, or else tk_expect_ok follows. */
+static void hear_refusal(void *data, const char *message) {
+    tk_archive *archive = data;
+    tk_archive_refuse(archive, TK_ERR_CAPACITY, "%s", message);
+    archive->world->catcher.hear = hear_refusal;
+}
+
+static void pass_contents(tk_archive *archive) {
+    tk_world *world = archive->world;
+    world->busy++;
+    world->catcher = (tk_catcher){hear_refusal, archive};
+    pass_section(archive, "WRLD", tk_pass_world);
+    pass_section(archive, "POOL", tk_pass_pools);
+    pass_section(archive, "GRPS", tk_pass_groups);
+    pass_section(archive, "SCRP", tk_pass_scripts);
+    pass_section(archive, "TASK", tk_pass_tasks);
+    pass_section(archive, "CALL", tk_pass_handlers);
+    pass_section(archive, "TIES", tk_pass_ties);
+    tk_unmark_script_objects(archive);
+    pass_section(archive, "ENTS", tk_pass_entities);
+    pass_section(archive, "STAG", tk_pass_stage);
+    if (archive->loading && tk_going(archive)) {
+        tk_sort_schedules(world);
+    }
+    if (!archive->loading || tk_going(archive)) {
+        tk_mend_queue(world);
+    }
+    pass_section(archive, "GAME", pass_game);
+    world->catcher = (tk_catcher){0};
+    world->busy--;
+}
+
+static tk_status check_save_def(tk_world *world, const tk_save_def *def, const char *call) {
+    if (!tk_require_idle(world, call)) {
+        return TK_ERR_STATE;
+    }
+    if (def->name_count && !def->names) {
+        return tk_refuse(world, TK_E_NULL, call, "names");
+    }
+    for (size_t i = 0; i < def->name_count; i++) {
+        const char *name = def->names[i].name;
+        bool valid = name && *name && *name != '$';
+        for (size_t earlier = 0; valid && earlier < i; earlier++) {
+            valid = !tk_same_text(name, def->names[earlier].name);
+        }
+        if (!valid) {
+            return tk_refuse(world, TK_E_SAVE_NAME, call, i);
+        }
+    }
+    return TK_OK;
+}
+
+static const tk_save_def plain_save = {0};
+
+/* The cause can be longer than a message's %s. */
+static tk_status report_archive(const tk_archive *archive, const char *call) {
+    char rest[TK_MESSAGE_SIZE];
+    tk_format(rest, sizeof rest, "%s", archive->fault);
+    return tk_refuse(archive->world, archive->status, "%s: %s%s", call, rest,
+                     archive->fault + tk_size_of_text(rest) - 1);
+}
+
+tk_status tk_save(tk_world *world, const tk_save_def *def, void *buffer, size_t capacity,
+                  size_t *size) {
+    static const char call[] = "tk_save";
+    tk_archive archive = {
+        .world = world, .def = def ? def : &plain_save, .out = {buffer, capacity, 0}};
+    if (size) {
+        *size = 0;
+    }
+    tk_status status = capacity && !buffer ? tk_refuse(world, TK_E_NULL, call, "buffer")
+                                           : check_save_def(world, archive.def, call);
+    if (status != TK_OK) {
+        return status;
+    }
+    tk_begin_file(&archive.out, &SAVE_FORMAT);
+    pass_section(&archive, "HEAD", pass_head);
+    tk_number_queues(world);
+    pass_contents(&archive);
+    if (archive.out.size > TK_LARGEST_FILE) {
+        tk_archive_refuse(&archive, TK_ERR_CAPACITY, "the save would be over 2 GiB");
+    }
+    if (!tk_going(&archive)) {
+        return report_archive(&archive, call);
+    }
+    tk_end_file(&archive.out);
+    if (size) {
+        *size = archive.out.size;
+    }
+    bool fits = !buffer || archive.out.size <= capacity;
+    return fits ? TK_OK : tk_refuse(world, TK_E_SAVE_ROOM, capacity, archive.out.size);
+}
+
+/* Leaves nothing but the loaded scripts, which stay where the host knows them to be. */
+static void empty_world(tk_world *world) {
+    tk_live *live = &world->live;
+    TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
+        if (tk_is_alive(task) && tk_has_stack(task)) {
+            tk_stack_give(world, tk_fiber_of(task));
+        }
+    }
+    for (void *block = tk_heap_next(world, NULL), *next = NULL; block; block = next) {
+        next = tk_heap_next(world, block);
+        if (!tk_is_script_block(world, block)) {
+            tk_heap_give(world, block);
+        }
+    }
+    tk_live empty = {.heap = live->heap,
+                     .stacks_top = live->stacks_top,
+                     .free_stacks = live->free_stacks,
+                     .layers[TK_LAYER_VM] = live->layers[TK_LAYER_VM]};
+    empty.heap.game_blocks = 0;
+    for (size_t i = 0; i < TK_POOL_COUNT; i++) {
+        const tk_pool *pool = &live->pools[i];
+        empty.pools[i] = (tk_pool){
+            .start = pool->start, .record_size = pool->record_size, .capacity = pool->capacity};
+    }
+    *live = empty;
+    world->effect_count = 0;
+}
+
+/* No feature is used for the first time in a load, so none announces itself. */
+static void expect_every_feature(tk_world *world) {
+    (void)world;
+    TK_WILL_CALL(world, tk_drop_shown_effects);
+    TK_WILL_CALL(world, tk_gather_member_ended);
+    TK_WILL_CALL(world, tk_gather_time_out);
+    TK_WILL_CALL(world, tk_machine_release);
+    TK_WILL_CALL(world, tk_machine_resume);
+    TK_WILL_CALL(world, tk_time_limit_expire);
+    TK_WILL_CALL(world, tk_timers_ripen);
+}
+
+static void keep_speech_listener(tk_archive *archive, tk_speech_listener *listener, void *user) {
+    tk_world *world = archive->world;
+    if (listener && tk_going(archive)) {
+        world->catcher = (tk_catcher){hear_refusal, archive};
+        (void)tk_set_speech_listener(world, listener, user);
+        world->catcher = (tk_catcher){0};
+    }
+}
+
+/* With none of its effects shown, a snapshot holds them all. */
+static tk_status load_over_snapshot(tk_archive *archive, void *scratch, size_t size) {
+    tk_world *world = archive->world;
+    const tk_stage *stage = tk_stage_of(world);
+    tk_speech_listener *listener = stage ? stage->listener : NULL;
+    void *listener_user = stage ? stage->listener_user : NULL;
+    tk_ref shown = world->effects_shown;
+    world->effects_shown = 0;
+    tk_status status = tk_snapshot(world, scratch, size);
+    if (status != TK_OK) {
+        world->effects_shown = shown;
+        return status;
+    }
+    empty_world(world);
+    pass_contents(archive);
+    keep_speech_listener(archive, listener, listener_user);
+    if (!tk_going(archive)) {
+        TK_TASKS(world)->used = 0; /* a restore looks at them, and they may be half made */
+        (void)tk_restore(world, scratch, size);
+        world->restores--;
+        world->effects_shown = shown;
+        return report_archive(archive, "tk_load");
+    }
+    expect_every_feature(world);
+    tk_restart_tasks(archive);
+    world->restores++;
+    world->loads++;
+    tk_profile(world, TK_PROFILE_RESTORED);
+    return TK_OK;
+}
+
+tk_status tk_load(tk_world *world, const tk_save_def *def, const void *bytes, size_t size) {
+    static const char call[] = "tk_load";
+    def = def ? def : &plain_save;
+    tk_archive archive = {.world = world, .def = def, .loading = true};
+    tk_status status =
+        bytes ? check_save_def(world, def, call) : tk_refuse(world, TK_E_NULL, call, "bytes");
+    if (status != TK_OK) {
+        return status;
+    }
+    if (!tk_open_file(&SAVE_FORMAT, bytes, size, &archive.sections, archive.fault)) {
+        archive.status = TK_ERR_FORMAT;
+    }
+    pass_section(&archive, "HEAD", pass_head);
+    if (!tk_going(&archive)) {
+        return report_archive(&archive, call);
+    }
+    size_t needed = tk_snapshot_size(world) + world->effects_shown * sizeof(tk_effect);
+    if (def->scratch && def->scratch_size >= needed) {
+        return load_over_snapshot(&archive, def->scratch, needed);
+    }
+#if !TK_BARE_METAL
+    void *scratch = def->scratch ? NULL : tk_port_map(needed, false);
+    if (scratch) {
+        status = load_over_snapshot(&archive, scratch, needed);
+        tk_port_unmap(scratch, needed);
+        return status;
+    }
+#endif
+    return tk_refuse(world, TK_E_SCRATCH, needed);
+}
