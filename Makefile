@@ -4,14 +4,14 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
 DEMO_PACKAGES = cmake libc6-dev libsdl2-dev libstb-dev
 TEST_PACKAGES = $(DEMO_PACKAGES) libcmocka-dev pkg-config gcc g++ clang libclang-rt-dev binutils \
-	gdb valgrind python3 mandoc
+	gdb valgrind python3 git dpkg-dev file universal-ctags mandoc
 BENCH_PACKAGES = cmake g++ libboost-context-dev libev-dev libuv1-dev liblua5.4-dev libluajit-5.1-2
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all run test test-ports rom test-rom traces test-matrix fuzz soak coverage bench lint clean
+.PHONY: all run test test-ports rom test-rom traces test-matrix fuzz soak coverage bench web dist names lint clean
 .PHONY: run-adventure docs rewind-gif test-grammar
 
 all:
@@ -31,6 +31,26 @@ run-adventure:
 	@$(COMPILE) --target adventure
 	@cd $(BUILD) && bin/adventure $(ARGS)
 
+web:
+	@tools/need cmake libc6-dev emscripten
+	@$(CONFIGURE) -DTICKLET_CLI=ON
+	@$(COMPILE) --target ticklet_cli
+	@cmake -S . -B $(BUILD)/emscripten --log-level=WARNING $(CMAKE_FLAGS) -DTICKLET_DEMOS=ON \
+		-DCMAKE_TOOLCHAIN_FILE=cmake/toolchains/wasm.cmake -DCMAKE_BUILD_TYPE=Release \
+		-DTICKLET_COMMAND="$(abspath $(BUILD))/bin/ticklet"
+	@cmake --build $(BUILD)/emscripten -j $(JOBS)
+	@cmake -E copy_directory $(BUILD)/emscripten/bin $(BUILD)/web
+	@echo "Open file://$(abspath $(BUILD))/web/index.html"
+
+dist:
+	@tools/need cmake libc6-dev git dpkg-dev file
+	@BUILD=$(BUILD) JOBS=$(JOBS) tools/dist $(CMAKE_FLAGS)
+
+# Adds new public names to the list of those that must never go.
+names:
+	@tools/need universal-ctags
+	@tests/consumers/names --update
+
 test:
 	@tools/need $(TEST_PACKAGES)
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON -DTICKLET_TESTS=ON
@@ -40,6 +60,7 @@ test:
 # PORTS="wasm gba" picks some. `make traces` rewrites the traces that they must all print.
 test-ports:
 	@BUILD=$(BUILD) JOBS=$(JOBS) tests/ports/run $(PORTS)
+	@$(if $(filter wasm,$(or $(PORTS),wasm)),BUILD=$(BUILD) JOBS=$(JOBS) tests/web/run)
 	@$(if $(filter megadrive,$(or $(PORTS),megadrive)),$(MAKE) test-rom)
 
 rom:
@@ -106,7 +127,7 @@ test-grammar:
 	@NODE_PATH=$(abspath $(BUILD))/grammar/node_modules node tests/editors/tokenize.js
 
 lint:
-	@tools/need $(TEST_PACKAGES) $(BENCH_PACKAGES) clang-format clang-tidy git
+	@tools/need $(TEST_PACKAGES) $(BENCH_PACKAGES) clang-format clang-tidy emscripten
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON -DTICKLET_TESTS=ON -DTICKLET_BENCH=ON
 	@tools/lint $(BUILD)
 

@@ -11,7 +11,7 @@ target_link_libraries(skyraid_soft PUBLIC skyraid_game host_common)
 ticklet_strict(skyraid_soft)
 
 ticklet_program(skyraid main.c)
-target_link_libraries(skyraid PRIVATE skyraid_soft host_desktop)
+target_link_libraries(skyraid PRIVATE skyraid_soft host_platform)
 
 if(TARGET host_desktop)
   ticklet_program(skyraid_film film.c)
