@@ -1,6 +1,16 @@
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/ticklet)
 
+# The installed command finds a shared library wherever the tree is moved.
+if(TICKLET_SHARED AND top_level AND NOT DEFINED CMAKE_INSTALL_RPATH)
+  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+  if(APPLE)
+    set(CMAKE_INSTALL_RPATH @loader_path/${bin_to_lib})
+  else()
+    set(CMAKE_INSTALL_RPATH $ORIGIN/${bin_to_lib})
+  endif()
+endif()
+
 install(TARGETS ticklet EXPORT ticklet)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ticklet TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)

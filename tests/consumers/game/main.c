@@ -1,7 +1,15 @@
-/* A game outside the tree. The library that it links was configured with 12 numbered timers. */
+/* A game outside the tree. */
 #include <stdio.h>
 
+#ifdef TWO_FILES
+#include "ticklet.h"
+#else
 #include <ticklet/ticklet.h>
+#endif
+
+#if defined(EXPECTED_TIMERS) && TK_TIMER_COUNT != EXPECTED_TIMERS
+#error "the library's options did not reach the game"
+#endif
 
 static void ring(tk_world *world, intptr_t turns) {
     printf("rang at %u after %d turns\n", (unsigned)tk_now(world), (int)turns);
@@ -12,7 +20,7 @@ TK_TASK(bell, int) {
     while (turns < *args && tk_next(self)) {
         turns++;
     }
-    TK_SET_DELAY_EVENT(tk_world_of(self), TK_TIMER_COUNT - 1, TK_TIMER_COUNT, Jiffy, ring, turns);
+    TK_SET_DELAY_EVENT(tk_world_of(self), TK_TIMER_COUNT - 1, 12, Jiffy, ring, turns);
 }
 
 int main(void) {
