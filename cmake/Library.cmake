@@ -31,10 +31,11 @@ target_include_directories(ticklet
 target_link_libraries(ticklet PUBLIC ${port_libraries})
 
 # Compiled as one file, a layer has one copy of each inline function, which saves ROM. It also
-# saves time with Emscripten, which is slow to start.
-if((bare_metal OR EMSCRIPTEN) AND NOT CMAKE_VERSION VERSION_LESS 3.18)
+# builds several times faster with cross compilers that are slow to start.
+if(CMAKE_CROSSCOMPILING AND NOT CMAKE_VERSION VERSION_LESS 3.18)
   set_target_properties(ticklet PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  foreach(source IN LISTS freestanding_sources)
+  ticklet_layer_sources(compiler_sources compiler)
+  foreach(source IN LISTS freestanding_sources compiler_sources)
     string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" layer ${source})
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${layer})
   endforeach()
