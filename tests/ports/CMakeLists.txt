@@ -49,23 +49,29 @@ function(port_test name)
   target_link_libraries(port_${name} PRIVATE port_harness)
 endfunction()
 
-file(GLOB scenario_sources CONFIGURE_DEPENDS ${scenarios}/*.c)
-list(REMOVE_ITEM scenario_sources ${scenarios}/harness.c)
-port_test(conformance ${scenario_sources})
-port_test(failing failing.c)
-
-# This machine's own port writes the files that all ports read.
+# This machine's own port writes the bytecode and the files that all ports read.
 if(NOT CMAKE_CROSSCOMPILING)
-  port_test(write_files files/write.c files/game.c)
+  port_test(write_files files/write.c files/game.c ${scenarios}/script_host.c)
   set(TICKLET_PORT_FILES ${folder}/files.c)
-  add_custom_command(OUTPUT ${TICKLET_PORT_FILES} DEPENDS port_write_files
-                     COMMAND port_write_files ${TICKLET_PORT_FILES})
+  add_custom_command(OUTPUT ${TICKLET_PORT_FILES} DEPENDS port_write_files ${scenarios}/script.tks
+                     COMMAND port_write_files script.tks ${TICKLET_PORT_FILES}
+                     WORKING_DIRECTORY ${scenarios})
 elseif(NOT TICKLET_PORT_FILES)
   message(FATAL_ERROR "Set TICKLET_PORT_FILES to bin/ports/files.c of a native build")
 endif()
+add_library(port_files STATIC ${TICKLET_PORT_FILES})
+target_include_directories(port_files PRIVATE . ${scenarios})
+target_link_libraries(port_files PRIVATE ticklet::ticklet)
+
+file(GLOB scenario_sources CONFIGURE_DEPENDS ${scenarios}/*.c)
+list(REMOVE_ITEM scenario_sources ${scenarios}/harness.c)
+port_test(conformance ${scenario_sources})
+target_link_libraries(port_conformance PRIVATE port_files)
+port_test(failing failing.c)
+
 if(NOT bare_metal)
-port_test(read_files files/read.c files/game.c ${TICKLET_PORT_FILES})
-target_include_directories(port_read_files PRIVATE .)
+  port_test(read_files files/read.c files/game.c ${scenarios}/script_host.c)
+  target_link_libraries(port_read_files PRIVATE port_files)
 endif()
 
 # It needs every register to itself.
@@ -88,6 +94,7 @@ if(TICKLET_BOARD STREQUAL "megadrive")
 
   # A game with SGDK's types, calling the library that was built without them.
   port_test(sgdk_types ${scenario_sources})
+  target_link_libraries(port_sgdk_types PRIVATE port_files)
   target_compile_definitions(port_sgdk_types PRIVATE SGDK_GCC)
   target_compile_options(port_sgdk_types PRIVATE -fno-lto -Wno-conversion)
   target_link_options(port_sgdk_types PRIVATE -fno-lto)

@@ -24,7 +24,9 @@
     X(entities_in_motion)                                                                          \
     X(entities_that_collide)                                                                       \
     X(entities_in_a_fight)                                                                         \
-    X(an_actor_walks)
+    X(an_actor_walks)                                                                              \
+    X(a_script_runs_and_rewinds)                                                                   \
+    X(a_script_runs_at_any_alignment)
 
 #define DECLARE_SCENARIO(name) void name(void);
 EACH_SCENARIO(DECLARE_SCENARIO)

@@ -2,7 +2,7 @@
 #ifndef TICKLET_TESTS_FILES_GAME_H
 #define TICKLET_TESTS_FILES_GAME_H
 
-#include "harness.h"
+#include "script.h"
 
 #define GAME_STEPS 120
 
@@ -12,13 +12,6 @@ void start_game(tk_world *world);
 /* Steps with input that follows from the frame's number. */
 void play_game(tk_world *world, int steps);
 
-/* What write.c makes. Each has the hash that its game had at the end. */
-typedef struct game_file {
-    const unsigned char *bytes;
-    size_t size;
-    uint32_t last_hash;
-} game_file;
-
-extern const game_file replay_file;
+extern const native_file replay_file;
 
 #endif

@@ -1,27 +1,38 @@
-/* Usage: write_files OUTPUT.c
+/* Usage: write_files SCRIPT OUTPUT.c
  * Plays the game on this machine, and writes its files as C arrays for the other ports. */
 #include <stdio.h>
 
 #include "game.h"
 
-static void write_file(FILE *out, const char *name, game_file file) {
+static void write_file(FILE *out, const char *name, native_file file) {
     CHECK(file.bytes && file.size);
     (void)fprintf(out, "\nstatic const unsigned char %s_bytes[] = {", name);
     for (size_t i = 0; file.bytes && i < file.size; i++) {
         (void)fprintf(out, i % 24 ? "%u," : "\n%u,", file.bytes[i]);
     }
-    (void)fprintf(out, "};\nconst game_file %s = {%s_bytes, sizeof %s_bytes, %luU};\n", name, name,
-                  name, (unsigned long)file.last_hash);
+    (void)fprintf(out, "};\nconst native_file %s = {%s_bytes, sizeof %s_bytes, %luU};\n", name,
+                  name, name, (unsigned long)file.last_hash);
 }
 
 static FILE *output;
+static const char *script_path;
+static native_file bytecode;
+
+static void write_bytecode(void) {
+    static const tk_module *const modules[] = SCRIPT_MODULES;
+    static tk_bytecode compiled; /* it lasts, for the save */
+    compiled = tk_compile(&(tk_compile_def){
+        .path = script_path, .modules = modules, .module_count = COUNT_OF(modules)});
+    bytecode = (native_file){.bytes = compiled.bytes, .size = compiled.size};
+    write_file(output, "bytecode_file", bytecode);
+}
 
 static void write_replay(void) {
     tk_world *world = open_game(0xC0FFEE01);
     start_game(world);
     tk_recorder *recorder = tk_recorder_create(world, &(tk_recorder_def){.game = "ports"});
     play_game(world, GAME_STEPS);
-    game_file file = {.last_hash = tk_hash(world)};
+    native_file file = {.last_hash = tk_hash(world)};
     file.bytes = tk_recorder_bytes(recorder, &file.size);
     write_file(output, "replay_file", file);
     tk_recorder_destroy(recorder);
@@ -29,12 +40,13 @@ static void write_replay(void) {
 }
 
 int main(int argc, char **argv) {
-    static const test_case cases[] = {{"replay", write_replay}};
-    output = argc == 2 ? fopen(argv[1], "w") : NULL;
+    static const test_case cases[] = {{"bytecode", write_bytecode}, {"replay", write_replay}};
+    output = argc == 3 ? fopen(argv[2], "w") : NULL;
     if (!output) {
-        (void)fputs("usage: write_files OUTPUT.c\n", stderr);
+        (void)fputs("usage: write_files SCRIPT OUTPUT.c\n", stderr);
         return 2;
     }
+    script_path = argv[1];
     (void)fputs("#include \"files/game.h\"\n", output);
     run_cases(cases, COUNT_OF(cases));
 }

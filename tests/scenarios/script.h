@@ -1,0 +1,22 @@
+/* The scenarios' script, which tests/ports/files/write.c compiles. */
+#ifndef TICKLET_TESTS_SCRIPT_H
+#define TICKLET_TESTS_SCRIPT_H
+
+#include "harness.h"
+
+#define SCRIPT_MODULES                                                                             \
+    { &tk_core_module, &tk_timer_module, &tk_string_module }
+
+/* A file from the machine that runs the tests, and the hash that its world had at the end. */
+typedef struct native_file {
+    const unsigned char *bytes;
+    size_t size;
+    uint32_t last_hash;
+} native_file;
+
+extern const native_file bytecode_file;
+
+/* What it prints is traced. */
+tk_script *load_script(tk_world *world, native_file bytecode);
+
+#endif
