@@ -11,7 +11,7 @@
 /* start.c calls these. */
 void md_quiet_hardware(void);
 void md_handle_vblank(void);
-TK_NORETURN void md_report_fault(uint32_t address);
+TK_NORETURN void md_report_fault(uint32_t address, const uint32_t *stack);
 
 static volatile uint32_t vblanks;
 static tk_world *volatile counting_world;
@@ -87,10 +87,20 @@ void md_log(const char *line) {
     MD_VDP_CONTROL = VDP_LOG;
 }
 
-void md_report_fault(uint32_t address) {
-    md_log_text("CPU fault near 0x");
+static void log_address(uint32_t address) {
+    md_log_text(" 0x");
     for (int shift = 20; shift >= 0; shift -= 4) {
         MD_VDP_CONTROL = VDP_LOG | (uint8_t) "0123456789abcdef"[address >> shift & 0xF];
+    }
+}
+
+/* After a wild jump, only the stack shows where it came from. */
+void md_report_fault(uint32_t address, const uint32_t *stack) {
+    md_log_text("CPU fault near");
+    log_address(address);
+    md_log_text(", with stack");
+    for (int i = 0; i < 6 && !((uintptr_t)stack & 1); i++) {
+        log_address(stack[i]);
     }
     md_log("");
     tk_board_halt();
