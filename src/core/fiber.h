@@ -56,8 +56,10 @@ static inline void tk_suspend(tk_world *world, tk_task_record *task) {
     tk_port_switch(save, world->host_sp);
 }
 
-/* A stackless task's state lies after its self. */
-#define TK_MACHINE_STATE_OFFSET tk_round_up(sizeof(tk_self), _Alignof(int64_t))
+/* A stackless task's state lies after its self. The 68000 family aligns nothing to more than two
+ * bytes, but scripts count the distance between frames in words of four. */
+#define TK_MACHINE_STATE_OFFSET                                                                    \
+    tk_round_up(sizeof(tk_self), _Alignof(int64_t) < 4 ? 4 : _Alignof(int64_t))
 
 static inline void *tk_machine_state(tk_self *self) {
     return (char *)self + TK_MACHINE_STATE_OFFSET;

@@ -13,13 +13,13 @@ typedef struct tk_launch {
     bool started;
 } tk_launch;
 
-/* A call that a frame owes when it ends. The callee's frame follows. */
+/* A call that a frame owes when it ends. The callee's frame follows, on a multiple of four. */
 typedef struct tk_owed_call {
     tk_tie tie;
-    uint32_t frame;  /* its ref */
-    uint32_t owner;  /* the ref of the task's state */
-    uint32_t depth;  /* of the frame that owes it */
-    bool ends_block; /* UNDEFER stops after this one */
+    _Alignas(4) uint32_t frame; /* its ref */
+    uint32_t owner;             /* the ref of the task's state */
+    uint32_t depth;             /* of the frame that owes it */
+    bool ends_block;            /* UNDEFER stops after this one */
 } tk_owed_call;
 
 extern const tk_machine tk_script_machine;
