@@ -12,7 +12,7 @@ static void parse_rank(tk_parser *p, tk_syntax *node) {
         end = tk_append_items(end, has_bounds ? tk_parse_expression(p) : NULL);
         node->value++;
     } while (tk_accept(p, TK_WORD_COMMA));
-    tk_expect(p, TK_WORD_CLOSE, "give only the last index of each dimension; the first is 0");
+    tk_demand(p, TK_WORD_CLOSE, "give only the last index of each dimension; the first is 0");
 }
 
 static tk_syntax *parse_type_name(tk_parser *p) {
@@ -67,7 +67,7 @@ static tk_syntax *parse_signature(tk_parser *p, tk_form form) {
     }
     if (tk_accept(p, TK_WORD_OPEN)) {
         node->list = tk_sees(p, TK_WORD_CLOSE) ? NULL : tk_parse_variables(p, TK_FORM_DIM);
-        tk_expect(p, TK_WORD_CLOSE, "write each parameter as NAME as TYPE, with commas between");
+        tk_demand(p, TK_WORD_CLOSE, "write each parameter as NAME as TYPE, with commas between");
     }
     node->b = parse_type_name(p);
     return node;

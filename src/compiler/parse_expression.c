@@ -17,7 +17,7 @@ tk_syntax *tk_expected(tk_parser *p, const char *what, const char *fix) {
     return tk_abandon_line(p);
 }
 
-void tk_expect(tk_parser *p, tk_word word, const char *fix) {
+void tk_demand(tk_parser *p, tk_word word, const char *fix) {
     if (!tk_accept(p, word)) {
         tk_expected(p, tk_arena_format(p->c, "'%s'", tk_word_text(word)), fix);
     }
@@ -106,7 +106,7 @@ static tk_syntax *parse_list(tk_parser *p) {
 static tk_syntax *parse_bracketed_list(tk_parser *p, tk_word closer) {
     p->token++;
     tk_syntax *list = tk_sees(p, closer) ? NULL : parse_list(p);
-    tk_expect(p, closer, "close the bracket, or put a comma between the values");
+    tk_demand(p, closer, "close the bracket, or put a comma between the values");
     return list;
 }
 
@@ -180,7 +180,7 @@ tk_syntax *tk_parse_launch(tk_parser *p, bool is_statement) {
     if (node->form == TK_FORM_WAIT && tk_sees(p, TK_WORD_OPEN) && tk_is_name(p->token + 1)) {
         p->token++;
         node->a = parse_suffixes(p, take_word_as(p, TK_FORM_NAME), false);
-        tk_expect(p, TK_WORD_CLOSE, "wait takes one call, task or signal");
+        tk_demand(p, TK_WORD_CLOSE, "wait takes one call, task or signal");
         return measured(p, node);
     }
     if (!tk_is_name(p->token) || (tk_leading_word(p) == TK_WORD_DELAY && is_statement)) {
@@ -208,7 +208,7 @@ static tk_syntax *parse_operand(tk_parser *p) {
     if (tk_accept(p, TK_WORD_OPEN)) {
         node = tk_parse_expression(p);
         node->is_bracketed = true;
-        tk_expect(p, TK_WORD_CLOSE, "close the bracket");
+        tk_demand(p, TK_WORD_CLOSE, "close the bracket");
     } else if (tk_sees(p, TK_WORD_OPEN_LIST)) {
         node = tk_syntax_here(p, TK_FORM_ARRAY);
         node->list = parse_bracketed_list(p, TK_WORD_CLOSE_LIST);

@@ -270,7 +270,7 @@ static tk_syntax *parse_select(tk_parser *p) {
     tk_syntax *node = take_keyword_as(p, TK_FORM_CHOICE);
     tk_syntax **end = &node->body;
     bool had_else = false;
-    tk_expect(p, TK_WORD_CASE, "write select case, and then the value");
+    tk_demand(p, TK_WORD_CASE, "write select case, and then the value");
     node->a = tk_parse_expression(p);
     tk_finish_line(p);
     if (tk_block_closed_here(p) == TK_WORD_NAME && !tk_sees(p, TK_WORD_LINE_END)) {
@@ -319,10 +319,10 @@ static tk_syntax *parse_for(tk_parser *p) {
     p->token += is_each;
     tk_syntax *node = tk_parse_name(p, is_each ? TK_FORM_FOR_EACH : TK_FORM_FOR);
     node->word = TK_WORD_FOR;
-    tk_expect(p, is_each ? TK_WORD_IN : TK_WORD_EQ, fix);
+    tk_demand(p, is_each ? TK_WORD_IN : TK_WORD_EQ, fix);
     node->a = tk_parse_expression(p);
     if (!is_each) {
-        tk_expect(p, TK_WORD_TO, fix);
+        tk_demand(p, TK_WORD_TO, fix);
         node->b = tk_parse_expression(p);
         node->c = tk_accept(p, TK_WORD_STEP) ? tk_parse_expression(p) : NULL;
     }

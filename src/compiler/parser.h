@@ -40,7 +40,7 @@ static inline tk_syntax **tk_append_items(tk_syntax **end, tk_syntax *items) {
 
 tk_syntax *tk_abandon_line(tk_parser *p);
 tk_syntax *tk_expected(tk_parser *p, const char *what, const char *fix);
-void tk_expect(tk_parser *p, tk_word word, const char *fix);
+void tk_demand(tk_parser *p, tk_word word, const char *fix);
 void tk_finish_line(tk_parser *p);
 
 /* Reads a name into the node's atom and text, or makes it an error. */
