@@ -2,15 +2,15 @@
 #include "checksum.h"
 
 #if defined(__GNUC__) && (defined(__SSE2__) || defined(__ARM_NEON))
-typedef size_t lane __attribute__((vector_size(16)));
+typedef size_t sum_lane __attribute__((vector_size(16)));
 #define LANES 4
 #else
-typedef size_t lane;
+typedef size_t sum_lane;
 #define LANES 1
 #endif
 
 typedef struct running_sums {
-    lane plain[LANES], weighted[LANES];
+    sum_lane plain[LANES], weighted[LANES];
 } running_sums;
 
 static inline void add_block(running_sums *sums, const unsigned char *block) {
@@ -18,7 +18,7 @@ static inline void add_block(running_sums *sums, const unsigned char *block) {
 #pragma GCC unroll 4
 #endif
     for (size_t i = 0; i < LANES; i++) {
-        lane word;
+        sum_lane word;
         tk_copy(&word, block + i * sizeof word, sizeof word);
         sums->plain[i] += word;
         sums->weighted[i] += sums->plain[i];
@@ -27,7 +27,7 @@ static inline void add_block(running_sums *sums, const unsigned char *block) {
 
 void tk_checksum(const void *bytes, size_t size, size_t sums[2]) {
     const unsigned char *at = bytes;
-    unsigned char last[LANES * sizeof(lane)] = {0};
+    unsigned char last[LANES * sizeof(sum_lane)] = {0};
     running_sums running = {0};
     size_t total = size;
     for (; size >= sizeof last; size -= sizeof last, at += sizeof last) {

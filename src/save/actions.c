@@ -45,7 +45,7 @@ static void pass_path(tk_archive *archive, tk_action *action) {
     for (size_t i = 0; i < path->count; i++) {
         pass_vec(archive, &path->points[i]);
     }
-    (void)tk_expect(archive, path->speed > 0 && path->goal < path->count, "path");
+    (void)tk_insist(archive, path->speed > 0 && path->goal < path->count, "path");
 }
 
 static void pass_hit_watch(tk_archive *archive, tk_action *action) {
@@ -76,7 +76,7 @@ static void pass_beat_clock(tk_archive *archive, tk_action *action) {
     tk_archive_u32(archive, &clock->beats_per_bar);
     tk_archive_u32(archive, &clock->beats_to_bar);
     tk_pass_waiters(archive, &clock->bar_waiters, TK_STATE_LAYER);
-    (void)tk_expect(archive, clock->period.whole > 0, "beat");
+    (void)tk_insist(archive, clock->period.whole > 0, "beat");
 }
 
 /* A save holds the index, so new kinds go at the end. */
@@ -143,7 +143,7 @@ tk_tie *tk_pass_own_action(tk_archive *archive, tk_tie *tie, tk_task_record *tas
     tk_action *action = pass_action_contents(archive, action_of_tie(tie));
     bool watches =
         action && (action->kind == &tk_hit_watch_kind || action->kind == &tk_animation_watch_kind);
-    return tk_expect(archive, watches, "wait") ? &action->tie : NULL;
+    return tk_insist(archive, watches, "wait") ? &action->tie : NULL;
 }
 
 static tk_action *pass_tied_action(tk_archive *archive, const tk_action *action) {
@@ -152,7 +152,7 @@ static tk_action *pass_tied_action(tk_archive *archive, const tk_action *action)
         tk_pass_record(archive, TK_POOL_TASKS, action ? tk_tie_owner(world, &action->tie) : NULL);
     tk_action *found = action_of_tie(task ? tk_find_tie(world, task, &tk_own_action_kind) : NULL);
     bool sound = action ? found == action : found && !found->link.home;
-    return tk_expect(archive, sound, "action") ? found : NULL;
+    return tk_insist(archive, sound, "action") ? found : NULL;
 }
 
 tk_link *tk_pass_action(tk_archive *archive, tk_link *link, void *owner) {
@@ -162,22 +162,22 @@ tk_link *tk_pass_action(tk_archive *archive, tk_link *link, void *owner) {
                  ? pass_tied_action(archive, action)
                  : pass_action_contents(archive, action);
     if (!action ||
-        !tk_expect(archive, !entity == (action->kind == &tk_beat_clock_kind), "action")) {
+        !tk_insist(archive, !entity == (action->kind == &tk_beat_clock_kind), "action")) {
         return NULL;
     }
     tk_node *node = &action->alarm.node;
     tk_ref group = entity ? entity->group : tk_pass_group(archive, node->group);
     if (!link) {
+        if (entity && action->kind->apply) {
+            entity->body.mode |= TK_BODY_DRIVEN;
+        }
         tk_alarm_init(&action->alarm, action->kind->ring, group, INT32_MAX);
-    }
-    if (!link && entity && action->kind->apply) {
-        entity->body.mode |= TK_BODY_DRIVEN;
     }
     tk_archive_u32(archive, &action->ticket);
     tk_pass_schedule(archive, node);
     tk_pass_waiters(archive, &action->waiters, TK_STATE_LAYER);
     bool sound = node->group == group && (action->kind->ring || !node->record.link.home);
-    return tk_expect(archive, sound, "action") ? &action->link : NULL;
+    return tk_insist(archive, sound, "action") ? &action->link : NULL;
 }
 
 tk_tie *tk_pass_owned_entity(tk_archive *archive, tk_tie *tie, tk_task_record *task) {

@@ -44,7 +44,7 @@ void tk_find_bad(tk_archive *archive, const char *what) {
     tk_cannot_save(archive, "has a bad ", what);
 }
 
-void tk_expect_ok(tk_archive *archive, tk_status status) {
+void tk_insist_ok(tk_archive *archive, tk_status status) {
     if (status == TK_ERR_ARGUMENT) {
         archive->status = TK_OK;
         tk_find_bad(archive, "value");
@@ -57,12 +57,12 @@ uint32_t tk_pass(tk_archive *archive, uint32_t value) {
         return value;
     }
     value = tk_fetch_number(&archive->in);
-    return tk_expect(archive, !archive->in.failed, "number") ? value : 0;
+    return tk_insist(archive, !archive->in.failed, "number") ? value : 0;
 }
 
 uint32_t tk_pass_up_to(tk_archive *archive, uint32_t value, uint32_t most, const char *what) {
     value = tk_pass(archive, value);
-    return tk_expect(archive, value <= most, what) || !archive->loading ? value : 0;
+    return tk_insist(archive, value <= most, what) || !archive->loading ? value : 0;
 }
 
 uint32_t tk_pass_count(tk_archive *archive, size_t count) {
@@ -76,7 +76,7 @@ const char *tk_pass_text(tk_archive *archive, const char *text) {
         return text;
     }
     text = tk_fetch_text(&archive->in);
-    return tk_expect(archive, !archive->in.failed, "text") ? text : "";
+    return tk_insist(archive, !archive->in.failed, "text") ? text : "";
 }
 
 void *tk_archive_take(tk_archive *archive, size_t size) {
@@ -210,7 +210,7 @@ void tk_pass_stride(tk_archive *archive, tk_stride *stride, uint32_t *slack) {
         stride->whole = tk_pass_up_to(archive, stride->whole, TK_MAX_JIFFIES, "period");
         stride->part = tk_pass_up_to(archive, stride->part, stride->den - 1, "period");
         *slack = tk_pass_up_to(archive, *slack, stride->den - 1, "period");
-        (void)tk_expect(archive, stride->whole || stride->part, "period");
+        (void)tk_insist(archive, stride->whole || stride->part, "period");
     }
 }
 
@@ -245,7 +245,7 @@ void tk_archive_bytes(tk_archive *archive, void *bytes, size_t size) {
         return;
     }
     const uint8_t *found = tk_fetch_bytes(&archive->in, size);
-    if (tk_expect(archive, found != NULL, "size") && size) {
+    if (tk_insist(archive, found != NULL, "size") && size) {
         tk_copy(bytes, found, size);
     } else if (size) {
         tk_fill(bytes, 0, size);

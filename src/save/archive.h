@@ -54,7 +54,7 @@ TK_COLD void tk_cannot_save(tk_archive *archive, const char *why, const char *de
 TK_COLD void tk_find_bad(tk_archive *archive, const char *what);
 
 /* Gives up unless it is sound. Returns whether the walk goes on. */
-static inline bool tk_expect(tk_archive *archive, bool sound, const char *what) {
+static inline bool tk_insist(tk_archive *archive, bool sound, const char *what) {
     if (!sound) {
         tk_find_bad(archive, what);
     }
@@ -62,7 +62,7 @@ static inline bool tk_expect(tk_archive *archive, bool sound, const char *what) 
 }
 
 /* Takes the status of a public call that a load has made, whose message has been caught. */
-void tk_expect_ok(tk_archive *archive, tk_status status);
+void tk_insist_ok(tk_archive *archive, tk_status status);
 
 /* A load gets zeroes once it has given up. */
 uint32_t tk_pass(tk_archive *archive, uint32_t value);
@@ -124,7 +124,7 @@ uint32_t tk_pass_ring(tk_archive *archive, tk_ring *ring, tk_member_pass *pass, 
 uint32_t tk_pass_record_ring(tk_archive *archive, tk_ring *ring, tk_pool_id pool, size_t link_at);
 
 /* Gives up if some of a pool's records are their own ancestors. */
-void tk_expect_forest(tk_archive *archive, tk_pool_id pool, size_t sibling_at, size_t children_at);
+void tk_insist_forest(tk_archive *archive, tk_pool_id pool, size_t sibling_at, size_t children_at);
 
 /* A denominator of zero is none. */
 void tk_pass_stride(tk_archive *archive, tk_stride *stride, uint32_t *slack);

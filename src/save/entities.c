@@ -50,7 +50,7 @@ static void pass_box(tk_archive *archive, tk_box *box) {
     tk_archive_i16(archive, &box->y);
     tk_archive_i16(archive, &box->width);
     tk_archive_i16(archive, &box->height);
-    (void)tk_expect(archive, box->width >= 0 && box->height >= 0, "box");
+    (void)tk_insist(archive, box->width >= 0 && box->height >= 0, "box");
 }
 
 static void pass_reel(tk_archive *archive, tk_reel *reel, tk_time now) {
@@ -67,7 +67,7 @@ static void pass_reel(tk_archive *archive, tk_reel *reel, tk_time now) {
         tk_archive_u16(archive, terms[i]);
     }
     reel->due = now + tk_unfold_sign(tk_pass(archive, tk_fold_sign(reel->due - now)));
-    (void)tk_expect(archive,
+    (void)tk_insist(archive,
                     reel->count <= INT16_MAX && reel->place / 2 < reel->count &&
                         reel->part < reel->den && reel->slack < reel->den &&
                         (reel->whole || reel->part) && tk_lag_is_small(now, reel->due),
@@ -96,7 +96,7 @@ static void pass_entity(tk_archive *archive, tk_entity_record *entity) {
     pass_box(archive, &entity->extent);
     pass_box(archive, &entity->box);
     pass_reel(archive, &entity->reel, now);
-    if (tk_expect(archive,
+    if (tk_insist(archive,
                   !tk_flags_fault(entity->flags) && !tk_kind_fault(entity->kind, entity->hits) &&
                       !tk_box_fault(entity->extent) && !tk_box_fault(entity->box) &&
                       entity->damage >= 0 && entity->power >= 0,
@@ -118,14 +118,14 @@ static void pass_draw_order(tk_archive *archive, tk_entity_state *layer) {
             TK_CONTAINER(link, tk_entity_record, record.link)->layer = i;
         }
     }
-    (void)tk_expect(archive, drawn == TK_ENTITIES(world)->live, "order of drawing");
+    (void)tk_insist(archive, drawn == TK_ENTITIES(world)->live, "order of drawing");
 }
 
 void tk_pass_entities(tk_archive *archive) {
     tk_world *world = archive->world;
     tk_pool *pool = TK_ENTITIES(world);
     if (!tk_pass_flag(archive, tk_entity_layer_of(world) != NULL)) {
-        (void)tk_expect(archive, pool->used == 0, "entity");
+        (void)tk_insist(archive, pool->used == 0, "entity");
         return;
     }
     tk_entity_state *layer = tk_entity_layer_require(world, "the save");
@@ -152,6 +152,6 @@ void tk_pass_entities(tk_archive *archive) {
         }
     }
     tk_about(archive, NULL, 0, NULL);
-    tk_expect_forest(archive, TK_POOL_ENTITIES, offsetof(tk_entity_record, sibling),
+    tk_insist_forest(archive, TK_POOL_ENTITIES, offsetof(tk_entity_record, sibling),
                      offsetof(tk_entity_record, children));
 }

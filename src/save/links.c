@@ -9,7 +9,7 @@ void *tk_pass_record(tk_archive *archive, tk_pool_id pool_id, const void *record
     uint32_t slot = tk_pass(
         archive, archive->loading ? 0 : tk_pool_slot(world, pool, record, pool->record_size));
     tk_record *found = slot < pool->used ? tk_pool_at(world, pool, (tk_ref)slot) : NULL;
-    return tk_expect(archive, found && tk_record_live(found), "slot") ? found : NULL;
+    return tk_insist(archive, found && tk_record_live(found), "slot") ? found : NULL;
 }
 
 tk_ref tk_pass_group(tk_archive *archive, tk_ref group) {
@@ -32,7 +32,7 @@ uint32_t tk_pass_ring(tk_archive *archive, tk_ring *ring, tk_member_pass *pass, 
         tk_link *member = pass(archive, link, owner);
         if (link) {
             link = tk_ring_next(world, link);
-        } else if (member && tk_expect(archive, !member->home, "list")) {
+        } else if (member && tk_insist(archive, !member->home, "list")) {
             tk_ring_append(world, ring, member);
         }
     }
@@ -57,13 +57,13 @@ uint32_t tk_pass_record_ring(tk_archive *archive, tk_ring *ring, tk_pool_id pool
 void tk_pass_waiters(tk_archive *archive, tk_ring *waiters, tk_task_state state) {
     (void)tk_pass_record_ring(archive, waiters, TK_POOL_TASKS, offsetof(tk_task_record, wait));
     TK_EACH_LINK (link, archive->world, *waiters) {
-        (void)tk_expect(archive, TK_CONTAINER(link, tk_task_record, wait)->node.state == state,
+        (void)tk_insist(archive, TK_CONTAINER(link, tk_task_record, wait)->node.state == state,
                         "waiter");
     }
 }
 
 /* A record in a cycle cannot be reached from any root. */
-void tk_expect_forest(tk_archive *archive, tk_pool_id pool_id, size_t sibling_at,
+void tk_insist_forest(tk_archive *archive, tk_pool_id pool_id, size_t sibling_at,
                       size_t children_at) {
     const tk_world *world = archive->world;
     const tk_pool *pool = &world->live.pools[pool_id];
@@ -82,7 +82,7 @@ void tk_expect_forest(tk_archive *archive, tk_pool_id pool_id, size_t sibling_at
             reached++;
         }
     }
-    (void)tk_expect(archive, reached == pool->live, "family");
+    (void)tk_insist(archive, reached == pool->live, "family");
 }
 
 typedef enum node_place { NODE_IDLE, NODE_ARMED, NODE_READY, NODE_HELD, NODE_BATCHED } node_place;
@@ -117,7 +117,7 @@ void tk_pass_schedule(tk_archive *archive, tk_node *node) {
     if (place == NODE_ARMED) {
         node->due = group->now + tk_pass(archive, node->due - group->now);
         ring = tk_wheel_slot(group, node->due, node->due ^ group->now);
-        (void)tk_expect(archive, !tk_is_due(group, node->due), "due time");
+        (void)tk_insist(archive, !tk_is_due(group, node->due), "due time");
     }
     if (archive->loading && tk_going(archive)) {
         node->flags |= place == NODE_READY || place == NODE_HELD ? TK_NODE_QUEUED : 0;

@@ -68,7 +68,7 @@ static void pass_section(tk_archive *archive, const char *tag, void (*pass)(tk_a
     }
 }
 
-/* Whatever the archive calls can be refused only for want of room, or else tk_expect_ok follows. */
+/* Whatever the archive calls can be refused only for want of room, or else tk_insist_ok follows. */
 static void hear_refusal(void *data, const char *message) {
     tk_archive *archive = data;
     tk_archive_refuse(archive, TK_ERR_CAPACITY, "%s", message);

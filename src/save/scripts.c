@@ -52,7 +52,7 @@ static void pass_words(tk_archive *archive, uint32_t *words, size_t count) {
 
 static tk_object *pass_string(tk_archive *archive, tk_object *string) {
     uint32_t length = tk_pass_count(archive, string ? string->length : 0);
-    if (!string && tk_expect(archive, length > 0, "string") &&
+    if (!string && tk_insist(archive, length > 0, "string") &&
         (string = tk_archive_take(archive, sizeof *string + length + 1)) != NULL) {
         *string = (tk_object){1, length, 0};
     }
@@ -70,7 +70,7 @@ static tk_object *make_row(tk_archive *archive, const tk_script *script, uint32_
     size_t size = length < TK_MAX_REF / 16 ? length * each : TK_MAX_REF / 2;
     uint32_t slots =
         is_record ? tk_record_refs(&script->image, type) + tk_read16(type + TK_TYPE_WORDS) : length;
-    if (!tk_expect(archive, length == slots && (size == length * each || TK_SMALL), "length")) {
+    if (!tk_insist(archive, length == slots && (size == length * each || TK_SMALL), "length")) {
         return NULL;
     }
     tk_object *object =
@@ -133,13 +133,13 @@ static uint32_t pass_ref_again(tk_archive *archive, const tk_script *script, uin
                                uint32_t type, bool contained) {
     tk_world *world = archive->world;
     uint32_t number = tk_pass(archive, ref ? tk_object_at(world, ref)->type & ~WRITTEN_MARK : 0);
-    if (!archive->loading || !tk_expect(archive, number < archive->shared_count, "reference")) {
+    if (!archive->loading || !tk_insist(archive, number < archive->shared_count, "reference")) {
         return ref;
     }
     uint32_t *entry = &archive->shared[number];
     tk_object *object = tk_object_at(world, *entry & ~CONTAINED_MARK);
     uint32_t wanted = type ? type | (uint32_t)script->index << 16 : 0;
-    if (!tk_expect(archive, object->type == wanted && !(contained && (*entry & CONTAINED_MARK)),
+    if (!tk_insist(archive, object->type == wanted && !(contained && (*entry & CONTAINED_MARK)),
                    "reference")) {
         return 0;
     }
@@ -157,10 +157,10 @@ static void pass_ref(tk_archive *archive, const tk_script *script, uint32_t *ref
                                                   : REF_OBJECT;
     form = tk_pass_up_to(archive, form, REF_AGAIN, "reference");
     if (form == REF_NONE) {
-        (void)tk_expect(archive, !contained, "reference");
+        (void)tk_insist(archive, !contained, "reference");
     } else if (form == REF_LITERAL) {
         uint32_t offset = tk_pass(archive, *ref >> 1);
-        if (tk_expect(archive, !type && tk_list_fits(&script->image, TK_SECTION_DATA, offset),
+        if (tk_insist(archive, !type && tk_list_fits(&script->image, TK_SECTION_DATA, offset),
                       "string")) {
             *ref = offset << 1 | 1;
         }
@@ -242,7 +242,7 @@ void tk_pass_scripts(tk_archive *archive) {
 static tk_script *pass_script_of(tk_archive *archive, const uint32_t *frame) {
     const tk_world *world = archive->world;
     uint32_t index = tk_pass(archive, frame ? tk_script_of(world, frame)->index : 0);
-    return tk_expect(archive, index < loaded_script_count(world), "script")
+    return tk_insist(archive, index < loaded_script_count(world), "script")
                ? script_at(world, index)
                : NULL;
 }
@@ -294,7 +294,7 @@ static void pass_position(tk_archive *archive, const tk_script *script, uint32_t
     }
     uint32_t position = frame[TK_FRAME_POSITION];
     bool pending = (frame[TK_FRAME_INFO] & TK_INFO_PENDING) != 0;
-    (void)tk_expect(archive,
+    (void)tk_insist(archive,
                     is_instruction_of(script, tk_frame_routine(frame), position) &&
                         (!callee || follows_call(script, frame, callee)) &&
                         (pending ? tk_code_of_script(script)[position] == TK_OP_RESUME
@@ -369,7 +369,7 @@ bool tk_script_has_gathered(const tk_world *world, tk_self *self) {
 
 tk_tie *tk_pass_owed_call(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
     tk_world *world = archive->world;
-    if (!tk_expect(archive, !tk_has_stack(task), "deferred call")) {
+    if (!tk_insist(archive, !tk_has_stack(task), "deferred call")) {
         return NULL;
     }
     tk_script_state *state = tk_machine_state(task->self);
@@ -386,7 +386,7 @@ tk_tie *tk_pass_owed_call(tk_archive *archive, tk_tie *tie, tk_task_record *task
     tk_archive_u32(archive, &owed->depth);
     tk_archive_bool(archive, &owed->ends_block);
     uint8_t flags = tk_routine_at(&script->image, tk_frame_routine(frame))[TK_ROUTINE_FLAGS];
-    return tk_expect(archive, !(flags & TK_ROUTINE_WAITS), "deferred call") ? &owed->tie : NULL;
+    return tk_insist(archive, !(flags & TK_ROUTINE_WAITS), "deferred call") ? &owed->tie : NULL;
 }
 
 /* A shared object with no mark has been done, or was never reached. */

@@ -13,7 +13,7 @@ _Static_assert(TK_CUE_WALK == 0 && TK_CUE_LINE == 1 && TK_CUE_CHOICE == 2,
 static void pass_fine(tk_archive *archive, tk_fine *point) {
     tk_archive_i32(archive, &point->x);
     tk_archive_i32(archive, &point->y);
-    (void)tk_expect(archive,
+    (void)tk_insist(archive,
                     point->x > -MOST_FINE && point->x < MOST_FINE && point->y > -MOST_FINE &&
                         point->y < MOST_FINE,
                     "point");
@@ -37,7 +37,7 @@ static void pass_walkbox(tk_archive *archive, const tk_walkbox *box) {
         tk_archive_i32(archive, &corners[i].y);
     }
     if (!box && tk_going(archive)) {
-        tk_expect_ok(archive, is_upright_rectangle(corners, count)
+        tk_insist_ok(archive, is_upright_rectangle(corners, count)
                                   ? tk_walkbox_set(archive->world, number, corners[0].x,
                                                    corners[0].y, corners[2].x, corners[2].y)
                                   : tk_walkbox_set_polygon(archive->world, number, corners, count));
@@ -79,7 +79,7 @@ static void pass_actor(tk_archive *archive, tk_actor_record *actor) {
     tk_archive_i32(archive, &actor->costume);
     actor->facing = (uint8_t)tk_pass_up_to(archive, actor->facing, TK_FACING_RIGHT, "facing");
     tk_archive_bool(archive, &actor->hidden);
-    (void)tk_expect(archive, actor->speed > 0, "speed");
+    (void)tk_insist(archive, actor->speed > 0, "speed");
 }
 
 static void pass_actors(tk_archive *archive, tk_stage *stage) {
@@ -107,7 +107,7 @@ static tk_cue *pass_walk(tk_archive *archive, tk_walk_record *walk) {
     tk_route *route = walk ? tk_at(world, walk->route) : NULL;
     uint16_t count = route ? route->count : 0;
     tk_archive_u16(archive, &count);
-    if (!walk && tk_expect(archive, count >= 2, "route")) {
+    if (!walk && tk_insist(archive, count >= 2, "route")) {
         walk = tk_archive_take(archive, sizeof *walk);
         route = tk_archive_take(archive, sizeof *route + count * sizeof(tk_waypoint));
     }
@@ -137,7 +137,7 @@ static tk_cue *pass_choice(tk_archive *archive, tk_choice_record *choice) {
         options[i] = tk_pass_text(archive, choice ? choice->options + size : NULL);
         size += tk_size_of_text(options[i]);
     }
-    if (!choice && tk_expect(archive, size > count, "choice") &&
+    if (!choice && tk_insist(archive, size > count, "choice") &&
         (choice = tk_archive_take(archive, sizeof *choice + size)) != NULL) {
         choice->count = (uint8_t)count;
         size = 0;
@@ -152,12 +152,12 @@ static tk_cue *pass_choice(tk_archive *archive, tk_choice_record *choice) {
 static tk_ref pass_cue_actor(tk_archive *archive, tk_cue *cue) {
     tk_world *world = archive->world;
     uint32_t slot = tk_pass(archive, cue->actor);
-    if (!tk_expect(archive, slot < tk_stage_of(world)->actor_slots, "actor")) {
+    if (!tk_insist(archive, slot < tk_stage_of(world)->actor_slots, "actor")) {
         return 0;
     }
     tk_actor_record *actor = tk_actor_in_slot(world, slot);
     tk_ref *place = cue->kind == TK_CUE_WALK ? &actor->walk : &actor->line;
-    if (!tk_expect(archive, (actor->generation & 1) && archive->loading == !*place, "actor")) {
+    if (!tk_insist(archive, (actor->generation & 1) && archive->loading == !*place, "actor")) {
         return 0;
     }
     cue->actor = (tk_ref)slot;
@@ -202,7 +202,7 @@ static tk_link *pass_ticketed_cue(tk_archive *archive, tk_link *link, void *open
         tk_archive_bool(archive, &cue->aborted);
         tk_archive_u8(archive, &cue->result);
     }
-    if (!cue || !tk_expect(archive, ticket != 0, "number")) {
+    if (!cue || !tk_insist(archive, ticket != 0, "number")) {
         return NULL;
     }
     cue->ticket = ticket;
@@ -216,7 +216,7 @@ static tk_link *pass_open_choice(tk_archive *archive, tk_link *link, void *unuse
         tk_pass(archive, link ? TK_CONTAINER(link, tk_choice_record, link)->cue.ticket : 0);
     tk_cue *cue = tk_find_cue(archive->world, ticket);
     bool open = cue && cue->kind == TK_CUE_CHOICE && !cue->over;
-    return tk_expect(archive, open, "choice") ? &((tk_choice_record *)cue)->link : NULL;
+    return tk_insist(archive, open, "choice") ? &((tk_choice_record *)cue)->link : NULL;
 }
 
 static void pass_loose_cue(tk_archive *archive, tk_ref ref, tk_cue_kind kind) {
@@ -232,7 +232,7 @@ static void pass_cues(tk_archive *archive, tk_stage *stage) {
     (void)tk_pass_ring(archive, &stage->ticketed, pass_ticketed_cue, &open_choices);
     tk_about(archive, NULL, 0, NULL);
     uint32_t listed = tk_pass_ring(archive, &stage->choices, pass_open_choice, NULL);
-    (void)tk_expect(archive, listed == open_choices, "choice");
+    (void)tk_insist(archive, listed == open_choices, "choice");
     for (uint32_t slot = 0; slot < stage->actor_slots && tk_going(archive); slot++) {
         const tk_actor_record *actor = tk_actor_in_slot(archive->world, slot);
         if (actor->generation & 1) {
@@ -246,7 +246,7 @@ static void pass_cues(tk_archive *archive, tk_stage *stage) {
 static void pass_pace(tk_archive *archive, tk_duration *pace) {
     tk_archive_u32(archive, &pace->num);
     tk_archive_u32(archive, &pace->den);
-    (void)tk_expect(archive, !tk_duration_fault(*pace), "pace of speech");
+    (void)tk_insist(archive, !tk_duration_fault(*pace), "pace of speech");
 }
 
 static void pass_player(tk_archive *archive, tk_stage *stage) {
@@ -293,5 +293,5 @@ tk_tie *tk_pass_cutscene(tk_archive *archive, tk_tie *tie, tk_task_record *task)
         tk_ring_append(archive->world, &stage->cutscenes, &cutscene->link);
     }
     tk_archive_u32(archive, &cutscene->depth);
-    return tk_expect(archive, cutscene->depth > 0, "cutscene") ? &cutscene->tie : NULL;
+    return tk_insist(archive, cutscene->depth > 0, "cutscene") ? &cutscene->tie : NULL;
 }

@@ -61,7 +61,7 @@ static tk_self *pass_c_task(tk_archive *archive, tk_task_record *task) {
     const tk_save_name *named =
         tk_pass_function(archive, TK_NAMES_TASK, fiber ? (tk_any_function *)fiber->fn : NULL);
     const char *name = tk_pass_name(archive, fiber ? fiber->name : NULL);
-    if (!tk_expect(archive, named && name, "function")) {
+    if (!tk_insist(archive, named && name, "function")) {
         return NULL;
     }
     if (!fiber && (fiber = (tk_fiber *)make_restarted_task(archive, task, named, name)) == NULL) {
@@ -84,7 +84,7 @@ static void pass_wait_result(tk_archive *archive, tk_task_record *task) {
     tk_self *self = task->self;
     bool gathered = !tk_has_stack(task) && tk_script_has_gathered(archive->world, self);
     gathered = tk_pass_flag(archive, gathered || tk_is_gathering(task));
-    (void)tk_expect(archive, gathered || !tk_is_gathering(task), "wait");
+    (void)tk_insist(archive, gathered || !tk_is_gathering(task), "wait");
     if (gathered || self->why == TK_ABORTED) {
         tk_archive_i32(archive, &self->code);
     } else if (task->node.flags & TK_NODE_QUEUED) {
@@ -120,7 +120,7 @@ static void pass_wait(tk_archive *archive, tk_task_record *task) {
                      ? turns ? !node->record.link.home : (node->flags & TK_NODE_QUEUED) != 0
                  : may_turn ? tk_has_stack(task)
                             : !turns;
-    if (tk_expect(archive, sound && self->mailbox_size, "wait") && archive->loading && turns) {
+    if (tk_insist(archive, sound && self->mailbox_size, "wait") && archive->loading && turns) {
         tk_ring_append(world, &world->live.arrivals, &task->wait); /* the next step sorts them */
     }
 }
@@ -138,7 +138,7 @@ static void pass_task(tk_archive *archive, tk_task_record *task) {
     if (archive->loading && !tk_has_stack(task)) {
         task->machine = &tk_script_machine;
     }
-    if (!tk_expect(archive,
+    if (!tk_insist(archive,
                    node->state != TK_STATE_DYING && (tk_has_stack(task) || tk_is_script_task(task)),
                    "state")) {
         return;
@@ -225,7 +225,7 @@ static tk_tie *pass_deferral(tk_archive *archive, tk_tie *tie, tk_task_record *t
     }
     deferral->handler = tk_pass_handler(archive, deferral->handler);
     deferral->data = tk_pass_data(archive, deferral->data);
-    return tk_expect(archive, deferral->handler != NULL, "handler") ? &deferral->tie : NULL;
+    return tk_insist(archive, deferral->handler != NULL, "handler") ? &deferral->tie : NULL;
 }
 
 /* A save holds the index, so new kinds go at the end. */
@@ -268,7 +268,7 @@ static void expect_members(tk_archive *archive, const tk_task_record *task) {
         const tk_task_record *child = tk_child_of_link(link);
         members += (child->node.flags & TK_TASK_MEMBER) && tk_is_alive(child);
     }
-    (void)tk_expect(archive,
+    (void)tk_insist(archive,
                     (!tk_is_gathering(task) || (members && members == task->self->members)) &&
                         (!(task->node.flags & TK_TASK_MEMBER) || task->family.home),
                     "member");
@@ -289,7 +289,7 @@ void tk_pass_ties(tk_archive *archive) {
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
         expect_members(archive, task);
     }
-    tk_expect_forest(archive, TK_POOL_TASKS, offsetof(tk_task_record, family),
+    tk_insist_forest(archive, TK_POOL_TASKS, offsetof(tk_task_record, family),
                      offsetof(tk_task_record, children));
 }
 

@@ -32,7 +32,7 @@ void tk_pass_world(tk_archive *archive) {
     same_frame &= tk_pass(archive, world->frame.den) == world->frame.den;
     uint32_t phase = tk_pass(archive, live->frame_phase);
     live->frame_phase = same_frame ? phase : 0;
-    (void)tk_expect(archive, live->frame_phase < world->frame_stride.den, "fraction of a jiffy");
+    (void)tk_insist(archive, live->frame_phase < world->frame_stride.den, "fraction of a jiffy");
     tk_archive_u32(archive, &live->now);
     tk_archive_u32(archive, &live->clock_zero);
     tk_archive_u32(archive, &live->frame);
@@ -64,7 +64,7 @@ static uint32_t pass_free_list(tk_archive *archive, tk_pool *pool) {
         tk_record *record = tk_pool_at(world, pool, (tk_ref)(id - 1));
         if (archive->loading) {
             bool listed = record->link.home != 0;
-            if (!tk_expect(archive, !listed && record->generation && !tk_record_live(record),
+            if (!tk_insist(archive, !listed && record->generation && !tk_record_live(record),
                            "free list")) {
                 return count;
             }
@@ -97,11 +97,11 @@ static void pass_pool(tk_archive *archive, tk_pool_id id, const char *field) {
         tk_record *record = tk_pool_at(world, pool, slot);
         tk_archive_u32(archive, &record->generation);
         pool->live = (tk_ref)(pool->live + (archive->loading && tk_record_live(record)));
-        (void)tk_expect(archive, id != TK_POOL_GROUPS || record->generation < MOST_GROUP_GENERATION,
+        (void)tk_insist(archive, id != TK_POOL_GROUPS || record->generation < MOST_GROUP_GENERATION,
                         "generation");
     }
     uint32_t free_count = pass_free_list(archive, pool);
-    (void)tk_expect(archive, id != TK_POOL_GROUPS || free_count + pool->live == used, "free list");
+    (void)tk_insist(archive, id != TK_POOL_GROUPS || free_count + pool->live == used, "free list");
 }
 
 void tk_pass_pools(tk_archive *archive) {
@@ -126,15 +126,15 @@ static void pass_group_fields(tk_archive *archive, tk_group_record *group) {
     uint32_t den = tk_pass(archive, group->speed_den);
     if (archive->loading && tk_going(archive)) {
         group->speed_den = 1;
-        tk_expect_ok(archive, tk_group_set_speed(world, handle, num, den));
+        tk_insist_ok(archive, tk_group_set_speed(world, handle, num, den));
     }
     tk_archive_u16(archive, &group->phase);
-    (void)tk_expect(archive, group->phase < group->speed_den, "fraction of a jiffy");
+    (void)tk_insist(archive, group->phase < group->speed_den, "fraction of a jiffy");
 }
 
 static tk_ref pass_built_in_group(tk_archive *archive, tk_ref ref, uint32_t scene) {
     tk_group_record *group = tk_pass_record(archive, TK_POOL_GROUPS, tk_at(archive->world, ref));
-    if (!group || !tk_expect(archive, group->scene == scene, "group")) {
+    if (!group || !tk_insist(archive, group->scene == scene, "group")) {
         return ref;
     }
     group->built_in = true;
@@ -165,7 +165,7 @@ void tk_pass_groups(tk_archive *archive) {
     uint32_t depth = tk_pass_count(archive, live->scene_depth);
     uint32_t count =
         tk_pass_record_ring(archive, &live->groups, TK_POOL_GROUPS, offsetof(tk_record, link));
-    if (!tk_expect(archive, depth && count > depth && count == TK_GROUPS(world)->live, "group") ||
+    if (!tk_insist(archive, depth && count > depth && count == TK_GROUPS(world)->live, "group") ||
         !pool_holds(archive, depth, world->max_scenes, "max_scenes") ||
         !pool_holds(archive, count - depth - 1, world->max_groups, "max_groups")) {
         return;
@@ -188,7 +188,7 @@ static void pass_call(tk_archive *archive, tk_node *node, tk_handler **handler, 
     tk_archive_i32(archive, &node->priority);
     *handler = tk_pass_handler(archive, *handler);
     *data = tk_pass_data(archive, *data);
-    (void)tk_expect(archive, *handler != NULL, "handler");
+    (void)tk_insist(archive, *handler != NULL, "handler");
 }
 
 static void pass_timer_number(tk_archive *archive, tk_timer_record *timer) {
@@ -197,11 +197,11 @@ static void pass_timer_number(tk_archive *archive, tk_timer_record *timer) {
     tk_archive_u8(archive, &timer->node.number);
     if (!archive->loading || !timer->node.number ||
         !pool_holds(archive, timer->node.number, TK_TIMER_COUNT, "TK_TIMER_COUNT") ||
-        !tk_expect(archive, scene != TK_NO_SCENE, "number")) {
+        !tk_insist(archive, scene != TK_NO_SCENE, "number")) {
         return;
     }
     tk_ref *held = &world->scenes[scene].numbered[timer->node.number - 1];
-    (void)tk_expect(archive, !*held, "number");
+    (void)tk_insist(archive, !*held, "number");
     *held = tk_ref_of(world, timer);
     world->live.numbered_timers++;
 }
@@ -224,7 +224,7 @@ static void pass_timer(tk_archive *archive, tk_timer_record *timer) {
         tk_archive_i32(archive, &left);
         node->due = now + (uint32_t)left;
     }
-    (void)tk_expect(archive, paused == !node->record.link.home && tk_lag_is_small(now, node->due),
+    (void)tk_insist(archive, paused == !node->record.link.home && tk_lag_is_small(now, node->due),
                     "due time");
 }
 
@@ -242,7 +242,7 @@ static void pass_jobs(tk_archive *archive) {
         tk_about(archive, "job", i, NULL);
         pass_call(archive, &job->node, &job->handler, &job->data);
         tk_pass_schedule(archive, &job->node);
-        (void)tk_expect(archive, (job->node.flags & TK_NODE_QUEUED) != 0, "place");
+        (void)tk_insist(archive, (job->node.flags & TK_NODE_QUEUED) != 0, "place");
     }
 }
 
