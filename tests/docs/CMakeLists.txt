@@ -19,6 +19,7 @@ set_target_properties(moles PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY
 docs_test(tutorial tests/docs/run-tutorial ${tutorial} $<TARGET_FILE:moles>)
 
 docs_test(reference tests/docs/check-reference)
+docs_test(pages tests/docs/check-pages)
 if(TARGET ticklet_cli)
   docs_test(man_page tests/docs/check-man-page docs/ticklet.1 $<TARGET_FILE:ticklet_cli>)
   set_tests_properties(docs_man_page PROPERTIES SKIP_RETURN_CODE 77)
