@@ -22,6 +22,7 @@ fuzz_target(api ../proofs/random_game.c)
 fuzz_target(replay seeds.c)
 fuzz_target(compiler seeds.c scripts.c)
 fuzz_target(bytecode seeds.c scripts.c)
+fuzz_target(save seeds.c scripts.c)
 set_source_files_properties(scripts.c PROPERTIES
   COMPILE_DEFINITIONS TEST_SCRIPTS="${PROJECT_SOURCE_DIR}/tests/scripts")
 
