@@ -43,7 +43,8 @@ typedef struct session {
     const options *chosen;
     const char *path;
     tk_world *world;
-    bool failed, has_saved, is_muted;
+    bool failed, has_saved;
+    bool is_muted;           /* globals are being set up, only to be replaced by a save's */
     tk_duration saved_frame; /* of the save that was loaded */
     bool is_over; /* the world is being destroyed, and what that sets off is not part of the run */
 } session;

@@ -12,7 +12,8 @@ const size_t cli_module_count = sizeof cli_modules / sizeof *cli_modules;
 
 static void print_speech(const tk_world *world, tk_actor actor, const char *text, void *user) {
     const char *name = tk_actor_get(world, actor).name;
-    if (!((const session *)user)->is_over) {
+    const session *run = user;
+    if (!run->is_over && !run->is_muted) {
         (void)printf("%s%s%s\n", name, *name ? ": " : "", text);
     }
 }

@@ -46,7 +46,7 @@ static inline void leave_trail(tk_world *world, intptr_t data) {
 }
 
 static inline bool touch(tk_world *world, tk_entity hitter, tk_entity target) {
-    leave_trail(world, (intptr_t)(hitter.slot * 64 + target.slot));
+    leave_trail(world, (intptr_t)hitter.slot * 64 + (intptr_t)target.slot);
     return true;
 }
 
