@@ -30,7 +30,8 @@ registers_test(plain -O0)
 registers_test(optimized -O2)
 registers_test(framed -Os -fno-omit-frame-pointer)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
-  registers_test(protected -O3 -fcf-protection=full -masm=intel)
+  # One link-time unit cannot mix assembler dialects.
+  registers_test(protected -O3 -fcf-protection=full -masm=intel -fno-lto)
 endif()
 
 include(CheckCSourceRuns)
