@@ -69,10 +69,8 @@ port_test(conformance ${scenario_sources})
 target_link_libraries(port_conformance PRIVATE port_files)
 port_test(failing failing.c)
 
-if(NOT bare_metal)
-  port_test(read_files files/read.c files/game.c ${scenarios}/script_host.c)
-  target_link_libraries(port_read_files PRIVATE port_files)
-endif()
+port_test(read_files files/read.c files/game.c ${scenarios}/script_host.c)
+target_link_libraries(port_read_files PRIVATE port_files)
 
 # It needs every register to itself.
 port_test(machine machine.c)

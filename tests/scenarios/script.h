@@ -5,7 +5,7 @@
 #include "harness.h"
 
 #define SCRIPT_MODULES                                                                             \
-    { &tk_core_module, &tk_timer_module, &tk_string_module }
+    { &tk_core_module, &tk_timer_module, &tk_string_module, &tk_entity_module, &tk_stage_module }
 
 /* A file from the machine that runs the tests, and the hash that its world had at the end. */
 typedef struct native_file {

@@ -9,7 +9,7 @@ static void join_script(tk_self *self, void *script) {
 }
 
 void a_script_runs_and_rewinds(void) {
-    tk_world *world = open_world((tk_world_def){.seed = 3, .frame = TK_PAL});
+    tk_world *world = open_world((tk_world_def){.seed = 3, .frame = TK_PAL, .max_entities = 2});
     tk_script *script = load_script(world, bytecode_file);
     tk_spawn(world, &(tk_task_def){.fn = join_script, .pointer = script});
     run_steps(world, 30);
@@ -30,7 +30,7 @@ void a_script_runs_at_any_alignment(void) {
         for (size_t i = 0; i < bytecode_file.size; i++) {
             scratch[offset + i] = bytecode_file.bytes[i];
         }
-        tk_world *world = open_world((tk_world_def){0});
+        tk_world *world = open_world((tk_world_def){.max_entities = 2});
         tk_script *script =
             load_script(world, (native_file){.bytes = scratch + offset, bytecode_file.size});
         tk_value result = {0};

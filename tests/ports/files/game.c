@@ -28,6 +28,25 @@ void start_game(tk_world *world) {
     TK_START_REPEAT_EVENT(world, 2, 7, Hz, drop_rock, -1234567);
 }
 
+void start_scripted_game(tk_world *world, tk_script *script) {
+    tk_group slow = tk_group_create(world, NULL);
+    tk_group_set_speed(world, slow, 2, 3);
+    tk_timer_start(world, &(tk_timer_def){.period = TK_HZ(7),
+                                          .handler = drop_rock,
+                                          .data = -1234567,
+                                          .group = slow,
+                                          .once_per_step = true});
+    tk_script_spawn(script, "Main", NULL, 0);
+}
+
+static const tk_save_name names[] = {TK_SAVE_HANDLER(drop_rock)};
+
+const tk_save_def game_save_def = {.game = "ports",
+                                   .names = names,
+                                   .name_count = COUNT_OF(names),
+                                   .scratch = scratch,
+                                   .scratch_size = sizeof scratch};
+
 void play_game(tk_world *world, int steps) {
     while (steps--) {
         tk_set_input(world, 0, tk_hash_mix(0, tk_frame(world) / 3));

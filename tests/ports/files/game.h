@@ -9,9 +9,13 @@
 tk_world *open_game(uint32_t seed);
 void start_game(tk_world *world);
 
+/* The same with the script in place of the pilot, whose stack could not be saved. */
+void start_scripted_game(tk_world *world, tk_script *script);
+extern const tk_save_def game_save_def;
+
 /* Steps with input that follows from the frame's number. */
 void play_game(tk_world *world, int steps);
 
-extern const native_file replay_file;
+extern const native_file replay_file, save_file;
 
 #endif

@@ -1,6 +1,26 @@
 /* Reads the files that write.c made on the machine that runs the tests. */
 #include "game.h"
 
+static void a_save_loads(void) {
+    tk_world *world = open_game(0);
+    load_script(world, bytecode_file);
+    CHECK(tk_load(world, &game_save_def, save_file.bytes, save_file.size) == TK_OK);
+
+    /* Saved again, it is the same to the byte, at an odd address too. */
+    unsigned char *again = scratch + 1;
+    size_t size = 0;
+    CHECK(tk_save(world, &game_save_def, again, sizeof scratch - 1, &size) == TK_OK);
+    size_t same = 0;
+    while (same < save_file.size && again[same] == save_file.bytes[same]) {
+        same++;
+    }
+    CHECK(size == save_file.size && same == size);
+
+    play_game(world, GAME_STEPS);
+    CHECK(tk_hash(world) == save_file.last_hash);
+    tk_world_destroy(world);
+}
+
 #if !TK_BARE_METAL
 static tk_status play_replay(tk_replay *replay, tk_world *world) {
     tk_status status = TK_OK;
@@ -33,6 +53,7 @@ static void a_replay_plays(void) {
 
 int main(void) {
     static const test_case cases[] = {
+        {"a_save_loads", a_save_loads},
 #if !TK_BARE_METAL
         {"a_replay_plays", a_replay_plays},
 #endif

@@ -39,8 +39,23 @@ static void write_replay(void) {
     tk_world_destroy(world);
 }
 
+/* It is made in the middle of a race, a walk and a fade. */
+static void write_save(void) {
+    tk_world *world = open_game(0xC0FFEE02);
+    start_scripted_game(world, load_script(world, bytecode));
+    play_game(world, 36);
+    static unsigned char bytes[8192];
+    native_file file = {.bytes = bytes};
+    CHECK(tk_save(world, &game_save_def, bytes, sizeof bytes, &file.size) == TK_OK);
+    play_game(world, GAME_STEPS);
+    file.last_hash = tk_hash(world);
+    write_file(output, "save_file", file);
+    tk_world_destroy(world);
+}
+
 int main(int argc, char **argv) {
-    static const test_case cases[] = {{"bytecode", write_bytecode}, {"replay", write_replay}};
+    static const test_case cases[] = {
+        {"bytecode", write_bytecode}, {"replay", write_replay}, {"save", write_save}};
     output = argc == 3 ? fopen(argv[2], "w") : NULL;
     if (!output) {
         (void)fputs("usage: write_files SCRIPT OUTPUT.c\n", stderr);
