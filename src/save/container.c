@@ -5,11 +5,11 @@
 enum { FILE_VERSION_AT = 4, FILE_SIZE_AT = 8, FILE_CHECKSUM_AT = 12, TAG_SIZE = 4 };
 
 size_t tk_size_of_text(const char *text) {
-    size_t size = 1;
-    while (*text++) {
-        size++;
+    size_t length = 0;
+    while (text[length]) {
+        length++;
     }
-    return size;
+    return length + 1;
 }
 
 bool tk_same_text(const char *a, const char *b) {
