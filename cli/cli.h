@@ -39,7 +39,7 @@ tk_bytecode read_program(const char *path, bool needs_main);
 bool write_file(const char *path, bool (*write)(FILE *file, const void *data), const void *data);
 
 /* One run of a script. It is the world's user pointer. */
-typedef struct session {
+typedef struct run_state {
     const options *chosen;
     const char *path;
     tk_world *world;
@@ -47,24 +47,24 @@ typedef struct session {
     bool is_muted;           /* globals are being set up, only to be replaced by a save's */
     tk_duration saved_frame; /* of the save that was loaded */
     bool is_over; /* the world is being destroyed, and what that sets off is not part of the run */
-} session;
+} run_state;
 
 void report_refusal(tk_world *world, tk_status status, const char *message);
 void report_fault(tk_world *world, const tk_fault *fault);
-void report_deadlock(session *run);
+void report_deadlock(run_state *run);
 void print_line(tk_world *world, const char *line, size_t length);
 
 /* Each is false after a message. */
-bool save_run(session *run);
-bool load_run(session *run);
+bool save_run(run_state *run);
+bool load_run(run_state *run);
 
 /* What scripts can use under this command. */
 extern const tk_module *const cli_modules[];
 extern const size_t cli_module_count;
 
 /* The stage's part in a run. */
-void stage_open(session *run);
-tk_status stage_step(session *run);
-bool stage_busy(const session *run);
+void stage_open(run_state *run);
+tk_status stage_step(run_state *run);
+bool stage_busy(const run_state *run);
 
 #endif

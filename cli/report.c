@@ -7,7 +7,7 @@
 #define LONGEST_QUOTED_LINE 240
 
 void print_line(tk_world *world, const char *line, size_t length) {
-    const session *run = tk_user(world);
+    const run_state *run = tk_user(world);
     if (!run->is_over && !run->is_muted) {
         (void)fwrite(line, 1, length, stdout);
         (void)putchar('\n');
@@ -15,7 +15,7 @@ void print_line(tk_world *world, const char *line, size_t length) {
 }
 
 /* False if the run is over. Flushing keeps the two streams in order on a terminal. */
-static bool begin_error(session *run) {
+static bool begin_error(run_state *run) {
     (void)fflush(stdout);
     run->failed = true;
     return !run->is_over;
@@ -23,7 +23,7 @@ static bool begin_error(session *run) {
 
 void report_refusal(tk_world *world, tk_status status, const char *message) {
     static const char prefix[] = "tk_script_load: ";
-    session *run = world ? tk_user(world) : NULL;
+    run_state *run = world ? tk_user(world) : NULL;
     (void)status;
     message += strncmp(message, prefix, strlen(prefix)) == 0 ? strlen(prefix) : 0;
     if (!run || begin_error(run)) {
@@ -131,7 +131,7 @@ static void list_waiter(const tk_task_info *waiter, uint32_t depth, void *data) 
     (void)fputc('\n', stderr);
 }
 
-void report_deadlock(session *run) {
+void report_deadlock(run_state *run) {
     size_t count = tk_each_task(run->world, NULL, NULL);
     if (count == 0 || !begin_error(run)) {
         return;

@@ -7,7 +7,7 @@
 #define SCRIPT_STACK_SIZE ((size_t)1 << 20)
 #define RUNS_IN_A_JIFFY 10000000
 
-static tk_world *create_world(session *run, tk_duration frame) {
+static tk_world *create_world(run_state *run, tk_duration frame) {
     return tk_world_create(&(tk_world_def){.frame = frame,
                                            .seed = run->chosen->seed,
                                            .max_tasks = POOL_SIZE,
@@ -24,7 +24,7 @@ static tk_world *create_world(session *run, tk_duration frame) {
 }
 
 /* A loaded run set up its globals long ago, so doing that again prints nothing. */
-static bool start_script(session *run, tk_bytecode bytecode) {
+static bool start_script(run_state *run, tk_bytecode bytecode) {
     run->is_muted = run->chosen->load != NULL;
     stage_open(run);
     tk_script *script =
@@ -44,13 +44,13 @@ static bool start_script(session *run, tk_bytecode bytecode) {
     return loaded;
 }
 
-static void close_run(session *run) {
+static void close_run(run_state *run) {
     run->is_over = true;
     tk_world_destroy(run->world);
 }
 
 /* A save's rate is known only once it has been loaded. */
-static bool open_run(session *run, tk_bytecode bytecode) {
+static bool open_run(run_state *run, tk_bytecode bytecode) {
     run->world = create_world(run, run->chosen->frame);
     if (!run->world || !start_script(run, bytecode)) {
         return false;
@@ -66,7 +66,7 @@ static bool open_run(session *run, tk_bytecode bytecode) {
     return run->world && start_script(run, bytecode);
 }
 
-static void step_to_the_end(session *run) {
+static void step_to_the_end(run_state *run) {
     const options *chosen = run->chosen;
     for (uint32_t frame = 0; !chosen->has_frames || frame < chosen->frames; frame++) {
         if (stage_step(run) != TK_OK || ferror(stdout) ||
@@ -84,7 +84,7 @@ static void step_to_the_end(session *run) {
     }
 }
 
-static void step_with_any_trace(session *run) {
+static void step_with_any_trace(run_state *run) {
     const char *path = run->chosen->trace;
     tk_trace *trace = path ? tk_trace_start(run->world, path) : NULL;
     if (trace || !path) {
@@ -97,7 +97,7 @@ static void step_with_any_trace(session *run) {
 }
 
 int run_command(const options *chosen) {
-    session run = {.chosen = chosen, .path = chosen->files[0]};
+    run_state run = {.chosen = chosen, .path = chosen->files[0]};
     tk_bytecode bytecode = read_program(run.path, true);
     if (bytecode.bytes && open_run(&run, bytecode)) {
         step_with_any_trace(&run);

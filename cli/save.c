@@ -2,7 +2,7 @@
 #include "cli.h"
 
 static void archive_run(tk_archive *archive, void *state) {
-    session *run = tk_user(tk_archive_world(archive));
+    run_state *run = tk_user(tk_archive_world(archive));
     tk_duration frame = tk_frame_length(run->world);
     (void)state;
     tk_archive_u32(archive, &frame.num);
@@ -15,13 +15,13 @@ static void archive_run(tk_archive *archive, void *state) {
 
 static const tk_save_def saving = {.game = "ticklet run", .state = archive_run};
 
-bool save_run(session *run) {
+bool save_run(run_state *run) {
     run->has_saved = true;
     return tk_save_file(run->world, &saving, run->chosen->save) == TK_OK;
 }
 
 /* A message then begins with the save's name, and not the script's. */
-bool load_run(session *run) {
+bool load_run(run_state *run) {
     const char *script = run->path;
     run->path = run->chosen->load;
     bool loaded = tk_load_file(run->world, &saving, run->path) == TK_OK;

@@ -12,13 +12,13 @@ const size_t cli_module_count = sizeof cli_modules / sizeof *cli_modules;
 
 static void print_speech(const tk_world *world, tk_actor actor, const char *text, void *user) {
     const char *name = tk_actor_get(world, actor).name;
-    const session *run = user;
+    const run_state *run = user;
     if (!run->is_over && !run->is_muted) {
         (void)printf("%s%s%s\n", name, *name ? ": " : "", text);
     }
 }
 
-void stage_open(session *run) {
+void stage_open(run_state *run) {
     (void)tk_set_speech_listener(run->world, print_speech, run);
     if (run->chosen->skip) {
         (void)tk_input_skip_all(run->world, true);
@@ -69,7 +69,7 @@ static size_t option_meant(const tk_world *world, const char *answer) {
     return index;
 }
 
-static tk_status ask_the_player(const session *run) {
+static tk_status ask_the_player(const run_state *run) {
     char answer[TK_MAX_TEXT + 1] = "";
     (void)fflush(stdout);
     for (size_t i = 0; i < tk_choice_count(run->world); i++) {
@@ -93,7 +93,7 @@ static tk_status ask_the_player(const session *run) {
     return TK_ERR_STATE;
 }
 
-tk_status stage_step(session *run) {
+tk_status stage_step(run_state *run) {
     tk_status status = tk_choice_count(run->world) ? ask_the_player(run) : TK_OK;
     return status == TK_OK ? tk_step(run->world) : status;
 }
@@ -110,7 +110,7 @@ static bool any_entity_moves(const tk_world *world) {
     return false;
 }
 
-bool stage_busy(const session *run) {
+bool stage_busy(const run_state *run) {
     return tk_choice_count(run->world) ||
            (tk_world_usage(run->world).tasks && any_entity_moves(run->world));
 }

@@ -6,7 +6,7 @@ target_link_libraries(skyraid_game PUBLIC ticklet::ticklet)
 target_compile_definitions(skyraid_game PRIVATE TK_WAIT_LINES)
 ticklet_strict(skyraid_game)
 
-add_library(skyraid_soft STATIC soft/screen.c soft/session.c soft/speaker.c soft/task_view.c)
+add_library(skyraid_soft STATIC soft/screen.c soft/playthrough.c soft/speaker.c soft/task_view.c)
 target_link_libraries(skyraid_soft PUBLIC skyraid_game host_common)
 ticklet_strict(skyraid_soft)
 

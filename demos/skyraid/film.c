@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "host/desktop/png.h"
-#include "soft/session.h"
+#include "soft/playthrough.h"
 
 enum {
     BEFORE_THE_WIN = 330, /* frames */
@@ -14,14 +14,15 @@ enum {
     LONGEST_GAME = 36000
 };
 
-static bool play_a_frame(sky_session *session) {
-    return sky_session_step(session, sky_autopilot(session->world, &session->frame)) == TK_OK;
+static bool play_a_frame(sky_playthrough *playthrough) {
+    return sky_playthrough_step(playthrough,
+                                sky_autopilot(playthrough->world, &playthrough->frame)) == TK_OK;
 }
 
-static bool play_until_won(sky_session *session) {
-    while (tk_frame(session->world) < LONGEST_GAME && play_a_frame(session)) {
+static bool play_until_won(sky_playthrough *playthrough) {
+    while (tk_frame(playthrough->world) < LONGEST_GAME && play_a_frame(playthrough)) {
         size_t count = 0;
-        const tk_effect *effects = tk_effects(session->world, &count);
+        const tk_effect *effects = tk_effects(playthrough->world, &count);
         for (size_t i = 0; i < count; i++) {
             if (effects[i].kind == SKY_EFFECT_CLEAR) {
                 return true;
@@ -32,47 +33,47 @@ static bool play_until_won(sky_session *session) {
     return false;
 }
 
-static bool write_picture(sky_session *session, int number) {
+static bool write_picture(sky_playthrough *playthrough, int number) {
     static host_color pixels[SKY_WIDTH * SKY_HEIGHT];
     host_canvas canvas = {SKY_WIDTH, SKY_HEIGHT, pixels};
     char path[32];
     (void)snprintf(path, sizeof path, "%03d.png", number);
-    sky_session_draw(session, &canvas);
+    sky_playthrough_draw(playthrough, &canvas);
     return host_write_png(&canvas, 1, path);
 }
 
-static bool film(sky_session *session) {
+static bool film(sky_playthrough *playthrough) {
     for (int frame = 0; frame < BEFORE_THE_WIN; frame++) {
-        sky_session_rewind(session);
+        sky_playthrough_rewind(playthrough);
     }
     /* With a new history, the rewind bar spans just the film. */
-    tk_history_destroy(session->history);
-    session->history = tk_history_create(session->world, NULL);
+    tk_history_destroy(playthrough->history);
+    playthrough->history = tk_history_create(playthrough->world, NULL);
     int pictures = 0;
-    bool ok = session->history != NULL;
+    bool ok = playthrough->history != NULL;
     for (int frame = 1; frame <= LENGTH && ok; frame++) {
-        ok =
-            play_a_frame(session) && (frame % FORWARD_STRIDE || write_picture(session, pictures++));
+        ok = play_a_frame(playthrough) &&
+             (frame % FORWARD_STRIDE || write_picture(playthrough, pictures++));
     }
     for (int frame = 1; frame <= LENGTH && ok; frame++) {
-        sky_session_rewind(session);
-        ok = frame % BACKWARD_STRIDE || write_picture(session, pictures++);
+        sky_playthrough_rewind(playthrough);
+        ok = frame % BACKWARD_STRIDE || write_picture(playthrough, pictures++);
     }
     return ok;
 }
 
 int main(void) {
-    static sky_session session;
+    static sky_playthrough playthrough;
     tk_world_def def = sky_world_def();
     def.seed = 1;
-    session.world = tk_world_create(&def);
-    if (!session.world) {
+    playthrough.world = tk_world_create(&def);
+    if (!playthrough.world) {
         return EXIT_FAILURE;
     }
-    sky_start_at_stage(session.world, SKY_STAGES);
-    session.history = tk_history_create(session.world, NULL);
-    bool filmed = session.history && play_until_won(&session) && film(&session);
-    tk_history_destroy(session.history);
-    tk_world_destroy(session.world);
+    sky_start_at_stage(playthrough.world, SKY_STAGES);
+    playthrough.history = tk_history_create(playthrough.world, NULL);
+    bool filmed = playthrough.history && play_until_won(&playthrough) && film(&playthrough);
+    tk_history_destroy(playthrough.history);
+    tk_world_destroy(playthrough.world);
     return filmed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

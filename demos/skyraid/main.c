@@ -6,7 +6,7 @@
 
 #include "host/desktop/options.h"
 #include "host/desktop/png.h"
-#include "soft/session.h"
+#include "soft/playthrough.h"
 
 #define SCREENSHOT_SCALE 2
 #define GAME "Skyraid"
@@ -58,23 +58,23 @@ static void start(tk_world *world, const settings *chosen) {
     }
 }
 
-static bool play_headless(sky_session *session, const settings *chosen) {
+static bool play_headless(sky_playthrough *playthrough, const settings *chosen) {
     for (uint32_t frame = 0; frame < chosen->frames; frame++) {
-        uint32_t pad = chosen->idle ? 0 : sky_autopilot(session->world, &session->frame);
-        if (sky_session_step(session, pad) != TK_OK) {
+        uint32_t pad = chosen->idle ? 0 : sky_autopilot(playthrough->world, &playthrough->frame);
+        if (sky_playthrough_step(playthrough, pad) != TK_OK) {
             return false;
         }
     }
     for (uint32_t frame = 0; frame < chosen->rewind && frame < chosen->frames; frame++) {
-        sky_session_rewind(session);
+        sky_playthrough_rewind(playthrough);
     }
     return true;
 }
 
-static bool write_screenshot(sky_session *session, const char *path) {
+static bool write_screenshot(sky_playthrough *playthrough, const char *path) {
     static host_color pixels[SKY_WIDTH * SKY_HEIGHT];
     host_canvas canvas = {SKY_WIDTH, SKY_HEIGHT, pixels};
-    sky_session_draw(session, &canvas);
+    sky_playthrough_draw(playthrough, &canvas);
     if (!host_write_png(&canvas, SCREENSHOT_SCALE, path)) {
         return false;
     }
@@ -82,13 +82,13 @@ static bool write_screenshot(sky_session *session, const char *path) {
     return true;
 }
 
-static bool play(sky_session *session, settings *chosen) {
-    tk_world *world = session->world;
+static bool play(sky_playthrough *playthrough, settings *chosen) {
+    tk_world *world = playthrough->world;
     start(world, chosen);
     if (!chosen->headless) {
-        host_app app = sky_session_app(session);
+        host_app app = sky_playthrough_app(playthrough);
         host_result result = host_run(&app);
-        if (result == HOST_FAILED || session->failed) {
+        if (result == HOST_FAILED || playthrough->failed) {
             return false;
         }
         if (result == HOST_NO_DISPLAY) {
@@ -97,8 +97,8 @@ static bool play(sky_session *session, settings *chosen) {
             chosen->screenshot = chosen->screenshot ? chosen->screenshot : "skyraid.png";
         }
     }
-    if ((chosen->headless && !play_headless(session, chosen)) ||
-        (chosen->screenshot && !write_screenshot(session, chosen->screenshot))) {
+    if ((chosen->headless && !play_headless(playthrough, chosen)) ||
+        (chosen->screenshot && !write_screenshot(playthrough, chosen->screenshot))) {
         return false;
     }
     printf("frames=%" PRIu32 " scene=%s score=%" PRId32 " hash=%08" PRIx32 "\n", tk_frame(world),
@@ -111,14 +111,15 @@ static void print_line(const char *line, void *unused) {
     puts(line);
 }
 
-static bool play_with_tools(sky_session *session, settings *chosen) {
-    tk_trace *trace = chosen->trace ? tk_trace_start(session->world, chosen->trace) : NULL;
+static bool play_with_tools(sky_playthrough *playthrough, settings *chosen) {
+    tk_trace *trace = chosen->trace ? tk_trace_start(playthrough->world, chosen->trace) : NULL;
     if (chosen->trace && !trace) {
         return false;
     }
-    tk_stack_report *report = chosen->stack_report ? tk_stack_report_create(session->world) : NULL;
-    session->shows_tasks = chosen->tasks;
-    bool played = play(session, chosen);
+    tk_stack_report *report =
+        chosen->stack_report ? tk_stack_report_create(playthrough->world) : NULL;
+    playthrough->shows_tasks = chosen->tasks;
+    bool played = play(playthrough, chosen);
     if (report) {
         tk_stack_report_print(report, print_line, NULL);
         tk_stack_report_destroy(report);
@@ -131,18 +132,18 @@ static bool play_with_tools(sky_session *session, settings *chosen) {
 }
 
 /* A game that went wrong is the one most worth a replay, so it is written however play ends. */
-static bool play_recorded(sky_session *session, settings *chosen) {
-    tk_world *world = session->world;
+static bool play_recorded(sky_playthrough *playthrough, settings *chosen) {
+    tk_world *world = playthrough->world;
     tk_recorder_def def = {.game = GAME, .setup = &chosen->first_stage, .setup_size = 1};
     tk_recorder *recorder = chosen->record ? tk_recorder_create(world, &def) : NULL;
     tk_sync_test *test = chosen->sync_test ? tk_sync_test_create(world, NULL) : NULL;
-    session->history = tk_history_create(world, NULL);
-    bool played = session->history && (recorder || !chosen->record) &&
-                  (test || !chosen->sync_test) && play_with_tools(session, chosen);
+    playthrough->history = tk_history_create(world, NULL);
+    bool played = playthrough->history && (recorder || !chosen->record) &&
+                  (test || !chosen->sync_test) && play_with_tools(playthrough, chosen);
     if (recorder && tk_recorder_write(recorder, chosen->record) != TK_OK) {
         played = false;
     }
-    tk_history_destroy(session->history);
+    tk_history_destroy(playthrough->history);
     tk_sync_test_destroy(test);
     tk_recorder_destroy(recorder);
     return played;
@@ -175,7 +176,7 @@ static tk_replay *open_replay(settings *chosen, tk_world_def *def) {
 }
 
 int main(int argc, char **argv) {
-    static sky_session session;
+    static sky_playthrough playthrough;
     settings chosen = read_settings(argc, argv);
     tk_world_def def = sky_world_def();
     def.frame = strcmp(chosen.rate, "pal") == 0 ? TK_PAL : TK_NTSC;
@@ -186,11 +187,11 @@ int main(int argc, char **argv) {
     if (chosen.replay && !replay) {
         return EXIT_FAILURE;
     }
-    session.play_back = replay ? play_back : NULL;
-    session.play_back_user = replay;
-    session.world = tk_world_create(&def);
-    bool played = session.world && play_recorded(&session, &chosen);
+    playthrough.play_back = replay ? play_back : NULL;
+    playthrough.play_back_user = replay;
+    playthrough.world = tk_world_create(&def);
+    bool played = playthrough.world && play_recorded(&playthrough, &chosen);
     tk_replay_close(replay);
-    tk_world_destroy(session.world);
+    tk_world_destroy(playthrough.world);
     return played ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "skyraid/soft/session.h"
+#include "skyraid/soft/playthrough.h"
 #include "support/cases.h"
 
 static bool shows_heading(const host_app *app, bool press_tab) {
@@ -15,14 +15,14 @@ static bool shows_heading(const host_app *app, bool press_tab) {
 }
 
 TEST(tab_shows_and_hides_the_task_tree) {
-    static sky_session session;
+    static sky_playthrough playthrough;
     tk_world_def def = sky_world_def();
-    session.world = tk_world_create(&def);
-    sky_start_at_stage(session.world, 1);
-    host_app app = sky_session_app(&session);
+    playthrough.world = tk_world_create(&def);
+    sky_start_at_stage(playthrough.world, 1);
+    host_app app = sky_playthrough_app(&playthrough);
     assert_false(shows_heading(&app, false));
     assert_true(shows_heading(&app, true));
     assert_true(shows_heading(&app, false));
     assert_false(shows_heading(&app, true));
-    tk_world_destroy(session.world);
+    tk_world_destroy(playthrough.world);
 }

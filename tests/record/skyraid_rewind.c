@@ -1,33 +1,35 @@
 /* Skyraid's history, through the keys that a player holds. */
 #include <string.h>
 
-#include "skyraid/soft/session.h"
+#include "skyraid/soft/playthrough.h"
 #include "support/fixture.h"
 
 #define MINUTE 3600 /* frames */
 
-static sky_session session;
+static sky_playthrough playthrough;
 static uint32_t hashes[10 * MINUTE];
 
 static void autoplay(void) {
-    assert_int_equal(sky_session_step(&session, sky_autopilot(session.world, &session.frame)),
-                     TK_OK);
-    assert_true(tk_frame(session.world) < COUNT_OF(hashes));
-    hashes[tk_frame(session.world)] = tk_hash(session.world);
+    assert_int_equal(
+        sky_playthrough_step(&playthrough, sky_autopilot(playthrough.world, &playthrough.frame)),
+        TK_OK);
+    assert_true(tk_frame(playthrough.world) < COUNT_OF(hashes));
+    hashes[tk_frame(playthrough.world)] = tk_hash(playthrough.world);
 }
 
 static void open_game(void) {
     tk_world_def def = sky_world_def();
     def.seed = 1;
-    memset(&session, 0, sizeof session);
-    session.world = open_world(&def);
-    session.history = tk_history_create(session.world, &(tk_history_def){.budget = 8000000});
-    sky_start_at_stage(session.world, 1);
+    memset(&playthrough, 0, sizeof playthrough);
+    playthrough.world = open_world(&def);
+    playthrough.history =
+        tk_history_create(playthrough.world, &(tk_history_def){.budget = 8000000});
+    sky_start_at_stage(playthrough.world, 1);
 }
 
 static void close_game(void) {
-    tk_history_destroy(session.history);
-    close_world(session.world);
+    tk_history_destroy(playthrough.history);
+    close_world(playthrough.world);
 }
 
 static void every_minute_of_a_game_fits_in_eight_megabytes(void **state) {
@@ -36,20 +38,20 @@ static void every_minute_of_a_game_fits_in_eight_megabytes(void **state) {
     open_game();
     do {
         autoplay();
-        tk_history_range held = tk_history_held(session.history);
+        tk_history_range held = tk_history_held(playthrough.history);
         if (held.oldest > 0 && held.newest - held.oldest < least) {
             least = held.newest - held.oldest;
         }
-    } while (strcmp(tk_scene_name(session.world), "title") != 0);
+    } while (strcmp(tk_scene_name(playthrough.world), "title") != 0);
     print_message("%u frames played; 8 MB held %u at the least\n",
-                  (unsigned)tk_frame(session.world), (unsigned)least);
-    assert_in_range(least, MINUTE, tk_frame(session.world));
+                  (unsigned)tk_frame(playthrough.world), (unsigned)least);
+    assert_in_range(least, MINUTE, tk_frame(playthrough.world));
     close_game();
 }
 
 static bool had_effect(int32_t kind) {
     size_t count = 0;
-    const tk_effect *effects = tk_effects(session.world, &count);
+    const tk_effect *effects = tk_effects(playthrough.world, &count);
     while (count && effects[count - 1].kind != kind) {
         count--;
     }
@@ -60,29 +62,29 @@ static void holding_r_brings_the_boss_back_and_play_goes_on(void **state) {
     (void)state;
     static host_color before[SKY_WIDTH * SKY_HEIGHT], after[SKY_WIDTH * SKY_HEIGHT];
     open_game();
-    host_app app = sky_session_app(&session);
+    host_app app = sky_playthrough_app(&playthrough);
     do {
         autoplay();
     } while (!had_effect(SKY_EFFECT_BOSS));
-    uint32_t boss = tk_frame(session.world);
+    uint32_t boss = tk_frame(playthrough.world);
     app.draw(app.user, &(host_canvas){SKY_WIDTH, SKY_HEIGHT, before});
     do {
         autoplay();
     } while (!had_effect(SKY_EFFECT_CLEAR));
-    uint32_t end = tk_frame(session.world);
-    uint32_t end_hash = tk_hash(session.world);
+    uint32_t end = tk_frame(playthrough.world);
+    uint32_t end_hash = tk_hash(playthrough.world);
 
     for (uint32_t frame = end - 1; frame >= boss; frame--) {
         assert_true(app.step(app.user, &(host_input){.key_held['r'] = true}));
-        assert_int_equal(tk_hash(session.world), hashes[frame]);
+        assert_int_equal(tk_hash(playthrough.world), hashes[frame]);
     }
-    session.rewinding = false;
+    playthrough.rewinding = false;
     app.draw(app.user, &(host_canvas){SKY_WIDTH, SKY_HEIGHT, after});
     assert_memory_equal(before, after, sizeof before);
-    while (tk_frame(session.world) < end) {
+    while (tk_frame(playthrough.world) < end) {
         autoplay();
     }
-    assert_int_equal(tk_hash(session.world), end_hash);
+    assert_int_equal(tk_hash(playthrough.world), end_hash);
     close_game();
 }
 

@@ -145,7 +145,7 @@ static void a_replay_can_be_rewound_while_it_plays(void **state) {
     close_world(world);
 }
 
-static void a_rollback_session_records_the_real_input(void **state) {
+static void a_rollback_playthrough_records_the_real_input(void **state) {
     (void)state;
     uint32_t hash = record_duel(NULL, 100);
     tk_world *world = open_duel(11);
@@ -225,7 +225,7 @@ int main(void) {
         cmocka_unit_test(a_mismatch_names_the_first_frame_and_field),
         cmocka_unit_test(the_recording_goes_back_with_the_world),
         cmocka_unit_test(a_replay_can_be_rewound_while_it_plays),
-        cmocka_unit_test(a_rollback_session_records_the_real_input),
+        cmocka_unit_test(a_rollback_playthrough_records_the_real_input),
         cmocka_unit_test(bad_files_are_refused_with_their_cause),
         cmocka_unit_test(any_byte_may_be_wrong_under_a_right_checksum),
     };

@@ -1,13 +1,13 @@
 /* Skyraid as a host_app, for every platform that has a pixel buffer. */
-#ifndef SKYRAID_SESSION_H
-#define SKYRAID_SESSION_H
+#ifndef SKYRAID_PLAYTHROUGH_H
+#define SKYRAID_PLAYTHROUGH_H
 
 #include "host/host.h"
 #include "screen.h"
 #include "speaker.h"
 
 /* Begin with all zero but the world, which has been started. */
-typedef struct sky_session {
+typedef struct sky_playthrough {
     tk_world *world;
     sky_frame frame;
     sky_screen screen;
@@ -21,17 +21,17 @@ typedef struct sky_session {
     /* If set, it sets the input and steps, in place of the pad. It may leave the world still. */
     tk_status (*play_back)(tk_world *world, void *user);
     void *play_back_user;
-} sky_session;
+} sky_playthrough;
 
 /* Runs one frame with these sky_button bits. */
-tk_status sky_session_step(sky_session *session, uint32_t pad);
+tk_status sky_playthrough_step(sky_playthrough *playthrough, uint32_t pad);
 
 /* Goes back one frame, if there is one to go back to. */
-void sky_session_rewind(sky_session *session);
+void sky_playthrough_rewind(sky_playthrough *playthrough);
 
-void sky_session_draw(sky_session *session, host_canvas *canvas);
+void sky_playthrough_draw(sky_playthrough *playthrough, host_canvas *canvas);
 
 /* Escape quits, M mutes, R rewinds, and Tab shows the task tree. */
-host_app sky_session_app(sky_session *session);
+host_app sky_playthrough_app(sky_playthrough *playthrough);
 
 #endif
