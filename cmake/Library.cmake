@@ -78,3 +78,12 @@ endif()
 if(TICKLET_BOARD STREQUAL "megadrive")
   add_subdirectory(${PROJECT_SOURCE_DIR}/src/port/megadrive)
 endif()
+
+# The source finds valgrind's header by itself. This only makes it compile again when valgrind is
+# installed after a first build, since a file that was missing is no dependency.
+find_file(TICKLET_VALGRIND_HEADER valgrind/memcheck.h)
+mark_as_advanced(TICKLET_VALGRIND_HEADER)
+if(TICKLET_VALGRIND_HEADER)
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/port/sanitizer.c APPEND
+               PROPERTY COMPILE_DEFINITIONS TK_VALGRIND_INSTALLED)
+endif()
