@@ -198,8 +198,9 @@ TEST_IN(a_stale_task_handle_does_nothing, .max_tasks = 1) {
 }
 
 #define CROWD 50000
-#define CROWDED .max_tasks = CROWD, .packed_stacks = true, .stack_size = 4096 /* enough for ASan   \
-                                                                               */
+#define CROWDED                                                                                    \
+    .max_tasks = CROWD, .packed_stacks = true, .stack_size = 4096 /* enough for ASan               \
+                                                                   */
 
 static uint32_t cleaned;
 
