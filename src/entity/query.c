@@ -1,5 +1,6 @@
 /* Finding entities, and their plain properties. */
 #include "body.h"
+#include "core/c_string.h"
 #include "core/group.h"
 
 #define ALL_ENTITY_FLAGS (2U * TK_CONFINED - 1)
@@ -20,21 +21,13 @@ tk_entity tk_entity_next(const tk_world *world, tk_entity after, uint32_t kinds)
     return (tk_entity){0};
 }
 
-static bool same_entity_name(const char *a, const char *b) {
-    while (*a && *a == *b) {
-        a++;
-        b++;
-    }
-    return *a == *b;
-}
-
 tk_entity tk_entity_named(const tk_world *world, const char *name) {
     if (!name) {
         tk_refuse(world, TK_E_NULL, "tk_entity_named", "name");
         return (tk_entity){0};
     }
     TK_EACH_RECORD (const tk_entity_record, entity, world, TK_ENTITIES(world)) {
-        if (entity->name && same_entity_name(entity->name, name)) {
+        if (entity->name && tk_same_text(entity->name, name)) {
             return tk_entity_handle(entity);
         }
     }

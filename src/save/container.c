@@ -4,21 +4,6 @@
 
 enum { FILE_VERSION_AT = 4, FILE_SIZE_AT = 8, FILE_CHECKSUM_AT = 12, TAG_SIZE = 4 };
 
-size_t tk_size_of_text(const char *text) {
-    size_t length = 0;
-    while (text[length]) {
-        length++;
-    }
-    return length + 1;
-}
-
-bool tk_same_text(const char *a, const char *b) {
-    for (; *a && *a == *b; a++) {
-        b++;
-    }
-    return *a == *b;
-}
-
 static bool writer_holds(const tk_writer *out, size_t at, size_t size) {
     return at <= out->capacity && size <= out->capacity - at;
 }

@@ -3,6 +3,7 @@
 #ifndef TICKLET_SAVE_CONTAINER_H
 #define TICKLET_SAVE_CONTAINER_H
 
+#include "core/c_string.h"
 #include "core/report.h"
 
 #define TK_FILE_HEADER_SIZE 16
@@ -66,8 +67,5 @@ static inline uint32_t tk_fold_sign(uint32_t value) {
 static inline uint32_t tk_unfold_sign(uint32_t folded) {
     return folded >> 1 ^ (0U - (folded & 1));
 }
-
-size_t tk_size_of_text(const char *text); /* with its zero */
-bool tk_same_text(const char *a, const char *b);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef TICKLET_VM_OBJECT_H
 #define TICKLET_VM_OBJECT_H
 
+#include "core/c_string.h"
 #include "vm.h"
 
 /* A string's bytes, a record's slots or an array's `items` follow. */
@@ -75,7 +76,6 @@ bool tk_text_join(const tk_script *script, uint32_t *slot, uint32_t left, uint32
 void tk_array_remove(const tk_script *script, tk_object *array, uint32_t index);
 
 tk_text tk_text_of(const tk_script *script, uint32_t ref);
-size_t tk_text_length(const char *text);
 int32_t tk_text_compare(tk_text left, tk_text right);
 
 /* Writes a long, a fixed or a bool, and returns the length. */

@@ -1,4 +1,5 @@
 /* The compiler and the loader both reduce a declaration here, so they cannot disagree. */
+#include "core/c_string.h"
 #include "core/report.h"
 #include "image.h"
 
@@ -51,9 +52,7 @@ size_t tk_write_signature(char letter, const char *declaration, int32_t value,
     signature[length] = '\0';
     if (letter == TK_IMPORT_CONSTANT) {
         tk_format(signature + length, TK_MAX_SIGNATURE + 1 - length, "=%d", (int)value);
-        while (signature[length]) {
-            length++;
-        }
+        length = tk_text_length(signature);
     }
     return length;
 }

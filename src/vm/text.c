@@ -17,15 +17,6 @@ tk_text tk_text_of(const tk_script *script, uint32_t ref) {
     return ref ? (tk_text){bytes_of_string(string), string->length} : (tk_text){"", 0};
 }
 
-/* The volatile keeps a compiler from turning the loop into a call of strlen. */
-size_t tk_text_length(const char *text) {
-    const volatile char *end = text;
-    while (*end) {
-        end++;
-    }
-    return (size_t)(end - text);
-}
-
 static void append_to_string(tk_object *string, const char *bytes, size_t length) {
     tk_copy(bytes_of_string(string) + string->length, bytes, length);
     string->length += (uint32_t)length;
