@@ -5,9 +5,9 @@
 #include <setjmp.h>
 #include <string.h>
 
-#include "core/report.h"
+#include "core/state/error.h"
 #include "diagnostics.h"
-#include "vm/image.h"
+#include "vm/bytecode_reader.h"
 
 #define TK_MAX_SOURCE (16 << 20)
 #define TK_MAX_INCLUDE_DEPTH 16

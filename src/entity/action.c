@@ -1,7 +1,7 @@
 #include "action.h"
 
-#include "core/heap.h"
-#include "kinds.h"
+#include "action_types.h"
+#include "core/state/heap.h"
 
 /* Above every task, so that all who run in a jiffy find the same state, whatever their order. */
 #define ACTION_PRIORITY 0x7FFFFFFF

@@ -3,9 +3,9 @@
 #ifndef TICKLET_ENTITY_ACTION_H
 #define TICKLET_ENTITY_ACTION_H
 
-#include "core/alarm.h"
-#include "layer.h"
-#include "waits.h"
+#include "core/sched/alarm.h"
+#include "entity_hooks.h"
+#include "entity_waits.h"
 
 typedef struct tk_action tk_action;
 

@@ -1,6 +1,6 @@
-#include "core/duration.h"
-#include "kinds.h"
-#include "reel.h"
+#include "animation.h"
+#include "action_types.h"
+#include "core/base/duration.h"
 
 #define MAX_REEL_TERM 0xFFFFU
 #define MAX_REEL_FRAMES 0x7FFFU

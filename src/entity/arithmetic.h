@@ -4,7 +4,7 @@
 
 #include <ticklet/fixed.h>
 
-#include "core/ring.h"
+#include "core/base/list.h"
 
 TK_INLINE int32_t tk_wrap_add(int32_t a, int32_t b) {
     return (int32_t)((uint32_t)a + (uint32_t)b);

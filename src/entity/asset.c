@@ -1,8 +1,8 @@
 /* The host keeps its own record of what is loaded, and is told the difference. So there is no queue
  * of events to overflow, or to go wrong after a restore. */
 #include "action.h"
-#include "core/heap.h"
-#include "kinds.h"
+#include "action_types.h"
+#include "core/state/heap.h"
 
 #define FEWEST_ASSET_COUNTS 16
 

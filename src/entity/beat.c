@@ -1,7 +1,7 @@
 #include "action.h"
-#include "core/duration.h"
-#include "core/group.h"
-#include "kinds.h"
+#include "action_types.h"
+#include "core/base/duration.h"
+#include "core/world/group.h"
 
 static void strike_beat(tk_world *world, tk_beat_clock *clock) {
     tk_arm(world, &clock->action.alarm.node, tk_stride_advance(&clock->period, &clock->slack));

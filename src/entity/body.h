@@ -2,7 +2,7 @@
 #ifndef TICKLET_ENTITY_BODY_H
 #define TICKLET_ENTITY_BODY_H
 
-#include "layer.h"
+#include "entity_hooks.h"
 
 TK_INLINE void tk_mixed_add(tk_mixed *sum, const tk_mixed *term) {
     uint16_t part = (uint16_t)(sum->part + term->part);

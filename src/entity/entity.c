@@ -1,10 +1,10 @@
 /* An entity's birth and death. */
+#include "action_types.h"
+#include "animation.h"
 #include "body.h"
-#include "core/duration.h"
-#include "core/group.h"
-#include "core/heap.h"
-#include "kinds.h"
-#include "reel.h"
+#include "core/base/duration.h"
+#include "core/state/heap.h"
+#include "core/world/group.h"
 
 static void release_owned_entity(tk_world *world, tk_tie *tie) {
     tk_entity_free(world, TK_CONTAINER(tie, tk_entity_record, tie));

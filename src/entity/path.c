@@ -1,7 +1,7 @@
+#include "action_types.h"
 #include "body.h"
-#include "core/duration.h"
-#include "kinds.h"
-#include "leg.h"
+#include "core/base/duration.h"
+#include "timed_action.h"
 
 /* distance / speed seconds. It works bit by bit, so that it needs no 64-bit arithmetic. */
 static tk_stride travel_time(uint32_t distance, uint32_t speed) {

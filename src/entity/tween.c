@@ -1,7 +1,7 @@
+#include "action_types.h"
 #include "body.h"
-#include "core/duration.h"
-#include "kinds.h"
-#include "leg.h"
+#include "core/base/duration.h"
+#include "timed_action.h"
 
 void tk_leg_begin(tk_world *world, tk_leg *leg, uint32_t jiffies) {
     leg->start = tk_action_now(world, &leg->action);

@@ -1,8 +1,8 @@
 #include "action.h"
-#include "core/duration.h"
-#include "core/fiber.h"
-#include "core/heap.h"
-#include "kinds.h"
+#include "action_types.h"
+#include "core/base/duration.h"
+#include "core/state/heap.h"
+#include "core/task/fiber.h"
 
 /* The args follow at WAVE_SIZE. */
 typedef struct wave_action {

@@ -1,7 +1,7 @@
 /* Passing values and names. */
 #include "archive.h"
 
-#include "core/heap.h"
+#include "core/state/heap.h"
 
 /* A game has few different names. The limit keeps a load's time linear, whatever it is given. */
 #define NAMES_SEARCHED 256

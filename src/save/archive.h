@@ -5,7 +5,7 @@
 #define TICKLET_SAVE_ARCHIVE_H
 
 #include "container.h"
-#include "core/task.h"
+#include "core/task/task.h"
 
 /* How far a clock may have run on past something that it has yet to bring up to date. It bounds
  * the work of the first step after a load. */

@@ -3,8 +3,8 @@
 #ifndef TICKLET_SAVE_CONTAINER_H
 #define TICKLET_SAVE_CONTAINER_H
 
-#include "core/c_string.h"
-#include "core/report.h"
+#include "core/base/c_string.h"
+#include "core/state/error.h"
 
 #define TK_FILE_HEADER_SIZE 16
 #define TK_LONGEST_NUMBER 5 /* bytes */

@@ -1,10 +1,10 @@
 /* Saving and loading as a whole. */
 #include "archive.h"
-#include "core/gather.h"
-#include "core/heap.h"
-#include "core/profiler.h"
-#include "core/step.h"
-#include "core/timer.h"
+#include "core/debug/profiler.h"
+#include "core/state/heap.h"
+#include "core/task/wait_group.h"
+#include "core/world/step.h"
+#include "core/world/timer.h"
 
 #define TK_E_SAVE_ROOM TK_ERR_CAPACITY, "tk_save: the buffer has %zu bytes, but needs %zu"
 #define TK_E_SCRATCH TK_ERR_CAPACITY, "tk_load: it needs %zu bytes of scratch; raise scratch_size"

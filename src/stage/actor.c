@@ -1,5 +1,5 @@
-#include "core/group.h"
-#include "core/heap.h"
+#include "core/state/heap.h"
+#include "core/world/group.h"
 #include "stage.h"
 
 #define DEFAULT_WALKING_SPEED TK_FIXED(60)

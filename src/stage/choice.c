@@ -1,4 +1,4 @@
-#include "core/heap.h"
+#include "core/state/heap.h"
 
 #include "stage.h"
 

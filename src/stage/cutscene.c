@@ -1,6 +1,6 @@
 /* Cutscenes and skipping. All there is to a skip is the world's `muted`. */
-#include "core/heap.h"
-#include "core/task.h"
+#include "core/state/heap.h"
+#include "core/task/task.h"
 #include "stage.h"
 
 static void release_cutscene(tk_world *world, tk_tie *tie) {

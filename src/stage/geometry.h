@@ -2,7 +2,7 @@
 #ifndef TICKLET_STAGE_GEOMETRY_H
 #define TICKLET_STAGE_GEOMETRY_H
 
-#include "core/ring.h"
+#include "core/base/list.h"
 
 #define TK_FINE_PIXEL 256
 

@@ -1,6 +1,6 @@
-#include "core/duration.h"
-#include "core/fiber.h"
-#include "core/heap.h"
+#include "core/base/duration.h"
+#include "core/state/heap.h"
+#include "core/task/fiber.h"
 #include "stage.h"
 
 static uint64_t line_jiffies(const tk_stage *stage, const char *text) {

@@ -1,7 +1,7 @@
 /* Plugs the stage into a world. */
 #include "stage.h"
 
-#include "core/heap.h"
+#include "core/state/heap.h"
 
 static bool stage_group_is_ending(const tk_world *world, tk_ref group) {
     return ((const tk_group_record *)tk_at(world, group))->ending;

@@ -3,11 +3,11 @@
 #ifndef TICKLET_STAGE_STAGE_H
 #define TICKLET_STAGE_STAGE_H
 
-#include "core/describe.h"
-#include "core/report.h"
-#include "cue.h"
-#include "messages.h"
-#include "route.h"
+#include "core/debug/state_visitor.h"
+#include "core/state/error.h"
+#include "pathfinding.h"
+#include "stage_action.h"
+#include "stage_messages.h"
 
 /* The table of actors moves as it grows, so nothing keeps the address of one. */
 typedef struct tk_actor_record {

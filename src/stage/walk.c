@@ -1,5 +1,5 @@
-#include "core/heap.h"
-#include "core/wait.h"
+#include "core/state/heap.h"
+#include "core/task/wait.h"
 #include "stage.h"
 
 /* A speed times jiffies, over this, is a fine distance. */

@@ -1,4 +1,4 @@
-#include "core/heap.h"
+#include "core/state/heap.h"
 #include "stage.h"
 
 /* The first box with this number or a higher one. */

@@ -1,5 +1,5 @@
 /* Frames, and the run-time errors that show them. */
-#include "core/describe.h"
+#include "core/debug/state_visitor.h"
 #include "object.h"
 
 /* Each level is an interpreter on the host's stack. */

@@ -1,8 +1,8 @@
 /* A bound C task, as a plain-data wait: begin spawns it, and resume adopts and joins it. */
-#include "core/ending.h"
-#include "core/heap.h"
-#include "host.h"
-#include "machine.h"
+#include "core/state/heap.h"
+#include "core/task/task_end.h"
+#include "host_call.h"
+#include "script_task.h"
 
 /* The caller may be gone before the task reads its arguments, so a copy of its frame follows. */
 typedef struct c_task_call {

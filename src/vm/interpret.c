@@ -3,7 +3,7 @@
  *
  * Only a backward jump or a call can make a routine run long, so only they use fuel. A loop pays
  * for the instructions that every turn of it must run, which the compiler has counted. */
-#include "host.h"
+#include "host_call.h"
 
 #define CALL_COST 2
 

@@ -1,7 +1,7 @@
 /* Running a script's routines from C. */
-#include "core/heap.h"
-#include "machine.h"
+#include "core/state/heap.h"
 #include "object.h"
+#include "script_task.h"
 
 /* Gives the routine, or TK_NO_ROUTINE after a refusal. */
 static uint32_t check_invocation(const tk_invocation *asked, const char *call) {

@@ -1,8 +1,8 @@
 /* Arrays and records. These functions recurse no deeper than types nest. */
 #include "object.h"
 
-#include "core/describe.h"
-#include "core/heap.h"
+#include "core/debug/state_visitor.h"
+#include "core/state/heap.h"
 
 #define LONGEST_ARRAY ((uint32_t)(TK_MAX_REF / 32 * 3))
 

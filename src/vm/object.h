@@ -5,7 +5,7 @@
 #ifndef TICKLET_VM_OBJECT_H
 #define TICKLET_VM_OBJECT_H
 
-#include "core/c_string.h"
+#include "core/base/c_string.h"
 #include "vm.h"
 
 /* A string's bytes, a record's slots or an array's `items` follow. */

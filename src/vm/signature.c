@@ -1,7 +1,7 @@
 /* The compiler and the loader both reduce a declaration here, so they cannot disagree. */
-#include "core/c_string.h"
-#include "core/report.h"
-#include "image.h"
+#include "bytecode_reader.h"
+#include "core/base/c_string.h"
+#include "core/state/error.h"
 
 static bool is_declared_name_part(char c) {
     char lower = tk_ascii_lower(c);

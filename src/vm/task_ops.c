@@ -1,9 +1,9 @@
 /* The instructions that wait, or act on tasks. One that waits runs in its task's top frame. */
-#include "core/ending.h"
-#include "core/gather.h"
-#include "core/heap.h"
-#include "host.h"
-#include "machine.h"
+#include "core/state/heap.h"
+#include "core/task/task_end.h"
+#include "core/task/wait_group.h"
+#include "host_call.h"
+#include "script_task.h"
 
 static tk_task task_operand(const tk_run *run) {
     return (tk_task){run->frame[run->pc[1]], run->frame[run->pc[1] + 1]};

@@ -3,7 +3,7 @@
 #include <ticklet/fixed.h>
 
 #include "arithmetic.h"
-#include "core/duration.h"
+#include "core/base/duration.h"
 #include "object.h"
 
 tk_duration tk_script_duration(int32_t amount, unsigned unit) {

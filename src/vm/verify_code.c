@@ -1,7 +1,7 @@
 /* The second half of the verifier. A register keeps one type for its whole routine, and references
  * begin as none, so each instruction can be checked alone: one pass, and no memory. Any bits are a
  * safe word, since whatever a word selects is checked when it is used. */
-#include "image.h"
+#include "bytecode_reader.h"
 
 #define NOT_A_TYPE 0xFFFFFFFFU
 

@@ -1,5 +1,5 @@
 /* The first half of the verifier: every offset, count and type in the tables. */
-#include "image.h"
+#include "bytecode_reader.h"
 
 static uint32_t count_of_types(const tk_image *image) {
     return tk_section_size(image, TK_SECTION_TYPES) / TK_TYPE_SIZE;

@@ -2,9 +2,9 @@
 #ifndef TICKLET_VM_VM_H
 #define TICKLET_VM_VM_H
 
-#include "core/wait.h"
-#include "faults.h"
-#include "image.h"
+#include "bytecode_reader.h"
+#include "core/task/wait.h"
+#include "fault_messages.h"
 
 /* An import, bound. */
 typedef struct tk_bound {

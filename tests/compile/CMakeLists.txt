@@ -31,7 +31,7 @@ registers_test(optimized -O2)
 registers_test(framed -Os -fno-omit-frame-pointer)
 # The library's own tk_next too, as the distributions that keep frame pointers build it.
 registers_test(framed_library -O2 -fno-omit-frame-pointer)
-target_sources(core_registers_framed_library PRIVATE ${PROJECT_SOURCE_DIR}/src/core/wait.c)
+target_sources(core_registers_framed_library PRIVATE ${PROJECT_SOURCE_DIR}/src/core/task/wait.c)
 target_include_directories(core_registers_framed_library PRIVATE ${PROJECT_SOURCE_DIR}/src)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   # One link-time unit cannot mix assembler dialects.

@@ -20,9 +20,9 @@ flags=(-std=c11 -ffreestanding -nostdinc -isystem "$("$compiler" -print-file-nam
     -fno-pic -fno-stack-protector -I"$root/include" -I"$root/src")
 objects=()
 for layer in core entity stage vm save; do
-    compgen -G "$root/src/$layer/*.c" >/dev/null || continue
+    mapfile -t sources < <(find "$root/src/$layer" -name '*.c')
     mkdir "$layer"
-    (cd "$layer" && "$compiler" "${flags[@]}" -c "$root/src/$layer"/*.c)
+    (cd "$layer" && "$compiler" "${flags[@]}" -c "${sources[@]}")
     objects+=("$layer"/*.o)
     "$compiler" -r -nostdlib -no-pie -o so_far.o "${objects[@]}"
     complain "$layer refers to" "$(nm -u so_far.o |

@@ -1,6 +1,6 @@
 /* What no program can reach in a test's time, or on a sound machine. The linker routes two of the
  * port's functions through here, so that they can fail. */
-#include "core/world.h"
+#include "core/state/world_state.h"
 #include "support/cases.h"
 
 static bool guards_refused, shadow_stack_on;

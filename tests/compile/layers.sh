@@ -13,7 +13,9 @@ declare -A may_use=(
     [vm]="port core entity stage"
     [save]="port core entity stage vm"
     [compiler]="port core entity stage vm"
-    [record]="port core entity stage vm save"
+    [io]="port core save"
+    [replay]="port core entity stage vm save io"
+    [trace]="port core"
 )
 layers=$(IFS='|' && echo "${!may_use[*]}")
 status=0
@@ -37,7 +39,7 @@ for folder in src/*/; do
     [[ -v may_use[$layer] ]] || { complain "Not a known layer" "$folder"; continue; }
     read -ra allowed <<<"$layer ${may_use[$layer]}"
     complain "$layer includes" "$(grep -rnE "#include [<\"](\.\./)*($layers)/" "$folder" |
-        grep -vE "[<\"/]($(IFS='|' && echo "${allowed[*]}"))/[^/]*[>\"]")"
+        grep -vE "[<\"/]($(IFS='|' && echo "${allowed[*]}"))/.*[>\"]")"
     [[ -n $(symbols --defined-only "$layer") ]] || complain "No objects for" "$layer"
     complain "$layer refers to" "$(comm -23 <(symbols --undefined-only "$layer") \
         <(symbols --defined-only "${allowed[@]}" 2>/dev/null))"

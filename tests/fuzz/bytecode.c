@@ -1,6 +1,6 @@
 /* Loads the input as bytecode, with its size and checksum put right, and runs it if it verifies. */
 #include "scripts.h"
-#include "vm/image.h"
+#include "vm/bytecode_reader.h"
 
 static void add_compiled(const uint8_t *source, size_t size) {
     tk_bytecode bytecode = fuzz_compile(source, size);

@@ -1,0 +1,113 @@
+#include "duration.h"
+
+#include "core/state/error.h"
+
+uint32_t tk_gcd(uint32_t a, uint32_t b) {
+    while (b) {
+        uint32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+const char *tk_duration_fault(tk_duration duration) {
+    static const char too_long[] = "it is too long; the most is 2147483647 jiffies";
+    if (duration.den == 0) {
+        switch (duration.num) {
+        case 0:
+            return NULL;
+        case TK_PRIVATE_NEGATIVE:
+            return "it is negative";
+        case TK_PRIVATE_TOO_LONG:
+            return too_long;
+        case TK_PRIVATE_NO_FREQUENCY:
+            return "the frequency is zero";
+        case TK_PRIVATE_TOO_FINE:
+            return "its fraction needs more than 32 bits";
+        default:
+            return "it needs a unit, such as TK_MS";
+        }
+    }
+    bool over = duration.num > TK_MAX_JIFFIES &&
+                (duration.den == 1 || (duration.den == 2 && duration.num == 0xFFFFFFFFU));
+    return over ? too_long : NULL;
+}
+
+bool tk_require_duration(const tk_world *world, tk_duration duration, const char *call,
+                         const char *what) {
+    const char *fault = tk_duration_fault(duration);
+    if (fault) {
+        tk_refuse(world, TK_E_DURATION, call, what, fault);
+    }
+    return !fault;
+}
+
+tk_stride tk_stride_of_fraction(tk_duration duration) {
+    tk_stride stride = {duration.num / duration.den, duration.num % duration.den, duration.den};
+    if (stride.den == TK_DECIMAL_DEN) {
+        return stride;
+    }
+    uint32_t factor = tk_gcd(stride.den, stride.part);
+    stride.part /= factor;
+    stride.den /= factor;
+    if (stride.den == 1 || stride.den == 2 || stride.den == 5) {
+        stride.part *= TK_DECIMAL_DEN / stride.den;
+        stride.den = TK_DECIMAL_DEN;
+    }
+    return stride;
+}
+
+bool tk_duration_valid(tk_duration duration) {
+    return !tk_duration_fault(duration);
+}
+
+uint32_t tk_duration_jiffies(tk_duration duration) {
+    if (tk_duration_fault(duration)) {
+        return 0;
+    }
+    if (duration.den <= 1) {
+        return duration.num;
+    }
+    return duration.num / duration.den + (duration.num % duration.den != 0);
+}
+
+/* The duration a * scale / b, in lowest terms. */
+static tk_duration reduced(uint64_t a, uint32_t scale, uint64_t b) {
+    uint64_t factor = a;
+    for (uint64_t other = b; other;) {
+        uint64_t rest = factor % other;
+        factor = other;
+        other = rest;
+    }
+    a /= factor;
+    b /= factor;
+    uint32_t scale_factor = tk_gcd(scale, (uint32_t)(b % scale));
+    scale /= scale_factor;
+    b /= scale_factor;
+    if (a / b > TK_MAX_JIFFIES / scale) {
+        return (tk_duration){TK_PRIVATE_TOO_LONG, 0};
+    }
+    if (a > 0xFFFFFFFFU / scale || b > 0xFFFFFFFFU) {
+        return (tk_duration){TK_PRIVATE_TOO_FINE, 0};
+    }
+    return (tk_duration){(uint32_t)a * scale, (uint32_t)b};
+}
+
+tk_duration tk_private_long_ms(int64_t n) {
+    return reduced((uint64_t)n, 3, 10);
+}
+
+tk_duration tk_duration_of_ratio(int64_t cycles, int64_t seconds) {
+    if (cycles < 0 || seconds < 0) {
+        return (tk_duration){TK_PRIVATE_NEGATIVE, 0};
+    }
+    if (cycles == 0) {
+        return (tk_duration){TK_PRIVATE_NO_FREQUENCY, 0};
+    }
+    return reduced((uint64_t)seconds, TK_JIFFIES_PER_SECOND, (uint64_t)cycles);
+}
+
+tk_duration tk_duration_of(int64_t amount, tk_unit unit) {
+    return tk_private_in_unit(amount, (int)unit);
+}

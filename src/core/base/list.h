@@ -1,0 +1,142 @@
+/* References and lists inside a world. */
+#ifndef TICKLET_CORE_BASE_LIST_H
+#define TICKLET_CORE_BASE_LIST_H
+
+#include <ticklet/ticklet.h>
+
+#include "port/libc.h"
+
+/* An offset from the world's start: half the size of a pointer. Zero is none. */
+typedef tk_private_ref tk_ref;
+
+/* A 68000 adds a signed 16-bit offset to an address for free, and an unsigned one does not. */
+#if TK_SMALL
+#define TK_MAX_REF ((tk_ref)0x7FFF)
+#define TK_OFFSET(ref) ((int16_t)(ref))
+#else
+#define TK_MAX_REF ((tk_ref)-1)
+#define TK_OFFSET(ref) (ref)
+#endif
+
+#ifdef __GNUC__
+#define TK_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define TK_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define TK_PREFETCH(address) (TK_BARE_METAL ? (void)0 : __builtin_prefetch(address))
+#define TK_COLD __attribute__((cold, noinline))
+#define TK_NOT_INLINE __attribute__((noinline))
+#else
+#define TK_LIKELY(condition) (condition)
+#define TK_UNLIKELY(condition) (condition)
+#define TK_PREFETCH(address) ((void)(address))
+#define TK_COLD
+#define TK_NOT_INLINE
+#endif
+
+/* Where time matters more than ROM: a function that is inlined, and the general case of a fast
+ * path, which is not, or its saved registers would burden that path. */
+#if defined(__GNUC__) && !TK_BARE_METAL
+#define TK_HOT static inline __attribute__((always_inline))
+#define TK_GENERAL static TK_NOT_INLINE
+#else
+#define TK_HOT static inline
+#define TK_GENERAL static
+#endif
+
+#define TK_CONTAINER(pointer, type, member)                                                        \
+    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
+/* Queries take a const world, yet share these helpers, so const stops here. */
+static inline void *tk_at(const tk_world *world, tk_ref ref) {
+    union {
+        const tk_world *world;
+        char *bytes;
+    } start = {world};
+    return start.bytes + TK_OFFSET(ref);
+}
+
+static inline tk_ref tk_ref_of(const tk_world *world, const void *object) {
+    return (tk_ref)((const char *)object - (const char *)world);
+}
+
+static inline size_t tk_round_up(size_t size, size_t power_of_two) {
+    return (size + power_of_two - 1) & ~(power_of_two - 1);
+}
+
+/* A circular list: the ref of its first link, or zero. It must itself lie in the world. */
+typedef tk_ref tk_ring;
+
+/* `home` is the ring that it is in, or zero. It also leads to that ring's owner. */
+typedef struct tk_link {
+    tk_ref next, prev, home;
+} tk_link;
+
+static inline tk_link *tk_ring_first(const tk_world *world, tk_ring ring) {
+    return ring ? tk_at(world, ring) : NULL;
+}
+
+static inline tk_link *tk_ring_last(const tk_world *world, tk_ring ring) {
+    return ring ? tk_at(world, ((tk_link *)tk_at(world, ring))->prev) : NULL;
+}
+
+/* Null at the end. */
+TK_INLINE tk_link *tk_ring_next(const tk_world *world, const tk_link *link) {
+    return link->next == *(tk_ring *)tk_at(world, link->home) ? NULL : tk_at(world, link->next);
+}
+
+static inline tk_link *tk_ring_prev(const tk_world *world, const tk_link *link) {
+    bool first = tk_ref_of(world, link) == *(tk_ring *)tk_at(world, link->home);
+    return first ? NULL : tk_at(world, link->prev);
+}
+
+/* The body must not remove `link`. */
+#define TK_EACH_LINK(link, world, ring)                                                            \
+    for (tk_link * (link) = tk_ring_first(world, ring); (link); (link) = tk_ring_next(world, link))
+
+/* The ring's first link stays first. */
+static inline void tk_ring_insert_before(tk_world *world, tk_link *after, tk_link *link) {
+    tk_ref ref = tk_ref_of(world, link);
+    tk_ref prev = after->prev;
+    *link = (tk_link){tk_ref_of(world, after), prev, after->home};
+    ((tk_link *)tk_at(world, prev))->next = ref;
+    after->prev = ref;
+}
+
+static inline void tk_ring_append(tk_world *world, tk_ring *ring, tk_link *link) {
+    if (TK_LIKELY(*ring)) {
+        tk_ring_insert_before(world, tk_at(world, *ring), link);
+        return;
+    }
+    tk_ref ref = tk_ref_of(world, link);
+    *link = (tk_link){ref, ref, tk_ref_of(world, ring)};
+    *ring = ref;
+}
+
+static inline void tk_ring_prepend(tk_world *world, tk_ring *ring, tk_link *link) {
+    tk_ring_append(world, ring, link);
+    *ring = tk_ref_of(world, link);
+}
+
+static inline void tk_ring_remove(tk_world *world, tk_link *link) {
+    tk_ring *ring = tk_at(world, link->home);
+    tk_ref ref = tk_ref_of(world, link);
+    tk_ref next = link->next;
+    tk_ref prev = link->prev;
+    ((tk_link *)tk_at(world, prev))->next = next;
+    ((tk_link *)tk_at(world, next))->prev = prev;
+    if (*ring == ref) {
+        *ring = next == ref ? 0 : next;
+    }
+    link->home = 0;
+}
+
+/* Removes a link from the ring that it is in, if any. */
+static inline void tk_ring_leave(tk_world *world, tk_link *link) {
+    if (link->home) {
+        tk_ring_remove(world, link);
+    }
+}
+
+/* Moves every link to the end of another ring. */
+void tk_ring_move_all(tk_world *world, tk_ring *from, tk_ring *to);
+
+#endif

@@ -1,0 +1,35 @@
+#include "state_visitor.h"
+
+typedef struct hasher {
+    tk_describer describer;
+    uint32_t hash;
+} hasher;
+
+/* Each step can be undone, so two states that differ in one value never hash alike. */
+uint32_t tk_hash_mix(uint32_t hash, uint32_t value) {
+    hash = (hash ^ value) * 0x9E3779B1U;
+    hash = (hash ^ (hash >> 15)) * 0x85EBCA77U;
+    return (hash ^ (hash >> 13)) + 0x7F4A7C15U;
+}
+
+static void hash_field(tk_describer *out, const char *name, uint32_t value) {
+    (void)name;
+    hasher *own = (hasher *)out;
+    own->hash = tk_hash_mix(own->hash, value);
+}
+
+static void hash_object(tk_describer *out, const char *kind, uint32_t slot, const char *name) {
+    (void)name;
+    hasher *own = (hasher *)out;
+    own->hash = tk_hash_object(own->hash, kind, slot);
+}
+
+uint32_t tk_hash(const tk_world *world) {
+    hasher own = {{hash_object, hash_field}, 0};
+    tk_describe(world, &own.describer);
+    return own.hash;
+}
+
+void tk_hash_note(tk_world *world, uint32_t value) {
+    world->live.notes = tk_hash_mix(world->live.notes, value);
+}

@@ -1,0 +1,205 @@
+/* A snapshot is a header and then the world's memory in use, span after span, with no table of
+ * contents: each span's place and size follow from the spans before it. So one walk measures,
+ * saves and restores. */
+#include "core/base/checksum.h"
+#include "core/task/stack.h"
+#include "core/task/task.h"
+#include "port/port.h"
+#include "profiler.h"
+
+#define SNAPSHOT_MAGIC 0x544B534EU
+
+typedef struct snapshot_header {
+    uint32_t magic, nonce[2], unused;
+    size_t size;
+    size_t sums[2];
+} snapshot_header;
+
+typedef enum walk_mode { MEASURE, SAVE, RESTORE } walk_mode;
+
+typedef struct walker {
+    walk_mode mode;
+    bool sanitized;
+    size_t offset;
+    unsigned char *to;
+    const unsigned char *from;
+} walker;
+
+TK_INLINE void visit(walker *walk, void *memory, size_t size) {
+    if (walk->mode == RESTORE) {
+        tk_copy(memory, walk->from + walk->offset, size);
+#if TK_SANITIZER_SUPPORT
+    } else if (walk->mode == SAVE && walk->sanitized) {
+        tk_sanitizer_copy(walk->to + walk->offset, memory, size);
+#endif
+    } else if (walk->mode == SAVE) {
+        tk_copy(walk->to + walk->offset, memory, size);
+    }
+    walk->offset += size;
+}
+
+TK_INLINE void visit_stack(walker *walk, tk_world *world, const tk_task_record *task, char *sp) {
+    tk_fiber *fiber = tk_fiber_of(task);
+    visit(walk, sp, (size_t)((char *)(fiber + 1) - sp));
+    if (walk->mode == RESTORE && !tk_guard_size(world)) {
+        tk_stack_set_canary(world, fiber);
+    }
+}
+
+TK_INLINE void visit_stacks(walker *walk, tk_world *world) {
+    const tk_turn *end = world->turns + world->live.turn_count;
+    size_t unvisited = TK_TASKS(world)->live;
+    for (const tk_turn *seat = world->turns; seat < end; seat++) {
+        if (walk->mode != MEASURE) {
+            tk_private_fetch_stack(seat[TK_PRIVATE_LOOKAHEAD].sp);
+        }
+        if (seat->sp) {
+            visit_stack(walk, world, tk_at(world, seat->task), seat->sp);
+        }
+        unvisited -= seat->task != 0;
+    }
+    for (tk_ref slot = 0; unvisited; slot++) {
+        const tk_task_record *task = tk_pool_at(world, TK_TASKS(world), slot);
+        if (tk_record_live(&task->node.record) && !(task->node.flags & TK_TASK_SEATED)) {
+            unvisited--;
+            if (tk_is_alive(task) && tk_has_stack(task)) {
+                visit_stack(walk, world, task, task->sp);
+            }
+        }
+    }
+    for (tk_fiber *first = world->live.free_stacks; first; first = first->free.next_size) {
+        for (tk_fiber *fiber = first; fiber; fiber = fiber->free.next) {
+            visit(walk, fiber, sizeof *fiber);
+        }
+    }
+}
+
+/* Effects emitted between steps belong to the next one. Those of the last step are the host's. */
+TK_INLINE void visit_waiting_effects(walker *walk, tk_world *world) {
+    tk_ref count = (tk_ref)(world->effect_count - world->effects_shown);
+    visit(walk, &count, sizeof count);
+    if (walk->mode == RESTORE) {
+        world->effects_shown = 0;
+        world->effect_count = count;
+    }
+    visit(walk, world->effects + world->effects_shown, count * sizeof *world->effects);
+}
+
+/* Returns the snapshot's size. */
+TK_INLINE size_t walk_world(walker walk, tk_world *world) {
+    tk_live *live = &world->live;
+    walk.offset = sizeof(snapshot_header);
+#if TK_SANITIZER_SUPPORT
+    walk.sanitized = world->sanitized;
+#endif
+    visit(&walk, live, sizeof *live);
+    for (size_t i = 0; i < TK_POOL_COUNT; i++) {
+        const tk_pool *pool = &live->pools[i];
+        visit(&walk, tk_at(world, pool->start), (size_t)pool->used * pool->record_size);
+    }
+#if !TK_BARE_METAL
+    visit(&walk, world->timer_annexes, TK_TIMERS(world)->used * sizeof *world->timer_annexes);
+#endif
+    visit(&walk, world->scenes, live->scene_depth * sizeof *world->scenes);
+    visit(&walk, world->turns, live->turn_count * sizeof *world->turns);
+    visit(&walk, tk_at(world, live->heap.start), (size_t)(live->heap.top - live->heap.start));
+    if (world->state) {
+        visit(&walk, world->state, world->state_size);
+    }
+    visit_stacks(&walk, world);
+    visit_waiting_effects(&walk, world);
+    return walk.offset;
+}
+
+static tk_status require_copyable(const tk_world *world, const void *buffer, const char *call) {
+    if (!tk_require_idle(world, call)) {
+        return TK_ERR_STATE;
+    }
+#if TK_SANITIZER_SUPPORT
+    if (world->sanitized && tk_sanitizer_moves_locals()) {
+        TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
+            if (tk_is_alive(task) && tk_has_stack(task)) {
+                return tk_refuse(world, TK_E_FAKE_STACK, call);
+            }
+        }
+    }
+#endif
+    return buffer ? TK_OK : tk_refuse(world, TK_E_NULL, call, "buffer");
+}
+
+size_t tk_snapshot_size(const tk_world *world) {
+    if (!tk_require_idle(world, "tk_snapshot_size")) {
+        return 0;
+    }
+    return walk_world((walker){.mode = MEASURE}, tk_at(world, 0));
+}
+
+tk_status tk_snapshot(tk_world *world, void *buffer, size_t capacity) {
+    tk_status status = require_copyable(world, buffer, "tk_snapshot");
+    if (status != TK_OK) {
+        return status;
+    }
+    size_t size = tk_snapshot_size(world);
+    if (size > capacity) {
+        return tk_refuse(world, TK_E_SNAPSHOT_ROOM, capacity, size);
+    }
+    (void)walk_world((walker){.mode = SAVE, .to = buffer}, world);
+    snapshot_header header = {SNAPSHOT_MAGIC, {world->nonce[0], world->nonce[1]}, 0, size, {0}};
+    tk_checksum((char *)buffer + sizeof header, size - sizeof header, header.sums);
+    tk_copy(buffer, &header, sizeof header);
+    return TK_OK;
+}
+
+static const char *fault_in_snapshot(const tk_world *world, const void *buffer, size_t size) {
+    static const char cut[] = "the snapshot is cut short";
+    static const char damaged[] = "the snapshot is damaged";
+    snapshot_header header;
+    if (size < sizeof header) {
+        return cut;
+    }
+    tk_copy(&header, buffer, sizeof header);
+    if (header.magic != SNAPSHOT_MAGIC) {
+        return "this is not a snapshot";
+    }
+    if (header.nonce[0] != world->nonce[0] || header.nonce[1] != world->nonce[1]) {
+        return "the snapshot is from another world";
+    }
+    if (header.size > size) {
+        return cut;
+    }
+    if (header.unused || header.size < sizeof header + sizeof(tk_live)) {
+        return damaged;
+    }
+    size_t sums[2];
+    tk_checksum((const char *)buffer + sizeof header, header.size - sizeof header, sums);
+    return sums[0] == header.sums[0] && sums[1] == header.sums[1] ? NULL : damaged;
+}
+
+tk_status tk_restore(tk_world *world, const void *buffer, size_t size) {
+    tk_status status = require_copyable(world, buffer, "tk_restore");
+    if (status != TK_OK) {
+        return status;
+    }
+    const char *fault = fault_in_snapshot(world, buffer, size);
+    if (fault) {
+        return tk_refuse(world, TK_E_SNAPSHOT, fault);
+    }
+#if TK_SANITIZER_SUPPORT
+    if (world->sanitized) {
+        TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
+            if (tk_is_alive(task) && tk_has_stack(task)) {
+                tk_stack_forget_frames(world, tk_fiber_of(task));
+            }
+        }
+    }
+#endif
+    (void)walk_world((walker){.mode = RESTORE, .from = buffer}, world);
+    tk_stack_adopt_newer(world);
+    world->restores++;
+    tk_profile(world, TK_PROFILE_RESTORED);
+    return TK_OK;
+}
+
+uint32_t tk_restore_count(const tk_world *world) {
+    return world->restores;
+}

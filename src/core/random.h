@@ -1,9 +1,0 @@
-/* Seeding the world's generator. */
-#ifndef TICKLET_CORE_RANDOM_H
-#define TICKLET_CORE_RANDOM_H
-
-#include "world.h"
-
-void tk_random_seed(tk_world *world, uint32_t seed);
-
-#endif

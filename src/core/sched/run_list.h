@@ -1,0 +1,23 @@
+/* The tasks that are in tk_next, as one dense array in run order. */
+#ifndef TICKLET_CORE_SCHED_RUN_LIST_H
+#define TICKLET_CORE_SCHED_RUN_LIST_H
+
+#include "core/task/task.h"
+
+/* Takes a seated task out of the array. */
+void tk_unseat(tk_world *world, tk_task_record *task);
+
+/* The running task does this before anything but tk_next suspends it. */
+static inline void tk_leave_turn(tk_world *world, tk_task_record *task) {
+    if (task->node.flags & TK_TASK_SEATED) {
+        tk_unseat(world, task);
+    }
+}
+
+/* Moves the seated tasks of groups that have stopped running to those groups. */
+void tk_hold_stopped_turns(tk_world *world);
+
+/* Seats the arrivals, and runs the chain. */
+void tk_run_turns(tk_world *world);
+
+#endif

@@ -1,0 +1,313 @@
+/* The layout of a world, and small accessors that every part uses. */
+#ifndef TICKLET_CORE_STATE_WORLD_STATE_H
+#define TICKLET_CORE_STATE_WORLD_STATE_H
+
+#include "port/sanitizer.h"
+#include "records.h"
+
+#define TK_ALIGN (_Alignof(max_align_t) < 4 ? (size_t)4 : _Alignof(max_align_t))
+#define TK_HEAP_BINS (TK_SMALL ? 20 : 32)
+
+typedef enum tk_pool_id {
+    TK_POOL_TASKS,
+    TK_POOL_TIMERS,
+    TK_POOL_JOBS,
+    TK_POOL_SIGNALS,
+    TK_POOL_GROUPS,
+    TK_POOL_ENTITIES,
+    TK_POOL_COUNT
+} tk_pool_id;
+
+/* A layer plugs itself in when it is first used, so a program links only the layers it calls.
+ * Any hook may be null. All run on the host's stack. */
+typedef struct tk_layer {
+    void (*step)(tk_world *world);  /* after the tasks' turns */
+    void (*sweep)(tk_world *world); /* ends what it has in groups that are ending */
+    void (*describe)(const tk_world *world, tk_describer *out);
+    /* The VM's alone, and called on any stack: frees slots until there are this many, if it can. */
+    void (*free_task_slots)(tk_world *world, size_t count);
+    /* The stage's alone, and called on any stack, after groups have stopped or started. */
+    void (*groups_changed)(tk_world *world);
+} tk_layer;
+
+/* In the order in which they step. */
+typedef enum tk_layer_id {
+    TK_LAYER_STAGE,
+    TK_LAYER_ENTITY,
+    TK_LAYER_VM,
+    TK_LAYER_COUNT
+} tk_layer_id;
+
+typedef struct tk_layer_slot {
+    const tk_layer *hooks;
+    void *state; /* in the heap */
+} tk_layer_slot;
+
+typedef enum tk_scene_action { TK_SCENE_CHANGE, TK_SCENE_PUSH, TK_SCENE_POP } tk_scene_action;
+
+typedef struct tk_scene_request {
+    tk_scene_def def;
+    uint8_t action;
+} tk_scene_request;
+
+typedef struct tk_heap {
+    tk_ref start, top, end;
+    tk_ref last_size; /* of the block that ends at top */
+    tk_ref used;
+    tk_ref game_blocks; /* from tk_alloc, which a save must account for */
+    uint32_t occupied;  /* a bit for each bin that is not empty */
+    tk_ring bins[TK_HEAP_BINS];
+} tk_heap;
+
+typedef struct tk_fiber tk_fiber;
+
+/* The part of the world's header that rewinds. */
+typedef struct tk_live {
+    tk_time now, clock_zero;
+    uint32_t frame;
+    uint32_t frame_phase; /* the fraction of a jiffy that the steps so far have left over */
+    uint32_t jiffies_owed;
+    uint32_t armings;
+
+    /* On bare metal: no wheel has work before the last of these jiffies, unless something has been
+     * armed since the step last looked. Zero makes it look again. Neither is in the hash. */
+    uint32_t quiet_jiffies, armings_seen;
+
+    tk_age spawns;
+
+    tk_ring ready;
+    tk_ring batched; /* once_per_step timers that are due */
+    tk_ring groups;
+    tk_ref persistent_group;
+    tk_ref numbered_timers;
+
+    tk_ring newcomers; /* tasks that came to tk_next in this step */
+    tk_ring arrivals;  /* and in earlier ones, but have no seat yet */
+    tk_ref turn_count;
+    tk_ref first_gap; /* no turn before this one has been vacated */
+
+    uint8_t scene_depth, request_count;
+    bool input_changed;
+    bool muted; /* effects are dropped, while a cutscene is skipped; not in the hash */
+
+    tk_pool pools[TK_POOL_COUNT];
+    tk_layer_slot layers[TK_LAYER_COUNT];
+    tk_heap heap;
+
+    char *stacks_top;
+    tk_fiber *free_stacks;
+
+    uint32_t random[4];
+    uint32_t notes;
+    uint32_t input[TK_PLAYER_COUNT], old_input[TK_PLAYER_COUNT];
+    tk_scene_request requests[TK_MAX_SCENE_REQUESTS];
+} tk_live;
+
+typedef struct tk_interrupt_job {
+    tk_handler *handler;
+    intptr_t data;
+    int priority;
+} tk_interrupt_job;
+
+/* Each counter has one writer, so neither side needs to lock the other out. */
+typedef struct tk_interrupts {
+    volatile uint16_t frames_counted;
+    uint16_t frames_taken;
+    volatile uint8_t write_at, read_at, dropped, dropped_reported;
+    uint8_t last; /* the queue's last index; one entry always stays empty */
+    tk_interrupt_job *jobs;
+} tk_interrupts;
+
+typedef struct tk_stack_arena {
+    char *start, *end;
+    char *guarded_top; /* guard pages are not in snapshots, so this does not rewind */
+    size_t default_size;
+#if TK_GUARD_PAGES
+    size_t default_span;
+#endif
+    size_t page; /* zero when packed */
+    bool painted;
+} tk_stack_arena;
+
+typedef void tk_errand_fn(tk_world *world, void *argument);
+
+/* The group that code outside any task is working for. It may end meanwhile. */
+typedef struct tk_context {
+    tk_ref group;
+    uint32_t generation;
+} tk_context;
+
+/* Something of the host's that follows a world's steps, such as a history. The world is idle in
+ * each hook. A status other than TK_OK becomes the step's. */
+typedef struct tk_observer tk_observer;
+struct tk_observer {
+    tk_observer *next;
+    void (*before_step)(tk_observer *observer);
+    tk_status (*after_step)(tk_observer *observer);
+    bool world_gone;
+};
+
+/* While set, it hears of the next refusal in place of on_error. */
+typedef struct tk_catcher {
+    void (*hear)(void *data, const char *message);
+    void *data;
+} tk_catcher;
+
+/* Parts of the step that only one feature needs. On bare metal the step calls them through this
+ * table, which the feature fills when it is first used, so a game without it does not link them. */
+typedef struct tk_optional {
+    void (*tk_drop_shown_effects)(tk_world *world);
+    void (*tk_gather_member_ended)(tk_world *world, tk_task_record *member);
+    void (*tk_gather_time_out)(tk_world *world, tk_task_record *task);
+    void (*tk_interrupts_deliver)(tk_world *world);
+    void (*tk_machine_release)(tk_world *world, const tk_machine *machine, tk_self *self);
+    void (*tk_machine_resume)(tk_world *world, tk_task_record *task);
+    bool (*tk_run_jiffy_at_speeds)(tk_world *world);
+    bool (*tk_settle_scenes)(tk_world *world, bool start_tasks);
+    void (*tk_sweep_groups)(tk_world *world);
+    void (*tk_time_limit_expire)(tk_world *world, tk_node *node);
+    void (*tk_timers_ripen)(tk_world *world);
+} tk_optional;
+
+#if TK_BARE_METAL
+#define TK_WILL_CALL(world, function) ((void)((world)->optional.function = (function)))
+#define TK_OPTIONAL(world, function) ((world)->optional.function)
+#else
+#define TK_WILL_CALL(world, function) ((void)0)
+#define TK_OPTIONAL(world, function) (function)
+#endif
+
+typedef struct tk_profiler_slot {
+    tk_profiler *hook;
+    void *data;
+} tk_profiler_slot;
+
+struct tk_world {
+    /* Who is running: a place in the turn array, or `solo`. The inline tk_next reads it. */
+    tk_turn *turn;
+    tk_turn solo[2]; /* the second stays empty, which keeps tk_next off its fast path */
+
+    /* Meaningful only inside a call. */
+    tk_turn *left_turn; /* where the chain goes on after a task has left its seat */
+    void *host_sp;
+    tk_errand_fn *errand;
+    void *errand_argument;
+    tk_self *running_machine;
+    tk_context context;
+    tk_catcher catcher;
+    tk_ring dying, cleaned;
+    tk_timer_record *firing;
+    uint32_t firing_generation, firings;
+    uint16_t busy; /* depth of steps and handlers */
+    bool reaping, groups_ending, reporting, scene_leaving, taking_turns;
+#if TK_DEBUG_TOOLS
+    uint8_t profiler_count; /* the host's, but read with the fields above */
+#endif
+
+    tk_live live;
+
+    /* Fixed at creation. */
+    tk_turn *turns;
+    tk_scene_record *scenes;
+    void *state;
+    size_t state_size;
+    tk_duration frame;
+    tk_stride frame_stride;
+    uint32_t max_runs;
+    tk_ref max_timers, max_groups, max_effects;
+    uint8_t max_scenes;
+    void *user;
+    void (*on_error)(tk_world *world, tk_status status, const char *message);
+    uint32_t (*hash_state)(const void *state, uint32_t hash);
+    uint32_t nonce[2], seed;
+
+    /* The host's side, which does not rewind. */
+    tk_stack_arena stacks;
+    tk_interrupts interrupts;
+    void *entity_scratch; /* see footprint.h */
+    tk_effect *effects;
+    tk_ref effect_count;
+    tk_ref effects_shown; /* how many belong to the last step */
+    uint32_t restores, loads;
+    tk_observer *observers;
+    tk_speech_listener *speech_listener;
+    void *speech_user;
+    bool stepping_again;
+#if TK_BARE_METAL
+    tk_optional optional;
+#else
+    tk_timer_annex *timer_annexes; /* fixed, but what it points to rewinds */
+    size_t mapped_size;            /* zero if the host supplied the memory */
+#endif
+#if TK_DEBUG_TOOLS
+    tk_profiler_slot profilers[TK_MAX_PROFILERS];
+#endif
+#if TK_SANITIZER_SUPPORT
+    bool sanitized;
+    tk_stack_bounds host_stack;
+#endif
+};
+
+#define TK_TASKS(world) (&(world)->live.pools[TK_POOL_TASKS])
+#define TK_TIMERS(world) (&(world)->live.pools[TK_POOL_TIMERS])
+#define TK_JOBS(world) (&(world)->live.pools[TK_POOL_JOBS])
+#define TK_SIGNALS(world) (&(world)->live.pools[TK_POOL_SIGNALS])
+#define TK_ENTITIES(world) (&(world)->live.pools[TK_POOL_ENTITIES])
+#define TK_GROUPS(world) (&(world)->live.pools[TK_POOL_GROUPS])
+
+/* The handle, of the given type, for a record that begins with a tk_record. */
+#define TK_HANDLE(type, world, pool, object)                                                       \
+    ((type){tk_pool_slot(world, pool, object, sizeof *(object)),                                   \
+            ((const tk_record *)(const void *)(object))->generation})
+
+/* Zero when stacks are packed, and so a constant where they always are. */
+static inline size_t tk_guard_size(const tk_world *world) {
+    return TK_GUARD_PAGES ? world->stacks.page : 0;
+}
+
+static inline bool tk_is_sanitized(const tk_world *world) {
+#if TK_SANITIZER_SUPPORT
+    return TK_UNLIKELY(world->sanitized);
+#else
+    (void)world;
+    return false;
+#endif
+}
+
+static inline tk_node *tk_node_of_link(tk_link *link) {
+    return TK_CONTAINER(link, tk_node, record.link);
+}
+
+static inline tk_group_record *tk_group_of_link(tk_link *link) {
+    return TK_CONTAINER(link, tk_group_record, record.link);
+}
+
+static inline tk_group_record *tk_group_of(const tk_world *world, const tk_node *node) {
+    return tk_at(world, node->group);
+}
+
+static inline tk_scene_record *tk_top_scene(const tk_world *world) {
+    return &world->scenes[world->live.scene_depth - 1];
+}
+
+/* Null in a handler and on the host. */
+static inline tk_task_record *tk_running_task(const tk_world *world) {
+    return world->turn->task ? tk_at(world, world->turn->task) : NULL;
+}
+
+static inline void tk_clear_flags(tk_node *node, unsigned flags) {
+    node->flags = (uint8_t)(node->flags & ~flags);
+}
+
+/* Fills in the node of a record that was just taken, and keeps its generation. */
+static inline void tk_node_init(tk_node *node, tk_node_kind kind, tk_ref group, int priority) {
+    *node = (tk_node){.record.generation = node->record.generation,
+                      .priority = priority,
+                      .group = group,
+                      .kind = (uint8_t)kind};
+}
+
+/* Refuses, and returns false, inside a step or a handler. `call` names the public function. */
+bool tk_require_idle(const tk_world *world, const char *call);
+
+#endif

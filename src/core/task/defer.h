@@ -1,0 +1,18 @@
+/* A deferred handler, as the heap holds it. */
+#ifndef TICKLET_CORE_TASK_DEFER_H
+#define TICKLET_CORE_TASK_DEFER_H
+
+#include "core/state/world_state.h"
+
+/* For tk_defer_copy, the bytes follow at TK_DEFERRAL_SIZE. */
+typedef struct tk_deferral {
+    tk_tie tie;
+    tk_handler *handler;
+    intptr_t data;
+} tk_deferral;
+
+#define TK_DEFERRAL_SIZE tk_round_up(sizeof(tk_deferral), TK_ALIGN)
+
+extern const tk_tie_kind tk_deferral_kind;
+
+#endif

@@ -1,0 +1,131 @@
+/* Stack memory: guarded pages, or packed blocks with a canary. */
+#ifndef TICKLET_CORE_TASK_STACK_H
+#define TICKLET_CORE_TASK_STACK_H
+
+#include "core/state/world_state.h"
+
+/* The header at the top of a stack. The task's args lie just below it, then its frames. */
+struct tk_fiber {
+    union {
+        tk_self self;
+        struct {
+            tk_fiber *next;      /* a free stack of the same size */
+            tk_fiber *next_size; /* in the first of a size: the first of another */
+        } free;
+    };
+#ifdef TK_PRIVATE_GUESS_NEXT
+    void *next_sp; /* tk_next's */
+#endif
+#if TK_DEBUG_TOOLS
+    const char *place; /* of the wait that it is in, from tk_private_note_place, or null */
+    const char *call;  /* the name of the last wait that it opened, or null */
+#endif
+    tk_task_fn *fn;
+    void *args;
+    const char *name;
+    char *base;
+    uint32_t span; /* from base to the end of its memory */
+    uint32_t asked_size, args_size;
+#if TK_SANITIZER_SUPPORT
+    void *fake_stack;
+#endif
+};
+
+#if TK_DEBUG_TOOLS && defined(TK_PRIVATE_SWITCH)
+_Static_assert(offsetof(tk_fiber, place) == offsetof(tk_private_self, place), "tk_next writes it");
+#endif
+
+#ifdef TK_PRIVATE_GUESS_NEXT
+_Static_assert(offsetof(tk_fiber, next_sp) == offsetof(tk_private_self, next_sp), "and this");
+#endif
+
+#define TK_FIBER_SIZE tk_round_up(sizeof(tk_fiber), TK_ALIGN)
+#define TK_MIN_STACK (48 * sizeof(void *))
+#define TK_MAX_STACK ((size_t)1 << 30)
+
+static inline tk_fiber *tk_fiber_of(const tk_task_record *task) {
+    return (tk_fiber *)task->self;
+}
+
+static inline bool tk_has_stack(const tk_task_record *task) {
+    return !(task->node.flags & TK_TASK_STACKLESS);
+}
+
+/* The memory that a stack of this size takes, with its guard. `page` is zero when packed. */
+size_t tk_stack_footprint(size_t size, size_t page);
+
+/* The place in the list of free sizes that holds the first span in the range, or else its end. */
+static inline tk_fiber **tk_stack_find(tk_world *world, size_t least, size_t most) {
+    tk_fiber **place = &world->live.free_stacks;
+    while (*place && TK_UNLIKELY((*place)->span < least || (*place)->span > most)) {
+        place = &(*place)->free.next_size;
+    }
+    return place;
+}
+
+static inline tk_fiber *tk_stack_pop(tk_fiber **place) {
+    tk_fiber *fiber = *place;
+    if (fiber && fiber->free.next) {
+        fiber->free.next->free.next_size = fiber->free.next_size;
+        *place = fiber->free.next;
+    } else if (fiber) {
+        *place = fiber->free.next_size;
+    }
+    return fiber;
+}
+
+/* Lists a stack as free, without telling a sanitizer. */
+static inline void tk_stack_reuse(tk_world *world, tk_fiber *fiber) {
+    tk_fiber **place = tk_stack_find(world, fiber->span, fiber->span);
+    fiber->free.next = *place;
+    fiber->free.next_size = *place ? (*place)->free.next_size : NULL;
+    *place = fiber;
+}
+
+tk_fiber *tk_stack_take_any(tk_world *world, size_t size, const char *name);
+
+/* Refuses in the name of the task, and returns null, if there is no room. */
+TK_HOT tk_fiber *tk_stack_take(tk_world *world, size_t size, const char *name) {
+#if TK_GUARD_PAGES
+    tk_fiber *first = world->live.free_stacks;
+    const tk_stack_arena *arena = &world->stacks;
+    if (TK_LIKELY(!arena->painted && size == arena->default_size && first &&
+                  first->span == arena->default_span)) {
+        first->asked_size = (uint32_t)size;
+        return tk_stack_pop(&world->live.free_stacks);
+    }
+#endif
+    return tk_stack_take_any(world, size, name);
+}
+
+void tk_stack_give(tk_world *world, tk_fiber *fiber);
+
+/* As a task's canary it matches no task, so that tk_next always goes through the host. */
+extern const tk_ref tk_nobody;
+
+/* As tk_task_stack_peak, for a task that still has its self. */
+size_t tk_stack_peak(const tk_world *world, const tk_task_record *task);
+
+/* Points the task's canary at its place, and writes it there. */
+void tk_stack_set_canary(tk_world *world, tk_fiber *fiber);
+
+/* Ends the program with a message if the task has overflowed a packed stack. */
+void tk_stack_check_packed(const tk_fiber *fiber, const void *sp);
+
+static inline void tk_stack_check(const tk_world *world, const tk_fiber *fiber, const void *sp) {
+    if (!tk_guard_size(world)) {
+        tk_stack_check_packed(fiber, sp);
+    }
+}
+
+/* Before a restore writes over a live task, or a stack is freed. */
+void tk_stack_forget_frames(const tk_world *world, tk_fiber *fiber);
+
+/* After a restore: frees the guarded stacks that were made since the snapshot. */
+void tk_stack_adopt_newer(tk_world *world);
+
+/* For tk_watch. */
+bool tk_stack_explain_fault(const tk_world *world, const void *address, char *text,
+                            size_t capacity);
+
+#endif

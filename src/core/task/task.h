@@ -1,0 +1,102 @@
+/* Finding tasks, their families, and what is tied to them. */
+#ifndef TICKLET_CORE_TASK_TASK_H
+#define TICKLET_CORE_TASK_TASK_H
+
+#include "core/state/error.h"
+
+static inline bool tk_is_alive(const tk_task_record *task) {
+    return task->node.state < TK_STATE_DYING;
+}
+
+static inline bool tk_is_gathering(const tk_task_record *task) {
+    return task->node.state >= TK_STATE_ALL && task->node.state <= TK_STATE_RACE_DISMISSING;
+}
+
+/* Null unless it is alive. */
+static inline tk_task_record *tk_find_task(const tk_world *world, tk_task handle) {
+    tk_task_record *task = tk_pool_find(world, TK_TASKS(world), handle.slot, handle.generation);
+    return task && tk_is_alive(task) ? task : NULL;
+}
+
+static inline tk_task tk_task_handle(const tk_world *world, const tk_task_record *task) {
+    return TK_HANDLE(tk_task, world, TK_TASKS(world), task);
+}
+
+static inline tk_task_record *tk_record_of(const tk_self *self) {
+    return tk_at(self->world, self->task);
+}
+
+static inline tk_task_record *tk_child_of_link(tk_link *link) {
+    return TK_CONTAINER(link, tk_task_record, family);
+}
+
+static inline tk_task_record *tk_parent_of(const tk_world *world, const tk_task_record *task) {
+    tk_ref home = task->family.home;
+    return home ? TK_CONTAINER(tk_at(world, home), tk_task_record, children) : NULL;
+}
+
+/* The task must still have its self. */
+const char *tk_name_of(const tk_world *world, const tk_task_record *task);
+
+/* The task's record if it is the one running. Otherwise refuses in the name of `call`. */
+static inline tk_task_record *tk_require_running(tk_self *self, const char *call) {
+    tk_world *world = self->world;
+    if (TK_UNLIKELY(world->turn->task != self->task || !self->task)) {
+        tk_refuse(world, TK_E_NOT_RUNNING, call);
+        return NULL;
+    }
+    return tk_at(world, self->task);
+}
+
+/* For an optional parent or owner: false, after a refusal, if it is set but has ended. */
+bool tk_require_owner(tk_world *world, tk_task handle, const char *call, tk_task_record **owner);
+
+/* It is released after the task's deferred handlers. tk_ring_leave on its link unties it. */
+static inline void tk_tie_to(tk_world *world, tk_task_record *task, tk_tie *tie,
+                             const tk_tie_kind *kind) {
+    tie->kind = kind;
+    tk_ring_prepend(world, &task->ties, &tie->link);
+}
+
+/* Null if it is not tied. */
+static inline tk_task_record *tk_tie_owner(const tk_world *world, const tk_tie *tie) {
+    tk_ref home = tie->link.home;
+    return home ? TK_CONTAINER(tk_at(world, home), tk_task_record, ties) : NULL;
+}
+
+/* The task's latest tie of this kind, or null. */
+tk_tie *tk_find_tie(const tk_world *world, const tk_task_record *task, const tk_tie_kind *kind);
+
+void tk_dismiss_for(tk_world *world, tk_task_record *task, tk_cause cause);
+
+static inline bool tk_has_task_slots(const tk_world *world, size_t count) {
+    return count <= (size_t)(TK_TASKS(world)->capacity - TK_TASKS(world)->live);
+}
+
+/* For a pool that is short of slots: asks the VM for those that hold outcomes nobody has read. */
+static inline void tk_reclaim_task_slots(tk_world *world, size_t count) {
+    const tk_layer *scripts = world->live.layers[TK_LAYER_VM].hooks;
+    if (scripts) {
+        scripts->free_task_slots(world, count);
+    }
+}
+
+/* The two halves of tk_spawn: all that can be checked beforehand, then the rest. Each refuses.
+ * The first gives the group to join, or zero. */
+tk_ref tk_spawn_check(tk_world *world, const tk_task_def *def, const tk_task_record *parent);
+tk_task_record *tk_spawn_checked(tk_world *world, const tk_task_def *def, tk_task_record *parent,
+                                 tk_ref group);
+
+/* A stack that is ready to run the def's function. The caller fills in the self, and sets the
+ * canary. Null after a refusal. */
+tk_self *tk_create_fiber(tk_world *world, const tk_task_def *def, void **sp);
+
+/* A time limit, in two steps so that a spawn can fail before it has changed anything. */
+typedef struct tk_time_limit tk_time_limit;
+tk_time_limit *tk_time_limit_take(tk_world *world); /* null when the heap is full */
+tk_status tk_time_limit_refuse(tk_world *world, const char *call);
+void tk_time_limit_start(tk_world *world, tk_time_limit *limit, tk_task_record *task,
+                         tk_duration duration);
+void tk_time_limit_expire(tk_world *world, tk_node *node);
+
+#endif

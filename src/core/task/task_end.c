@@ -1,0 +1,204 @@
+#include "task_end.h"
+
+#include "core/debug/profiler.h"
+#include "core/sched/ready_queue.h"
+#include "core/sched/run_list.h"
+#include "core/world/group.h"
+#include "fiber.h"
+#include "wait_group.h"
+
+static void mark_dead(tk_world *world, tk_task_record *task, tk_outcome outcome, int32_t code) {
+    tk_unschedule(world, &task->node);
+    tk_stop_waiting(world, task);
+    task->node.state = TK_STATE_DYING;
+    task->node.order = outcome;
+    task->node.due = (uint32_t)code;
+    tk_ring_append(world, &world->dying, &task->node.record.link);
+}
+
+/* The first live task from this sibling back to the oldest, or null. */
+static tk_task_record *live_from(const tk_world *world, tk_link *sibling) {
+    while (sibling && !tk_is_alive(tk_child_of_link(sibling))) {
+        sibling = tk_ring_prev(world, sibling);
+    }
+    return sibling ? tk_child_of_link(sibling) : NULL;
+}
+
+static tk_task_record *youngest_descendant(const tk_world *world, tk_task_record *task) {
+    for (tk_task_record *child = task; child;
+         child = live_from(world, tk_ring_last(world, task->children))) {
+        task = child;
+    }
+    return task;
+}
+
+/* Children before parents, and the youngest first. A family can be deeper than any stack, so the
+ * walk does not recurse. */
+void tk_doom(tk_world *world, tk_task_record *task) {
+    tk_task_record *victim = youngest_descendant(world, task);
+    while (victim != task) {
+        mark_dead(world, victim, TK_KILLED, 0);
+        tk_task_record *elder = live_from(world, tk_ring_prev(world, &victim->family));
+        victim = elder ? youngest_descendant(world, elder) : tk_parent_of(world, victim);
+    }
+    mark_dead(world, task, TK_KILLED, 0);
+}
+
+void tk_forget(tk_world *world, tk_task_record *task) {
+    tk_ring_leave(world, &task->family);
+    tk_pool_give(world, TK_TASKS(world), &task->node.record);
+}
+
+static void release_ties(tk_world *world, tk_task_record *task) {
+    tk_context outer = tk_enter_group(world, task->node.group);
+    while (task->ties) {
+        tk_tie *tie = TK_CONTAINER(tk_ring_last(world, task->ties), tk_tie, link);
+        tk_ring_remove(world, &tie->link);
+        tie->kind->release(world, tie);
+    }
+    world->context = outer;
+}
+
+static void let_children_go(tk_world *world, tk_task_record *task) {
+    while (task->children) {
+        tk_task_record *child = tk_child_of_link(tk_at(world, task->children));
+        tk_ring_remove(world, &child->family);
+        tk_clear_flags(&child->node, TK_TASK_JOINABLE | TK_TASK_MEMBER);
+        if (child->node.state == TK_STATE_ENDED) {
+            tk_forget(world, child);
+        } else {
+            tk_dismiss_for(world, child, TK_CAUSE_PARENT);
+        }
+    }
+}
+
+static void clean_up(tk_world *world, tk_task_record *task) {
+    if (TK_PROFILED(world)) {
+        tk_profile_ending(world, task);
+    }
+    if (task->ties) {
+        release_ties(world, task);
+    }
+    let_children_go(world, task);
+    while (task->joiners) {
+        tk_task_record *joiner = tk_first_waiter(world, task->joiners);
+        tk_wake(world, joiner, tk_outcome_of(task));
+        joiner->self->code = tk_code_of(task);
+        tk_clear_flags(&task->node, TK_TASK_JOINABLE);
+    }
+    if (task->node.flags & TK_TASK_MEMBER) {
+        TK_OPTIONAL(world, tk_gather_member_ended)(world, task);
+    }
+}
+
+TK_HOT void release_memory(tk_world *world, tk_task_record *task) {
+    if (tk_has_stack(task)) {
+        tk_stack_give(world, tk_fiber_of(task));
+    } else {
+        TK_OPTIONAL(world, tk_machine_release)(world, task->machine, task->self);
+    }
+    task->self = NULL;
+    task->node.state = TK_STATE_ENDED;
+    if (!(task->node.flags & TK_TASK_JOINABLE)) {
+        tk_forget(world, task);
+    }
+}
+
+static tk_task_record *take_first(tk_world *world, tk_ring ring) {
+    tk_link *link = tk_at(world, ring);
+    tk_ring_remove(world, link);
+    return TK_CONTAINER(link, tk_task_record, node.record.link);
+}
+
+void tk_reap(tk_world *world) {
+    if (world->reaping) {
+        return;
+    }
+    world->reaping = true;
+    /* No stack is reused until every handler has run, since one may read another task's locals. */
+    for (;;) {
+        if (world->dying) {
+            tk_task_record *task = take_first(world, world->dying);
+            clean_up(world, task);
+            tk_ring_append(world, &world->cleaned, &task->node.record.link);
+        } else if (world->cleaned) {
+            release_memory(world, take_first(world, world->cleaned));
+        } else if (world->groups_ending) {
+            TK_OPTIONAL(world, tk_sweep_groups)(world);
+        } else {
+            break;
+        }
+    }
+    world->reaping = false;
+}
+
+static void reap_errand(tk_world *world, void *unused) {
+    (void)unused;
+    tk_reap(world);
+}
+
+void tk_reap_on_host(tk_world *world) {
+    tk_on_host(world, reap_errand, NULL);
+}
+
+static void kill_errand(tk_world *world, void *task) {
+    tk_doom(world, task);
+    tk_reap(world);
+}
+
+void tk_kill(tk_world *world, tk_task handle) {
+    tk_task_record *task = tk_find_task(world, handle);
+    if (task) {
+        tk_on_host(world, kill_errand, task);
+    }
+}
+
+/* The usual end: nothing to run, and nobody to tell. */
+TK_HOT bool ends_unwatched(const tk_world *world, const tk_task_record *task) {
+    tk_ref bonds = task->ties | task->children | task->joiners | task->node.record.link.home;
+    return !bonds && !task->wait.home && !TK_PROFILED(world) &&
+           !(task->node.flags & (TK_TASK_JOINABLE | TK_TASK_MEMBER | TK_TASK_STACKLESS));
+}
+
+static void end_errand(tk_world *world, void *argument) {
+    const tk_self *self = argument;
+    tk_task_record *task = tk_record_of(self);
+    if (ends_unwatched(world, task)) {
+        release_memory(world, task);
+        return;
+    }
+    mark_dead(world, task, (tk_outcome)self->why, self->code);
+    tk_reap(world);
+}
+
+void tk_task_end(tk_self *self, tk_outcome outcome, int code) {
+    self->why = (uint8_t)outcome;
+    self->code = code;
+    tk_on_host(self->world, end_errand, self);
+}
+
+void tk_task_return(tk_self *self) {
+    tk_world *world = self->world;
+    tk_task_record *task = tk_record_of(self);
+    /* With no canary for the host to check, it can free its own stack: nothing else runs before
+     * it has left. */
+    if (TK_LIKELY(tk_guard_size(world) && !tk_is_sanitized(world) && ends_unwatched(world, task))) {
+        tk_leave_turn(world, task);
+        tk_stack_reuse(world, (tk_fiber *)self);
+        task->node.state = TK_STATE_ENDED;
+        tk_forget(world, task);
+        tk_port_leave(&task->sp, world->host_sp);
+    }
+    tk_task_end(self, TK_DONE, 0);
+}
+
+void tk_abort(tk_self *self, int code) {
+    tk_world *world = self->world;
+    /* It cannot return, so with the wrong self the best that is left is to abort the caller. */
+    (void)tk_require_running(self, "tk_abort");
+    const tk_task_record *caller = tk_running_task(world);
+    if (caller && tk_has_stack(caller)) {
+        tk_task_end(caller->self, TK_ABORTED, code);
+    }
+    tk_port_panic("tk_abort was called outside a task with a stack; use tk_kill there");
+}

@@ -1,0 +1,34 @@
+/* How tasks end. First they are marked dead, and then they are cleaned up in order. */
+#ifndef TICKLET_CORE_TASK_TASK_END_H
+#define TICKLET_CORE_TASK_TASK_END_H
+
+#include "task.h"
+
+/* Marks a task and its descendants as killed. No other code runs until tk_reap. */
+void tk_doom(tk_world *world, tk_task_record *task);
+
+/* Cleans up after every dead task and ending group. Call it on the host's stack. Inside a deferred
+ * handler it returns at once, and the call that is under way does the work. */
+void tk_reap(tk_world *world);
+
+/* The same from any stack. */
+void tk_reap_on_host(tk_world *world);
+
+/* Ends the running task as TK_DONE or TK_ABORTED. It returns only to a stackless one. */
+void tk_task_end(tk_self *self, tk_outcome outcome, int code);
+
+/* The same for a task with a stack, whose function has returned. */
+void tk_task_return(tk_self *self);
+
+/* Frees a joinable task that has ended. */
+void tk_forget(tk_world *world, tk_task_record *task);
+
+static inline tk_outcome tk_outcome_of(const tk_task_record *ended) {
+    return (tk_outcome)ended->node.order;
+}
+
+static inline int32_t tk_code_of(const tk_task_record *ended) {
+    return (int32_t)ended->node.due;
+}
+
+#endif

@@ -1,0 +1,21 @@
+/* The kinds of tie that the core makes, apart from deferred handlers. Saves tell them apart. */
+#ifndef TICKLET_CORE_TASK_TASK_RESOURCES_H
+#define TICKLET_CORE_TASK_TASK_RESOURCES_H
+
+#include "task.h"
+
+struct tk_time_limit {
+    tk_node node;
+    tk_tie tie;
+};
+
+/* It has room for its task's mailbox_size. */
+typedef struct tk_mailbox {
+    tk_tie tie;
+    uint8_t oldest, count;
+    intptr_t messages[];
+} tk_mailbox;
+
+extern const tk_tie_kind tk_owned_timer_kind, tk_owned_signal_kind, tk_limit_kind, tk_mailbox_kind;
+
+#endif

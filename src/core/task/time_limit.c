@@ -1,0 +1,70 @@
+/* A task's time limit. It lives in the heap, so a task without one pays nothing, and it is no
+ * timer, so tk_timers_reset leaves it alone. */
+#include "core/base/duration.h"
+#include "core/debug/state_visitor.h"
+#include "core/sched/timer_wheel.h"
+#include "core/state/heap.h"
+#include "task.h"
+#include "task_resources.h"
+
+static void release_limit(tk_world *world, tk_tie *tie) {
+    tk_time_limit *limit = TK_CONTAINER(tie, tk_time_limit, tie);
+    tk_ring_leave(world, &tie->link);
+    tk_unschedule(world, &limit->node);
+    tk_heap_give(world, limit);
+}
+
+static void describe_limit(const tk_world *world, const tk_tie *tie, tk_describer *out) {
+    const void *limit = (const char *)tie - offsetof(tk_time_limit, tie);
+    tk_describe_schedule(world, limit, out);
+}
+
+const tk_tie_kind tk_limit_kind = {"time limit", release_limit, describe_limit};
+
+tk_time_limit *tk_time_limit_take(tk_world *world) {
+    return tk_heap_take(world, sizeof(tk_time_limit));
+}
+
+tk_status tk_time_limit_refuse(tk_world *world, const char *call) {
+    return tk_refuse(world, TK_E_HEAP_FULL, call, sizeof(tk_time_limit));
+}
+
+void tk_time_limit_start(tk_world *world, tk_time_limit *limit, tk_task_record *task,
+                         tk_duration duration) {
+    TK_WILL_CALL(world, tk_time_limit_expire);
+    limit->node.record.generation = 0;
+    tk_node_init(&limit->node, TK_NODE_LIMIT, task->node.group, task->node.priority);
+    tk_tie_to(world, task, &limit->tie, &tk_limit_kind);
+    tk_arm(world, &limit->node, tk_duration_jiffies(duration));
+}
+
+void tk_time_limit_expire(tk_world *world, tk_node *node) {
+    tk_tie *tie = &TK_CONTAINER(node, tk_time_limit, node)->tie;
+    tk_task_record *task = tk_tie_owner(world, tie);
+    release_limit(world, tie);
+    tk_dismiss_for(world, task, TK_CAUSE_TIME_LIMIT);
+}
+
+tk_status tk_task_set_time_limit(tk_world *world, tk_task handle, tk_duration limit) {
+    static const char call[] = "tk_task_set_time_limit";
+    if (!tk_require_duration(world, limit, call, "limit")) {
+        return TK_ERR_ARGUMENT;
+    }
+    tk_task_record *task = tk_find_task(world, handle);
+    if (!task) {
+        return TK_OK;
+    }
+    tk_tie *old = tk_find_tie(world, task, &tk_limit_kind);
+    if (old) {
+        release_limit(world, old); /* which leaves room for the new one */
+    }
+    if (!limit.num) {
+        return TK_OK;
+    }
+    tk_time_limit *fresh = tk_time_limit_take(world);
+    if (!fresh) {
+        return tk_time_limit_refuse(world, call);
+    }
+    tk_time_limit_start(world, fresh, task, limit);
+    return TK_OK;
+}

@@ -1,0 +1,179 @@
+#include "wait_group.h"
+
+#include "core/sched/ready_queue.h"
+#include "task_end.h"
+
+static bool is_member(const tk_task_record *child) {
+    return (child->node.flags & TK_TASK_MEMBER) != 0;
+}
+
+static void kill_members(tk_world *world, tk_task_record *task) {
+    for (tk_link *link = tk_ring_last(world, task->children); link;
+         link = tk_ring_prev(world, link)) {
+        tk_task_record *child = tk_child_of_link(link);
+        if (is_member(child) && tk_is_alive(child)) {
+            tk_doom(world, child);
+        }
+    }
+}
+
+static void dismiss_members(tk_world *world, tk_task_record *task, tk_cause cause) {
+    TK_EACH_LINK (link, world, task->children) {
+        if (is_member(tk_child_of_link(link))) {
+            tk_dismiss_for(world, tk_child_of_link(link), cause);
+        }
+    }
+}
+
+static void decide(tk_world *world, tk_task_record *task, tk_outcome outcome) {
+    task->self->why = (uint8_t)outcome;
+    tk_unschedule(world, &task->node); /* its time-out */
+    if (task->node.state == TK_STATE_RACE_DISMISSING) {
+        dismiss_members(world, task, TK_CAUSE_RACE_LOST);
+    } else {
+        kill_members(world, task);
+    }
+}
+
+/* In a race no member has left the family before the first ends, so this is its def's index. */
+static uint32_t members_before(const tk_world *world, const tk_task_record *member) {
+    uint32_t count = 0;
+    for (tk_link *link = tk_ring_prev(world, &member->family); link;
+         link = tk_ring_prev(world, link)) {
+        count += is_member(tk_child_of_link(link));
+    }
+    return count;
+}
+
+void tk_gather_member_ended(tk_world *world, tk_task_record *member) {
+    tk_task_record *task = tk_parent_of(world, member);
+    if (!tk_has_stack(member) && member->machine->cancel) {
+        member->machine->cancel(world, tk_machine_state(member->self));
+    }
+    if (!tk_is_gathering(task)) {
+        return;
+    }
+    tk_self *self = task->self;
+    tk_outcome outcome = tk_outcome_of(member);
+    bool undecided = self->winner == TK_NO_WINNER && self->why == TK_DONE;
+    if (undecided && (task->node.state != TK_STATE_ALL || outcome != TK_DONE)) {
+        self->winner = members_before(world, member);
+        self->code = tk_code_of(member);
+        decide(world, task, outcome);
+    }
+    if (--self->members == 0) {
+        tk_wake(world, task, (tk_outcome)self->why);
+    }
+}
+
+void tk_gather_time_out(tk_world *world, tk_task_record *task) {
+    decide(world, task, TK_TIMED_OUT);
+    tk_reap(world);
+}
+
+static const char *fault_in_members(const tk_task_record *task, const tk_task_def *defs,
+                                    size_t count, tk_task_state kind) {
+    if (count == 0) {
+        return kind == TK_STATE_ALL ? NULL : "a race needs a member";
+    }
+    if (!defs) {
+        return "defs is null";
+    }
+    for (size_t i = 0; i < count && i < TK_TASKS(task->self->world)->capacity; i++) {
+        if (!TK_IS_NONE(defs[i].parent) &&
+            tk_find_task(task->self->world, defs[i].parent) != task) {
+            return "a member's def names another parent";
+        }
+    }
+    return NULL;
+}
+
+/* Every def is checked before any is spawned, so that a bad one starts nothing. */
+static bool spawn_members(tk_world *world, tk_task_record *task, const tk_task_def *defs,
+                          size_t count, const char *call) {
+    tk_reclaim_task_slots(world, count);
+    if (!tk_has_task_slots(world, count)) {
+        tk_refuse(world, TK_E_NO_ROOM_FOR_MEMBERS, call, tk_name_of(world, task), count);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!tk_spawn_check(world, &defs[i], task)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        tk_ref group = tk_spawn_check(world, &defs[i], task);
+        tk_task_record *member = tk_spawn_checked(world, &defs[i], task, group);
+        if (!member) {
+            return false;
+        }
+        tk_clear_flags(&member->node, TK_TASK_JOINABLE);
+        member->node.flags |= TK_TASK_MEMBER;
+    }
+    return true;
+}
+
+void tk_begin_gather(tk_task_record *task, const tk_task_def *defs, size_t count,
+                     tk_task_state kind, const char *call) {
+    tk_self *self = task->self;
+    tk_world *world = self->world;
+    TK_WILL_CALL(world, tk_gather_member_ended);
+    TK_WILL_CALL(world, tk_gather_time_out);
+    const char *fault = fault_in_members(task, defs, count, kind);
+    if (fault) {
+        tk_wait_refuse_because(task, call, fault);
+    } else if (count == 0) {
+        tk_begin_settled(task, TK_DONE, call);
+    } else if (!tk_wait_check_timeout(task, call)) {
+        /* refused */
+    } else if (spawn_members(world, task, defs, count, call)) {
+        /* A pending dismissal passes to the members, and the wait lasts until they have left. */
+        if (self->dismissal == TK_DISMISSAL_PENDING) {
+            self->dismissal = TK_DISMISSAL_SEEN;
+            dismiss_members(world, task, TK_CAUSE_PARENT);
+        }
+        (void)tk_wait_open(task, kind, call);
+        self->members = (uint32_t)count;
+    } else if (!tk_machine_stopped(self)) {
+        tk_wait_refuse(task);
+        kill_members(world, task); /* stacks or heap ran out part of the way; none has run */
+        tk_reap_on_host(world);
+    }
+    self->winner = TK_NO_WINNER;
+}
+
+static bool gather(tk_self *self, const tk_task_def *defs, size_t count, size_t *winner,
+                   tk_task_state kind, const char *call) {
+    tk_task_record *task = tk_waiter(self, call);
+    bool done = false;
+    if (task) {
+        tk_begin_gather(task, defs, count, kind, call);
+        done = tk_wait_finish(task);
+    }
+    if (winner) {
+        *winner = task && self->winner != TK_NO_WINNER ? self->winner : count;
+    }
+    return done;
+}
+
+bool tk_call(tk_self *self, const tk_task_def *def) {
+    return gather(self, def, 1, NULL, TK_STATE_ALL, "tk_call");
+}
+
+bool tk_private_call(tk_self *self, tk_task_fn *fn, const char *name, const void *args,
+                     size_t args_size) {
+    return tk_call(self,
+                   &(tk_task_def){.fn = fn, .name = name, .args = args, .args_size = args_size});
+}
+
+bool tk_all(tk_self *self, const tk_task_def *defs, size_t count) {
+    return gather(self, defs, count, NULL, TK_STATE_ALL, "tk_all");
+}
+
+bool tk_race(tk_self *self, const tk_task_def *defs, size_t count, size_t *winner) {
+    return gather(self, defs, count, winner, TK_STATE_RACE, "tk_race");
+}
+
+bool tk_race_dismissing(tk_self *self, const tk_task_def *defs, size_t count, size_t *winner) {
+    return gather(self, defs, count, winner, TK_STATE_RACE_DISMISSING, "tk_race_dismissing");
+}

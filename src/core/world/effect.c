@@ -1,0 +1,42 @@
+#include "core/state/error.h"
+#include "step.h"
+
+static void queue_effect(tk_world *world, int32_t kind, int32_t value) {
+    TK_WILL_CALL(world, tk_drop_shown_effects);
+    /* The last step's effects may still be here, so the array holds two steps' worth. */
+    if (world->effect_count - world->effects_shown == world->max_effects) {
+        tk_refuse(world, TK_E_POOL_FULL, "tk_effect_emit", (unsigned)world->max_effects,
+                  "max_effects");
+        return;
+    }
+    world->effects[world->effect_count++] = (tk_effect){world->live.now, kind, value};
+}
+
+void tk_effect_emit(tk_world *world, int32_t kind, int32_t value) {
+    if (!world->live.muted) {
+        queue_effect(world, kind, value);
+    }
+}
+
+void tk_request_save(tk_world *world, int32_t slot) {
+    queue_effect(world, TK_EFFECT_SAVE, slot);
+}
+
+const tk_effect *tk_effects(const tk_world *world, size_t *count) {
+    if (count) {
+        *count = world->effects_shown;
+    }
+    return world->effects;
+}
+
+bool tk_save_requested(const tk_world *world, int32_t *slot) {
+    for (size_t i = world->effects_shown; i-- > 0;) {
+        if (world->effects[i].kind == TK_EFFECT_SAVE) {
+            if (slot) {
+                *slot = world->effects[i].value;
+            }
+            return true;
+        }
+    }
+    return false;
+}

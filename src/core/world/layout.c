@@ -1,0 +1,181 @@
+#include "layout.h"
+
+#include "core/base/duration.h"
+#include "core/state/entity_sizes.h"
+#include "core/state/error.h"
+#include "core/task/stack.h"
+#include "port/port.h"
+
+#define DEFAULT(hosted, bare_metal) (TK_BARE_METAL ? (bare_metal) : (hosted))
+/* WebAssembly has no other kind, so there a packed stack must be enough for printf. */
+#define PACKED_STACK_SIZE (TK_CPU_WASM ? 16384U : 4096U)
+#define MOST_SCENES 64
+#define MOST_INTERRUPT_JOBS 255
+#define BASE_RUNS 100000U
+#define RUNS_PER_SLOT 256U
+
+/* So that no sum of sizes wraps. */
+#define LARGEST_PART ((size_t)-1 / 4)
+
+#define SPARE_TURNS (TK_PRIVATE_LOOKAHEAD + 1)
+
+#define COUNT_AT(field) offsetof(tk_world_def, field)
+
+static const struct {
+    uint16_t field, fallback;
+} default_counts[] = {
+    {COUNT_AT(max_tasks), DEFAULT(1024, 16)},      {COUNT_AT(max_timers), DEFAULT(1024, 8)},
+    {COUNT_AT(max_jobs), DEFAULT(1024, 8)},        {COUNT_AT(max_signals), DEFAULT(1024, 4)},
+    {COUNT_AT(max_entities), DEFAULT(4096, 0)},    {COUNT_AT(max_groups), DEFAULT(32, 1)},
+    {COUNT_AT(max_scenes), DEFAULT(8, 2)},         {COUNT_AT(max_effects), DEFAULT(1024, 16)},
+    {COUNT_AT(max_interrupt_jobs), DEFAULT(64, 4)}};
+
+static void fill_defaults(tk_world_def *def) {
+    for (size_t i = 0; i < sizeof default_counts / sizeof *default_counts; i++) {
+        uint32_t *count = (uint32_t *)(void *)((char *)def + default_counts[i].field);
+        *count = *count == TK_OFF ? 0 : *count ? *count : default_counts[i].fallback;
+    }
+    def->max_scenes += def->max_scenes == 0;
+    def->packed_stacks |= !TK_GUARD_PAGES;
+    if (!def->frame.num) {
+        def->frame = TK_NTSC;
+    }
+    if (!def->stack_size) {
+        def->stack_size = DEFAULT(def->packed_stacks ? PACKED_STACK_SIZE : 65536U, 512U);
+    }
+    if (def->heap_size == TK_OFF) {
+        def->heap_size = 0;
+    } else if (!def->heap_size) {
+        def->heap_size = DEFAULT(((size_t)def->max_tasks + 4096) * 256, 1024U);
+    }
+    if (!def->max_runs) {
+        uint32_t slots = def->max_tasks + def->max_timers + def->max_jobs;
+        uint32_t most = (0xFFFFFFFFU - BASE_RUNS) / RUNS_PER_SLOT;
+        def->max_runs = BASE_RUNS + (slots < most ? slots : most) * RUNS_PER_SLOT;
+    }
+}
+
+typedef struct planner {
+    size_t size, limit;
+    const char *culprit; /* the def field that first went over the limit */
+} planner;
+
+static size_t reserve(planner *plan, size_t count, size_t each, const char *field) {
+    size_t start = plan->size;
+    if (count > (plan->limit - start) / each) {
+        plan->culprit = plan->culprit ? plan->culprit : field;
+    } else {
+        plan->size = tk_round_up(start + count * each, TK_WORLD_ALIGN);
+    }
+    return start;
+}
+
+/* `spare` slots are the library's own, beside the `count` that the def asked for. */
+static tk_pool reserve_pool(planner *plan, uint32_t count, uint32_t spare, size_t each,
+                            const char *field) {
+    size_t capacity = count > 0xFFFFFFFFU - spare ? count : count + spare;
+    return (tk_pool){.start = (tk_ref)reserve(plan, capacity, each, field),
+                     .record_size = (tk_ref)each,
+                     .capacity = (tk_ref)capacity};
+}
+
+static const char *place_parts(tk_layout *layout) {
+    const tk_world_def *def = &layout->def;
+    tk_pool *pools = layout->pools;
+    size_t reach = TK_MAX_REF < LARGEST_PART ? TK_MAX_REF : LARGEST_PART;
+    planner plan = {tk_round_up(sizeof(tk_world), TK_WORLD_ALIGN), reach & ~(TK_WORLD_ALIGN - 1),
+                    NULL};
+    layout->scenes = reserve(&plan, def->max_scenes, sizeof(tk_scene_record), "max_scenes");
+    pools[TK_POOL_GROUPS] = reserve_pool(&plan, def->max_groups, def->max_scenes + 1,
+                                         sizeof(tk_group_record), "max_groups");
+    pools[TK_POOL_TASKS] =
+        reserve_pool(&plan, def->max_tasks, 0, sizeof(tk_task_record), "max_tasks");
+    layout->turns =
+        reserve_pool(&plan, def->max_tasks, SPARE_TURNS, sizeof(tk_turn), "max_tasks").start;
+    pools[TK_POOL_TIMERS] = reserve_pool(&plan, def->max_timers, def->max_scenes * TK_TIMER_COUNT,
+                                         sizeof(tk_timer_record), "max_timers");
+#if !TK_BARE_METAL
+    layout->timer_annexes =
+        reserve(&plan, pools[TK_POOL_TIMERS].capacity, sizeof(tk_timer_annex), "max_timers");
+#endif
+    pools[TK_POOL_JOBS] = reserve_pool(&plan, def->max_jobs, 0, sizeof(tk_job_record), "max_jobs");
+    pools[TK_POOL_SIGNALS] =
+        reserve_pool(&plan, def->max_signals, 0, sizeof(tk_signal_record), "max_signals");
+    pools[TK_POOL_ENTITIES] =
+        reserve_pool(&plan, def->max_entities, 0, TK_ENTITY_RECORD_SIZE, "max_entities");
+    layout->effects = reserve(&plan, def->max_effects, 2 * sizeof(tk_effect), "max_effects");
+    layout->interrupt_jobs = reserve(&plan, def->max_interrupt_jobs + (def->max_interrupt_jobs > 0),
+                                     sizeof(tk_interrupt_job), "max_interrupt_jobs");
+    layout->heap = reserve(&plan, def->heap_size, 1, "heap_size");
+
+    /* No ref points into what follows. */
+    plan.limit = LARGEST_PART & ~(TK_WORLD_ALIGN - 1);
+    layout->state = reserve(&plan, def->state_size, 1, "state_size");
+    layout->entity_scratch =
+        reserve(&plan, def->max_entities, TK_ENTITY_SCRATCH_SIZE, "max_entities");
+    layout->size = plan.size;
+    return plan.culprit;
+}
+
+static const char *size_stacks(tk_layout *layout) {
+    tk_world_def *def = &layout->def;
+    size_t each = tk_stack_footprint(def->stack_size, layout->page);
+    if (def->stack_memory == TK_OFF) {
+        def->stack_memory = 0;
+    } else if (!def->stack_memory) {
+        if (def->max_tasks > LARGEST_PART / each) {
+            return "max_tasks or stack_size";
+        }
+        def->stack_memory = def->max_tasks * each;
+    }
+    return def->stack_memory > LARGEST_PART ? "stack_memory" : NULL;
+}
+
+static bool check_fields(const tk_world_def *def) {
+    static const char call[] = "tk_world_create";
+    const char *fault = tk_duration_fault(def->frame);
+    size_t least = def->packed_stacks ? TK_MIN_STACK : 1;
+    if (fault) {
+        tk_refuse_def(def, TK_E_DURATION, call, "frame", fault);
+    } else if (def->max_scenes > MOST_SCENES) {
+        tk_refuse_def(def, TK_E_OVER_LIMIT, call, "max_scenes", (size_t)def->max_scenes,
+                      (size_t)MOST_SCENES);
+    } else if (def->max_interrupt_jobs > MOST_INTERRUPT_JOBS) {
+        tk_refuse_def(def, TK_E_OVER_LIMIT, call, "max_interrupt_jobs",
+                      (size_t)def->max_interrupt_jobs, (size_t)MOST_INTERRUPT_JOBS);
+    } else if (def->stack_size < least || def->stack_size > TK_MAX_STACK) {
+        tk_refuse_def(def, TK_E_STACK_SIZE, call, def->stack_size, least, TK_MAX_STACK);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+bool tk_plan_layout(const tk_world_def *def, tk_layout *layout) {
+    tk_fill(layout, 0, sizeof *layout);
+    if (def) {
+        layout->def = *def;
+    }
+    fill_defaults(&layout->def);
+    if (!check_fields(&layout->def)) {
+        return false;
+    }
+#if TK_GUARD_PAGES
+    layout->page = layout->def.packed_stacks ? 0 : tk_port_page_size();
+#endif
+    const char *culprit = place_parts(layout);
+    culprit = culprit ? culprit : size_stacks(layout);
+    if (culprit) {
+        tk_refuse_def(&layout->def, TK_E_WORLD_TOO_BIG, culprit);
+    }
+    return !culprit;
+}
+
+size_t tk_layout_block_size(const tk_layout *layout) {
+    return TK_WORLD_ALIGN - 1 + layout->size + layout->page + layout->def.stack_memory;
+}
+
+size_t tk_world_memory_size(const tk_world_def *def) {
+    tk_layout layout;
+    return tk_plan_layout(def, &layout) ? tk_layout_block_size(&layout) : 0;
+}

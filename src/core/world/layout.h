@@ -1,0 +1,25 @@
+/* Turns a world def into sizes and places. */
+#ifndef TICKLET_CORE_WORLD_LAYOUT_H
+#define TICKLET_CORE_WORLD_LAYOUT_H
+
+#include "core/state/world_state.h"
+
+/* Offsets are from the world's start. */
+typedef struct tk_layout {
+    tk_world_def def; /* with every default filled in */
+    tk_pool pools[TK_POOL_COUNT];
+    size_t scenes, turns, timer_annexes, effects, interrupt_jobs, heap, state, entity_scratch;
+    size_t page; /* zero for packed stacks */
+    size_t size; /* of everything but the stacks */
+} tk_layout;
+
+/* A world starts on a cache line, where there is a cache. */
+#define TK_WORLD_ALIGN (TK_BARE_METAL ? TK_ALIGN : (size_t)64)
+
+/* Refuses a bad def, and returns false. */
+bool tk_plan_layout(const tk_world_def *def, tk_layout *layout);
+
+/* The size of one block that holds the world and its stacks, wherever it starts. */
+size_t tk_layout_block_size(const tk_layout *layout);
+
+#endif

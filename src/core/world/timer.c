@@ -1,0 +1,259 @@
+#include "timer.h"
+
+#include "core/base/duration.h"
+#include "core/debug/profiler.h"
+#include "core/sched/timer_wheel.h"
+#include "core/task/task.h"
+#include "core/task/task_resources.h"
+#include "group.h"
+
+static tk_timer_record *find_timer(const tk_world *world, tk_timer handle) {
+    return tk_pool_find(world, TK_TIMERS(world), handle.slot, handle.generation);
+}
+
+void tk_timer_free(tk_world *world, tk_timer_record *timer) {
+    tk_unschedule(world, &timer->node);
+    if (TK_UNLIKELY(timer->node.flags & TK_TIMER_OWNED)) {
+        tk_ring_leave(world, &tk_annex_of(world, timer)->tie.link);
+    }
+    if (TK_UNLIKELY(timer->node.number)) {
+        uint8_t scene = tk_group_of(world, &timer->node)->scene;
+        world->scenes[scene].numbered[timer->node.number - 1] = 0;
+        world->live.numbered_timers--;
+    }
+    tk_pool_give(world, TK_TIMERS(world), &timer->node.record);
+}
+
+static void release_owned_timer(tk_world *world, tk_tie *tie) {
+    tk_timer_free(world, tk_timer_of_tie(world, tie));
+}
+
+const tk_tie_kind tk_owned_timer_kind = {"timer", release_owned_timer, NULL};
+
+/* The least n for which n / den is at or above the stride's fraction. It works bit by bit, so that
+ * it needs no 64-bit arithmetic, which small CPUs have only as a large library. */
+static uint32_t part_over(const tk_stride *stride, uint32_t den) {
+    uint32_t quotient = 0;
+    uint32_t rest = 0;
+    for (uint32_t bit = 0x80000000U; bit; bit >>= 1) {
+        bool carry = rest >= stride->den - rest;
+        rest = carry ? rest - (stride->den - rest) : 2 * rest;
+        quotient = 2 * quotient + carry;
+        if (den & bit) {
+            carry = rest >= stride->den - stride->part;
+            rest = carry ? rest - (stride->den - stride->part) : rest + stride->part;
+            quotient += carry;
+        }
+    }
+    return quotient + (rest != 0);
+}
+
+TK_HOT tk_timer_record *take_timer(tk_world *world, const tk_timer_def *def, tk_ref group) {
+    tk_timer_record *timer = tk_pool_take(world, TK_TIMERS(world));
+    tk_node_init(&timer->node, TK_NODE_TIMER, group, def->priority);
+    timer->period = (tk_stride){0};
+    timer->handler = def->handler;
+    timer->data = def->data;
+    return timer;
+}
+
+tk_timer_record *tk_timer_add(tk_world *world, const tk_timer_def *def, tk_ref group) {
+    tk_timer_record *timer = take_timer(world, def, group);
+    if (def->once_per_step) {
+        TK_WILL_CALL(world, tk_timers_ripen);
+        timer->node.flags = TK_TIMER_BATCHED;
+    }
+    tk_stride delay = tk_stride_of(def->delay);
+    if (def->period.num) {
+        timer->period = tk_stride_of(def->period);
+        /* Rounding the delay up to the period's grid moves no firing to another jiffy. */
+        uint32_t den = timer->period.den;
+        uint32_t slack = 0;
+        if (delay.part) {
+            slack = den - (delay.den == den ? delay.part : part_over(&delay, den));
+        }
+        tk_annex_of(world, timer)->slack = slack;
+    }
+    tk_arm(world, &timer->node, delay.whole + (delay.part != 0));
+    return timer;
+}
+
+static bool timers_full(const tk_world *world) {
+    const tk_pool *timers = TK_TIMERS(world);
+    return timers->live - world->live.numbered_timers >= world->max_timers || tk_pool_full(timers);
+}
+
+TK_HOT bool accept_duration(const tk_world *world, tk_duration duration, const char *what) {
+    bool plain = duration.den ? duration.num <= TK_MAX_JIFFIES : !duration.num;
+    return plain || tk_require_duration(world, duration, "tk_timer_start", what);
+}
+
+TK_GENERAL tk_timer start_any_timer(tk_world *world, const tk_timer_def *def) {
+    static const char call[] = "tk_timer_start";
+    tk_task_record *owner = NULL;
+    if (!def || !def->handler) {
+        tk_refuse(world, TK_E_NULL, call, def ? "handler" : "def");
+        return (tk_timer){0};
+    }
+    if (!accept_duration(world, def->delay, "delay") ||
+        !accept_duration(world, def->period, "period") ||
+        !(TK_IS_NONE(def->owner) || tk_require_owner(world, def->owner, call, &owner))) {
+        return (tk_timer){0};
+    }
+    tk_ref group = tk_choose_group(world, def->group, def->persistent, owner, call);
+    if (!group) {
+        return (tk_timer){0};
+    }
+    if (timers_full(world)) {
+        tk_refuse(world, TK_E_POOL_FULL, call, (unsigned)world->max_timers, "max_timers");
+        return (tk_timer){0};
+    }
+    tk_timer_record *timer = tk_timer_add(world, def, group);
+    if (owner) {
+        timer->node.flags |= TK_TIMER_OWNED;
+        tk_tie_to(world, owner, &tk_annex_of(world, timer)->tie, &tk_owned_timer_kind);
+    }
+    return TK_HANDLE(tk_timer, world, TK_TIMERS(world), timer);
+}
+
+/* The commonest timer fires once, after whole jiffies, and has no options to look into. */
+static bool is_plain_delay(const tk_timer_def *def) {
+    uint32_t options = def->period.num | def->owner.generation | def->group.generation |
+                       def->persistent | def->once_per_step;
+    return !options && def->handler && def->delay.den == 1 && def->delay.num - 1 < TK_MAX_JIFFIES;
+}
+
+tk_timer tk_timer_start(tk_world *world, const tk_timer_def *def) {
+    if (TK_BARE_METAL || TK_UNLIKELY(!def || !is_plain_delay(def) || timers_full(world))) {
+        return start_any_timer(world, def);
+    }
+    uint32_t jiffies = def->delay.num;
+    tk_group_record *group = tk_at(world, tk_callers_group(world, NULL));
+    tk_timer_record *timer = take_timer(world, def, tk_ref_of(world, group));
+    tk_timer handle = TK_HANDLE(tk_timer, world, TK_TIMERS(world), timer);
+    tk_wheel_insert(world, group, &timer->node, group->now + jiffies);
+    return handle;
+}
+
+/* Returns the number of firings that this call stands for. */
+static uint32_t rearm(tk_world *world, tk_timer_record *timer) {
+    const tk_group_record *group = tk_group_of(world, &timer->node);
+    uint32_t firings = 0;
+    tk_time due = timer->node.due;
+    do {
+        due += tk_stride_advance(&timer->period, &tk_annex_of(world, timer)->slack);
+        firings++;
+    } while ((timer->node.flags & TK_TIMER_BATCHED) && tk_is_due(group, due));
+    tk_clear_flags(&timer->node, TK_TIMER_RIPE | TK_TIMER_CATCHING_UP);
+    if (tk_is_due(group, due)) {
+        timer->node.flags |= TK_TIMER_CATCHING_UP;
+    }
+    tk_arm_at(world, &timer->node, due);
+    return firings;
+}
+
+void tk_timer_fire(tk_world *world, tk_timer_record *timer) {
+    if ((timer->node.flags & (TK_TIMER_BATCHED | TK_TIMER_RIPE)) == TK_TIMER_BATCHED) {
+        tk_ring_append(world, &world->live.batched, &timer->node.record.link);
+        return;
+    }
+    tk_handler *handler = timer->handler;
+    intptr_t data = timer->data;
+    world->firing = timer;
+    world->firing_generation = timer->node.record.generation;
+    if (timer->period.den) {
+        world->firings = rearm(world, timer);
+    } else {
+        world->firings = 1;
+        tk_timer_free(world, timer);
+    }
+    if (TK_PROFILED(world)) {
+        tk_profile_handler(world, handler, data);
+    } else {
+        handler(world, data);
+    }
+    world->firing = NULL;
+}
+
+void tk_timers_ripen(tk_world *world) {
+    TK_EACH_LINK (link, world, world->live.batched) {
+        tk_node_of_link(link)->flags |= TK_TIMER_RIPE;
+    }
+    tk_ready_push_all(world, &world->live.batched);
+}
+
+bool tk_timer_cancel(tk_world *world, tk_timer handle) {
+    tk_timer_record *timer = find_timer(world, handle);
+    if (TK_UNLIKELY(!timer)) {
+        return false;
+    }
+    /* The record is often a cache miss, and the less that waits for it, the more can overlap. */
+    unsigned entangled = timer->node.flags & (TK_NODE_QUEUED | TK_TIMER_PAUSED | TK_TIMER_OWNED);
+    if (TK_BARE_METAL || TK_UNLIKELY(entangled | timer->node.number)) {
+        tk_timer_free(world, timer);
+    } else {
+        tk_ring_remove(world, &timer->node.record.link);
+        tk_pool_give(world, TK_TIMERS(world), &timer->node.record);
+    }
+    return true;
+}
+
+bool tk_timer_active(const tk_world *world, tk_timer timer) {
+    return find_timer(world, timer) != NULL;
+}
+
+/* Negative for a once_per_step timer that is overdue. */
+static uint32_t jiffies_left(const tk_world *world, const tk_node *node) {
+    return node->flags & TK_TIMER_PAUSED ? node->due : node->due - tk_group_of(world, node)->now;
+}
+
+tk_duration tk_timer_time_left(const tk_world *world, tk_timer handle) {
+    const tk_timer_record *timer = find_timer(world, handle);
+    uint32_t left = timer ? jiffies_left(world, &timer->node) : 0;
+    return (tk_duration){left <= TK_MAX_JIFFIES ? left : 0, 1};
+}
+
+bool tk_timer_pause(tk_world *world, tk_timer handle) {
+    tk_timer_record *timer = find_timer(world, handle);
+    if (timer) {
+        tk_unschedule(world, &timer->node);
+        tk_clear_flags(&timer->node, TK_TIMER_RIPE | TK_TIMER_CATCHING_UP);
+        timer->node.due = jiffies_left(world, &timer->node);
+        timer->node.flags |= TK_TIMER_PAUSED;
+    }
+    return timer != NULL;
+}
+
+bool tk_timer_resume(tk_world *world, tk_timer handle) {
+    tk_timer_record *timer = find_timer(world, handle);
+    if (timer && (timer->node.flags & TK_TIMER_PAUSED)) {
+        tk_clear_flags(&timer->node, TK_TIMER_PAUSED);
+        tk_arm(world, &timer->node, timer->node.due);
+    }
+    return timer != NULL;
+}
+
+bool tk_timer_paused(const tk_world *world, tk_timer handle) {
+    const tk_timer_record *timer = find_timer(world, handle);
+    return timer && (timer->node.flags & TK_TIMER_PAUSED);
+}
+
+tk_timer tk_timer_current(const tk_world *world) {
+    if (!world->firing) {
+        return (tk_timer){0};
+    }
+    tk_timer handle = TK_HANDLE(tk_timer, world, TK_TIMERS(world), world->firing);
+    handle.generation = world->firing_generation;
+    return handle;
+}
+
+uint32_t tk_timer_firings(const tk_world *world) {
+    return world->firing ? world->firings : 0;
+}
+
+void tk_timers_reset(tk_world *world) {
+    TK_EACH_RECORD (tk_timer_record, timer, world, TK_TIMERS(world)) {
+        tk_timer_free(world, timer);
+    }
+    world->live.clock_zero = world->live.now;
+}

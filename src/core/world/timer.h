@@ -1,0 +1,36 @@
+/* Timers, as the scheduler and the numbered timers see them. */
+#ifndef TICKLET_CORE_WORLD_TIMER_H
+#define TICKLET_CORE_WORLD_TIMER_H
+
+#include "core/state/world_state.h"
+
+static inline tk_timer_annex *tk_annex_of(const tk_world *world, const tk_timer_record *timer) {
+#if TK_BARE_METAL
+    return tk_at(world, tk_ref_of(world, &timer->annex));
+#else
+    return &world->timer_annexes[tk_pool_slot(world, TK_TIMERS(world), timer, sizeof *timer)];
+#endif
+}
+
+static inline tk_timer_record *tk_timer_of_tie(const tk_world *world, tk_tie *tie) {
+    tk_timer_annex *annex = TK_CONTAINER(tie, tk_timer_annex, tie);
+#if TK_BARE_METAL
+    (void)world;
+    return TK_CONTAINER(annex, tk_timer_record, annex);
+#else
+    return tk_pool_at(world, TK_TIMERS(world), (tk_ref)(annex - world->timer_annexes));
+#endif
+}
+
+/* The def has been checked, and the pool has room. */
+tk_timer_record *tk_timer_add(tk_world *world, const tk_timer_def *def, tk_ref group);
+
+void tk_timer_free(tk_world *world, tk_timer_record *timer);
+
+/* Runs a timer that the ready queue has given up. */
+void tk_timer_fire(tk_world *world, tk_timer_record *timer);
+
+/* After a frame's last jiffy: queues the once_per_step timers that fell due in it. */
+void tk_timers_ripen(tk_world *world);
+
+#endif

@@ -1,0 +1,71 @@
+/* The kinds of action and tie that a save can hold, and their records. */
+#ifndef TICKLET_ENTITY_ACTION_TYPES_H
+#define TICKLET_ENTITY_ACTION_TYPES_H
+
+#include "timed_action.h"
+
+typedef struct tk_tween_action {
+    tk_leg leg;
+    tk_vec from, to; /* a single number is in x */
+    union {
+        int32_t *value; /* for tk_tween_value */
+        struct {
+            tk_stride period; /* for a bounce; otherwise den is zero */
+            uint32_t slack;
+        };
+    };
+    uint8_t ease;
+} tk_tween_action;
+
+typedef struct tk_path_action {
+    tk_leg leg;
+    tk_vec before, from; /* the starts of the last leg and of this one */
+    tk_vec curve[3];     /* this leg's factors of t, t^2 and t^3 */
+    tk_fixed speed;
+    uint32_t slack; /* how far the leg's end was rounded up, over the speed */
+    uint16_t count, goal;
+    bool smooth, loop, turn;
+    tk_vec points[];
+} tk_path_action;
+
+/* The action's own waiters wait for a beat. */
+typedef struct tk_beat_clock {
+    tk_action action;
+    tk_stride period;
+    uint32_t slack, count, beats_per_bar, beats_to_bar;
+    tk_ring bar_waiters;
+} tk_beat_clock;
+
+typedef struct tk_hit_watch {
+    tk_action action;
+    uint32_t kinds;
+    tk_hit hit;
+} tk_hit_watch;
+
+typedef struct tk_wave_member {
+    tk_tie tie;
+    tk_link link; /* in the wave, until that ends */
+    tk_ref task;
+    uint32_t index;
+} tk_wave_member;
+
+typedef struct tk_task_hold {
+    tk_tie tie;
+    uint16_t asset;
+} tk_task_hold;
+
+typedef struct tk_entity_hold {
+    tk_action action;
+    uint16_t asset;
+} tk_entity_hold;
+
+extern const tk_action_kind tk_tween_kind, tk_path_kind, tk_lifetime_kind, tk_vanishing_kind,
+    tk_animation_watch_kind, tk_hit_watch_kind, tk_entity_hold_kind, tk_beat_clock_kind;
+
+extern const tk_tie_kind tk_owned_entity_kind, tk_own_action_kind, tk_task_hold_kind,
+    tk_wave_member_kind;
+
+/* Counts a hold whose record the caller has made. False when the heap is full. */
+bool tk_count_hold(tk_world *world, uint32_t asset);
+
+#endif

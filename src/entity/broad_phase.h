@@ -1,0 +1,119 @@
+/* The broad phase: which entities' paths through this step come near each other. It lives in the
+ * world's scratch memory, and holds nothing from one step to the next. */
+#ifndef TICKLET_ENTITY_BROAD_PHASE_H
+#define TICKLET_ENTITY_BROAD_PHASE_H
+
+#include "entity_hooks.h"
+
+/* In whole pixels, with all four edges included. */
+typedef struct tk_bounds {
+    int16_t left, top, right, bottom;
+} tk_bounds;
+
+typedef struct tk_point {
+    int16_t x, y;
+} tk_point;
+
+TK_INLINE tk_point tk_pixel_of(const tk_locus *place) {
+    return (tk_point){tk_pixel(place->x), tk_pixel(place->y)};
+}
+
+typedef struct tk_proxy {
+    tk_bounds bounds;
+    struct tk_proxy *next; /* of the same kind */
+    tk_ref entity;
+    uint16_t hits;
+#if !TK_SMALL
+    uint8_t level;
+#endif
+} tk_proxy;
+
+typedef struct tk_candidate {
+    tk_ref entity;
+    uint16_t time; /* of the contact, in 65536ths of the step */
+} tk_candidate;
+
+/* A small world cannot hold enough entities for a grid to pay. */
+#if !TK_SMALL
+typedef struct tk_grid_entry {
+    tk_bounds bounds;
+    tk_ref entity;
+    uint32_t row; /* with its kind and level */
+} tk_grid_entry;
+
+typedef struct tk_grid {
+    tk_grid_entry *entries; /* in order of bucket */
+    uint32_t *starts;       /* of each bucket, and then the end */
+    uint32_t mask;
+    uint32_t counts[TK_KINDS];
+    uint16_t levels[TK_KINDS]; /* a bit for each in use; none for a kind that is not in the grid */
+} tk_grid;
+#endif
+
+/* Each array has room for every entity. */
+typedef struct tk_broad {
+    tk_proxy *proxies, *end;
+    tk_candidate *candidates, *found;
+    tk_ref *noted;               /* for the step's own lists */
+    tk_proxy *of_kind[TK_KINDS]; /* valid up to the highest hunted kind, and empty for the rest */
+    uint16_t hunted;
+    uint16_t kinds; /* those whose lists are not empty */
+#if !TK_SMALL
+    uint16_t hits; /* of all the proxies together */
+    tk_grid grid;
+#endif
+} tk_broad;
+
+void tk_broad_begin(const tk_world *world, tk_broad *broad);
+
+/* False if it lies across the end of the coordinates. */
+TK_INLINE bool tk_swept_span(int16_t from, int16_t to, int16_t offset, int16_t size, int16_t *low,
+                             int16_t *high) {
+    if (to < from) {
+        int16_t lower = to;
+        to = from;
+        from = lower;
+    }
+    *low = from = (int16_t)(from + offset);
+    *high = to = (int16_t)(to + offset + size);
+    return from <= to;
+}
+
+/* Adds at `proxy` an entity that has a box, and has moved between two places in this step. Returns
+ * the new end, which the caller keeps in a register and gives to tk_broad_index. */
+TK_INLINE tk_proxy *tk_broad_add(tk_broad *broad, tk_proxy *proxy, const tk_entity_record *entity,
+                                 tk_ref ref, tk_point from, tk_point to) {
+    tk_bounds *bounds = &proxy->bounds;
+    const tk_box *box = &entity->box;
+    if (TK_UNLIKELY(
+            !tk_swept_span(from.x, to.x, box->x, box->width, &bounds->left, &bounds->right) ||
+            !tk_swept_span(from.y, to.y, box->y, box->height, &bounds->top, &bounds->bottom))) {
+        return proxy;
+    }
+    proxy->entity = ref;
+    proxy->hits = entity->hits;
+#if !TK_SMALL
+    broad->hits |= entity->hits;
+#endif
+    if (entity->kind & broad->hunted) {
+        tk_proxy **list = &broad->of_kind[entity->kind_index];
+        proxy->next = *list;
+        *list = proxy;
+#if !TK_SMALL
+        broad->grid.counts[entity->kind_index]++;
+#endif
+    }
+    return proxy + 1;
+}
+
+/* After the last tk_broad_add. */
+void tk_broad_index(tk_broad *broad, tk_proxy *end);
+
+/* Finds the first proxy from `hitter` on that is near others of kinds that it hits, or else the
+ * end. Those go to the candidates in no set order, up to `found`. It may be among them itself. */
+const tk_proxy *tk_broad_find(tk_broad *broad, const tk_proxy *hitter);
+
+/* Finds and settles every contact. */
+void tk_collide(tk_world *world, tk_broad *broad);
+
+#endif

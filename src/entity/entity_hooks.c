@@ -1,0 +1,69 @@
+#include "action.h"
+#include "core/state/heap.h"
+
+tk_entity_state *tk_entity_layer_take(tk_world *world) {
+    static const tk_layer loose_hooks = {
+        .step = tk_loose_step, .sweep = tk_loose_sweep, .describe = tk_loose_describe};
+    tk_layer_slot *slot = &world->live.layers[TK_LAYER_ENTITY];
+    if (!slot->state) {
+        slot->state = tk_heap_take(world, sizeof(tk_entity_state));
+        if (slot->state) {
+            tk_fill(slot->state, 0, sizeof(tk_entity_state));
+            slot->hooks = &loose_hooks;
+        }
+    }
+    return slot->state;
+}
+
+tk_entity_state *tk_entity_layer_require(tk_world *world, const char *call) {
+    tk_entity_state *layer = tk_entity_layer_take(world);
+    if (!layer) {
+        tk_refuse(world, TK_E_HEAP_FULL, call, sizeof *layer);
+    }
+    return layer;
+}
+
+void tk_rouse_all(const tk_world *world) {
+    TK_EACH_RECORD (tk_entity_record, entity, world, TK_ENTITIES(world)) {
+        tk_rouse(entity);
+    }
+}
+
+void tk_loose_step(tk_world *world) {
+    TK_EACH_LINK (link, world, tk_entity_layer_of(world)->actions) {
+        tk_action *action = tk_action_of_link(link);
+        if (action->kind->step) {
+            action->kind->step(world, action);
+        }
+    }
+}
+
+void tk_loose_sweep(tk_world *world) {
+    tk_link *link = tk_ring_first(world, tk_entity_layer_of(world)->actions);
+    while (link) {
+        tk_action *action = tk_action_of_link(link);
+        link = tk_ring_next(world, link);
+        if (tk_group_of(world, &action->alarm.node)->ending) {
+            tk_action_end(world, action, TK_GONE);
+        }
+    }
+}
+
+/* What is zero is left out, so a world hashes the same before and after the layer wakes. */
+void tk_loose_describe(const tk_world *world, tk_describer *out) {
+    const tk_entity_state *layer = tk_entity_layer_of(world);
+    for (uint32_t player = 0; player < TK_PLAYER_COUNT; player++) {
+        if (layer->scores[player]) {
+            tk_describe_object(out, "player", player, NULL);
+            tk_describe_field(out, "score", (uint32_t)layer->scores[player]);
+        }
+    }
+    if (layer->field.width) {
+        tk_describe_object(out, "field", 0, NULL);
+        tk_describe_box(out, "bounds", layer->field);
+    }
+    if (layer->actions) {
+        tk_describe_object(out, "tweens, waves and beats", 0, NULL);
+        tk_describe_actions(world, layer->actions, out);
+    }
+}

@@ -1,0 +1,281 @@
+/* The layer's part of a step: move and animate, place what is attached, collide, then let go of
+ * what has left the field. That comes last, so that a shot on its way out still hits. */
+#include "animation.h"
+#include "body.h"
+#include "bullet_cull.h"
+
+/* The state of one pass over the entities. */
+typedef struct entity_pass {
+    tk_broad broad;
+    tk_box field;
+    tk_box inland; /* a coasting entity here is in the field, and far from the coordinates' ends */
+    tk_haunt haunt;
+    const char *end;
+    tk_ref *attached, *leaving; /* no entity is both, so they grow toward each other in one array */
+} entity_pass;
+
+/* Moves a body that stands or flies straight, if that needs only additions. */
+TK_INLINE bool glide(tk_body *body, tk_time now) {
+    uint32_t jiffies = now - body->time;
+    if (TK_LIKELY(jiffies == body->span)) {
+        tk_mixed_add(&body->x.at, &body->x.leap);
+        tk_mixed_add(&body->y.at, &body->y.leap);
+    } else if (jiffies - 1 < TK_FEW_JIFFIES) {
+        do {
+            tk_mixed_add(&body->x.at, &body->x.pace);
+            tk_mixed_add(&body->y.at, &body->y.pace);
+        } while (--jiffies);
+    } else {
+        return false;
+    }
+    body->time = now;
+    return true;
+}
+
+/* tk_body_run, by the short cuts if it can be. */
+TK_INLINE void move_entity(const tk_world *world, const entity_pass *pass, tk_entity_record *entity,
+                           tk_time now) {
+    tk_body *body = &entity->body;
+    if (!body->mode) {
+        body->span = (uint16_t)(now - body->time); /* its leap is nothing, for any span */
+        body->time = now;
+    } else if (body->mode != TK_BODY_STEADY || !glide(body, now)) {
+        tk_body_run(world, entity, body);
+        return;
+    }
+    if (entity->flags & TK_FLAG_CONFINED) {
+        tk_body_confine(&pass->field, entity, body);
+    }
+}
+
+static bool heads_away(const tk_entity_record *entity, const tk_box *field) {
+    int32_t x = tk_fixed_floor(entity->settled.x) + entity->extent.x;
+    int32_t y = tk_fixed_floor(entity->settled.y) + entity->extent.y;
+    return (x + entity->extent.width < field->x && entity->settled.x < entity->previous.x) ||
+           (x >= field->x + field->width && entity->settled.x > entity->previous.x) ||
+           (y + entity->extent.height < field->y && entity->settled.y < entity->previous.y) ||
+           (y >= field->y + field->height && entity->settled.y > entity->previous.y);
+}
+
+static TK_NOT_INLINE void note_outside(const tk_world *world, entity_pass *pass,
+                                       tk_entity_record *entity) {
+    if (!(entity->flags & TK_FLAG_ROAMING) &&
+        ((entity->state & TK_HAS_ENTERED) ||
+         (!entity->tie.link.home && heads_away(entity, &pass->field)))) {
+        entity->state |= TK_IS_LEAVING;
+        *--pass->leaving = tk_ref_of(world, entity);
+    }
+}
+
+/* Only a fresh entity can have come into play. */
+TK_INLINE void age_marks(tk_entity_record *entity, tk_time now) {
+    unsigned state = entity->state & ~(unsigned)TK_WAS_FRESH;
+    if (state & TK_IS_FRESH) {
+        state = (state & ~(unsigned)(TK_IS_FRESH | TK_IS_IN_PLAY)) | TK_WAS_FRESH;
+        if ((entity->kind | entity->hits) && !(entity->flags & TK_FLAG_INTANGIBLE) &&
+            !(state & TK_IS_DESTROYED) && entity->box.width && entity->box.height) {
+            state |= TK_IS_IN_PLAY;
+        }
+    }
+    if ((state & TK_IS_HURT) && (uint16_t)(now - entity->hurt_at) >= TK_HURT_JIFFIES) {
+        state &= ~(unsigned)TK_IS_HURT;
+    }
+    entity->state = (uint8_t)state;
+}
+
+TK_INLINE tk_proxy *add_if_in_play(const tk_world *world, entity_pass *pass, tk_proxy *end,
+                                   const tk_entity_record *entity) {
+    return entity->state & TK_IS_IN_PLAY
+               ? tk_broad_add(&pass->broad, end, entity, tk_ref_of(world, entity),
+                              tk_pixel_of(&entity->previous), tk_pixel_of(&entity->settled))
+               : end;
+}
+
+TK_INLINE void place_attached(const tk_world *world, tk_entity_record *entity) {
+    tk_locus place = {0, 0, 0};
+    const tk_entity_record *above = entity;
+    do {
+        tk_locus_add(&place, &above->body);
+        above = tk_carrier_of(world, above);
+    } while (above);
+    tk_locus_copy(&entity->settled, &place);
+}
+
+/* Whether its position lies in its extent, so that it touches the field if its position does. */
+TK_INLINE bool covers_position(const tk_box *extent) {
+    return (uint16_t)-extent->x <= (uint16_t)extent->width &&
+           (uint16_t)-extent->y <= (uint16_t)extent->height;
+}
+
+TK_INLINE bool may_coast(const entity_pass *pass, const tk_entity_record *entity) {
+    return entity->body.mode <= TK_BODY_STEADY &&
+           (entity->state & ~TK_IS_IN_PLAY) == (pass->field.width ? TK_HAS_ENTERED : 0) &&
+           !(entity->flags &
+             (TK_FLAG_CONFINED | TK_FLAG_HIDDEN | TK_FLAG_FLIP_X | TK_FLAG_FLIP_Y)) &&
+           !(entity->reel.flags & (TK_REEL_FLIPS | TK_REEL_FLIPPED)) &&
+           !(entity->previous.z | entity->settled.z) && covers_position(&entity->extent);
+}
+
+TK_INLINE void choose_coasting(entity_pass *pass, tk_entity_record *entity) {
+    if (entity->body.coasting == TK_ROUSED || !may_coast(pass, entity)) {
+        entity->body.coasting = TK_NOT_COASTING;
+    } else if (tk_is_pellet(entity, pass->broad.hunted)) {
+        entity->body.coasting = TK_COASTING_PELLET;
+        pass->haunt.pelted |= entity->hits;
+    } else {
+        entity->body.coasting = TK_COASTING;
+    }
+}
+
+TK_INLINE tk_proxy *step_entity(const tk_world *world, entity_pass *pass, tk_proxy *end,
+                                tk_entity_record *entity) {
+    const tk_group_record *group = tk_at(world, entity->group);
+    tk_body *body = &entity->body;
+    tk_locus_copy(&entity->previous, &entity->settled);
+    if (TK_UNLIKELY(tk_is_covered(world, group))) {
+        return end;
+    }
+    tk_time now = group->now;
+    move_entity(world, pass, entity, now);
+    if (TK_UNLIKELY(tk_reel_due(&entity->reel, now))) {
+        tk_reel_run(&entity->reel, now);
+    }
+    if (entity->state & (TK_IS_FRESH | TK_WAS_FRESH | TK_IS_HURT)) {
+        age_marks(entity, now);
+    }
+    if (entity->sibling.home) {
+        *pass->attached++ = tk_ref_of(world, entity);
+        return end;
+    }
+    entity->settled.x = body->x.at.whole;
+    entity->settled.y = body->y.at.whole;
+    entity->settled.z = body->z.at.whole;
+    if (pass->field.width) {
+        if (TK_LIKELY(tk_settled_in_field(entity, &pass->field))) {
+            entity->state |= TK_HAS_ENTERED;
+        } else {
+            note_outside(world, pass, entity);
+        }
+    }
+    choose_coasting(pass, entity);
+    return add_if_in_play(world, pass, end, entity);
+}
+
+/* The same as step_entity, for one that coasts. False if that is needed after all. */
+TK_INLINE bool coast(const tk_world *world, entity_pass *pass, tk_proxy **end,
+                     tk_entity_record *entity) {
+    tk_body *body = &entity->body;
+    const tk_group_record *group = tk_at(world, entity->group);
+    tk_time now = group->now;
+    tk_fixed x = body->x.at.whole;
+    tk_fixed y = body->y.at.whole;
+    if (TK_UNLIKELY(!group->running || !glide(body, now))) {
+        return false;
+    }
+    entity->previous.x = x;
+    entity->previous.y = y;
+    entity->settled.x = body->x.at.whole;
+    entity->settled.y = body->y.at.whole;
+    tk_point at = tk_pixel_of(&entity->settled);
+    bool harmless = false;
+    if (TK_LIKELY(tk_box_holds(&pass->inland, at))) {
+        harmless = body->coasting == TK_COASTING_PELLET && entity->hits == pass->haunt.kind &&
+                   !tk_box_holds(&pass->haunt.area, at);
+    } else if (pass->field.width && !tk_in_field(entity, at.x, at.y, &pass->field)) {
+        note_outside(world, pass, entity);
+    }
+    if (!harmless) {
+        *end = add_if_in_play(world, pass, *end, entity);
+    }
+    if (TK_UNLIKELY(tk_reel_due(&entity->reel, now))) {
+        tk_reel_run(&entity->reel, now);
+    }
+    return true;
+}
+
+static TK_NOT_INLINE tk_proxy *pass_over_entities(const tk_world *world, entity_pass *pass) {
+    tk_proxy *end = pass->broad.proxies;
+    const char *last = pass->end;
+    for (char *at = (char *)tk_entity_at(world, 0); at != last; at += TK_ENTITY_RECORD_SIZE) {
+        tk_entity_record *entity = (tk_entity_record *)(void *)at;
+        if (TK_LIKELY(tk_is_coasting(entity) && coast(world, pass, &end, entity))) {
+            continue;
+        }
+        if (tk_record_live(&entity->record)) {
+            end = step_entity(world, pass, end, entity);
+        }
+    }
+    return end;
+}
+
+static tk_proxy *add_attached(const tk_world *world, entity_pass *pass, tk_proxy *end) {
+    for (const tk_ref *ref = pass->broad.noted; ref != pass->attached; ref++) {
+        place_attached(world, tk_at(world, *ref));
+        end = add_if_in_play(world, pass, end, tk_at(world, *ref));
+    }
+    return end;
+}
+
+/* With every pellet, this time. */
+static TK_COLD tk_proxy *add_all_again(const tk_world *world, entity_pass *pass) {
+    tk_broad_begin(world, &pass->broad);
+    tk_proxy *end = pass->broad.proxies;
+    TK_EACH_RECORD (tk_entity_record, entity, world, TK_ENTITIES(world)) {
+        if (!entity->sibling.home && !tk_is_covered(world, tk_at(world, entity->group))) {
+            end = add_if_in_play(world, pass, end, entity);
+        }
+    }
+    return add_attached(world, pass, end);
+}
+
+static tk_box inland_of(const tk_box *field) {
+    enum { FAR = 0x3F00 };
+    static const tk_box middle = {-FAR, -FAR, 2 * FAR, 2 * FAR};
+    if (!field->width) {
+        return middle;
+    }
+    bool vast = (field->width | field->height) > FAR ||
+                !tk_box_holds(&middle, (tk_point){field->x, field->y});
+    return vast ? (tk_box){0} : *field;
+}
+
+static void step_entities(tk_world *world) {
+    tk_entity_state *layer = tk_entity_layer_of(world);
+    tk_ref used = TK_ENTITIES(world)->used;
+    entity_pass pass;
+    tk_broad *broad = &pass.broad;
+    tk_broad_begin(world, broad);
+    pass.field = layer->field;
+    pass.inland = inland_of(&layer->field);
+    pass.haunt = layer->haunt;
+    pass.end = (const char *)tk_entity_at(world, used);
+    pass.attached = broad->noted;
+    pass.leaving = broad->noted + used;
+    tk_proxy *end = add_attached(world, &pass, pass_over_entities(world, &pass));
+    layer->haunt.pelted = pass.haunt.pelted;
+    if (!tk_haunt_check(&layer->haunt, broad)) {
+        end = add_all_again(world, &pass);
+    }
+    tk_broad_index(broad, end);
+    tk_collide(world, broad);
+    for (const tk_ref *ref = broad->noted + used; ref != pass.leaving;) {
+        tk_entity_record *entity = tk_at(world, *--ref);
+        if (entity->state & TK_IS_LEAVING) {
+            tk_change_state(entity, TK_IS_LEAVING, 0);
+            tk_entity_finish(world, entity, TK_CAUSE_LEFT_FIELD);
+        }
+    }
+    tk_loose_step(world);
+}
+
+static void sweep_entities(tk_world *world) {
+    TK_EACH_RECORD (tk_entity_record, entity, world, TK_ENTITIES(world)) {
+        if (((const tk_group_record *)tk_at(world, entity->group))->ending) {
+            tk_entity_free(world, entity);
+        }
+    }
+    tk_loose_sweep(world);
+}
+
+const tk_layer tk_entity_hooks = {
+    .step = step_entities, .sweep = sweep_entities, .describe = tk_entities_describe};

@@ -1,0 +1,30 @@
+/* The layer's waits in halves, as in core/wait.h, so that stackless tasks can use them. */
+#ifndef TICKLET_ENTITY_ENTITY_WAITS_H
+#define TICKLET_ENTITY_ENTITY_WAITS_H
+
+#include "core/task/wait.h"
+
+typedef struct tk_action_result {
+    tk_hit hit;         /* after tk_begin_await_hit */
+    uint32_t destroyed; /* after tk_begin_wave */
+} tk_action_result;
+
+void tk_begin_await_hit(tk_task_record *task, tk_entity entity, uint32_t kinds);
+void tk_begin_await_animation(tk_task_record *task, tk_entity entity);
+void tk_begin_await_tween(tk_task_record *task, tk_entity entity, tk_property property);
+void tk_begin_tween(tk_task_record *task, tk_entity entity, const tk_tween_def *def,
+                    const char *call);
+void tk_begin_tween_value(tk_task_record *task, int32_t *value, int32_t to, tk_duration duration,
+                          tk_ease ease);
+void tk_begin_follow(tk_task_record *task, tk_entity entity, const tk_path *path);
+void tk_begin_wave(tk_task_record *task, const tk_wave_def *def);
+void tk_begin_await_beat(tk_task_record *task, bool bar);
+
+/* Call this after any of those, as soon as the task has been resumed, whatever the outcome. It
+ * stops and frees what the wait began. `result` may be null. */
+void tk_close_action(tk_task_record *task, tk_action_result *result);
+
+void tk_begin_linger(tk_task_record *task);
+tk_cause tk_close_linger(tk_self *self); /* after tk_wait_close */
+
+#endif

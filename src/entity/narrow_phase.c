@@ -1,0 +1,223 @@
+/* The narrow phase, and the order of contacts. */
+#include "body.h"
+#include "broad_phase.h"
+#include "core/task/fiber.h"
+#include "damage.h"
+
+#define WHOLE_STEP 0x10000U
+
+/* Two boxes along one axis. They overlap while 0 < depth < width, and depth does not fall. */
+typedef struct passage {
+    tk_fixed from, to, width;
+} passage;
+
+TK_INLINE passage passage_of(tk_fixed gap_before, tk_fixed gap_after, int16_t a_offset,
+                             int16_t a_size, int16_t b_offset, int16_t b_size) {
+    tk_fixed shift = TK_FIXED(b_offset + b_size - a_offset);
+    passage way = {tk_wrap_add(gap_before, shift), tk_wrap_add(gap_after, shift),
+                   TK_FIXED(a_size + b_size)};
+    if (way.to < way.from) {
+        way.from = tk_wrap_sub(way.width, way.from);
+        way.to = tk_wrap_sub(way.width, way.to);
+    }
+    return way;
+}
+
+TK_INLINE bool passes_through(const passage *way) {
+    return way->to > 0 && way->from < way->width;
+}
+
+static uint32_t time_of_entry(const passage *way) {
+    return way->from < 0 ? tk_fraction(tk_gap(way->from, 0), tk_gap(way->from, way->to)) : 0;
+}
+
+static uint32_t time_of_exit(const passage *way) {
+    return way->to > way->width
+               ? tk_fraction(tk_gap(way->from, way->width), tk_gap(way->from, way->to))
+               : WHOLE_STEP;
+}
+
+/* Whether they begin to overlap in this step, each moving in a straight line, and when. */
+static bool begin_to_touch(const tk_entity_record *a, const tk_entity_record *b, uint16_t *time) {
+    passage x = passage_of(tk_wrap_sub(b->previous.x, a->previous.x),
+                           tk_wrap_sub(b->settled.x, a->settled.x), a->box.x, a->box.width,
+                           b->box.x, b->box.width);
+    passage y = passage_of(tk_wrap_sub(b->previous.y, a->previous.y),
+                           tk_wrap_sub(b->settled.y, a->settled.y), a->box.y, a->box.height,
+                           b->box.y, b->box.height);
+    if (!passes_through(&x) || !passes_through(&y)) {
+        return false;
+    }
+    *time = 0;
+    if (x.from > 0 && y.from > 0) {
+        return ((a->state | b->state) & TK_WAS_FRESH) != 0;
+    }
+    uint32_t x_entry = time_of_entry(&x);
+    uint32_t y_entry = time_of_entry(&y);
+    *time = (uint16_t)(x_entry > y_entry ? x_entry : y_entry);
+    /* The test is on the axis that entered first, so the rounding of one axis alone loses nothing.
+     */
+    return x_entry > y_entry ? x_entry < time_of_exit(&y)
+                             : x_entry == y_entry || y_entry < time_of_exit(&x);
+}
+
+static bool slips_through(const tk_entity_record *shot, const tk_entity_record *other) {
+    return (shot->flags & TK_FLAG_SHOT) && (other->flags & TK_FLAG_UNSHOOTABLE);
+}
+
+/* Of two that hit each other, one settles it: the shot, so that it meets its targets in order. */
+static bool takes_the_lead(const tk_entity_record *hitter, const tk_entity_record *target) {
+    if (!(target->hits & hitter->kind)) {
+        return true;
+    }
+    bool one_shot = ((hitter->flags ^ target->flags) & TK_FLAG_SHOT) != 0;
+    return one_shot ? (hitter->flags & TK_FLAG_SHOT) != 0 : hitter->slot < target->slot;
+}
+
+static bool comes_after(tk_candidate a, tk_candidate b) {
+    return a.time != b.time ? a.time > b.time : a.entity > b.entity;
+}
+
+/* A Shell sort: most hitters have one contact, but a blast can have thousands. */
+static void sort_contacts(tk_candidate *contacts, size_t count) {
+    size_t gap = 1;
+    while (4 * gap < count) {
+        gap = 2 * gap + 1;
+    }
+    for (; gap; gap /= 2) {
+        for (size_t i = gap; i < count; i++) {
+            tk_candidate moved = contacts[i];
+            size_t at = i;
+            for (; at >= gap && comes_after(contacts[at - gap], moved); at -= gap) {
+                contacts[at] = contacts[at - gap];
+            }
+            contacts[at] = moved;
+        }
+    }
+}
+
+static bool contact_allowed(tk_world *world, const tk_entity_record *hitter,
+                            const tk_entity_record *target) {
+    tk_contact_handler *handler = tk_entity_layer_of(world)->on_contact;
+    if (!handler) {
+        return true;
+    }
+    tk_entity a = tk_entity_handle(hitter);
+    tk_entity b = tk_entity_handle(target);
+    tk_context outer = tk_enter_group(world, hitter->group);
+    bool allowed = handler(world, a, b);
+    world->context = outer;
+    return allowed && tk_find_entity(world, a) && tk_find_entity(world, b);
+}
+
+static void settle_hitter(tk_world *world, tk_entity_record *hitter, tk_candidate *first,
+                          const tk_candidate *end) {
+    tk_candidate *kept = first;
+    for (const tk_candidate *near = first; near < end; near++) {
+        const tk_entity_record *target = tk_at(world, near->entity);
+        if (target != hitter && (hitter->state & target->state & TK_IS_IN_PLAY) &&
+            takes_the_lead(hitter, target) && !slips_through(hitter, target) &&
+            !slips_through(target, hitter) && begin_to_touch(hitter, target, &kept->time)) {
+            kept++->entity = near->entity;
+        }
+    }
+    if (kept > first + 1) {
+        sort_contacts(first, (size_t)(kept - first));
+    }
+    for (; first < kept; first++) {
+        tk_entity_record *target = tk_at(world, first->entity);
+        if ((hitter->state & target->state & TK_IS_IN_PLAY) &&
+            contact_allowed(world, hitter, target)) {
+            tk_settle_contact(world, hitter, target);
+        }
+    }
+}
+
+void tk_collide(tk_world *world, tk_broad *broad) {
+    for (const tk_proxy *proxy = tk_broad_find(broad, broad->proxies); proxy != broad->end;
+         proxy = tk_broad_find(broad, proxy + 1)) {
+        settle_hitter(world, tk_at(world, proxy->entity), broad->candidates, broad->found);
+    }
+}
+
+tk_status tk_set_contact_handler(tk_world *world, tk_contact_handler *handler) {
+    tk_entity_state *layer = tk_entity_layer_require(world, "tk_set_contact_handler");
+    if (!layer) {
+        return TK_ERR_CAPACITY;
+    }
+    layer->on_contact = handler;
+    return TK_OK;
+}
+
+bool tk_entities_overlap(const tk_world *world, tk_entity first, tk_entity second) {
+    const tk_entity_record *a = tk_find_entity(world, first);
+    const tk_entity_record *b = tk_find_entity(world, second);
+    if (!a || !b || !a->box.width || !a->box.height || !b->box.width || !b->box.height) {
+        return false;
+    }
+    tk_vec gap = tk_vec_sub(tk_entity_position(world, second), tk_entity_position(world, first));
+    passage x = passage_of(gap.x, gap.x, a->box.x, a->box.width, b->box.x, b->box.width);
+    passage y = passage_of(gap.y, gap.y, a->box.y, a->box.height, b->box.y, b->box.height);
+    return passes_through(&x) && passes_through(&y);
+}
+
+const char *tk_box_fault(tk_box box) {
+    bool fits = (uint16_t)box.width <= TK_MAX_EXTENT && (uint16_t)box.height <= TK_MAX_EXTENT &&
+                tk_magnitude(box.x) <= TK_MAX_EXTENT && tk_magnitude(box.y) <= TK_MAX_EXTENT;
+    return fits ? NULL : "a size must be 0 to 8191, and a box's offset within 8191";
+}
+
+const char *tk_kind_fault(uint32_t kind, uint32_t hits) {
+    if ((kind | hits) >> TK_KINDS) {
+        return "kind and hits have 16 bits";
+    }
+    return kind & (kind - 1) ? "kind must be a single bit" : NULL;
+}
+
+void tk_assign_kind(const tk_world *world, tk_entity_record *entity, uint32_t kind, uint32_t hits) {
+    tk_entity_state *layer = tk_entity_layer_of(world);
+    if ((uint16_t)(hits & ~layer->hunted)) {
+        layer->hunted |= (uint16_t)hits;
+        tk_rouse_all(world); /* some may be pellets no longer */
+    }
+    entity->kind = (uint16_t)kind;
+    entity->hits = (uint16_t)hits;
+    for (entity->kind_index = 0; kind > 1; kind >>= 1) {
+        entity->kind_index++;
+    }
+}
+
+tk_status tk_entity_set_kind(tk_world *world, tk_entity handle, uint32_t kind, uint32_t hits) {
+    if (tk_kind_fault(kind, hits)) {
+        return tk_refuse(world, TK_E_FAULT, "tk_entity_set_kind", tk_kind_fault(kind, hits));
+    }
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    if (entity && (entity->kind != kind || entity->hits != hits)) {
+        tk_assign_kind(world, entity, kind, hits);
+        tk_freshen(entity);
+    }
+    return TK_OK;
+}
+
+tk_status tk_entity_set_box(tk_world *world, tk_entity handle, tk_box box) {
+    if (tk_box_fault(box)) {
+        return tk_refuse(world, TK_E_FAULT, "tk_entity_set_box", tk_box_fault(box));
+    }
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    if (entity && (entity->box.x != box.x || entity->box.y != box.y ||
+                   entity->box.width != box.width || entity->box.height != box.height)) {
+        entity->box = box;
+        tk_freshen(entity);
+    }
+    return TK_OK;
+}
+
+tk_box tk_entity_box(const tk_world *world, tk_entity handle) {
+    const tk_entity_record *entity = tk_find_entity(world, handle);
+    return entity ? entity->box : (tk_box){0};
+}
+
+uint32_t tk_entity_kind(const tk_world *world, tk_entity handle) {
+    const tk_entity_record *entity = tk_find_entity(world, handle);
+    return entity ? entity->kind : 0;
+}

@@ -1,0 +1,26 @@
+/* Bytes from malloc that grow. */
+#ifndef TICKLET_IO_BUFFER_H
+#define TICKLET_IO_BUFFER_H
+
+#include "io_messages.h"
+#include "save/container.h"
+
+typedef tk_writer tk_buffer;
+
+/* Makes room for this many more. False if there is no memory, and then nothing has changed. */
+bool tk_buffer_reserve(tk_buffer *buffer, size_t more);
+
+bool tk_buffer_append(tk_buffer *buffer, const void *bytes, size_t size);
+void tk_buffer_free(tk_buffer *buffer);
+
+/* Replaces what it held. It refuses in the name of `call`. */
+tk_status tk_buffer_snapshot(tk_buffer *buffer, tk_world *world, const char *call);
+
+/* Zeroed memory from malloc. It refuses a world that is not idle, and gives null. */
+void *tk_new_follower(tk_world *world, size_t size, const char *call);
+
+/* For a buffer that holds an array. */
+#define TK_ITEMS(type, buffer) ((type *)(void *)(buffer).bytes)
+#define TK_ITEM_COUNT(type, buffer) ((buffer).size / sizeof(type))
+
+#endif

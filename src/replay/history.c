@@ -1,0 +1,239 @@
+/* The budget is a ring of chapters. Each is a snapshot and the input of the frames after it. */
+#include "core/world/interrupt.h"
+#include "step_observer.h"
+
+#if !TK_BARE_METAL
+#include <stdlib.h>
+#endif
+
+#define DEFAULT_HISTORY_BUDGET 8000000U
+#define DEFAULT_KEYFRAME_EVERY 30U
+#define MOST_KEYFRAME_EVERY 65535U
+
+/* The snapshot follows the last of keyframe_every inputs. */
+typedef struct history_chapter history_chapter;
+struct history_chapter {
+    history_chapter *older, *newer;
+    size_t size; /* of all of it */
+    uint32_t frame, steps;
+    tk_frame_input inputs[];
+};
+
+struct tk_history {
+    tk_observer observer;
+    tk_world *world;
+    void *allocation; /* null if the memory is the host's */
+    char *start, *end;
+    history_chapter *oldest, *newest;
+    size_t used;
+    uint32_t keyframe_every;
+    uint32_t restores; /* any other count means that someone else has restored the world */
+    bool interrupted;  /* this step takes jobs that no input would bring back */
+    bool failing;      /* it has been reported, and is not again until a keyframe succeeds */
+};
+
+static size_t chapter_header_size(const tk_history *history) {
+    return sizeof(history_chapter) + history->keyframe_every * sizeof(tk_frame_input);
+}
+
+static void drop_chapter(tk_history *history, const history_chapter *chapter) {
+    *(chapter->older ? &chapter->older->newer : &history->oldest) = chapter->newer;
+    *(chapter->newer ? &chapter->newer->older : &history->newest) = chapter->older;
+    history->used -= chapter->size;
+}
+
+static void empty_history(tk_history *history) {
+    history->oldest = history->newest = NULL;
+    history->used = 0;
+    history->restores = history->world->restores;
+}
+
+static bool history_is_current(const tk_history *history) {
+    return history->newest && history->restores == history->world->restores;
+}
+
+static void forget_the_future(tk_history *history) {
+    uint32_t frame = tk_frame(history->world);
+    if (!history_is_current(history)) {
+        empty_history(history);
+    }
+    while (history->newest && history->newest->frame > frame) {
+        drop_chapter(history, history->newest);
+    }
+    if (history->newest) {
+        history->newest->steps = frame - history->newest->frame;
+    }
+}
+
+/* The size fits the empty ring. */
+static history_chapter *place_chapter(tk_history *history, size_t size) {
+    char *place =
+        history->newest ? (char *)history->newest + history->newest->size : history->start;
+    if (size > (size_t)(history->end - place)) {
+        while (history->oldest && (char *)history->oldest >= place) {
+            drop_chapter(history, history->oldest);
+        }
+        place = history->start;
+    }
+    while (history->oldest && (char *)history->oldest >= place &&
+           (char *)history->oldest < place + size) {
+        drop_chapter(history, history->oldest);
+    }
+    return (history_chapter *)(void *)place;
+}
+
+static tk_status begin_chapter(tk_history *history) {
+    tk_world *world = history->world;
+    size_t header = chapter_header_size(history);
+    size_t size = tk_round_up(header + tk_snapshot_size(world), TK_ALIGN);
+    bool reported = history->failing;
+    history->failing = true;
+    if (size > (size_t)(history->end - history->start)) {
+        empty_history(history);
+        return reported ? TK_ERR_CAPACITY : tk_refuse(world, TK_E_BUDGET, size);
+    }
+    if (history->newest && history->newest->steps == 0) {
+        drop_chapter(history, history->newest);
+    }
+    history_chapter *chapter = place_chapter(history, size);
+    tk_status status = tk_snapshot(world, (char *)chapter + header, size - header);
+    if (status != TK_OK) {
+        empty_history(history);
+        return status;
+    }
+    *chapter = (history_chapter){history->newest, NULL, size, tk_frame(world), 0};
+    *(history->newest ? &history->newest->newer : &history->oldest) = chapter;
+    history->newest = chapter;
+    history->used += size;
+    history->failing = false;
+    return TK_OK;
+}
+
+static void history_before_step(tk_observer *observer) {
+    tk_history *history = (tk_history *)observer;
+    forget_the_future(history);
+    if (!history->newest && !history->failing) {
+        (void)begin_chapter(history);
+    }
+    if (history->newest) {
+        history->newest->inputs[history->newest->steps++] = tk_frame_input_of(history->world);
+    }
+    history->interrupted = tk_interrupts_pending(&history->world->interrupts);
+}
+
+static tk_status history_after_step(tk_observer *observer) {
+    tk_history *history = (tk_history *)observer;
+    bool due = history->newest ? history->newest->steps == history->keyframe_every
+                               : tk_frame(history->world) % history->keyframe_every == 0;
+    if (due || history->interrupted) {
+        (void)begin_chapter(history); /* the game goes on, even with no history */
+    }
+    return TK_OK;
+}
+
+tk_history *tk_history_create(tk_world *world, const tk_history_def *def) {
+    static const char call[] = "tk_history_create";
+    tk_history_def chosen = def ? *def : (tk_history_def){0};
+    uint32_t every = chosen.keyframe_every ? chosen.keyframe_every : DEFAULT_KEYFRAME_EVERY;
+    size_t budget = chosen.budget || chosen.memory ? chosen.budget : DEFAULT_HISTORY_BUDGET;
+    if (!tk_require_idle(world, call)) {
+        return NULL;
+    }
+    if (every > MOST_KEYFRAME_EVERY) {
+        tk_refuse(world, TK_E_OVER_LIMIT, call, "keyframe_every", (size_t)every,
+                  (size_t)MOST_KEYFRAME_EVERY);
+        return NULL;
+    }
+    tk_history plan = {
+        .observer = {.before_step = history_before_step, .after_step = history_after_step},
+        .world = world,
+        .keyframe_every = every};
+    size_t own_size = tk_round_up(sizeof plan, TK_ALIGN);
+    size_t least = own_size + chapter_header_size(&plan) + tk_snapshot_size(world) + 2 * TK_ALIGN;
+    if (budget < least) {
+        tk_refuse(world, TK_E_BUDGET, least);
+        return NULL;
+    }
+    char *memory = chosen.memory;
+#if !TK_BARE_METAL
+    if (!memory && (memory = plan.allocation = malloc(budget)) == NULL) {
+        tk_refuse(world, TK_E_MALLOC, call);
+        return NULL;
+    }
+#else
+    if (!memory) {
+        tk_refuse(world, TK_E_NULL, call, "memory");
+        return NULL;
+    }
+#endif
+    tk_history *history = (tk_history *)(void *)(memory + (-(uintptr_t)memory & (TK_ALIGN - 1)));
+    plan.start = (char *)history + own_size;
+    plan.end = memory + budget;
+    *history = plan;
+    tk_add_observer(world, &history->observer);
+    return history;
+}
+
+void tk_history_destroy(tk_history *history) {
+    if (history && tk_remove_observer(history->world, &history->observer, "tk_history_destroy")) {
+#if !TK_BARE_METAL
+        free(history->allocation);
+#endif
+    }
+}
+
+tk_history_info tk_history_get(const tk_history *history) {
+    if (!history_is_current(history)) {
+        return (tk_history_info){tk_frame(history->world), tk_frame(history->world), 0};
+    }
+    return (tk_history_info){history->oldest->frame,
+                             history->newest->frame + history->newest->steps, history->used};
+}
+
+tk_status tk_history_seek(tk_history *history, uint32_t frame) {
+    tk_world *world = history->world;
+    tk_history_info held = tk_history_get(history);
+    if (!tk_require_idle(world, "tk_history_seek")) {
+        return TK_ERR_STATE;
+    }
+    if (frame < held.oldest || frame > held.newest) {
+        return tk_refuse(world, TK_E_NOT_HELD, (unsigned)frame, (unsigned)held.oldest,
+                         (unsigned)held.newest);
+    }
+    if (history_is_current(history)) {
+        const history_chapter *chapter = history->newest;
+        while (chapter->frame > frame) {
+            chapter = chapter->older;
+        }
+        size_t header = chapter_header_size(history);
+        tk_status status =
+            tk_restore(world, (const char *)chapter + header, chapter->size - header);
+        if (status != TK_OK) {
+            return status;
+        }
+        history->restores = world->restores;
+        for (uint32_t step = 0; step < frame - chapter->frame; step++) {
+            tk_repeat_frame(world, &chapter->inputs[step]);
+        }
+    }
+    if (world->effects_shown == world->effect_count) {
+        world->effects_shown = world->effect_count = 0;
+    }
+    return TK_OK;
+}
+
+uint32_t tk_history_rewind(tk_history *history, uint32_t frames) {
+    uint32_t frame = tk_frame(history->world);
+    uint32_t most = frame - tk_history_get(history).oldest;
+    frames = frames < most ? frames : most;
+    return tk_history_seek(history, frame - frames) == TK_OK ? frames : 0;
+}
+
+tk_status tk_history_mark(tk_history *history) {
+    if (!tk_require_idle(history->world, "tk_history_mark")) {
+        return TK_ERR_STATE;
+    }
+    forget_the_future(history);
+    history->failing = false;
+    return begin_chapter(history);
+}

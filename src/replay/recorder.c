@@ -1,0 +1,273 @@
+#include <stdlib.h>
+
+#include "core/debug/state_visitor.h"
+#include "io/file.h"
+#include "replay_format.h"
+
+/* So that a player that has jumped soon has fields to compare again. */
+#define CHECKS_BETWEEN_WHOLE_PORTRAITS 600
+
+struct tk_recorder {
+    tk_observer observer;
+    tk_world *world;
+    tk_buffer game, setup;
+    uint32_t check_every;
+    bool hashes_only;
+
+    bool begun;
+    const char *fault; /* why it has stopped, or null */
+    uint32_t first_frame, last_frame, loads;
+    tk_time start;
+    tk_frame_input input;      /* of the last frame */
+    tk_buffer changes, checks; /* arrays */
+    tk_buffer portraits;
+    tk_portrait portrait, earlier;
+    uint32_t relative_left; /* how many more portraits may follow from `earlier` */
+    tk_buffer file;
+};
+
+static void require_recorder_memory(tk_recorder *recorder, bool got) {
+    if (!got && !recorder->fault) {
+        recorder->fault = "the system ran out of memory";
+    }
+}
+
+static void record_check(tk_recorder *recorder) {
+    const tk_world *world = recorder->world;
+    tk_replay_check check = {.frame = tk_frame(world), .start = recorder->portraits.size};
+    if (recorder->hashes_only) {
+        check.hash = tk_hash(world);
+    } else {
+        bool whole = recorder->relative_left == 0;
+        tk_portrait spare = recorder->earlier;
+        recorder->earlier = recorder->portrait;
+        recorder->portrait = spare;
+        recorder->relative_left =
+            (whole ? CHECKS_BETWEEN_WHOLE_PORTRAITS : recorder->relative_left) - 1;
+        require_recorder_memory(recorder,
+                                tk_portrait_take(&recorder->portrait, world,
+                                                 whole ? NULL : &recorder->earlier, false) &&
+                                    tk_portrait_write(&recorder->portrait, &recorder->portraits));
+        check.hash = recorder->portrait.hash;
+        check.kind = whole ? TK_CHECK_WHOLE : TK_CHECK_RELATIVE;
+        check.size = recorder->portraits.size - check.start;
+    }
+    require_recorder_memory(recorder, tk_buffer_append(&recorder->checks, &check, sizeof check));
+}
+
+/* These two count what belongs to the frames up to this one. */
+static size_t changes_through(const tk_recorder *recorder, uint32_t frame) {
+    size_t count = TK_ITEM_COUNT(tk_input_change, recorder->changes);
+    while (count && TK_ITEMS(tk_input_change, recorder->changes)[count - 1].frame > frame) {
+        count--;
+    }
+    return count;
+}
+
+static size_t checks_through(const tk_recorder *recorder, uint32_t frame) {
+    size_t count =
+        frame > recorder->first_frame ? TK_ITEM_COUNT(tk_replay_check, recorder->checks) : 0;
+    while (count && TK_ITEMS(tk_replay_check, recorder->checks)[count - 1].frame > frame) {
+        count--;
+    }
+    return count;
+}
+
+static void cut_recording(tk_recorder *recorder, uint32_t frame) {
+    size_t changes = changes_through(recorder, frame);
+    size_t checks = checks_through(recorder, frame);
+    if (checks < TK_ITEM_COUNT(tk_replay_check, recorder->checks)) {
+        recorder->portraits.size = TK_ITEMS(tk_replay_check, recorder->checks)[checks].start;
+        recorder->checks.size = checks * sizeof(tk_replay_check);
+        recorder->relative_left = 0;
+    }
+    /* A change holds the bits that flipped, so it undoes itself. */
+    for (size_t i = changes; i < TK_ITEM_COUNT(tk_input_change, recorder->changes); i++) {
+        const tk_input_change *change = &TK_ITEMS(tk_input_change, recorder->changes)[i];
+        recorder->input.lanes[change->lane] ^= change->value;
+    }
+    recorder->changes.size = changes * sizeof(tk_input_change);
+}
+
+static const char *fault_in_recording(const tk_recorder *recorder) {
+    uint32_t frame = tk_frame(recorder->world);
+    if (recorder->fault || !recorder->begun) {
+        return recorder->fault;
+    }
+    if (recorder->loads != recorder->world->loads) {
+        return "a save was loaded";
+    }
+    bool inside = frame >= recorder->first_frame && frame <= recorder->last_frame;
+    return inside ? NULL : "the world was restored to a frame outside it";
+}
+
+static void begin_recording(tk_recorder *recorder) {
+    recorder->first_frame = recorder->last_frame = tk_frame(recorder->world);
+    recorder->start = tk_now(recorder->world);
+    recorder->loads = recorder->world->loads;
+}
+
+static void recorder_before_step(tk_observer *observer) {
+    tk_recorder *recorder = (tk_recorder *)observer;
+    uint32_t frame = tk_frame(recorder->world);
+    tk_frame_input input = tk_frame_input_of(recorder->world);
+    if (!recorder->begun) {
+        begin_recording(recorder);
+        recorder->begun = true;
+    }
+    recorder->fault = fault_in_recording(recorder);
+    if (recorder->fault) {
+        return;
+    }
+    cut_recording(recorder, frame);
+    for (uint32_t lane = 0; lane < TK_LANES; lane++) {
+        tk_input_change change = {frame + 1, lane, input.lanes[lane] ^ recorder->input.lanes[lane]};
+        require_recorder_memory(recorder,
+                                !change.value ||
+                                    tk_buffer_append(&recorder->changes, &change, sizeof change));
+    }
+    recorder->input = input;
+    recorder->last_frame = frame + 1;
+    if (frame == recorder->first_frame && recorder->check_every != TK_OFF) {
+        record_check(recorder); /* so that a world that was built wrongly is told so */
+    }
+}
+
+static tk_status recorder_after_step(tk_observer *observer) {
+    tk_recorder *recorder = (tk_recorder *)observer;
+    if (!recorder->fault && recorder->check_every != TK_OFF &&
+        recorder->last_frame % recorder->check_every == 0) {
+        record_check(recorder);
+    }
+    return TK_OK;
+}
+
+tk_recorder *tk_recorder_create(tk_world *world, const tk_recorder_def *def) {
+    static const char call[] = "tk_recorder_create";
+    tk_recorder_def chosen = def ? *def : (tk_recorder_def){0};
+    const char *game = chosen.game ? chosen.game : "";
+    if (chosen.setup_size && !chosen.setup) {
+        tk_refuse(world, TK_E_NULL, call, "setup");
+        return NULL;
+    }
+    tk_recorder *recorder = tk_new_follower(world, sizeof *recorder, call);
+    if (!recorder) {
+        return NULL;
+    }
+    recorder->observer =
+        (tk_observer){.before_step = recorder_before_step, .after_step = recorder_after_step};
+    recorder->world = world;
+    recorder->check_every = chosen.check_every ? chosen.check_every : 1;
+    recorder->hashes_only = chosen.hashes_only;
+    tk_add_observer(world, &recorder->observer);
+    if (!tk_buffer_append(&recorder->game, game, tk_size_of_text(game)) ||
+        !tk_buffer_append(&recorder->setup, chosen.setup, chosen.setup_size)) {
+        tk_recorder_destroy(recorder);
+        tk_refuse(world, TK_E_MALLOC, call);
+        return NULL;
+    }
+    return recorder;
+}
+
+void tk_recorder_destroy(tk_recorder *recorder) {
+    if (!recorder ||
+        !tk_remove_observer(recorder->world, &recorder->observer, "tk_recorder_destroy")) {
+        return;
+    }
+    tk_buffer *buffers[] = {&recorder->game,   &recorder->setup,     &recorder->changes,
+                            &recorder->checks, &recorder->portraits, &recorder->file};
+    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
+        tk_buffer_free(buffers[i]);
+    }
+    tk_portrait_free(&recorder->portrait);
+    tk_portrait_free(&recorder->earlier);
+    free(recorder);
+}
+
+static void write_replay_head(const tk_recorder *recorder, tk_writer *out) {
+    const tk_world *world = recorder->world;
+    size_t section = tk_begin_section(out, "HEAD");
+    tk_emit_text(out, (const char *)recorder->game.bytes);
+    tk_emit_number(out, world->frame.num);
+    tk_emit_number(out, world->frame.den);
+    tk_emit_number(out, world->seed);
+    tk_emit_number(out, recorder->start);
+    tk_emit_number(out, recorder->first_frame);
+    tk_emit_number(out, tk_frame(world));
+    tk_emit_number(out, (uint32_t)recorder->setup.size);
+    tk_emit_bytes(out, recorder->setup.bytes, recorder->setup.size);
+    tk_end_section(out, section);
+}
+
+static void write_replay_input(const tk_recorder *recorder, tk_writer *out) {
+    const tk_input_change *changes = TK_ITEMS(const tk_input_change, recorder->changes);
+    size_t count = changes_through(recorder, tk_frame(recorder->world));
+    size_t section = tk_begin_section(out, "INPT");
+    for (size_t i = 0; i < count; i++) {
+        tk_emit_number(out, changes[i].frame - (i ? changes[i - 1].frame : recorder->first_frame));
+        tk_emit_number(out, changes[i].lane);
+        tk_emit_number(out, changes[i].value);
+    }
+    tk_end_section(out, section);
+}
+
+static void write_replay_checks(const tk_recorder *recorder, tk_writer *out) {
+    const tk_replay_check *checks = TK_ITEMS(const tk_replay_check, recorder->checks);
+    size_t count = checks_through(recorder, tk_frame(recorder->world));
+    size_t section = tk_begin_section(out, "chck");
+    tk_emit_number(out, TK_DESCRIPTION_VERSION);
+    for (size_t i = 0; i < count; i++) {
+        tk_emit_number(out, checks[i].frame - (i ? checks[i - 1].frame : recorder->first_frame));
+        tk_emit_word(out, checks[i].hash);
+        tk_emit_number(out, checks[i].kind);
+        if (checks[i].kind != TK_CHECK_HASH) {
+            tk_emit_number(out, (uint32_t)checks[i].size);
+            tk_emit_bytes(out, recorder->portraits.bytes + checks[i].start, checks[i].size);
+        }
+    }
+    tk_end_section(out, section);
+}
+
+static size_t write_replay(const tk_recorder *recorder, tk_writer *out) {
+    tk_begin_file(out, &TK_REPLAY_FORMAT);
+    write_replay_head(recorder, out);
+    write_replay_input(recorder, out);
+    write_replay_checks(recorder, out);
+    tk_end_file(out);
+    return out->size;
+}
+
+static tk_status finish_replay(tk_recorder *recorder, const char *call) {
+    tk_world *world = recorder->world;
+    if (!tk_require_idle(world, call)) {
+        return TK_ERR_STATE;
+    }
+    if (!recorder->begun) {
+        begin_recording(recorder);
+    }
+    const char *fault = fault_in_recording(recorder);
+    size_t size = fault ? 0 : write_replay(recorder, &(tk_writer){0});
+    if (fault || size > TK_LARGEST_FILE) {
+        return tk_refuse(world, TK_E_RECORDING, call, fault ? fault : "it is over 2 GiB");
+    }
+    recorder->file.size = 0;
+    if (!tk_buffer_reserve(&recorder->file, size)) {
+        return tk_refuse(world, TK_E_MALLOC, call);
+    }
+    (void)write_replay(recorder, &recorder->file);
+    return TK_OK;
+}
+
+const void *tk_recorder_bytes(tk_recorder *recorder, size_t *size) {
+    bool finished = finish_replay(recorder, "tk_recorder_bytes") == TK_OK;
+    if (size) {
+        *size = finished ? recorder->file.size : 0;
+    }
+    return finished ? recorder->file.bytes : NULL;
+}
+
+tk_status tk_recorder_write(tk_recorder *recorder, const char *path) {
+    static const char call[] = "tk_recorder_write";
+    tk_status status = finish_replay(recorder, call);
+    return status == TK_OK ? tk_replace_file(recorder->world, path, &recorder->file, call) : status;
+}

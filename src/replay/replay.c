@@ -1,0 +1,228 @@
+#include <stdlib.h>
+
+#include "core/base/duration.h"
+#include "core/debug/state_visitor.h"
+#include "io/file.h"
+#include "replay_format.h"
+
+struct tk_replay {
+    tk_buffer file;
+    tk_replay_info info;
+    tk_buffer changes, checks; /* arrays */
+
+    /* The input with this many changes made. */
+    tk_frame_input input;
+    size_t changes_made;
+
+    tk_portrait portrait, earlier;
+    const tk_replay_check *portrayed; /* whose portrait that is, or null */
+    tk_difference difference;
+    bool has_difference;
+};
+
+static const char replay_open_call[] = "tk_replay_open";
+
+static bool read_replay_head(tk_replay_info *info, tk_reader in) {
+    info->game = tk_fetch_text(&in);
+    info->frame.num = tk_fetch_number(&in);
+    info->frame.den = tk_fetch_number(&in);
+    info->seed = tk_fetch_number(&in);
+    info->start = tk_fetch_number(&in);
+    info->first_frame = tk_fetch_number(&in);
+    info->last_frame = tk_fetch_number(&in);
+    info->setup_size = tk_fetch_number(&in);
+    info->setup = tk_fetch_bytes(&in, info->setup_size);
+    return !in.failed && !in.left && info->first_frame <= info->last_frame && info->frame.num &&
+           !tk_duration_fault(info->frame);
+}
+
+static uint32_t fetch_later_frame(tk_reader *in, const tk_replay_info *info, uint32_t frame) {
+    uint32_t gap = tk_fetch_number(in);
+    in->failed |= gap > info->last_frame - frame;
+    return frame + gap;
+}
+
+/* The arrays have room, since no entry is shorter than three bytes. */
+static bool read_replay_input(tk_replay *replay, tk_reader in) {
+    tk_input_change change = {.frame = replay->info.first_frame};
+    while (in.left && !in.failed) {
+        change.frame = fetch_later_frame(&in, &replay->info, change.frame);
+        change.lane = tk_fetch_number(&in);
+        change.value = tk_fetch_number(&in);
+        in.failed |= change.lane >= TK_LANES || change.frame == replay->info.first_frame;
+        tk_emit_bytes(&replay->changes, &change, in.failed ? 0 : sizeof change);
+    }
+    return !in.failed;
+}
+
+static tk_status read_replay_checks(tk_replay *replay, tk_reader in) {
+    tk_replay_check check = {.frame = replay->info.first_frame};
+    if (tk_fetch_number(&in) != TK_DESCRIPTION_VERSION) {
+        return TK_OK;
+    }
+    while (in.left) {
+        uint32_t before = check.frame;
+        check.frame = fetch_later_frame(&in, &replay->info, before);
+        check.hash = tk_fetch_word(&in);
+        check.kind = tk_fetch_number(&in);
+        check.size = check.kind == TK_CHECK_HASH ? 0 : tk_fetch_number(&in);
+        check.start = (size_t)(in.at - replay->file.bytes);
+        if (!tk_fetch_bytes(&in, check.size) || check.kind > TK_CHECK_RELATIVE ||
+            (replay->info.checked && check.frame == before)) {
+            return TK_ERR_FORMAT;
+        }
+        if (!tk_buffer_append(&replay->checks, &check, sizeof check)) {
+            return TK_ERR_CAPACITY;
+        }
+        replay->info.checked = true;
+    }
+    return TK_OK;
+}
+
+static bool parse_replay(tk_replay *replay, const char *game, const tk_world_def *listener) {
+    char fault[TK_MESSAGE_SIZE];
+    tk_reader sections;
+    if (!tk_open_file(&TK_REPLAY_FORMAT, replay->file.bytes, replay->file.size, &sections, fault)) {
+        tk_refuse_def(listener, TK_E_BAD_REPLAY, fault);
+        return false;
+    }
+    tk_reader input = tk_find_section(sections, "INPT");
+    tk_status status = TK_ERR_FORMAT;
+    if (input.left / 3 > SIZE_MAX / sizeof(tk_input_change) ||
+        !tk_buffer_reserve(&replay->changes, input.left / 3 * sizeof(tk_input_change))) {
+        status = TK_ERR_CAPACITY;
+    } else if (read_replay_head(&replay->info, tk_find_section(sections, "HEAD")) &&
+               read_replay_input(replay, input)) {
+        status = read_replay_checks(replay, tk_find_section(sections, "chck"));
+    }
+    if (status == TK_ERR_CAPACITY) {
+        tk_refuse_def(listener, TK_E_MALLOC, replay_open_call);
+    } else if (status != TK_OK) {
+        tk_refuse_def(listener, TK_E_BAD_REPLAY, "the replay is damaged: a value is out of range");
+    } else if (game && !tk_same_text(game, replay->info.game)) {
+        tk_refuse_def(listener, TK_E_OTHER_GAME, replay->info.game, game);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+tk_replay *tk_replay_open(const tk_replay_def *def) {
+    tk_world_def listener = {.on_error = def ? def->on_error : NULL};
+    if (!def || (!def->path && !def->bytes)) {
+        tk_refuse_def(&listener, TK_E_NULL, replay_open_call, def ? "path" : "def");
+        return NULL;
+    }
+    tk_replay *replay = calloc(1, sizeof *replay);
+    const char *cause = NULL;
+    if (!replay || (!def->path && !tk_buffer_append(&replay->file, def->bytes, def->size))) {
+        tk_refuse_def(&listener, TK_E_MALLOC, replay_open_call);
+    } else if (def->path && (cause = tk_read_whole_file(def->path, &replay->file)) != NULL) {
+        tk_refuse_def(&listener, TK_E_FILE, replay_open_call, "read", def->path, cause);
+    } else if (parse_replay(replay, def->game, &listener)) {
+        return replay;
+    }
+    tk_replay_close(replay);
+    return NULL;
+}
+
+void tk_replay_close(tk_replay *replay) {
+    if (replay) {
+        tk_buffer_free(&replay->file);
+        tk_buffer_free(&replay->changes);
+        tk_buffer_free(&replay->checks);
+        tk_portrait_free(&replay->portrait);
+        tk_portrait_free(&replay->earlier);
+        free(replay);
+    }
+}
+
+tk_replay_info tk_replay_get(const tk_replay *replay) {
+    return replay->info;
+}
+
+/* A change holds the bits that flipped, so it serves in both directions. */
+static void wind_replay_input(tk_replay *replay, uint32_t frame) {
+    const tk_input_change *changes = TK_ITEMS(const tk_input_change, replay->changes);
+    size_t count = TK_ITEM_COUNT(tk_input_change, replay->changes);
+    size_t made = replay->changes_made;
+    for (; made > 0 && changes[made - 1].frame > frame; made--) {
+        replay->input.lanes[changes[made - 1].lane] ^= changes[made - 1].value;
+    }
+    for (; made < count && changes[made].frame <= frame; made++) {
+        replay->input.lanes[changes[made].lane] ^= changes[made].value;
+    }
+    replay->changes_made = made;
+}
+
+static const tk_replay_check *find_replay_check(const tk_replay *replay, uint32_t frame) {
+    const tk_replay_check *checks = TK_ITEMS(const tk_replay_check, replay->checks);
+    size_t low = 0;
+    size_t high = TK_ITEM_COUNT(tk_replay_check, replay->checks);
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (checks[middle].frame == frame) {
+            return &checks[middle];
+        }
+        *(checks[middle].frame < frame ? &low : &high) = middle + (checks[middle].frame < frame);
+    }
+    return NULL;
+}
+
+static tk_status check_replay_frame(tk_replay *replay, const tk_world *world) {
+    const tk_replay_check *check = find_replay_check(replay, tk_frame(world));
+    if (!check || replay->has_difference) {
+        return TK_OK;
+    }
+    bool follows =
+        check->kind == TK_CHECK_RELATIVE && replay->portrayed && replay->portrayed + 1 == check;
+    tk_portrait spare = replay->earlier;
+    replay->earlier = replay->portrait;
+    replay->portrait = spare;
+    const tk_portrait *earlier = follows ? &replay->earlier : NULL;
+    bool portrayed = (follows || check->kind == TK_CHECK_WHOLE) &&
+                     tk_portrait_take(&replay->portrait, world, earlier, false);
+    uint32_t hash = portrayed ? replay->portrait.hash : tk_hash(world);
+    replay->portrayed = portrayed ? check : NULL;
+    if (hash == check->hash) {
+        return TK_OK;
+    }
+    tk_reader written = {replay->file.bytes + check->start, check->size, false};
+    if (!portrayed ||
+        tk_portrait_matches(&replay->portrait, earlier, written, &replay->difference)) {
+        replay->difference =
+            (tk_difference){.field = "the hash", .expected = check->hash, .actual = hash};
+    }
+    replay->difference.frame = check->frame;
+    replay->has_difference = true;
+    return tk_report_difference(world, &replay->difference, "replay",
+                                check->frame == replay->info.first_frame
+                                    ? "; the world was not built as it was for the recording"
+                                    : "");
+}
+
+tk_status tk_replay_step(tk_replay *replay, tk_world *world) {
+    const tk_replay_info *info = &replay->info;
+    uint32_t frame = tk_frame(world);
+    if (!tk_require_idle(world, "tk_replay_step")) {
+        return TK_ERR_STATE;
+    }
+    if (frame < info->first_frame || frame >= info->last_frame) {
+        return tk_refuse(world, TK_E_OUTSIDE_REPLAY, (unsigned)frame, (unsigned)info->first_frame,
+                         (unsigned)info->last_frame);
+    }
+    wind_replay_input(replay, frame + 1);
+    tk_status entered = tk_set_frame_input(world, &replay->input);
+    tk_status before = frame == info->first_frame ? check_replay_frame(replay, world) : TK_OK;
+    tk_status stepped = tk_step(world);
+    tk_status after = check_replay_frame(replay, world);
+    return before != TK_OK ? before : after != TK_OK ? after : entered != TK_OK ? entered : stepped;
+}
+
+bool tk_replay_over(const tk_replay *replay, const tk_world *world) {
+    return tk_frame(world) >= replay->info.last_frame;
+}
+
+const tk_difference *tk_replay_difference(const tk_replay *replay) {
+    return replay->has_difference ? &replay->difference : NULL;
+}

@@ -1,0 +1,288 @@
+#include <stdlib.h>
+
+#include "step_observer.h"
+
+#define DEFAULT_ROLLBACK_FRAMES 8
+#define DEFAULT_CHECKPOINT_EVERY 60
+
+/* A power of two above the lead, with room for the confirmed frame itself. */
+#define INPUT_RING (2 * TK_MAX_INPUT_LEAD)
+
+typedef struct rollback_input {
+    tk_frame_input input; /* real, or as it was last guessed */
+    uint32_t known;       /* a bit for each lane */
+} rollback_input;
+
+/* A frame that has been run, but not confirmed. */
+typedef struct rollback_frame {
+    tk_buffer before;  /* a snapshot, unless its input was certain */
+    tk_buffer effects; /* those handed out so far or, if they are held back, its last run's */
+    uint32_t hash;
+} rollback_frame;
+
+struct tk_rollback {
+    tk_world *world;
+    tk_rollback_def def;
+    tk_rollback_info info;
+    uint32_t all_known;
+    uint32_t frame, restores; /* the world's, unless something else has moved it */
+    uint32_t complete;        /* the last frame up to which all input is known */
+    tk_buffer effects;
+    rollback_input inputs[INPUT_RING];
+    rollback_frame frames[]; /* max_frames and one */
+};
+
+static rollback_input *rollback_input_at(tk_rollback *rollback, uint32_t frame) {
+    return &rollback->inputs[frame % INPUT_RING];
+}
+
+static rollback_frame *rollback_frame_at(tk_rollback *rollback, uint32_t frame) {
+    return &rollback->frames[frame % (rollback->def.max_frames + 1)];
+}
+
+tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def) {
+    static const char call[] = "tk_rollback_create";
+    tk_rollback_def chosen = def ? *def : (tk_rollback_def){0};
+    chosen.players = chosen.players ? chosen.players : 2;
+    chosen.max_frames = chosen.max_frames ? chosen.max_frames : DEFAULT_ROLLBACK_FRAMES;
+    chosen.hash_every = chosen.hash_every ? chosen.hash_every : DEFAULT_CHECKPOINT_EVERY;
+    if (chosen.players < 1 || chosen.players > TK_PLAYER_COUNT) {
+        tk_refuse(world, TK_E_ROLLBACK_PLAYERS, chosen.players, TK_PLAYER_COUNT);
+        return NULL;
+    }
+    if (chosen.max_frames > TK_MAX_ROLLBACK_FRAMES) {
+        tk_refuse(world, TK_E_OVER_LIMIT, call, "max_frames", (size_t)chosen.max_frames,
+                  (size_t)TK_MAX_ROLLBACK_FRAMES);
+        return NULL;
+    }
+    tk_rollback *rollback = tk_new_follower(
+        world, sizeof *rollback + (chosen.max_frames + 1) * sizeof(rollback_frame), call);
+    if (rollback) {
+        rollback->world = world;
+        rollback->def = chosen;
+        rollback->all_known = (1U << chosen.players) - 1;
+        rollback->all_known |= chosen.stage_input ? 1U << TK_STAGE_LANE : 0;
+        rollback->frame = rollback->complete = rollback->info.confirmed = tk_frame(world);
+        rollback->restores = world->restores;
+        rollback_input_at(rollback, rollback->frame)->input = tk_frame_input_of(world);
+    }
+    return rollback;
+}
+
+void tk_rollback_destroy(tk_rollback *rollback) {
+    if (!rollback) {
+        return;
+    }
+    for (uint32_t i = 0; i <= rollback->def.max_frames; i++) {
+        tk_buffer_free(&rollback->frames[i].before);
+        tk_buffer_free(&rollback->frames[i].effects);
+    }
+    tk_buffer_free(&rollback->effects);
+    free(rollback);
+}
+
+/* This bit of `known` is set if the frame was run with a guess that has since proved wrong. */
+#define MISGUESSED (1U << TK_LANES)
+
+static bool all_input_known(tk_rollback *rollback, uint32_t frame) {
+    return (rollback_input_at(rollback, frame)->known & ~MISGUESSED) == rollback->all_known;
+}
+
+tk_status tk_rollback_set_input(tk_rollback *rollback, int player, uint32_t frame,
+                                uint32_t buttons) {
+    tk_world *world = rollback->world;
+    uint32_t confirmed = rollback->info.confirmed;
+    if (!tk_require_idle(world, "tk_rollback_set_input")) {
+        return TK_ERR_STATE;
+    }
+    if (player < 0 || player >= TK_LANES || !(rollback->all_known >> player & 1)) {
+        return tk_refuse(world, TK_E_PLAYER, player, rollback->def.players - 1);
+    }
+    if (frame <= confirmed) {
+        return TK_OK;
+    }
+    if (frame - confirmed > TK_MAX_INPUT_LEAD) {
+        return tk_refuse(world, TK_E_INPUT_LEAD, (unsigned)frame, TK_MAX_INPUT_LEAD,
+                         (unsigned)confirmed);
+    }
+    rollback_input *entry = rollback_input_at(rollback, frame);
+    if (entry->input.lanes[player] != buttons) {
+        if (entry->known >> player & 1) {
+            return tk_refuse(world, TK_E_INPUT_CHANGED, player, (unsigned)frame);
+        }
+        entry->known |= frame <= rollback->frame ? MISGUESSED : 0;
+    }
+    entry->input.lanes[player] = buttons;
+    entry->known |= 1U << player;
+    while (all_input_known(rollback, rollback->complete + 1)) {
+        rollback->complete++;
+    }
+    return TK_OK;
+}
+
+bool tk_rollback_ready(const tk_rollback *rollback) {
+    return rollback->frame < rollback->complete + rollback->def.max_frames;
+}
+
+static void guess_missing_input(tk_rollback *rollback, uint32_t frame) {
+    const tk_frame_input *earlier = &rollback_input_at(rollback, frame - 1)->input;
+    rollback_input *entry = rollback_input_at(rollback, frame);
+    entry->known &= ~MISGUESSED;
+    for (int lane = 0; lane < TK_LANES; lane++) {
+        uint32_t guess = lane == TK_STAGE_LANE ? 0 : earlier->lanes[lane];
+        if (entry->known >> lane & 1) {
+            continue;
+        }
+        if (lane < rollback->def.players && rollback->def.predict) {
+            guess = rollback->def.predict(rollback->world, lane, guess);
+        }
+        entry->input.lanes[lane] = guess;
+    }
+}
+
+static bool same_effect(const tk_effect *a, const tk_effect *b) {
+    return a->at == b->at && a->kind == b->kind && a->value == b->value;
+}
+
+/* Those that this run has matched gather at the front, so that none is matched twice. */
+static bool hand_out_new_effects(tk_rollback *rollback, tk_buffer *given) {
+    size_t count = 0;
+    const tk_effect *effects = tk_effects(rollback->world, &count);
+    if (!tk_buffer_reserve(given, count * sizeof *effects) ||
+        !tk_buffer_reserve(&rollback->effects, count * sizeof *effects)) {
+        return false;
+    }
+    tk_effect *old = TK_ITEMS(tk_effect, *given);
+    for (size_t i = 0; i < count; i++) {
+        size_t match = i;
+        while (match < TK_ITEM_COUNT(tk_effect, *given) && !same_effect(&old[match], &effects[i])) {
+            match++;
+        }
+        if (match == TK_ITEM_COUNT(tk_effect, *given)) {
+            tk_emit_bytes(given, &effects[i], sizeof *effects);
+            tk_emit_bytes(&rollback->effects, &effects[i], sizeof *effects);
+        }
+        old[match] = old[i];
+        old[i] = effects[i];
+    }
+    return true;
+}
+
+static bool collect_effects(tk_rollback *rollback, rollback_frame *frame) {
+    if (!rollback->def.confirmed_effects) {
+        return hand_out_new_effects(rollback, &frame->effects);
+    }
+    size_t count = 0;
+    const tk_effect *effects = tk_effects(rollback->world, &count);
+    frame->effects.size = 0;
+    return tk_buffer_append(&frame->effects, effects, count * sizeof *effects);
+}
+
+static bool is_checkpoint(const tk_rollback *rollback, uint32_t frame) {
+    return rollback->def.hash_every != TK_OFF && frame % rollback->def.hash_every == 0;
+}
+
+static tk_status first_failure(tk_status earlier, tk_status later) {
+    return earlier != TK_OK ? earlier : later;
+}
+
+/* If there is no snapshot to be had, the frame is not run. */
+static tk_status run_rollback_frame(tk_rollback *rollback, const char *call) {
+    tk_world *world = rollback->world;
+    uint32_t number = tk_frame(world) + 1;
+    rollback_frame *frame = rollback_frame_at(rollback, number);
+    tk_status status =
+        number > rollback->complete ? tk_buffer_snapshot(&frame->before, world, call) : TK_OK;
+    if (status != TK_OK) {
+        return status;
+    }
+    guess_missing_input(rollback, number);
+    tk_frame_input input = rollback_input_at(rollback, number)->input;
+    if (!rollback->def.stage_input) {
+        input.lanes[TK_STAGE_LANE] = tk_stage_input(world);
+    }
+    status = tk_set_frame_input(world, &input);
+    status =
+        first_failure(status, number <= rollback->frame ? tk_step_again(world) : tk_step(world));
+    frame->hash = is_checkpoint(rollback, number) ? tk_hash(world) : 0;
+    return collect_effects(rollback, frame) ? status : tk_refuse(world, TK_E_MALLOC, call);
+}
+
+static tk_status correct_guesses(tk_rollback *rollback, const char *call) {
+    tk_world *world = rollback->world;
+    uint32_t wrong = rollback->info.confirmed + 1;
+    while (wrong <= rollback->frame && !(rollback_input_at(rollback, wrong)->known & MISGUESSED)) {
+        wrong++;
+    }
+    if (wrong > rollback->frame) {
+        return TK_OK;
+    }
+    const tk_buffer *snapshot = &rollback_frame_at(rollback, wrong)->before;
+    tk_status status = tk_restore(world, snapshot->bytes, snapshot->size);
+    rollback->restores = world->restores;
+    rollback->info.rollbacks++;
+    for (; wrong <= rollback->frame && tk_frame(world) + 1 == wrong; wrong++) {
+        status = first_failure(status, run_rollback_frame(rollback, call));
+        rollback->info.frames_run_again++;
+    }
+    return status;
+}
+
+static tk_status confirm_frames(tk_rollback *rollback, const char *call) {
+    tk_rollback_info *info = &rollback->info;
+    while (info->confirmed < rollback->complete && info->confirmed < tk_frame(rollback->world)) {
+        rollback_frame *frame = rollback_frame_at(rollback, info->confirmed + 1);
+        if (rollback->def.confirmed_effects &&
+            !tk_buffer_append(&rollback->effects, frame->effects.bytes, frame->effects.size)) {
+            return tk_refuse(rollback->world, TK_E_MALLOC, call);
+        }
+        frame->effects.size = 0;
+        rollback_input_at(rollback, ++info->confirmed)->known = 0;
+        if (is_checkpoint(rollback, info->confirmed)) {
+            info->checkpoint = info->confirmed;
+            info->hash = frame->hash;
+        }
+    }
+    return TK_OK;
+}
+
+static tk_status drive_rollback(tk_rollback *rollback, bool advance, const char *call) {
+    tk_world *world = rollback->world;
+    if (!tk_require_idle(world, call)) {
+        return TK_ERR_STATE;
+    }
+    rollback->effects.size = 0;
+    if (tk_frame(world) != rollback->frame || world->restores != rollback->restores) {
+        return tk_refuse(world, TK_E_WORLD_MOVED, call);
+    }
+    if (advance && !tk_rollback_ready(rollback)) {
+        return tk_refuse(world, TK_E_STALLED, (unsigned)rollback->complete + 1);
+    }
+    tk_status status = correct_guesses(rollback, call);
+    status = first_failure(status, confirm_frames(rollback, call));
+    if (advance && tk_frame(world) == rollback->frame) {
+        status = first_failure(status, run_rollback_frame(rollback, call));
+        rollback->frame = tk_frame(world);
+        status = first_failure(status, confirm_frames(rollback, call));
+    }
+    return status;
+}
+
+tk_status tk_rollback_step(tk_rollback *rollback) {
+    return drive_rollback(rollback, true, "tk_rollback_step");
+}
+
+tk_status tk_rollback_settle(tk_rollback *rollback) {
+    return drive_rollback(rollback, false, "tk_rollback_settle");
+}
+
+const tk_effect *tk_rollback_effects(const tk_rollback *rollback, size_t *count) {
+    if (count) {
+        *count = TK_ITEM_COUNT(tk_effect, rollback->effects);
+    }
+    return TK_ITEMS(const tk_effect, rollback->effects);
+}
+
+tk_rollback_info tk_rollback_get(const tk_rollback *rollback) {
+    return rollback->info;
+}

@@ -1,0 +1,34 @@
+/* A world's description, kept so that another run can be compared with it, field by field.
+ *
+ * A portrait is written as its differences from a guess: that each object is still there, and each
+ * field has changed by as much as it did last time. So steady motion costs almost nothing. */
+#ifndef TICKLET_REPLAY_STATE_DIFF_H
+#define TICKLET_REPLAY_STATE_DIFF_H
+
+#include "io/buffer.h"
+
+typedef struct tk_portrait {
+    tk_buffer objects, fields;
+    uint32_t hash; /* tk_hash, if it has no extras */
+} tk_portrait;
+
+/* With `extras`, it also holds the step's effects, and tk_state unless hash_state covers that.
+ * `earlier` may be null. False if there is no memory. */
+bool tk_portrait_take(tk_portrait *portrait, const tk_world *world, const tk_portrait *earlier,
+                      bool extras);
+
+/* Appends it. False if there is no memory. */
+bool tk_portrait_write(const tk_portrait *portrait, tk_buffer *out);
+
+/* Compares it with one that was written after the same earlier portrait. False if they differ, and
+ * then it fills in all but the frame. `earlier` may be null. */
+bool tk_portrait_matches(const tk_portrait *portrait, const tk_portrait *earlier, tk_reader written,
+                         tk_difference *difference);
+
+void tk_portrait_free(tk_portrait *portrait);
+
+/* Tells on_error, in the name of `who`, and returns TK_ERR_DESYNC. */
+tk_status tk_report_difference(const tk_world *world, const tk_difference *difference,
+                               const char *who, const char *advice);
+
+#endif

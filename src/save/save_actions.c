@@ -1,0 +1,207 @@
+/* Tweens, paths and all else that is under way for entities, and the ties of their layer. */
+#include "archive.h"
+#include "entity/action_types.h"
+
+_Static_assert(TK_CONCERNS_X == 1 && TK_CONCERNS_Y == 2 && TK_CONCERNS_HEIGHT == 4 &&
+                   TK_CONCERNS_FACING == 8 && TK_CONCERNS_OPACITY == 16,
+               "saves hold these numbers");
+
+static void pass_vec(tk_archive *archive, tk_vec *vec) {
+    tk_archive_i32(archive, &vec->x);
+    tk_archive_i32(archive, &vec->y);
+}
+
+static void pass_leg(tk_archive *archive, tk_leg *leg) {
+    tk_archive_u32(archive, &leg->start);
+    leg->length = tk_pass_up_to(archive, leg->length, TK_MAX_JIFFIES, "length");
+    leg->reciprocal = leg->length ? 0xFFFFFFFFU / leg->length : 0;
+}
+
+static void pass_tween(tk_archive *archive, tk_action *action) {
+    tk_tween_action *tween = (tk_tween_action *)action;
+    action->concerns =
+        (uint8_t)tk_pass_up_to(archive, action->concerns, TK_CONCERNS_OPACITY, "property");
+    pass_leg(archive, &tween->leg);
+    pass_vec(archive, &tween->from);
+    pass_vec(archive, &tween->to);
+    tween->ease = (uint8_t)tk_pass_up_to(archive, tween->ease, TK_EASE_IN_OUT_BOUNCE, "ease");
+    tk_pass_stride(archive, &tween->period, &tween->slack);
+}
+
+static void pass_path(tk_archive *archive, tk_action *action) {
+    tk_path_action *path = (tk_path_action *)action;
+    pass_leg(archive, &path->leg);
+    pass_vec(archive, &path->before);
+    pass_vec(archive, &path->from);
+    for (size_t i = 0; i < sizeof path->curve / sizeof *path->curve; i++) {
+        pass_vec(archive, &path->curve[i]);
+    }
+    tk_archive_i32(archive, &path->speed);
+    tk_archive_u32(archive, &path->slack);
+    tk_archive_u16(archive, &path->goal);
+    tk_archive_bool(archive, &path->smooth);
+    tk_archive_bool(archive, &path->loop);
+    tk_archive_bool(archive, &path->turn);
+    for (size_t i = 0; i < path->count; i++) {
+        pass_vec(archive, &path->points[i]);
+    }
+    (void)tk_insist(archive, path->speed > 0 && path->goal < path->count, "path");
+}
+
+static void pass_hit_watch(tk_archive *archive, tk_action *action) {
+    tk_hit_watch *watch = (tk_hit_watch *)action;
+    tk_archive_u32(archive, &watch->kinds);
+    TK_ARCHIVE_HANDLE(archive, watch->hit.other);
+    tk_archive_u16(archive, &watch->hit.kind);
+    tk_archive_u16(archive, &watch->hit.tag);
+    tk_archive_u32(archive, &watch->hit.count);
+    tk_archive_i32(archive, &watch->hit.damage);
+}
+
+static void pass_asset(tk_archive *archive, uint16_t *asset) {
+    *asset = (uint16_t)tk_pass_up_to(archive, *asset, TK_MAX_ASSETS - 1, "asset");
+    if (archive->loading && !tk_count_hold(archive->world, *asset)) {
+        tk_archive_refuse(archive, TK_ERR_CAPACITY, "no room to count assets; raise heap_size");
+    }
+}
+
+static void pass_entity_hold(tk_archive *archive, tk_action *action) {
+    pass_asset(archive, &((tk_entity_hold *)action)->asset);
+}
+
+static void pass_beat_clock(tk_archive *archive, tk_action *action) {
+    tk_beat_clock *clock = (tk_beat_clock *)action;
+    tk_pass_stride(archive, &clock->period, &clock->slack);
+    tk_archive_u32(archive, &clock->count);
+    tk_archive_u32(archive, &clock->beats_per_bar);
+    tk_archive_u32(archive, &clock->beats_to_bar);
+    tk_pass_waiters(archive, &clock->bar_waiters, TK_STATE_LAYER);
+    (void)tk_insist(archive, clock->period.whole > 0, "beat");
+}
+
+/* A save holds the index, so new kinds go at the end. */
+static const struct saved_action {
+    const tk_action_kind *kind;
+    size_t size;
+    uint8_t concerns;
+    void (*pass)(tk_archive *archive, tk_action *action);
+} saved_actions[] = {
+    {&tk_tween_kind, sizeof(tk_tween_action), 0, pass_tween},
+    {&tk_path_kind, sizeof(tk_path_action), TK_CONCERNS_X | TK_CONCERNS_Y, pass_path},
+    {&tk_lifetime_kind, sizeof(tk_action), 0, NULL},
+    {&tk_vanishing_kind, sizeof(tk_action), TK_CONCERNS_ANIMATION, NULL},
+    {&tk_animation_watch_kind, sizeof(tk_action), TK_CONCERNS_ANIMATION, NULL},
+    {&tk_hit_watch_kind, sizeof(tk_hit_watch), TK_CONCERNS_HITS, pass_hit_watch},
+    {&tk_entity_hold_kind, sizeof(tk_entity_hold), 0, pass_entity_hold},
+    {&tk_beat_clock_kind, sizeof(tk_beat_clock), 0, pass_beat_clock}};
+#define SAVED_ACTION_COUNT ((uint32_t)(sizeof saved_actions / sizeof *saved_actions))
+
+/* Its kind, and what that kind holds. A load makes it. */
+static tk_action *pass_action_contents(tk_archive *archive, tk_action *action) {
+    uint32_t index = 0;
+    while (action && saved_actions[index].kind != action->kind) {
+        if (++index == SAVED_ACTION_COUNT) {
+            tk_cannot_save(archive, "holds what a save cannot: a ", action->kind->name);
+            return NULL;
+        }
+    }
+    const struct saved_action *saved =
+        &saved_actions[tk_pass_up_to(archive, index, SAVED_ACTION_COUNT - 1, "action")];
+    uint16_t points = 0;
+    if (saved->kind == &tk_path_kind) {
+        points = action ? ((tk_path_action *)action)->count : 0;
+        tk_archive_u16(archive, &points);
+    }
+    if (!action) {
+        action = tk_archive_take(archive, saved->size + points * sizeof(tk_vec));
+        if (!action) {
+            return NULL;
+        }
+        action->kind = saved->kind;
+        action->concerns = saved->concerns;
+        if (points) {
+            ((tk_path_action *)action)->count = points;
+        }
+    }
+    if (saved->pass) {
+        saved->pass(archive, action);
+    }
+    return tk_going(archive) ? action : NULL;
+}
+
+static tk_action *action_of_tie(tk_tie *tie) {
+    return tie ? TK_CONTAINER(tie, tk_action, tie) : NULL;
+}
+
+/* It outlasts its place in a ring, so it is passed with its task. */
+tk_tie *tk_pass_own_action(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+    if (tk_has_stack(task)) {
+        tk_cannot_save(archive, "is in a wait that cannot start again: ",
+                       tie ? action_of_tie(tie)->kind->name : "");
+        return NULL;
+    }
+    tk_action *action = pass_action_contents(archive, action_of_tie(tie));
+    bool watches =
+        action && (action->kind == &tk_hit_watch_kind || action->kind == &tk_animation_watch_kind);
+    return tk_insist(archive, watches, "wait") ? &action->tie : NULL;
+}
+
+static tk_action *pass_tied_action(tk_archive *archive, const tk_action *action) {
+    const tk_world *world = archive->world;
+    const tk_task_record *task =
+        tk_pass_record(archive, TK_POOL_TASKS, action ? tk_tie_owner(world, &action->tie) : NULL);
+    tk_action *found = action_of_tie(task ? tk_find_tie(world, task, &tk_own_action_kind) : NULL);
+    bool sound = action ? found == action : found && !found->link.home;
+    return tk_insist(archive, sound, "action") ? found : NULL;
+}
+
+tk_link *tk_pass_action(tk_archive *archive, tk_link *link, void *owner) {
+    tk_entity_record *entity = owner;
+    tk_action *action = link ? tk_action_of_link(link) : NULL;
+    action = tk_pass_flag(archive, action && action->tie.link.home)
+                 ? pass_tied_action(archive, action)
+                 : pass_action_contents(archive, action);
+    if (!action ||
+        !tk_insist(archive, !entity == (action->kind == &tk_beat_clock_kind), "action")) {
+        return NULL;
+    }
+    tk_node *node = &action->alarm.node;
+    tk_ref group = entity ? entity->group : tk_pass_group(archive, node->group);
+    if (!link) {
+        if (entity && action->kind->apply) {
+            entity->body.mode |= TK_BODY_DRIVEN;
+        }
+        tk_alarm_init(&action->alarm, action->kind->ring, group, INT32_MAX);
+    }
+    tk_archive_u32(archive, &action->ticket);
+    tk_pass_schedule(archive, node);
+    tk_pass_waiters(archive, &action->waiters, TK_STATE_LAYER);
+    bool sound = node->group == group && (action->kind->ring || !node->record.link.home);
+    return tk_insist(archive, sound, "action") ? &action->link : NULL;
+}
+
+tk_tie *tk_pass_owned_entity(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+    (void)task;
+    tk_entity_record *entity = tk_pass_record(
+        archive, TK_POOL_ENTITIES, tie ? TK_CONTAINER(tie, tk_entity_record, tie) : NULL);
+    return entity ? &entity->tie : NULL;
+}
+
+tk_tie *tk_pass_task_hold(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+    (void)task;
+    tk_task_hold *hold = tie ? (tk_task_hold *)tie : tk_archive_take(archive, sizeof *hold);
+    if (hold) {
+        pass_asset(archive, &hold->asset);
+    }
+    return hold ? &hold->tie : NULL;
+}
+
+/* Its wave has ended, or that wave's task has refused the save. */
+tk_tie *tk_pass_wave_member(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+    tk_wave_member *member = tie ? (tk_wave_member *)tie : tk_archive_take(archive, sizeof *member);
+    if (member) {
+        member->task = tk_ref_of(archive->world, task);
+        tk_archive_u32(archive, &member->index);
+    }
+    return member ? &member->tie : NULL;
+}

@@ -1,0 +1,254 @@
+/* A shortest way bends only at an inner corner of the floor. No convex box has one of its own, so
+ * each lies where the edges of two boxes meet. This is A* over those junctions, which tests a line
+ * of sight only when it would shorten a way. */
+#include "pathfinding.h"
+
+#include "core/state/heap.h"
+#include "core/task/fiber.h"
+
+#define UNREACHED UINT32_MAX
+#define LONGEST_ROUTE 0x7FFFFFFFU /* eight million pixels: no sum of two lengths can wrap */
+
+enum { START_JUNCTION, GOAL_JUNCTION, FIRST_CORNER_JUNCTION };
+
+typedef struct junction {
+    tk_fine point;
+    uint32_t cost, estimate;
+    uint16_t before;
+    bool settled;
+} junction;
+
+typedef struct route_search {
+    tk_world *world;
+    tk_route_plan *plan;
+    junction *junctions;
+    uint16_t count, capacity;
+} route_search;
+
+static bool bounds_near(const tk_walkbox *box, tk_spot spot) {
+    return spot.x >= box->low.x - 1 && spot.x <= box->high.x + 1 && spot.y >= box->low.y - 1 &&
+           spot.y <= box->high.y + 1;
+}
+
+/* Goes from box to box, each time by the one that carries the line furthest. */
+bool tk_floor_is_clear(const tk_world *world, tk_ring floor, tk_fine a, tk_fine b) {
+    int32_t reached = floor ? 0 : TK_WHOLE_LINE;
+    while (reached < TK_WHOLE_LINE) {
+        tk_spot here = tk_spot_of(tk_fine_between(a, b, (uint32_t)reached, TK_WHOLE_LINE));
+        int32_t furthest = reached;
+        TK_EACH_LINK (link, world, floor) {
+            if (bounds_near(tk_box_of_link(link), here)) {
+                tk_stretch stretch = tk_box_clip(tk_box_of_link(link), a, b);
+                furthest = stretch.from <= reached && stretch.to > furthest ? stretch.to : furthest;
+            }
+        }
+        if (furthest == reached) {
+            return false;
+        }
+        reached = furthest;
+    }
+    return true;
+}
+
+static tk_fine nearest_on_floor(const tk_world *world, tk_ring floor, tk_fine point) {
+    tk_fine best = point;
+    uint32_t least = UNREACHED;
+    TK_EACH_LINK (link, world, floor) {
+        if (tk_box_covers(tk_box_of_link(link), point)) {
+            return point;
+        }
+    }
+    TK_EACH_LINK (link, world, floor) {
+        tk_fine candidate = tk_box_nearest(tk_box_of_link(link), point);
+        uint32_t distance = tk_fine_distance(candidate, point);
+        if (distance < least) {
+            least = distance;
+            best = candidate;
+        }
+    }
+    return best;
+}
+
+static void *take_for_plan(route_search *search, size_t size) {
+    void *block = tk_heap_take(search->world, size);
+    search->plan->lacking = block ? 0 : size;
+    return block;
+}
+
+static bool add_junction(route_search *search, tk_fine point) {
+    if (search->count == FIRST_CORNER_JUNCTION + TK_MAX_JUNCTIONS) {
+        search->plan->too_intricate = true;
+        return false;
+    }
+    if (search->count == search->capacity) {
+        uint16_t capacity = (uint16_t)(search->capacity + search->capacity / 2 + 8);
+        junction *grown = take_for_plan(search, capacity * sizeof *grown);
+        if (!grown) {
+            return false;
+        }
+        if (search->junctions) {
+            tk_copy(grown, search->junctions, search->count * sizeof *grown);
+            tk_heap_give(search->world, search->junctions);
+        }
+        search->junctions = grown;
+        search->capacity = capacity;
+    }
+    search->junctions[search->count++] = (junction){.point = point, .cost = UNREACHED};
+    return true;
+}
+
+static bool is_new_junction(const route_search *search, tk_fine point) {
+    TK_EACH_LINK (link, search->world, search->plan->floor) {
+        if (tk_box_buries(tk_box_of_link(link), point)) {
+            return false;
+        }
+    }
+    for (size_t i = search->count; i > FIRST_CORNER_JUNCTION; i--) {
+        if (tk_same_fine(search->junctions[i - 1].point, point)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool add_junctions_of(route_search *search, const tk_walkbox *a, const tk_walkbox *b) {
+    if (a->low.x > b->high.x || b->low.x > a->high.x || a->low.y > b->high.y ||
+        b->low.y > a->high.y) {
+        return true;
+    }
+    for (size_t i = 0; i < a->count; i++) {
+        for (size_t j = 0; j < b->count; j++) {
+            tk_fine point;
+            if (tk_edges_meet(a, i, b, j, &point) && is_new_junction(search, point) &&
+                !add_junction(search, point)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_all_junctions(route_search *search) {
+    const tk_world *world = search->world;
+    TK_EACH_LINK (link, world, search->plan->floor) {
+        for (tk_link *later = tk_ring_next(world, link); later;
+             later = tk_ring_next(world, later)) {
+            if (!add_junctions_of(search, tk_box_of_link(link), tk_box_of_link(later))) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void try_leg(const route_search *search, uint16_t from, junction *to) {
+    const junction *origin = &search->junctions[from];
+    uint32_t cost = origin->cost + tk_fine_distance(origin->point, to->point);
+    if (cost < to->cost && cost <= LONGEST_ROUTE &&
+        tk_floor_is_clear(search->world, search->plan->floor, origin->point, to->point)) {
+        to->cost = cost;
+        to->before = from;
+    }
+}
+
+/* Ends at the goal or, if there is no way, with all that can be reached settled. */
+static void settle_junctions(const route_search *search) {
+    junction *all = search->junctions;
+    for (size_t i = 0; i < search->count; i++) {
+        all[i].estimate = tk_fine_distance(all[i].point, all[GOAL_JUNCTION].point);
+    }
+    for (uint16_t next = START_JUNCTION; next != GOAL_JUNCTION;) {
+        uint16_t current = next;
+        uint32_t least = UNREACHED;
+        all[current].settled = true;
+        next = GOAL_JUNCTION;
+        for (uint16_t i = GOAL_JUNCTION; i < search->count; i++) {
+            if (all[i].settled) {
+                continue;
+            }
+            try_leg(search, current, &all[i]);
+            if (all[i].cost != UNREACHED && all[i].cost + all[i].estimate < least) {
+                least = all[i].cost + all[i].estimate;
+                next = i;
+            }
+        }
+    }
+}
+
+/* Moves the goal to the nearest point of a box that can be reached. */
+static void settle_for_less(const route_search *search) {
+    tk_fine wanted = search->plan->to;
+    uint32_t least = UNREACHED;
+    TK_EACH_LINK (link, search->world, search->plan->floor) {
+        junction goal = {.point = tk_box_nearest(tk_box_of_link(link), wanted), .cost = UNREACHED};
+        uint32_t shortfall = tk_fine_distance(goal.point, wanted);
+        for (uint16_t i = 0; i < search->count && shortfall < least; i++) {
+            if (search->junctions[i].settled) {
+                try_leg(search, i, &goal);
+            }
+        }
+        if (goal.cost != UNREACHED) {
+            least = shortfall;
+            search->junctions[GOAL_JUNCTION] = goal;
+        }
+    }
+}
+
+static void trace_route(route_search *search) {
+    const junction *all = search->junctions;
+    tk_route_plan *plan = search->plan;
+    /* An actor that rounding has left just off the floor gets no leg of its own to turn to. */
+    uint32_t step_on = tk_fine_distance(plan->from, all[START_JUNCTION].point);
+    step_on = step_on < TK_FINE_PIXEL / 8 ? 0 : step_on;
+    uint16_t count = step_on ? 2 : 1;
+    for (uint16_t i = GOAL_JUNCTION; i != START_JUNCTION; i = all[i].before) {
+        count++;
+    }
+    tk_route *route = take_for_plan(search, sizeof *route + count * sizeof(tk_waypoint));
+    if (!route) {
+        return;
+    }
+    route->count = count;
+    route->points[0] = (tk_waypoint){plan->from, 0};
+    for (uint16_t i = GOAL_JUNCTION; i != START_JUNCTION; i = all[i].before) {
+        route->points[--count] = (tk_waypoint){all[i].point, step_on + all[i].cost};
+    }
+    route->points[count - 1] = (tk_waypoint){all[START_JUNCTION].point, step_on};
+    plan->route = route;
+}
+
+static void search_route(route_search *search) {
+    const tk_route_plan *plan = search->plan;
+    tk_fine goal = nearest_on_floor(search->world, plan->floor, plan->to);
+    if ((!plan->nearest && !tk_same_fine(goal, plan->to)) ||
+        !add_junction(search, nearest_on_floor(search->world, plan->floor, plan->from)) ||
+        !add_junction(search, goal)) {
+        return;
+    }
+    search->junctions[START_JUNCTION].cost = 0;
+    try_leg(search, START_JUNCTION, &search->junctions[GOAL_JUNCTION]);
+    if (search->junctions[GOAL_JUNCTION].cost == UNREACHED) {
+        if (!add_all_junctions(search)) {
+            return;
+        }
+        settle_junctions(search);
+    }
+    if (search->junctions[GOAL_JUNCTION].cost == UNREACHED && plan->nearest) {
+        settle_for_less(search);
+    }
+    if (search->junctions[GOAL_JUNCTION].cost != UNREACHED) {
+        trace_route(search);
+    }
+}
+
+static void plan_route_errand(tk_world *world, void *plan) {
+    route_search search = {.world = world, .plan = plan};
+    search_route(&search);
+    if (search.junctions) {
+        tk_heap_give(world, search.junctions);
+    }
+}
+
+void tk_plan_route(tk_world *world, tk_route_plan *plan) {
+    tk_on_host(world, plan_route_errand, plan);
+}

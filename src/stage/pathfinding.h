@@ -1,0 +1,41 @@
+/* Shortest ways over a floor, which is a ring of walkboxes. */
+#ifndef TICKLET_STAGE_PATHFINDING_H
+#define TICKLET_STAGE_PATHFINDING_H
+
+#include "geometry.h"
+
+/* The search takes time by the square of this. */
+#define TK_MAX_JUNCTIONS 1024
+
+typedef struct tk_waypoint {
+    tk_fine point;
+    uint32_t distance; /* from the start, along the route */
+} tk_waypoint;
+
+/* One block in the heap. It has its start and its end at least. */
+typedef struct tk_route {
+    uint16_t count;
+    tk_waypoint points[];
+} tk_route;
+
+static inline tk_walkbox *tk_box_of_link(tk_link *link) {
+    return TK_CONTAINER(link, tk_walkbox, link);
+}
+
+/* True if the straight line never leaves the floor. */
+bool tk_floor_is_clear(const tk_world *world, tk_ring floor, tk_fine a, tk_fine b);
+
+/* What tk_plan_route is asked, and its answer. */
+typedef struct tk_route_plan {
+    tk_ring floor;
+    tk_fine from, to;
+    bool nearest;
+    tk_route *route; /* null if there is no way, or for one of the two faults */
+    size_t lacking;  /* bytes that the heap had no room for */
+    bool too_intricate;
+} tk_route_plan;
+
+/* Runs on the host's stack, and reports nothing. */
+void tk_plan_route(tk_world *world, tk_route_plan *plan);
+
+#endif

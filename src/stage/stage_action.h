@@ -1,0 +1,76 @@
+/* Cues are the things that a task can wait for on the stage: a walk, a line, a choice.
+ *
+ * Its owner orders one, waits for it, and closes it. The cue keeps its outcome until then. */
+#ifndef TICKLET_STAGE_STAGE_ACTION_H
+#define TICKLET_STAGE_STAGE_ACTION_H
+
+#include "core/sched/alarm.h"
+
+typedef enum tk_cue_kind { TK_CUE_WALK, TK_CUE_LINE, TK_CUE_CHOICE } tk_cue_kind;
+
+/* The start of a walk, a line or a choice, each of which is one block in the heap. */
+typedef struct tk_cue {
+    tk_alarm alarm; /* rings when a walk or a line is over */
+    tk_tie tie;     /* to its task or, with a ticket, among the stage's */
+    uint32_t ticket;
+    tk_ring waiters;
+    tk_ref actor; /* its slot */
+    uint8_t kind;
+    uint8_t result; /* a tk_stage_abort, or the index picked */
+    bool over, aborted;
+} tk_cue;
+
+/* A C task owns its cue by a tie. A script orders one before the task that will wait exists, so it
+ * gets a ticket: a plain number that can be saved. With neither, the cue frees itself. */
+typedef struct tk_cue_owner {
+    tk_task_record *task;
+    uint32_t *ticket;
+} tk_cue_owner;
+
+/* How an order went: begun, refused with a message, or else the tk_stage_abort that says why not.
+ */
+typedef int tk_order;
+enum { TK_ORDER_REFUSED = -1, TK_ORDER_BEGUN = 0 };
+
+tk_order tk_order_walk(tk_world *world, tk_cue_owner owner, tk_actor actor, tk_goal goal,
+                       const char *call);
+tk_order tk_order_line(tk_world *world, tk_cue_owner owner, tk_actor actor, const char *text,
+                       const char *call);
+tk_order tk_order_choice(tk_world *world, tk_cue_owner owner, const char *const *options,
+                         size_t count, const char *call);
+
+/* As the tk_begin functions of the core. */
+void tk_begin_aborted(tk_task_record *task, int32_t code, const char *call);
+void tk_begin_await_walk(tk_task_record *task, tk_actor actor, const char *call);
+
+/* Null if no cue has that ticket. */
+tk_cue *tk_find_cue(const tk_world *world, uint32_t ticket);
+
+/* Stops it if it is still going, and frees it. */
+void tk_close_cue(tk_world *world, tk_cue *cue);
+
+/* A goal reads box 0 as none, so that becomes another number that no box can have. */
+static inline tk_goal tk_goal_of_box(int32_t box) {
+    return (tk_goal){.box = box ? box : -1};
+}
+
+/* A choice has no actor. */
+void tk_cue_init(tk_world *world, tk_cue *cue, tk_cue_kind kind, tk_cue_owner owner,
+                 tk_actor actor);
+
+/* The cue finishes after this long on its actor's clock. */
+void tk_cue_set_alarm(tk_world *world, tk_cue *cue, uint64_t jiffies);
+
+/* Each takes a cue off the stage and wakes its waiters. It is freed unless a task has yet to close
+ * it. The second does nothing for a zero ref. */
+void tk_cue_finish(tk_world *world, tk_cue *cue, size_t result);
+void tk_cue_interrupt(tk_world *world, tk_ref cue, tk_stage_abort why);
+
+/* A task with a stack calls the first before its order, and the second after it. If the first gives
+ * null, the wait has already failed, and nothing is to be ordered. `result` may be null. */
+tk_task_record *tk_cue_waiter(tk_self *self, const char *call);
+bool tk_cue_wait(tk_task_record *task, tk_order order, size_t *result, const char *call);
+
+void tk_cue_describe(const tk_world *world, const tk_cue *cue, tk_describer *out);
+
+#endif

@@ -1,0 +1,28 @@
+/* Turns the library's refusal of a built-in into a run-time error at the script's line. */
+#ifndef TICKLET_VM_BINDINGS_INTERCEPT_ERRORS_H
+#define TICKLET_VM_BINDINGS_INTERCEPT_ERRORS_H
+
+#include "vm/host_call.h"
+
+/* A message begins with the name of a C function, which means nothing to a script's author. */
+static inline void tk_fail_as_refused(void *call, const char *message) {
+    const char *cause = message;
+    if (message[0] == 't' && message[1] == 'k' && message[2] == '_') {
+        while (*cause && *cause++ != ' ') {
+        }
+    }
+    tk_host_fail(call, cause);
+}
+
+/* Gives the world. Until tk_catch_end, nothing may run other code of the game's. */
+static inline tk_world *tk_catch_begin(tk_host_call *call) {
+    tk_world *world = tk_host_world(call);
+    world->catcher = (tk_catcher){tk_fail_as_refused, call};
+    return world;
+}
+
+static inline void tk_catch_end(tk_world *world) {
+    world->catcher = (tk_catcher){0};
+}
+
+#endif

@@ -1,0 +1,138 @@
+/* Time, tasks, signals, random numbers, input and effects, for scripts. */
+#include "intercept_errors.h"
+
+static void script_now(tk_host_call *call) {
+    tk_return_long(call, (int32_t)tk_now(tk_host_world(call)));
+}
+
+static void script_clock(tk_host_call *call) {
+    tk_return_long(call, tk_clock(tk_host_world(call)));
+}
+
+static void script_frame_count(tk_host_call *call) {
+    tk_return_long(call, (int32_t)tk_frame(tk_host_world(call)));
+}
+
+static void script_jiffies_in(tk_host_call *call) {
+    tk_return_long(call, (int32_t)tk_duration_jiffies(tk_arg_duration(call, 0)));
+}
+
+static void script_this_task(tk_host_call *call) {
+    tk_return_task(call, tk_host_task(call));
+}
+
+static void script_task_is_alive(tk_host_call *call) {
+    tk_return_bool(call, tk_task_alive(tk_host_world(call), tk_arg_task(call, 0)));
+}
+
+static void script_task_name(tk_host_call *call) {
+    tk_return_string(call, tk_task_name(tk_host_world(call), tk_arg_task(call, 0)));
+}
+
+static void script_task_limit(tk_host_call *call) {
+    tk_world *world = tk_host_world(call);
+    tk_task task = tk_arg_task(call, 0);
+    tk_duration limit = tk_arg_duration(call, 1);
+    if (tk_task_alive(world, task)) {
+        (void)tk_task_set_time_limit(tk_catch_begin(call), task, limit);
+        tk_catch_end(world);
+    }
+}
+
+static void script_new_signal(tk_host_call *call) {
+    tk_signal signal = tk_signal_create(tk_catch_begin(call));
+    tk_catch_end(tk_host_world(call));
+    tk_return_signal(call, signal);
+}
+
+static void script_signal_emit(tk_host_call *call) {
+    tk_signal_emit(tk_host_world(call), tk_arg_signal(call, 0), tk_arg_long(call, 1));
+}
+
+static void script_signal_destroy(tk_host_call *call) {
+    tk_signal_destroy(tk_host_world(call), tk_arg_signal(call, 0));
+}
+
+static void script_signal_is_alive(tk_host_call *call) {
+    tk_return_bool(call, tk_signal_alive(tk_host_world(call), tk_arg_signal(call, 0)));
+}
+
+static void script_random(tk_host_call *call) {
+    int32_t low = tk_arg_long(call, 0);
+    int32_t high = 0;
+    if (tk_arg_within(call, 1, "high", low, INT32_MAX, &high)) {
+        tk_return_long(call, tk_random_between(tk_host_world(call), low, high));
+    }
+}
+
+static void script_random_fraction(tk_host_call *call) {
+    tk_return_fixed(call, (int32_t)(tk_random(tk_host_world(call)) >> 16));
+}
+
+enum { BUTTONS_HELD, BUTTONS_PRESSED, BUTTONS_RELEASED };
+
+static uint32_t buttons_of_player(tk_host_call *call, size_t index) {
+    const tk_world *world = tk_host_world(call);
+    int32_t player = 0;
+    if (!tk_arg_within(call, index, "player", 0, TK_PLAYER_COUNT - 1, &player)) {
+        return 0;
+    }
+    return tk_host_tag(call) == BUTTONS_HELD      ? tk_input(world, (int)player)
+           : tk_host_tag(call) == BUTTONS_PRESSED ? tk_input_pressed(world, (int)player)
+                                                  : tk_input_released(world, (int)player);
+}
+
+static void script_input(tk_host_call *call) {
+    tk_return_long(call, (int32_t)buttons_of_player(call, 0));
+}
+
+static void script_button(tk_host_call *call) {
+    tk_return_bool(call, (buttons_of_player(call, 1) & (uint32_t)tk_arg_long(call, 0)) != 0);
+}
+
+static void script_request_save(tk_host_call *call) {
+    tk_request_save(tk_host_world(call), tk_arg_long(call, 0));
+}
+
+static void script_effect(tk_host_call *call) {
+    int32_t kind = 0;
+    if (tk_arg_within(call, 0, "kind", 0, INT32_MAX, &kind)) {
+        tk_effect_emit(tk_host_world(call), kind, tk_arg_long(call, 1));
+    }
+}
+
+static void script_assert(tk_host_call *call) {
+    if (!tk_arg_bool(call, 0)) {
+        tk_host_fail(call, tk_arg_string(call, 1, NULL));
+    }
+}
+
+static const tk_binding core_bindings[] = {
+    TK_BIND_PROPERTY("Now as long", script_now, NULL),
+    TK_BIND_PROPERTY("Clock as long", script_clock, NULL),
+    TK_BIND_PROPERTY("FrameCount as long", script_frame_count, NULL),
+    TK_BIND_FUNCTION("JiffiesIn(time as duration) as long", script_jiffies_in),
+    TK_BIND_PROPERTY("ThisTask as task", script_this_task, NULL),
+    TK_BIND_PROPERTY("task.IsAlive as bool", script_task_is_alive, NULL),
+    TK_BIND_PROPERTY("task.Name as string", script_task_name, NULL),
+    TK_BIND_FUNCTION("task.DismissAfter(limit as duration)", script_task_limit),
+    TK_BIND_FUNCTION("NewSignal() as signal", script_new_signal),
+    TK_BIND_FUNCTION("signal.Emit(value as long = 0)", script_signal_emit),
+    TK_BIND_FUNCTION("signal.Destroy()", script_signal_destroy),
+    TK_BIND_PROPERTY("signal.IsAlive as bool", script_signal_is_alive, NULL),
+    TK_BIND_FUNCTION("Random(low as long, high as long) as long", script_random),
+    TK_BIND_FUNCTION("Random() as fixed", script_random_fraction),
+    TK_BIND_FUNCTION_WITH("Input(player as long = 0) as long", script_input, BUTTONS_HELD),
+    TK_BIND_FUNCTION_WITH("Held(buttons as long, player as long = 0) as bool", script_button,
+                          BUTTONS_HELD),
+    TK_BIND_FUNCTION_WITH("Pressed(buttons as long, player as long = 0) as bool", script_button,
+                          BUTTONS_PRESSED),
+    TK_BIND_FUNCTION_WITH("Released(buttons as long, player as long = 0) as bool", script_button,
+                          BUTTONS_RELEASED),
+    TK_BIND_FUNCTION("Effect(kind as long, value as long = 0)", script_effect),
+    TK_BIND_FUNCTION("RequestSave(slot as long = 0)", script_request_save),
+    TK_BIND_FUNCTION("Assert(holds as bool, message as string = \"assertion failed\")",
+                     script_assert),
+};
+
+const tk_module tk_core_module = TK_MODULE(core_bindings);

@@ -1,0 +1,44 @@
+/* What the parts of the entity module share. */
+#ifndef TICKLET_VM_BINDINGS_MODULE_ENTITY_H
+#define TICKLET_VM_BINDINGS_MODULE_ENTITY_H
+
+#include "intercept_errors.h"
+
+static inline tk_vec tk_arg_vec(tk_host_call *call, size_t index) {
+    return (tk_vec){tk_arg_fixed(call, index), tk_arg_fixed(call, index + 1)};
+}
+
+/* Scripts give angles in degrees. This is in the units of tk_angle, but keeps whole turns. */
+static inline int32_t tk_arg_turn(tk_host_call *call, size_t index) {
+    tk_fixed degrees = tk_arg_fixed(call, index);
+    return degrees / 360 + degrees % 360 / 180;
+}
+
+static inline void tk_return_degrees(tk_host_call *call, tk_angle angle) {
+    tk_return_fixed(call, (tk_fixed)angle * 360);
+}
+
+/* The tags of tk_entity_tweening. */
+enum tk_tween_form {
+    TK_FORM_MOVE_TO,
+    TK_FORM_MOVE_BY,
+    TK_FORM_SWAY,
+    TK_FORM_RISE_TO,
+    TK_FORM_TURN_TO,
+    TK_FORM_TURN_BY,
+    TK_FORM_FADE_TO,
+    TK_FORM_FOLLOW
+};
+
+/* And of tk_entity_watching. */
+enum tk_watch_form { TK_FORM_PLAY, TK_FORM_FINISH_ANIMATION, TK_FORM_HIT };
+
+extern const tk_host_wait tk_entity_tweening, tk_entity_watching, tk_entity_lingering;
+
+/* These start what the waits wait for. */
+tk_host_fn tk_script_tween, tk_script_animate;
+
+tk_host_fn tk_script_touches, tk_script_distance_to, tk_script_angle_to, tk_script_nearest_entity,
+    tk_script_next_entity, tk_script_count_entities, tk_script_entity_at;
+
+#endif

@@ -1,0 +1,67 @@
+/* How a script finds entities, and asks how two stand. */
+#include "entity/entity_state.h"
+#include "module_entity.h"
+
+void tk_script_touches(tk_host_call *call) {
+    tk_return_bool(call, tk_entities_overlap(tk_host_world(call), tk_arg_entity(call, 0),
+                                             tk_arg_entity(call, 1)));
+}
+
+static tk_vec place_of_argument(tk_host_call *call, size_t index) {
+    return tk_entity_position(tk_host_world(call), tk_arg_entity(call, index));
+}
+
+void tk_script_distance_to(tk_host_call *call) {
+    tk_return_fixed(call, tk_vec_distance(place_of_argument(call, 0), place_of_argument(call, 1)));
+}
+
+void tk_script_angle_to(tk_host_call *call) {
+    tk_return_degrees(call, tk_angle_to(place_of_argument(call, 0), place_of_argument(call, 1)));
+}
+
+void tk_script_nearest_entity(tk_host_call *call) {
+    tk_return_entity(call, tk_entity_nearest(tk_host_world(call), tk_arg_vec(call, 0),
+                                             (uint32_t)tk_arg_long(call, 2)));
+}
+
+void tk_script_next_entity(tk_host_call *call) {
+    tk_return_entity(call, tk_entity_next(tk_host_world(call), tk_arg_entity(call, 0),
+                                          (uint32_t)tk_arg_long(call, 1)));
+}
+
+void tk_script_count_entities(tk_host_call *call) {
+    uint32_t kinds = (uint32_t)tk_arg_long(call, 0);
+    int32_t count = 0;
+    for (tk_entity entity = {0};
+         !TK_IS_NONE(entity = tk_entity_next(tk_host_world(call), entity, kinds));) {
+        count++;
+    }
+    tk_return_long(call, count);
+}
+
+/* What a player could point at: not under a pushed scene, nor hidden with what carries it. */
+static bool is_on_show(const tk_world *world, const tk_entity_record *entity) {
+    bool covered = tk_is_covered(world, tk_at(world, entity->group));
+    while (entity && !(entity->flags & TK_FLAG_HIDDEN)) {
+        entity = tk_carrier_of(world, entity);
+    }
+    return !covered && !entity;
+}
+
+void tk_script_entity_at(tk_host_call *call) {
+    const tk_world *world = tk_host_world(call);
+    uint32_t kinds = (uint32_t)tk_arg_long(call, 2);
+    tk_entity found = {0};
+    for (tk_entity entity = {0}; !TK_IS_NONE(entity = tk_entity_next(world, entity, kinds));) {
+        tk_vec within = tk_vec_sub(tk_arg_vec(call, 0), tk_entity_position(world, entity));
+        tk_box box = tk_entity_box(world, entity);
+        int32_t x = tk_fixed_floor(within.x) - box.x;
+        int32_t y = tk_fixed_floor(within.y) - box.y;
+        if (x >= 0 && x < box.width && y >= 0 && y < box.height &&
+            is_on_show(world, tk_find_entity(world, entity)) &&
+            tk_entity_layer(world, entity) >= tk_entity_layer(world, found)) {
+            found = entity;
+        }
+    }
+    tk_return_entity(call, found);
+}

@@ -1,0 +1,224 @@
+/* Loading: verify, bind to the host, and set up the globals. */
+#include "core/debug/state_visitor.h"
+#include "core/state/heap.h"
+#include "host_call.h"
+#include "script_task.h"
+
+#define DEFAULT_SCRIPT_STACK (TK_BARE_METAL ? 256U : 32768U)
+#define DEFAULT_INSTRUCTIONS (TK_BARE_METAL ? 100000000 : 500000000)
+#define LARGEST_SCRIPT_STACK ((size_t)1 << 30)
+
+static const char load_call[] = "tk_script_load";
+
+static void describe_scripts(const tk_world *world, tk_describer *out) {
+    const tk_scripts *scripts = tk_scripts_of(world);
+    for (uint32_t index = 0; index < scripts->count; index++) {
+        const tk_script *script = tk_at(world, scripts->loaded[index]);
+        tk_list types = tk_global_ref_types(&script->image);
+        tk_describe_object(out, "script", index, NULL);
+        tk_describe_field(out, "fingerprint", script->image.fingerprint);
+        for (uint32_t i = 0; i < tk_global_words(&script->image); i++) {
+            tk_describe_field(out, "global", script->global_words[i]);
+        }
+        for (uint32_t i = 0; i < types.size / 2; i++) {
+            tk_ref_describe(script, script->global_refs[i], tk_list_word(types, i), out);
+        }
+    }
+}
+
+static const tk_layer script_layer = {.describe = describe_scripts,
+                                      .free_task_slots = tk_free_script_task_slots};
+
+static void give_named_object(tk_host_call *call) {
+    tk_return_handle(call, (tk_handle){(uint32_t)tk_host_tag(call), 1});
+}
+
+static bool binding_serves(const tk_binding *binding, char letter) {
+    switch (binding->kind) {
+    case TK_PRIVATE_BINDING_CONSTANT:
+        return letter == TK_IMPORT_CONSTANT;
+    case TK_PRIVATE_BINDING_OBJECT:
+        return letter == TK_IMPORT_OBJECT;
+    case TK_PRIVATE_BINDING_FUNCTION:
+        return letter == TK_IMPORT_FUNCTION && binding->fn;
+    case TK_PRIVATE_BINDING_PROPERTY:
+        return letter == TK_IMPORT_GETTER ? binding->fn != NULL
+                                          : letter == TK_IMPORT_SETTER && binding->set;
+    case TK_PRIVATE_BINDING_TASK:
+    case TK_PRIVATE_BINDING_WAIT:
+        return letter == TK_IMPORT_WAIT && (binding->task || binding->wait);
+    default:
+        return false;
+    }
+}
+
+static bool binding_matches(const tk_binding *binding, tk_text wanted) {
+    char signature[TK_MAX_SIGNATURE + 1];
+    char letter = wanted.bytes[0];
+    if (!binding->declaration || !binding_serves(binding, letter)) {
+        return false;
+    }
+    char initial = tk_ascii_lower(binding->declaration[0]);
+    if (initial > ' ' && initial != wanted.bytes[1]) {
+        return false;
+    }
+    size_t length = tk_write_signature(letter, binding->declaration, binding->value, signature);
+    return tk_text_compare((tk_text){signature, (uint32_t)length}, wanted) == 0;
+}
+
+static const tk_binding *find_binding(const tk_script_def *def, tk_text signature) {
+    for (size_t m = def->module_count; m-- > 0;) {
+        const tk_module *module = def->modules[m];
+        for (size_t i = module ? module->count : 0; i-- > 0;) {
+            if (binding_matches(&module->bindings[i], signature)) {
+                return &module->bindings[i];
+            }
+        }
+    }
+    return NULL;
+}
+
+static const char *name_of_import_letter(char letter) {
+    return letter == TK_IMPORT_CONSTANT   ? "constant"
+           : letter == TK_IMPORT_OBJECT   ? "object"
+           : letter == TK_IMPORT_FUNCTION ? "function"
+           : letter == TK_IMPORT_WAIT     ? "wait"
+           : letter == TK_IMPORT_SETTER   ? "writable property"
+                                          : "property";
+}
+
+static bool declares_method(const char *declaration) {
+    while (*declaration && *declaration != '.' && *declaration != '(') {
+        declaration++;
+    }
+    return *declaration == '.';
+}
+
+static bool bind_import(tk_script *script, const tk_script_def *def, uint32_t index) {
+    const uint8_t *import = tk_import_at(&script->image, index);
+    tk_list list = tk_data_at(&script->image, import + TK_IMPORT_SIGNATURE);
+    tk_list kinds = tk_data_at(&script->image, import + TK_IMPORT_KINDS);
+    tk_text signature = {(const char *)list.bytes, list.size};
+    const tk_binding *binding = find_binding(def, signature);
+    char letter = signature.bytes[0];
+    if (!binding) {
+        tk_refuse(script->world, TK_E_UNBOUND, name_of_import_letter(letter),
+                  signature.bytes + (letter != 0));
+        return false;
+    }
+    script->imports[index] = (tk_bound){.binding = binding,
+                                        .fn = letter == TK_IMPORT_OBJECT   ? give_named_object
+                                              : letter == TK_IMPORT_SETTER ? binding->set
+                                                                           : binding->fn,
+                                        .kinds = kinds.bytes,
+                                        .count = (uint8_t)(kinds.size - 1),
+                                        .is_method = declares_method(binding->declaration)};
+    return true;
+}
+
+static bool accept_script_def(tk_world *world, const tk_script_def *def, tk_image *image) {
+    const tk_scripts *scripts = tk_scripts_of(world);
+    const char *fault = NULL;
+    if (!def || !def->bytecode || (def->module_count && !def->modules)) {
+        tk_refuse(world, TK_E_NULL, load_call,
+                  !def            ? "def"
+                  : def->bytecode ? "modules"
+                                  : "bytecode");
+    } else if (def->stack_size > LARGEST_SCRIPT_STACK) {
+        tk_refuse(world, TK_E_OVER_LIMIT, load_call, "stack_size", def->stack_size,
+                  LARGEST_SCRIPT_STACK);
+    } else if (def->max_instructions > INT32_MAX) {
+        tk_refuse(world, TK_E_OVER_LIMIT, load_call, "max_instructions",
+                  (size_t)def->max_instructions, (size_t)INT32_MAX);
+    } else if (scripts && scripts->count == TK_MAX_SCRIPTS) {
+        tk_refuse(world, TK_E_TOO_MANY_SCRIPTS, TK_MAX_SCRIPTS);
+    } else if (fault = tk_image_verify(image, def->bytecode, def->bytecode_size), fault) {
+        tk_refuse(world, TK_E_BYTECODE, fault);
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static tk_script *create_script(tk_world *world, const tk_script_def *def, const tk_image *image) {
+    size_t imports = tk_import_count(image);
+    size_t words = tk_global_words(image);
+    size_t refs = tk_global_ref_types(image).size / 2;
+    size_t stack = (def->stack_size ? def->stack_size : DEFAULT_SCRIPT_STACK) / sizeof(uint32_t);
+    size_t tables = tk_round_up(sizeof(tk_script) + imports * sizeof(tk_bound), sizeof(uint32_t));
+    tk_script *script =
+        tk_heap_require(world, tables + (words + refs + stack) * sizeof(uint32_t), load_call);
+    if (!script) {
+        return NULL;
+    }
+    script->world = world;
+    script->image = *image;
+    script->imports = (tk_bound *)(script + 1);
+    script->global_words = (uint32_t *)(void *)((char *)script + tables);
+    script->global_refs = script->global_words + words;
+    script->stack = script->stack_top = script->global_refs + refs;
+    script->stack_end = script->stack + stack;
+    script->on_print = def->on_print;
+    script->on_fault = def->on_fault;
+    script->max_instructions =
+        def->max_instructions ? (int32_t)def->max_instructions : DEFAULT_INSTRUCTIONS;
+    for (uint32_t i = 0; i < imports; i++) {
+        if (!bind_import(script, def, i)) {
+            tk_heap_give(world, script);
+            return NULL;
+        }
+    }
+    return script;
+}
+
+typedef struct global_set_up {
+    tk_script *script;
+    void *frame;
+    bool done;
+} global_set_up;
+
+static void set_up_globals(tk_world *world, void *argument) {
+    global_set_up *set_up = argument;
+    tk_script *script = set_up->script;
+    set_up->done =
+        tk_run_alone(script, tk_frame_open(script, set_up->frame, 0, TK_INFO_ROOT), NULL);
+    tk_heap_give(world, set_up->frame);
+}
+
+tk_script *tk_script_load(tk_world *world, const tk_script_def *def) {
+    tk_image image;
+    if (!tk_require_idle(world, load_call) || !accept_script_def(world, def, &image)) {
+        return NULL;
+    }
+    tk_script *script = create_script(world, def, &image);
+    if (!script) {
+        return NULL;
+    }
+    size_t frame_size = tk_frame_words(tk_routine_at(&image, 0)) * sizeof(uint32_t);
+    global_set_up set_up = {script, tk_heap_require(world, frame_size, load_call), false};
+    tk_scripts *scripts = tk_scripts_of(world);
+    if (set_up.frame && !scripts) {
+        scripts = tk_heap_require(world, sizeof *scripts, load_call);
+    }
+    if (!set_up.frame || !scripts) {
+        if (set_up.frame) {
+            tk_heap_give(world, set_up.frame);
+        }
+        tk_heap_give(world, script);
+        return NULL;
+    }
+    world->live.layers[TK_LAYER_VM] = (tk_layer_slot){&script_layer, scripts};
+    script->index = scripts->count++;
+    scripts->loaded[script->index] = tk_ref_of(world, script);
+    /* It stays loaded if this fails, since it may have started tasks and timers by then. */
+    tk_on_host(world, set_up_globals, &set_up);
+    return set_up.done ? script : NULL;
+}
+
+uint32_t tk_script_fingerprint(const tk_script *script) {
+    return script ? script->image.fingerprint : 0;
+}
+
+bool tk_script_has(const tk_script *script, const char *routine) {
+    return script && routine && tk_find_routine(&script->image, routine) != TK_NO_ROUTINE;
+}

@@ -1,0 +1,67 @@
+/* Script tasks, as the core sees them, and their deferred calls. */
+#ifndef TICKLET_VM_SCRIPT_TASK_H
+#define TICKLET_VM_SCRIPT_TASK_H
+
+#include "vm.h"
+
+/* What a def's pointer leads to while a script starts a task. */
+typedef struct tk_launch {
+    tk_script *script;
+    uint32_t routine;
+    uint32_t *caller; /* null if there are no arguments */
+    const uint8_t *arguments;
+    bool started;
+} tk_launch;
+
+/* A call that a frame owes when it ends. The callee's frame follows, on a multiple of four. */
+typedef struct tk_owed_call {
+    tk_tie tie;
+    _Alignas(4) uint32_t frame; /* its ref */
+    uint32_t owner;             /* the ref of the task's state */
+    uint32_t depth;             /* of the frame that owes it */
+    bool ends_block;            /* UNDEFER stops after this one */
+} tk_owed_call;
+
+extern const tk_machine tk_script_machine;
+extern const tk_tie_kind tk_owed_call_kind;
+
+/* For a task that is alive. */
+static inline bool tk_is_script_task(const tk_task_record *task) {
+    return !tk_has_stack(task) && task->machine == &tk_script_machine;
+}
+
+tk_task_def tk_def_of_routine(const tk_script *script, uint32_t routine, void *pointer);
+
+static inline tk_task_def tk_def_of_launch(tk_launch *launch) {
+    return tk_def_of_routine(launch->script, launch->routine, launch);
+}
+
+/* Lays out a new task's state, and gives its frame. */
+uint32_t *tk_open_root(const tk_script *script, tk_script_state *state, uint32_t routine);
+
+/* What WaitErr is after a wait of the core's. */
+int32_t tk_wait_err_of(const tk_self *self);
+
+/* Leaves the task's top frame, with its result in the run if `code` is zero. */
+tk_flow tk_leave_frame(tk_run *run, int32_t code);
+
+/* For what tk_arg_routine gave: null unless it names a routine with no parameters. */
+tk_script *tk_script_of_routine(const tk_world *world, intptr_t data);
+
+tk_flow tk_run_defer(tk_run *run);
+
+/* Makes the top frame's deferred calls, last first: all, or those of its innermost block. */
+tk_flow tk_pay_owed_calls(tk_run *run, bool one_block);
+
+/* The layer's hook: forgets how tasks ended, rather than let a spawn fail. */
+void tk_free_script_task_slots(tk_world *world, size_t count);
+
+tk_flow tk_run_start(tk_run *run);
+tk_flow tk_run_gather(tk_run *run);
+
+static inline tk_flow tk_suspend_at(const tk_run *run, const uint8_t *pc) {
+    run->frame[TK_FRAME_POSITION] = (uint32_t)(pc - tk_code_of_script(run->script));
+    return TK_FLOW_WAITING;
+}
+
+#endif

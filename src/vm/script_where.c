@@ -1,0 +1,16 @@
+/* Where a script task is waiting. */
+#include "script_task.h"
+
+static size_t trace_task(const tk_world *world, const tk_task_record *task, tk_source_place *places,
+                         size_t capacity) {
+    if (!task || !tk_is_script_task(task) || task->self == world->running_machine) {
+        return 0;
+    }
+    uint32_t *frame = tk_top_frame(world, tk_machine_state(task->self));
+    return tk_frame_trace(tk_script_of(world, frame), frame, places, places ? capacity : 0);
+}
+
+size_t tk_script_where(const tk_world *world, tk_task task, tk_source_place *places,
+                       size_t capacity) {
+    return trace_task(world, tk_find_task(world, task), places, capacity);
+}

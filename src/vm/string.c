@@ -1,0 +1,110 @@
+/* Strings. */
+#include "core/state/heap.h"
+#include "object.h"
+
+#define LONGEST_TEXT ((size_t)(TK_MAX_REF / 4))
+
+static char *bytes_of_string(tk_object *string) {
+    return (char *)(string + 1);
+}
+
+tk_text tk_text_of(const tk_script *script, uint32_t ref) {
+    if (ref & 1) {
+        tk_list list = tk_list_in(&script->image, TK_SECTION_DATA, ref >> 1);
+        return (tk_text){(const char *)list.bytes, list.size};
+    }
+    tk_object *string = tk_object_at(script->world, ref);
+    return ref ? (tk_text){bytes_of_string(string), string->length} : (tk_text){"", 0};
+}
+
+static void append_to_string(tk_object *string, const char *bytes, size_t length) {
+    tk_copy(bytes_of_string(string) + string->length, bytes, length);
+    string->length += (uint32_t)length;
+    bytes_of_string(string)[string->length] = '\0';
+}
+
+static tk_object *take_string(tk_world *world, size_t room) {
+    tk_object *string =
+        room <= LONGEST_TEXT ? tk_heap_take(world, sizeof(tk_object) + room + 1) : NULL;
+    if (string) {
+        *string = (tk_object){.uses = 1};
+    }
+    return string;
+}
+
+bool tk_text_new(tk_world *world, const char *bytes, size_t length, uint32_t *owned) {
+    tk_object *string = length ? take_string(world, length) : NULL;
+    if (string) {
+        append_to_string(string, bytes, length);
+    }
+    *owned = string ? tk_ref_of(world, string) : 0;
+    return string || !length;
+}
+
+/* A string that only the slot knows grows in place, so that building one takes linear time. */
+bool tk_text_join(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right) {
+    tk_world *world = script->world;
+    tk_text first = tk_text_of(script, left);
+    tk_text second = tk_text_of(script, right);
+    size_t length = (size_t)first.length + second.length;
+    if (!first.length || !second.length) {
+        tk_put_ref(script, slot, tk_retain(world, first.length ? left : right));
+        return true;
+    }
+    tk_object *old = tk_object_at(world, left);
+    bool growing = *slot == left && tk_is_counted(left) && old->uses == 1;
+    if (growing && sizeof(tk_object) + length < tk_heap_block_size(old)) {
+        append_to_string(old, second.bytes, second.length);
+        return true;
+    }
+    tk_object *string = growing ? take_string(world, length + length / 2) : NULL;
+    string = string ? string : take_string(world, length);
+    if (string) {
+        append_to_string(string, first.bytes, first.length);
+        append_to_string(string, second.bytes, second.length);
+        tk_put_ref(script, slot, tk_ref_of(world, string));
+    }
+    return string != NULL;
+}
+
+int32_t tk_text_compare(tk_text left, tk_text right) {
+    for (uint32_t i = 0; i < left.length && i < right.length; i++) {
+        if (left.bytes[i] != right.bytes[i]) {
+            return (uint8_t)left.bytes[i] < (uint8_t)right.bytes[i] ? -1 : 1;
+        }
+    }
+    return left.length < right.length ? -1 : left.length > right.length;
+}
+
+/* The fewest decimals that read back as the same fraction of 65536. Five always do. */
+static size_t write_decimals(char *text, uint32_t fraction) {
+    uint32_t fives = 1;
+    uint32_t scale = 1;
+    uint32_t digits = 0;
+    size_t count = 0;
+    for (bool exact = false; !exact && count < 5;) {
+        count++;
+        fives *= 5;
+        scale *= 10;
+        unsigned shift = 16 - (unsigned)count; /* 10^count / 2^16 is 5^count / 2^shift */
+        digits = (fraction * fives + (1U << shift >> 1)) >> shift;
+        exact = ((digits << shift) + fives / 2) / fives == fraction;
+    }
+    tk_format(text, 7, "%u", (unsigned)(scale + digits));
+    text[0] = '.';
+    return count + 1;
+}
+
+size_t tk_write_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind) {
+    bool negative = (int32_t)value < 0;
+    uint32_t size = negative ? 0U - value : value;
+    if (kind == TK_VALUE_BOOL) {
+        tk_format(text, TK_NUMBER_TEXT_SIZE, "%s", value ? "true" : "false");
+    } else {
+        tk_format(text, TK_NUMBER_TEXT_SIZE, "%s%u", negative ? "-" : "",
+                  (unsigned)(kind == TK_VALUE_FIXED ? size >> 16 : size));
+    }
+    size_t length = tk_text_length(text);
+    bool has_fraction = kind == TK_VALUE_FIXED && (size & 0xFFFF);
+    return length + (has_fraction ? write_decimals(text + length, size & 0xFFFF) : 0);
+}
