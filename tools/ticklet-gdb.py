@@ -88,7 +88,7 @@ class Task:
         return in_use and int(self.node["state"]) != constant("TK_STATE_ENDED")
 
     def is_running(self) -> bool:
-        return int(self.world["turn"]["task"]) == self.ref
+        return int(self.world["running"]["task"]) == self.ref
 
     def parent_ref(self) -> int:
         home = int(self.record["family"]["home"])
@@ -116,7 +116,7 @@ class Task:
         if self.has("TK_NODE_QUEUED"):
             return "ready"
         if state == constant("TK_STATE_ACTIVE"):
-            has_turn = self.has("TK_TASK_SEATED") or int(self.record["wait"]["home"])
+            has_turn = self.has("TK_TASK_IN_RUN_LIST") or int(self.record["wait"]["home"])
             if self.is_running() or not has_turn:
                 return "running"
             text = "tk_next"
@@ -131,10 +131,10 @@ class Task:
         return text if bool(group["running"]) else text + ", paused"
 
     def stack_pointer(self) -> int:
-        if self.has("TK_TASK_SEATED"):
-            for place in range(int(self.world["live"]["turn_count"])):
-                if int(self.world["turns"][place]["task"]) == self.ref:
-                    return int(self.world["turns"][place]["sp"])
+        if self.has("TK_TASK_IN_RUN_LIST"):
+            for place in range(int(self.world["live"]["run_count"])):
+                if int(self.world["run_list"][place]["task"]) == self.ref:
+                    return int(self.world["run_list"][place]["sp"])
         return int(self.record["sp"])
 
 

@@ -15,10 +15,10 @@ void *tk_action_take(tk_world *world, size_t size) {
 }
 
 static void enlist_action(tk_world *world, tk_action *action, const tk_action_kind *kind,
-                          tk_ring *ring, tk_ref group) {
-    tk_alarm_init(&action->alarm, kind->ring, group, ACTION_PRIORITY);
+                          tk_list *list, tk_ref group) {
+    tk_alarm_init(&action->alarm, kind->fire, group, ACTION_PRIORITY);
     action->kind = kind;
-    tk_ring_append(world, ring, &action->link);
+    tk_list_append(world, list, &action->link);
 }
 
 void tk_action_start(tk_world *world, tk_action *action, const tk_action_kind *kind,
@@ -28,8 +28,8 @@ void tk_action_start(tk_world *world, tk_action *action, const tk_action_kind *k
     enlist_action(world, action, kind, &entity->actions, entity->group);
 }
 
-void tk_action_start_loose(tk_world *world, tk_action *action, const tk_action_kind *kind,
-                           tk_ref group) {
+void tk_action_start_unattached(tk_world *world, tk_action *action, const tk_action_kind *kind,
+                                tk_ref group) {
     enlist_action(world, action, kind, &tk_entity_layer_of(world)->actions, group);
 }
 
@@ -38,11 +38,11 @@ void tk_action_end(tk_world *world, tk_action *action, tk_outcome outcome) {
         if (action->kind->stop) {
             action->kind->stop(world, action);
         }
-        tk_ring_remove(world, &action->link);
+        tk_list_remove(world, &action->link);
         tk_unschedule(world, &action->alarm.node);
         tk_wake_all(world, &action->waiters, outcome, 0);
     }
-    if (!action->tie.link.home) {
+    if (!action->resource.link.home) {
         tk_heap_give(world, action);
     }
 }
@@ -59,28 +59,28 @@ tk_action *tk_find_action(const tk_world *world, const tk_entity_record *entity,
 
 void tk_end_actions(tk_world *world, tk_entity_record *entity, unsigned concerns,
                     tk_outcome outcome) {
-    tk_link *link = tk_ring_first(world, entity->actions);
+    tk_link *link = tk_list_first(world, entity->actions);
     while (link) {
         tk_action *action = tk_action_of_link(link);
-        link = tk_ring_next(world, link);
+        link = tk_list_next(world, link);
         if (action->concerns & concerns) {
             tk_action_end(world, action, outcome);
         }
     }
 }
 
-void tk_describe_actions(const tk_world *world, tk_ring actions, tk_describer *out) {
+void tk_visit_actions(const tk_world *world, tk_list actions, tk_state_visitor *out) {
     TK_EACH_LINK (link, world, actions) {
         const tk_action *action = tk_action_of_link(link);
-        tk_describe_field(out, action->kind->name, action->concerns);
-        tk_describe_field(out, "group", tk_describe_group_id(world, action->alarm.node.group));
-        tk_describe_schedule(world, &action->alarm.node, out);
-        tk_describe_waiters(world, action->waiters, out);
+        tk_visit_field(out, action->kind->name, action->concerns);
+        tk_visit_field(out, "group", tk_visit_group_id(world, action->alarm.node.group));
+        tk_visit_schedule(world, &action->alarm.node, out);
+        tk_visit_waiters(world, action->waiters, out);
         if (action->ticket) {
-            tk_describe_field(out, "ticket", action->ticket);
+            tk_visit_field(out, "ticket", action->ticket);
         }
-        if (action->kind->describe) {
-            action->kind->describe(world, action, out);
+        if (action->kind->visit) {
+            action->kind->visit(world, action, out);
         }
     }
 }
@@ -115,30 +115,30 @@ void *tk_wait_take_action(tk_task_record *task, size_t size, const char *call) {
     return action;
 }
 
-static void release_own_action(tk_world *world, tk_tie *tie) {
-    tk_action_end(world, TK_CONTAINER(tie, tk_action, tie), TK_GONE);
+static void release_own_action(tk_world *world, tk_resource *resource) {
+    tk_action_end(world, TK_CONTAINER(resource, tk_action, resource), TK_GONE);
 }
 
-const tk_tie_kind tk_own_action_kind = {"entity wait", release_own_action, NULL};
+const tk_resource_kind tk_own_action_kind = {"entity wait", release_own_action, NULL};
 
 void tk_wait_for_own_action(tk_task_record *task, tk_action *action, const char *call) {
-    tk_tie_to(task->self->world, task, &action->tie, &tk_own_action_kind);
+    tk_resource_attach(task->self->world, task, &action->resource, &tk_own_action_kind);
     tk_begin_wait_in(task, &action->waiters, TK_STATE_LAYER, call);
 }
 
 void tk_close_action(tk_task_record *task, tk_action_result *result) {
     tk_world *world = task->self->world;
-    tk_tie *tie = tk_find_tie(world, task, &tk_own_action_kind);
+    tk_resource *resource = tk_find_resource(world, task, &tk_own_action_kind);
     if (result) {
         *result = (tk_action_result){0};
     }
-    if (tie) {
-        const tk_action *action = TK_CONTAINER(tie, tk_action, tie);
+    if (resource) {
+        const tk_action *action = TK_CONTAINER(resource, tk_action, resource);
         if (result && action->kind->report) {
             action->kind->report(action, result);
         }
-        tk_ring_remove(world, &tie->link);
-        release_own_action(world, tie);
+        tk_list_remove(world, &resource->link);
+        release_own_action(world, resource);
     }
 }
 

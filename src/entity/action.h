@@ -23,20 +23,20 @@ enum tk_concern {
 /* All but the name may be null. */
 typedef struct tk_action_kind {
     const char *name;
-    tk_alarm_fn *ring;
+    tk_alarm_fn *fire;
     void (*apply)(const tk_action *action, tk_body *body); /* sets it as of body->time */
     void (*step)(tk_world *world, tk_action *action);      /* for one that is no entity's */
     void (*stop)(tk_world *world, tk_action *action);      /* once, just before it ends */
     void (*report)(const tk_action *action, tk_action_result *result);
-    void (*describe)(const tk_world *world, const tk_action *action, tk_describer *out);
+    void (*visit)(const tk_world *world, const tk_action *action, tk_state_visitor *out);
 } tk_action_kind;
 
 struct tk_action {
     tk_alarm alarm;
-    tk_tie tie; /* to the task whose wait began it, which then frees it */
+    tk_resource resource; /* to the task whose wait began it, which then frees it */
     const tk_action_kind *kind;
     tk_link link; /* in its entity's ring or the layer's, until it ends */
-    tk_ring waiters;
+    tk_list waiters;
     uint32_t ticket; /* by which the script that started it knows it; otherwise zero */
     uint8_t concerns;
 };
@@ -60,8 +60,8 @@ void *tk_action_take(tk_world *world, size_t size);
 
 void tk_action_start(tk_world *world, tk_action *action, const tk_action_kind *kind,
                      tk_entity_record *entity, unsigned concerns);
-void tk_action_start_loose(tk_world *world, tk_action *action, const tk_action_kind *kind,
-                           tk_ref group);
+void tk_action_start_unattached(tk_world *world, tk_action *action, const tk_action_kind *kind,
+                                tk_ref group);
 
 /* Wakes its waiters with the outcome, and frees it unless it is tied. */
 void tk_action_end(tk_world *world, tk_action *action, tk_outcome outcome);
@@ -71,7 +71,7 @@ tk_action *tk_find_action(const tk_world *world, const tk_entity_record *entity,
 void tk_end_actions(tk_world *world, tk_entity_record *entity, unsigned concerns,
                     tk_outcome outcome);
 
-void tk_describe_actions(const tk_world *world, tk_ring actions, tk_describer *out);
+void tk_visit_actions(const tk_world *world, tk_list actions, tk_state_visitor *out);
 
 /* The steps of a wait. Each that gives null has ended the wait, and started nothing. */
 tk_entity_record *tk_wait_subject(tk_task_record *task, tk_entity entity, const char *fault,

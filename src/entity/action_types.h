@@ -5,24 +5,24 @@
 #include "timed_action.h"
 
 typedef struct tk_tween_action {
-    tk_leg leg;
+    tk_timed_action timed;
     tk_vec from, to; /* a single number is in x */
     union {
         int32_t *value; /* for tk_tween_value */
         struct {
-            tk_stride period; /* for a bounce; otherwise den is zero */
-            uint32_t slack;
+            tk_period period; /* for a bounce; otherwise den is zero */
+            uint32_t remainder;
         };
     };
     uint8_t ease;
 } tk_tween_action;
 
 typedef struct tk_path_action {
-    tk_leg leg;
+    tk_timed_action timed;
     tk_vec before, from; /* the starts of the last leg and of this one */
     tk_vec curve[3];     /* this leg's factors of t, t^2 and t^3 */
     tk_fixed speed;
-    uint32_t slack; /* how far the leg's end was rounded up, over the speed */
+    uint32_t remainder; /* how far the leg's end was rounded up, over the speed */
     uint16_t count, goal;
     bool smooth, loop, turn;
     tk_vec points[];
@@ -31,9 +31,9 @@ typedef struct tk_path_action {
 /* The action's own waiters wait for a beat. */
 typedef struct tk_beat_clock {
     tk_action action;
-    tk_stride period;
-    uint32_t slack, count, beats_per_bar, beats_to_bar;
-    tk_ring bar_waiters;
+    tk_period period;
+    uint32_t remainder, count, beats_per_bar, beats_to_bar;
+    tk_list bar_waiters;
 } tk_beat_clock;
 
 typedef struct tk_hit_watch {
@@ -43,14 +43,14 @@ typedef struct tk_hit_watch {
 } tk_hit_watch;
 
 typedef struct tk_wave_member {
-    tk_tie tie;
+    tk_resource resource;
     tk_link link; /* in the wave, until that ends */
     tk_ref task;
     uint32_t index;
 } tk_wave_member;
 
 typedef struct tk_task_hold {
-    tk_tie tie;
+    tk_resource resource;
     uint16_t asset;
 } tk_task_hold;
 
@@ -62,7 +62,7 @@ typedef struct tk_entity_hold {
 extern const tk_action_kind tk_tween_kind, tk_path_kind, tk_lifetime_kind, tk_vanishing_kind,
     tk_animation_watch_kind, tk_hit_watch_kind, tk_entity_hold_kind, tk_beat_clock_kind;
 
-extern const tk_tie_kind tk_owned_entity_kind, tk_own_action_kind, tk_task_hold_kind,
+extern const tk_resource_kind tk_owned_entity_kind, tk_own_action_kind, tk_task_hold_kind,
     tk_wave_member_kind;
 
 /* Counts a hold whose record the caller has made. False when the heap is full. */

@@ -13,16 +13,16 @@ TK_INLINE uint16_t round_length(unsigned play, unsigned count) {
     return (uint16_t)(play == TK_PLAY_BOUNCE && count > 1 ? 2 * count - 2 : count);
 }
 
-/* tk_stride_of, in one short division for a rate that is a whole number of jiffies. */
-TK_INLINE tk_stride reel_stride_of(tk_duration rate) {
+/* tk_period_of, in one short division for a rate that is a whole number of jiffies. */
+TK_INLINE tk_period reel_stride_of(tk_duration rate) {
     if (rate.den > 1 && (rate.num | rate.den) <= MAX_REEL_TERM) {
         uint16_t rest = 0;
         uint32_t whole = tk_divide16(rate.num, (uint16_t)rate.den, &rest);
         if (!rest) {
-            return (tk_stride){whole, 0, TK_DECIMAL_DEN};
+            return (tk_period){whole, 0, TK_DECIMAL_DEN};
         }
     }
-    return tk_stride_of(rate);
+    return tk_period_of(rate);
 }
 
 const char *tk_animation_fault(const tk_animation *animation) {
@@ -38,7 +38,7 @@ const char *tk_animation_fault(const tk_animation *animation) {
     if (!animation->rate.num || tk_duration_fault(animation->rate)) {
         return "an animation's rate is zero or invalid";
     }
-    tk_stride stride = reel_stride_of(animation->rate);
+    tk_period stride = reel_stride_of(animation->rate);
     if (stride.whole > MAX_REEL_TERM || stride.den > MAX_REEL_TERM) {
         return "an animation's rate must be under 65536 jiffies, with a denominator under 65536";
     }
@@ -47,59 +47,68 @@ const char *tk_animation_fault(const tk_animation *animation) {
     return too_long ? "an animation's round is too long" : NULL;
 }
 
-TK_INLINE void show_place(tk_reel *reel) {
-    unsigned last = reel->count - 1U;
-    bool returning = reel->place > last;
-    unsigned index = returning ? 2 * last - reel->place : reel->place;
-    reel->frame = (uint16_t)(reel->first + (reel->flags & TK_REEL_BACKWARD ? last - index : index));
-    bool flipped = returning && (reel->flags & TK_REEL_FLIPS);
-    reel->flags = (uint8_t)((reel->flags & ~TK_REEL_FLIPPED) | (flipped ? TK_REEL_FLIPPED : 0));
+TK_INLINE void show_place(tk_animation_state *animation_state) {
+    unsigned last = animation_state->count - 1U;
+    bool returning = animation_state->place > last;
+    unsigned index = returning ? 2 * last - animation_state->place : animation_state->place;
+    animation_state->frame =
+        (uint16_t)(animation_state->first +
+                   (animation_state->flags & TK_ANIMATION_IS_BACKWARD ? last - index : index));
+    bool flipped = returning && (animation_state->flags & TK_ANIMATION_FLIPS);
+    animation_state->flags = (uint8_t)((animation_state->flags & ~TK_ANIMATION_IS_FLIPPED) |
+                                       (flipped ? TK_ANIMATION_IS_FLIPPED : 0));
 }
 
-TK_INLINE void book_next_frame(tk_reel *reel) {
-    if (!reel->part) {
-        reel->due += reel->whole;
+TK_INLINE void book_next_frame(tk_animation_state *animation_state) {
+    if (!animation_state->part) {
+        animation_state->due += animation_state->whole;
         return;
     }
-    uint32_t slack = reel->slack;
-    reel->due += tk_stride_advance(&(tk_stride){reel->whole, reel->part, reel->den}, &slack);
-    reel->slack = (uint16_t)slack;
+    uint32_t remainder = animation_state->remainder;
+    animation_state->due += tk_period_advance(
+        &(tk_period){animation_state->whole, animation_state->part, animation_state->den},
+        &remainder);
+    animation_state->remainder = (uint16_t)remainder;
 }
 
-static TK_NOT_INLINE void run_any_reel(tk_reel *reel, tk_time now) {
-    uint16_t length = round_length(reel->play, reel->count);
-    bool repeats = reel->play == TK_PLAY_LOOP || reel->play == TK_PLAY_BOUNCE;
-    while (tk_reel_due(reel, now)) {
-        bool last = reel->place == length - 1;
+static TK_NOT_INLINE void run_any_reel(tk_animation_state *animation_state, tk_time now) {
+    uint16_t length = round_length(animation_state->play, animation_state->count);
+    bool repeats = animation_state->play == TK_PLAY_LOOP || animation_state->play == TK_PLAY_BOUNCE;
+    while (tk_animation_due(animation_state, now)) {
+        bool last = animation_state->place == length - 1;
         if (last && !repeats) {
-            reel->flags &= (uint8_t)~TK_REEL_PLAYING;
+            animation_state->flags &= (uint8_t)~TK_ANIMATION_IS_PLAYING;
         } else {
-            reel->place = (uint16_t)(last ? 0 : reel->place + 1);
-            book_next_frame(reel);
+            animation_state->place = (uint16_t)(last ? 0 : animation_state->place + 1);
+            book_next_frame(animation_state);
         }
-        show_place(reel);
+        show_place(animation_state);
     }
 }
 
 /* The short cut is for a plain loop, such as every bullet may have. */
-void tk_reel_run(tk_reel *reel, tk_time now) {
-    if (reel->play == TK_PLAY_LOOP && reel->flags == TK_REEL_PLAYING && !reel->part &&
-        now - reel->due < reel->whole) {
-        reel->due += reel->whole;
-        if (++reel->place == reel->count) {
-            reel->place = 0;
+void tk_animation_run(tk_animation_state *animation_state, tk_time now) {
+    if (animation_state->play == TK_PLAY_LOOP &&
+        animation_state->flags == TK_ANIMATION_IS_PLAYING && !animation_state->part &&
+        now - animation_state->due < animation_state->whole) {
+        animation_state->due += animation_state->whole;
+        if (++animation_state->place == animation_state->count) {
+            animation_state->place = 0;
         }
-        reel->frame = (uint16_t)(reel->first + reel->place);
+        animation_state->frame = (uint16_t)(animation_state->first + animation_state->place);
     } else {
-        run_any_reel(reel, now);
+        run_any_reel(animation_state, now);
     }
 }
 
-static tk_time end_of_round(const tk_reel *reel) {
-    uint16_t frames = (uint16_t)(round_length(reel->play, reel->count) - 1 - reel->place);
-    uint32_t parts = tk_mul16(frames, reel->part) + reel->den - 1 - reel->slack;
+static tk_time end_of_round(const tk_animation_state *animation_state) {
+    uint16_t frames = (uint16_t)(round_length(animation_state->play, animation_state->count) - 1 -
+                                 animation_state->place);
+    uint32_t parts = tk_mul16(frames, animation_state->part) + animation_state->den - 1 -
+                     animation_state->remainder;
     uint16_t rest = 0;
-    return reel->due + tk_mul16(frames, reel->whole) + tk_divide16(parts, reel->den, &rest);
+    return animation_state->due + tk_mul16(frames, animation_state->whole) +
+           tk_divide16(parts, animation_state->den, &rest);
 }
 
 static void ring_vanishing(tk_world *world, tk_alarm *alarm) {
@@ -109,33 +118,34 @@ static void ring_vanishing(tk_world *world, tk_alarm *alarm) {
 }
 
 static void stop_reel(tk_world *world, tk_entity_record *entity) {
-    tk_reel_run(&entity->reel, tk_entity_now(world, entity));
-    entity->reel.flags &= (uint8_t)~TK_REEL_PLAYING;
+    tk_animation_run(&entity->animation_state, tk_entity_now(world, entity));
+    entity->animation_state.flags &= (uint8_t)~TK_ANIMATION_IS_PLAYING;
     tk_end_actions(world, entity, TK_CONCERNS_ANIMATION, TK_GONE);
 }
 
-const tk_action_kind tk_vanishing_kind = {.name = "vanishing", .ring = ring_vanishing};
+const tk_action_kind tk_vanishing_kind = {.name = "vanishing", .fire = ring_vanishing};
 
-void tk_reel_start(tk_world *world, tk_entity_record *entity, const tk_animation *animation,
-                   tk_action *ending) {
-    tk_stride stride = reel_stride_of(animation->rate);
-    tk_reel *reel = &entity->reel;
-    reel->due = tk_entity_now(world, entity);
-    reel->whole = (uint16_t)stride.whole;
-    reel->part = (uint16_t)stride.part;
-    reel->den = (uint16_t)stride.den;
-    reel->slack = reel->place = 0;
-    reel->first = animation->first;
-    reel->count = animation->count;
-    reel->play = (uint8_t)animation->play;
-    reel->flags = (uint8_t)(TK_REEL_PLAYING | (animation->backward ? TK_REEL_BACKWARD : 0) |
-                            (animation->flip_on_back ? TK_REEL_FLIPS : 0));
-    tk_rouse(entity);
-    show_place(reel);
-    book_next_frame(reel);
+void tk_animation_begin(tk_world *world, tk_entity_record *entity, const tk_animation *animation,
+                        tk_action *ending) {
+    tk_period stride = reel_stride_of(animation->rate);
+    tk_animation_state *animation_state = &entity->animation_state;
+    animation_state->due = tk_entity_now(world, entity);
+    animation_state->whole = (uint16_t)stride.whole;
+    animation_state->part = (uint16_t)stride.part;
+    animation_state->den = (uint16_t)stride.den;
+    animation_state->remainder = animation_state->place = 0;
+    animation_state->first = animation->first;
+    animation_state->count = animation->count;
+    animation_state->play = (uint8_t)animation->play;
+    animation_state->flags =
+        (uint8_t)(TK_ANIMATION_IS_PLAYING | (animation->backward ? TK_ANIMATION_IS_BACKWARD : 0) |
+                  (animation->flip_on_back ? TK_ANIMATION_FLIPS : 0));
+    tk_mark_dirty(entity);
+    show_place(animation_state);
+    book_next_frame(animation_state);
     if (ending) {
         tk_action_start(world, ending, &tk_vanishing_kind, entity, TK_CONCERNS_ANIMATION);
-        tk_arm_at(world, &ending->alarm.node, end_of_round(reel));
+        tk_arm_at(world, &ending->alarm.node, end_of_round(animation_state));
     }
 }
 
@@ -156,7 +166,7 @@ tk_status tk_animate(tk_world *world, tk_entity handle, const tk_animation *anim
     }
     stop_reel(world, entity);
     if (animation) {
-        tk_reel_start(world, entity, animation, ending);
+        tk_animation_begin(world, entity, animation, ending);
     }
     return TK_OK;
 }
@@ -166,9 +176,9 @@ uint16_t tk_entity_frame(const tk_world *world, tk_entity handle) {
     if (!entity) {
         return 0;
     }
-    tk_reel reel = entity->reel;
-    tk_reel_run(&reel, tk_entity_now(world, entity));
-    return reel.frame;
+    tk_animation_state animation_state = entity->animation_state;
+    tk_animation_run(&animation_state, tk_entity_now(world, entity));
+    return animation_state.frame;
 }
 
 void tk_entity_set_frame(tk_world *world, tk_entity handle, uint16_t frame) {
@@ -177,8 +187,8 @@ void tk_entity_set_frame(tk_world *world, tk_entity handle, uint16_t frame) {
         if (entity->actions) {
             tk_end_actions(world, entity, TK_CONCERNS_ANIMATION, TK_GONE);
         }
-        entity->reel.frame = frame;
-        entity->reel.flags = 0;
+        entity->animation_state.frame = frame;
+        entity->animation_state.flags = 0;
     }
 }
 
@@ -187,7 +197,7 @@ static void ring_round_over(tk_world *world, tk_alarm *alarm) {
 }
 
 const tk_action_kind tk_animation_watch_kind = {.name = "wait for animation",
-                                                .ring = ring_round_over};
+                                                .fire = ring_round_over};
 
 void tk_begin_await_animation(tk_task_record *task, tk_entity handle) {
     static const char call[] = "tk_await_animation";
@@ -196,15 +206,15 @@ void tk_begin_await_animation(tk_task_record *task, tk_entity handle) {
     if (!entity) {
         return;
     }
-    tk_reel_run(&entity->reel, tk_entity_now(world, entity));
-    if (!(entity->reel.flags & TK_REEL_PLAYING)) {
+    tk_animation_run(&entity->animation_state, tk_entity_now(world, entity));
+    if (!(entity->animation_state.flags & TK_ANIMATION_IS_PLAYING)) {
         tk_begin_settled(task, TK_DONE, call);
         return;
     }
     tk_action *action = tk_wait_take_action(task, sizeof *action, call);
     if (action) {
         tk_action_start(world, action, &tk_animation_watch_kind, entity, TK_CONCERNS_ANIMATION);
-        tk_arm_at(world, &action->alarm.node, end_of_round(&entity->reel));
+        tk_arm_at(world, &action->alarm.node, end_of_round(&entity->animation_state));
         tk_wait_for_own_action(task, action, call);
     }
 }

@@ -7,13 +7,14 @@
 const char *tk_animation_fault(const tk_animation *animation);
 
 /* `ending` is memory for an action if it is TK_PLAY_VANISH, and otherwise null. */
-void tk_reel_start(tk_world *world, tk_entity_record *entity, const tk_animation *animation,
-                   tk_action *ending);
+void tk_animation_begin(tk_world *world, tk_entity_record *entity, const tk_animation *animation,
+                        tk_action *ending);
 
-TK_INLINE bool tk_reel_due(const tk_reel *reel, tk_time now) {
-    return (reel->flags & TK_REEL_PLAYING) && now - reel->due <= TK_MAX_JIFFIES;
+TK_INLINE bool tk_animation_due(const tk_animation_state *animation_state, tk_time now) {
+    return (animation_state->flags & TK_ANIMATION_IS_PLAYING) &&
+           now - animation_state->due <= TK_MAX_JIFFIES;
 }
 
-void tk_reel_run(tk_reel *reel, tk_time now);
+void tk_animation_run(tk_animation_state *animation_state, tk_time now);
 
 #endif

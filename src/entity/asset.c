@@ -58,17 +58,18 @@ static tk_status take_hold(tk_world *world, uint32_t asset, size_t size, const c
     return TK_OK;
 }
 
-static void release_task_hold(tk_world *world, tk_tie *tie) {
-    hold_counts(world)[((tk_task_hold *)tie)->asset]--;
-    tk_heap_give(world, tie);
+static void release_task_hold(tk_world *world, tk_resource *resource) {
+    hold_counts(world)[((tk_task_hold *)resource)->asset]--;
+    tk_heap_give(world, resource);
 }
 
-static void describe_task_hold(const tk_world *world, const tk_tie *tie, tk_describer *out) {
+static void describe_task_hold(const tk_world *world, const tk_resource *resource,
+                               tk_state_visitor *out) {
     (void)world;
-    tk_describe_field(out, "asset", ((const tk_task_hold *)tie)->asset);
+    tk_visit_field(out, "asset", ((const tk_task_hold *)resource)->asset);
 }
 
-const tk_tie_kind tk_task_hold_kind = {"asset", release_task_hold, describe_task_hold};
+const tk_resource_kind tk_task_hold_kind = {"asset", release_task_hold, describe_task_hold};
 
 tk_status tk_asset_hold(tk_self *self, uint32_t asset) {
     static const char call[] = "tk_asset_hold";
@@ -79,7 +80,7 @@ tk_status tk_asset_hold(tk_self *self, uint32_t asset) {
     if (memory) {
         tk_task_hold *hold = memory;
         hold->asset = (uint16_t)asset;
-        tk_tie_to(self->world, task, &hold->tie, &tk_task_hold_kind);
+        tk_resource_attach(self->world, task, &hold->resource, &tk_task_hold_kind);
     }
     return status;
 }
@@ -87,11 +88,11 @@ tk_status tk_asset_hold(tk_self *self, uint32_t asset) {
 bool tk_asset_release(tk_self *self, uint32_t asset) {
     tk_world *world = self->world;
     const tk_task_record *task = tk_require_running(self, "tk_asset_release");
-    TK_EACH_LINK (link, world, task ? task->ties : 0) {
-        tk_tie *tie = TK_CONTAINER(link, tk_tie, link);
-        if (tie->kind == &tk_task_hold_kind && ((tk_task_hold *)tie)->asset == asset) {
-            tk_ring_remove(world, link);
-            release_task_hold(world, tie);
+    TK_EACH_LINK (link, world, task ? task->resources : 0) {
+        tk_resource *resource = TK_CONTAINER(link, tk_resource, link);
+        if (resource->kind == &tk_task_hold_kind && ((tk_task_hold *)resource)->asset == asset) {
+            tk_list_remove(world, link);
+            release_task_hold(world, resource);
             return true;
         }
     }
@@ -103,13 +104,13 @@ static void stop_entity_hold(tk_world *world, tk_action *action) {
 }
 
 static void describe_entity_hold(const tk_world *world, const tk_action *action,
-                                 tk_describer *out) {
+                                 tk_state_visitor *out) {
     (void)world;
-    tk_describe_field(out, "asset", ((const tk_entity_hold *)action)->asset);
+    tk_visit_field(out, "asset", ((const tk_entity_hold *)action)->asset);
 }
 
 const tk_action_kind tk_entity_hold_kind = {
-    .name = "asset", .stop = stop_entity_hold, .describe = describe_entity_hold};
+    .name = "asset", .stop = stop_entity_hold, .visit = describe_entity_hold};
 
 tk_status tk_entity_hold_asset(tk_world *world, tk_entity handle, uint32_t asset) {
     tk_entity_record *entity = tk_find_entity(world, handle);

@@ -8,29 +8,29 @@ static tk_entity_record *entity_of_sibling(tk_link *link) {
 /* Parents before children. It may be on a small stack, so it does not recurse. */
 static tk_entity_record *next_carried(const tk_world *world, const tk_entity_record *root,
                                       const tk_entity_record *entity) {
-    tk_link *link = tk_ring_first(world, entity->children);
-    for (; !link && entity != root; entity = tk_carrier_of(world, entity)) {
-        link = tk_ring_next(world, &entity->sibling);
+    tk_link *link = tk_list_first(world, entity->children);
+    for (; !link && entity != root; entity = tk_entity_parent_of(world, entity)) {
+        link = tk_list_next(world, &entity->sibling);
     }
     return link ? entity_of_sibling(link) : NULL;
 }
 
 void tk_entity_resettle(tk_world *world, tk_entity_record *root) {
     for (tk_entity_record *entity = root; entity; entity = next_carried(world, root, entity)) {
-        entity->settled = entity->previous = tk_locus_seen(world, entity);
+        entity->settled = entity->previous = tk_position3_seen(world, entity);
         tk_freshen(entity);
     }
 }
 
-void tk_entity_unhitch(tk_world *world, tk_entity_record *entity) {
+void tk_detach_from_parent(tk_world *world, tk_entity_record *entity) {
     tk_body *body = tk_body_to_change(world, entity);
-    tk_locus base = tk_locus_seen(world, tk_carrier_of(world, entity));
+    tk_position3 base = tk_position3_seen(world, tk_entity_parent_of(world, entity));
     /* Their goals were offsets, which now mean nothing. */
     tk_end_actions(world, entity, TK_CONCERNS_X | TK_CONCERNS_Y | TK_CONCERNS_HEIGHT, TK_GONE);
     body->x.at.whole = tk_wrap_add(body->x.at.whole, base.x);
     body->y.at.whole = tk_wrap_add(body->y.at.whole, base.y);
     body->z.at.whole = tk_wrap_add(body->z.at.whole, base.z);
-    tk_ring_remove(world, &entity->sibling);
+    tk_list_remove(world, &entity->sibling);
 }
 
 tk_status tk_entity_attach(tk_world *world, tk_entity handle, tk_entity parent_handle,
@@ -44,15 +44,15 @@ tk_status tk_entity_attach(tk_world *world, tk_entity handle, tk_entity parent_h
     if (!parent) {
         return tk_refuse(world, TK_E_STALE, call, "parent");
     }
-    for (const tk_entity_record *above = parent; above; above = tk_carrier_of(world, above)) {
+    for (const tk_entity_record *above = parent; above; above = tk_entity_parent_of(world, above)) {
         if (above == entity) {
             return tk_refuse(world, TK_E_FAULT, call, "an entity cannot carry itself");
         }
     }
     (void)tk_body_to_change(world, entity);
     tk_end_actions(world, entity, TK_CONCERNS_X | TK_CONCERNS_Y, TK_GONE);
-    tk_ring_leave(world, &entity->sibling);
-    tk_ring_append(world, &parent->children, &entity->sibling);
+    tk_list_leave(world, &entity->sibling);
+    tk_list_append(world, &parent->children, &entity->sibling);
     tk_entity_teleport(world, handle, offset);
     return TK_OK;
 }
@@ -60,11 +60,11 @@ tk_status tk_entity_attach(tk_world *world, tk_entity handle, tk_entity parent_h
 void tk_entity_detach(tk_world *world, tk_entity handle) {
     tk_entity_record *entity = tk_find_entity(world, handle);
     if (entity && entity->sibling.home) {
-        tk_entity_unhitch(world, entity);
+        tk_detach_from_parent(world, entity);
     }
 }
 
 tk_entity tk_entity_parent(const tk_world *world, tk_entity handle) {
     const tk_entity_record *entity = tk_find_entity(world, handle);
-    return tk_entity_handle(entity ? tk_carrier_of(world, entity) : NULL);
+    return tk_entity_handle(entity ? tk_entity_parent_of(world, entity) : NULL);
 }

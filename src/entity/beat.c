@@ -4,7 +4,7 @@
 #include "core/world/group.h"
 
 static void strike_beat(tk_world *world, tk_beat_clock *clock) {
-    tk_arm(world, &clock->action.alarm.node, tk_stride_advance(&clock->period, &clock->slack));
+    tk_arm(world, &clock->action.alarm.node, tk_period_advance(&clock->period, &clock->remainder));
     tk_wake_all(world, &clock->action.waiters, TK_DONE, 0);
     if (!clock->beats_to_bar) {
         clock->beats_to_bar = clock->beats_per_bar;
@@ -23,17 +23,17 @@ static void stop_beats(tk_world *world, tk_action *action) {
     tk_wake_all(world, &((tk_beat_clock *)action)->bar_waiters, TK_GONE, 0);
 }
 
-static void describe_beats(const tk_world *world, const tk_action *action, tk_describer *out) {
+static void describe_beats(const tk_world *world, const tk_action *action, tk_state_visitor *out) {
     const tk_beat_clock *clock = (const tk_beat_clock *)action;
-    tk_describe_stride(out, &clock->period, clock->slack);
-    tk_describe_field(out, "beat", clock->count);
-    tk_describe_field(out, "beats per bar", clock->beats_per_bar);
-    tk_describe_field(out, "beats to the next bar", clock->beats_to_bar);
-    tk_describe_waiters(world, clock->bar_waiters, out);
+    tk_visit_period(out, &clock->period, clock->remainder);
+    tk_visit_field(out, "beat", clock->count);
+    tk_visit_field(out, "beats per bar", clock->beats_per_bar);
+    tk_visit_field(out, "beats to the next bar", clock->beats_to_bar);
+    tk_visit_waiters(world, clock->bar_waiters, out);
 }
 
 const tk_action_kind tk_beat_clock_kind = {
-    .name = "beat clock", .ring = ring_beat, .stop = stop_beats, .describe = describe_beats};
+    .name = "beat clock", .fire = ring_beat, .stop = stop_beats, .visit = describe_beats};
 
 static tk_beat_clock *clock_of_scene(const tk_world *world, uint8_t scene) {
     const tk_entity_state *layer = tk_entity_layer_of(world);
@@ -75,10 +75,10 @@ tk_status tk_beat_start(tk_world *world, tk_duration period, uint32_t beats_per_
         if (!clock) {
             return tk_refuse(world, TK_E_HEAP_FULL, call, sizeof *clock);
         }
-        tk_action_start_loose(world, &clock->action, &tk_beat_clock_kind, group);
+        tk_action_start_unattached(world, &clock->action, &tk_beat_clock_kind, group);
     }
-    clock->period = tk_stride_of(period);
-    clock->slack = clock->count = clock->beats_to_bar = 0;
+    clock->period = tk_period_of(period);
+    clock->remainder = clock->count = clock->beats_to_bar = 0;
     clock->beats_per_bar = beats_per_bar;
     strike_beat(world, clock);
     return TK_OK;
@@ -103,7 +103,7 @@ static const char *beat_call(bool bar) {
 void tk_begin_await_beat(tk_task_record *task, bool bar) {
     tk_beat_clock *clock = callers_clock(task->self->world);
     if (clock) {
-        tk_ring *waiters = bar ? &clock->bar_waiters : &clock->action.waiters;
+        tk_list *waiters = bar ? &clock->bar_waiters : &clock->action.waiters;
         tk_begin_wait_in(task, waiters, TK_STATE_LAYER, beat_call(bar));
     } else {
         tk_begin_settled(task, TK_GONE, beat_call(bar));

@@ -10,29 +10,29 @@
 /* Frames of up to this many jiffies have their leap cached. */
 #define MAX_SPAN 32
 
-static tk_mixed negated(tk_mixed value) {
-    return value.part ? (tk_mixed){~value.whole, (uint16_t)(PARTS - value.part)}
-                      : (tk_mixed){tk_wrap_sub(0, value.whole), 0};
+static tk_exact negated(tk_exact value) {
+    return value.part ? (tk_exact){~value.whole, (uint16_t)(PARTS - value.part)}
+                      : (tk_exact){tk_wrap_sub(0, value.whole), 0};
 }
 
-static bool is_nothing(tk_mixed value) {
+static bool is_nothing(tk_exact value) {
     return !value.whole && !value.part;
 }
 
-tk_mixed tk_per_jiffy(tk_fixed per_second) {
+tk_exact tk_per_jiffy(tk_fixed per_second) {
     uint16_t rest = 0;
     uint32_t whole = per_second ? tk_divide16(tk_magnitude(per_second), PARTS, &rest) : 0;
-    tk_mixed pace = {(int32_t)whole, rest};
-    return per_second < 0 ? negated(pace) : pace;
+    tk_exact velocity = {(int32_t)whole, rest};
+    return per_second < 0 ? negated(velocity) : velocity;
 }
 
-tk_fixed tk_per_second(tk_mixed per_jiffy) {
+tk_fixed tk_per_second(tk_exact per_jiffy) {
     return (tk_fixed)(tk_mul32x16((uint32_t)per_jiffy.whole, PARTS) + per_jiffy.part);
 }
 
-tk_mixed tk_push_of(tk_fixed acceleration) {
+tk_exact tk_half_accel_of(tk_fixed acceleration) {
     if (!acceleration) {
-        return (tk_mixed){0, 0};
+        return (tk_exact){0, 0};
     }
     uint16_t rest = 0;
     tk_fixed gain = (tk_fixed)tk_divide16(tk_magnitude(acceleration) + PARTS, 2 * PARTS, &rest);
@@ -61,15 +61,15 @@ uint16_t tk_loss_of(tk_fixed drag) {
 
 void tk_body_open(tk_body *body) {
     if (!(body->mode & TK_BODY_FORCED)) {
-        body->x.push = body->y.push = (tk_mixed){0, 0};
+        body->x.half_accel = body->y.half_accel = (tk_exact){0, 0};
     }
 }
 
 void tk_body_close(tk_body *body) {
     unsigned mode = body->mode & (TK_BODY_AIRBORNE | TK_BODY_DRIVEN);
-    if (body->drag || !is_nothing(body->x.push) || !is_nothing(body->y.push)) {
+    if (body->drag || !is_nothing(body->x.half_accel) || !is_nothing(body->y.half_accel)) {
         mode |= TK_BODY_FORCED;
-    } else if (!is_nothing(body->x.pace) || !is_nothing(body->y.pace)) {
+    } else if (!is_nothing(body->x.velocity) || !is_nothing(body->y.velocity)) {
         mode |= TK_BODY_STEADY;
     }
     body->mode = (uint8_t)mode;
@@ -77,24 +77,27 @@ void tk_body_close(tk_body *body) {
 }
 
 void tk_body_set_climb(tk_body *body, tk_fixed climb, tk_fixed gravity) {
-    body->z.pace = tk_per_jiffy(climb);
-    body->z.push = negated(tk_push_of(gravity));
+    body->z.velocity = tk_per_jiffy(climb);
+    body->z.half_accel = negated(tk_half_accel_of(gravity));
     body->mode = (uint8_t)(climb || gravity ? body->mode | TK_BODY_AIRBORNE
                                             : body->mode & ~TK_BODY_AIRBORNE);
 }
 
 TK_INLINE void set_leap(tk_axis *axis, uint16_t old_span, uint16_t span) {
-    if (is_nothing(axis->pace)) {
+    if (is_nothing(axis->velocity)) {
         return;
     }
     if (old_span && span == old_span + 1) {
-        tk_mixed_add(&axis->leap, &axis->pace); /* as when frames are of 2 and 3 jiffies in turn */
+        tk_exact_add(&axis->step_delta,
+                     &axis->velocity); /* as when frames are of 2 and 3 jiffies in turn */
     } else if (span == old_span - 1) {
-        tk_mixed back = negated(axis->pace);
-        tk_mixed_add(&axis->leap, &back);
+        tk_exact back = negated(axis->velocity);
+        tk_exact_add(&axis->step_delta, &back);
     } else {
-        uint32_t carry = tk_divide16(tk_mul16(axis->pace.part, span), PARTS, &axis->leap.part);
-        axis->leap.whole = (int32_t)(tk_mul32x16((uint32_t)axis->pace.whole, span) + carry);
+        uint32_t carry =
+            tk_divide16(tk_mul16(axis->velocity.part, span), PARTS, &axis->step_delta.part);
+        axis->step_delta.whole =
+            (int32_t)(tk_mul32x16((uint32_t)axis->velocity.whole, span) + carry);
     }
 }
 
@@ -110,37 +113,37 @@ static void run_steady(tk_body *body, uint32_t jiffies) {
         if (span != body->span) {
             set_span(body, span);
         }
-        tk_mixed_add(&body->x.at, &body->x.leap);
-        tk_mixed_add(&body->y.at, &body->y.leap);
+        tk_exact_add(&body->x.at, &body->x.step_delta);
+        tk_exact_add(&body->y.at, &body->y.step_delta);
         jiffies -= span;
     }
 }
 
 /* The loss rounds up, so that drag comes to a full stop. */
-static tk_mixed dragged(tk_mixed pace, uint16_t drag) {
-    tk_mixed speed = pace.whole < 0 ? negated(pace) : pace;
+static tk_exact dragged(tk_exact velocity, uint16_t drag) {
+    tk_exact speed = velocity.whole < 0 ? negated(velocity) : velocity;
     uint32_t low = tk_mul16((uint16_t)speed.whole, drag);
     uint32_t parts = tk_mul16((uint16_t)low, PARTS) + tk_mul16(speed.part, drag);
     uint32_t whole = tk_mul16((uint16_t)((uint32_t)speed.whole >> 16), drag) + (low >> 16);
-    tk_mixed loss = {(int32_t)whole, 0};
-    tk_mixed more = {0, (uint16_t)((parts >> 16) + 1)};
+    tk_exact loss = {(int32_t)whole, 0};
+    tk_exact more = {0, (uint16_t)((parts >> 16) + 1)};
     if (more.part >= PARTS) {
-        more = (tk_mixed){1, (uint16_t)(more.part - PARTS)};
+        more = (tk_exact){1, (uint16_t)(more.part - PARTS)};
     }
-    tk_mixed_add(&loss, &more);
+    tk_exact_add(&loss, &more);
     loss = negated(loss);
-    tk_mixed_add(&speed, &loss);
+    tk_exact_add(&speed, &loss);
     if (speed.whole < 0) {
-        return (tk_mixed){0, 0};
+        return (tk_exact){0, 0};
     }
-    return pace.whole < 0 ? negated(speed) : speed;
+    return velocity.whole < 0 ? negated(speed) : speed;
 }
 
 /* Half the gain before the move and half after makes a constant acceleration exact. */
 TK_INLINE void push_one_jiffy(tk_axis *axis) {
-    tk_mixed_add(&axis->pace, &axis->push);
-    tk_mixed_add(&axis->at, &axis->pace);
-    tk_mixed_add(&axis->pace, &axis->push);
+    tk_exact_add(&axis->velocity, &axis->half_accel);
+    tk_exact_add(&axis->at, &axis->velocity);
+    tk_exact_add(&axis->velocity, &axis->half_accel);
 }
 
 /* The same as push_one_jiffy many times, with the halves between jiffies joined. */
@@ -148,25 +151,25 @@ static void accelerate(tk_axis *axis, uint32_t jiffies) {
     if (!jiffies) {
         return;
     }
-    tk_mixed at = {axis->at.whole, axis->at.part};
-    tk_mixed pace = {axis->pace.whole, axis->pace.part};
-    tk_mixed gain = {axis->push.whole, axis->push.part};
-    tk_mixed_add(&gain, &axis->push);
-    tk_mixed_add(&pace, &axis->push);
-    tk_mixed_add(&at, &pace);
+    tk_exact at = {axis->at.whole, axis->at.part};
+    tk_exact velocity = {axis->velocity.whole, axis->velocity.part};
+    tk_exact gain = {axis->half_accel.whole, axis->half_accel.part};
+    tk_exact_add(&gain, &axis->half_accel);
+    tk_exact_add(&velocity, &axis->half_accel);
+    tk_exact_add(&at, &velocity);
     while (--jiffies) {
-        tk_mixed_add(&pace, &gain);
-        tk_mixed_add(&at, &pace);
+        tk_exact_add(&velocity, &gain);
+        tk_exact_add(&at, &velocity);
     }
-    tk_mixed_add(&pace, &axis->push);
+    tk_exact_add(&velocity, &axis->half_accel);
     axis->at.whole = at.whole;
     axis->at.part = at.part;
-    axis->pace.whole = pace.whole;
-    axis->pace.part = pace.part;
+    axis->velocity.whole = velocity.whole;
+    axis->velocity.part = velocity.part;
 }
 
 static TK_NOT_INLINE void run_forced(tk_axis *axis, const tk_body *body, uint32_t jiffies) {
-    if (is_nothing(axis->pace) && is_nothing(axis->push)) {
+    if (is_nothing(axis->velocity) && is_nothing(axis->half_accel)) {
         return;
     }
     if (!body->drag) {
@@ -176,7 +179,7 @@ static TK_NOT_INLINE void run_forced(tk_axis *axis, const tk_body *body, uint32_
     for (unsigned phase = body->drag_phase; jiffies; jiffies--) {
         push_one_jiffy(axis);
         if (++phase % DRAG_JIFFIES == DRAG_JIFFIES / 2) {
-            axis->pace = dragged(axis->pace, body->drag);
+            axis->velocity = dragged(axis->velocity, body->drag);
         }
     }
 }
@@ -184,8 +187,8 @@ static TK_NOT_INLINE void run_forced(tk_axis *axis, const tk_body *body, uint32_
 static TK_NOT_INLINE void run_airborne(tk_axis *axis, uint32_t jiffies) {
     for (; jiffies; jiffies--) {
         push_one_jiffy(axis);
-        if (axis->at.whole < 0 && axis->push.whole < 0) {
-            axis->at = axis->pace = (tk_mixed){0, 0};
+        if (axis->at.whole < 0 && axis->half_accel.whole < 0) {
+            axis->at = axis->velocity = (tk_exact){0, 0};
             return;
         }
     }
@@ -194,8 +197,8 @@ static TK_NOT_INLINE void run_airborne(tk_axis *axis, uint32_t jiffies) {
 static TK_NOT_INLINE void stop_at_edge(tk_axis *axis, int32_t low, int32_t high, bool forced) {
     int32_t pixel = tk_fixed_floor(axis->at.whole);
     tk_axis_put(axis, TK_FIXED(pixel < low ? low : high));
-    if (forced && (pixel < low) == (axis->pace.whole < 0)) {
-        axis->pace = (tk_mixed){0, 0}; /* or speed would build up against the edge */
+    if (forced && (pixel < low) == (axis->velocity.whole < 0)) {
+        axis->velocity = (tk_exact){0, 0}; /* or speed would build up against the edge */
     }
 }
 
@@ -248,11 +251,11 @@ void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body 
 }
 
 static bool is_behind(const tk_world *world, const tk_entity_record *entity) {
-    return !world->taking_turns && entity->body.time != tk_entity_now(world, entity);
+    return !world->in_run_list && entity->body.time != tk_entity_now(world, entity);
 }
 
 tk_body *tk_body_to_change(const tk_world *world, tk_entity_record *entity) {
-    tk_rouse(entity);
+    tk_mark_dirty(entity);
     return is_behind(world, entity) ? tk_body_now(world, entity) : &entity->body;
 }
 
@@ -266,11 +269,11 @@ const tk_body *tk_body_seen(const tk_world *world, const tk_entity_record *entit
     return spare;
 }
 
-tk_locus tk_locus_seen(const tk_world *world, const tk_entity_record *entity) {
-    tk_locus place = {0, 0, 0};
+tk_position3 tk_position3_seen(const tk_world *world, const tk_entity_record *entity) {
+    tk_position3 place = {0, 0, 0};
     tk_body spare;
-    for (; entity; entity = tk_carrier_of(world, entity)) {
-        tk_locus_add(&place, tk_body_seen(world, entity, &spare));
+    for (; entity; entity = tk_entity_parent_of(world, entity)) {
+        tk_position3_add(&place, tk_body_seen(world, entity, &spare));
     }
     return place;
 }

@@ -4,7 +4,7 @@
 
 #include "entity_hooks.h"
 
-TK_INLINE void tk_mixed_add(tk_mixed *sum, const tk_mixed *term) {
+TK_INLINE void tk_exact_add(tk_exact *sum, const tk_exact *term) {
     uint16_t part = (uint16_t)(sum->part + term->part);
     uint32_t whole = (uint32_t)sum->whole + (uint32_t)term->whole;
     if (part >= TK_JIFFIES_PER_SECOND) {
@@ -16,11 +16,11 @@ TK_INLINE void tk_mixed_add(tk_mixed *sum, const tk_mixed *term) {
 }
 
 /* Between an amount per second and the same per jiffy. */
-tk_mixed tk_per_jiffy(tk_fixed per_second);
-tk_fixed tk_per_second(tk_mixed per_jiffy);
+tk_exact tk_per_jiffy(tk_fixed per_second);
+tk_fixed tk_per_second(tk_exact per_jiffy);
 
 /* The `push` of an acceleration, and the `drag` of a drag. */
-tk_mixed tk_push_of(tk_fixed acceleration);
+tk_exact tk_half_accel_of(tk_fixed acceleration);
 uint16_t tk_loss_of(tk_fixed drag);
 
 /* Call these around a change to the pace, push or drag along x and y. Between them `push` is
@@ -37,7 +37,7 @@ void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body 
 
 /* Its body, to be changed from this very jiffy on. */
 static inline tk_body *tk_body_now(const tk_world *world, tk_entity_record *entity) {
-    tk_rouse(entity);
+    tk_mark_dirty(entity);
     tk_body_run(world, entity, &entity->body);
     return &entity->body;
 }
@@ -49,9 +49,9 @@ tk_body *tk_body_to_change(const tk_world *world, tk_entity_record *entity);
 const tk_body *tk_body_seen(const tk_world *world, const tk_entity_record *entity, tk_body *spare);
 
 /* Its place in the world, as the caller should see it. */
-tk_locus tk_locus_seen(const tk_world *world, const tk_entity_record *entity);
+tk_position3 tk_position3_seen(const tk_world *world, const tk_entity_record *entity);
 
-TK_INLINE void tk_locus_add(tk_locus *place, const tk_body *body) {
+TK_INLINE void tk_position3_add(tk_position3 *place, const tk_body *body) {
     place->x = tk_wrap_add(place->x, body->x.at.whole);
     place->y = tk_wrap_add(place->y, body->y.at.whole);
     place->z = tk_wrap_add(place->z, body->z.at.whole);

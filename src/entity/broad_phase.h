@@ -14,7 +14,7 @@ typedef struct tk_point {
     int16_t x, y;
 } tk_point;
 
-TK_INLINE tk_point tk_pixel_of(const tk_locus *place) {
+TK_INLINE tk_point tk_pixel_of(const tk_position3 *place) {
     return (tk_point){tk_pixel(place->x), tk_pixel(place->y)};
 }
 

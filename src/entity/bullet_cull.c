@@ -7,11 +7,11 @@ enum { SPURT = 4, WIDEST_PREY = 1024 };
 TK_INLINE bool is_pellet_along(const tk_axis *axis, int16_t offset, int16_t size) {
     enum { MOST_LEAP = PELLET_STRIDE - 1, MOST_PACE = MOST_LEAP / TK_FEW_JIFFIES };
     return offset >= -PELLET_RADIUS && (int16_t)(offset + size) <= PELLET_RADIUS &&
-           (uint16_t)(tk_pixel(axis->leap.whole) + MOST_LEAP) < 2 * MOST_LEAP &&
-           (uint16_t)(tk_pixel(axis->pace.whole) + MOST_PACE) < 2 * MOST_PACE;
+           (uint16_t)(tk_pixel(axis->step_delta.whole) + MOST_LEAP) < 2 * MOST_LEAP &&
+           (uint16_t)(tk_pixel(axis->velocity.whole) + MOST_PACE) < 2 * MOST_PACE;
 }
 
-bool tk_is_pellet(const tk_entity_record *entity, uint16_t hunted) {
+bool tk_is_small_bullet(const tk_entity_record *entity, uint16_t hunted) {
     uint16_t hits = entity->hits;
     return hits && !(hits & (hits - 1)) && !(entity->kind & hunted) &&
            is_pellet_along(&entity->body.x, entity->box.x, entity->box.width) &&
@@ -33,28 +33,28 @@ TK_INLINE bool guess_span(int16_t low, int16_t high, int16_t *start, int16_t *le
     return swept <= WIDEST_PREY;
 }
 
-bool tk_haunt_check(tk_haunt *haunt, const tk_broad *broad) {
-    tk_box *area = &haunt->area;
+bool tk_bullet_cull_check(tk_bullet_cull *cull, const tk_broad *broad) {
+    tk_box *area = &cull->area;
     bool right = true;
-    const tk_proxy *prey = haunt->kind ? broad->of_kind[haunt->kind_index] : NULL;
+    const tk_proxy *prey = cull->kind ? broad->of_kind[cull->kind_index] : NULL;
     for (; prey && right; prey = prey->next) {
         right = span_kept(area->x, area->width, prey->bounds.left, prey->bounds.right) &&
                 span_kept(area->y, area->height, prey->bounds.top, prey->bounds.bottom);
     }
-    haunt->kind = 0;
-    haunt->kind_index = 0;
-    for (uint16_t kind = 1; kind && kind <= haunt->pelted; kind = (uint16_t)(kind << 1)) {
-        prey = broad->of_kind[haunt->kind_index];
-        if ((haunt->pelted & kind) && !(prey && prey->next)) {
+    cull->kind = 0;
+    cull->kind_index = 0;
+    for (uint16_t kind = 1; kind && kind <= cull->pelted; kind = (uint16_t)(kind << 1)) {
+        prey = broad->of_kind[cull->kind_index];
+        if ((cull->pelted & kind) && !(prey && prey->next)) {
             area->height = 0;
             bool fits =
                 !prey ||
                 (guess_span(prey->bounds.left, prey->bounds.right, &area->x, &area->width) &&
                  guess_span(prey->bounds.top, prey->bounds.bottom, &area->y, &area->height));
-            haunt->kind = fits ? kind : 0;
+            cull->kind = fits ? kind : 0;
             break;
         }
-        haunt->kind_index++;
+        cull->kind_index++;
     }
     return right;
 }

@@ -17,13 +17,13 @@ static int32_t saturated_sum(int32_t a, int32_t b) {
 /* One with no owner stays until bury, so that those who wait can hear of the blow. */
 static void mark_destroyed(tk_world *world, tk_entity_record *entity) {
     tk_change_state(entity, TK_IS_IN_PLAY, TK_IS_DESTROYED);
-    if (entity->tie.link.home) {
+    if (entity->resource.link.home) {
         tk_entity_finish(world, entity, TK_CAUSE_DESTROYED);
     }
 }
 
 static void bury(tk_world *world, tk_entity_record *entity) {
-    if ((entity->state & TK_IS_DESTROYED) && !entity->tie.link.home) {
+    if ((entity->state & TK_IS_DESTROYED) && !entity->resource.link.home) {
         tk_entity_free(world, entity);
     }
 }
@@ -156,17 +156,18 @@ static void report_hit(const tk_action *action, tk_action_result *result) {
     result->hit = ((const tk_hit_watch *)action)->hit;
 }
 
-static void describe_hit_watch(const tk_world *world, const tk_action *action, tk_describer *out) {
+static void describe_hit_watch(const tk_world *world, const tk_action *action,
+                               tk_state_visitor *out) {
     const tk_hit_watch *watch = (const tk_hit_watch *)action;
     (void)world;
-    tk_describe_field(out, "kinds", watch->kinds);
-    tk_describe_field(out, "hit by", watch->hit.other.slot);
-    tk_describe_field(out, "hits", watch->hit.count);
-    tk_describe_field(out, "damage", (uint32_t)watch->hit.damage);
+    tk_visit_field(out, "kinds", watch->kinds);
+    tk_visit_field(out, "hit by", watch->hit.other.slot);
+    tk_visit_field(out, "hits", watch->hit.count);
+    tk_visit_field(out, "damage", (uint32_t)watch->hit.damage);
 }
 
 const tk_action_kind tk_hit_watch_kind = {
-    .name = "wait for a hit", .report = report_hit, .describe = describe_hit_watch};
+    .name = "wait for a hit", .report = report_hit, .visit = describe_hit_watch};
 
 void tk_begin_await_hit(tk_task_record *task, tk_entity handle, uint32_t kinds) {
     static const char call[] = "tk_await_hit";

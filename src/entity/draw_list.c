@@ -12,17 +12,18 @@ static tk_fixed wiggle_of(const tk_entity_record *entity) {
 
 TK_INLINE bool may_be_flipped(const tk_entity_record *entity) {
     return (entity->flags & (TK_FLAG_FLIP_X | TK_FLAG_FLIP_Y)) ||
-           (entity->reel.flags & TK_REEL_FLIPPED);
+           (entity->animation_state.flags & TK_ANIMATION_IS_FLIPPED);
 }
 
 TK_INLINE bool is_flipped_x(const tk_entity_record *entity) {
-    return !(entity->flags & TK_FLAG_FLIP_X) != !(entity->reel.flags & TK_REEL_FLIPPED);
+    return !(entity->flags & TK_FLAG_FLIP_X) !=
+           !(entity->animation_state.flags & TK_ANIMATION_IS_FLIPPED);
 }
 
 /* Adds what carries it, and any wiggle. False if something that carries it is hidden. */
 static TK_NOT_INLINE bool adjust_sprite(const tk_world *world, const tk_entity_record *entity,
                                         tk_sprite *sprite) {
-    for (const tk_entity_record *above = entity; above; above = tk_carrier_of(world, above)) {
+    for (const tk_entity_record *above = entity; above; above = tk_entity_parent_of(world, above)) {
         if (above->flags & TK_FLAG_HIDDEN) {
             return false;
         }
@@ -55,7 +56,7 @@ TK_INLINE bool fill_sprite(const tk_world *world, const tk_entity_record *entity
     sprite->size.width = entity->extent.width;
     sprite->size.height = entity->extent.height;
     sprite->sprite = entity->sprite;
-    sprite->frame = entity->reel.frame;
+    sprite->frame = entity->animation_state.frame;
     sprite->facing = entity->body.facing;
     sprite->layer = entity->layer;
     sprite->opacity = entity->body.opacity;
@@ -105,7 +106,7 @@ TK_INLINE uint8_t sprite_flags_of(const tk_entity_record *entity) {
 /* False if it is hidden, or something that carries it is. */
 TK_INLINE bool place_pixel_sprite(const tk_world *world, const tk_entity_record *entity,
                                   tk_pixel_sprite *sprite) {
-    tk_locus place = {0, 0, 0};
+    tk_position3 place = {0, 0, 0};
     const tk_entity_record *above = entity;
     do {
         if (TK_UNLIKELY(above->flags & TK_FLAG_HIDDEN)) {
@@ -114,8 +115,8 @@ TK_INLINE bool place_pixel_sprite(const tk_world *world, const tk_entity_record 
         if (TK_UNLIKELY(above->state & TK_IS_HURT)) {
             place.x = tk_wrap_add(place.x, wiggle_of(above));
         }
-        tk_locus_add(&place, &above->body);
-        above = tk_carrier_of(world, above);
+        tk_position3_add(&place, &above->body);
+        above = tk_entity_parent_of(world, above);
     } while (above);
     sprite->x = (int16_t)(tk_pixel(place.x) + entity->extent.x);
     sprite->y = (int16_t)(tk_pixel(place.y) - tk_pixel(place.z) + entity->extent.y);
@@ -133,10 +134,10 @@ TK_INLINE bool fill_pixel_sprite(const tk_world *world, const tk_entity_record *
     sprite->entity.slot = entity->slot;
     sprite->entity.generation = entity->record.generation;
     sprite->sprite = entity->sprite;
-    sprite->frame = entity->reel.frame;
+    sprite->frame = entity->animation_state.frame;
     sprite->facing = entity->body.facing;
     sprite->layer = entity->layer;
-    if (TK_UNLIKELY(!tk_is_coasting(entity) && !is_drawn_plainly(entity))) {
+    if (TK_UNLIKELY(!tk_on_fast_path(entity) && !is_drawn_plainly(entity))) {
         return place_pixel_sprite(world, entity, sprite);
     }
     sprite->x = (int16_t)(tk_pixel(entity->body.x.at.whole) + entity->extent.x);
@@ -156,8 +157,8 @@ TK_NOT_INLINE size_t tk_pixel_draw_list(const tk_world *world, tk_pixel_sprite *
         return 0;
     }
     size_t room = capacity;
-    for (const tk_ring *ring = layer->drawn; ring != layer->drawn + TK_DRAW_LAYER_COUNT; ring++) {
-        tk_ref first = *ring;
+    for (const tk_list *list = layer->drawn; list != layer->drawn + TK_DRAW_LAYER_COUNT; list++) {
+        tk_ref first = *list;
         tk_ref ref = first;
         if (!first) {
             continue;
@@ -205,8 +206,8 @@ tk_status tk_entity_set_layer(tk_world *world, tk_entity handle, int layer) {
     tk_entity_record *entity = tk_find_entity(world, handle);
     if (entity) {
         entity->layer = (uint8_t)layer;
-        tk_ring_remove(world, &entity->record.link);
-        tk_ring_append(world, &tk_entity_layer_of(world)->drawn[layer], &entity->record.link);
+        tk_list_remove(world, &entity->record.link);
+        tk_list_append(world, &tk_entity_layer_of(world)->drawn[layer], &entity->record.link);
     }
     return TK_OK;
 }

@@ -6,11 +6,11 @@
 #include "core/state/heap.h"
 #include "core/world/group.h"
 
-static void release_owned_entity(tk_world *world, tk_tie *tie) {
-    tk_entity_free(world, TK_CONTAINER(tie, tk_entity_record, tie));
+static void release_owned_entity(tk_world *world, tk_resource *resource) {
+    tk_entity_free(world, TK_CONTAINER(resource, tk_entity_record, resource));
 }
 
-const tk_tie_kind tk_owned_entity_kind = {"entity", release_owned_entity, NULL};
+const tk_resource_kind tk_owned_entity_kind = {"entity", release_owned_entity, NULL};
 
 static const char *label_in(const tk_entity_def *def) {
     return def->name ? def->name : "(unnamed)";
@@ -52,7 +52,7 @@ static void fill_entity(tk_entity_record *entity, const tk_entity_def *def) {
     entity->tag = def->tag;
     entity->flags = (uint16_t)def->flags;
     entity->sprite = def->sprite;
-    entity->reel.frame = def->frame;
+    entity->animation_state.frame = def->frame;
     entity->layer = def->layer;
     entity->extent = extent_in(def);
     entity->box = has_area(def->box) ? def->box : entity->extent;
@@ -69,11 +69,11 @@ static void fill_body(tk_body *body, const tk_entity_def *def, tk_vec position, 
     body->x.at.whole = position.x;
     body->y.at.whole = position.y;
     body->z.at.whole = def->height;
-    body->x.pace = tk_per_jiffy(velocity.x);
-    body->y.pace = tk_per_jiffy(velocity.y);
+    body->x.velocity = tk_per_jiffy(velocity.x);
+    body->y.velocity = tk_per_jiffy(velocity.y);
     if (def->acceleration.x || def->acceleration.y || def->drag) {
-        body->x.push = tk_push_of(def->acceleration.x);
-        body->y.push = tk_push_of(def->acceleration.y);
+        body->x.half_accel = tk_half_accel_of(def->acceleration.x);
+        body->y.half_accel = tk_half_accel_of(def->acceleration.y);
         body->drag = tk_loss_of(def->drag);
     }
     tk_body_close(body);
@@ -164,7 +164,7 @@ static tk_entity_record *take_entity(tk_world *world, tk_ref group) {
     return entity;
 }
 
-const tk_action_kind tk_lifetime_kind = {.name = "lifetime", .ring = ring_lifetime};
+const tk_action_kind tk_lifetime_kind = {.name = "lifetime", .fire = ring_lifetime};
 
 tk_duration tk_entity_time_left(const tk_world *world, tk_entity handle) {
     const tk_entity_record *entity = tk_find_entity(world, handle);
@@ -193,23 +193,23 @@ static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_
     tk_assign_kind(world, entity, def->kind, def->hits);
     fill_body(&entity->body, def, position ? *position : def->position,
               velocity ? *velocity : def->velocity);
-    tk_ring_append(world, &layer->drawn[def->layer], &entity->record.link);
+    tk_list_append(world, &layer->drawn[def->layer], &entity->record.link);
     if (plan.owner) {
-        tk_tie_to(world, plan.owner, &entity->tie, &tk_owned_entity_kind);
+        tk_resource_attach(world, plan.owner, &entity->resource, &tk_owned_entity_kind);
     }
     if (plan.parent) {
-        tk_ring_append(world, &plan.parent->children, &entity->sibling);
+        tk_list_append(world, &plan.parent->children, &entity->sibling);
         tk_entity_resettle(world, entity);
     } else {
-        tk_locus_add(&entity->settled, &entity->body);
-        tk_locus_copy(&entity->previous, &entity->settled);
+        tk_position3_add(&entity->settled, &entity->body);
+        tk_position3_copy(&entity->previous, &entity->settled);
         entity->state = TK_IS_FRESH;
     }
     if (layer->field.width && tk_settled_in_field(entity, &layer->field)) {
         entity->state |= TK_HAS_ENTERED;
     }
     if (def->animation) {
-        tk_reel_start(world, entity, def->animation, plan.ending);
+        tk_animation_begin(world, entity, def->animation, plan.ending);
     }
     if (plan.lifetime) {
         tk_action_start(world, plan.lifetime, &tk_lifetime_kind, entity, 0);
@@ -239,11 +239,11 @@ tk_entity tk_appear_at(tk_self *self, const tk_entity_def *def, tk_vec position)
 
 tk_entity tk_task_entity(const tk_world *world, tk_task handle) {
     const tk_task_record *task = tk_find_task(world, handle);
-    tk_link *link = task ? tk_ring_last(world, task->ties) : NULL;
-    for (; link; link = tk_ring_prev(world, link)) {
-        tk_tie *tie = TK_CONTAINER(link, tk_tie, link);
-        if (tie->kind == &tk_owned_entity_kind) {
-            return tk_entity_handle(TK_CONTAINER(tie, tk_entity_record, tie));
+    tk_link *link = task ? tk_list_last(world, task->resources) : NULL;
+    for (; link; link = tk_list_prev(world, link)) {
+        tk_resource *resource = TK_CONTAINER(link, tk_resource, link);
+        if (resource->kind == &tk_owned_entity_kind) {
+            return tk_entity_handle(TK_CONTAINER(resource, tk_entity_record, resource));
         }
     }
     return (tk_entity){0};
@@ -253,11 +253,11 @@ static void free_childless(tk_world *world, tk_entity_record *entity) {
     while (entity->actions) {
         tk_action_end(world, tk_action_of_link(tk_at(world, entity->actions)), TK_GONE);
     }
-    tk_ring_leave(world, &entity->tie.link);
-    tk_ring_leave(world, &entity->sibling);
-    tk_ring_remove(world, &entity->record.link);
+    tk_list_leave(world, &entity->resource.link);
+    tk_list_leave(world, &entity->sibling);
+    tk_list_remove(world, &entity->record.link);
     entity->state = 0;
-    tk_rouse(entity);
+    tk_mark_dirty(entity);
     tk_pool_give(world, TK_ENTITIES(world), &entity->record);
 }
 
@@ -266,15 +266,15 @@ void tk_entity_free(tk_world *world, tk_entity_record *root) {
     tk_entity_record *entity = root;
     while (entity != root || root->children) {
         if (!entity->children) {
-            tk_entity_record *parent = tk_carrier_of(world, entity);
+            tk_entity_record *parent = tk_entity_parent_of(world, entity);
             free_childless(world, entity);
             entity = parent ? parent : root;
             continue;
         }
         tk_entity_record *child =
             TK_CONTAINER(tk_at(world, entity->children), tk_entity_record, sibling);
-        if (child->tie.link.home) {
-            tk_entity_unhitch(world, child);
+        if (child->resource.link.home) {
+            tk_detach_from_parent(world, child);
         } else {
             entity = child;
         }
@@ -283,7 +283,7 @@ void tk_entity_free(tk_world *world, tk_entity_record *root) {
 }
 
 void tk_entity_finish(tk_world *world, tk_entity_record *entity, tk_cause cause) {
-    tk_task_record *owner = tk_tie_owner(world, &entity->tie);
+    tk_task_record *owner = tk_resource_owner(world, &entity->resource);
     if (owner) {
         tk_dismiss_for(world, owner, cause);
     } else {

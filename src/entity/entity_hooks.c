@@ -3,7 +3,7 @@
 
 tk_entity_state *tk_entity_layer_take(tk_world *world) {
     static const tk_layer loose_hooks = {
-        .step = tk_loose_step, .sweep = tk_loose_sweep, .describe = tk_loose_describe};
+        .step = tk_step_unattached, .sweep = tk_sweep_unattached, .visit = tk_visit_unattached};
     tk_layer_slot *slot = &world->live.layers[TK_LAYER_ENTITY];
     if (!slot->state) {
         slot->state = tk_heap_take(world, sizeof(tk_entity_state));
@@ -23,13 +23,13 @@ tk_entity_state *tk_entity_layer_require(tk_world *world, const char *call) {
     return layer;
 }
 
-void tk_rouse_all(const tk_world *world) {
+void tk_mark_all_dirty(const tk_world *world) {
     TK_EACH_RECORD (tk_entity_record, entity, world, TK_ENTITIES(world)) {
-        tk_rouse(entity);
+        tk_mark_dirty(entity);
     }
 }
 
-void tk_loose_step(tk_world *world) {
+void tk_step_unattached(tk_world *world) {
     TK_EACH_LINK (link, world, tk_entity_layer_of(world)->actions) {
         tk_action *action = tk_action_of_link(link);
         if (action->kind->step) {
@@ -38,11 +38,11 @@ void tk_loose_step(tk_world *world) {
     }
 }
 
-void tk_loose_sweep(tk_world *world) {
-    tk_link *link = tk_ring_first(world, tk_entity_layer_of(world)->actions);
+void tk_sweep_unattached(tk_world *world) {
+    tk_link *link = tk_list_first(world, tk_entity_layer_of(world)->actions);
     while (link) {
         tk_action *action = tk_action_of_link(link);
-        link = tk_ring_next(world, link);
+        link = tk_list_next(world, link);
         if (tk_group_of(world, &action->alarm.node)->ending) {
             tk_action_end(world, action, TK_GONE);
         }
@@ -50,20 +50,20 @@ void tk_loose_sweep(tk_world *world) {
 }
 
 /* What is zero is left out, so a world hashes the same before and after the layer wakes. */
-void tk_loose_describe(const tk_world *world, tk_describer *out) {
+void tk_visit_unattached(const tk_world *world, tk_state_visitor *out) {
     const tk_entity_state *layer = tk_entity_layer_of(world);
     for (uint32_t player = 0; player < TK_PLAYER_COUNT; player++) {
         if (layer->scores[player]) {
-            tk_describe_object(out, "player", player, NULL);
-            tk_describe_field(out, "score", (uint32_t)layer->scores[player]);
+            tk_visit_object(out, "player", player, NULL);
+            tk_visit_field(out, "score", (uint32_t)layer->scores[player]);
         }
     }
     if (layer->field.width) {
-        tk_describe_object(out, "field", 0, NULL);
-        tk_describe_box(out, "bounds", layer->field);
+        tk_visit_object(out, "field", 0, NULL);
+        tk_visit_box(out, "bounds", layer->field);
     }
     if (layer->actions) {
-        tk_describe_object(out, "tweens, waves and beats", 0, NULL);
-        tk_describe_actions(world, layer->actions, out);
+        tk_visit_object(out, "tweens, waves and beats", 0, NULL);
+        tk_visit_actions(world, layer->actions, out);
     }
 }

@@ -20,29 +20,30 @@ tk_entity_state *tk_entity_layer_take(tk_world *world);
 tk_entity_state *tk_entity_layer_require(tk_world *world, const char *call);
 
 /* The hooks of a world that has no entities yet, which do not bring in the code for them. */
-void tk_loose_step(tk_world *world);
-void tk_loose_sweep(tk_world *world);
-void tk_loose_describe(const tk_world *world, tk_describer *out);
+void tk_step_unattached(tk_world *world);
+void tk_sweep_unattached(tk_world *world);
+void tk_visit_unattached(const tk_world *world, tk_state_visitor *out);
 
 /* The hooks from its first entity on. */
 extern const tk_layer tk_entity_hooks;
-void tk_entities_describe(const tk_world *world, tk_describer *out);
+void tk_visit_entities(const tk_world *world, tk_state_visitor *out);
 
-static inline void tk_describe_box(tk_describer *out, const char *name, tk_box box) {
-    tk_describe_field(out, name, (uint32_t)(uint16_t)box.x << 16 | (uint16_t)box.y);
-    tk_describe_field(out, name, (uint32_t)(uint16_t)box.width << 16 | (uint16_t)box.height);
+static inline void tk_visit_box(tk_state_visitor *out, const char *name, tk_box box) {
+    tk_visit_field(out, name, (uint32_t)(uint16_t)box.x << 16 | (uint16_t)box.y);
+    tk_visit_field(out, name, (uint32_t)(uint16_t)box.width << 16 | (uint16_t)box.height);
 }
 
-static inline void tk_describe_vec(tk_describer *out, const char *name, tk_vec vec) {
-    tk_describe_field(out, name, (uint32_t)vec.x);
-    tk_describe_field(out, name, (uint32_t)vec.y);
+static inline void tk_visit_vec(tk_state_visitor *out, const char *name, tk_vec vec) {
+    tk_visit_field(out, name, (uint32_t)vec.x);
+    tk_visit_field(out, name, (uint32_t)vec.y);
 }
 
-static inline void tk_describe_stride(tk_describer *out, const tk_stride *stride, uint32_t slack) {
-    tk_describe_field(out, "period", stride->whole);
-    tk_describe_field(out, "period", stride->part);
-    tk_describe_field(out, "period", stride->den);
-    tk_describe_field(out, "fraction of a jiffy", slack);
+static inline void tk_visit_period(tk_state_visitor *out, const tk_period *stride,
+                                   uint32_t remainder) {
+    tk_visit_field(out, "period", stride->whole);
+    tk_visit_field(out, "period", stride->part);
+    tk_visit_field(out, "period", stride->den);
+    tk_visit_field(out, "fraction of a jiffy", remainder);
 }
 
 /* Frees it, and the children that go with it. No code of the game's runs. */
@@ -58,11 +59,11 @@ const char *tk_flags_fault(uint32_t flags);
 const char *tk_drag_fault(tk_fixed drag);
 const char *tk_draw_layer_fault(int layer);
 
-void tk_rouse_all(const tk_world *world);
+void tk_mark_all_dirty(const tk_world *world);
 void tk_assign_kind(const tk_world *world, tk_entity_record *entity, uint32_t kind, uint32_t hits);
 
 /* After a jump: neither it nor what it carries is swept or interpolated from where it was. */
 void tk_entity_resettle(tk_world *world, tk_entity_record *entity);
-void tk_entity_unhitch(tk_world *world, tk_entity_record *entity);
+void tk_detach_from_parent(tk_world *world, tk_entity_record *entity);
 
 #endif

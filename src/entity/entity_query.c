@@ -55,7 +55,7 @@ tk_entity tk_entity_nearest(const tk_world *world, tk_vec point, uint32_t kinds)
         if (!is_in_reach(world, entity, kinds)) {
             continue;
         }
-        tk_locus place = tk_locus_seen(world, entity);
+        tk_position3 place = tk_position3_seen(world, entity);
         if (!nearest || (tk_gap(place.x, point.x) < least && tk_gap(place.y, point.y) < least)) {
             uint32_t distance = (uint32_t)tk_vec_distance(point, (tk_vec){place.x, place.y});
             nearest = distance < least ? entity : nearest;
@@ -89,7 +89,7 @@ uint16_t tk_entity_tag(const tk_world *world, tk_entity handle) {
 
 tk_task tk_entity_owner(const tk_world *world, tk_entity handle) {
     const tk_entity_record *entity = tk_find_entity(world, handle);
-    const tk_task_record *owner = entity ? tk_tie_owner(world, &entity->tie) : NULL;
+    const tk_task_record *owner = entity ? tk_resource_owner(world, &entity->resource) : NULL;
     return owner ? tk_task_handle(world, owner) : (tk_task){0};
 }
 
@@ -124,7 +124,7 @@ tk_status tk_entity_set_flags(tk_world *world, tk_entity handle, uint32_t flags,
         tk_change_state(entity, TK_IS_IN_PLAY, 0);
     }
     entity->flags = (uint16_t)(on ? entity->flags | flags : entity->flags & ~flags);
-    tk_rouse(entity);
+    tk_mark_dirty(entity);
     return TK_OK;
 }
 

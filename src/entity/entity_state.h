@@ -10,17 +10,17 @@
 
 /* whole + part / 300, in 65536ths of a pixel. A speed per second is exactly such a number per
  * jiffy, so motion needs only additions and never rounds. */
-typedef struct tk_mixed {
+typedef struct tk_exact {
     int32_t whole;
     uint16_t part;
-} tk_mixed;
+} tk_exact;
 
 typedef struct tk_axis {
-    tk_mixed at;
-    tk_mixed pace; /* per jiffy */
+    tk_exact at;
+    tk_exact velocity; /* per jiffy */
     union {
-        tk_mixed leap; /* at a steady pace: per `span` jiffies */
-        tk_mixed push; /* under forces, and always for height: half a jiffy's gain in pace */
+        tk_exact step_delta; /* at a steady pace: per `span` jiffies */
+        tk_exact half_accel; /* under forces, and always for height: half a jiffy's gain in pace */
     };
 } tk_axis;
 
@@ -33,11 +33,11 @@ enum tk_body_mode {
 
 /* Most entities coast: they fly straight or stand, alone and unhurt, and are just where the last
  * step left them. The step notes that, and then it and the draw list skip all other questions. */
-enum tk_coasting {
-    TK_ROUSED = -1, /* changed since the last step, and so likely to be changed again */
-    TK_NOT_COASTING,
-    TK_COASTING,
-    TK_COASTING_PELLET /* see haunt.h */
+enum tk_fast_path {
+    TK_DIRTY = -1, /* changed since the last step, and so likely to be changed again */
+    TK_SLOW_PATH,
+    TK_FAST_PATH,
+    TK_FAST_PATH_SMALL_BULLET /* see haunt.h */
 };
 
 /* A step of up to this many jiffies is taken one at a time, as in slow motion their number varies.
@@ -52,27 +52,27 @@ typedef struct tk_body {
     uint16_t drag; /* the part of its speed that it loses at once, in 65536ths */
     tk_angle facing;
     uint8_t mode, drag_phase, opacity;
-    int8_t coasting;
+    int8_t fast_path;
 } tk_body;
 
 /* An animation in play. */
-typedef struct tk_reel {
+typedef struct tk_animation_state {
     tk_time due; /* of the next frame */
-    uint16_t whole, part, den, slack;
+    uint16_t whole, part, den, remainder;
     uint16_t first, count, place, frame;
     uint8_t play, flags;
-} tk_reel;
+} tk_animation_state;
 
-enum tk_reel_flag {
-    TK_REEL_PLAYING = 1 << 0,
-    TK_REEL_BACKWARD = 1 << 1,
-    TK_REEL_FLIPS = 1 << 2,
-    TK_REEL_FLIPPED = 1 << 3
+enum tk_animation_flag {
+    TK_ANIMATION_IS_PLAYING = 1 << 0,
+    TK_ANIMATION_IS_BACKWARD = 1 << 1,
+    TK_ANIMATION_FLIPS = 1 << 2,
+    TK_ANIMATION_IS_FLIPPED = 1 << 3
 };
 
-typedef struct tk_locus {
+typedef struct tk_position3 {
     tk_fixed x, y, z;
-} tk_locus;
+} tk_position3;
 
 enum tk_entity_mark {
     TK_IS_FRESH = 1 << 0,   /* whatever it overlaps in the next step is a new contact */
@@ -90,34 +90,34 @@ enum tk_entity_mark {
 typedef struct tk_entity_record {
     tk_record record; /* in the ring of its draw layer */
     tk_ref group, slot;
-    tk_ring actions;
+    tk_list actions;
     tk_link sibling; /* among its parent's children */
-    tk_ring children;
+    tk_list children;
     uint16_t flags, kind, hits;
     uint8_t state, kind_index, layer, player;
-    tk_body body;               /* counts from its parent */
-    tk_locus settled, previous; /* in the world, after the last step and the one before */
-    tk_box extent, box;         /* from its position */
-    tk_reel reel;
+    tk_body body;                   /* counts from its parent */
+    tk_position3 settled, previous; /* in the world, after the last step and the one before */
+    tk_box extent, box;             /* from its position */
+    tk_animation_state animation_state;
     uint16_t tag, sprite, hurt_at;
     int16_t damage, power;
     int32_t score;
     const char *name;
-    tk_tie tie;
+    tk_resource resource;
 } tk_entity_record;
 
 _Static_assert(sizeof(tk_entity_record) <= TK_ENTITY_RECORD_SIZE, "raise the footprint");
 
 /* See haunt.h. */
-typedef struct tk_haunt {
+typedef struct tk_bullet_cull {
     uint16_t pelted;           /* every kind that a pellet has hunted */
     uint16_t kind, kind_index; /* no kind: there is no guess */
     tk_box area;               /* outside it, a pellet cannot touch one of that kind */
-} tk_haunt;
+} tk_bullet_cull;
 
 typedef struct tk_entity_state {
-    tk_ring drawn[TK_DRAW_LAYER_COUNT];
-    tk_ring actions;    /* those that are no entity's */
+    tk_list drawn[TK_DRAW_LAYER_COUNT];
+    tk_list actions;    /* those that are no entity's */
     tk_ref asset_holds; /* an array of tk_ref, in the heap */
     uint16_t asset_count;
     tk_box field;
@@ -126,7 +126,7 @@ typedef struct tk_entity_state {
 
     /* These only save time, and are in neither the hash nor a save. */
     uint16_t hunted; /* every kind that has been among an entity's hits */
-    tk_haunt haunt;
+    tk_bullet_cull cull;
 } tk_entity_state;
 
 /* Null until something has needed it. */
@@ -153,7 +153,8 @@ static inline tk_entity tk_entity_handle(const tk_entity_record *entity) {
     return entity ? (tk_entity){entity->slot, entity->record.generation} : (tk_entity){0, 0};
 }
 
-TK_INLINE tk_entity_record *tk_carrier_of(const tk_world *world, const tk_entity_record *entity) {
+TK_INLINE tk_entity_record *tk_entity_parent_of(const tk_world *world,
+                                                const tk_entity_record *entity) {
     tk_ref home = entity->sibling.home;
     return home ? TK_CONTAINER(tk_at(world, home), tk_entity_record, children) : NULL;
 }
@@ -169,24 +170,24 @@ static inline bool tk_is_covered(const tk_world *world, const tk_group_record *g
 }
 
 /* Field by field: when it optimizes for size, a compiler calls memcpy for the whole. */
-TK_INLINE void tk_locus_copy(tk_locus *to, const tk_locus *from) {
+TK_INLINE void tk_position3_copy(tk_position3 *to, const tk_position3 *from) {
     to->x = from->x;
     to->y = from->y;
     to->z = from->z;
 }
 
 /* Whatever changes a body, the flags, the state or the animation must call this. */
-TK_INLINE void tk_rouse(tk_entity_record *entity) {
-    entity->body.coasting = TK_ROUSED;
+TK_INLINE void tk_mark_dirty(tk_entity_record *entity) {
+    entity->body.fast_path = TK_DIRTY;
 }
 
-TK_INLINE bool tk_is_coasting(const tk_entity_record *entity) {
-    return entity->body.coasting > TK_NOT_COASTING;
+TK_INLINE bool tk_on_fast_path(const tk_entity_record *entity) {
+    return entity->body.fast_path > TK_SLOW_PATH;
 }
 
 static inline void tk_change_state(tk_entity_record *entity, unsigned cleared, unsigned set) {
     entity->state = (uint8_t)((entity->state & ~cleared) | set);
-    tk_rouse(entity);
+    tk_mark_dirty(entity);
 }
 
 static inline void tk_freshen(tk_entity_record *entity) {

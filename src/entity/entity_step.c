@@ -9,7 +9,7 @@ typedef struct entity_pass {
     tk_broad broad;
     tk_box field;
     tk_box inland; /* a coasting entity here is in the field, and far from the coordinates' ends */
-    tk_haunt haunt;
+    tk_bullet_cull cull;
     const char *end;
     tk_ref *attached, *leaving; /* no entity is both, so they grow toward each other in one array */
 } entity_pass;
@@ -18,12 +18,12 @@ typedef struct entity_pass {
 TK_INLINE bool glide(tk_body *body, tk_time now) {
     uint32_t jiffies = now - body->time;
     if (TK_LIKELY(jiffies == body->span)) {
-        tk_mixed_add(&body->x.at, &body->x.leap);
-        tk_mixed_add(&body->y.at, &body->y.leap);
+        tk_exact_add(&body->x.at, &body->x.step_delta);
+        tk_exact_add(&body->y.at, &body->y.step_delta);
     } else if (jiffies - 1 < TK_FEW_JIFFIES) {
         do {
-            tk_mixed_add(&body->x.at, &body->x.pace);
-            tk_mixed_add(&body->y.at, &body->y.pace);
+            tk_exact_add(&body->x.at, &body->x.velocity);
+            tk_exact_add(&body->y.at, &body->y.velocity);
         } while (--jiffies);
     } else {
         return false;
@@ -61,7 +61,7 @@ static TK_NOT_INLINE void note_outside(const tk_world *world, entity_pass *pass,
                                        tk_entity_record *entity) {
     if (!(entity->flags & TK_FLAG_ROAMING) &&
         ((entity->state & TK_HAS_ENTERED) ||
-         (!entity->tie.link.home && heads_away(entity, &pass->field)))) {
+         (!entity->resource.link.home && heads_away(entity, &pass->field)))) {
         entity->state |= TK_IS_LEAVING;
         *--pass->leaving = tk_ref_of(world, entity);
     }
@@ -92,13 +92,13 @@ TK_INLINE tk_proxy *add_if_in_play(const tk_world *world, entity_pass *pass, tk_
 }
 
 TK_INLINE void place_attached(const tk_world *world, tk_entity_record *entity) {
-    tk_locus place = {0, 0, 0};
+    tk_position3 place = {0, 0, 0};
     const tk_entity_record *above = entity;
     do {
-        tk_locus_add(&place, &above->body);
-        above = tk_carrier_of(world, above);
+        tk_position3_add(&place, &above->body);
+        above = tk_entity_parent_of(world, above);
     } while (above);
-    tk_locus_copy(&entity->settled, &place);
+    tk_position3_copy(&entity->settled, &place);
 }
 
 /* Whether its position lies in its extent, so that it touches the field if its position does. */
@@ -112,18 +112,18 @@ TK_INLINE bool may_coast(const entity_pass *pass, const tk_entity_record *entity
            (entity->state & ~TK_IS_IN_PLAY) == (pass->field.width ? TK_HAS_ENTERED : 0) &&
            !(entity->flags &
              (TK_FLAG_CONFINED | TK_FLAG_HIDDEN | TK_FLAG_FLIP_X | TK_FLAG_FLIP_Y)) &&
-           !(entity->reel.flags & (TK_REEL_FLIPS | TK_REEL_FLIPPED)) &&
+           !(entity->animation_state.flags & (TK_ANIMATION_FLIPS | TK_ANIMATION_IS_FLIPPED)) &&
            !(entity->previous.z | entity->settled.z) && covers_position(&entity->extent);
 }
 
 TK_INLINE void choose_coasting(entity_pass *pass, tk_entity_record *entity) {
-    if (entity->body.coasting == TK_ROUSED || !may_coast(pass, entity)) {
-        entity->body.coasting = TK_NOT_COASTING;
-    } else if (tk_is_pellet(entity, pass->broad.hunted)) {
-        entity->body.coasting = TK_COASTING_PELLET;
-        pass->haunt.pelted |= entity->hits;
+    if (entity->body.fast_path == TK_DIRTY || !may_coast(pass, entity)) {
+        entity->body.fast_path = TK_SLOW_PATH;
+    } else if (tk_is_small_bullet(entity, pass->broad.hunted)) {
+        entity->body.fast_path = TK_FAST_PATH_SMALL_BULLET;
+        pass->cull.pelted |= entity->hits;
     } else {
-        entity->body.coasting = TK_COASTING;
+        entity->body.fast_path = TK_FAST_PATH;
     }
 }
 
@@ -131,14 +131,14 @@ TK_INLINE tk_proxy *step_entity(const tk_world *world, entity_pass *pass, tk_pro
                                 tk_entity_record *entity) {
     const tk_group_record *group = tk_at(world, entity->group);
     tk_body *body = &entity->body;
-    tk_locus_copy(&entity->previous, &entity->settled);
+    tk_position3_copy(&entity->previous, &entity->settled);
     if (TK_UNLIKELY(tk_is_covered(world, group))) {
         return end;
     }
     tk_time now = group->now;
     move_entity(world, pass, entity, now);
-    if (TK_UNLIKELY(tk_reel_due(&entity->reel, now))) {
-        tk_reel_run(&entity->reel, now);
+    if (TK_UNLIKELY(tk_animation_due(&entity->animation_state, now))) {
+        tk_animation_run(&entity->animation_state, now);
     }
     if (entity->state & (TK_IS_FRESH | TK_WAS_FRESH | TK_IS_HURT)) {
         age_marks(entity, now);
@@ -179,16 +179,16 @@ TK_INLINE bool coast(const tk_world *world, entity_pass *pass, tk_proxy **end,
     tk_point at = tk_pixel_of(&entity->settled);
     bool harmless = false;
     if (TK_LIKELY(tk_box_holds(&pass->inland, at))) {
-        harmless = body->coasting == TK_COASTING_PELLET && entity->hits == pass->haunt.kind &&
-                   !tk_box_holds(&pass->haunt.area, at);
+        harmless = body->fast_path == TK_FAST_PATH_SMALL_BULLET &&
+                   entity->hits == pass->cull.kind && !tk_box_holds(&pass->cull.area, at);
     } else if (pass->field.width && !tk_in_field(entity, at.x, at.y, &pass->field)) {
         note_outside(world, pass, entity);
     }
     if (!harmless) {
         *end = add_if_in_play(world, pass, *end, entity);
     }
-    if (TK_UNLIKELY(tk_reel_due(&entity->reel, now))) {
-        tk_reel_run(&entity->reel, now);
+    if (TK_UNLIKELY(tk_animation_due(&entity->animation_state, now))) {
+        tk_animation_run(&entity->animation_state, now);
     }
     return true;
 }
@@ -198,7 +198,7 @@ static TK_NOT_INLINE tk_proxy *pass_over_entities(const tk_world *world, entity_
     const char *last = pass->end;
     for (char *at = (char *)tk_entity_at(world, 0); at != last; at += TK_ENTITY_RECORD_SIZE) {
         tk_entity_record *entity = (tk_entity_record *)(void *)at;
-        if (TK_LIKELY(tk_is_coasting(entity) && coast(world, pass, &end, entity))) {
+        if (TK_LIKELY(tk_on_fast_path(entity) && coast(world, pass, &end, entity))) {
             continue;
         }
         if (tk_record_live(&entity->record)) {
@@ -247,13 +247,13 @@ static void step_entities(tk_world *world) {
     tk_broad_begin(world, broad);
     pass.field = layer->field;
     pass.inland = inland_of(&layer->field);
-    pass.haunt = layer->haunt;
+    pass.cull = layer->cull;
     pass.end = (const char *)tk_entity_at(world, used);
     pass.attached = broad->noted;
     pass.leaving = broad->noted + used;
     tk_proxy *end = add_attached(world, &pass, pass_over_entities(world, &pass));
-    layer->haunt.pelted = pass.haunt.pelted;
-    if (!tk_haunt_check(&layer->haunt, broad)) {
+    layer->cull.pelted = pass.cull.pelted;
+    if (!tk_bullet_cull_check(&layer->cull, broad)) {
         end = add_all_again(world, &pass);
     }
     tk_broad_index(broad, end);
@@ -265,7 +265,7 @@ static void step_entities(tk_world *world) {
             tk_entity_finish(world, entity, TK_CAUSE_LEFT_FIELD);
         }
     }
-    tk_loose_step(world);
+    tk_step_unattached(world);
 }
 
 static void sweep_entities(tk_world *world) {
@@ -274,8 +274,8 @@ static void sweep_entities(tk_world *world) {
             tk_entity_free(world, entity);
         }
     }
-    tk_loose_sweep(world);
+    tk_sweep_unattached(world);
 }
 
 const tk_layer tk_entity_hooks = {
-    .step = step_entities, .sweep = sweep_entities, .describe = tk_entities_describe};
+    .step = step_entities, .sweep = sweep_entities, .visit = tk_visit_entities};

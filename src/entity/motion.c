@@ -13,15 +13,15 @@ static tk_body *body_to_set(const tk_world *world, tk_entity handle) {
 
 tk_vec tk_entity_position(const tk_world *world, tk_entity handle) {
     const tk_entity_record *entity = tk_find_entity(world, handle);
-    if (entity && world->taking_turns && !entity->sibling.home) {
+    if (entity && world->in_run_list && !entity->sibling.home) {
         return (tk_vec){entity->body.x.at.whole, entity->body.y.at.whole};
     }
-    tk_locus place = tk_locus_seen(world, entity);
+    tk_position3 place = tk_position3_seen(world, entity);
     return (tk_vec){place.x, place.y};
 }
 
 tk_fixed tk_entity_height(const tk_world *world, tk_entity entity) {
-    return tk_locus_seen(world, tk_find_entity(world, entity)).z;
+    return tk_position3_seen(world, tk_find_entity(world, entity)).z;
 }
 
 tk_vec tk_entity_offset(const tk_world *world, tk_entity entity) {
@@ -33,12 +33,12 @@ tk_vec tk_entity_offset(const tk_world *world, tk_entity entity) {
 tk_vec tk_entity_velocity(const tk_world *world, tk_entity entity) {
     tk_body spare;
     const tk_body *body = body_of_handle(world, entity, &spare);
-    return (tk_vec){tk_per_second(body->x.pace), tk_per_second(body->y.pace)};
+    return (tk_vec){tk_per_second(body->x.velocity), tk_per_second(body->y.velocity)};
 }
 
 tk_fixed tk_entity_climb(const tk_world *world, tk_entity entity) {
     tk_body spare;
-    return tk_per_second(body_of_handle(world, entity, &spare)->z.pace);
+    return tk_per_second(body_of_handle(world, entity, &spare)->z.velocity);
 }
 
 tk_angle tk_entity_facing(const tk_world *world, tk_entity entity) {
@@ -70,11 +70,11 @@ void tk_entity_teleport(tk_world *world, tk_entity handle, tk_vec position) {
 void tk_entity_set_velocity(tk_world *world, tk_entity entity, tk_vec velocity) {
     tk_body *body = body_to_set(world, entity);
     /* Steering sets the same velocity frame after frame, and that keeps the cached leap. */
-    if (body &&
-        (tk_per_second(body->x.pace) != velocity.x || tk_per_second(body->y.pace) != velocity.y)) {
+    if (body && (tk_per_second(body->x.velocity) != velocity.x ||
+                 tk_per_second(body->y.velocity) != velocity.y)) {
         tk_body_open(body);
-        body->x.pace = tk_per_jiffy(velocity.x);
-        body->y.pace = tk_per_jiffy(velocity.y);
+        body->x.velocity = tk_per_jiffy(velocity.x);
+        body->y.velocity = tk_per_jiffy(velocity.y);
         tk_body_close(body);
     }
 }
@@ -83,8 +83,8 @@ void tk_entity_set_acceleration(tk_world *world, tk_entity entity, tk_vec accele
     tk_body *body = body_to_set(world, entity);
     if (body) {
         tk_body_open(body);
-        body->x.push = tk_push_of(acceleration.x);
-        body->y.push = tk_push_of(acceleration.y);
+        body->x.half_accel = tk_half_accel_of(acceleration.x);
+        body->y.half_accel = tk_half_accel_of(acceleration.y);
         tk_body_close(body);
     }
 }
@@ -145,7 +145,7 @@ tk_status tk_set_field(tk_world *world, tk_box field) {
         return TK_ERR_CAPACITY;
     }
     layer->field = field.width && field.height ? field : (tk_box){0};
-    tk_rouse_all(world);
+    tk_mark_all_dirty(world);
     return TK_OK;
 }
 

@@ -178,7 +178,7 @@ void tk_assign_kind(const tk_world *world, tk_entity_record *entity, uint32_t ki
     tk_entity_state *layer = tk_entity_layer_of(world);
     if ((uint16_t)(hits & ~layer->hunted)) {
         layer->hunted |= (uint16_t)hits;
-        tk_rouse_all(world); /* some may be pellets no longer */
+        tk_mark_all_dirty(world); /* some may be pellets no longer */
     }
     entity->kind = (uint16_t)kind;
     entity->hits = (uint16_t)hits;

@@ -4,12 +4,12 @@
 #include "timed_action.h"
 
 /* distance / speed seconds. It works bit by bit, so that it needs no 64-bit arithmetic. */
-static tk_stride travel_time(uint32_t distance, uint32_t speed) {
+static tk_period travel_time(uint32_t distance, uint32_t speed) {
     uint32_t seconds = distance / speed;
     uint32_t part = distance % speed;
-    tk_stride time = {0, 0, speed};
+    tk_period time = {0, 0, speed};
     if (seconds >= TK_MAX_JIFFIES / TK_JIFFIES_PER_SECOND) {
-        return (tk_stride){TK_MAX_JIFFIES, 0, speed};
+        return (tk_period){TK_MAX_JIFFIES, 0, speed};
     }
     for (unsigned bit = 256; bit; bit >>= 1) {
         time.whole *= 2;
@@ -45,12 +45,12 @@ static void fit_curve(tk_path_action *path, tk_vec to) {
 static void begin_path_leg(tk_world *world, tk_path_action *path) {
     tk_vec to = path->points[path->goal];
     uint32_t distance = (uint32_t)tk_vec_distance(path->from, to);
-    tk_stride time = travel_time(distance, (uint32_t)path->speed);
+    tk_period time = travel_time(distance, (uint32_t)path->speed);
     fit_curve(path, to);
     if (path->turn && distance) {
-        tk_subject_of(world, &path->leg.action)->body.facing = tk_angle_to(path->from, to);
+        tk_subject_of(world, &path->timed.action)->body.facing = tk_angle_to(path->from, to);
     }
-    tk_leg_begin(world, &path->leg, tk_stride_advance(&time, &path->slack));
+    tk_timed_action_begin(world, &path->timed, tk_period_advance(&time, &path->remainder));
 }
 
 TK_INLINE tk_fixed along_curve(tk_fixed from, tk_fixed a, tk_fixed b, tk_fixed c, uint16_t t) {
@@ -63,7 +63,7 @@ TK_INLINE tk_fixed along_curve(tk_fixed from, tk_fixed a, tk_fixed b, tk_fixed c
 static void apply_path(const tk_action *action, tk_body *body) {
     const tk_path_action *path = (const tk_path_action *)action;
     const tk_vec *curve = path->curve;
-    tk_fixed t = tk_leg_progress(&path->leg, body->time);
+    tk_fixed t = tk_timed_action_progress(&path->timed, body->time);
     tk_vec at = path->points[path->goal];
     if (t < TK_FIXED_ONE) {
         at.x = along_curve(path->from.x, curve[0].x, curve[1].x, curve[2].x, (uint16_t)t);
@@ -77,7 +77,7 @@ static void ring_waypoint(tk_world *world, tk_alarm *alarm) {
     tk_path_action *path = (tk_path_action *)alarm;
     bool last = path->goal + 1 == path->count;
     if (last && !path->loop) {
-        tk_action_end(world, &path->leg.action, TK_DONE);
+        tk_action_end(world, &path->timed.action, TK_DONE);
         return;
     }
     path->before = path->from;
@@ -86,24 +86,24 @@ static void ring_waypoint(tk_world *world, tk_alarm *alarm) {
     begin_path_leg(world, path);
     if (last) {
         alarm->node.flags |= TK_ALARM_ENDLESS;
-        tk_wake_all(world, &path->leg.action.waiters, TK_DONE, 0);
+        tk_wake_all(world, &path->timed.action.waiters, TK_DONE, 0);
     }
 }
 
-static void describe_path(const tk_world *world, const tk_action *action, tk_describer *out) {
+static void describe_path(const tk_world *world, const tk_action *action, tk_state_visitor *out) {
     const tk_path_action *path = (const tk_path_action *)action;
     (void)world;
-    tk_describe_field(out, "start", path->leg.start);
-    tk_describe_field(out, "speed", (uint32_t)path->speed);
-    tk_describe_field(out, "fraction of a jiffy", path->slack);
-    tk_describe_field(out, "goal", path->goal);
-    tk_describe_field(out, "smooth", path->smooth);
-    tk_describe_field(out, "loop", path->loop);
-    tk_describe_field(out, "turn", path->turn);
-    tk_describe_vec(out, "before", path->before);
-    tk_describe_vec(out, "from", path->from);
+    tk_visit_field(out, "start", path->timed.start);
+    tk_visit_field(out, "speed", (uint32_t)path->speed);
+    tk_visit_field(out, "fraction of a jiffy", path->remainder);
+    tk_visit_field(out, "goal", path->goal);
+    tk_visit_field(out, "smooth", path->smooth);
+    tk_visit_field(out, "loop", path->loop);
+    tk_visit_field(out, "turn", path->turn);
+    tk_visit_vec(out, "before", path->before);
+    tk_visit_vec(out, "from", path->from);
     for (size_t i = 0; i < path->count; i++) {
-        tk_describe_vec(out, "point", path->points[i]);
+        tk_visit_vec(out, "point", path->points[i]);
     }
 }
 
@@ -130,10 +130,10 @@ static size_t path_size(const tk_path *def) {
 }
 
 const tk_action_kind tk_path_kind = {.name = "path",
-                                     .ring = ring_waypoint,
+                                     .fire = ring_waypoint,
                                      .apply = apply_path,
-                                     .stop = tk_leg_stop,
-                                     .describe = describe_path};
+                                     .stop = tk_timed_action_stop,
+                                     .visit = describe_path};
 
 static void launch_path(tk_world *world, tk_path_action *path, tk_entity_record *entity,
                         const tk_path *def) {
@@ -150,7 +150,7 @@ static void launch_path(tk_world *world, tk_path_action *path, tk_entity_record 
     path->smooth = def->smooth;
     path->loop = def->loop;
     path->turn = def->turn;
-    tk_action_start(world, &path->leg.action, &tk_path_kind, entity, concerns);
+    tk_action_start(world, &path->timed.action, &tk_path_kind, entity, concerns);
     begin_path_leg(world, path);
 }
 
@@ -174,7 +174,7 @@ void tk_begin_follow(tk_task_record *task, tk_entity handle, const tk_path *def)
     tk_path_action *path = entity && def ? tk_wait_take_action(task, path_size(def), call) : NULL;
     if (path) {
         launch_path(task->self->world, path, entity, def);
-        tk_wait_for_own_action(task, &path->leg.action, call);
+        tk_wait_for_own_action(task, &path->timed.action, call);
     }
 }
 

@@ -4,33 +4,33 @@
 
 #include "action.h"
 
-typedef struct tk_leg {
+typedef struct tk_timed_action {
     tk_action action;
     tk_time start;
     uint32_t length;
     uint32_t reciprocal; /* 2^32 / length, so that a frame needs no division */
-} tk_leg;
+} tk_timed_action;
 
 /* From now. Its alarm rings at the end. */
-void tk_leg_begin(tk_world *world, tk_leg *leg, uint32_t jiffies);
+void tk_timed_action_begin(tk_world *world, tk_timed_action *timed, uint32_t jiffies);
 
 /* From 0 to TK_FIXED_ONE. */
-TK_INLINE tk_fixed tk_leg_progress(const tk_leg *leg, tk_time now) {
-    uint32_t elapsed = now - leg->start;
-    if (elapsed >= leg->length) {
+TK_INLINE tk_fixed tk_timed_action_progress(const tk_timed_action *timed, tk_time now) {
+    uint32_t elapsed = now - timed->start;
+    if (elapsed >= timed->length) {
         return TK_FIXED_ONE;
     }
-    if (leg->length > 0xFFFF) {
-        return tk_fraction(elapsed, leg->length); /* the reciprocal is too coarse */
+    if (timed->length > 0xFFFF) {
+        return tk_fraction(elapsed, timed->length); /* the reciprocal is too coarse */
     }
     /* The product is at least 2^16 short of 2^32, so rounding cannot overflow. */
-    return (tk_fixed)((tk_mul32x16(leg->reciprocal, (uint16_t)elapsed) + 0x8000U) >> 16);
+    return (tk_fixed)((tk_mul32x16(timed->reciprocal, (uint16_t)elapsed) + 0x8000U) >> 16);
 }
 
 /* Brings the entity to the present, and takes these properties from whatever was moving them. */
 tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned concerns);
 
 /* The `stop` of an entity's tween or path: it leaves the entity where it has got to. */
-void tk_leg_stop(tk_world *world, tk_action *action);
+void tk_timed_action_stop(tk_world *world, tk_action *action);
 
 #endif

@@ -3,13 +3,13 @@
 #include "core/base/duration.h"
 #include "timed_action.h"
 
-void tk_leg_begin(tk_world *world, tk_leg *leg, uint32_t jiffies) {
-    leg->start = tk_action_now(world, &leg->action);
-    if (jiffies != leg->length) {
-        leg->length = jiffies;
-        leg->reciprocal = jiffies ? 0xFFFFFFFFU / jiffies : 0;
+void tk_timed_action_begin(tk_world *world, tk_timed_action *timed, uint32_t jiffies) {
+    timed->start = tk_action_now(world, &timed->action);
+    if (jiffies != timed->length) {
+        timed->length = jiffies;
+        timed->reciprocal = jiffies ? 0xFFFFFFFFU / jiffies : 0;
     }
-    tk_arm(world, &leg->action.alarm.node, jiffies);
+    tk_arm(world, &timed->action.alarm.node, jiffies);
 }
 
 tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned concerns) {
@@ -17,10 +17,10 @@ tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned con
     tk_end_actions(world, entity, concerns, TK_GONE);
     tk_body_open(body);
     if (concerns & TK_CONCERNS_X) {
-        body->x.pace = body->x.push = (tk_mixed){0, 0};
+        body->x.velocity = body->x.half_accel = (tk_exact){0, 0};
     }
     if (concerns & TK_CONCERNS_Y) {
-        body->y.pace = body->y.push = (tk_mixed){0, 0};
+        body->y.velocity = body->y.half_accel = (tk_exact){0, 0};
     }
     tk_body_close(body);
     if (concerns & TK_CONCERNS_HEIGHT) {
@@ -29,7 +29,7 @@ tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned con
     return body;
 }
 
-void tk_leg_stop(tk_world *world, tk_action *action) {
+void tk_timed_action_stop(tk_world *world, tk_action *action) {
     (void)tk_body_now(world, tk_subject_of(world, action));
 }
 
@@ -45,7 +45,7 @@ TK_INLINE tk_fixed between(tk_fixed from, tk_fixed to, tk_fixed amount) {
 }
 
 TK_INLINE tk_fixed eased_progress(const tk_tween_action *tween, tk_time now) {
-    tk_fixed progress = tk_leg_progress(&tween->leg, now);
+    tk_fixed progress = tk_timed_action_progress(&tween->timed, now);
     return tween->ease == TK_EASE_LINEAR ? progress : tk_ease_at((tk_ease)tween->ease, progress);
 }
 
@@ -89,23 +89,24 @@ static void ring_tween(tk_world *world, tk_alarm *alarm) {
     tk_vec from = tween->from;
     tween->from = tween->to;
     tween->to = from;
-    tk_leg_begin(world, &tween->leg, tk_stride_advance(&tween->period, &tween->slack));
-    tk_wake_all(world, &tween->leg.action.waiters, TK_DONE, 0);
+    tk_timed_action_begin(world, &tween->timed,
+                          tk_period_advance(&tween->period, &tween->remainder));
+    tk_wake_all(world, &tween->timed.action.waiters, TK_DONE, 0);
 }
 
-static void describe_course(const tk_world *world, const tk_action *action, tk_describer *out) {
+static void describe_course(const tk_world *world, const tk_action *action, tk_state_visitor *out) {
     const tk_tween_action *tween = (const tk_tween_action *)action;
     (void)world;
-    tk_describe_field(out, "start", tween->leg.start);
-    tk_describe_field(out, "ease", tween->ease);
-    tk_describe_vec(out, "from", tween->from);
-    tk_describe_vec(out, "to", tween->to);
+    tk_visit_field(out, "start", tween->timed.start);
+    tk_visit_field(out, "ease", tween->ease);
+    tk_visit_vec(out, "from", tween->from);
+    tk_visit_vec(out, "to", tween->to);
 }
 
-static void describe_tween(const tk_world *world, const tk_action *action, tk_describer *out) {
+static void describe_tween(const tk_world *world, const tk_action *action, tk_state_visitor *out) {
     const tk_tween_action *tween = (const tk_tween_action *)action;
     describe_course(world, action, out);
-    tk_describe_stride(out, &tween->period, tween->slack);
+    tk_visit_period(out, &tween->period, tween->remainder);
 }
 
 static unsigned concerns_of(tk_property property) {
@@ -159,10 +160,10 @@ static tk_vec property_in(const tk_body *body, tk_property property) {
 }
 
 const tk_action_kind tk_tween_kind = {.name = "tween",
-                                      .ring = ring_tween,
+                                      .fire = ring_tween,
                                       .apply = apply_tween,
-                                      .stop = tk_leg_stop,
-                                      .describe = describe_tween};
+                                      .stop = tk_timed_action_stop,
+                                      .visit = describe_tween};
 
 static void launch_tween(tk_world *world, tk_tween_action *tween, tk_entity_record *entity,
                          const tk_tween_def *def) {
@@ -175,16 +176,16 @@ static void launch_tween(tk_world *world, tk_tween_action *tween, tk_entity_reco
         tween->to.x = tween->from.x + (int16_t)tk_wrap_sub(def->value, tween->from.x);
     }
     tween->ease = (uint8_t)def->ease;
-    tk_stride period = tk_stride_of(def->duration);
-    uint32_t slack = 0;
-    tk_action_start(world, &tween->leg.action, &tk_tween_kind, entity, concerns);
-    tk_leg_begin(world, &tween->leg, tk_stride_advance(&period, &slack));
+    tk_period period = tk_period_of(def->duration);
+    uint32_t remainder = 0;
+    tk_action_start(world, &tween->timed.action, &tk_tween_kind, entity, concerns);
+    tk_timed_action_begin(world, &tween->timed, tk_period_advance(&period, &remainder));
     if (def->bounce) {
         tween->period = period;
-        tween->slack = slack;
+        tween->remainder = remainder;
     }
-    if (!tween->leg.length) {
-        apply_tween(&tween->leg.action, body);
+    if (!tween->timed.length) {
+        apply_tween(&tween->timed.action, body);
     }
 }
 
@@ -244,7 +245,7 @@ void tk_begin_tween(tk_task_record *task, tk_entity handle, const tk_tween_def *
     tk_tween_action *tween = entity && def ? tk_wait_take_action(task, sizeof *tween, call) : NULL;
     if (tween) {
         launch_tween(task->self->world, tween, entity, def);
-        tk_wait_for_own_action(task, &tween->leg.action, call);
+        tk_wait_for_own_action(task, &tween->timed.action, call);
     }
 }
 
@@ -283,7 +284,7 @@ static void write_value(tk_world *world, tk_action *action) {
 
 /* A killed task's deferred handlers have run by now, and may have freed or reset the number. */
 static void stop_value(tk_world *world, tk_action *action) {
-    if (!world->reaping) {
+    if (!world->cleaning_up) {
         write_value(world, action);
     }
 }
@@ -292,10 +293,10 @@ void tk_begin_tween_value(tk_task_record *task, int32_t *value, int32_t to, tk_d
                           tk_ease ease) {
     static const char call[] = "tk_tween_value";
     static const tk_action_kind tweening = {.name = "tween of a number",
-                                            .ring = ring_arrival,
+                                            .fire = ring_arrival,
                                             .step = write_value,
                                             .stop = stop_value,
-                                            .describe = describe_course};
+                                            .visit = describe_course};
     tk_world *world = task->self->world;
     const char *fault = course_fault(duration, ease);
     if (fault || !value) {
@@ -308,9 +309,9 @@ void tk_begin_tween_value(tk_task_record *task, int32_t *value, int32_t to, tk_d
         tween->from.x = *value;
         tween->to.x = to;
         tween->ease = (uint8_t)ease;
-        tk_action_start_loose(world, &tween->leg.action, &tweening, task->node.group);
-        tk_leg_begin(world, &tween->leg, tk_duration_jiffies(duration));
-        tk_wait_for_own_action(task, &tween->leg.action, call);
+        tk_action_start_unattached(world, &tween->timed.action, &tweening, task->node.group);
+        tk_timed_action_begin(world, &tween->timed, tk_duration_jiffies(duration));
+        tk_wait_for_own_action(task, &tween->timed.action, call);
     }
 }
 

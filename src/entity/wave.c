@@ -8,9 +8,9 @@
 typedef struct wave_action {
     tk_action action;
     tk_task_def task;
-    tk_stride gap;
-    uint32_t slack, count, started, destroyed;
-    tk_ring members;
+    tk_period gap;
+    uint32_t remainder, count, started, destroyed;
+    tk_list members;
 } wave_action;
 
 #define WAVE_SIZE tk_round_up(sizeof(wave_action), TK_ALIGN)
@@ -21,26 +21,27 @@ static void end_wave_if_over(tk_world *world, wave_action *wave) {
     }
 }
 
-static void release_member(tk_world *world, tk_tie *tie) {
-    tk_wave_member *member = (tk_wave_member *)tie;
+static void release_member(tk_world *world, tk_resource *resource) {
+    tk_wave_member *member = (tk_wave_member *)resource;
     if (member->link.home) {
         wave_action *wave = TK_CONTAINER(tk_at(world, member->link.home), wave_action, members);
         const tk_task_record *task = tk_at(world, member->task);
         wave->destroyed += task->node.cause == TK_CAUSE_DESTROYED;
-        tk_ring_remove(world, &member->link);
+        tk_list_remove(world, &member->link);
         end_wave_if_over(world, wave);
     }
     tk_heap_give(world, member);
 }
 
-static void describe_member(const tk_world *world, const tk_tie *tie, tk_describer *out) {
-    const tk_wave_member *member = (const tk_wave_member *)tie;
+static void describe_member(const tk_world *world, const tk_resource *resource,
+                            tk_state_visitor *out) {
+    const tk_wave_member *member = (const tk_wave_member *)resource;
     (void)world;
-    tk_describe_field(out, "index", member->index);
-    tk_describe_field(out, "waited for", member->link.home != 0);
+    tk_visit_field(out, "index", member->index);
+    tk_visit_field(out, "waited for", member->link.home != 0);
 }
 
-const tk_tie_kind tk_wave_member_kind = {"member of a wave", release_member, describe_member};
+const tk_resource_kind tk_wave_member_kind = {"member of a wave", release_member, describe_member};
 
 static void ring_next_member(tk_world *world, tk_alarm *alarm) {
     wave_action *wave = (wave_action *)alarm;
@@ -51,15 +52,15 @@ static void ring_next_member(tk_world *world, tk_alarm *alarm) {
     /* First, since on_error may end the wave if the spawn is refused. */
     uint32_t index = wave->started++;
     bool more = wave->started < wave->count;
-    tk_arm(world, &alarm->node, more ? tk_stride_advance(&wave->gap, &wave->slack) : 0);
+    tk_arm(world, &alarm->node, more ? tk_period_advance(&wave->gap, &wave->remainder) : 0);
 
     tk_wave_member *member = tk_heap_require(world, sizeof *member, "tk_wave");
     tk_task_record *task = member ? tk_find_task(world, tk_spawn(world, &wave->task)) : NULL;
     if (task) {
         member->task = tk_ref_of(world, task);
         member->index = index;
-        tk_tie_to(world, task, &member->tie, &tk_wave_member_kind);
-        tk_ring_append(world, &wave->members, &member->link);
+        tk_resource_attach(world, task, &member->resource, &tk_wave_member_kind);
+        tk_list_append(world, &wave->members, &member->link);
     } else if (member) {
         tk_heap_give(world, member);
     }
@@ -69,7 +70,7 @@ static void stop_wave(tk_world *world, tk_action *action) {
     wave_action *wave = (wave_action *)action;
     while (wave->members) {
         tk_wave_member *member = TK_CONTAINER(tk_at(world, wave->members), tk_wave_member, link);
-        tk_ring_remove(world, &member->link);
+        tk_list_remove(world, &member->link);
         tk_dismiss_for(world, tk_at(world, member->task), TK_CAUSE_PARENT);
     }
 }
@@ -78,13 +79,13 @@ static void report_wave(const tk_action *action, tk_action_result *result) {
     result->destroyed = ((const wave_action *)action)->destroyed;
 }
 
-static void describe_wave(const tk_world *world, const tk_action *action, tk_describer *out) {
+static void describe_wave(const tk_world *world, const tk_action *action, tk_state_visitor *out) {
     const wave_action *wave = (const wave_action *)action;
     (void)world;
-    tk_describe_stride(out, &wave->gap, wave->slack);
-    tk_describe_field(out, "count", wave->count);
-    tk_describe_field(out, "started", wave->started);
-    tk_describe_field(out, "destroyed", wave->destroyed);
+    tk_visit_period(out, &wave->gap, wave->remainder);
+    tk_visit_field(out, "count", wave->count);
+    tk_visit_field(out, "started", wave->started);
+    tk_visit_field(out, "destroyed", wave->destroyed);
 }
 
 static const char *wave_fault(const tk_task_record *task, const tk_wave_def *def) {
@@ -102,10 +103,10 @@ static const char *wave_fault(const tk_task_record *task, const tk_wave_def *def
 void tk_begin_wave(tk_task_record *task, const tk_wave_def *def) {
     static const char call[] = "tk_wave";
     static const tk_action_kind waving = {.name = "wave",
-                                          .ring = ring_next_member,
+                                          .fire = ring_next_member,
                                           .stop = stop_wave,
                                           .report = report_wave,
-                                          .describe = describe_wave};
+                                          .visit = describe_wave};
     tk_self *self = task->self;
     tk_world *world = self->world;
     const char *fault = wave_fault(task, def);
@@ -114,7 +115,7 @@ void tk_begin_wave(tk_task_record *task, const tk_wave_def *def) {
         return;
     }
     if (!tk_spawn_check(world, &def->task, task)) {
-        if (!tk_machine_stopped(self)) {
+        if (!tk_stackless_stopped(self)) {
             tk_wait_refuse(task);
         }
         return;
@@ -130,9 +131,9 @@ void tk_begin_wave(tk_task_record *task, const tk_wave_def *def) {
         wave->task.args = (char *)wave + WAVE_SIZE;
         tk_copy((char *)wave + WAVE_SIZE, def->task.args, def->task.args_size);
     }
-    wave->gap = tk_stride_of(def->gap);
+    wave->gap = tk_period_of(def->gap);
     wave->count = def->count;
-    tk_action_start_loose(world, &wave->action, &waving, task->node.group);
+    tk_action_start_unattached(world, &wave->action, &waving, task->node.group);
     tk_arm(world, &wave->action.alarm.node, 0);
     tk_wait_for_own_action(task, &wave->action, call);
 }
@@ -152,7 +153,7 @@ bool tk_wave(tk_self *self, const tk_wave_def *def, uint32_t *destroyed) {
 }
 
 uint32_t tk_wave_index(tk_self *self) {
-    const tk_tie *tie =
-        self->task ? tk_find_tie(self->world, tk_record_of(self), &tk_wave_member_kind) : NULL;
-    return tie ? ((const tk_wave_member *)tie)->index : 0;
+    const tk_resource *resource =
+        self->task ? tk_find_resource(self->world, tk_record_of(self), &tk_wave_member_kind) : NULL;
+    return resource ? ((const tk_wave_member *)resource)->index : 0;
 }

@@ -43,7 +43,7 @@ tk_status tk_buffer_snapshot(tk_buffer *buffer, tk_world *world, const char *cal
     return status;
 }
 
-void *tk_new_follower(tk_world *world, size_t size, const char *call) {
+void *tk_new_observer(tk_world *world, size_t size, const char *call) {
     if (!tk_require_idle(world, call)) {
         return NULL;
     }

@@ -21,7 +21,7 @@ struct tk_recorder {
     tk_frame_input input;      /* of the last frame */
     tk_buffer changes, checks; /* arrays */
     tk_buffer portraits;
-    tk_portrait portrait, earlier;
+    tk_state_dump portrait, earlier;
     uint32_t relative_left; /* how many more portraits may follow from `earlier` */
     tk_buffer file;
 };
@@ -39,15 +39,15 @@ static void record_check(tk_recorder *recorder) {
         check.hash = tk_hash(world);
     } else {
         bool whole = recorder->relative_left == 0;
-        tk_portrait spare = recorder->earlier;
+        tk_state_dump spare = recorder->earlier;
         recorder->earlier = recorder->portrait;
         recorder->portrait = spare;
         recorder->relative_left =
             (whole ? CHECKS_BETWEEN_WHOLE_PORTRAITS : recorder->relative_left) - 1;
         require_recorder_memory(recorder,
-                                tk_portrait_take(&recorder->portrait, world,
-                                                 whole ? NULL : &recorder->earlier, false) &&
-                                    tk_portrait_write(&recorder->portrait, &recorder->portraits));
+                                tk_state_dump_take(&recorder->portrait, world,
+                                                   whole ? NULL : &recorder->earlier, false) &&
+                                    tk_state_dump_write(&recorder->portrait, &recorder->portraits));
         check.hash = recorder->portrait.hash;
         check.kind = whole ? TK_CHECK_WHOLE : TK_CHECK_RELATIVE;
         check.size = recorder->portraits.size - check.start;
@@ -150,7 +150,7 @@ tk_recorder *tk_recorder_create(tk_world *world, const tk_recorder_def *def) {
         tk_refuse(world, TK_E_NULL, call, "setup");
         return NULL;
     }
-    tk_recorder *recorder = tk_new_follower(world, sizeof *recorder, call);
+    tk_recorder *recorder = tk_new_observer(world, sizeof *recorder, call);
     if (!recorder) {
         return NULL;
     }
@@ -179,8 +179,8 @@ void tk_recorder_destroy(tk_recorder *recorder) {
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
         tk_buffer_free(buffers[i]);
     }
-    tk_portrait_free(&recorder->portrait);
-    tk_portrait_free(&recorder->earlier);
+    tk_state_dump_free(&recorder->portrait);
+    tk_state_dump_free(&recorder->earlier);
     free(recorder);
 }
 
@@ -215,7 +215,7 @@ static void write_replay_checks(const tk_recorder *recorder, tk_writer *out) {
     const tk_replay_check *checks = TK_ITEMS(const tk_replay_check, recorder->checks);
     size_t count = checks_through(recorder, tk_frame(recorder->world));
     size_t section = tk_begin_section(out, "chck");
-    tk_emit_number(out, TK_DESCRIPTION_VERSION);
+    tk_emit_number(out, TK_VISIT_VERSION);
     for (size_t i = 0; i < count; i++) {
         tk_emit_number(out, checks[i].frame - (i ? checks[i - 1].frame : recorder->first_frame));
         tk_emit_word(out, checks[i].hash);

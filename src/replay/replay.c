@@ -14,7 +14,7 @@ struct tk_replay {
     tk_frame_input input;
     size_t changes_made;
 
-    tk_portrait portrait, earlier;
+    tk_state_dump portrait, earlier;
     const tk_replay_check *portrayed; /* whose portrait that is, or null */
     tk_difference difference;
     bool has_difference;
@@ -57,7 +57,7 @@ static bool read_replay_input(tk_replay *replay, tk_reader in) {
 
 static tk_status read_replay_checks(tk_replay *replay, tk_reader in) {
     tk_replay_check check = {.frame = replay->info.first_frame};
-    if (tk_fetch_number(&in) != TK_DESCRIPTION_VERSION) {
+    if (tk_fetch_number(&in) != TK_VISIT_VERSION) {
         return TK_OK;
     }
     while (in.left) {
@@ -131,8 +131,8 @@ void tk_replay_close(tk_replay *replay) {
         tk_buffer_free(&replay->file);
         tk_buffer_free(&replay->changes);
         tk_buffer_free(&replay->checks);
-        tk_portrait_free(&replay->portrait);
-        tk_portrait_free(&replay->earlier);
+        tk_state_dump_free(&replay->portrait);
+        tk_state_dump_free(&replay->earlier);
         free(replay);
     }
 }
@@ -176,12 +176,12 @@ static tk_status check_replay_frame(tk_replay *replay, const tk_world *world) {
     }
     bool follows =
         check->kind == TK_CHECK_RELATIVE && replay->portrayed && replay->portrayed + 1 == check;
-    tk_portrait spare = replay->earlier;
+    tk_state_dump spare = replay->earlier;
     replay->earlier = replay->portrait;
     replay->portrait = spare;
-    const tk_portrait *earlier = follows ? &replay->earlier : NULL;
+    const tk_state_dump *earlier = follows ? &replay->earlier : NULL;
     bool portrayed = (follows || check->kind == TK_CHECK_WHOLE) &&
-                     tk_portrait_take(&replay->portrait, world, earlier, false);
+                     tk_state_dump_take(&replay->portrait, world, earlier, false);
     uint32_t hash = portrayed ? replay->portrait.hash : tk_hash(world);
     replay->portrayed = portrayed ? check : NULL;
     if (hash == check->hash) {
@@ -189,7 +189,7 @@ static tk_status check_replay_frame(tk_replay *replay, const tk_world *world) {
     }
     tk_reader written = {replay->file.bytes + check->start, check->size, false};
     if (!portrayed ||
-        tk_portrait_matches(&replay->portrait, earlier, written, &replay->difference)) {
+        tk_state_dump_matches(&replay->portrait, earlier, written, &replay->difference)) {
         replay->difference =
             (tk_difference){.field = "the hash", .expected = check->hash, .actual = hash};
     }

@@ -55,7 +55,7 @@ tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def) {
                   (size_t)TK_MAX_ROLLBACK_FRAMES);
         return NULL;
     }
-    tk_rollback *rollback = tk_new_follower(
+    tk_rollback *rollback = tk_new_observer(
         world, sizeof *rollback + (chosen.max_frames + 1) * sizeof(rollback_frame), call);
     if (rollback) {
         rollback->world = world;

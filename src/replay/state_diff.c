@@ -18,9 +18,9 @@ typedef struct portrayed_field {
 } portrayed_field;
 
 typedef struct portrait_taker {
-    tk_describer describer;
-    tk_portrait *portrait;
-    const tk_portrait *earlier;
+    tk_state_visitor describer;
+    tk_state_dump *portrait;
+    const tk_state_dump *earlier;
     size_t cursor;                 /* among the earlier objects */
     const portrayed_object *match; /* of the present object, among them */
     portrayed_object *object;      /* null once memory has run out */
@@ -35,8 +35,8 @@ static uint32_t key_of_object(const char *kind, uint32_t slot) {
     return code << 24 ^ slot;
 }
 
-static const portrayed_object *find_portrayed(const tk_portrait *portrait, size_t from, size_t most,
-                                              uint32_t key) {
+static const portrayed_object *find_portrayed(const tk_state_dump *portrait, size_t from,
+                                              size_t most, uint32_t key) {
     const portrayed_object *objects = TK_ITEMS(const portrayed_object, portrait->objects);
     for (size_t i = from; i < TK_ITEM_COUNT(portrayed_object, portrait->objects) && i - from < most;
          i++) {
@@ -47,10 +47,11 @@ static const portrayed_object *find_portrayed(const tk_portrait *portrait, size_
     return NULL;
 }
 
-static void portray_object(tk_describer *out, const char *kind, uint32_t slot, const char *name) {
+static void portray_object(tk_state_visitor *out, const char *kind, uint32_t slot,
+                           const char *name) {
     portrait_taker *taker = (portrait_taker *)out;
-    tk_portrait *portrait = taker->portrait;
-    const tk_portrait *earlier = taker->earlier;
+    tk_state_dump *portrait = taker->portrait;
+    const tk_state_dump *earlier = taker->earlier;
     const portrayed_object *before = TK_ITEMS(const portrayed_object, earlier->objects);
     portrayed_object object = {.kind = kind,
                                .name = name,
@@ -74,9 +75,9 @@ static void portray_object(tk_describer *out, const char *kind, uint32_t slot, c
                                         TK_ITEM_COUNT(portrayed_object, portrait->objects) - 1;
 }
 
-static void portray_field(tk_describer *out, const char *name, uint32_t value) {
+static void portray_field(tk_state_visitor *out, const char *name, uint32_t value) {
     portrait_taker *taker = (portrait_taker *)out;
-    tk_portrait *portrait = taker->portrait;
+    tk_state_dump *portrait = taker->portrait;
     portrayed_field field = {name, value, 0, 0};
     if (!taker->object || !tk_buffer_reserve(&portrait->fields, sizeof field)) {
         taker->failed = true;
@@ -96,37 +97,37 @@ static void portray_field(tk_describer *out, const char *name, uint32_t value) {
 }
 
 /* Each word of tk_state is an object, so that a message gives its offset. */
-static void describe_extras(const tk_world *world, tk_describer *out) {
+static void describe_extras(const tk_world *world, tk_state_visitor *out) {
     for (size_t at = 0; at < world->state_size && !world->hash_state; at += sizeof(uint32_t)) {
         uint32_t word = 0;
         size_t left = world->state_size - at;
         tk_copy(&word, (const char *)world->state + at, left < sizeof word ? left : sizeof word);
-        tk_describe_object(out, "tk_state at byte", (uint32_t)at, NULL);
-        tk_describe_field(out, "the word", word);
+        tk_visit_object(out, "tk_state at byte", (uint32_t)at, NULL);
+        tk_visit_field(out, "the word", word);
     }
     for (uint32_t i = 0; i < world->effects_shown; i++) {
-        tk_describe_object(out, "effect", i, NULL);
-        tk_describe_field(out, "kind", (uint32_t)world->effects[i].kind);
-        tk_describe_field(out, "value", (uint32_t)world->effects[i].value);
-        tk_describe_field(out, "at", world->effects[i].at);
+        tk_visit_object(out, "effect", i, NULL);
+        tk_visit_field(out, "kind", (uint32_t)world->effects[i].kind);
+        tk_visit_field(out, "value", (uint32_t)world->effects[i].value);
+        tk_visit_field(out, "at", world->effects[i].at);
     }
 }
 
-bool tk_portrait_take(tk_portrait *portrait, const tk_world *world, const tk_portrait *earlier,
-                      bool extras) {
-    const tk_portrait nothing = {0};
+bool tk_state_dump_take(tk_state_dump *portrait, const tk_world *world,
+                        const tk_state_dump *earlier, bool extras) {
+    const tk_state_dump nothing = {0};
     portrait_taker taker = {.describer = {portray_object, portray_field},
                             .portrait = portrait,
                             .earlier = earlier ? earlier : &nothing};
     portrait->objects.size = portrait->fields.size = portrait->hash = 0;
-    tk_describe(world, &taker.describer);
+    tk_visit_world(world, &taker.describer);
     if (extras) {
         describe_extras(world, &taker.describer);
     }
     return !taker.failed;
 }
 
-void tk_portrait_free(tk_portrait *portrait) {
+void tk_state_dump_free(tk_state_dump *portrait) {
     tk_buffer_free(&portrait->objects);
     tk_buffer_free(&portrait->fields);
 }
@@ -147,7 +148,7 @@ static void write_against_guess(miss_writer *writer, uint32_t value, uint32_t gu
     writer->hits = 0;
 }
 
-bool tk_portrait_write(const tk_portrait *portrait, tk_buffer *out) {
+bool tk_state_dump_write(const tk_state_dump *portrait, tk_buffer *out) {
     const portrayed_object *objects = TK_ITEMS(const portrayed_object, portrait->objects);
     const portrayed_field *fields = TK_ITEMS(const portrayed_field, portrait->fields);
     size_t object_count = TK_ITEM_COUNT(portrayed_object, portrait->objects);
@@ -195,8 +196,8 @@ static bool note_difference(tk_difference *difference, const portrayed_object *o
 }
 
 /* A key does not hold its kind's name, so that comes from an object of the same kind. */
-static bool note_missing(tk_difference *difference, uint32_t key, const tk_portrait *portrait,
-                         const tk_portrait *earlier) {
+static bool note_missing(tk_difference *difference, uint32_t key, const tk_state_dump *portrait,
+                         const tk_state_dump *earlier) {
     static const char *const usual[] = {"task",   "timer", "signal",  "group",  "entity",
                                         "effect", "actor", "walkbox", "choice", "script"};
     portrayed_object missing = {.kind = "object", .slot = key & 0xFFFFFF};
@@ -209,7 +210,7 @@ static bool note_missing(tk_difference *difference, uint32_t key, const tk_portr
     return note_difference(difference, &missing, "exists", 1, 0);
 }
 
-static bool fields_match(const tk_portrait *portrait, const portrayed_object *object,
+static bool fields_match(const tk_state_dump *portrait, const portrayed_object *object,
                          miss_reader *reader, tk_difference *difference) {
     const portrayed_field *fields = TK_ITEMS(const portrayed_field, portrait->fields);
     uint32_t count = read_against_guess(reader, object->guessed_count);
@@ -224,8 +225,8 @@ static bool fields_match(const tk_portrait *portrait, const portrayed_object *ob
            note_difference(difference, object, "number of fields", count, object->count);
 }
 
-bool tk_portrait_matches(const tk_portrait *portrait, const tk_portrait *earlier, tk_reader written,
-                         tk_difference *difference) {
+bool tk_state_dump_matches(const tk_state_dump *portrait, const tk_state_dump *earlier,
+                           tk_reader written, tk_difference *difference) {
     const portrayed_object *objects = TK_ITEMS(const portrayed_object, portrait->objects);
     size_t count = TK_ITEM_COUNT(portrayed_object, portrait->objects);
     miss_reader reader = {written, 0, false};

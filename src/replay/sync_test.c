@@ -16,7 +16,7 @@ typedef struct tested_frame {
 struct tk_sync_test {
     tk_observer observer;
     tk_world *world;
-    tk_portrait portrait;
+    tk_state_dump portrait;
     tk_difference difference;
     bool has_difference;
     tk_status readiness; /* of this step's snapshot */
@@ -54,10 +54,10 @@ static tk_status run_held_frames_again(tk_sync_test *test) {
         const tested_frame *frame = &test->frames[(first + i) % test->depth];
         tk_reader written = {frame->after.bytes, frame->after.size, false};
         tk_repeat_frame(world, &frame->input);
-        if (status == TK_OK && !tk_portrait_take(&test->portrait, world, NULL, true)) {
+        if (status == TK_OK && !tk_state_dump_take(&test->portrait, world, NULL, true)) {
             status = tk_refuse(world, TK_E_MALLOC, sync_test_name);
         } else if (status == TK_OK &&
-                   !tk_portrait_matches(&test->portrait, NULL, written, &found)) {
+                   !tk_state_dump_matches(&test->portrait, NULL, written, &found)) {
             found.frame = tk_frame(world);
             status = TK_ERR_DESYNC;
         }
@@ -76,8 +76,8 @@ static tk_status sync_test_after_step(tk_observer *observer) {
     tk_buffer *after = &test->frames[test->next].after;
     tk_status status = test->readiness;
     after->size = 0;
-    if (status == TK_OK && !(tk_portrait_take(&test->portrait, test->world, NULL, true) &&
-                             tk_portrait_write(&test->portrait, after))) {
+    if (status == TK_OK && !(tk_state_dump_take(&test->portrait, test->world, NULL, true) &&
+                             tk_state_dump_write(&test->portrait, after))) {
         status = tk_refuse(test->world, TK_E_MALLOC, sync_test_name);
     }
     if (status == TK_OK && !test->interrupted) {
@@ -98,7 +98,7 @@ tk_sync_test *tk_sync_test_create(tk_world *world, const tk_sync_test_def *def) 
         tk_refuse(world, TK_E_OVER_LIMIT, call, "depth", (size_t)depth, (size_t)TK_MAX_SYNC_DEPTH);
         return NULL;
     }
-    tk_sync_test *test = tk_new_follower(world, sizeof *test + depth * sizeof(tested_frame), call);
+    tk_sync_test *test = tk_new_observer(world, sizeof *test + depth * sizeof(tested_frame), call);
     if (test) {
         test->observer =
             (tk_observer){.before_step = sync_test_before_step, .after_step = sync_test_after_step};
@@ -117,7 +117,7 @@ void tk_sync_test_destroy(tk_sync_test *test) {
         tk_buffer_free(&test->frames[i].before);
         tk_buffer_free(&test->frames[i].after);
     }
-    tk_portrait_free(&test->portrait);
+    tk_state_dump_free(&test->portrait);
     free(test);
 }
 

@@ -7,7 +7,7 @@
 #define NAMES_SEARCHED 256
 
 void tk_archive_refuse(tk_archive *archive, tk_status status, const char *format, ...) {
-    if (tk_going(archive)) {
+    if (tk_archive_ok(archive)) {
         va_list arguments;
         va_start(arguments, format);
         tk_format_list(archive->fault, sizeof archive->fault, format, &arguments);
@@ -27,16 +27,16 @@ static void name_present_object(const tk_archive *archive, char *text, size_t ca
 
 void tk_cannot_save(tk_archive *archive, const char *why, const char *detail) {
     char object[TK_MESSAGE_SIZE / 2];
-    if (tk_going(archive)) {
+    if (tk_archive_ok(archive)) {
         name_present_object(archive, object, sizeof object);
         tk_archive_refuse(archive, archive->loading ? TK_ERR_FORMAT : TK_ERR_STATE, "%s %s%s",
                           object, why, detail);
     }
 }
 
-void tk_find_bad(tk_archive *archive, const char *what) {
+void tk_archive_check_failed(tk_archive *archive, const char *what) {
     char object[TK_MESSAGE_SIZE / 2];
-    if (archive->loading && tk_going(archive)) {
+    if (archive->loading && tk_archive_ok(archive)) {
         name_present_object(archive, object, sizeof object);
         tk_archive_refuse(archive, TK_ERR_FORMAT, "the save is damaged: %s has a bad %s", object,
                           what);
@@ -44,43 +44,43 @@ void tk_find_bad(tk_archive *archive, const char *what) {
     tk_cannot_save(archive, "has a bad ", what);
 }
 
-void tk_insist_ok(tk_archive *archive, tk_status status) {
+void tk_archive_check_status(tk_archive *archive, tk_status status) {
     if (status == TK_ERR_ARGUMENT) {
         archive->status = TK_OK;
-        tk_find_bad(archive, "value");
+        tk_archive_check_failed(archive, "value");
     }
 }
 
-uint32_t tk_pass(tk_archive *archive, uint32_t value) {
+uint32_t tk_serialize(tk_archive *archive, uint32_t value) {
     if (!archive->loading) {
         tk_emit_number(&archive->out, value);
         return value;
     }
     value = tk_fetch_number(&archive->in);
-    return tk_insist(archive, !archive->in.failed, "number") ? value : 0;
+    return tk_archive_check(archive, !archive->in.failed, "number") ? value : 0;
 }
 
-uint32_t tk_pass_up_to(tk_archive *archive, uint32_t value, uint32_t most, const char *what) {
-    value = tk_pass(archive, value);
-    return tk_insist(archive, value <= most, what) || !archive->loading ? value : 0;
+uint32_t tk_serialize_up_to(tk_archive *archive, uint32_t value, uint32_t most, const char *what) {
+    value = tk_serialize(archive, value);
+    return tk_archive_check(archive, value <= most, what) || !archive->loading ? value : 0;
 }
 
-uint32_t tk_pass_count(tk_archive *archive, size_t count) {
+uint32_t tk_serialize_count(tk_archive *archive, size_t count) {
     size_t most = archive->loading ? archive->in.left : TK_LARGEST_FILE;
-    return tk_pass_up_to(archive, (uint32_t)count, (uint32_t)most, "count");
+    return tk_serialize_up_to(archive, (uint32_t)count, (uint32_t)most, "count");
 }
 
-const char *tk_pass_text(tk_archive *archive, const char *text) {
+const char *tk_serialize_text(tk_archive *archive, const char *text) {
     if (!archive->loading) {
         tk_emit_text(&archive->out, text);
         return text;
     }
     text = tk_fetch_text(&archive->in);
-    return tk_insist(archive, !archive->in.failed, "text") ? text : "";
+    return tk_archive_check(archive, !archive->in.failed, "text") ? text : "";
 }
 
 void *tk_archive_take(tk_archive *archive, size_t size) {
-    return tk_going(archive) ? tk_heap_require(archive->world, size, "the save") : NULL;
+    return tk_archive_ok(archive) ? tk_heap_require(archive->world, size, "the save") : NULL;
 }
 
 typedef struct loaded_name {
@@ -88,11 +88,11 @@ typedef struct loaded_name {
     char text[];
 } loaded_name;
 
-const char *tk_pass_name(tk_archive *archive, const char *name) {
-    if (!tk_pass_flag(archive, name != NULL)) {
+const char *tk_serialize_name(tk_archive *archive, const char *name) {
+    if (!tk_serialize_flag(archive, name != NULL)) {
         return NULL;
     }
-    name = tk_pass_text(archive, name);
+    name = tk_serialize_text(archive, name);
     if (!archive->loading) {
         return name;
     }
@@ -145,8 +145,8 @@ static void lack_name(tk_archive *archive, const char *text) {
                       "the save needs %s, which is not among the def's names", text);
 }
 
-const tk_save_name *tk_pass_function(tk_archive *archive, tk_name_kind kind,
-                                     tk_any_function *function) {
+const tk_save_name *tk_serialize_function(tk_archive *archive, tk_name_kind kind,
+                                          tk_any_function *function) {
     static const char *const remedies[] = {"a handler with no TK_SAVE_HANDLER",
                                            "a contact handler with no TK_SAVE_CONTACT_HANDLER",
                                            "a C function with no TK_SAVE_TASK"};
@@ -155,10 +155,10 @@ const tk_save_name *tk_pass_function(tk_archive *archive, tk_name_kind kind,
         if (function && !name) {
             tk_cannot_save(archive, "has ", remedies[kind]);
         }
-        (void)tk_pass_text(archive, name ? name->name : "");
+        (void)tk_serialize_text(archive, name ? name->name : "");
         return name;
     }
-    const char *text = tk_pass_text(archive, NULL);
+    const char *text = tk_serialize_text(archive, NULL);
     const tk_save_name *name = NULL;
     for (size_t i = 0; *text && (name = save_name_at(archive, i)) != NULL; i++) {
         if (function_named(name, kind) && tk_same_text(name->name, text)) {
@@ -171,19 +171,19 @@ const tk_save_name *tk_pass_function(tk_archive *archive, tk_name_kind kind,
     return NULL;
 }
 
-tk_handler *tk_pass_handler(tk_archive *archive, tk_handler *handler) {
+tk_handler *tk_serialize_handler(tk_archive *archive, tk_handler *handler) {
     const tk_save_name *name =
-        tk_pass_function(archive, TK_NAMES_HANDLER, (tk_any_function *)handler);
+        tk_serialize_function(archive, TK_NAMES_HANDLER, (tk_any_function *)handler);
     return name ? name->handler : handler;
 }
 
-intptr_t tk_pass_data(tk_archive *archive, intptr_t data) {
+intptr_t tk_serialize_data(tk_archive *archive, intptr_t data) {
     const tk_save_name *names = archive->def->names;
     const char *text = "";
     for (size_t i = 0; data && i < archive->def->name_count && !*text; i++) {
         text = (intptr_t)names[i].pointer == data ? names[i].name : "";
     }
-    text = tk_pass_text(archive, text);
+    text = tk_serialize_text(archive, text);
     if (!*text) {
         int32_t number = (int32_t)data;
         if (number != data) {
@@ -204,49 +204,49 @@ intptr_t tk_pass_data(tk_archive *archive, intptr_t data) {
     return data;
 }
 
-void tk_pass_stride(tk_archive *archive, tk_stride *stride, uint32_t *slack) {
-    stride->den = tk_pass(archive, stride->den);
+void tk_serialize_period(tk_archive *archive, tk_period *stride, uint32_t *remainder) {
+    stride->den = tk_serialize(archive, stride->den);
     if (stride->den) {
-        stride->whole = tk_pass_up_to(archive, stride->whole, TK_MAX_JIFFIES, "period");
-        stride->part = tk_pass_up_to(archive, stride->part, stride->den - 1, "period");
-        *slack = tk_pass_up_to(archive, *slack, stride->den - 1, "period");
-        (void)tk_insist(archive, stride->whole || stride->part, "period");
+        stride->whole = tk_serialize_up_to(archive, stride->whole, TK_MAX_JIFFIES, "period");
+        stride->part = tk_serialize_up_to(archive, stride->part, stride->den - 1, "period");
+        *remainder = tk_serialize_up_to(archive, *remainder, stride->den - 1, "period");
+        (void)tk_archive_check(archive, stride->whole || stride->part, "period");
     }
 }
 
 void tk_archive_bool(tk_archive *archive, bool *value) {
-    *value = tk_pass_flag(archive, !archive->loading && *value);
+    *value = tk_serialize_flag(archive, !archive->loading && *value);
 }
 
 void tk_archive_u8(tk_archive *archive, uint8_t *value) {
-    *value = (uint8_t)tk_pass_up_to(archive, *value, UINT8_MAX, "number");
+    *value = (uint8_t)tk_serialize_up_to(archive, *value, UINT8_MAX, "number");
 }
 
 void tk_archive_u16(tk_archive *archive, uint16_t *value) {
-    *value = (uint16_t)tk_pass_up_to(archive, *value, UINT16_MAX, "number");
+    *value = (uint16_t)tk_serialize_up_to(archive, *value, UINT16_MAX, "number");
 }
 
 void tk_archive_u32(tk_archive *archive, uint32_t *value) {
-    *value = tk_pass(archive, *value);
+    *value = tk_serialize(archive, *value);
 }
 
 void tk_archive_u64(tk_archive *archive, uint64_t *value) {
-    uint32_t low = tk_pass(archive, (uint32_t)*value);
-    *value = (uint64_t)tk_pass(archive, (uint32_t)(*value >> 32)) << 32 | low;
+    uint32_t low = tk_serialize(archive, (uint32_t)*value);
+    *value = (uint64_t)tk_serialize(archive, (uint32_t)(*value >> 32)) << 32 | low;
 }
 
 void tk_archive_i8(tk_archive *archive, int8_t *value) {
     *value = (int8_t)tk_unfold_sign(
-        tk_pass_up_to(archive, tk_fold_sign((uint32_t)*value), UINT8_MAX, "number"));
+        tk_serialize_up_to(archive, tk_fold_sign((uint32_t)*value), UINT8_MAX, "number"));
 }
 
 void tk_archive_i16(tk_archive *archive, int16_t *value) {
     *value = (int16_t)tk_unfold_sign(
-        tk_pass_up_to(archive, tk_fold_sign((uint32_t)*value), UINT16_MAX, "number"));
+        tk_serialize_up_to(archive, tk_fold_sign((uint32_t)*value), UINT16_MAX, "number"));
 }
 
 void tk_archive_i32(tk_archive *archive, int32_t *value) {
-    *value = (int32_t)tk_unfold_sign(tk_pass(archive, tk_fold_sign((uint32_t)*value)));
+    *value = (int32_t)tk_unfold_sign(tk_serialize(archive, tk_fold_sign((uint32_t)*value)));
 }
 
 void tk_archive_i64(tk_archive *archive, int64_t *value) {
@@ -261,7 +261,7 @@ void tk_archive_bytes(tk_archive *archive, void *bytes, size_t size) {
         return;
     }
     const uint8_t *found = tk_fetch_bytes(&archive->in, size);
-    if (tk_insist(archive, found != NULL, "size") && size) {
+    if (tk_archive_check(archive, found != NULL, "size") && size) {
         tk_copy(bytes, found, size);
     } else if (size) {
         tk_fill(bytes, 0, size);
@@ -269,7 +269,7 @@ void tk_archive_bytes(tk_archive *archive, void *bytes, size_t size) {
 }
 
 void *tk_archive_block(tk_archive *archive, void *block, size_t size) {
-    if (!tk_pass_flag(archive, block != NULL)) {
+    if (!tk_serialize_flag(archive, block != NULL)) {
         return NULL;
     }
     archive->blocks++;

@@ -1,6 +1,6 @@
-/* One walk both writes and reads a save: each tk_pass function takes the value when saving, and
- * gives it in either case. So the two cannot drift apart, and a save that could not be loaded is
- * refused when it is made. docs/formats.md lists what they pass. */
+/* One walk both writes and reads a save: each tk_serialize function takes the value when saving,
+ * and gives it in either case. So the two cannot drift apart, and a save that could not be loaded
+ * is refused when it is made. docs/formats.md lists what they pass. */
 #ifndef TICKLET_SAVE_ARCHIVE_H
 #define TICKLET_SAVE_ARCHIVE_H
 
@@ -34,12 +34,12 @@ struct tk_archive {
     uint32_t shared_count;
 };
 
-static inline bool tk_going(const tk_archive *archive) {
+static inline bool tk_archive_ok(const tk_archive *archive) {
     return archive->status == TK_OK;
 }
 
-static inline void tk_about(tk_archive *archive, const char *kind, uint32_t slot,
-                            const char *name) {
+static inline void tk_archive_set_context(tk_archive *archive, const char *kind, uint32_t slot,
+                                          const char *name) {
     archive->kind = kind;
     archive->slot = slot;
     archive->name = name;
@@ -51,47 +51,47 @@ TK_COLD void tk_archive_refuse(tk_archive *archive, tk_status status, const char
 /* Gives up because the present object holds something that a save cannot. */
 TK_COLD void tk_cannot_save(tk_archive *archive, const char *why, const char *detail);
 
-TK_COLD void tk_find_bad(tk_archive *archive, const char *what);
+TK_COLD void tk_archive_check_failed(tk_archive *archive, const char *what);
 
 /* Gives up unless it is sound. Returns whether the walk goes on. */
-static inline bool tk_insist(tk_archive *archive, bool sound, const char *what) {
+static inline bool tk_archive_check(tk_archive *archive, bool sound, const char *what) {
     if (!sound) {
-        tk_find_bad(archive, what);
+        tk_archive_check_failed(archive, what);
     }
-    return sound && tk_going(archive);
+    return sound && tk_archive_ok(archive);
 }
 
 /* Takes the status of a public call that a load has made, whose message has been caught. */
-void tk_insist_ok(tk_archive *archive, tk_status status);
+void tk_archive_check_status(tk_archive *archive, tk_status status);
 
 /* A load gets zeroes once it has given up. */
-uint32_t tk_pass(tk_archive *archive, uint32_t value);
-uint32_t tk_pass_up_to(tk_archive *archive, uint32_t value, uint32_t most, const char *what);
+uint32_t tk_serialize(tk_archive *archive, uint32_t value);
+uint32_t tk_serialize_up_to(tk_archive *archive, uint32_t value, uint32_t most, const char *what);
 
-static inline bool tk_pass_flag(tk_archive *archive, bool flag) {
-    return tk_pass_up_to(archive, flag, 1, "flag") != 0;
+static inline bool tk_serialize_flag(tk_archive *archive, bool flag) {
+    return tk_serialize_up_to(archive, flag, 1, "flag") != 0;
 }
 
-static inline void tk_pass_node_flag(tk_archive *archive, tk_node *node, uint8_t flag) {
-    if (tk_pass_flag(archive, (node->flags & flag) != 0)) {
+static inline void tk_serialize_node_flag(tk_archive *archive, tk_node *node, uint8_t flag) {
+    if (tk_serialize_flag(archive, (node->flags & flag) != 0)) {
         node->flags |= flag;
     }
 }
 
-static inline tk_age tk_pass_age(tk_archive *archive, tk_age age) {
-    tk_age low = tk_pass(archive, (uint32_t)age);
-    return (tk_age)tk_pass(archive, (uint32_t)(age >> 16 >> 16)) << 16 << 16 | low;
+static inline tk_age tk_serialize_age(tk_archive *archive, tk_age age) {
+    tk_age low = tk_serialize(archive, (uint32_t)age);
+    return (tk_age)tk_serialize(archive, (uint32_t)(age >> 16 >> 16)) << 16 << 16 | low;
 }
 
 /* Of things that each take a byte of the file at least. */
-uint32_t tk_pass_count(tk_archive *archive, size_t count);
+uint32_t tk_serialize_count(tk_archive *archive, size_t count);
 
 /* A load's lies in the file. Never null. */
-const char *tk_pass_text(tk_archive *archive, const char *text);
+const char *tk_serialize_text(tk_archive *archive, const char *text);
 
 /* The same for a name that the world does not copy, so a load puts it into the heap. May be null.
  */
-const char *tk_pass_name(tk_archive *archive, const char *name);
+const char *tk_serialize_name(tk_archive *archive, const char *name);
 
 /* Zeroed heap memory for a load. Null after giving up. */
 void *tk_archive_take(tk_archive *archive, size_t size);
@@ -100,66 +100,69 @@ typedef enum tk_name_kind { TK_NAMES_HANDLER, TK_NAMES_CONTACT, TK_NAMES_TASK } 
 typedef void tk_any_function(void);
 
 /* Passes a function by its name. Null for none, and after giving up. */
-const tk_save_name *tk_pass_function(tk_archive *archive, tk_name_kind kind,
-                                     tk_any_function *function);
+const tk_save_name *tk_serialize_function(tk_archive *archive, tk_name_kind kind,
+                                          tk_any_function *function);
 const tk_save_name *tk_find_function(const tk_archive *archive, tk_name_kind kind,
                                      tk_any_function *function);
 
-tk_handler *tk_pass_handler(tk_archive *archive, tk_handler *handler);
-intptr_t tk_pass_data(tk_archive *archive, intptr_t data);
+tk_handler *tk_serialize_handler(tk_archive *archive, tk_handler *handler);
+intptr_t tk_serialize_data(tk_archive *archive, intptr_t data);
 
 /* A live record, by its slot. Null after giving up. */
-void *tk_pass_record(tk_archive *archive, tk_pool_id pool, const void *record);
+void *tk_serialize_record(tk_archive *archive, tk_pool_id pool, const void *record);
 
 /* A load keeps the persistent group if it gives up. */
-tk_ref tk_pass_group(tk_archive *archive, tk_ref group);
+tk_ref tk_serialize_group(tk_archive *archive, tk_ref group);
 
 /* Passes a ring's member, which is null in a load, and gives it. Null after giving up. */
-typedef tk_link *tk_member_pass(tk_archive *archive, tk_link *link, void *owner);
+typedef tk_link *tk_member_serializer(tk_archive *archive, tk_link *link, void *owner);
 
 /* Returns how many members it has. */
-uint32_t tk_pass_ring(tk_archive *archive, tk_ring *ring, tk_member_pass *pass, void *owner);
+uint32_t tk_serialize_list(tk_archive *archive, tk_list *list, tk_member_serializer *pass,
+                           void *owner);
 
 /* For a ring of pooled records whose link is at this offset. */
-uint32_t tk_pass_record_ring(tk_archive *archive, tk_ring *ring, tk_pool_id pool, size_t link_at);
+uint32_t tk_serialize_record_list(tk_archive *archive, tk_list *list, tk_pool_id pool,
+                                  size_t link_at);
 
 /* Gives up if some of a pool's records are their own ancestors. */
-void tk_insist_forest(tk_archive *archive, tk_pool_id pool, size_t sibling_at, size_t children_at);
+void tk_archive_check_forest(tk_archive *archive, tk_pool_id pool, size_t sibling_at,
+                             size_t children_at);
 
 /* A denominator of zero is none. */
-void tk_pass_stride(tk_archive *archive, tk_stride *stride, uint32_t *slack);
+void tk_serialize_period(tk_archive *archive, tk_period *stride, uint32_t *remainder);
 
 static inline bool tk_lag_is_small(tk_time now, tk_time then) {
     return now - then <= TK_MOST_LAG || now - then > TK_MAX_JIFFIES;
 }
 
 /* Where a node is: in a wheel, a queue or nothing. Its group, kind and flags are set. */
-void tk_pass_schedule(tk_archive *archive, tk_node *node);
+void tk_serialize_schedule(tk_archive *archive, tk_node *node);
 bool tk_is_armed(const tk_world *world, const tk_node *node);
-void tk_pass_waiters(tk_archive *archive, tk_ring *waiters, tk_task_state state);
+void tk_serialize_waiters(tk_archive *archive, tk_list *waiters, tk_task_state state);
 
 /* Before a save, gives each queued node its place as its `order`. After a load, sorts by that.
- * Either way, tk_mend_queue follows. */
+ * Either way, tk_rebuild_ready_queue follows. */
 void tk_number_queues(tk_world *world);
 void tk_sort_schedules(tk_world *world);
-void tk_mend_queue(tk_world *world);
+void tk_rebuild_ready_queue(tk_world *world);
 
 /* The sections, in their order. */
-void tk_pass_world(tk_archive *archive);
-void tk_pass_pools(tk_archive *archive);
-void tk_pass_groups(tk_archive *archive);
-void tk_pass_scripts(tk_archive *archive);
-void tk_pass_tasks(tk_archive *archive);
-void tk_pass_handlers(tk_archive *archive);
-void tk_pass_ties(tk_archive *archive);
-void tk_pass_entities(tk_archive *archive);
-void tk_pass_stage(tk_archive *archive);
+void tk_serialize_world(tk_archive *archive);
+void tk_serialize_pools(tk_archive *archive);
+void tk_serialize_groups(tk_archive *archive);
+void tk_serialize_scripts(tk_archive *archive);
+void tk_serialize_tasks(tk_archive *archive);
+void tk_serialize_handlers(tk_archive *archive);
+void tk_serialize_resources(tk_archive *archive);
+void tk_serialize_entities(tk_archive *archive);
+void tk_serialize_stage(tk_archive *archive);
 
 /* A script task's frames. A load makes its self, and gives null if it gives up. */
-tk_self *tk_pass_script_task(tk_archive *archive, tk_self *self);
+tk_self *tk_serialize_script_task(tk_archive *archive, tk_self *self);
 
 /* Whether the wait that the script task was last in is a race or an all. */
-bool tk_script_has_gathered(const tk_world *world, tk_self *self);
+bool tk_script_was_in_wait_group(const tk_world *world, tk_self *self);
 
 /* After the last reference: takes off the marks that shared objects have borne. */
 void tk_unmark_script_objects(tk_archive *archive);
@@ -168,12 +171,14 @@ bool tk_is_script_block(const tk_world *world, const void *block);
 
 /* Passes what a tie of one kind holds. In a load the tie is null, and it makes one but leaves its
  * link and kind to the caller. Null after giving up. */
-typedef tk_tie *tk_tie_pass(tk_archive *archive, tk_tie *tie, tk_task_record *task);
-tk_tie_pass tk_pass_owed_call, tk_pass_owned_entity, tk_pass_own_action, tk_pass_task_hold,
-    tk_pass_wave_member, tk_pass_cutscene;
+typedef tk_resource *tk_resource_serializer(tk_archive *archive, tk_resource *resource,
+                                            tk_task_record *task);
+tk_resource_serializer tk_serialize_script_defer, tk_serialize_owned_entity,
+    tk_serialize_own_action, tk_serialize_task_hold, tk_serialize_wave_member,
+    tk_serialize_cutscene;
 
 /* An action in an entity's ring or, with no owner, in the layer's. */
-tk_member_pass tk_pass_action;
+tk_member_serializer tk_serialize_action;
 
 void tk_restart_tasks(const tk_archive *archive);
 

@@ -19,8 +19,8 @@
 static void pass_head(tk_archive *archive) {
     const tk_save_def *def = archive->def;
     const char *wanted = def->game ? def->game : "";
-    const char *game = tk_pass_text(archive, wanted);
-    archive->version = tk_pass(archive, def->version);
+    const char *game = tk_serialize_text(archive, wanted);
+    archive->version = tk_serialize(archive, def->version);
     if (!tk_same_text(game, wanted)) {
         tk_archive_refuse(archive, TK_ERR_FORMAT, "the save is of \"%s\", not \"%s\"", game,
                           wanted);
@@ -47,10 +47,10 @@ static void pass_game(tk_archive *archive) {
 }
 
 static void pass_section(tk_archive *archive, const char *tag, void (*pass)(tk_archive *archive)) {
-    if (!tk_going(archive)) {
+    if (!tk_archive_ok(archive)) {
         return;
     }
-    tk_about(archive, NULL, 0, NULL);
+    tk_archive_set_context(archive, NULL, 0, NULL);
     if (!archive->loading) {
         size_t start = tk_begin_section(&archive->out, tag);
         pass(archive);
@@ -69,35 +69,36 @@ static void pass_section(tk_archive *archive, const char *tag, void (*pass)(tk_a
     }
 }
 
-/* Whatever the archive calls can be refused only for want of room, or else tk_insist_ok follows. */
+/* Whatever the archive calls can be refused only for want of room, or else tk_archive_check_status
+ * follows. */
 static void hear_refusal(void *data, const char *message) {
     tk_archive *archive = data;
     tk_archive_refuse(archive, TK_ERR_CAPACITY, "%s", message);
-    archive->world->catcher.hear = hear_refusal;
+    archive->world->interceptor.intercept = hear_refusal;
 }
 
 static void pass_contents(tk_archive *archive) {
     tk_world *world = archive->world;
     world->busy++;
-    world->catcher = (tk_catcher){hear_refusal, archive};
-    pass_section(archive, "WRLD", tk_pass_world);
-    pass_section(archive, "POOL", tk_pass_pools);
-    pass_section(archive, "GRPS", tk_pass_groups);
-    pass_section(archive, "SCRP", tk_pass_scripts);
-    pass_section(archive, "TASK", tk_pass_tasks);
-    pass_section(archive, "CALL", tk_pass_handlers);
-    pass_section(archive, "TIES", tk_pass_ties);
+    world->interceptor = (tk_error_interceptor){hear_refusal, archive};
+    pass_section(archive, "WRLD", tk_serialize_world);
+    pass_section(archive, "POOL", tk_serialize_pools);
+    pass_section(archive, "GRPS", tk_serialize_groups);
+    pass_section(archive, "SCRP", tk_serialize_scripts);
+    pass_section(archive, "TASK", tk_serialize_tasks);
+    pass_section(archive, "CALL", tk_serialize_handlers);
+    pass_section(archive, "TIES", tk_serialize_resources);
     tk_unmark_script_objects(archive);
-    pass_section(archive, "ENTS", tk_pass_entities);
-    pass_section(archive, "STAG", tk_pass_stage);
-    if (archive->loading && tk_going(archive)) {
+    pass_section(archive, "ENTS", tk_serialize_entities);
+    pass_section(archive, "STAG", tk_serialize_stage);
+    if (archive->loading && tk_archive_ok(archive)) {
         tk_sort_schedules(world);
     }
-    if (!archive->loading || tk_going(archive)) {
-        tk_mend_queue(world);
+    if (!archive->loading || tk_archive_ok(archive)) {
+        tk_rebuild_ready_queue(world);
     }
     pass_section(archive, "GAME", pass_game);
-    world->catcher = (tk_catcher){0};
+    world->interceptor = (tk_error_interceptor){0};
     world->busy--;
 }
 
@@ -151,7 +152,7 @@ tk_status tk_save(tk_world *world, const tk_save_def *def, void *buffer, size_t 
     if (archive.out.size > TK_LARGEST_FILE) {
         tk_archive_refuse(&archive, TK_ERR_CAPACITY, "the save would be over 2 GiB");
     }
-    if (!tk_going(&archive)) {
+    if (!tk_archive_ok(&archive)) {
         return report_archive(&archive, call);
     }
     tk_end_file(&archive.out);
@@ -194,12 +195,12 @@ static void empty_world(tk_world *world) {
 static void expect_every_feature(tk_world *world) {
     (void)world;
     TK_WILL_CALL(world, tk_drop_shown_effects);
-    TK_WILL_CALL(world, tk_gather_member_ended);
-    TK_WILL_CALL(world, tk_gather_time_out);
-    TK_WILL_CALL(world, tk_machine_release);
-    TK_WILL_CALL(world, tk_machine_resume);
+    TK_WILL_CALL(world, tk_wait_group_member_ended);
+    TK_WILL_CALL(world, tk_wait_group_time_out);
+    TK_WILL_CALL(world, tk_stackless_release);
+    TK_WILL_CALL(world, tk_stackless_resume);
     TK_WILL_CALL(world, tk_time_limit_expire);
-    TK_WILL_CALL(world, tk_timers_ripen);
+    TK_WILL_CALL(world, tk_timers_queue_batch);
 }
 
 /* With none of its effects shown, a snapshot holds them all. */
@@ -214,7 +215,7 @@ static tk_status load_over_snapshot(tk_archive *archive, void *scratch, size_t s
     }
     empty_world(world);
     pass_contents(archive);
-    if (!tk_going(archive)) {
+    if (!tk_archive_ok(archive)) {
         TK_TASKS(world)->used = 0; /* a restore looks at them, and they may be half made */
         (void)tk_restore(world, scratch, size);
         world->restores--;
@@ -242,7 +243,7 @@ tk_status tk_load(tk_world *world, const tk_save_def *def, const void *bytes, si
         archive.status = TK_ERR_FORMAT;
     }
     pass_section(&archive, "HEAD", pass_head);
-    if (!tk_going(&archive)) {
+    if (!tk_archive_ok(&archive)) {
         return report_archive(&archive, call);
     }
     size_t needed = tk_snapshot_size(world) + world->effects_shown * sizeof(tk_effect);

@@ -11,33 +11,33 @@ static void pass_vec(tk_archive *archive, tk_vec *vec) {
     tk_archive_i32(archive, &vec->y);
 }
 
-static void pass_leg(tk_archive *archive, tk_leg *leg) {
-    tk_archive_u32(archive, &leg->start);
-    leg->length = tk_pass_up_to(archive, leg->length, TK_MAX_JIFFIES, "length");
-    leg->reciprocal = leg->length ? 0xFFFFFFFFU / leg->length : 0;
+static void pass_leg(tk_archive *archive, tk_timed_action *timed) {
+    tk_archive_u32(archive, &timed->start);
+    timed->length = tk_serialize_up_to(archive, timed->length, TK_MAX_JIFFIES, "length");
+    timed->reciprocal = timed->length ? 0xFFFFFFFFU / timed->length : 0;
 }
 
 static void pass_tween(tk_archive *archive, tk_action *action) {
     tk_tween_action *tween = (tk_tween_action *)action;
     action->concerns =
-        (uint8_t)tk_pass_up_to(archive, action->concerns, TK_CONCERNS_OPACITY, "property");
-    pass_leg(archive, &tween->leg);
+        (uint8_t)tk_serialize_up_to(archive, action->concerns, TK_CONCERNS_OPACITY, "property");
+    pass_leg(archive, &tween->timed);
     pass_vec(archive, &tween->from);
     pass_vec(archive, &tween->to);
-    tween->ease = (uint8_t)tk_pass_up_to(archive, tween->ease, TK_EASE_IN_OUT_BOUNCE, "ease");
-    tk_pass_stride(archive, &tween->period, &tween->slack);
+    tween->ease = (uint8_t)tk_serialize_up_to(archive, tween->ease, TK_EASE_IN_OUT_BOUNCE, "ease");
+    tk_serialize_period(archive, &tween->period, &tween->remainder);
 }
 
 static void pass_path(tk_archive *archive, tk_action *action) {
     tk_path_action *path = (tk_path_action *)action;
-    pass_leg(archive, &path->leg);
+    pass_leg(archive, &path->timed);
     pass_vec(archive, &path->before);
     pass_vec(archive, &path->from);
     for (size_t i = 0; i < sizeof path->curve / sizeof *path->curve; i++) {
         pass_vec(archive, &path->curve[i]);
     }
     tk_archive_i32(archive, &path->speed);
-    tk_archive_u32(archive, &path->slack);
+    tk_archive_u32(archive, &path->remainder);
     tk_archive_u16(archive, &path->goal);
     tk_archive_bool(archive, &path->smooth);
     tk_archive_bool(archive, &path->loop);
@@ -45,7 +45,7 @@ static void pass_path(tk_archive *archive, tk_action *action) {
     for (size_t i = 0; i < path->count; i++) {
         pass_vec(archive, &path->points[i]);
     }
-    (void)tk_insist(archive, path->speed > 0 && path->goal < path->count, "path");
+    (void)tk_archive_check(archive, path->speed > 0 && path->goal < path->count, "path");
 }
 
 static void pass_hit_watch(tk_archive *archive, tk_action *action) {
@@ -59,7 +59,7 @@ static void pass_hit_watch(tk_archive *archive, tk_action *action) {
 }
 
 static void pass_asset(tk_archive *archive, uint16_t *asset) {
-    *asset = (uint16_t)tk_pass_up_to(archive, *asset, TK_MAX_ASSETS - 1, "asset");
+    *asset = (uint16_t)tk_serialize_up_to(archive, *asset, TK_MAX_ASSETS - 1, "asset");
     if (archive->loading && !tk_count_hold(archive->world, *asset)) {
         tk_archive_refuse(archive, TK_ERR_CAPACITY, "no room to count assets; raise heap_size");
     }
@@ -71,12 +71,12 @@ static void pass_entity_hold(tk_archive *archive, tk_action *action) {
 
 static void pass_beat_clock(tk_archive *archive, tk_action *action) {
     tk_beat_clock *clock = (tk_beat_clock *)action;
-    tk_pass_stride(archive, &clock->period, &clock->slack);
+    tk_serialize_period(archive, &clock->period, &clock->remainder);
     tk_archive_u32(archive, &clock->count);
     tk_archive_u32(archive, &clock->beats_per_bar);
     tk_archive_u32(archive, &clock->beats_to_bar);
-    tk_pass_waiters(archive, &clock->bar_waiters, TK_STATE_LAYER);
-    (void)tk_insist(archive, clock->period.whole > 0, "beat");
+    tk_serialize_waiters(archive, &clock->bar_waiters, TK_STATE_LAYER);
+    (void)tk_archive_check(archive, clock->period.whole > 0, "beat");
 }
 
 /* A save holds the index, so new kinds go at the end. */
@@ -106,7 +106,7 @@ static tk_action *pass_action_contents(tk_archive *archive, tk_action *action) {
         }
     }
     const struct saved_action *saved =
-        &saved_actions[tk_pass_up_to(archive, index, SAVED_ACTION_COUNT - 1, "action")];
+        &saved_actions[tk_serialize_up_to(archive, index, SAVED_ACTION_COUNT - 1, "action")];
     uint16_t points = 0;
     if (saved->kind == &tk_path_kind) {
         points = action ? ((tk_path_action *)action)->count : 0;
@@ -126,82 +126,90 @@ static tk_action *pass_action_contents(tk_archive *archive, tk_action *action) {
     if (saved->pass) {
         saved->pass(archive, action);
     }
-    return tk_going(archive) ? action : NULL;
+    return tk_archive_ok(archive) ? action : NULL;
 }
 
-static tk_action *action_of_tie(tk_tie *tie) {
-    return tie ? TK_CONTAINER(tie, tk_action, tie) : NULL;
+static tk_action *action_of_tie(tk_resource *resource) {
+    return resource ? TK_CONTAINER(resource, tk_action, resource) : NULL;
 }
 
 /* It outlasts its place in a ring, so it is passed with its task. */
-tk_tie *tk_pass_own_action(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+tk_resource *tk_serialize_own_action(tk_archive *archive, tk_resource *resource,
+                                     tk_task_record *task) {
     if (tk_has_stack(task)) {
         tk_cannot_save(archive, "is in a wait that cannot start again: ",
-                       tie ? action_of_tie(tie)->kind->name : "");
+                       resource ? action_of_tie(resource)->kind->name : "");
         return NULL;
     }
-    tk_action *action = pass_action_contents(archive, action_of_tie(tie));
+    tk_action *action = pass_action_contents(archive, action_of_tie(resource));
     bool watches =
         action && (action->kind == &tk_hit_watch_kind || action->kind == &tk_animation_watch_kind);
-    return tk_insist(archive, watches, "wait") ? &action->tie : NULL;
+    return tk_archive_check(archive, watches, "wait") ? &action->resource : NULL;
 }
 
 static tk_action *pass_tied_action(tk_archive *archive, const tk_action *action) {
     const tk_world *world = archive->world;
-    const tk_task_record *task =
-        tk_pass_record(archive, TK_POOL_TASKS, action ? tk_tie_owner(world, &action->tie) : NULL);
-    tk_action *found = action_of_tie(task ? tk_find_tie(world, task, &tk_own_action_kind) : NULL);
+    const tk_task_record *task = tk_serialize_record(
+        archive, TK_POOL_TASKS, action ? tk_resource_owner(world, &action->resource) : NULL);
+    tk_action *found =
+        action_of_tie(task ? tk_find_resource(world, task, &tk_own_action_kind) : NULL);
     bool sound = action ? found == action : found && !found->link.home;
-    return tk_insist(archive, sound, "action") ? found : NULL;
+    return tk_archive_check(archive, sound, "action") ? found : NULL;
 }
 
-tk_link *tk_pass_action(tk_archive *archive, tk_link *link, void *owner) {
+tk_link *tk_serialize_action(tk_archive *archive, tk_link *link, void *owner) {
     tk_entity_record *entity = owner;
     tk_action *action = link ? tk_action_of_link(link) : NULL;
-    action = tk_pass_flag(archive, action && action->tie.link.home)
+    action = tk_serialize_flag(archive, action && action->resource.link.home)
                  ? pass_tied_action(archive, action)
                  : pass_action_contents(archive, action);
     if (!action ||
-        !tk_insist(archive, !entity == (action->kind == &tk_beat_clock_kind), "action")) {
+        !tk_archive_check(archive, !entity == (action->kind == &tk_beat_clock_kind), "action")) {
         return NULL;
     }
     tk_node *node = &action->alarm.node;
-    tk_ref group = entity ? entity->group : tk_pass_group(archive, node->group);
+    tk_ref group = entity ? entity->group : tk_serialize_group(archive, node->group);
     if (!link) {
         if (entity && action->kind->apply) {
             entity->body.mode |= TK_BODY_DRIVEN;
         }
-        tk_alarm_init(&action->alarm, action->kind->ring, group, INT32_MAX);
+        tk_alarm_init(&action->alarm, action->kind->fire, group, INT32_MAX);
     }
     tk_archive_u32(archive, &action->ticket);
-    tk_pass_schedule(archive, node);
-    tk_pass_waiters(archive, &action->waiters, TK_STATE_LAYER);
-    bool sound = node->group == group && (action->kind->ring || !node->record.link.home);
-    return tk_insist(archive, sound, "action") ? &action->link : NULL;
+    tk_serialize_schedule(archive, node);
+    tk_serialize_waiters(archive, &action->waiters, TK_STATE_LAYER);
+    bool sound = node->group == group && (action->kind->fire || !node->record.link.home);
+    return tk_archive_check(archive, sound, "action") ? &action->link : NULL;
 }
 
-tk_tie *tk_pass_owned_entity(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+tk_resource *tk_serialize_owned_entity(tk_archive *archive, tk_resource *resource,
+                                       tk_task_record *task) {
     (void)task;
-    tk_entity_record *entity = tk_pass_record(
-        archive, TK_POOL_ENTITIES, tie ? TK_CONTAINER(tie, tk_entity_record, tie) : NULL);
-    return entity ? &entity->tie : NULL;
+    tk_entity_record *entity =
+        tk_serialize_record(archive, TK_POOL_ENTITIES,
+                            resource ? TK_CONTAINER(resource, tk_entity_record, resource) : NULL);
+    return entity ? &entity->resource : NULL;
 }
 
-tk_tie *tk_pass_task_hold(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+tk_resource *tk_serialize_task_hold(tk_archive *archive, tk_resource *resource,
+                                    tk_task_record *task) {
     (void)task;
-    tk_task_hold *hold = tie ? (tk_task_hold *)tie : tk_archive_take(archive, sizeof *hold);
+    tk_task_hold *hold =
+        resource ? (tk_task_hold *)resource : tk_archive_take(archive, sizeof *hold);
     if (hold) {
         pass_asset(archive, &hold->asset);
     }
-    return hold ? &hold->tie : NULL;
+    return hold ? &hold->resource : NULL;
 }
 
 /* Its wave has ended, or that wave's task has refused the save. */
-tk_tie *tk_pass_wave_member(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
-    tk_wave_member *member = tie ? (tk_wave_member *)tie : tk_archive_take(archive, sizeof *member);
+tk_resource *tk_serialize_wave_member(tk_archive *archive, tk_resource *resource,
+                                      tk_task_record *task) {
+    tk_wave_member *member =
+        resource ? (tk_wave_member *)resource : tk_archive_take(archive, sizeof *member);
     if (member) {
         member->task = tk_ref_of(archive->world, task);
         tk_archive_u32(archive, &member->index);
     }
-    return member ? &member->tie : NULL;
+    return member ? &member->resource : NULL;
 }

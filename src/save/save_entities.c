@@ -4,21 +4,22 @@
 
 _Static_assert(TK_IS_FRESH == 1 && TK_WAS_FRESH == 2 && TK_IS_IN_PLAY == 4 && TK_IS_LEAVING == 8 &&
                    TK_HAS_ENTERED == 16 && TK_IS_HURT == 32 && TK_IS_DESTROYED == 64 &&
-                   TK_REEL_PLAYING == 1 && TK_REEL_BACKWARD == 2 && TK_REEL_FLIPS == 4 &&
-                   TK_REEL_FLIPPED == 8 && TK_DRAW_LAYER_COUNT == 16,
+                   TK_ANIMATION_IS_PLAYING == 1 && TK_ANIMATION_IS_BACKWARD == 2 &&
+                   TK_ANIMATION_FLIPS == 4 && TK_ANIMATION_IS_FLIPPED == 8 &&
+                   TK_DRAW_LAYER_COUNT == 16,
                "saves hold these numbers");
 
-static void pass_mixed(tk_archive *archive, tk_mixed *value) {
+static void pass_mixed(tk_archive *archive, tk_exact *value) {
     tk_archive_i32(archive, &value->whole);
     value->part =
-        (uint16_t)tk_pass_up_to(archive, value->part, TK_JIFFIES_PER_SECOND - 1, "fraction");
+        (uint16_t)tk_serialize_up_to(archive, value->part, TK_JIFFIES_PER_SECOND - 1, "fraction");
 }
 
 /* Unless it is `pushed`, its push holds a cache. */
 static void pass_axis(tk_archive *archive, tk_axis *axis, bool pushed) {
     pass_mixed(archive, &axis->at);
-    pass_mixed(archive, &axis->pace);
-    pass_mixed(archive, pushed ? &axis->push : &(tk_mixed){0, 0});
+    pass_mixed(archive, &axis->velocity);
+    pass_mixed(archive, pushed ? &axis->half_accel : &(tk_exact){0, 0});
 }
 
 static void pass_body(tk_archive *archive, tk_body *body, tk_time now) {
@@ -26,12 +27,12 @@ static void pass_body(tk_archive *archive, tk_body *body, tk_time now) {
     pass_axis(archive, &body->x, forced);
     pass_axis(archive, &body->y, forced);
     pass_axis(archive, &body->z, true);
-    body->time = now - tk_pass_up_to(archive, now - body->time, TK_MOST_LAG, "time");
+    body->time = now - tk_serialize_up_to(archive, now - body->time, TK_MOST_LAG, "time");
     tk_archive_u16(archive, &body->drag);
     tk_archive_u8(archive, &body->drag_phase);
     tk_archive_u16(archive, &body->facing);
     tk_archive_u8(archive, &body->opacity);
-    if (tk_pass_flag(archive, (body->mode & TK_BODY_AIRBORNE) != 0)) {
+    if (tk_serialize_flag(archive, (body->mode & TK_BODY_AIRBORNE) != 0)) {
         body->mode |= TK_BODY_AIRBORNE;
     }
     if (archive->loading) {
@@ -39,7 +40,7 @@ static void pass_body(tk_archive *archive, tk_body *body, tk_time now) {
     }
 }
 
-static void pass_locus(tk_archive *archive, tk_locus *place) {
+static void pass_locus(tk_archive *archive, tk_position3 *place) {
     tk_archive_i32(archive, &place->x);
     tk_archive_i32(archive, &place->y);
     tk_archive_i32(archive, &place->z);
@@ -50,34 +51,41 @@ static void pass_box(tk_archive *archive, tk_box *box) {
     tk_archive_i16(archive, &box->y);
     tk_archive_i16(archive, &box->width);
     tk_archive_i16(archive, &box->height);
-    (void)tk_insist(archive, box->width >= 0 && box->height >= 0, "box");
+    (void)tk_archive_check(archive, box->width >= 0 && box->height >= 0, "box");
 }
 
-static void pass_reel(tk_archive *archive, tk_reel *reel, tk_time now) {
-    tk_archive_u16(archive, &reel->frame);
-    reel->flags =
-        (uint8_t)tk_pass_up_to(archive, reel->flags, 2 * TK_REEL_FLIPPED - 1, "animation");
-    if (!(reel->flags & TK_REEL_PLAYING)) {
+static void pass_reel(tk_archive *archive, tk_animation_state *animation_state, tk_time now) {
+    tk_archive_u16(archive, &animation_state->frame);
+    animation_state->flags = (uint8_t)tk_serialize_up_to(
+        archive, animation_state->flags, 2 * TK_ANIMATION_IS_FLIPPED - 1, "animation");
+    if (!(animation_state->flags & TK_ANIMATION_IS_PLAYING)) {
         return;
     }
-    uint16_t *terms[] = {&reel->first, &reel->count, &reel->place, &reel->den,
-                         &reel->whole, &reel->part,  &reel->slack};
-    reel->play = (uint8_t)tk_pass_up_to(archive, reel->play, TK_PLAY_VANISH, "animation");
+    uint16_t *terms[] = {&animation_state->first,    &animation_state->count,
+                         &animation_state->place,    &animation_state->den,
+                         &animation_state->whole,    &animation_state->part,
+                         &animation_state->remainder};
+    animation_state->play =
+        (uint8_t)tk_serialize_up_to(archive, animation_state->play, TK_PLAY_VANISH, "animation");
     for (size_t i = 0; i < sizeof terms / sizeof *terms; i++) {
         tk_archive_u16(archive, terms[i]);
     }
-    reel->due = now + tk_unfold_sign(tk_pass(archive, tk_fold_sign(reel->due - now)));
-    (void)tk_insist(archive,
-                    reel->count <= INT16_MAX && reel->place / 2 < reel->count &&
-                        reel->part < reel->den && reel->slack < reel->den &&
-                        (reel->whole || reel->part) && tk_lag_is_small(now, reel->due),
-                    "animation");
+    animation_state->due =
+        now + tk_unfold_sign(tk_serialize(archive, tk_fold_sign(animation_state->due - now)));
+    (void)tk_archive_check(archive,
+                           animation_state->count <= INT16_MAX &&
+                               animation_state->place / 2 < animation_state->count &&
+                               animation_state->part < animation_state->den &&
+                               animation_state->remainder < animation_state->den &&
+                               (animation_state->whole || animation_state->part) &&
+                               tk_lag_is_small(now, animation_state->due),
+                           "animation");
 }
 
 static void pass_entity(tk_archive *archive, tk_entity_record *entity) {
-    tk_about(archive, "entity", entity->slot, NULL);
-    archive->name = entity->name = tk_pass_name(archive, entity->name);
-    entity->group = tk_pass_group(archive, entity->group);
+    tk_archive_set_context(archive, "entity", entity->slot, NULL);
+    archive->name = entity->name = tk_serialize_name(archive, entity->name);
+    entity->group = tk_serialize_group(archive, entity->group);
     tk_time now = tk_entity_now(archive->world, entity);
     uint16_t *words[] = {&entity->flags, &entity->kind,   &entity->hits,
                          &entity->tag,   &entity->sprite, &entity->hurt_at};
@@ -85,8 +93,9 @@ static void pass_entity(tk_archive *archive, tk_entity_record *entity) {
         tk_archive_u16(archive, words[i]);
     }
     entity->state =
-        (uint8_t)tk_pass_up_to(archive, entity->state, 2 * TK_IS_DESTROYED - 1, "state");
-    entity->player = (uint8_t)tk_pass_up_to(archive, entity->player, TK_PLAYER_COUNT - 1, "player");
+        (uint8_t)tk_serialize_up_to(archive, entity->state, 2 * TK_IS_DESTROYED - 1, "state");
+    entity->player =
+        (uint8_t)tk_serialize_up_to(archive, entity->player, TK_PLAYER_COUNT - 1, "player");
     tk_archive_i16(archive, &entity->damage);
     tk_archive_i16(archive, &entity->power);
     tk_archive_i32(archive, &entity->score);
@@ -95,37 +104,38 @@ static void pass_entity(tk_archive *archive, tk_entity_record *entity) {
     pass_locus(archive, &entity->previous);
     pass_box(archive, &entity->extent);
     pass_box(archive, &entity->box);
-    pass_reel(archive, &entity->reel, now);
-    if (tk_insist(archive,
-                  !tk_flags_fault(entity->flags) && !tk_kind_fault(entity->kind, entity->hits) &&
-                      !tk_box_fault(entity->extent) && !tk_box_fault(entity->box) &&
-                      entity->damage >= 0 && entity->power >= 0,
-                  "value")) {
+    pass_reel(archive, &entity->animation_state, now);
+    if (tk_archive_check(archive,
+                         !tk_flags_fault(entity->flags) &&
+                             !tk_kind_fault(entity->kind, entity->hits) &&
+                             !tk_box_fault(entity->extent) && !tk_box_fault(entity->box) &&
+                             entity->damage >= 0 && entity->power >= 0,
+                         "value")) {
         tk_assign_kind(archive->world, entity, entity->kind, entity->hits);
     }
-    (void)tk_pass_record_ring(archive, &entity->children, TK_POOL_ENTITIES,
-                              offsetof(tk_entity_record, sibling));
-    (void)tk_pass_ring(archive, &entity->actions, tk_pass_action, entity);
+    (void)tk_serialize_record_list(archive, &entity->children, TK_POOL_ENTITIES,
+                                   offsetof(tk_entity_record, sibling));
+    (void)tk_serialize_list(archive, &entity->actions, tk_serialize_action, entity);
 }
 
 static void pass_draw_order(tk_archive *archive, tk_entity_state *layer) {
     tk_world *world = archive->world;
     uint32_t drawn = 0;
     for (uint8_t i = 0; i < TK_DRAW_LAYER_COUNT; i++) {
-        drawn += tk_pass_record_ring(archive, &layer->drawn[i], TK_POOL_ENTITIES,
-                                     offsetof(tk_record, link));
+        drawn += tk_serialize_record_list(archive, &layer->drawn[i], TK_POOL_ENTITIES,
+                                          offsetof(tk_record, link));
         TK_EACH_LINK (link, world, layer->drawn[i]) {
             TK_CONTAINER(link, tk_entity_record, record.link)->layer = i;
         }
     }
-    (void)tk_insist(archive, drawn == TK_ENTITIES(world)->live, "order of drawing");
+    (void)tk_archive_check(archive, drawn == TK_ENTITIES(world)->live, "order of drawing");
 }
 
-void tk_pass_entities(tk_archive *archive) {
+void tk_serialize_entities(tk_archive *archive) {
     tk_world *world = archive->world;
     tk_pool *pool = TK_ENTITIES(world);
-    if (!tk_pass_flag(archive, tk_entity_layer_of(world) != NULL)) {
-        (void)tk_insist(archive, pool->used == 0, "entity");
+    if (!tk_serialize_flag(archive, tk_entity_layer_of(world) != NULL)) {
+        (void)tk_archive_check(archive, pool->used == 0, "entity");
         return;
     }
     tk_entity_state *layer = tk_entity_layer_require(world, "the save");
@@ -137,13 +147,13 @@ void tk_pass_entities(tk_archive *archive) {
     }
     pass_box(archive, &layer->field);
     const tk_save_name *named =
-        tk_pass_function(archive, TK_NAMES_CONTACT, (tk_any_function *)layer->on_contact);
+        tk_serialize_function(archive, TK_NAMES_CONTACT, (tk_any_function *)layer->on_contact);
     if (named) {
         layer->on_contact = named->contact_handler;
     }
     pass_draw_order(archive, layer);
-    (void)tk_pass_ring(archive, &layer->actions, tk_pass_action, NULL);
-    for (tk_ref slot = 0; slot < pool->used && tk_going(archive); slot++) {
+    (void)tk_serialize_list(archive, &layer->actions, tk_serialize_action, NULL);
+    for (tk_ref slot = 0; slot < pool->used && tk_archive_ok(archive); slot++) {
         tk_entity_record *entity = tk_entity_at(world, slot);
         entity->slot = slot;
         world->live.layers[TK_LAYER_ENTITY].hooks = &tk_entity_hooks;
@@ -151,7 +161,7 @@ void tk_pass_entities(tk_archive *archive) {
             pass_entity(archive, entity);
         }
     }
-    tk_about(archive, NULL, 0, NULL);
-    tk_insist_forest(archive, TK_POOL_ENTITIES, offsetof(tk_entity_record, sibling),
-                     offsetof(tk_entity_record, children));
+    tk_archive_set_context(archive, NULL, 0, NULL);
+    tk_archive_check_forest(archive, TK_POOL_ENTITIES, offsetof(tk_entity_record, sibling),
+                            offsetof(tk_entity_record, children));
 }

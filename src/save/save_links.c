@@ -3,37 +3,38 @@
 #include "archive.h"
 #include "core/sched/timer_wheel.h"
 
-void *tk_pass_record(tk_archive *archive, tk_pool_id pool_id, const void *record) {
+void *tk_serialize_record(tk_archive *archive, tk_pool_id pool_id, const void *record) {
     const tk_world *world = archive->world;
     const tk_pool *pool = &world->live.pools[pool_id];
-    uint32_t slot = tk_pass(
+    uint32_t slot = tk_serialize(
         archive, archive->loading ? 0 : tk_pool_slot(world, pool, record, pool->record_size));
     tk_record *found = slot < pool->used ? tk_pool_at(world, pool, (tk_ref)slot) : NULL;
-    return tk_insist(archive, found && tk_record_live(found), "slot") ? found : NULL;
+    return tk_archive_check(archive, found && tk_record_live(found), "slot") ? found : NULL;
 }
 
-tk_ref tk_pass_group(tk_archive *archive, tk_ref group) {
-    const void *record = tk_pass_record(archive, TK_POOL_GROUPS, tk_at(archive->world, group));
+tk_ref tk_serialize_group(tk_archive *archive, tk_ref group) {
+    const void *record = tk_serialize_record(archive, TK_POOL_GROUPS, tk_at(archive->world, group));
     if (record) {
         return tk_ref_of(archive->world, record);
     }
     return archive->loading ? archive->world->live.persistent_group : group;
 }
 
-uint32_t tk_pass_ring(tk_archive *archive, tk_ring *ring, tk_member_pass *pass, void *owner) {
+uint32_t tk_serialize_list(tk_archive *archive, tk_list *list, tk_member_serializer *pass,
+                           void *owner) {
     tk_world *world = archive->world;
     uint32_t count = 0;
-    TK_EACH_LINK (link, world, *ring) {
+    TK_EACH_LINK (link, world, *list) {
         count++;
     }
-    count = tk_pass_count(archive, count);
-    tk_link *link = tk_ring_first(world, *ring);
-    for (uint32_t i = 0; i < count && tk_going(archive); i++) {
+    count = tk_serialize_count(archive, count);
+    tk_link *link = tk_list_first(world, *list);
+    for (uint32_t i = 0; i < count && tk_archive_ok(archive); i++) {
         tk_link *member = pass(archive, link, owner);
         if (link) {
-            link = tk_ring_next(world, link);
-        } else if (member && tk_insist(archive, !member->home, "list")) {
-            tk_ring_append(world, ring, member);
+            link = tk_list_next(world, link);
+        } else if (member && tk_archive_check(archive, !member->home, "list")) {
+            tk_list_append(world, list, member);
         }
     }
     return count;
@@ -45,26 +46,28 @@ typedef struct record_ring {
 } record_ring;
 
 static tk_link *pass_pooled_member(tk_archive *archive, tk_link *link, void *owner) {
-    const record_ring *ring = owner;
-    char *record = tk_pass_record(archive, ring->pool, link ? (char *)link - ring->link_at : NULL);
-    return record ? (tk_link *)(void *)(record + ring->link_at) : NULL;
+    const record_ring *list = owner;
+    char *record =
+        tk_serialize_record(archive, list->pool, link ? (char *)link - list->link_at : NULL);
+    return record ? (tk_link *)(void *)(record + list->link_at) : NULL;
 }
 
-uint32_t tk_pass_record_ring(tk_archive *archive, tk_ring *ring, tk_pool_id pool, size_t link_at) {
-    return tk_pass_ring(archive, ring, pass_pooled_member, &(record_ring){pool, link_at});
+uint32_t tk_serialize_record_list(tk_archive *archive, tk_list *list, tk_pool_id pool,
+                                  size_t link_at) {
+    return tk_serialize_list(archive, list, pass_pooled_member, &(record_ring){pool, link_at});
 }
 
-void tk_pass_waiters(tk_archive *archive, tk_ring *waiters, tk_task_state state) {
-    (void)tk_pass_record_ring(archive, waiters, TK_POOL_TASKS, offsetof(tk_task_record, wait));
+void tk_serialize_waiters(tk_archive *archive, tk_list *waiters, tk_task_state state) {
+    (void)tk_serialize_record_list(archive, waiters, TK_POOL_TASKS, offsetof(tk_task_record, wait));
     TK_EACH_LINK (link, archive->world, *waiters) {
-        (void)tk_insist(archive, TK_CONTAINER(link, tk_task_record, wait)->node.state == state,
-                        "waiter");
+        (void)tk_archive_check(
+            archive, TK_CONTAINER(link, tk_task_record, wait)->node.state == state, "waiter");
     }
 }
 
 /* A record in a cycle cannot be reached from any root. */
-void tk_insist_forest(tk_archive *archive, tk_pool_id pool_id, size_t sibling_at,
-                      size_t children_at) {
+void tk_archive_check_forest(tk_archive *archive, tk_pool_id pool_id, size_t sibling_at,
+                             size_t children_at) {
     const tk_world *world = archive->world;
     const tk_pool *pool = &world->live.pools[pool_id];
     size_t reached = 0;
@@ -73,16 +76,16 @@ void tk_insist_forest(tk_archive *archive, tk_pool_id pool_id, size_t sibling_at
         const tk_link *link = top->home ? NULL : top;
         while (link) {
             tk_ref record = (tk_ref)(tk_ref_of(world, link) - sibling_at);
-            const tk_ring *children = tk_at(world, (tk_ref)(record + children_at));
-            const tk_link *next = tk_ring_first(world, *children);
-            while (!next && link != top && (next = tk_ring_next(world, link)) == NULL) {
+            const tk_list *children = tk_at(world, (tk_ref)(record + children_at));
+            const tk_link *next = tk_list_first(world, *children);
+            while (!next && link != top && (next = tk_list_next(world, link)) == NULL) {
                 link = tk_at(world, (tk_ref)(link->home - children_at + sibling_at));
             }
             link = next;
             reached++;
         }
     }
-    (void)tk_insist(archive, reached == pool->live, "family");
+    (void)tk_archive_check(archive, reached == pool->live, "family");
 }
 
 typedef enum node_place { NODE_IDLE, NODE_ARMED, NODE_READY, NODE_HELD, NODE_BATCHED } node_place;
@@ -101,31 +104,31 @@ bool tk_is_armed(const tk_world *world, const tk_node *node) {
     return place_of_node(world, node) == NODE_ARMED;
 }
 
-void tk_pass_schedule(tk_archive *archive, tk_node *node) {
+void tk_serialize_schedule(tk_archive *archive, tk_node *node) {
     tk_world *world = archive->world;
     tk_group_record *group = tk_group_of(world, node);
     bool batches = node->kind == TK_NODE_TIMER && (node->flags & TK_TIMER_BATCHED);
-    uint32_t place = tk_pass_up_to(archive, place_of_node(world, node),
-                                   batches ? NODE_BATCHED : NODE_HELD, "place");
+    uint32_t place = tk_serialize_up_to(archive, place_of_node(world, node),
+                                        batches ? NODE_BATCHED : NODE_HELD, "place");
     if (place == NODE_IDLE) {
         return;
     }
-    tk_ring *ring = place == NODE_READY  ? &world->live.ready
+    tk_list *list = place == NODE_READY  ? &world->live.ready
                     : place == NODE_HELD ? &group->held
                                          : &world->live.batched;
-    node->order = tk_pass(archive, node->order);
+    node->order = tk_serialize(archive, node->order);
     if (place == NODE_ARMED) {
-        node->due = group->now + tk_pass(archive, node->due - group->now);
-        ring = tk_wheel_slot(group, node->due, node->due ^ group->now);
-        (void)tk_insist(archive, !tk_is_due(group, node->due), "due time");
+        node->due = group->now + tk_serialize(archive, node->due - group->now);
+        list = tk_wheel_slot(group, node->due, node->due ^ group->now);
+        (void)tk_archive_check(archive, !tk_is_due(group, node->due), "due time");
     }
-    if (archive->loading && tk_going(archive)) {
+    if (archive->loading && tk_archive_ok(archive)) {
         node->flags |= place == NODE_READY || place == NODE_HELD ? TK_NODE_QUEUED : 0;
-        tk_ring_append(world, ring, &node->record.link);
+        tk_list_append(world, list, &node->record.link);
     }
 }
 
-static void number_queue(tk_world *world, tk_ring queue) {
+static void number_queue(tk_world *world, tk_list queue) {
     uint32_t place = 0;
     TK_EACH_LINK (link, world, queue) {
         tk_node_of_link(link)->order = place++;
@@ -145,17 +148,17 @@ static uint32_t rank_of_node(const tk_world *world, tk_ref link, uint32_t base) 
 }
 
 /* A radix sort on order - base, with the links as lists that end in zero. */
-static void sort_by_order(tk_world *world, tk_ring *ring, uint32_t base) {
-    tk_link *last = tk_ring_last(world, *ring);
-    if (!last || last == tk_ring_first(world, *ring)) {
+static void sort_by_order(tk_world *world, tk_list *list, uint32_t base) {
+    tk_link *last = tk_list_last(world, *list);
+    if (!last || last == tk_list_first(world, *list)) {
         return;
     }
-    tk_ref list = *ring;
+    tk_ref head = *list;
     last->next = 0;
     for (uint32_t bit = 1; bit; bit <<= 1) {
         tk_ref ones = 0;
-        tk_ref *tails[2] = {&list, &ones};
-        for (tk_ref ref = list; ref; ref = ((tk_link *)tk_at(world, ref))->next) {
+        tk_ref *tails[2] = {&head, &ones};
+        for (tk_ref ref = head; ref; ref = ((tk_link *)tk_at(world, ref))->next) {
             tk_ref **tail = &tails[(rank_of_node(world, ref, base) & bit) != 0];
             **tail = ref;
             *tail = &((tk_link *)tk_at(world, ref))->next;
@@ -163,11 +166,11 @@ static void sort_by_order(tk_world *world, tk_ring *ring, uint32_t base) {
         *tails[1] = 0;
         *tails[0] = ones;
     }
-    *ring = 0;
-    while (list) {
-        tk_link *link = tk_at(world, list);
-        list = link->next;
-        tk_ring_append(world, ring, link);
+    *list = 0;
+    while (head) {
+        tk_link *link = tk_at(world, head);
+        head = link->next;
+        tk_list_append(world, list, link);
     }
 }
 
@@ -183,6 +186,6 @@ void tk_sort_schedules(tk_world *world) {
     }
 }
 
-void tk_mend_queue(tk_world *world) {
+void tk_rebuild_ready_queue(tk_world *world) {
     tk_ready_push_all(world, &world->live.ready);
 }

@@ -8,10 +8,10 @@
 #include "vm/script_task.h"
 
 _Static_assert(TK_INFO_PENDING >> 25 == 1 && TK_INFO_WOKEN >> 25 == 2 &&
-                   TK_INFO_STILLBORN >> 25 == 4,
+                   TK_INFO_START_FAILED >> 25 == 4,
                "saves hold these numbers");
 #define FRAME_FLAGS_SHIFT 25
-#define FRAME_FLAGS (TK_INFO_PENDING | TK_INFO_WOKEN | TK_INFO_STILLBORN)
+#define FRAME_FLAGS (TK_INFO_PENDING | TK_INFO_WOKEN | TK_INFO_START_FAILED)
 
 typedef enum saved_ref { REF_NONE, REF_LITERAL, REF_OBJECT, REF_SHARED, REF_AGAIN } saved_ref;
 
@@ -46,13 +46,13 @@ static uint32_t type_in_row(const tk_script *script, const uint8_t *type, uint32
 
 static void pass_words(tk_archive *archive, uint32_t *words, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        words[i] = tk_unfold_sign(tk_pass(archive, tk_fold_sign(words[i])));
+        words[i] = tk_unfold_sign(tk_serialize(archive, tk_fold_sign(words[i])));
     }
 }
 
 static tk_object *pass_string(tk_archive *archive, tk_object *string) {
-    uint32_t length = tk_pass_count(archive, string ? string->length : 0);
-    if (!string && tk_insist(archive, length > 0, "string") &&
+    uint32_t length = tk_serialize_count(archive, string ? string->length : 0);
+    if (!string && tk_archive_check(archive, length > 0, "string") &&
         (string = tk_archive_take(archive, sizeof *string + length + 1)) != NULL) {
         *string = (tk_object){1, length, 0};
     }
@@ -70,13 +70,14 @@ static tk_object *make_row(tk_archive *archive, const tk_script *script, uint32_
     size_t size = length < TK_MAX_REF / 16 ? length * each : TK_MAX_REF / 2;
     uint32_t slots =
         is_record ? tk_record_refs(&script->image, type) + tk_read16(type + TK_TYPE_WORDS) : length;
-    if (!tk_insist(archive, length == slots && (size == length * each || TK_SMALL), "length")) {
+    if (!tk_archive_check(archive, length == slots && (size == length * each || TK_SMALL),
+                          "length")) {
         return NULL;
     }
     tk_object *object =
         tk_archive_take(archive, is_record ? sizeof(tk_object) + size : sizeof(tk_array));
     void *items = !is_record && length ? tk_archive_take(archive, size) : NULL;
-    if (!object || !tk_going(archive)) {
+    if (!object || !tk_archive_ok(archive)) {
         return NULL;
     }
     *object = (tk_object){1, length, type_index};
@@ -93,13 +94,13 @@ static void pass_ref(tk_archive *archive, const tk_script *script, uint32_t *ref
 static tk_object *pass_row(tk_archive *archive, const tk_script *script, tk_object *object,
                            uint32_t type_index) {
     const uint8_t *type = tk_type_at(&script->image, type_index);
-    uint32_t length = tk_pass_count(archive, object ? object->length : 0);
+    uint32_t length = tk_serialize_count(archive, object ? object->length : 0);
     object = object ? object : make_row(archive, script, type_index, length);
     if (!object) {
         return NULL;
     }
     saved_row row = row_to_save(script, object, type);
-    for (uint32_t i = 0; i < row.refs && tk_going(archive); i++) {
+    for (uint32_t i = 0; i < row.refs && tk_archive_ok(archive); i++) {
         uint32_t inner = type_in_row(script, type, i);
         pass_ref(archive, script, &row.words[i], inner, inner != 0);
     }
@@ -132,15 +133,18 @@ static void share_object(tk_archive *archive, tk_object *object, bool contained)
 static uint32_t pass_ref_again(tk_archive *archive, const tk_script *script, uint32_t ref,
                                uint32_t type, bool contained) {
     tk_world *world = archive->world;
-    uint32_t number = tk_pass(archive, ref ? tk_object_at(world, ref)->type & ~WRITTEN_MARK : 0);
-    if (!archive->loading || !tk_insist(archive, number < archive->shared_count, "reference")) {
+    uint32_t number =
+        tk_serialize(archive, ref ? tk_object_at(world, ref)->type & ~WRITTEN_MARK : 0);
+    if (!archive->loading ||
+        !tk_archive_check(archive, number < archive->shared_count, "reference")) {
         return ref;
     }
     uint32_t *entry = &archive->shared[number];
     tk_object *object = tk_object_at(world, *entry & ~CONTAINED_MARK);
     uint32_t wanted = type ? type | (uint32_t)script->index << 16 : 0;
-    if (!tk_insist(archive, object->type == wanted && !(contained && (*entry & CONTAINED_MARK)),
-                   "reference")) {
+    if (!tk_archive_check(archive,
+                          object->type == wanted && !(contained && (*entry & CONTAINED_MARK)),
+                          "reference")) {
         return 0;
     }
     *entry |= contained ? CONTAINED_MARK : 0;
@@ -155,13 +159,14 @@ static void pass_ref(tk_archive *archive, const tk_script *script, uint32_t *ref
                     : object->type & WRITTEN_MARK ? REF_AGAIN
                     : object->uses > 1            ? REF_SHARED
                                                   : REF_OBJECT;
-    form = tk_pass_up_to(archive, form, REF_AGAIN, "reference");
+    form = tk_serialize_up_to(archive, form, REF_AGAIN, "reference");
     if (form == REF_NONE) {
-        (void)tk_insist(archive, !contained, "reference");
+        (void)tk_archive_check(archive, !contained, "reference");
     } else if (form == REF_LITERAL) {
-        uint32_t offset = tk_pass(archive, *ref >> 1);
-        if (tk_insist(archive, !type && tk_list_fits(&script->image, TK_SECTION_DATA, offset),
-                      "string")) {
+        uint32_t offset = tk_serialize(archive, *ref >> 1);
+        if (tk_archive_check(archive,
+                             !type && tk_byte_list_fits(&script->image, TK_SECTION_DATA, offset),
+                             "string")) {
             *ref = offset << 1 | 1;
         }
     } else if (form == REF_AGAIN) {
@@ -180,17 +185,17 @@ static void pass_ref(tk_archive *archive, const tk_script *script, uint32_t *ref
     }
 }
 
-static tk_list ref_types_of_frame(const tk_script *script, const uint32_t *frame) {
+static tk_byte_list ref_types_of_frame(const tk_script *script, const uint32_t *frame) {
     const uint8_t *routine = tk_routine_at(&script->image, tk_frame_routine(frame));
     return tk_data_at(&script->image, routine + TK_ROUTINE_REF_TYPES);
 }
 
 static void pass_registers(tk_archive *archive, const tk_script *script, uint32_t *frame) {
-    tk_list types = ref_types_of_frame(script, frame);
+    tk_byte_list types = ref_types_of_frame(script, frame);
     pass_words(archive, frame,
                tk_routine_at(&script->image, tk_frame_routine(frame))[TK_ROUTINE_WORDS]);
     for (uint32_t i = 0; i < tk_frame_refs(frame); i++) {
-        pass_ref(archive, script, tk_frame_ref(frame, i), tk_list_word(types, i), false);
+        pass_ref(archive, script, tk_frame_ref(frame, i), tk_byte_list_word(types, i), false);
     }
 }
 
@@ -211,20 +216,20 @@ bool tk_is_script_block(const tk_world *world, const void *block) {
     return block == tk_scripts_of(world);
 }
 
-void tk_pass_scripts(tk_archive *archive) {
+void tk_serialize_scripts(tk_archive *archive) {
     const tk_world *world = archive->world;
-    uint32_t count = tk_pass(archive, loaded_script_count(world));
+    uint32_t count = tk_serialize(archive, loaded_script_count(world));
     if (count != loaded_script_count(world)) {
         tk_archive_refuse(
             archive, TK_ERR_FORMAT,
             "the save is of %u script%s, and the world has loaded %u; load the same ones first",
             (unsigned)count, count == 1 ? "" : "s", (unsigned)loaded_script_count(world));
     }
-    for (uint32_t index = 0; index < count && tk_going(archive); index++) {
+    for (uint32_t index = 0; index < count && tk_archive_ok(archive); index++) {
         tk_script *script = script_at(world, index);
-        tk_list types = tk_global_ref_types(&script->image);
-        tk_about(archive, "script", index, NULL);
-        if (tk_pass(archive, script->image.fingerprint) != script->image.fingerprint) {
+        tk_byte_list types = tk_global_ref_types(&script->image);
+        tk_archive_set_context(archive, "script", index, NULL);
+        if (tk_serialize(archive, script->image.fingerprint) != script->image.fingerprint) {
             tk_archive_refuse(archive, TK_ERR_FORMAT,
                               "the save is of another script, or of another version of this one");
         }
@@ -234,7 +239,7 @@ void tk_pass_scripts(tk_archive *archive) {
         }
         pass_words(archive, script->global_words, tk_global_words(&script->image));
         for (uint32_t i = 0; i < types.size / 2; i++) {
-            pass_ref(archive, script, &script->global_refs[i], tk_list_word(types, i), false);
+            pass_ref(archive, script, &script->global_refs[i], tk_byte_list_word(types, i), false);
         }
     }
 }
@@ -242,8 +247,8 @@ void tk_pass_scripts(tk_archive *archive) {
 /* Null after giving up. */
 static tk_script *pass_script_of(tk_archive *archive, const uint32_t *frame) {
     const tk_world *world = archive->world;
-    uint32_t index = tk_pass(archive, frame ? tk_script_of(world, frame)->index : 0);
-    return tk_insist(archive, index < loaded_script_count(world), "script")
+    uint32_t index = tk_serialize(archive, frame ? tk_script_of(world, frame)->index : 0);
+    return tk_archive_check(archive, index < loaded_script_count(world), "script")
                ? script_at(world, index)
                : NULL;
 }
@@ -252,8 +257,8 @@ static tk_script *pass_script_of(tk_archive *archive, const uint32_t *frame) {
  */
 static uint32_t *pass_frame(tk_archive *archive, const tk_script *script, uint32_t *frame,
                             size_t prefix, uint32_t flags, void **block) {
-    uint32_t routine = tk_pass_up_to(archive, frame ? tk_frame_routine(frame) : 0,
-                                     tk_routine_count(&script->image) - 1, "routine");
+    uint32_t routine = tk_serialize_up_to(archive, frame ? tk_frame_routine(frame) : 0,
+                                          tk_routine_count(&script->image) - 1, "routine");
     if (!frame) {
         size_t words = tk_frame_words(tk_routine_at(&script->image, routine));
         *block = tk_archive_take(archive, prefix + words * sizeof(uint32_t));
@@ -262,7 +267,7 @@ static uint32_t *pass_frame(tk_archive *archive, const tk_script *script, uint32
     if (frame) {
         pass_registers(archive, script, frame);
     }
-    return tk_going(archive) ? frame : NULL;
+    return tk_archive_ok(archive) ? frame : NULL;
 }
 
 static bool is_instruction_of(const tk_script *script, uint32_t routine, uint32_t position) {
@@ -289,18 +294,18 @@ static void pass_position(tk_archive *archive, const tk_script *script, uint32_t
     tk_archive_u32(archive, &frame[TK_FRAME_POSITION]);
     if (!callee) {
         frame[TK_FRAME_INFO] |=
-            tk_pass_up_to(archive, (frame[TK_FRAME_INFO] & FRAME_FLAGS) >> FRAME_FLAGS_SHIFT,
-                          FRAME_FLAGS >> FRAME_FLAGS_SHIFT, "wait")
+            tk_serialize_up_to(archive, (frame[TK_FRAME_INFO] & FRAME_FLAGS) >> FRAME_FLAGS_SHIFT,
+                               FRAME_FLAGS >> FRAME_FLAGS_SHIFT, "wait")
             << FRAME_FLAGS_SHIFT;
     }
     uint32_t position = frame[TK_FRAME_POSITION];
     bool pending = (frame[TK_FRAME_INFO] & TK_INFO_PENDING) != 0;
-    (void)tk_insist(archive,
-                    is_instruction_of(script, tk_frame_routine(frame), position) &&
-                        (!callee || follows_call(script, frame, callee)) &&
-                        (pending ? tk_code_of_script(script)[position] == TK_OP_RESUME
-                                 : !(frame[TK_FRAME_INFO] & TK_INFO_WOKEN)),
-                    "position");
+    (void)tk_archive_check(archive,
+                           is_instruction_of(script, tk_frame_routine(frame), position) &&
+                               (!callee || follows_call(script, frame, callee)) &&
+                               (pending ? tk_code_of_script(script)[position] == TK_OP_RESUME
+                                        : !(frame[TK_FRAME_INFO] & TK_INFO_WOKEN)),
+                           "position");
 }
 
 static uint32_t words_of_call(const tk_script *script, const uint32_t *frame) {
@@ -319,17 +324,17 @@ static void set_frame_depths(const tk_script *script, uint32_t *top) {
     }
 }
 
-tk_self *tk_pass_script_task(tk_archive *archive, tk_self *self) {
+tk_self *tk_serialize_script_task(tk_archive *archive, tk_self *self) {
     tk_world *world = archive->world;
-    uint32_t *top = self ? tk_top_frame(world, tk_machine_state(self)) : NULL;
+    uint32_t *top = self ? tk_top_frame(world, tk_stackless_state(self)) : NULL;
     const tk_script *script = pass_script_of(archive, top);
     uint32_t *callee = NULL;
     void *block = self;
     for (bool root = false; !root;) {
         uint32_t *frame = !self ? NULL : callee ? tk_frame_caller(callee) : top;
-        root = tk_pass_flag(archive, frame && !tk_frame_caller(frame));
+        root = tk_serialize_flag(archive, frame && !tk_frame_caller(frame));
         size_t prefix =
-            root ? TK_MACHINE_STATE_OFFSET + sizeof(tk_script_state) : sizeof(tk_frame_prefix);
+            root ? TK_STACKLESS_STATE_OFFSET + sizeof(tk_script_state) : sizeof(tk_frame_prefix);
         frame = script ? pass_frame(archive, script, frame, prefix, root ? TK_INFO_ROOT : 0, &block)
                        : NULL;
         if (!frame) {
@@ -343,7 +348,7 @@ tk_self *tk_pass_script_task(tk_archive *archive, tk_self *self) {
         }
         callee = frame;
     }
-    tk_script_state *state = tk_machine_state(block);
+    tk_script_state *state = tk_stackless_state(block);
     tk_archive_i32(archive, &state->wait_err);
     if (!self) {
         self = block;
@@ -355,8 +360,8 @@ tk_self *tk_pass_script_task(tk_archive *archive, tk_self *self) {
     return self;
 }
 
-bool tk_script_has_gathered(const tk_world *world, tk_self *self) {
-    const uint32_t *frame = tk_top_frame(world, tk_machine_state(self));
+bool tk_script_was_in_wait_group(const tk_world *world, tk_self *self) {
+    const uint32_t *frame = tk_top_frame(world, tk_stackless_state(self));
     const tk_script *script = tk_script_of(world, frame);
     uint32_t first =
         tk_read32(tk_routine_at(&script->image, tk_frame_routine(frame)) + TK_ROUTINE_CODE);
@@ -368,26 +373,28 @@ bool tk_script_has_gathered(const tk_world *world, tk_self *self) {
     return false;
 }
 
-tk_tie *tk_pass_owed_call(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+tk_resource *tk_serialize_script_defer(tk_archive *archive, tk_resource *resource,
+                                       tk_task_record *task) {
     tk_world *world = archive->world;
-    if (!tk_insist(archive, !tk_has_stack(task), "deferred call")) {
+    if (!tk_archive_check(archive, !tk_has_stack(task), "deferred call")) {
         return NULL;
     }
-    tk_script_state *state = tk_machine_state(task->self);
+    tk_script_state *state = tk_stackless_state(task->self);
     const tk_script *script = tk_script_of(world, tk_top_frame(world, state));
-    void *block = tie;
-    uint32_t *frame = tie ? tk_at(world, (tk_ref)((tk_owed_call *)tie)->frame) : NULL;
-    frame = pass_frame(archive, script, frame, sizeof(tk_owed_call), TK_INFO_ROOT, &block);
+    void *block = resource;
+    uint32_t *frame = resource ? tk_at(world, (tk_ref)((tk_script_defer *)resource)->frame) : NULL;
+    frame = pass_frame(archive, script, frame, sizeof(tk_script_defer), TK_INFO_ROOT, &block);
     if (!frame) {
         return NULL;
     }
-    tk_owed_call *owed = block;
+    tk_script_defer *owed = block;
     owed->frame = tk_ref_of(world, frame);
     owed->owner = tk_ref_of(world, state);
     tk_archive_u32(archive, &owed->depth);
     tk_archive_bool(archive, &owed->ends_block);
     uint8_t flags = tk_routine_at(&script->image, tk_frame_routine(frame))[TK_ROUTINE_FLAGS];
-    return tk_insist(archive, !(flags & TK_ROUTINE_WAITS), "deferred call") ? &owed->tie : NULL;
+    return tk_archive_check(archive, !(flags & TK_ROUTINE_WAITS), "deferred call") ? &owed->resource
+                                                                                   : NULL;
 }
 
 /* A shared object with no mark has been done, or was never reached. */
@@ -407,9 +414,9 @@ static void unmark_ref(const tk_script *script, uint32_t ref, uint32_t type_inde
 static void unmark_frames(const tk_world *world, uint32_t *frame) {
     for (; frame; frame = tk_frame_caller(frame)) {
         const tk_script *script = tk_script_of(world, frame);
-        tk_list types = ref_types_of_frame(script, frame);
+        tk_byte_list types = ref_types_of_frame(script, frame);
         for (uint32_t i = 0; i < tk_frame_refs(frame); i++) {
-            unmark_ref(script, *tk_frame_ref(frame, i), tk_list_word(types, i));
+            unmark_ref(script, *tk_frame_ref(frame, i), tk_byte_list_word(types, i));
         }
     }
 }
@@ -417,19 +424,19 @@ static void unmark_frames(const tk_world *world, uint32_t *frame) {
 static void unmark_written_objects(tk_world *world) {
     for (uint32_t index = 0; index < loaded_script_count(world); index++) {
         const tk_script *script = script_at(world, index);
-        tk_list types = tk_global_ref_types(&script->image);
+        tk_byte_list types = tk_global_ref_types(&script->image);
         for (uint32_t i = 0; i < types.size / 2; i++) {
-            unmark_ref(script, script->global_refs[i], tk_list_word(types, i));
+            unmark_ref(script, script->global_refs[i], tk_byte_list_word(types, i));
         }
     }
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
         if (!tk_is_alive(task) || !tk_is_script_task(task)) {
             continue;
         }
-        unmark_frames(world, tk_top_frame(world, tk_machine_state(task->self)));
-        TK_EACH_LINK (link, world, task->ties) {
-            const tk_owed_call *owed = TK_CONTAINER(link, tk_owed_call, tie.link);
-            if (TK_CONTAINER(link, tk_tie, link)->kind == &tk_owed_call_kind) {
+        unmark_frames(world, tk_top_frame(world, tk_stackless_state(task->self)));
+        TK_EACH_LINK (link, world, task->resources) {
+            const tk_script_defer *owed = TK_CONTAINER(link, tk_script_defer, resource.link);
+            if (TK_CONTAINER(link, tk_resource, link)->kind == &tk_script_defer_kind) {
                 unmark_frames(world, tk_at(world, (tk_ref)owed->frame));
             }
         }

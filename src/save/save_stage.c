@@ -13,10 +13,10 @@ _Static_assert(TK_CUE_WALK == 0 && TK_CUE_LINE == 1 && TK_CUE_CHOICE == 2,
 static void pass_fine(tk_archive *archive, tk_fine *point) {
     tk_archive_i32(archive, &point->x);
     tk_archive_i32(archive, &point->y);
-    (void)tk_insist(archive,
-                    point->x > -MOST_FINE && point->x < MOST_FINE && point->y > -MOST_FINE &&
-                        point->y < MOST_FINE,
-                    "point");
+    (void)tk_archive_check(archive,
+                           point->x > -MOST_FINE && point->x < MOST_FINE && point->y > -MOST_FINE &&
+                               point->y < MOST_FINE,
+                           "point");
 }
 
 static bool is_upright_rectangle(const tk_spot *corners, size_t count) {
@@ -28,19 +28,21 @@ static bool is_upright_rectangle(const tk_spot *corners, size_t count) {
 /* A load lays it as a game would, and so with every check. */
 static void pass_walkbox(tk_archive *archive, const tk_walkbox *box) {
     tk_spot corners[TK_MAX_WALKBOX_CORNERS] = {{0}};
-    int32_t number = (int32_t)tk_pass(archive, box ? (uint32_t)box->number : 0);
-    size_t count = tk_pass_up_to(archive, box ? box->count : 0, TK_MAX_WALKBOX_CORNERS, "shape");
-    tk_about(archive, "walkbox", (uint32_t)number, NULL);
+    int32_t number = (int32_t)tk_serialize(archive, box ? (uint32_t)box->number : 0);
+    size_t count =
+        tk_serialize_up_to(archive, box ? box->count : 0, TK_MAX_WALKBOX_CORNERS, "shape");
+    tk_archive_set_context(archive, "walkbox", (uint32_t)number, NULL);
     for (size_t i = 0; i < count; i++) {
         corners[i] = box ? (tk_spot){box->corners[i].x, box->corners[i].y} : corners[i];
         tk_archive_i32(archive, &corners[i].x);
         tk_archive_i32(archive, &corners[i].y);
     }
-    if (!box && tk_going(archive)) {
-        tk_insist_ok(archive, is_upright_rectangle(corners, count)
-                                  ? tk_walkbox_set(archive->world, number, corners[0].x,
-                                                   corners[0].y, corners[2].x, corners[2].y)
-                                  : tk_walkbox_set_polygon(archive->world, number, corners, count));
+    if (!box && tk_archive_ok(archive)) {
+        tk_archive_check_status(
+            archive, is_upright_rectangle(corners, count)
+                         ? tk_walkbox_set(archive->world, number, corners[0].x, corners[0].y,
+                                          corners[2].x, corners[2].y)
+                         : tk_walkbox_set_polygon(archive->world, number, corners, count));
     }
 }
 
@@ -55,13 +57,13 @@ static void pass_floors(tk_archive *archive, tk_stage *stage) {
     uint8_t depth = live->scene_depth;
     for (uint8_t i = 0; i < depth; i++) {
         live->scene_depth = (uint8_t)(i + 1); /* boxes are laid in the top scene */
-        (void)tk_pass_ring(archive, &stage->floors[i], pass_floor_member, NULL);
+        (void)tk_serialize_list(archive, &stage->floors[i], pass_floor_member, NULL);
     }
 }
 
 /* A load gives a new block, with the text after `prefix` bytes. */
 static void *pass_text_block(tk_archive *archive, void *block, size_t prefix) {
-    const char *text = tk_pass_text(archive, block ? (char *)block + prefix : NULL);
+    const char *text = tk_serialize_text(archive, block ? (char *)block + prefix : NULL);
     if (!block && (block = tk_archive_take(archive, prefix + tk_size_of_text(text))) != NULL) {
         tk_copy((char *)block + prefix, text, tk_size_of_text(text));
     }
@@ -73,18 +75,18 @@ static void pass_actor(tk_archive *archive, tk_actor_record *actor) {
     char *name = pass_text_block(archive, actor->name ? tk_at(world, actor->name) : NULL, 0);
     actor->name = name ? tk_ref_of(world, name) : 0;
     archive->name = name;
-    actor->group = tk_pass_group(archive, actor->group);
+    actor->group = tk_serialize_group(archive, actor->group);
     pass_fine(archive, &actor->point);
     tk_archive_i32(archive, &actor->speed);
     tk_archive_i32(archive, &actor->costume);
-    actor->facing = (uint8_t)tk_pass_up_to(archive, actor->facing, TK_FACING_RIGHT, "facing");
+    actor->facing = (uint8_t)tk_serialize_up_to(archive, actor->facing, TK_FACING_RIGHT, "facing");
     tk_archive_bool(archive, &actor->hidden);
-    (void)tk_insist(archive, actor->speed > 0, "speed");
+    (void)tk_archive_check(archive, actor->speed > 0, "speed");
 }
 
 static void pass_actors(tk_archive *archive, tk_stage *stage) {
     tk_world *world = archive->world;
-    uint32_t slots = tk_pass_count(archive, stage->actor_slots);
+    uint32_t slots = tk_serialize_count(archive, stage->actor_slots);
     if (archive->loading && slots) {
         bool may_fit = slots < TK_MAX_REF / 2 / sizeof(tk_actor_record);
         void *table =
@@ -92,9 +94,9 @@ static void pass_actors(tk_archive *archive, tk_stage *stage) {
         stage->actors = table ? tk_ref_of(world, table) : 0;
         stage->actor_slots = table ? (tk_ref)slots : 0;
     }
-    for (uint32_t slot = 0; slot < stage->actor_slots && tk_going(archive); slot++) {
+    for (uint32_t slot = 0; slot < stage->actor_slots && tk_archive_ok(archive); slot++) {
         tk_actor_record *actor = tk_actor_in_slot(world, slot);
-        tk_about(archive, "actor", slot, NULL);
+        tk_archive_set_context(archive, "actor", slot, NULL);
         tk_archive_u32(archive, &actor->generation);
         if (actor->generation & 1) {
             pass_actor(archive, actor);
@@ -107,7 +109,7 @@ static tk_cue *pass_walk(tk_archive *archive, tk_walk_record *walk) {
     tk_route *route = walk ? tk_at(world, walk->route) : NULL;
     uint16_t count = route ? route->count : 0;
     tk_archive_u16(archive, &count);
-    if (!walk && tk_insist(archive, count >= 2, "route")) {
+    if (!walk && tk_archive_check(archive, count >= 2, "route")) {
         walk = tk_archive_take(archive, sizeof *walk);
         route = tk_archive_take(archive, sizeof *route + count * sizeof(tk_waypoint));
     }
@@ -119,25 +121,26 @@ static tk_cue *pass_walk(tk_archive *archive, tk_walk_record *walk) {
     uint32_t distance = 0;
     for (size_t i = 0; i < count; i++) {
         pass_fine(archive, &route->points[i].point);
-        distance += tk_pass_up_to(archive, route->points[i].distance - distance,
-                                  i ? UINT32_MAX - distance : 0, "route");
+        distance += tk_serialize_up_to(archive, route->points[i].distance - distance,
+                                       i ? UINT32_MAX - distance : 0, "route");
         route->points[i].distance = distance;
     }
     tk_archive_u32(archive, &walk->since);
-    walk->covered = tk_pass_up_to(archive, walk->covered, distance, "route");
+    walk->covered = tk_serialize_up_to(archive, walk->covered, distance, "route");
     tk_archive_bool(archive, &walk->nearest);
     return &walk->cue;
 }
 
 static tk_cue *pass_choice(tk_archive *archive, tk_choice_record *choice) {
     const char *options[TK_MAX_OPTIONS];
-    uint32_t count = tk_pass_up_to(archive, choice ? choice->count : 0, TK_MAX_OPTIONS, "choice");
+    uint32_t count =
+        tk_serialize_up_to(archive, choice ? choice->count : 0, TK_MAX_OPTIONS, "choice");
     size_t size = 0;
     for (uint32_t i = 0; i < count; i++) {
-        options[i] = tk_pass_text(archive, choice ? choice->options + size : NULL);
+        options[i] = tk_serialize_text(archive, choice ? choice->options + size : NULL);
         size += tk_size_of_text(options[i]);
     }
-    if (!choice && tk_insist(archive, size > count, "choice") &&
+    if (!choice && tk_archive_check(archive, size > count, "choice") &&
         (choice = tk_archive_take(archive, sizeof *choice + size)) != NULL) {
         choice->count = (uint8_t)count;
         size = 0;
@@ -151,13 +154,14 @@ static tk_cue *pass_choice(tk_archive *archive, tk_choice_record *choice) {
 /* Gives the actor's group, or zero after giving up. */
 static tk_ref pass_cue_actor(tk_archive *archive, tk_cue *cue) {
     tk_world *world = archive->world;
-    uint32_t slot = tk_pass(archive, cue->actor);
-    if (!tk_insist(archive, slot < tk_stage_of(world)->actor_slots, "actor")) {
+    uint32_t slot = tk_serialize(archive, cue->actor);
+    if (!tk_archive_check(archive, slot < tk_stage_of(world)->actor_slots, "actor")) {
         return 0;
     }
     tk_actor_record *actor = tk_actor_in_slot(world, slot);
     tk_ref *place = cue->kind == TK_CUE_WALK ? &actor->walk : &actor->line;
-    if (!tk_insist(archive, (actor->generation & 1) && archive->loading == !*place, "actor")) {
+    if (!tk_archive_check(archive, (actor->generation & 1) && archive->loading == !*place,
+                          "actor")) {
         return 0;
     }
     cue->actor = (tk_ref)slot;
@@ -174,26 +178,26 @@ static tk_cue *pass_running_cue(tk_archive *archive, tk_cue *cue, uint32_t kind)
     }
     tk_node *node = &cue->alarm.node;
     cue->kind = (uint8_t)kind;
-    tk_ref group =
-        kind == TK_CUE_CHOICE ? tk_pass_group(archive, node->group) : pass_cue_actor(archive, cue);
-    if (!tk_going(archive)) {
+    tk_ref group = kind == TK_CUE_CHOICE ? tk_serialize_group(archive, node->group)
+                                         : pass_cue_actor(archive, cue);
+    if (!tk_archive_ok(archive)) {
         return NULL;
     }
     if (archive->loading) {
         tk_alarm_init(&cue->alarm, tk_ring_cue, group, 0);
     }
     tk_archive_i32(archive, &node->priority);
-    tk_pass_schedule(archive, node);
-    tk_pass_waiters(archive, &cue->waiters, TK_STATE_LAYER);
+    tk_serialize_schedule(archive, node);
+    tk_serialize_waiters(archive, &cue->waiters, TK_STATE_LAYER);
     return cue;
 }
 
 static tk_link *pass_ticketed_cue(tk_archive *archive, tk_link *link, void *open_choices) {
-    tk_cue *cue = link ? TK_CONTAINER(link, tk_cue, tie.link) : NULL;
-    uint32_t ticket = tk_pass(archive, cue ? cue->ticket : 0);
-    tk_about(archive, "ticket", ticket, NULL);
-    uint32_t kind = tk_pass_up_to(archive, cue ? cue->kind : 0, TK_CUE_CHOICE, "kind");
-    if (!tk_pass_flag(archive, cue && cue->over)) {
+    tk_cue *cue = link ? TK_CONTAINER(link, tk_cue, resource.link) : NULL;
+    uint32_t ticket = tk_serialize(archive, cue ? cue->ticket : 0);
+    tk_archive_set_context(archive, "ticket", ticket, NULL);
+    uint32_t kind = tk_serialize_up_to(archive, cue ? cue->kind : 0, TK_CUE_CHOICE, "kind");
+    if (!tk_serialize_flag(archive, cue && cue->over)) {
         cue = pass_running_cue(archive, cue, kind);
         *(uint32_t *)open_choices += kind == TK_CUE_CHOICE;
     } else if (cue || (cue = tk_archive_take(archive, sizeof *cue)) != NULL) {
@@ -202,26 +206,26 @@ static tk_link *pass_ticketed_cue(tk_archive *archive, tk_link *link, void *open
         tk_archive_bool(archive, &cue->aborted);
         tk_archive_u8(archive, &cue->result);
     }
-    if (!cue || !tk_insist(archive, ticket != 0, "number")) {
+    if (!cue || !tk_archive_check(archive, ticket != 0, "number")) {
         return NULL;
     }
     cue->ticket = ticket;
-    return &cue->tie.link;
+    return &cue->resource.link;
 }
 
 /* A choice with no ticket is a C task's, which has refused the save. */
 static tk_link *pass_open_choice(tk_archive *archive, tk_link *link, void *unused) {
     (void)unused;
     uint32_t ticket =
-        tk_pass(archive, link ? TK_CONTAINER(link, tk_choice_record, link)->cue.ticket : 0);
+        tk_serialize(archive, link ? TK_CONTAINER(link, tk_choice_record, link)->cue.ticket : 0);
     tk_cue *cue = tk_find_cue(archive->world, ticket);
     bool open = cue && cue->kind == TK_CUE_CHOICE && !cue->over;
-    return tk_insist(archive, open, "choice") ? &((tk_choice_record *)cue)->link : NULL;
+    return tk_archive_check(archive, open, "choice") ? &((tk_choice_record *)cue)->link : NULL;
 }
 
 static void pass_loose_cue(tk_archive *archive, tk_ref ref, tk_cue_kind kind) {
     tk_cue *cue = ref && !archive->loading ? tk_at(archive->world, ref) : NULL;
-    if (tk_pass_flag(archive, cue && !cue->ticket)) {
+    if (tk_serialize_flag(archive, cue && !cue->ticket)) {
         (void)pass_running_cue(archive, cue, kind);
     }
 }
@@ -229,14 +233,14 @@ static void pass_loose_cue(tk_archive *archive, tk_ref ref, tk_cue_kind kind) {
 static void pass_cues(tk_archive *archive, tk_stage *stage) {
     uint32_t open_choices = 0;
     tk_archive_u32(archive, &stage->last_ticket);
-    (void)tk_pass_ring(archive, &stage->ticketed, pass_ticketed_cue, &open_choices);
-    tk_about(archive, NULL, 0, NULL);
-    uint32_t listed = tk_pass_ring(archive, &stage->choices, pass_open_choice, NULL);
-    (void)tk_insist(archive, listed == open_choices, "choice");
-    for (uint32_t slot = 0; slot < stage->actor_slots && tk_going(archive); slot++) {
+    (void)tk_serialize_list(archive, &stage->ticketed, pass_ticketed_cue, &open_choices);
+    tk_archive_set_context(archive, NULL, 0, NULL);
+    uint32_t listed = tk_serialize_list(archive, &stage->choices, pass_open_choice, NULL);
+    (void)tk_archive_check(archive, listed == open_choices, "choice");
+    for (uint32_t slot = 0; slot < stage->actor_slots && tk_archive_ok(archive); slot++) {
         const tk_actor_record *actor = tk_actor_in_slot(archive->world, slot);
         if (actor->generation & 1) {
-            tk_about(archive, "actor", slot, NULL);
+            tk_archive_set_context(archive, "actor", slot, NULL);
             pass_loose_cue(archive, actor->walk, TK_CUE_WALK);
             pass_loose_cue(archive, actor->line, TK_CUE_LINE);
         }
@@ -246,7 +250,7 @@ static void pass_cues(tk_archive *archive, tk_stage *stage) {
 static void pass_pace(tk_archive *archive, tk_duration *pace) {
     tk_archive_u32(archive, &pace->num);
     tk_archive_u32(archive, &pace->den);
-    (void)tk_insist(archive, !tk_duration_fault(*pace), "pace of speech");
+    (void)tk_archive_check(archive, !tk_duration_fault(*pace), "pace of speech");
 }
 
 static void pass_player(tk_archive *archive, tk_stage *stage) {
@@ -260,13 +264,13 @@ static void pass_player(tk_archive *archive, tk_stage *stage) {
                       INT32_MAX);
     }
     if (stage->input) {
-        tk_pass_schedule(archive, &stage->input_alarm.node);
+        tk_serialize_schedule(archive, &stage->input_alarm.node);
     }
 }
 
-void tk_pass_stage(tk_archive *archive) {
+void tk_serialize_stage(tk_archive *archive) {
     tk_world *world = archive->world;
-    tk_stage *stage = tk_pass_flag(archive, tk_stage_of(world) != NULL)
+    tk_stage *stage = tk_serialize_flag(archive, tk_stage_of(world) != NULL)
                           ? tk_require_stage(world, "the save")
                           : NULL;
     if (!stage) {
@@ -281,17 +285,18 @@ void tk_pass_stage(tk_archive *archive) {
     pass_cues(archive, stage);
 }
 
-tk_tie *tk_pass_cutscene(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+tk_resource *tk_serialize_cutscene(tk_archive *archive, tk_resource *resource,
+                                   tk_task_record *task) {
     (void)task;
     tk_stage *stage = tk_require_stage(archive->world, "the save");
     tk_cutscene_record *cutscene =
-        tie ? (tk_cutscene_record *)tie : tk_archive_take(archive, sizeof *cutscene);
+        resource ? (tk_cutscene_record *)resource : tk_archive_take(archive, sizeof *cutscene);
     if (!stage || !cutscene) {
         return NULL;
     }
-    if (!tie) {
-        tk_ring_append(archive->world, &stage->cutscenes, &cutscene->link);
+    if (!resource) {
+        tk_list_append(archive->world, &stage->cutscenes, &cutscene->link);
     }
     tk_archive_u32(archive, &cutscene->depth);
-    return tk_insist(archive, cutscene->depth > 0, "cutscene") ? &cutscene->tie : NULL;
+    return tk_archive_check(archive, cutscene->depth > 0, "cutscene") ? &cutscene->resource : NULL;
 }

@@ -15,14 +15,14 @@ _Static_assert(TK_STATE_POLL == 3 && TK_STATE_LAYER == 7 && TK_STATE_ENDED == 12
 
 static void about_task(tk_archive *archive, const tk_task_record *task) {
     const tk_world *world = archive->world;
-    tk_about(archive, "task", tk_task_handle(world, task).slot,
-             task->self && tk_is_alive(task) ? tk_name_of(world, task) : NULL);
+    tk_archive_set_context(archive, "task", tk_task_handle(world, task).slot,
+                           task->self && tk_is_alive(task) ? tk_name_of(world, task) : NULL);
 }
 
 /* Its wait never returns, so this does what that would have done on its way out. */
 static void restart_fiber(void *fiber) {
     tk_self *self = fiber;
-    if (tk_record_of(self)->node.flags & TK_TASK_SEATED) {
+    if (tk_record_of(self)->node.flags & TK_TASK_IN_RUN_LIST) {
         (void)tk_private_next_alerted(self);
     } else {
         (void)tk_wait_close(self);
@@ -44,7 +44,7 @@ static tk_self *make_restarted_task(tk_archive *archive, tk_task_record *task,
                           named->name);
     }
     tk_fiber *fiber =
-        tk_going(archive) ? (tk_fiber *)tk_create_fiber(world, &def, &task->sp) : NULL;
+        tk_archive_ok(archive) ? (tk_fiber *)tk_create_fiber(world, &def, &task->sp) : NULL;
     if (!fiber) {
         return NULL;
     }
@@ -60,9 +60,9 @@ static tk_self *make_restarted_task(tk_archive *archive, tk_task_record *task,
 static tk_self *pass_c_task(tk_archive *archive, tk_task_record *task) {
     tk_fiber *fiber = tk_fiber_of(task);
     const tk_save_name *named =
-        tk_pass_function(archive, TK_NAMES_TASK, fiber ? (tk_any_function *)fiber->fn : NULL);
-    const char *name = tk_pass_name(archive, fiber ? fiber->name : NULL);
-    if (!tk_insist(archive, named && name, "function")) {
+        tk_serialize_function(archive, TK_NAMES_TASK, fiber ? (tk_any_function *)fiber->fn : NULL);
+    const char *name = tk_serialize_name(archive, fiber ? fiber->name : NULL);
+    if (!tk_archive_check(archive, named && name, "function")) {
         return NULL;
     }
     if (!fiber && (fiber = (tk_fiber *)make_restarted_task(archive, task, named, name)) == NULL) {
@@ -70,12 +70,12 @@ static tk_self *pass_c_task(tk_archive *archive, tk_task_record *task) {
     }
     if (fiber->args_size != named->args_size || (named->args_size && !named->args)) {
         tk_cannot_save(archive, "has args that its TK_SAVE_TASK does not describe", "");
-    } else if (tk_is_gathering(task)) {
+    } else if (tk_in_wait_group(task)) {
         tk_cannot_save(archive, "is in a tk_call, tk_all or tk_race, so it cannot start again", "");
     } else if (named->args_size) {
         named->args(archive, fiber->args);
     } else {
-        fiber->args = (void *)tk_pass_data(archive, (intptr_t)fiber->args);
+        fiber->args = (void *)tk_serialize_data(archive, (intptr_t)fiber->args);
     }
     return &fiber->self;
 }
@@ -83,9 +83,9 @@ static tk_self *pass_c_task(tk_archive *archive, tk_task_record *task) {
 /* What a wait gave lies in a union, whose members overlap differently from CPU to CPU. */
 static void pass_wait_result(tk_archive *archive, tk_task_record *task) {
     tk_self *self = task->self;
-    bool gathered = !tk_has_stack(task) && tk_script_has_gathered(archive->world, self);
-    gathered = tk_pass_flag(archive, gathered || tk_is_gathering(task));
-    (void)tk_insist(archive, gathered || !tk_is_gathering(task), "wait");
+    bool gathered = !tk_has_stack(task) && tk_script_was_in_wait_group(archive->world, self);
+    gathered = tk_serialize_flag(archive, gathered || tk_in_wait_group(task));
+    (void)tk_archive_check(archive, gathered || !tk_in_wait_group(task), "wait");
     if (gathered || self->why == TK_ABORTED) {
         tk_archive_i32(archive, &self->code);
     } else if (task->node.flags & TK_NODE_QUEUED) {
@@ -94,7 +94,7 @@ static void pass_wait_result(tk_archive *archive, tk_task_record *task) {
         self->value = archive->loading ? value : self->value;
     }
     if (gathered) {
-        self->winner = tk_pass(archive, self->winner + 1) - 1;
+        self->winner = tk_serialize(archive, self->winner + 1) - 1;
     }
 }
 
@@ -102,171 +102,182 @@ static void pass_wait(tk_archive *archive, tk_task_record *task) {
     tk_world *world = archive->world;
     tk_self *self = task->self;
     tk_node *node = &task->node;
-    self->why = (uint8_t)tk_pass_up_to(archive, self->why, TK_REFUSED, "outcome");
+    self->why = (uint8_t)tk_serialize_up_to(archive, self->why, TK_REFUSED, "outcome");
     self->dismissal =
-        (uint8_t)tk_pass_up_to(archive, self->dismissal, TK_DISMISSAL_ACCEPTED, "dismissal");
-    if (tk_pass_flag(archive, (self->alert & TK_ALERT_DISMISSAL) != 0)) {
+        (uint8_t)tk_serialize_up_to(archive, self->dismissal, TK_DISMISSAL_ACCEPTED, "dismissal");
+    if (tk_serialize_flag(archive, (self->alert & TK_ALERT_DISMISSAL) != 0)) {
         self->alert |= TK_ALERT_DISMISSAL;
     }
     tk_archive_u8(archive, &self->mailbox_size);
-    tk_archive_u32(archive, &self->slack);
-    tk_archive_u32(archive, &self->slack_den);
-    tk_pass_schedule(archive, node);
+    tk_archive_u32(archive, &self->remainder);
+    tk_archive_u32(archive, &self->remainder_den);
+    tk_serialize_schedule(archive, node);
     pass_wait_result(archive, task);
 
     bool may_turn = node->state == TK_STATE_ACTIVE || node->state == TK_STATE_POLL;
-    bool turns =
-        tk_pass_flag(archive, may_turn && (task->wait.home || (node->flags & TK_TASK_SEATED)));
+    bool turns = tk_serialize_flag(
+        archive, may_turn && (task->wait.home || (node->flags & TK_TASK_IN_RUN_LIST)));
     bool sound = node->state == TK_STATE_ACTIVE
                      ? turns ? !node->record.link.home : (node->flags & TK_NODE_QUEUED) != 0
                  : may_turn ? tk_has_stack(task)
                             : !turns;
-    if (tk_insist(archive, sound && self->mailbox_size, "wait") && archive->loading && turns) {
-        tk_ring_append(world, &world->live.arrivals, &task->wait); /* the next step sorts them */
+    if (tk_archive_check(archive, sound && self->mailbox_size, "wait") && archive->loading &&
+        turns) {
+        tk_list_append(world, &world->live.pending_joins,
+                       &task->wait); /* the next step sorts them */
     }
 }
 
 static void pass_task(tk_archive *archive, tk_task_record *task) {
     tk_node *node = &task->node;
-    node->state = (uint8_t)tk_pass_up_to(archive, node->state, TK_STATE_ENDED, "state");
-    node->cause = (uint8_t)tk_pass_up_to(archive, node->cause, TK_CAUSE_LEFT_FIELD, "cause");
-    node->group = tk_pass_group(archive, node->group);
+    node->state = (uint8_t)tk_serialize_up_to(archive, node->state, TK_STATE_ENDED, "state");
+    node->cause = (uint8_t)tk_serialize_up_to(archive, node->cause, TK_CAUSE_LEFT_FIELD, "cause");
+    node->group = tk_serialize_group(archive, node->group);
     tk_archive_i32(archive, &node->priority);
-    task->age = tk_pass_age(archive, task->age);
-    tk_pass_node_flag(archive, node, TK_TASK_STACKLESS);
-    tk_pass_node_flag(archive, node, TK_TASK_JOINABLE);
-    tk_pass_node_flag(archive, node, TK_TASK_MEMBER);
+    task->age = tk_serialize_age(archive, task->age);
+    tk_serialize_node_flag(archive, node, TK_TASK_STACKLESS);
+    tk_serialize_node_flag(archive, node, TK_TASK_JOINABLE);
+    tk_serialize_node_flag(archive, node, TK_TASK_MEMBER);
     if (archive->loading && !tk_has_stack(task)) {
-        task->machine = &tk_script_machine;
+        task->stackless = &tk_script_task_type;
     }
-    if (!tk_insist(archive,
-                   node->state != TK_STATE_DYING && (tk_has_stack(task) || tk_is_script_task(task)),
-                   "state")) {
+    if (!tk_archive_check(archive,
+                          node->state != TK_STATE_DYING &&
+                              (tk_has_stack(task) || tk_is_script_task(task)),
+                          "state")) {
         return;
     }
     if (node->state == TK_STATE_ENDED) {
         int32_t code = tk_code_of(task);
-        node->order = tk_pass_up_to(archive, node->order, TK_REFUSED, "outcome");
+        node->order = tk_serialize_up_to(archive, node->order, TK_REFUSED, "outcome");
         tk_archive_i32(archive, &code);
         node->due = (uint32_t)code;
         return;
     }
-    tk_self *self =
-        tk_has_stack(task) ? pass_c_task(archive, task) : tk_pass_script_task(archive, task->self);
-    if (self && tk_going(archive)) {
+    tk_self *self = tk_has_stack(task) ? pass_c_task(archive, task)
+                                       : tk_serialize_script_task(archive, task->self);
+    if (self && tk_archive_ok(archive)) {
         task->self = self;
         self->task = tk_ref_of(archive->world, task);
         pass_wait(archive, task);
     }
 }
 
-void tk_pass_tasks(tk_archive *archive) {
+void tk_serialize_tasks(tk_archive *archive) {
     tk_world *world = archive->world;
     TK_EACH_RECORD (tk_task_record, task, world, TK_TASKS(world)) {
-        if (tk_going(archive)) {
+        if (tk_archive_ok(archive)) {
             about_task(archive, task);
             pass_task(archive, task);
         }
     }
 }
 
-static tk_tie *pass_owned_timer(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+static tk_resource *pass_owned_timer(tk_archive *archive, tk_resource *resource,
+                                     tk_task_record *task) {
     (void)task;
     const tk_world *world = archive->world;
-    tk_timer_record *timer =
-        tk_pass_record(archive, TK_POOL_TIMERS, tie ? tk_timer_of_tie(world, tie) : NULL);
+    tk_timer_record *timer = tk_serialize_record(
+        archive, TK_POOL_TIMERS, resource ? tk_timer_of_resource(world, resource) : NULL);
     if (!timer) {
         return NULL;
     }
-    tie = &tk_annex_of(world, timer)->tie;
+    resource = &tk_timer_extra_of(world, timer)->resource;
     if (!(timer->node.flags & TK_TIMER_OWNED)) {
         timer->node.flags |= TK_TIMER_OWNED;
-        *tie = (tk_tie){0};
+        *resource = (tk_resource){0};
     }
-    return tie;
+    return resource;
 }
 
-static tk_tie *pass_owned_signal(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+static tk_resource *pass_owned_signal(tk_archive *archive, tk_resource *resource,
+                                      tk_task_record *task) {
     (void)task;
-    tk_signal_record *signal = tk_pass_record(
-        archive, TK_POOL_SIGNALS, tie ? TK_CONTAINER(tie, tk_signal_record, tie) : NULL);
-    return signal ? &signal->tie : NULL;
+    tk_signal_record *signal =
+        tk_serialize_record(archive, TK_POOL_SIGNALS,
+                            resource ? TK_CONTAINER(resource, tk_signal_record, resource) : NULL);
+    return signal ? &signal->resource : NULL;
 }
 
-static tk_tie *pass_time_limit(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
-    tk_time_limit *limit =
-        tie ? TK_CONTAINER(tie, tk_time_limit, tie) : tk_archive_take(archive, sizeof *limit);
+static tk_resource *pass_time_limit(tk_archive *archive, tk_resource *resource,
+                                    tk_task_record *task) {
+    tk_time_limit *limit = resource ? TK_CONTAINER(resource, tk_time_limit, resource)
+                                    : tk_archive_take(archive, sizeof *limit);
     if (!limit) {
         return NULL;
     }
-    if (!tie) {
+    if (!resource) {
         tk_node_init(&limit->node, TK_NODE_LIMIT, task->node.group, task->node.priority);
     }
-    tk_pass_schedule(archive, &limit->node);
-    return &limit->tie;
+    tk_serialize_schedule(archive, &limit->node);
+    return &limit->resource;
 }
 
-static tk_tie *pass_mailbox(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+static tk_resource *pass_mailbox(tk_archive *archive, tk_resource *resource, tk_task_record *task) {
     unsigned capacity = task->self->mailbox_size;
-    tk_mailbox *box = tie ? (tk_mailbox *)tie
+    tk_mailbox *box = resource
+                          ? (tk_mailbox *)resource
                           : tk_archive_take(archive, sizeof *box + capacity * sizeof(intptr_t));
     if (!box) {
         return NULL;
     }
-    box->count = (uint8_t)tk_pass_up_to(archive, box->count, capacity, "mailbox");
+    box->count = (uint8_t)tk_serialize_up_to(archive, box->count, capacity, "mailbox");
     for (unsigned i = 0; i < box->count; i++) {
         intptr_t *message = &box->messages[(box->oldest + i) % capacity];
-        *message = tk_pass_data(archive, *message);
+        *message = tk_serialize_data(archive, *message);
     }
-    return &box->tie;
+    return &box->resource;
 }
 
-static tk_tie *pass_deferral(tk_archive *archive, tk_tie *tie, tk_task_record *task) {
+static tk_resource *pass_deferral(tk_archive *archive, tk_resource *resource,
+                                  tk_task_record *task) {
     (void)task;
-    tk_deferral *deferral = tie ? (tk_deferral *)tie : tk_archive_take(archive, sizeof *deferral);
+    tk_deferral *deferral =
+        resource ? (tk_deferral *)resource : tk_archive_take(archive, sizeof *deferral);
     if (!deferral) {
         return NULL;
     }
     if ((uintptr_t)deferral->data == (uintptr_t)deferral + TK_DEFERRAL_SIZE) {
         tk_cannot_save(archive, "has a tk_defer_copy, which a save cannot hold", "");
     }
-    deferral->handler = tk_pass_handler(archive, deferral->handler);
-    deferral->data = tk_pass_data(archive, deferral->data);
-    return tk_insist(archive, deferral->handler != NULL, "handler") ? &deferral->tie : NULL;
+    deferral->handler = tk_serialize_handler(archive, deferral->handler);
+    deferral->data = tk_serialize_data(archive, deferral->data);
+    return tk_archive_check(archive, deferral->handler != NULL, "handler") ? &deferral->resource
+                                                                           : NULL;
 }
 
 /* A save holds the index, so new kinds go at the end. */
 static const struct saved_tie {
-    const tk_tie_kind *kind;
-    tk_tie_pass *pass;
+    const tk_resource_kind *kind;
+    tk_resource_serializer *pass;
 } saved_ties[] = {{&tk_owned_timer_kind, pass_owned_timer},
                   {&tk_owned_signal_kind, pass_owned_signal},
                   {&tk_limit_kind, pass_time_limit},
                   {&tk_mailbox_kind, pass_mailbox},
                   {&tk_deferral_kind, pass_deferral},
-                  {&tk_owed_call_kind, tk_pass_owed_call},
-                  {&tk_owned_entity_kind, tk_pass_owned_entity},
-                  {&tk_own_action_kind, tk_pass_own_action},
-                  {&tk_task_hold_kind, tk_pass_task_hold},
-                  {&tk_wave_member_kind, tk_pass_wave_member},
-                  {&tk_cutscene_tie_kind, tk_pass_cutscene}};
+                  {&tk_script_defer_kind, tk_serialize_script_defer},
+                  {&tk_owned_entity_kind, tk_serialize_owned_entity},
+                  {&tk_own_action_kind, tk_serialize_own_action},
+                  {&tk_task_hold_kind, tk_serialize_task_hold},
+                  {&tk_wave_member_kind, tk_serialize_wave_member},
+                  {&tk_cutscene_kind, tk_serialize_cutscene}};
 #define SAVED_TIE_COUNT ((uint32_t)(sizeof saved_ties / sizeof *saved_ties))
 
 static tk_link *pass_tie(tk_archive *archive, tk_link *link, void *task) {
-    tk_tie *tie = link ? TK_CONTAINER(link, tk_tie, link) : NULL;
+    tk_resource *resource = link ? TK_CONTAINER(link, tk_resource, link) : NULL;
     uint32_t index = 0;
-    while (tie && saved_ties[index].kind != tie->kind) {
+    while (resource && saved_ties[index].kind != resource->kind) {
         if (++index == SAVED_TIE_COUNT) {
-            tk_cannot_save(archive, "is in a wait that cannot start again: ", tie->kind->name);
+            tk_cannot_save(archive, "is in a wait that cannot start again: ", resource->kind->name);
             return NULL;
         }
     }
-    index = tk_pass_up_to(archive, index, SAVED_TIE_COUNT - 1, "tie");
-    tie = tk_going(archive) ? saved_ties[index].pass(archive, tie, task) : NULL;
-    if (tie) {
-        tie->kind = saved_ties[index].kind;
+    index = tk_serialize_up_to(archive, index, SAVED_TIE_COUNT - 1, "tie");
+    resource = tk_archive_ok(archive) ? saved_ties[index].pass(archive, resource, task) : NULL;
+    if (resource) {
+        resource->kind = saved_ties[index].kind;
     }
-    return tie ? &tie->link : NULL;
+    return resource ? &resource->link : NULL;
 }
 
 static void expect_members(tk_archive *archive, const tk_task_record *task) {
@@ -275,29 +286,30 @@ static void expect_members(tk_archive *archive, const tk_task_record *task) {
         const tk_task_record *child = tk_child_of_link(link);
         members += (child->node.flags & TK_TASK_MEMBER) && tk_is_alive(child);
     }
-    (void)tk_insist(archive,
-                    (!tk_is_gathering(task) || (members && members == task->self->members)) &&
-                        (!(task->node.flags & TK_TASK_MEMBER) || task->family.home),
-                    "member");
+    (void)tk_archive_check(
+        archive,
+        (!tk_in_wait_group(task) || (members && members == task->self->members)) &&
+            (!(task->node.flags & TK_TASK_MEMBER) || task->family.home),
+        "member");
 }
 
-void tk_pass_ties(tk_archive *archive) {
+void tk_serialize_resources(tk_archive *archive) {
     tk_world *world = archive->world;
     TK_EACH_RECORD (tk_task_record, task, world, TK_TASKS(world)) {
-        if (tk_is_alive(task) && tk_going(archive)) {
+        if (tk_is_alive(task) && tk_archive_ok(archive)) {
             about_task(archive, task);
-            (void)tk_pass_record_ring(archive, &task->children, TK_POOL_TASKS,
-                                      offsetof(tk_task_record, family));
-            tk_pass_waiters(archive, &task->joiners, TK_STATE_JOIN);
-            (void)tk_pass_ring(archive, &task->ties, pass_tie, task);
+            (void)tk_serialize_record_list(archive, &task->children, TK_POOL_TASKS,
+                                           offsetof(tk_task_record, family));
+            tk_serialize_waiters(archive, &task->joiners, TK_STATE_JOIN);
+            (void)tk_serialize_list(archive, &task->resources, pass_tie, task);
         }
     }
-    tk_about(archive, NULL, 0, NULL);
+    tk_archive_set_context(archive, NULL, 0, NULL);
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
         expect_members(archive, task);
     }
-    tk_insist_forest(archive, TK_POOL_TASKS, offsetof(tk_task_record, family),
-                     offsetof(tk_task_record, children));
+    tk_archive_check_forest(archive, TK_POOL_TASKS, offsetof(tk_task_record, family),
+                            offsetof(tk_task_record, children));
 }
 
 void tk_restart_tasks(const tk_archive *archive) {

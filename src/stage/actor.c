@@ -228,25 +228,25 @@ const char *tk_facing_name(tk_facing facing) {
     return (size_t)facing < sizeof names / sizeof *names ? names[facing] : "an unknown facing";
 }
 
-void tk_actor_describe(const tk_world *world, tk_actor actor, tk_describer *out) {
+void tk_visit_actor(const tk_world *world, tk_actor actor, tk_state_visitor *out) {
     const tk_actor_record *record = tk_find_actor(world, actor);
     const tk_line_record *line = line_of_actor(world, record);
     const char *name = tk_at(world, record->name);
-    tk_describe_object(out, "actor", actor.slot, name);
-    tk_describe_field(out, "generation", actor.generation);
-    (void)tk_describe_text(out, "name", name);
-    tk_describe_field(out, "group", tk_describe_group_id(world, record->group));
-    tk_describe_field(out, "x", (uint32_t)record->point.x);
-    tk_describe_field(out, "y", (uint32_t)record->point.y);
-    tk_describe_field(out, "speed", (uint32_t)record->speed);
-    tk_describe_field(out, "facing", record->facing);
-    tk_describe_field(out, "costume", (uint32_t)record->costume);
-    tk_describe_field(out, "hidden", record->hidden);
+    tk_visit_object(out, "actor", actor.slot, name);
+    tk_visit_field(out, "generation", actor.generation);
+    (void)tk_visit_text(out, "name", name);
+    tk_visit_field(out, "group", tk_visit_group_id(world, record->group));
+    tk_visit_field(out, "x", (uint32_t)record->point.x);
+    tk_visit_field(out, "y", (uint32_t)record->point.y);
+    tk_visit_field(out, "speed", (uint32_t)record->speed);
+    tk_visit_field(out, "facing", record->facing);
+    tk_visit_field(out, "costume", (uint32_t)record->costume);
+    tk_visit_field(out, "hidden", record->hidden);
     if (record->walk) {
-        tk_walk_describe(world, tk_at(world, record->walk), out);
+        tk_visit_walk(world, tk_at(world, record->walk), out);
     }
     if (line) {
-        tk_cue_describe(world, &line->cue, out);
-        (void)tk_describe_text(out, "line", line->text);
+        tk_visit_cue(world, &line->cue, out);
+        (void)tk_visit_text(out, "line", line->text);
     }
 }

@@ -49,13 +49,13 @@ tk_order tk_order_choice(tk_world *world, tk_cue_owner owner, const char *const 
     choice->count = (uint8_t)count;
     tk_cue_init(world, &choice->cue, TK_CUE_CHOICE, owner, (tk_actor){0});
 
-    tk_ring_append(world, &stage->choices, &choice->link);
+    tk_list_append(world, &stage->choices, &choice->link);
     tk_review_skip(world);
     return TK_ORDER_BEGUN;
 }
 
 void tk_choice_retire(tk_world *world, tk_choice_record *choice) {
-    tk_ring_remove(world, &choice->link);
+    tk_list_remove(world, &choice->link);
     tk_review_skip(world);
 }
 
@@ -102,24 +102,24 @@ void tk_pick_option(tk_world *world, size_t index) {
 }
 
 void tk_sweep_choices(tk_world *world) {
-    for (tk_link *link = tk_ring_first(world, tk_stage_of(world)->choices); link;) {
+    for (tk_link *link = tk_list_first(world, tk_stage_of(world)->choices); link;) {
         tk_cue *cue = &choice_of_link(link)->cue;
-        link = tk_ring_next(world, link);
+        link = tk_list_next(world, link);
         if (tk_group_of(world, &cue->alarm.node)->ending) {
             tk_cue_interrupt(world, tk_ref_of(world, cue), TK_STAGE_STOPPED);
         }
     }
 }
 
-void tk_choices_describe(const tk_world *world, tk_describer *out) {
+void tk_visit_choices(const tk_world *world, tk_state_visitor *out) {
     uint32_t place = 0;
     TK_EACH_LINK (link, world, tk_stage_of(world)->choices) {
         const tk_choice_record *choice = choice_of_link(link);
         const char *text = choice->options;
-        tk_describe_object(out, "choice", place++, NULL);
-        tk_cue_describe(world, &choice->cue, out);
+        tk_visit_object(out, "choice", place++, NULL);
+        tk_visit_cue(world, &choice->cue, out);
         for (size_t i = 0; i < choice->count; i++) {
-            text += tk_describe_text(out, "option", text);
+            text += tk_visit_text(out, "option", text);
         }
     }
 }

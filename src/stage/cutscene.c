@@ -3,19 +3,20 @@
 #include "core/task/task.h"
 #include "stage.h"
 
-static void release_cutscene(tk_world *world, tk_tie *tie) {
-    tk_ring_leave(world, &tie->link);
-    tk_ring_remove(world, &((tk_cutscene_record *)tie)->link);
-    tk_heap_give(world, tie);
+static void release_cutscene(tk_world *world, tk_resource *resource) {
+    tk_list_leave(world, &resource->link);
+    tk_list_remove(world, &((tk_cutscene_record *)resource)->link);
+    tk_heap_give(world, resource);
     tk_review_skip(world);
 }
 
-static void describe_cutscene(const tk_world *world, const tk_tie *tie, tk_describer *out) {
+static void describe_cutscene(const tk_world *world, const tk_resource *resource,
+                              tk_state_visitor *out) {
     (void)world;
-    tk_describe_field(out, "depth of cutscenes", ((const tk_cutscene_record *)tie)->depth);
+    tk_visit_field(out, "depth of cutscenes", ((const tk_cutscene_record *)resource)->depth);
 }
 
-const tk_tie_kind tk_cutscene_tie_kind = {"cutscene", release_cutscene, describe_cutscene};
+const tk_resource_kind tk_cutscene_kind = {"cutscene", release_cutscene, describe_cutscene};
 
 tk_status tk_cutscene_begin(tk_self *self) {
     static const char call[] = "tk_cutscene_begin";
@@ -24,15 +25,15 @@ tk_status tk_cutscene_begin(tk_self *self) {
     if (!task) {
         return TK_ERR_STATE;
     }
-    tk_cutscene_record *cutscene = (void *)tk_find_tie(world, task, &tk_cutscene_tie_kind);
+    tk_cutscene_record *cutscene = (void *)tk_find_resource(world, task, &tk_cutscene_kind);
     if (!cutscene) {
         tk_stage *stage = tk_require_stage(world, call);
         cutscene = stage ? tk_heap_require(world, sizeof *cutscene, call) : NULL;
         if (!cutscene) {
             return TK_ERR_CAPACITY;
         }
-        tk_tie_to(world, task, &cutscene->tie, &tk_cutscene_tie_kind);
-        tk_ring_append(world, &stage->cutscenes, &cutscene->link);
+        tk_resource_attach(world, task, &cutscene->resource, &tk_cutscene_kind);
+        tk_list_append(world, &stage->cutscenes, &cutscene->link);
     }
     cutscene->depth++;
     tk_stage_of(world)->skip_declined = false;
@@ -42,17 +43,17 @@ tk_status tk_cutscene_begin(tk_self *self) {
 
 void tk_cutscene_end(tk_self *self) {
     const tk_task_record *task = tk_require_running(self, "tk_cutscene_end");
-    tk_tie *tie = task ? tk_find_tie(self->world, task, &tk_cutscene_tie_kind) : NULL;
-    if (tie && --((tk_cutscene_record *)tie)->depth == 0) {
-        release_cutscene(self->world, tie);
+    tk_resource *resource = task ? tk_find_resource(self->world, task, &tk_cutscene_kind) : NULL;
+    if (resource && --((tk_cutscene_record *)resource)->depth == 0) {
+        release_cutscene(self->world, resource);
     }
 }
 
 bool tk_in_cutscene(const tk_world *world) {
     const tk_stage *stage = tk_stage_of(world);
     TK_EACH_LINK (link, world, stage ? stage->cutscenes : 0) {
-        const tk_tie *tie = &TK_CONTAINER(link, tk_cutscene_record, link)->tie;
-        if (tk_group_runs(world, tk_tie_owner(world, tie)->node.group)) {
+        const tk_resource *resource = &TK_CONTAINER(link, tk_cutscene_record, link)->resource;
+        if (tk_group_runs(world, tk_resource_owner(world, resource)->node.group)) {
             return true;
         }
     }

@@ -113,8 +113,9 @@ tk_stretch tk_box_clip(const tk_walkbox *box, tk_fine a, tk_fine b) {
     for (size_t i = 0; i < box->count && stretch.from <= stretch.to; i++) {
         box_edge edge = edge_of_box(box, i);
         if (edge_slants(edge)) {
-            int64_t slack = (int64_t)FLOOR_SLACK * edge_span(edge);
-            cut_stretch(&stretch, depth_behind(edge, a) + slack, depth_behind(edge, b) + slack);
+            int64_t remainder = (int64_t)FLOOR_SLACK * edge_span(edge);
+            cut_stretch(&stretch, depth_behind(edge, a) + remainder,
+                        depth_behind(edge, b) + remainder);
         }
     }
     return stretch;

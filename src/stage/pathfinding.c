@@ -31,7 +31,7 @@ static bool bounds_near(const tk_walkbox *box, tk_spot spot) {
 }
 
 /* Goes from box to box, each time by the one that carries the line furthest. */
-bool tk_floor_is_clear(const tk_world *world, tk_ring floor, tk_fine a, tk_fine b) {
+bool tk_floor_is_clear(const tk_world *world, tk_list floor, tk_fine a, tk_fine b) {
     int32_t reached = floor ? 0 : TK_WHOLE_LINE;
     while (reached < TK_WHOLE_LINE) {
         tk_spot here = tk_spot_of(tk_fine_between(a, b, (uint32_t)reached, TK_WHOLE_LINE));
@@ -50,7 +50,7 @@ bool tk_floor_is_clear(const tk_world *world, tk_ring floor, tk_fine a, tk_fine 
     return true;
 }
 
-static tk_fine nearest_on_floor(const tk_world *world, tk_ring floor, tk_fine point) {
+static tk_fine nearest_on_floor(const tk_world *world, tk_list floor, tk_fine point) {
     tk_fine best = point;
     uint32_t least = UNREACHED;
     TK_EACH_LINK (link, world, floor) {
@@ -131,8 +131,8 @@ static bool add_junctions_of(route_search *search, const tk_walkbox *a, const tk
 static bool add_all_junctions(route_search *search) {
     const tk_world *world = search->world;
     TK_EACH_LINK (link, world, search->plan->floor) {
-        for (tk_link *later = tk_ring_next(world, link); later;
-             later = tk_ring_next(world, later)) {
+        for (tk_link *later = tk_list_next(world, link); later;
+             later = tk_list_next(world, later)) {
             if (!add_junctions_of(search, tk_box_of_link(link), tk_box_of_link(later))) {
                 return false;
             }
@@ -250,5 +250,5 @@ static void plan_route_errand(tk_world *world, void *plan) {
 }
 
 void tk_plan_route(tk_world *world, tk_route_plan *plan) {
-    tk_on_host(world, plan_route_errand, plan);
+    tk_on_host_stack(world, plan_route_errand, plan);
 }

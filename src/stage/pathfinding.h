@@ -23,11 +23,11 @@ static inline tk_walkbox *tk_box_of_link(tk_link *link) {
 }
 
 /* True if the straight line never leaves the floor. */
-bool tk_floor_is_clear(const tk_world *world, tk_ring floor, tk_fine a, tk_fine b);
+bool tk_floor_is_clear(const tk_world *world, tk_list floor, tk_fine a, tk_fine b);
 
 /* What tk_plan_route is asked, and its answer. */
 typedef struct tk_route_plan {
-    tk_ring floor;
+    tk_list floor;
     tk_fine from, to;
     bool nearest;
     tk_route *route; /* null if there is no way, or for one of the two faults */

@@ -38,7 +38,7 @@ tk_order tk_order_line(tk_world *world, tk_cue_owner owner, tk_actor actor, cons
     tk_cue_set_alarm(world, &line->cue, line_jiffies(stage, line->text));
     record->line = tk_ref_of(world, line);
     if (world->speech_listener && !world->live.muted && !world->stepping_again) {
-        tk_on_host(world, tell_speech_listener, line);
+        tk_on_host_stack(world, tell_speech_listener, line);
     }
     return TK_ORDER_BEGUN;
 }

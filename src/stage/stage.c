@@ -22,29 +22,29 @@ static void sweep_stage(tk_world *world) {
 }
 
 /* An empty stage says nothing, so that a host's skip leaves the hash as it was. */
-static void describe_stage(const tk_world *world, tk_describer *out) {
+static void describe_stage(const tk_world *world, tk_state_visitor *out) {
     const tk_stage *stage = tk_stage_of(world);
     for (uint32_t depth = 0; depth < world->live.scene_depth; depth++) {
-        tk_floor_describe(world, stage->floors[depth], depth, out);
+        tk_visit_floor(world, stage->floors[depth], depth, out);
     }
     for (tk_actor actor = {0}; !TK_IS_NONE(actor = tk_actor_next(world, actor));) {
-        tk_actor_describe(world, actor, out);
+        tk_visit_actor(world, actor, out);
     }
-    tk_choices_describe(world, out);
-    tk_tickets_describe(world, out);
+    tk_visit_choices(world, out);
+    tk_visit_tickets(world, out);
     if (stage->pace_set || stage->input) {
-        tk_describe_object(out, "stage", 0, NULL);
-        tk_describe_field(out, "input", stage->input);
-        tk_describe_field(out, "pace of speech", stage->line_base.num);
-        tk_describe_field(out, "pace of speech", stage->line_base.den);
-        tk_describe_field(out, "pace of speech", stage->line_per_character.num);
-        tk_describe_field(out, "pace of speech", stage->line_per_character.den);
+        tk_visit_object(out, "stage", 0, NULL);
+        tk_visit_field(out, "input", stage->input);
+        tk_visit_field(out, "pace of speech", stage->line_base.num);
+        tk_visit_field(out, "pace of speech", stage->line_base.den);
+        tk_visit_field(out, "pace of speech", stage->line_per_character.num);
+        tk_visit_field(out, "pace of speech", stage->line_per_character.den);
     }
 }
 
 static const tk_layer stage_layer = {.step = tk_review_skip,
                                      .sweep = sweep_stage,
-                                     .describe = describe_stage,
+                                     .visit = describe_stage,
                                      .groups_changed = tk_review_skip};
 
 tk_stage *tk_require_stage(tk_world *world, const char *call) {
@@ -52,7 +52,7 @@ tk_stage *tk_require_stage(tk_world *world, const char *call) {
     if (stage) {
         return stage;
     }
-    stage = tk_heap_require(world, sizeof *stage + world->max_scenes * sizeof(tk_ring), call);
+    stage = tk_heap_require(world, sizeof *stage + world->max_scenes * sizeof(tk_list), call);
     if (stage) {
         stage->line_base = TK_SEC(1);
         stage->line_per_character = TK_MS(50);
@@ -85,12 +85,12 @@ size_t tk_require_text(const tk_world *world, const char *text, const char *what
     return 0;
 }
 
-size_t tk_describe_text(tk_describer *out, const char *name, const char *text) {
+size_t tk_visit_text(tk_state_visitor *out, const char *name, const char *text) {
     uint32_t hash = 0;
     size_t length = 0;
     while (text[length]) {
         hash = tk_hash_mix(hash, (unsigned char)text[length++]);
     }
-    tk_describe_field(out, name, hash);
+    tk_visit_field(out, name, hash);
     return length + 1;
 }

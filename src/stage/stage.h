@@ -42,15 +42,15 @@ typedef struct tk_choice_record {
 } tk_choice_record;
 
 typedef struct tk_cutscene_record {
-    tk_tie tie;
+    tk_resource resource;
     tk_link link;
     uint32_t depth;
 } tk_cutscene_record;
 
 typedef struct tk_stage {
     tk_ref actors, actor_slots;
-    tk_ring choices, cutscenes;
-    tk_ring ticketed; /* cues, newest first */
+    tk_list choices, cutscenes;
+    tk_list ticketed; /* cues, newest first */
     uint32_t last_ticket;
     tk_duration line_base, line_per_character;
     bool pace_set;
@@ -61,7 +61,7 @@ typedef struct tk_stage {
     /* The host's, and so not in the hash. */
     bool skip_all, skip_declined;
 
-    tk_ring floors[]; /* one for each depth of scene */
+    tk_list floors[]; /* one for each depth of scene */
 } tk_stage;
 
 /* Null until something has needed it. */
@@ -78,20 +78,20 @@ bool tk_require_spot(const tk_world *world, tk_spot spot, const char *call);
 size_t tk_require_text(const tk_world *world, const char *text, const char *what, const char *call);
 
 /* Its size with the zero. */
-size_t tk_describe_text(tk_describer *out, const char *name, const char *text);
+size_t tk_visit_text(tk_state_visitor *out, const char *name, const char *text);
 
 static inline bool tk_group_runs(const tk_world *world, tk_ref group) {
     return ((const tk_group_record *)tk_at(world, group))->running;
 }
 
-static inline tk_ring tk_top_floor(const tk_world *world) {
+static inline tk_list tk_top_floor(const tk_world *world) {
     const tk_stage *stage = tk_stage_of(world);
     return stage ? stage->floors[world->live.scene_depth - 1] : 0;
 }
 
-tk_walkbox *tk_find_walkbox(const tk_world *world, tk_ring floor, int32_t number);
-void tk_floor_free(tk_world *world, tk_ring *floor);
-void tk_floor_describe(const tk_world *world, tk_ring floor, uint32_t depth, tk_describer *out);
+tk_walkbox *tk_find_walkbox(const tk_world *world, tk_list floor, int32_t number);
+void tk_floor_free(tk_world *world, tk_list *floor);
+void tk_visit_floor(const tk_world *world, tk_list floor, uint32_t depth, tk_state_visitor *out);
 
 static inline tk_actor_record *tk_actor_in_slot(const tk_world *world, uint32_t slot) {
     return (tk_actor_record *)tk_at(world, tk_stage_of(world)->actors) + slot;
@@ -103,7 +103,7 @@ tk_actor_record *tk_find_actor(const tk_world *world, tk_actor actor);
 /* For an order: TK_ORDER_BEGUN if the actor is there to take it. */
 tk_order tk_check_actor(const tk_world *world, tk_actor actor, const char *call);
 
-void tk_actor_describe(const tk_world *world, tk_actor actor, tk_describer *out);
+void tk_visit_actor(const tk_world *world, tk_actor actor, tk_state_visitor *out);
 
 /* The way that points best from one point to another, or `otherwise` if they are the same. */
 tk_facing tk_facing_toward(tk_fine from, tk_fine to, tk_facing otherwise);
@@ -126,9 +126,9 @@ void tk_choice_retire(tk_world *world, tk_choice_record *choice);
 
 void tk_sweep_choices(tk_world *world);
 
-void tk_tickets_describe(const tk_world *world, tk_describer *out);
-void tk_walk_describe(const tk_world *world, const tk_walk_record *walk, tk_describer *out);
-void tk_choices_describe(const tk_world *world, tk_describer *out);
+void tk_visit_tickets(const tk_world *world, tk_state_visitor *out);
+void tk_visit_walk(const tk_world *world, const tk_walk_record *walk, tk_state_visitor *out);
+void tk_visit_choices(const tk_world *world, tk_state_visitor *out);
 
 /* What the player's input does. */
 void tk_pick_option(tk_world *world, size_t index);
@@ -136,7 +136,7 @@ void tk_finish_lines(tk_world *world);
 
 /* What a load puts back into alarms and ties. */
 tk_alarm_fn tk_ring_cue, tk_apply_stage_input;
-extern const tk_tie_kind tk_cutscene_tie_kind;
+extern const tk_resource_kind tk_cutscene_kind;
 
 /* Starts or ends a skip, after a cutscene or a choice has come or gone. */
 void tk_review_skip(tk_world *world);

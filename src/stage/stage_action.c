@@ -25,7 +25,7 @@ static void end_cue(tk_world *world, tk_cue *cue, bool aborted, size_t result) {
         wake_as_aborted(world, tk_first_waiter(world, cue->waiters), cue->result);
     }
     tk_wake_all(world, &cue->waiters, TK_DONE, 0);
-    if (!cue->tie.link.home) {
+    if (!cue->resource.link.home) {
         tk_heap_give(world, cue);
     }
 }
@@ -41,7 +41,7 @@ void tk_cue_interrupt(tk_world *world, tk_ref cue, tk_stage_abort why) {
 }
 
 void tk_close_cue(tk_world *world, tk_cue *cue) {
-    tk_ring_leave(world, &cue->tie.link);
+    tk_list_leave(world, &cue->resource.link);
     if (cue->over) {
         tk_heap_give(world, cue);
     } else {
@@ -49,25 +49,26 @@ void tk_close_cue(tk_world *world, tk_cue *cue) {
     }
 }
 
-static void release_cue(tk_world *world, tk_tie *tie) {
-    tk_close_cue(world, TK_CONTAINER(tie, tk_cue, tie));
+static void release_cue(tk_world *world, tk_resource *resource) {
+    tk_close_cue(world, TK_CONTAINER(resource, tk_cue, resource));
 }
 
-static void describe_cue_outcome(const tk_world *world, const tk_tie *tie, tk_describer *out) {
+static void describe_cue_outcome(const tk_world *world, const tk_resource *resource,
+                                 tk_state_visitor *out) {
     (void)world;
-    const tk_cue *cue = (const void *)((const char *)tie - offsetof(tk_cue, tie));
-    tk_describe_field(out, "kind of cue", cue->kind);
-    tk_describe_field(out, "cue over", cue->over);
-    tk_describe_field(out, "cue aborted", cue->aborted);
-    tk_describe_field(out, "result of cue", cue->result);
+    const tk_cue *cue = (const void *)((const char *)resource - offsetof(tk_cue, resource));
+    tk_visit_field(out, "kind of cue", cue->kind);
+    tk_visit_field(out, "cue over", cue->over);
+    tk_visit_field(out, "cue aborted", cue->aborted);
+    tk_visit_field(out, "result of cue", cue->result);
 }
 
-static const tk_tie_kind cue_tie_kind = {"cue", release_cue, describe_cue_outcome};
+static const tk_resource_kind cue_tie_kind = {"cue", release_cue, describe_cue_outcome};
 
 tk_cue *tk_find_cue(const tk_world *world, uint32_t ticket) {
     const tk_stage *stage = tk_stage_of(world);
     TK_EACH_LINK (link, world, stage ? stage->ticketed : 0) {
-        tk_cue *cue = TK_CONTAINER(link, tk_cue, tie.link);
+        tk_cue *cue = TK_CONTAINER(link, tk_cue, resource.link);
         if (cue->ticket == ticket) {
             return cue;
         }
@@ -88,11 +89,11 @@ void tk_cue_init(tk_world *world, tk_cue *cue, tk_cue_kind kind, tk_cue_owner ow
     tk_alarm_init(&cue->alarm, tk_ring_cue, record ? record->group : tk_callers_group(world, NULL),
                   caller ? (int)caller->node.priority : 0);
     if (owner.task) {
-        tk_tie_to(world, owner.task, &cue->tie, &cue_tie_kind);
+        tk_resource_attach(world, owner.task, &cue->resource, &cue_tie_kind);
     } else if (owner.ticket) {
         stage->last_ticket = stage->last_ticket == UINT32_MAX ? 1 : stage->last_ticket + 1;
         *owner.ticket = cue->ticket = stage->last_ticket;
-        tk_ring_prepend(world, &stage->ticketed, &cue->tie.link);
+        tk_list_prepend(world, &stage->ticketed, &cue->resource.link);
     }
 }
 
@@ -131,7 +132,7 @@ bool tk_cue_wait(tk_task_record *task, tk_order order, size_t *result, const cha
         }
         return tk_wait_finish(task);
     }
-    tk_cue *cue = TK_CONTAINER(tk_find_tie(world, task, &cue_tie_kind), tk_cue, tie);
+    tk_cue *cue = TK_CONTAINER(tk_find_resource(world, task, &cue_tie_kind), tk_cue, resource);
     tk_begin_wait_in(task, &cue->waiters, TK_STATE_LAYER, call);
     bool done = tk_wait_finish(task);
     if (done && result) {
@@ -141,21 +142,21 @@ bool tk_cue_wait(tk_task_record *task, tk_order order, size_t *result, const cha
     return done;
 }
 
-void tk_cue_describe(const tk_world *world, const tk_cue *cue, tk_describer *out) {
-    const tk_task_record *task = cue->ticket ? NULL : tk_tie_owner(world, &cue->tie);
-    tk_describe_field(out, "kind of cue", cue->kind);
-    tk_describe_field(out, "owner", tk_describe_task_id(world, task));
-    tk_describe_field(out, "ticket", cue->ticket);
-    tk_describe_field(out, "priority", (uint32_t)cue->alarm.node.priority);
-    tk_describe_field(out, "group", tk_describe_group_id(world, cue->alarm.node.group));
-    tk_describe_schedule(world, &cue->alarm.node, out);
-    tk_describe_waiters(world, cue->waiters, out);
+void tk_visit_cue(const tk_world *world, const tk_cue *cue, tk_state_visitor *out) {
+    const tk_task_record *task = cue->ticket ? NULL : tk_resource_owner(world, &cue->resource);
+    tk_visit_field(out, "kind of cue", cue->kind);
+    tk_visit_field(out, "owner", tk_visit_task_id(world, task));
+    tk_visit_field(out, "ticket", cue->ticket);
+    tk_visit_field(out, "priority", (uint32_t)cue->alarm.node.priority);
+    tk_visit_field(out, "group", tk_visit_group_id(world, cue->alarm.node.group));
+    tk_visit_schedule(world, &cue->alarm.node, out);
+    tk_visit_waiters(world, cue->waiters, out);
 }
 
-void tk_tickets_describe(const tk_world *world, tk_describer *out) {
+void tk_visit_tickets(const tk_world *world, tk_state_visitor *out) {
     TK_EACH_LINK (link, world, tk_stage_of(world)->ticketed) {
-        const tk_cue *cue = TK_CONTAINER(link, tk_cue, tie.link);
-        tk_describe_object(out, "ticket", cue->ticket, NULL);
-        describe_cue_outcome(world, &cue->tie, out);
+        const tk_cue *cue = TK_CONTAINER(link, tk_cue, resource.link);
+        tk_visit_object(out, "ticket", cue->ticket, NULL);
+        describe_cue_outcome(world, &cue->resource, out);
     }
 }

@@ -10,10 +10,10 @@ typedef enum tk_cue_kind { TK_CUE_WALK, TK_CUE_LINE, TK_CUE_CHOICE } tk_cue_kind
 
 /* The start of a walk, a line or a choice, each of which is one block in the heap. */
 typedef struct tk_cue {
-    tk_alarm alarm; /* rings when a walk or a line is over */
-    tk_tie tie;     /* to its task or, with a ticket, among the stage's */
+    tk_alarm alarm;       /* rings when a walk or a line is over */
+    tk_resource resource; /* to its task or, with a ticket, among the stage's */
     uint32_t ticket;
-    tk_ring waiters;
+    tk_list waiters;
     tk_ref actor; /* its slot */
     uint8_t kind;
     uint8_t result; /* a tk_stage_abort, or the index picked */
@@ -71,6 +71,6 @@ void tk_cue_interrupt(tk_world *world, tk_ref cue, tk_stage_abort why);
 tk_task_record *tk_cue_waiter(tk_self *self, const char *call);
 bool tk_cue_wait(tk_task_record *task, tk_order order, size_t *result, const char *call);
 
-void tk_cue_describe(const tk_world *world, const tk_cue *cue, tk_describer *out);
+void tk_visit_cue(const tk_world *world, const tk_cue *cue, tk_state_visitor *out);
 
 #endif

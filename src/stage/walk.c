@@ -77,7 +77,7 @@ static tk_order explain_plan(tk_world *world, const tk_route_plan *plan, const c
 }
 
 /* Its own scene's, even under a pushed one. A persistent actor is in whichever is on top. */
-static tk_ring floor_under(const tk_world *world, const tk_actor_record *actor) {
+static tk_list floor_under(const tk_world *world, const tk_actor_record *actor) {
     uint8_t scene = ((const tk_group_record *)tk_at(world, actor->group))->scene;
     return scene == TK_NO_SCENE ? tk_top_floor(world) : tk_stage_of(world)->floors[scene];
 }
@@ -258,14 +258,14 @@ size_t tk_actor_route(const tk_world *world, tk_actor actor, tk_spot *spots, siz
     return route->count - next;
 }
 
-void tk_walk_describe(const tk_world *world, const tk_walk_record *walk, tk_describer *out) {
+void tk_visit_walk(const tk_world *world, const tk_walk_record *walk, tk_state_visitor *out) {
     const tk_route *route = tk_at(world, walk->route);
-    tk_cue_describe(world, &walk->cue, out);
-    tk_describe_field(out, "walking since", walk->since);
-    tk_describe_field(out, "distance covered", walk->covered);
-    tk_describe_field(out, "to the nearest point", walk->nearest);
+    tk_visit_cue(world, &walk->cue, out);
+    tk_visit_field(out, "walking since", walk->since);
+    tk_visit_field(out, "distance covered", walk->covered);
+    tk_visit_field(out, "to the nearest point", walk->nearest);
     for (size_t i = 0; i < route->count; i++) {
-        tk_describe_field(out, "waypoint x", (uint32_t)route->points[i].point.x);
-        tk_describe_field(out, "waypoint y", (uint32_t)route->points[i].point.y);
+        tk_visit_field(out, "waypoint x", (uint32_t)route->points[i].point.x);
+        tk_visit_field(out, "waypoint y", (uint32_t)route->points[i].point.y);
     }
 }

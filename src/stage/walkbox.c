@@ -2,7 +2,7 @@
 #include "stage.h"
 
 /* The first box with this number or a higher one. */
-static tk_walkbox *walkbox_from(const tk_world *world, tk_ring floor, int32_t number) {
+static tk_walkbox *walkbox_from(const tk_world *world, tk_list floor, int32_t number) {
     TK_EACH_LINK (link, world, floor) {
         if (tk_box_of_link(link)->number >= number) {
             return tk_box_of_link(link);
@@ -11,7 +11,7 @@ static tk_walkbox *walkbox_from(const tk_world *world, tk_ring floor, int32_t nu
     return NULL;
 }
 
-tk_walkbox *tk_find_walkbox(const tk_world *world, tk_ring floor, int32_t number) {
+tk_walkbox *tk_find_walkbox(const tk_world *world, tk_list floor, int32_t number) {
     tk_walkbox *box = walkbox_from(world, floor, number);
     return box && box->number == number ? box : NULL;
 }
@@ -25,7 +25,7 @@ static bool floor_is_full(const tk_world *world) {
 }
 
 static void free_walkbox(tk_world *world, tk_walkbox *box) {
-    tk_ring_remove(world, &box->link);
+    tk_list_remove(world, &box->link);
     tk_heap_give(world, box);
 }
 
@@ -61,14 +61,14 @@ static tk_status lay_walkbox(tk_world *world, int32_t number, const tk_spot *cor
     box->number = number;
     shape_walkbox(box, corners, count, backward);
 
-    tk_ring *floor = &stage->floors[world->live.scene_depth - 1];
+    tk_list *floor = &stage->floors[world->live.scene_depth - 1];
     tk_walkbox *after = walkbox_from(world, *floor, number);
     if (!after) {
-        tk_ring_append(world, floor, &box->link);
-    } else if (&after->link == tk_ring_first(world, *floor)) {
-        tk_ring_prepend(world, floor, &box->link);
+        tk_list_append(world, floor, &box->link);
+    } else if (&after->link == tk_list_first(world, *floor)) {
+        tk_list_prepend(world, floor, &box->link);
     } else {
-        tk_ring_insert_before(world, &after->link, &box->link);
+        tk_list_insert_before(world, &after->link, &box->link);
     }
     if (old) {
         free_walkbox(world, old);
@@ -123,7 +123,7 @@ bool tk_walkbox_remove(tk_world *world, int32_t number) {
     return box != NULL;
 }
 
-void tk_floor_free(tk_world *world, tk_ring *floor) {
+void tk_floor_free(tk_world *world, tk_list *floor) {
     while (*floor) {
         free_walkbox(world, tk_box_of_link(tk_at(world, *floor)));
     }
@@ -163,14 +163,14 @@ size_t tk_walkbox_corners(const tk_world *world, int32_t number,
     return count;
 }
 
-void tk_floor_describe(const tk_world *world, tk_ring floor, uint32_t depth, tk_describer *out) {
+void tk_visit_floor(const tk_world *world, tk_list floor, uint32_t depth, tk_state_visitor *out) {
     TK_EACH_LINK (link, world, floor) {
         const tk_walkbox *box = tk_box_of_link(link);
-        tk_describe_object(out, "walkbox", (uint32_t)box->number, NULL);
-        tk_describe_field(out, "scene", depth);
+        tk_visit_object(out, "walkbox", (uint32_t)box->number, NULL);
+        tk_visit_field(out, "scene", depth);
         for (size_t i = 0; i < box->count; i++) {
-            tk_describe_field(out, "corner x", (uint32_t)box->corners[i].x);
-            tk_describe_field(out, "corner y", (uint32_t)box->corners[i].y);
+            tk_visit_field(out, "corner x", (uint32_t)box->corners[i].x);
+            tk_visit_field(out, "corner y", (uint32_t)box->corners[i].y);
         }
     }
 }

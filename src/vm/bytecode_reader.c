@@ -68,12 +68,12 @@ const char *tk_bytecode_error(const void *bytes, size_t size) {
     return tk_image_verify(&image, bytes, size);
 }
 
-bool tk_list_fits(const tk_image *image, tk_section section, uint32_t offset) {
+bool tk_byte_list_fits(const tk_image *image, tk_section section, uint32_t offset) {
     uint32_t room = tk_section_size(image, section);
     if (room < 3 || offset > room - 3) {
         return false;
     }
-    tk_list list = tk_list_in(image, section, offset);
+    tk_byte_list list = tk_byte_list_in(image, section, offset);
     return list.size <= room - 3 - offset && list.bytes[list.size] == 0;
 }
 

@@ -11,10 +11,10 @@ typedef struct tk_image {
 } tk_image;
 
 /* Bytes with a 16-bit count before them and a zero after. */
-typedef struct tk_list {
+typedef struct tk_byte_list {
     const uint8_t *bytes;
     uint32_t size;
-} tk_list;
+} tk_byte_list;
 
 #define TK_DAMAGED "the bytecode is damaged: "
 #define TK_NO_ROUTINE 0xFFFFFFFFU
@@ -24,23 +24,24 @@ const char *tk_image_verify(tk_image *image, const void *bytes, size_t size);
 const char *tk_verify_tables(const tk_image *image);
 const char *tk_verify_code(const tk_image *image);
 
-bool tk_list_fits(const tk_image *image, tk_section section, uint32_t offset);
+bool tk_byte_list_fits(const tk_image *image, tk_section section, uint32_t offset);
 
 static inline uint32_t tk_section_size(const tk_image *image, tk_section section) {
     return (uint32_t)(image->sections[section + 1] - image->sections[section]);
 }
 
-static inline tk_list tk_list_in(const tk_image *image, tk_section section, uint32_t offset) {
+static inline tk_byte_list tk_byte_list_in(const tk_image *image, tk_section section,
+                                           uint32_t offset) {
     const uint8_t *at = image->sections[section] + offset;
-    return (tk_list){at + 2, tk_read16(at)};
+    return (tk_byte_list){at + 2, tk_read16(at)};
 }
 
 /* The list in the data section whose offset is stored at `field`. */
-static inline tk_list tk_data_at(const tk_image *image, const uint8_t *field) {
-    return tk_list_in(image, TK_SECTION_DATA, tk_read32(field));
+static inline tk_byte_list tk_data_at(const tk_image *image, const uint8_t *field) {
+    return tk_byte_list_in(image, TK_SECTION_DATA, tk_read32(field));
 }
 
-static inline uint32_t tk_list_word(tk_list list, size_t index) {
+static inline uint32_t tk_byte_list_word(tk_byte_list list, size_t index) {
     return tk_read16(list.bytes + 2 * index);
 }
 
@@ -68,8 +69,8 @@ static inline const uint8_t *tk_debug_at(const tk_image *image, size_t routine) 
     return image->sections[TK_SECTION_DEBUG] + routine * TK_DEBUG_SIZE;
 }
 
-static inline tk_list tk_debug_list(const tk_image *image, size_t routine, size_t field) {
-    return tk_list_in(image, TK_SECTION_DEBUG, tk_read32(tk_debug_at(image, routine) + field));
+static inline tk_byte_list tk_debug_list(const tk_image *image, size_t routine, size_t field) {
+    return tk_byte_list_in(image, TK_SECTION_DEBUG, tk_read32(tk_debug_at(image, routine) + field));
 }
 
 static inline const char *tk_routine_name(const tk_image *image, size_t routine) {
@@ -80,7 +81,7 @@ static inline uint32_t tk_global_words(const tk_image *image) {
     return tk_read32(image->header + TK_HEADER_GLOBAL_WORDS);
 }
 
-static inline tk_list tk_global_ref_types(const tk_image *image) {
+static inline tk_byte_list tk_global_ref_types(const tk_image *image) {
     return tk_data_at(image, image->header + TK_HEADER_GLOBAL_REFS);
 }
 

@@ -33,16 +33,16 @@ void tk_frame_close(const tk_script *script, uint32_t *frame) {
     }
 }
 
-void tk_frame_describe(const tk_script *script, uint32_t *frame, tk_describer *out) {
+void tk_visit_frame(const tk_script *script, uint32_t *frame, tk_state_visitor *out) {
     const uint8_t *entry = tk_routine_at(&script->image, tk_frame_routine(frame));
-    tk_list types = tk_data_at(&script->image, entry + TK_ROUTINE_REF_TYPES);
-    tk_describe_field(out, "routine", frame[TK_FRAME_INFO]);
-    tk_describe_field(out, "position in its code", frame[TK_FRAME_POSITION]);
+    tk_byte_list types = tk_data_at(&script->image, entry + TK_ROUTINE_REF_TYPES);
+    tk_visit_field(out, "routine", frame[TK_FRAME_INFO]);
+    tk_visit_field(out, "position in its code", frame[TK_FRAME_POSITION]);
     for (size_t i = 0; i < entry[TK_ROUTINE_WORDS]; i++) {
-        tk_describe_field(out, "local", frame[i]);
+        tk_visit_field(out, "local", frame[i]);
     }
     for (size_t i = 0; i < entry[TK_ROUTINE_REFS]; i++) {
-        tk_ref_describe(script, *tk_frame_ref(frame, i), tk_list_word(types, i), out);
+        tk_visit_ref(script, *tk_frame_ref(frame, i), tk_byte_list_word(types, i), out);
     }
 }
 
@@ -88,7 +88,7 @@ static void deliver_fault(tk_world *world, void *argument) {
 
 tk_flow tk_fail_list(tk_run *run, const char *format, va_list *arguments) {
     fault_report report = {run, format, arguments};
-    tk_on_host(run->world, deliver_fault, &report);
+    tk_on_host_stack(run->world, deliver_fault, &report);
     return TK_FLOW_FAILED;
 }
 

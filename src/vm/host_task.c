@@ -6,26 +6,26 @@
 
 /* The caller may be gone before the task reads its arguments, so a copy of its frame follows. */
 typedef struct c_task_call {
-    tk_tie tie;
+    tk_resource resource;
     tk_run run;
     tk_host_call call;
 } c_task_call;
 
-static void release_c_task_call(tk_world *world, tk_tie *tie) {
-    c_task_call *kept = (c_task_call *)tie;
+static void release_c_task_call(tk_world *world, tk_resource *resource) {
+    c_task_call *kept = (c_task_call *)resource;
     tk_host_deliver(&kept->call, NULL, 0);
     tk_frame_close(kept->run.script, kept->run.frame);
     tk_heap_give(world, kept);
 }
 
-static const tk_tie_kind c_task_call_kind = {"call from a script", release_c_task_call, NULL};
+static const tk_resource_kind c_task_call_kind = {"call from a script", release_c_task_call, NULL};
 
 static void hand_result_to_parent(tk_self *self, tk_host_call *call) {
     const tk_task_record *parent = tk_parent_of(self->world, tk_record_of(self));
     if (!parent || !tk_is_alive(parent) || !tk_is_script_task(parent)) {
         return;
     }
-    uint32_t *frame = tk_top_frame(self->world, tk_machine_state(parent->self));
+    uint32_t *frame = tk_top_frame(self->world, tk_stackless_state(parent->self));
     const tk_script *script = tk_script_of(self->world, frame);
     const uint8_t *pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION];
     if ((frame[TK_FRAME_INFO] & TK_INFO_PENDING) &&
@@ -70,11 +70,12 @@ static void begin_c_task(tk_host_call *call, uint32_t *state) {
         tk_spawn(run->world,
                  &(tk_task_def){.fn = run_c_task, .name = name, .pointer = kept, .joinable = true});
     if (TK_IS_NONE(task)) {
-        release_c_task_call(run->world, &kept->tie);
+        release_c_task_call(run->world, &kept->resource);
         tk_host_failf(call, TK_F_START, name);
         return;
     }
-    tk_tie_to(run->world, tk_find_task(run->world, task), &kept->tie, &c_task_call_kind);
+    tk_resource_attach(run->world, tk_find_task(run->world, task), &kept->resource,
+                       &c_task_call_kind);
     state[0] = task.slot;
     state[1] = task.generation;
 }
@@ -91,7 +92,7 @@ void tk_regroup_c_task(tk_world *world, const uint32_t *state, tk_ref group) {
     tk_task_record *task = unadopted_c_task(world, state);
     if (task && task->node.record.link.home == tk_ref_of(world, &world->live.ready) &&
         task->node.state == TK_STATE_ACTIVE &&
-        tk_ring_first(world, task->ties) == tk_ring_last(world, task->ties)) {
+        tk_list_first(world, task->resources) == tk_list_last(world, task->resources)) {
         task->node.group = group;
     }
 }
@@ -112,7 +113,7 @@ static void resume_c_task(tk_host_call *call, uint32_t *state) {
     }
     tk_task_record *task = unadopted_c_task(world, state);
     if (task && !descends_from(world, waiter, task)) {
-        tk_ring_append(world, &waiter->children, &task->family);
+        tk_list_append(world, &waiter->children, &task->family);
     }
     tk_host_join(call, (tk_task){state[0], state[1]});
 }
@@ -125,7 +126,7 @@ static void cancel_c_task(tk_host_call *call, uint32_t *state) {
         return;
     }
     if (task->node.state == TK_STATE_ENDED) {
-        tk_forget(world, task); /* nobody is left to read its outcome */
+        tk_task_free(world, task); /* nobody is left to read its outcome */
     } else if (!tk_is_alive(task) || unadopted_c_task(world, state)) {
         tk_clear_flags(&task->node, TK_TASK_JOINABLE);
         tk_kill(world, (tk_task){state[0], state[1]});

@@ -99,7 +99,7 @@ static tk_flow finish_host_wait(tk_run *run, int32_t code, bool has_waited) {
     run->frame[TK_FRAME_INFO] &= ~(TK_INFO_PENDING | TK_INFO_WOKEN);
     tk_state_of_run(run)->wait_err = code;
     run->pc += 5;
-    if (has_waited || tk_machine_stopped(run->self)) {
+    if (has_waited || tk_stackless_stopped(run->self)) {
         return tk_go_on(run);
     }
     tk_begin_settled(tk_record_of(run->self), TK_DONE, "wait");
@@ -142,7 +142,7 @@ static bool enter_host_phase(tk_host_call *call, tk_host_phase phase) {
         return false;
     }
     call->phase = (uint8_t)phase;
-    return !tk_machine_stopped(call->run->self);
+    return !tk_stackless_stopped(call->run->self);
 }
 
 tk_task_record *tk_host_suspend(tk_host_call *call) {

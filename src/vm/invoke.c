@@ -20,7 +20,7 @@ static uint32_t check_invocation(const tk_invocation *asked, const char *call) {
         tk_refuse(world, TK_E_NO_SUCH_ROUTINE, call, asked->routine);
         return TK_NO_ROUTINE;
     }
-    tk_list kinds = tk_debug_list(image, routine, TK_DEBUG_KINDS);
+    tk_byte_list kinds = tk_debug_list(image, routine, TK_DEBUG_KINDS);
     if (asked->arg_count != kinds.size - 1) {
         tk_refuse(world, TK_E_ARGUMENT_COUNT, call, asked->routine, (unsigned)kinds.size - 1,
                   kinds.size == 2 ? "" : "s", asked->arg_count);
@@ -67,13 +67,13 @@ static void start_invoked_task(tk_self *self, void *state) {
     uint32_t routine = tk_find_routine(&asked->script->image, asked->routine);
     uint32_t *frame = tk_open_root(asked->script, state, routine);
     if (!pass_values(asked, frame)) {
-        frame[TK_FRAME_INFO] |= TK_INFO_STILLBORN;
+        frame[TK_FRAME_INFO] |= TK_INFO_START_FAILED;
     }
-    tk_record_of(self)->machine = &tk_script_machine;
+    tk_record_of(self)->stackless = &tk_script_task_type;
 }
 
 static tk_task_def def_of_invocation(const tk_invocation *asked, const char *call) {
-    static const tk_machine invoked_machine = {.start = start_invoked_task};
+    static const tk_stackless_type invoked_machine = {.start = start_invoked_task};
     uint32_t routine = check_invocation(asked, call);
     if (routine == TK_NO_ROUTINE) {
         return (tk_task_def){.name = asked ? asked->routine : NULL};
@@ -155,7 +155,7 @@ tk_status tk_script_call(tk_script *script, const char *routine, const tk_value 
     if (routine_waits(script, call.routine)) {
         return tk_refuse(script->world, TK_E_ROUTINE_WAITS, routine);
     }
-    tk_on_host(script->world, call_directly, &call);
+    tk_on_host_stack(script->world, call_directly, &call);
     return call.status;
 }
 
@@ -181,7 +181,7 @@ void tk_run_routine(tk_world *world, intptr_t data) {
         tk_spawn(world, &def);
     } else {
         direct_call call = {.asked.script = script, .routine = routine};
-        tk_on_host(world, call_directly, &call);
+        tk_on_host_stack(world, call_directly, &call);
     }
 }
 

@@ -191,21 +191,21 @@ bool tk_object_assign(const tk_script *script, tk_object *to, tk_object *from) {
     return true;
 }
 
-void tk_ref_describe(const tk_script *script, uint32_t ref, uint32_t type, tk_describer *out) {
+void tk_visit_ref(const tk_script *script, uint32_t ref, uint32_t type, tk_state_visitor *out) {
     if (type == 0) {
         tk_text text = tk_text_of(script, ref);
-        tk_describe_field(out, "length of a string", text.length);
-        tk_describe_field(out, "string", tk_crc32(0, (const uint8_t *)text.bytes, text.length));
+        tk_visit_field(out, "length of a string", text.length);
+        tk_visit_field(out, "string", tk_crc32(0, (const uint8_t *)text.bytes, text.length));
         return;
     }
     tk_object *object = tk_object_at(script->world, ref);
-    tk_describe_field(out, "length of an array or record", ref ? object->length + 1 : 0);
+    tk_visit_field(out, "length of an array or record", ref ? object->length + 1 : 0);
     object_row row = ref ? row_of_object(script, object) : (object_row){0};
     for (uint32_t i = 0; i < row.count; i++) {
         if (i < row.refs) {
-            tk_ref_describe(script, row.words[i], type_in_slot(script, object, i), out);
+            tk_visit_ref(script, row.words[i], type_in_slot(script, object, i), out);
         } else {
-            tk_describe_field(out, "element or field", row.words[i]);
+            tk_visit_field(out, "element or field", row.words[i]);
         }
     }
 }

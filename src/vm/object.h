@@ -82,6 +82,6 @@ int32_t tk_text_compare(tk_text left, tk_text right);
 size_t tk_write_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind);
 
 /* By content, so it does not matter where anything lies. */
-void tk_ref_describe(const tk_script *script, uint32_t ref, uint32_t type, tk_describer *out);
+void tk_visit_ref(const tk_script *script, uint32_t ref, uint32_t type, tk_state_visitor *out);
 
 #endif

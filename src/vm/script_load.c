@@ -10,23 +10,23 @@
 
 static const char load_call[] = "tk_script_load";
 
-static void describe_scripts(const tk_world *world, tk_describer *out) {
+static void describe_scripts(const tk_world *world, tk_state_visitor *out) {
     const tk_scripts *scripts = tk_scripts_of(world);
     for (uint32_t index = 0; index < scripts->count; index++) {
         const tk_script *script = tk_at(world, scripts->loaded[index]);
-        tk_list types = tk_global_ref_types(&script->image);
-        tk_describe_object(out, "script", index, NULL);
-        tk_describe_field(out, "fingerprint", script->image.fingerprint);
+        tk_byte_list types = tk_global_ref_types(&script->image);
+        tk_visit_object(out, "script", index, NULL);
+        tk_visit_field(out, "fingerprint", script->image.fingerprint);
         for (uint32_t i = 0; i < tk_global_words(&script->image); i++) {
-            tk_describe_field(out, "global", script->global_words[i]);
+            tk_visit_field(out, "global", script->global_words[i]);
         }
         for (uint32_t i = 0; i < types.size / 2; i++) {
-            tk_ref_describe(script, script->global_refs[i], tk_list_word(types, i), out);
+            tk_visit_ref(script, script->global_refs[i], tk_byte_list_word(types, i), out);
         }
     }
 }
 
-static const tk_layer script_layer = {.describe = describe_scripts,
+static const tk_layer script_layer = {.visit = describe_scripts,
                                       .free_task_slots = tk_free_script_task_slots};
 
 static void give_named_object(tk_host_call *call) {
@@ -96,8 +96,8 @@ static bool declares_method(const char *declaration) {
 
 static bool bind_import(tk_script *script, const tk_script_def *def, uint32_t index) {
     const uint8_t *import = tk_import_at(&script->image, index);
-    tk_list list = tk_data_at(&script->image, import + TK_IMPORT_SIGNATURE);
-    tk_list kinds = tk_data_at(&script->image, import + TK_IMPORT_KINDS);
+    tk_byte_list list = tk_data_at(&script->image, import + TK_IMPORT_SIGNATURE);
+    tk_byte_list kinds = tk_data_at(&script->image, import + TK_IMPORT_KINDS);
     tk_text signature = {(const char *)list.bytes, list.size};
     const tk_binding *binding = find_binding(def, signature);
     char letter = signature.bytes[0];
@@ -211,7 +211,7 @@ tk_script *tk_script_load(tk_world *world, const tk_script_def *def) {
     script->index = scripts->count++;
     scripts->loaded[script->index] = tk_ref_of(world, script);
     /* It stays loaded if this fails, since it may have started tasks and timers by then. */
-    tk_on_host(world, set_up_globals, &set_up);
+    tk_on_host_stack(world, set_up_globals, &set_up);
     return set_up.done ? script : NULL;
 }
 

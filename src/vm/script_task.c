@@ -13,7 +13,7 @@ uint32_t *tk_open_root(const tk_script *script, tk_script_state *state, uint32_t
 
 tk_task_def tk_def_of_routine(const tk_script *script, uint32_t routine, void *pointer) {
     size_t words = tk_frame_words(tk_routine_at(&script->image, routine));
-    return (tk_task_def){.private_machine = &tk_script_machine,
+    return (tk_task_def){.private_machine = &tk_script_task_type,
                          .name = tk_routine_name(&script->image, routine),
                          .args_size = sizeof(tk_script_state) + words * sizeof(uint32_t),
                          .pointer = pointer};
@@ -38,7 +38,7 @@ static bool resume_script_task(tk_self *self, void *state) {
     if (TK_UNLIKELY(self->dismissal == TK_DISMISSAL_SEEN)) {
         tk_cancel_pending(script, frame);
         code = TK_WAITERR_ABORTED;
-    } else if (TK_UNLIKELY(frame[TK_FRAME_INFO] & TK_INFO_STILLBORN)) {
+    } else if (TK_UNLIKELY(frame[TK_FRAME_INFO] & TK_INFO_START_FAILED)) {
         tk_fail(&run, TK_F_MEMORY);
     } else {
         tk_flow flow = tk_interpret(&run);
@@ -46,7 +46,7 @@ static bool resume_script_task(tk_self *self, void *state) {
             return flow == TK_FLOW_WAITING;
         }
     }
-    if (!tk_machine_stopped(self)) {
+    if (!tk_stackless_stopped(self)) {
         tk_task_end(self, TK_ABORTED, code);
     }
     return false;
@@ -84,10 +84,10 @@ static void release_script_task(tk_world *world, void *state) {
     }
 }
 
-static void describe_script_task(const tk_world *world, const void *state, tk_describer *out) {
-    tk_describe_field(out, "WaitErr", (uint32_t)((const tk_script_state *)state)->wait_err);
+static void describe_script_task(const tk_world *world, const void *state, tk_state_visitor *out) {
+    tk_visit_field(out, "WaitErr", (uint32_t)((const tk_script_state *)state)->wait_err);
     for (uint32_t *frame = tk_top_frame(world, state); frame; frame = tk_frame_caller(frame)) {
-        tk_frame_describe(tk_script_of(world, frame), frame, out);
+        tk_visit_frame(tk_script_of(world, frame), frame, out);
     }
 }
 
@@ -106,16 +106,16 @@ static void locate_script_task(const tk_world *world, const void *state, tk_task
 }
 #endif
 
-const tk_machine tk_script_machine = {.resume = resume_script_task,
-                                      .name = name_of_script_task,
-                                      .start = start_script_task,
-                                      .cancel = cancel_script_task,
-                                      .release = release_script_task,
+const tk_stackless_type tk_script_task_type = {.resume = resume_script_task,
+                                               .name = name_of_script_task,
+                                               .start = start_script_task,
+                                               .cancel = cancel_script_task,
+                                               .release = release_script_task,
 
 #if TK_DEBUG_TOOLS
-                                      .locate = locate_script_task,
+                                               .locate = locate_script_task,
 #endif
-                                      .describe = describe_script_task};
+                                               .visit = describe_script_task};
 
 int32_t tk_wait_err_of(const tk_self *self) {
     if (self->why == TK_DONE) {
@@ -147,7 +147,7 @@ static void go_back_to(tk_run *run, uint32_t *caller, uint32_t result) {
 
 tk_flow tk_leave_frame(tk_run *run, int32_t code) {
     uint32_t result = code ? TK_RESULT_NONE : result_of_frame(run->script, run->frame);
-    tk_flow flow = tk_pay_owed_calls(run, false);
+    tk_flow flow = tk_run_deferred_calls(run, false);
     if (flow == TK_FLOW_ON && tk_frame_caller(run->frame)) {
         run->floor = drop_frame(run->script, run->frame);
         *tk_state_of_run(run) = (tk_script_state){tk_ref_of(run->world, run->floor), code};

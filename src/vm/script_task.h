@@ -14,20 +14,20 @@ typedef struct tk_launch {
 } tk_launch;
 
 /* A call that a frame owes when it ends. The callee's frame follows, on a multiple of four. */
-typedef struct tk_owed_call {
-    tk_tie tie;
+typedef struct tk_script_defer {
+    tk_resource resource;
     _Alignas(4) uint32_t frame; /* its ref */
     uint32_t owner;             /* the ref of the task's state */
     uint32_t depth;             /* of the frame that owes it */
     bool ends_block;            /* UNDEFER stops after this one */
-} tk_owed_call;
+} tk_script_defer;
 
-extern const tk_machine tk_script_machine;
-extern const tk_tie_kind tk_owed_call_kind;
+extern const tk_stackless_type tk_script_task_type;
+extern const tk_resource_kind tk_script_defer_kind;
 
 /* For a task that is alive. */
 static inline bool tk_is_script_task(const tk_task_record *task) {
-    return !tk_has_stack(task) && task->machine == &tk_script_machine;
+    return !tk_has_stack(task) && task->stackless == &tk_script_task_type;
 }
 
 tk_task_def tk_def_of_routine(const tk_script *script, uint32_t routine, void *pointer);
@@ -51,13 +51,13 @@ tk_script *tk_script_of_routine(const tk_world *world, intptr_t data);
 tk_flow tk_run_defer(tk_run *run);
 
 /* Makes the top frame's deferred calls, last first: all, or those of its innermost block. */
-tk_flow tk_pay_owed_calls(tk_run *run, bool one_block);
+tk_flow tk_run_deferred_calls(tk_run *run, bool one_block);
 
 /* The layer's hook: forgets how tasks ended, rather than let a spawn fail. */
 void tk_free_script_task_slots(tk_world *world, size_t count);
 
 tk_flow tk_run_start(tk_run *run);
-tk_flow tk_run_gather(tk_run *run);
+tk_flow tk_run_wait_group(tk_run *run);
 
 static inline tk_flow tk_suspend_at(const tk_run *run, const uint8_t *pc) {
     run->frame[TK_FRAME_POSITION] = (uint32_t)(pc - tk_code_of_script(run->script));

@@ -3,10 +3,10 @@
 
 static size_t trace_task(const tk_world *world, const tk_task_record *task, tk_source_place *places,
                          size_t capacity) {
-    if (!task || !tk_is_script_task(task) || task->self == world->running_machine) {
+    if (!task || !tk_is_script_task(task) || task->self == world->running_stackless) {
         return 0;
     }
-    uint32_t *frame = tk_top_frame(world, tk_machine_state(task->self));
+    uint32_t *frame = tk_top_frame(world, tk_stackless_state(task->self));
     return tk_frame_trace(tk_script_of(world, frame), frame, places, places ? capacity : 0);
 }
 

@@ -41,7 +41,7 @@ static bool forget_older_outcomes(tk_world *world) {
     }
     TK_EACH_RECORD (tk_task_record, task, world, TK_TASKS(world)) {
         if (is_unread_outcome(task) && task->age - oldest <= youngest - task->age) {
-            tk_forget(world, task);
+            tk_task_free(world, task);
         }
     }
     return oldest <= youngest;
@@ -92,7 +92,7 @@ tk_flow tk_run_start(tk_run *run) {
     return TK_FLOW_ON;
 }
 
-tk_flow tk_run_gather(tk_run *run) {
+tk_flow tk_run_wait_group(tk_run *run) {
     bool race = run->pc[1] != 0;
     size_t count = run->pc[2];
     const uint8_t *pc = run->pc + 3;
@@ -111,8 +111,8 @@ tk_flow tk_run_gather(tk_run *run) {
         launches[i] = read_launch(run, &pc);
         defs[i] = tk_def_of_launch(&launches[i]);
     }
-    tk_begin_gather(tk_record_of(run->self), defs, count, race ? TK_STATE_RACE : TK_STATE_ALL,
-                    race ? "race" : "all");
+    tk_begin_wait_group(tk_record_of(run->self), defs, count, race ? TK_STATE_RACE : TK_STATE_ALL,
+                        race ? "race" : "all");
     for (size_t i = 0; i < count; i++) {
         abandon_launch(&launches[i]);
     }

@@ -10,7 +10,7 @@ static char *bytes_of_string(tk_object *string) {
 
 tk_text tk_text_of(const tk_script *script, uint32_t ref) {
     if (ref & 1) {
-        tk_list list = tk_list_in(&script->image, TK_SECTION_DATA, ref >> 1);
+        tk_byte_list list = tk_byte_list_in(&script->image, TK_SECTION_DATA, ref >> 1);
         return (tk_text){(const char *)list.bytes, list.size};
     }
     tk_object *string = tk_object_at(script->world, ref);

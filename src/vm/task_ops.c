@@ -152,7 +152,7 @@ tk_flow tk_run_task_op(tk_run *run) {
     case TK_OP_AWAIT:
         return run_await(run);
     case TK_OP_GATHER:
-        return tk_run_gather(run);
+        return tk_run_wait_group(run);
     case TK_OP_WOKE:
     case TK_OP_SIGNAL_VALUE:
     case TK_OP_WINNER:
@@ -164,7 +164,7 @@ tk_flow tk_run_task_op(tk_run *run) {
         return tk_run_defer(run);
     case TK_OP_UNDEFER:
         run->pc++;
-        return tk_pay_owed_calls(run, true);
+        return tk_run_deferred_calls(run, true);
     default:
         return tk_run_return(run);
     }

@@ -125,7 +125,8 @@ static tk_flow run_print(tk_run *run) {
 static tk_flow run_new(tk_run *run) {
     const tk_image *image = &run->script->image;
     const uint8_t *routine = tk_routine_at(image, tk_frame_routine(run->frame));
-    uint32_t type = tk_list_word(tk_data_at(image, routine + TK_ROUTINE_REF_TYPES), run->pc[1]);
+    uint32_t type =
+        tk_byte_list_word(tk_data_at(image, routine + TK_ROUTINE_REF_TYPES), run->pc[1]);
     tk_put_ref(run->script, ref_operand(run, 1), 0);
     return step_if_room(run, tk_object_new(run->script, type, ref_operand(run, 1)), 2);
 }

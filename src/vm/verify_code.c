@@ -40,10 +40,10 @@ static uint32_t take_words(code_check *check, uint32_t count) {
 }
 
 /* These give a type, or the string's after a fault. */
-static uint32_t take_typed(code_check *check, uint32_t size, tk_list types) {
+static uint32_t take_typed(code_check *check, uint32_t size, tk_byte_list types) {
     uint32_t index = take_operand(check, size);
     demand(check, index < types.size / 2, TK_DAMAGED "a register is out of range");
-    return check->fault ? 0 : tk_list_word(types, index);
+    return check->fault ? 0 : tk_byte_list_word(types, index);
 }
 
 static uint32_t take_ref(code_check *check) {
@@ -77,12 +77,12 @@ static const uint8_t *take_callee(code_check *check) {
     uint32_t index = take_operand(check, 2);
     demand(check, index < tk_routine_count(check->image), TK_DAMAGED "a routine is out of range");
     const uint8_t *callee = tk_routine_at(check->image, check->fault ? 0 : index);
-    tk_list types = tk_data_at(check->image, callee + TK_ROUTINE_REF_TYPES);
+    tk_byte_list types = tk_data_at(check->image, callee + TK_ROUTINE_REF_TYPES);
     for (uint32_t i = 0; i < callee[TK_ROUTINE_WORD_PARAMS]; i++) {
         take_words(check, 1);
     }
     for (uint32_t i = 0; i < callee[TK_ROUTINE_REF_PARAMS]; i++) {
-        demand_type(check, take_ref(check) == tk_list_word(types, i));
+        demand_type(check, take_ref(check) == tk_byte_list_word(types, i));
     }
     return callee;
 }
@@ -135,7 +135,7 @@ static uint32_t take_by_letter(code_check *check, tk_op op, char letter) {
         return value;
     case 't':
         value = take_operand(check, 3);
-        demand(check, tk_list_fits(check->image, TK_SECTION_DATA, value),
+        demand(check, tk_byte_list_fits(check->image, TK_SECTION_DATA, value),
                TK_DAMAGED "a text is out of range");
         return value;
     case 'j':
@@ -152,7 +152,7 @@ static uint32_t take_by_letter(code_check *check, tk_op op, char letter) {
 
 static void take_host_operands(code_check *check, tk_op op, uint32_t index) {
     const uint8_t *import = tk_import_at(check->image, index);
-    tk_list kinds = tk_data_at(check->image, import + TK_IMPORT_KINDS);
+    tk_byte_list kinds = tk_data_at(check->image, import + TK_IMPORT_KINDS);
     uint8_t letter = tk_data_at(check->image, import + TK_IMPORT_SIGNATURE).bytes[0];
     demand_type(check,
                 letter != TK_IMPORT_CONSTANT && (letter == TK_IMPORT_WAIT) == (op != TK_OP_HOST));

@@ -6,7 +6,7 @@ static uint32_t count_of_types(const tk_image *image) {
 }
 
 static bool data_list_fits(const tk_image *image, const uint8_t *field) {
-    return tk_list_fits(image, TK_SECTION_DATA, tk_read32(field));
+    return tk_byte_list_fits(image, TK_SECTION_DATA, tk_read32(field));
 }
 
 static bool is_shallower_type(const tk_image *image, uint32_t index, const uint8_t *than) {
@@ -44,9 +44,9 @@ static bool type_list_is_sound(const tk_image *image, const uint8_t *field) {
     if (!data_list_fits(image, field)) {
         return false;
     }
-    tk_list list = tk_data_at(image, field);
+    tk_byte_list list = tk_data_at(image, field);
     for (uint32_t i = 0; i < list.size / 2; i++) {
-        if (tk_list_word(list, i) >= count_of_types(image)) {
+        if (tk_byte_list_word(list, i) >= count_of_types(image)) {
             return false;
         }
     }
@@ -58,7 +58,7 @@ static bool import_is_sound(const tk_image *image, const uint8_t *import) {
         !data_list_fits(image, import + TK_IMPORT_KINDS)) {
         return false;
     }
-    tk_list kinds = tk_data_at(image, import + TK_IMPORT_KINDS);
+    tk_byte_list kinds = tk_data_at(image, import + TK_IMPORT_KINDS);
     if (kinds.size == 0 || kinds.size > TK_MAX_ARGUMENTS + 1) {
         return false;
     }
@@ -84,11 +84,11 @@ static bool routine_is_sound(const tk_image *image, uint32_t index) {
 }
 
 /* The kinds decide how the host passes arguments, so they must agree with the registers. */
-static bool kinds_match_routine(const tk_image *image, tk_list kinds, const uint8_t *routine) {
+static bool kinds_match_routine(const tk_image *image, tk_byte_list kinds, const uint8_t *routine) {
     static const uint8_t results[] = {TK_RESULT_NONE, TK_RESULT_WORD, TK_RESULT_WORD,
                                       TK_RESULT_WORD, TK_RESULT_REF,  TK_RESULT_PAIR,
                                       TK_RESULT_PAIR, TK_RESULT_WORD};
-    tk_list types = tk_data_at(image, routine + TK_ROUTINE_REF_TYPES);
+    tk_byte_list types = tk_data_at(image, routine + TK_ROUTINE_REF_TYPES);
     uint32_t result = tk_read16(routine + TK_ROUTINE_RESULT);
     uint32_t words = 0;
     uint32_t refs = 0;
@@ -105,7 +105,7 @@ static bool kinds_match_routine(const tk_image *image, tk_list kinds, const uint
         if (kind != TK_VALUE_STRING && kind != TK_KIND_OBJECT) {
             words += results[kind];
         } else if (refs == routine[TK_ROUTINE_REF_PARAMS] ||
-                   (tk_list_word(types, refs++) == 0) != (kind == TK_VALUE_STRING)) {
+                   (tk_byte_list_word(types, refs++) == 0) != (kind == TK_VALUE_STRING)) {
             return false;
         }
     }
@@ -115,7 +115,7 @@ static bool kinds_match_routine(const tk_image *image, tk_list kinds, const uint
 static bool debug_entry_is_sound(const tk_image *image, uint32_t index) {
     const uint8_t *entry = tk_debug_at(image, index);
     for (size_t field = 0; field < TK_DEBUG_LINES; field += 4) {
-        if (!tk_list_fits(image, TK_SECTION_DEBUG, tk_read32(entry + field))) {
+        if (!tk_byte_list_fits(image, TK_SECTION_DEBUG, tk_read32(entry + field))) {
             return false;
         }
     }

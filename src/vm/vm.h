@@ -53,9 +53,9 @@ enum { TK_FRAME_POSITION = -1, TK_FRAME_INFO = -2, TK_FRAME_HEADER = 2 };
 /* INFO holds the routine in its low 16 bits, then n, these flags, and for a root the script. */
 #define TK_INFO_REFS 0x00FF0000U
 #define TK_INFO_ROOT 0x01000000U
-#define TK_INFO_PENDING 0x02000000U   /* POSITION is at a RESUME whose wait has begun */
-#define TK_INFO_WOKEN 0x04000000U     /* and whose hook has waited */
-#define TK_INFO_STILLBORN 0x08000000U /* there was no room for its arguments */
+#define TK_INFO_PENDING 0x02000000U      /* POSITION is at a RESUME whose wait has begun */
+#define TK_INFO_WOKEN 0x04000000U        /* and whose hook has waited */
+#define TK_INFO_START_FAILED 0x08000000U /* there was no room for its arguments */
 #define TK_INFO_SCRIPT_SHIFT 28
 
 /* The prefix of a task's first frame, and so the start of its machine's state. */
@@ -127,7 +127,7 @@ void tk_frame_pass(const tk_script *script, uint32_t *frame, uint32_t *caller,
 /* Lets go of its references. */
 void tk_frame_close(const tk_script *script, uint32_t *frame);
 
-void tk_frame_describe(const tk_script *script, uint32_t *frame, tk_describer *out);
+void tk_visit_frame(const tk_script *script, uint32_t *frame, tk_state_visitor *out);
 
 /* Writes the places of a frame and its callers, and returns how many there are. */
 size_t tk_frame_trace(const tk_script *script, uint32_t *frame, tk_source_place *places,
@@ -154,7 +154,7 @@ typedef enum tk_flow {
 } tk_flow;
 
 static inline tk_script_state *tk_state_of_run(const tk_run *run) {
-    return tk_machine_state(run->self);
+    return tk_stackless_state(run->self);
 }
 
 static inline const uint8_t *tk_code_of_script(const tk_script *script) {
@@ -173,7 +173,7 @@ static inline tk_run tk_run_of(tk_script *script, tk_self *self, uint32_t *frame
 
 /* After anything that may have run other code. */
 static inline tk_flow tk_go_on(const tk_run *run) {
-    return run->self && tk_machine_stopped(run->self) ? TK_FLOW_FAILED : TK_FLOW_ON;
+    return run->self && tk_stackless_stopped(run->self) ? TK_FLOW_FAILED : TK_FLOW_ON;
 }
 
 /* Runs until the flow is not TK_FLOW_ON, and leaves the stack as it found it. */

@@ -20,10 +20,10 @@ typedef uint32_t tk_private_ref;
 #endif
 
 /* A place in the frame's run order. Where sp is null, the scheduler has to step in. */
-typedef struct tk_private_turn {
+typedef struct tk_private_run_slot {
     void *sp;
     tk_private_ref task;
-} tk_private_turn;
+} tk_private_run_slot;
 
 #if TK_PRIVATE_LOOKAHEAD
 /* The sum is of integers, as sp may be null. */
@@ -55,7 +55,7 @@ TK_END_DECLS
 #ifdef TK_PRIVATE_SWITCH
 /* The start of every tk_self. */
 typedef struct __attribute__((may_alias)) tk_private_self {
-    tk_private_turn **turn; /* the world's first field: who is running */
+    tk_private_run_slot **running; /* the world's first field: who is running */
 
     /* Holds this task's ref. On a packed stack it is the lowest word, so one comparison shows both
      * that this is the running task and that it has not overflowed. */
@@ -66,7 +66,7 @@ typedef struct __attribute__((may_alias)) tk_private_self {
     uint8_t others[3];
     tk_private_ref task;
     intptr_t value[8 / sizeof(intptr_t)];
-    uint32_t slack[2];
+    uint32_t remainder[2];
 
 #ifdef TK_PRIVATE_GUESS_NEXT
     void *next_sp; /* where this task's last turn led; never null */
@@ -78,7 +78,7 @@ typedef struct __attribute__((may_alias)) tk_private_self {
 
 TK_INLINE bool tk_private_next(tk_self *self) {
     tk_private_self *head = TK_PRIVATE_CAST(tk_private_self *, TK_PRIVATE_CAST(void *, self));
-    tk_private_turn *turn = *head->turn;
+    tk_private_run_slot *turn = *head->running;
     if (__builtin_expect(turn->task != *head->canary, 0)) {
         return tk_private_next_slowly(self);
     }
@@ -99,7 +99,7 @@ TK_INLINE bool tk_private_next(tk_self *self) {
         return tk_private_next_slowly(self);
     }
 #endif
-    *head->turn = turn + 1;
+    *head->running = turn + 1;
     tk_private_fetch_stack(turn[TK_PRIVATE_LOOKAHEAD].sp);
     TK_PRIVATE_SWITCH_IN_CALLER(&turn->sp, next_sp);
     if (__builtin_expect(head->alert, 0)) {

@@ -43,8 +43,8 @@ bool tk_require_duration(const tk_world *world, tk_duration duration, const char
     return !fault;
 }
 
-tk_stride tk_stride_of_fraction(tk_duration duration) {
-    tk_stride stride = {duration.num / duration.den, duration.num % duration.den, duration.den};
+tk_period tk_period_of_fraction(tk_duration duration) {
+    tk_period stride = {duration.num / duration.den, duration.num % duration.den, duration.den};
     if (stride.den == TK_DECIMAL_DEN) {
         return stride;
     }

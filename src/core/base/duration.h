@@ -17,23 +17,23 @@ bool tk_require_duration(const tk_world *world, tk_duration duration, const char
                          const char *what);
 
 /* The one place that divides. The duration must be valid. */
-tk_stride tk_stride_of_fraction(tk_duration duration);
+tk_period tk_period_of_fraction(tk_duration duration);
 
-static inline tk_stride tk_stride_of(tk_duration duration) {
+static inline tk_period tk_period_of(tk_duration duration) {
     if (duration.den <= 1) {
-        return (tk_stride){duration.num, 0, TK_DECIMAL_DEN};
+        return (tk_period){duration.num, 0, TK_DECIMAL_DEN};
     }
-    return tk_stride_of_fraction(duration);
+    return tk_period_of_fraction(duration);
 }
 
 /* The jiffies from one due time to the next. `slack` is how far past the exact time the last one
  * was rounded up, over stride->den, and is updated for the next. */
-static inline uint32_t tk_stride_advance(const tk_stride *stride, uint32_t *slack) {
-    if (stride->part <= *slack) {
-        *slack -= stride->part;
+static inline uint32_t tk_period_advance(const tk_period *stride, uint32_t *remainder) {
+    if (stride->part <= *remainder) {
+        *remainder -= stride->part;
         return stride->whole;
     }
-    *slack += stride->den - stride->part;
+    *remainder += stride->den - stride->part;
     return stride->whole + 1;
 }
 

@@ -1,9 +1,9 @@
 #include "list.h"
 
-void tk_ring_move_all(tk_world *world, tk_ring *from, tk_ring *to) {
+void tk_list_move_all(tk_world *world, tk_list *from, tk_list *to) {
     while (*from) {
         tk_link *link = tk_at(world, *from);
-        tk_ring_remove(world, link);
-        tk_ring_append(world, to, link);
+        tk_list_remove(world, link);
+        tk_list_append(world, to, link);
     }
 }

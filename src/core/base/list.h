@@ -63,37 +63,37 @@ static inline size_t tk_round_up(size_t size, size_t power_of_two) {
 }
 
 /* A circular list: the ref of its first link, or zero. It must itself lie in the world. */
-typedef tk_ref tk_ring;
+typedef tk_ref tk_list;
 
 /* `home` is the ring that it is in, or zero. It also leads to that ring's owner. */
 typedef struct tk_link {
     tk_ref next, prev, home;
 } tk_link;
 
-static inline tk_link *tk_ring_first(const tk_world *world, tk_ring ring) {
-    return ring ? tk_at(world, ring) : NULL;
+static inline tk_link *tk_list_first(const tk_world *world, tk_list list) {
+    return list ? tk_at(world, list) : NULL;
 }
 
-static inline tk_link *tk_ring_last(const tk_world *world, tk_ring ring) {
-    return ring ? tk_at(world, ((tk_link *)tk_at(world, ring))->prev) : NULL;
+static inline tk_link *tk_list_last(const tk_world *world, tk_list list) {
+    return list ? tk_at(world, ((tk_link *)tk_at(world, list))->prev) : NULL;
 }
 
 /* Null at the end. */
-TK_INLINE tk_link *tk_ring_next(const tk_world *world, const tk_link *link) {
-    return link->next == *(tk_ring *)tk_at(world, link->home) ? NULL : tk_at(world, link->next);
+TK_INLINE tk_link *tk_list_next(const tk_world *world, const tk_link *link) {
+    return link->next == *(tk_list *)tk_at(world, link->home) ? NULL : tk_at(world, link->next);
 }
 
-static inline tk_link *tk_ring_prev(const tk_world *world, const tk_link *link) {
-    bool first = tk_ref_of(world, link) == *(tk_ring *)tk_at(world, link->home);
+static inline tk_link *tk_list_prev(const tk_world *world, const tk_link *link) {
+    bool first = tk_ref_of(world, link) == *(tk_list *)tk_at(world, link->home);
     return first ? NULL : tk_at(world, link->prev);
 }
 
 /* The body must not remove `link`. */
-#define TK_EACH_LINK(link, world, ring)                                                            \
-    for (tk_link * (link) = tk_ring_first(world, ring); (link); (link) = tk_ring_next(world, link))
+#define TK_EACH_LINK(link, world, list)                                                            \
+    for (tk_link * (link) = tk_list_first(world, list); (link); (link) = tk_list_next(world, link))
 
 /* The ring's first link stays first. */
-static inline void tk_ring_insert_before(tk_world *world, tk_link *after, tk_link *link) {
+static inline void tk_list_insert_before(tk_world *world, tk_link *after, tk_link *link) {
     tk_ref ref = tk_ref_of(world, link);
     tk_ref prev = after->prev;
     *link = (tk_link){tk_ref_of(world, after), prev, after->home};
@@ -101,42 +101,42 @@ static inline void tk_ring_insert_before(tk_world *world, tk_link *after, tk_lin
     after->prev = ref;
 }
 
-static inline void tk_ring_append(tk_world *world, tk_ring *ring, tk_link *link) {
-    if (TK_LIKELY(*ring)) {
-        tk_ring_insert_before(world, tk_at(world, *ring), link);
+static inline void tk_list_append(tk_world *world, tk_list *list, tk_link *link) {
+    if (TK_LIKELY(*list)) {
+        tk_list_insert_before(world, tk_at(world, *list), link);
         return;
     }
     tk_ref ref = tk_ref_of(world, link);
-    *link = (tk_link){ref, ref, tk_ref_of(world, ring)};
-    *ring = ref;
+    *link = (tk_link){ref, ref, tk_ref_of(world, list)};
+    *list = ref;
 }
 
-static inline void tk_ring_prepend(tk_world *world, tk_ring *ring, tk_link *link) {
-    tk_ring_append(world, ring, link);
-    *ring = tk_ref_of(world, link);
+static inline void tk_list_prepend(tk_world *world, tk_list *list, tk_link *link) {
+    tk_list_append(world, list, link);
+    *list = tk_ref_of(world, link);
 }
 
-static inline void tk_ring_remove(tk_world *world, tk_link *link) {
-    tk_ring *ring = tk_at(world, link->home);
+static inline void tk_list_remove(tk_world *world, tk_link *link) {
+    tk_list *list = tk_at(world, link->home);
     tk_ref ref = tk_ref_of(world, link);
     tk_ref next = link->next;
     tk_ref prev = link->prev;
     ((tk_link *)tk_at(world, prev))->next = next;
     ((tk_link *)tk_at(world, next))->prev = prev;
-    if (*ring == ref) {
-        *ring = next == ref ? 0 : next;
+    if (*list == ref) {
+        *list = next == ref ? 0 : next;
     }
     link->home = 0;
 }
 
 /* Removes a link from the ring that it is in, if any. */
-static inline void tk_ring_leave(tk_world *world, tk_link *link) {
+static inline void tk_list_leave(tk_world *world, tk_link *link) {
     if (link->home) {
-        tk_ring_remove(world, link);
+        tk_list_remove(world, link);
     }
 }
 
 /* Moves every link to the end of another ring. */
-void tk_ring_move_all(tk_world *world, tk_ring *from, tk_ring *to);
+void tk_list_move_all(tk_world *world, tk_list *from, tk_list *to);
 
 #endif

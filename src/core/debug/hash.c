@@ -1,7 +1,7 @@
 #include "state_visitor.h"
 
 typedef struct hasher {
-    tk_describer describer;
+    tk_state_visitor describer;
     uint32_t hash;
 } hasher;
 
@@ -12,13 +12,13 @@ uint32_t tk_hash_mix(uint32_t hash, uint32_t value) {
     return (hash ^ (hash >> 13)) + 0x7F4A7C15U;
 }
 
-static void hash_field(tk_describer *out, const char *name, uint32_t value) {
+static void hash_field(tk_state_visitor *out, const char *name, uint32_t value) {
     (void)name;
     hasher *own = (hasher *)out;
     own->hash = tk_hash_mix(own->hash, value);
 }
 
-static void hash_object(tk_describer *out, const char *kind, uint32_t slot, const char *name) {
+static void hash_object(tk_state_visitor *out, const char *kind, uint32_t slot, const char *name) {
     (void)name;
     hasher *own = (hasher *)out;
     own->hash = tk_hash_object(own->hash, kind, slot);
@@ -26,7 +26,7 @@ static void hash_object(tk_describer *out, const char *kind, uint32_t slot, cons
 
 uint32_t tk_hash(const tk_world *world) {
     hasher own = {{hash_object, hash_field}, 0};
-    tk_describe(world, &own.describer);
+    tk_visit_world(world, &own.describer);
     return own.hash;
 }
 

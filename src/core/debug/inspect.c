@@ -26,7 +26,7 @@ static tk_activity activity_of(const tk_world *world, const tk_task_record *task
     if (task->node.state != TK_STATE_ACTIVE) {
         return (tk_activity)by_state[task->node.state];
     }
-    bool has_turn = (task->node.flags & TK_TASK_SEATED) || task->wait.home;
+    bool has_turn = (task->node.flags & TK_TASK_IN_RUN_LIST) || task->wait.home;
     return has_turn && task != tk_running_task(world) ? TK_ACTIVITY_NEXT : TK_ACTIVITY_RUNNING;
 }
 
@@ -56,8 +56,8 @@ static const char *call_of_wait(const tk_task_record *task, tk_activity activity
 static void locate_wait(const tk_world *world, const tk_task_record *task, tk_task_info *info) {
 #if TK_DEBUG_TOOLS
     const char *place = tk_has_stack(task) ? tk_fiber_of(task)->place : NULL;
-    if (!tk_has_stack(task) && task->machine->locate) {
-        task->machine->locate(world, tk_machine_state(task->self), info);
+    if (!tk_has_stack(task) && task->stackless->locate) {
+        task->stackless->locate(world, tk_stackless_state(task->self), info);
     } else if (place) {
         for (; *place != ' '; place++) {
             info->line = info->line * 10 + (uint32_t)(*place - '0');
@@ -90,11 +90,11 @@ static tk_task_info info_of_task(const tk_world *world, const tk_task_record *ta
         info.fn = tk_fiber_of(task)->fn;
         info.stack_size = tk_fiber_of(task)->asked_size;
     }
-    void *ring = tk_at(world, task->wait.home);
+    void *list = tk_at(world, task->wait.home);
     if (activity == TK_ACTIVITY_JOIN) {
-        info.joined = tk_task_handle(world, TK_CONTAINER(ring, tk_task_record, joiners));
+        info.joined = tk_task_handle(world, TK_CONTAINER(list, tk_task_record, joiners));
     } else if (activity == TK_ACTIVITY_SIGNAL) {
-        const tk_signal_record *signal = TK_CONTAINER(ring, tk_signal_record, waiters);
+        const tk_signal_record *signal = TK_CONTAINER(list, tk_signal_record, waiters);
         info.signal = TK_HANDLE(tk_signal, world, TK_SIGNALS(world), signal);
     }
     if (waiting || activity == TK_ACTIVITY_READY) {
@@ -118,7 +118,7 @@ static const tk_task_record *next_in_family(const tk_world *world, const tk_task
         return tk_child_of_link(tk_at(world, task->children));
     }
     for (; *depth; --*depth, task = tk_parent_of(world, task)) {
-        tk_link *sibling = tk_ring_next(world, &task->family);
+        tk_link *sibling = tk_list_next(world, &task->family);
         if (sibling) {
             return tk_child_of_link(sibling);
         }

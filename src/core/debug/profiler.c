@@ -7,9 +7,9 @@
 #if TK_DEBUG_TOOLS
 /* The hooks see a world in which no task is running, and which refuses to step. */
 static void tell_profilers(tk_world *world, void *event) {
-    tk_turn *turn = world->turn;
+    tk_run_slot *turn = world->running;
     tk_ref solo = world->solo[0].task;
-    world->turn = world->solo;
+    world->running = world->solo;
     world->solo[0].task = 0;
     world->busy++;
     for (size_t i = 0; i < world->profiler_count; i++) {
@@ -17,7 +17,7 @@ static void tell_profilers(tk_world *world, void *event) {
     }
     world->busy--;
     world->solo[0].task = solo;
-    world->turn = turn;
+    world->running = turn;
 }
 
 void tk_profile_world(tk_world *world, tk_profile_kind kind) {
@@ -40,9 +40,10 @@ void tk_profile_signal(tk_world *world, tk_signal signal, intptr_t value) {
         event.task = tk_task_handle(world, task);
     }
     if (task && tk_has_stack(task)) {
-        /* Unlike tk_on_host, this leaves the task its seat, so that profiling changes nothing. */
-        world->errand = tell_profilers;
-        world->errand_argument = &event;
+        /* Unlike tk_on_host_stack, this leaves the task its seat, so that profiling changes
+         * nothing. */
+        world->host_stack_fn = tell_profilers;
+        world->host_stack_argument = &event;
         tk_suspend(world, task);
     } else {
         tell_profilers(world, &event);
@@ -63,10 +64,10 @@ void tk_profile_run(tk_world *world, tk_task_record *task, void *sp) {
             self->canary = canary;
         }
     } else {
-        if (self->alert && (task->node.flags & TK_TASK_SEATED)) {
+        if (self->alert && (task->node.flags & TK_TASK_IN_RUN_LIST)) {
             (void)tk_private_next_alerted(self);
         }
-        tk_machine_resume(world, task);
+        tk_stackless_resume(world, task);
     }
     tell_profilers(world, &(tk_profile_event){.kind = TK_PROFILE_RUN_END, .task = handle});
 }

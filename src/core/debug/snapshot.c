@@ -47,9 +47,9 @@ TK_INLINE void visit_stack(walker *walk, tk_world *world, const tk_task_record *
 }
 
 TK_INLINE void visit_stacks(walker *walk, tk_world *world) {
-    const tk_turn *end = world->turns + world->live.turn_count;
+    const tk_run_slot *end = world->run_list + world->live.run_count;
     size_t unvisited = TK_TASKS(world)->live;
-    for (const tk_turn *seat = world->turns; seat < end; seat++) {
+    for (const tk_run_slot *seat = world->run_list; seat < end; seat++) {
         if (walk->mode != MEASURE) {
             tk_private_fetch_stack(seat[TK_PRIVATE_LOOKAHEAD].sp);
         }
@@ -60,7 +60,7 @@ TK_INLINE void visit_stacks(walker *walk, tk_world *world) {
     }
     for (tk_ref slot = 0; unvisited; slot++) {
         const tk_task_record *task = tk_pool_at(world, TK_TASKS(world), slot);
-        if (tk_record_live(&task->node.record) && !(task->node.flags & TK_TASK_SEATED)) {
+        if (tk_record_live(&task->node.record) && !(task->node.flags & TK_TASK_IN_RUN_LIST)) {
             unvisited--;
             if (tk_is_alive(task) && tk_has_stack(task)) {
                 visit_stack(walk, world, task, task->sp);
@@ -98,10 +98,10 @@ TK_INLINE size_t walk_world(walker walk, tk_world *world) {
         visit(&walk, tk_at(world, pool->start), (size_t)pool->used * pool->record_size);
     }
 #if !TK_BARE_METAL
-    visit(&walk, world->timer_annexes, TK_TIMERS(world)->used * sizeof *world->timer_annexes);
+    visit(&walk, world->timer_extras, TK_TIMERS(world)->used * sizeof *world->timer_extras);
 #endif
     visit(&walk, world->scenes, live->scene_depth * sizeof *world->scenes);
-    visit(&walk, world->turns, live->turn_count * sizeof *world->turns);
+    visit(&walk, world->run_list, live->run_count * sizeof *world->run_list);
     visit(&walk, tk_at(world, live->heap.start), (size_t)(live->heap.top - live->heap.start));
     if (world->state) {
         visit(&walk, world->state, world->state_size);

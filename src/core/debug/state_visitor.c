@@ -5,18 +5,18 @@
 #include "core/world/group.h"
 #include "core/world/timer.h"
 
-uint32_t tk_describe_task_id(const tk_world *world, const tk_task_record *task) {
+uint32_t tk_visit_task_id(const tk_world *world, const tk_task_record *task) {
     return task ? tk_task_handle(world, task).slot + 1 : 0;
 }
 
-uint32_t tk_describe_group_id(const tk_world *world, tk_ref group) {
+uint32_t tk_visit_group_id(const tk_world *world, tk_ref group) {
     return group ? tk_group_handle(world, group).slot + 1 : 0;
 }
 
-void tk_describe_waiters(const tk_world *world, tk_ring waiters, tk_describer *out) {
+void tk_visit_waiters(const tk_world *world, tk_list waiters, tk_state_visitor *out) {
     TK_EACH_LINK (link, world, waiters) {
         const tk_task_record *task = TK_CONTAINER(link, tk_task_record, wait);
-        tk_describe_field(out, "waiter", tk_describe_task_id(world, task));
+        tk_visit_field(out, "waiter", tk_visit_task_id(world, task));
     }
 }
 
@@ -24,139 +24,143 @@ static uint32_t timer_slot(const tk_world *world, const tk_timer_record *timer) 
     return TK_HANDLE(tk_timer, world, TK_TIMERS(world), timer).slot;
 }
 
-static void describe_queue(const tk_world *world, tk_ring queue, tk_describer *out) {
+static void describe_queue(const tk_world *world, tk_list queue, tk_state_visitor *out) {
     TK_EACH_LINK (link, world, queue) {
         const tk_node *node = tk_node_of_link(link);
         uint32_t id = 0;
         if (node->kind == TK_NODE_TASK) {
-            id = tk_describe_task_id(world, (const tk_task_record *)node);
+            id = tk_visit_task_id(world, (const tk_task_record *)node);
         } else if (node->kind == TK_NODE_TIMER) {
             id = timer_slot(world, (const tk_timer_record *)node);
         }
-        tk_describe_field(out, "queued kind", node->kind);
-        tk_describe_field(out, "queued slot", id);
-        tk_describe_field(out, "queued priority", (uint32_t)node->priority);
-        tk_describe_field(out, "queued group", tk_describe_group_id(world, node->group));
+        tk_visit_field(out, "queued kind", node->kind);
+        tk_visit_field(out, "queued slot", id);
+        tk_visit_field(out, "queued priority", (uint32_t)node->priority);
+        tk_visit_field(out, "queued group", tk_visit_group_id(world, node->group));
     }
 }
 
-static void describe_header(const tk_world *world, tk_describer *out) {
+static void describe_header(const tk_world *world, tk_state_visitor *out) {
     const tk_live *live = &world->live;
-    tk_describe_object(out, "world", 0, NULL);
-    tk_describe_field(out, "now", live->now);
-    tk_describe_field(out, "System Clock", tk_clock(world));
-    tk_describe_field(out, "frame", live->frame);
-    tk_describe_field(out, "frame length", world->frame.num);
-    tk_describe_field(out, "frame length", world->frame.den);
-    tk_describe_field(out, "fraction of a jiffy", live->frame_phase);
-    tk_describe_field(out, "jiffies owed", live->jiffies_owed);
+    tk_visit_object(out, "world", 0, NULL);
+    tk_visit_field(out, "now", live->now);
+    tk_visit_field(out, "System Clock", tk_clock(world));
+    tk_visit_field(out, "frame", live->frame);
+    tk_visit_field(out, "frame length", world->frame.num);
+    tk_visit_field(out, "frame length", world->frame.den);
+    tk_visit_field(out, "fraction of a jiffy", live->frame_phase);
+    tk_visit_field(out, "jiffies owed", live->jiffies_owed);
     for (size_t i = 0; i < sizeof live->random / sizeof *live->random; i++) {
-        tk_describe_field(out, "random state", live->random[i]);
+        tk_visit_field(out, "random state", live->random[i]);
     }
     for (size_t i = 0; i < TK_PLAYER_COUNT; i++) {
-        tk_describe_field(out, "input", live->input[i]);
-        tk_describe_field(out, "earlier input", live->old_input[i]);
+        tk_visit_field(out, "input", live->input[i]);
+        tk_visit_field(out, "earlier input", live->old_input[i]);
     }
-    tk_describe_field(out, "scene depth", live->scene_depth);
+    tk_visit_field(out, "scene depth", live->scene_depth);
     for (size_t i = 0; i < live->request_count; i++) {
-        tk_describe_field(out, "scene request", live->requests[i].action);
+        tk_visit_field(out, "scene request", live->requests[i].action);
     }
     describe_queue(world, live->ready, out);
     describe_queue(world, live->batched, out);
 }
 
-static void describe_group(const tk_world *world, const tk_group_record *group, tk_describer *out) {
-    tk_describe_object(out, "group", tk_group_handle(world, tk_ref_of(world, group)).slot, NULL);
-    tk_describe_field(out, "generation", group->record.generation);
-    tk_describe_field(out, "now", group->now);
-    tk_describe_field(out, "scene", group->scene);
-    tk_describe_field(out, "paused", group->paused);
-    tk_describe_field(out, "speed",
-                      (uint32_t)group->speed_whole * group->speed_den + group->speed_part);
-    tk_describe_field(out, "speed", group->speed_den);
-    tk_describe_field(out, "fraction of a jiffy", group->phase);
+static void describe_group(const tk_world *world, const tk_group_record *group,
+                           tk_state_visitor *out) {
+    tk_visit_object(out, "group", tk_group_handle(world, tk_ref_of(world, group)).slot, NULL);
+    tk_visit_field(out, "generation", group->record.generation);
+    tk_visit_field(out, "now", group->now);
+    tk_visit_field(out, "scene", group->scene);
+    tk_visit_field(out, "paused", group->paused);
+    tk_visit_field(out, "speed",
+                   (uint32_t)group->speed_whole * group->speed_den + group->speed_part);
+    tk_visit_field(out, "speed", group->speed_den);
+    tk_visit_field(out, "fraction of a jiffy", group->phase);
     describe_queue(world, group->held, out);
 }
 
-static void describe_node(const tk_world *world, const tk_node *node, tk_describer *out) {
-    tk_describe_field(out, "generation", node->record.generation);
-    tk_describe_field(out, "priority", (uint32_t)node->priority);
-    tk_describe_field(out, "group", tk_describe_group_id(world, node->group));
-    tk_describe_schedule(world, node, out);
+static void describe_node(const tk_world *world, const tk_node *node, tk_state_visitor *out) {
+    tk_visit_field(out, "generation", node->record.generation);
+    tk_visit_field(out, "priority", (uint32_t)node->priority);
+    tk_visit_field(out, "group", tk_visit_group_id(world, node->group));
+    tk_visit_schedule(world, node, out);
 }
 
-static void describe_timer(const tk_world *world, const tk_timer_record *timer, tk_describer *out) {
-    const tk_timer_annex *annex = tk_annex_of(world, timer);
+static void describe_timer(const tk_world *world, const tk_timer_record *timer,
+                           tk_state_visitor *out) {
+    const tk_timer_extra *extra = tk_timer_extra_of(world, timer);
     const tk_task_record *owner =
-        timer->node.flags & TK_TIMER_OWNED ? tk_tie_owner(world, &annex->tie) : NULL;
-    tk_describe_object(out, "timer", timer_slot(world, timer), NULL);
+        timer->node.flags & TK_TIMER_OWNED ? tk_resource_owner(world, &extra->resource) : NULL;
+    tk_visit_object(out, "timer", timer_slot(world, timer), NULL);
     describe_node(world, &timer->node, out);
-    tk_describe_field(out, "paused", (timer->node.flags & TK_TIMER_PAUSED) != 0);
-    tk_describe_field(out, "once per step", (timer->node.flags & TK_TIMER_BATCHED) != 0);
-    tk_describe_field(out, "next firing", timer->node.due);
-    tk_describe_field(out, "next firing", timer->period.den ? annex->slack : 0);
-    tk_describe_field(out, "period", timer->period.whole);
-    tk_describe_field(out, "period", timer->period.part);
-    tk_describe_field(out, "period", timer->period.den);
-    tk_describe_field(out, "number", timer->node.number);
-    tk_describe_field(out, "owner", tk_describe_task_id(world, owner));
+    tk_visit_field(out, "paused", (timer->node.flags & TK_TIMER_PAUSED) != 0);
+    tk_visit_field(out, "once per step", (timer->node.flags & TK_TIMER_BATCHED) != 0);
+    tk_visit_field(out, "next firing", timer->node.due);
+    tk_visit_field(out, "next firing", timer->period.den ? extra->remainder : 0);
+    tk_visit_field(out, "period", timer->period.whole);
+    tk_visit_field(out, "period", timer->period.part);
+    tk_visit_field(out, "period", timer->period.den);
+    tk_visit_field(out, "number", timer->node.number);
+    tk_visit_field(out, "owner", tk_visit_task_id(world, owner));
 }
 
-static void describe_wait(const tk_task_record *task, tk_describer *out) {
+static void describe_wait(const tk_task_record *task, tk_state_visitor *out) {
     const tk_self *self = task->self;
-    tk_describe_field(out, "outcome of its wait", self->why);
-    tk_describe_field(out, "abort code", (uint32_t)tk_abort_code(task->self));
-    tk_describe_field(out, "dismissal", self->dismissal);
-    tk_describe_field(out, "cause of dismissal", task->node.cause);
-    if (tk_is_gathering(task)) {
-        tk_describe_field(out, "members", self->members);
-        tk_describe_field(out, "winner", self->winner);
+    tk_visit_field(out, "outcome of its wait", self->why);
+    tk_visit_field(out, "abort code", (uint32_t)tk_abort_code(task->self));
+    tk_visit_field(out, "dismissal", self->dismissal);
+    tk_visit_field(out, "cause of dismissal", task->node.cause);
+    if (tk_in_wait_group(task)) {
+        tk_visit_field(out, "members", self->members);
+        tk_visit_field(out, "winner", self->winner);
     } else if (task->node.state == TK_STATE_SLEEP) {
-        tk_describe_field(out, "fraction of a jiffy", self->slack);
-        tk_describe_field(out, "fraction of a jiffy", self->slack_den);
+        tk_visit_field(out, "fraction of a jiffy", self->remainder);
+        tk_visit_field(out, "fraction of a jiffy", self->remainder_den);
     }
 }
 
-static void describe_task(const tk_world *world, const tk_task_record *task, tk_describer *out) {
+static void describe_task(const tk_world *world, const tk_task_record *task,
+                          tk_state_visitor *out) {
     bool alive = tk_is_alive(task);
-    tk_describe_object(out, "task", tk_task_handle(world, task).slot,
-                       alive ? tk_name_of(world, task) : NULL);
-    tk_describe_field(out, "state", task->node.state);
-    tk_describe_field(out, "age", (uint32_t)task->age);
-    tk_describe_field(out, "parent", tk_describe_task_id(world, tk_parent_of(world, task)));
-    tk_describe_field(out, "joinable", (task->node.flags & TK_TASK_JOINABLE) != 0);
-    tk_describe_field(out, "member", (task->node.flags & TK_TASK_MEMBER) != 0);
+    tk_visit_object(out, "task", tk_task_handle(world, task).slot,
+                    alive ? tk_name_of(world, task) : NULL);
+    tk_visit_field(out, "state", task->node.state);
+    tk_visit_field(out, "age", (uint32_t)task->age);
+    tk_visit_field(out, "parent", tk_visit_task_id(world, tk_parent_of(world, task)));
+    tk_visit_field(out, "joinable", (task->node.flags & TK_TASK_JOINABLE) != 0);
+    tk_visit_field(out, "member", (task->node.flags & TK_TASK_MEMBER) != 0);
     if (!alive) {
-        tk_describe_field(out, "generation", task->node.record.generation);
-        tk_describe_field(out, "outcome", tk_outcome_of(task));
-        tk_describe_field(out, "abort code", (uint32_t)tk_code_of(task));
+        tk_visit_field(out, "generation", task->node.record.generation);
+        tk_visit_field(out, "outcome", tk_outcome_of(task));
+        tk_visit_field(out, "abort code", (uint32_t)tk_code_of(task));
         return;
     }
     describe_node(world, &task->node, out);
     describe_wait(task, out);
-    tk_describe_waiters(world, task->joiners, out);
-    TK_EACH_LINK (link, world, task->ties) {
-        const tk_tie *tie = TK_CONTAINER(link, tk_tie, link);
-        tk_describe_field(out, tie->kind->name, 1);
-        if (tie->kind->describe) {
-            tie->kind->describe(world, tie, out);
+    tk_visit_waiters(world, task->joiners, out);
+    TK_EACH_LINK (link, world, task->resources) {
+        const tk_resource *resource = TK_CONTAINER(link, tk_resource, link);
+        tk_visit_field(out, resource->kind->name, 1);
+        if (resource->kind->visit) {
+            resource->kind->visit(world, resource, out);
         }
     }
-    if (!tk_has_stack(task) && task->machine->describe) {
-        task->machine->describe(world, tk_machine_state(task->self), out);
+    if (!tk_has_stack(task) && task->stackless->visit) {
+        task->stackless->visit(world, tk_stackless_state(task->self), out);
     }
 }
 
 static void describe_signal(const tk_world *world, const tk_signal_record *signal,
-                            tk_describer *out) {
+                            tk_state_visitor *out) {
     tk_signal handle = TK_HANDLE(tk_signal, world, TK_SIGNALS(world), signal);
-    tk_describe_object(out, "signal", handle.slot, NULL);
-    tk_describe_field(out, "generation", handle.generation);
-    tk_describe_field(out, "owner", tk_describe_task_id(world, tk_tie_owner(world, &signal->tie)));
-    tk_describe_waiters(world, signal->waiters, out);
+    tk_visit_object(out, "signal", handle.slot, NULL);
+    tk_visit_field(out, "generation", handle.generation);
+    tk_visit_field(out, "owner",
+                   tk_visit_task_id(world, tk_resource_owner(world, &signal->resource)));
+    tk_visit_waiters(world, signal->waiters, out);
 }
 
-void tk_describe(const tk_world *world, tk_describer *out) {
+void tk_visit_world(const tk_world *world, tk_state_visitor *out) {
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
         describe_task(world, task, out);
     }
@@ -171,14 +175,14 @@ void tk_describe(const tk_world *world, tk_describer *out) {
     }
     for (size_t i = 0; i < TK_LAYER_COUNT; i++) {
         const tk_layer *layer = world->live.layers[i].hooks;
-        if (layer && layer->describe) {
-            layer->describe(world, out);
+        if (layer && layer->visit) {
+            layer->visit(world, out);
         }
     }
     describe_header(world, out);
-    tk_describe_object(out, "game", 0, NULL);
-    tk_describe_field(out, "values given to tk_hash_note", world->live.notes);
+    tk_visit_object(out, "game", 0, NULL);
+    tk_visit_field(out, "values given to tk_hash_note", world->live.notes);
     if (world->hash_state) {
-        tk_describe_field(out, "hash_state", world->hash_state(world->state, 0));
+        tk_visit_field(out, "hash_state", world->hash_state(world->state, 0));
     }
 }

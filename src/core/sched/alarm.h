@@ -11,11 +11,11 @@ typedef void tk_alarm_fn(tk_world *world, tk_alarm *alarm);
 /* Arm its node with tk_arm, and cancel it with tk_unschedule. It rings on the host's stack. */
 struct tk_alarm {
     tk_node node;
-    tk_alarm_fn *ring;
+    tk_alarm_fn *fire;
 };
 
-static inline void tk_alarm_init(tk_alarm *alarm, tk_alarm_fn *ring, tk_ref group, int priority) {
-    *alarm = (tk_alarm){{.priority = priority, .group = group, .kind = TK_NODE_ALARM}, ring};
+static inline void tk_alarm_init(tk_alarm *alarm, tk_alarm_fn *fire, tk_ref group, int priority) {
+    *alarm = (tk_alarm){{.priority = priority, .group = group, .kind = TK_NODE_ALARM}, fire};
 }
 
 #endif

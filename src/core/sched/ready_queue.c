@@ -11,7 +11,7 @@ void tk_ready_insert_level(tk_world *world, tk_node *node) {
     }
     node->next_level = below;
     if (!above) {
-        tk_ring_prepend(world, &world->live.ready, &node->record.link);
+        tk_list_prepend(world, &world->live.ready, &node->record.link);
         return;
     }
     if (above->priority != node->priority) {
@@ -19,14 +19,14 @@ void tk_ready_insert_level(tk_world *world, tk_node *node) {
     }
     if (below) {
         tk_node *after = tk_at(world, below);
-        tk_ring_insert_before(world, &after->record.link, &node->record.link);
+        tk_list_insert_before(world, &after->record.link, &node->record.link);
     } else {
-        tk_ring_append(world, &world->live.ready, &node->record.link);
+        tk_list_append(world, &world->live.ready, &node->record.link);
     }
 }
 
 void tk_ready_remove(tk_world *world, tk_node *node) {
-    tk_link *prev = tk_ring_prev(world, &node->record.link);
+    tk_link *prev = tk_list_prev(world, &node->record.link);
     if (!prev) {
         (void)tk_ready_pop(world);
         return;
@@ -44,7 +44,7 @@ void tk_ready_remove(tk_world *world, tk_node *node) {
             above->next_level = node->next_level;
         }
     }
-    tk_ring_remove(world, &node->record.link);
+    tk_list_remove(world, &node->record.link);
 }
 
 /* Nodes of one priority need no sorting, so they can stay linked as they are. */
@@ -65,9 +65,9 @@ static bool adopt_whole_ring(tk_world *world, tk_ref first) {
     return true;
 }
 
-void tk_ready_push_all(tk_world *world, tk_ring *ring) {
-    tk_ref first = *ring;
-    *ring = 0;
+void tk_ready_push_all(tk_world *world, tk_list *list) {
+    tk_ref first = *list;
+    *list = 0;
     if (!TK_BARE_METAL && first && !world->live.ready && adopt_whole_ring(world, first)) {
         return;
     }

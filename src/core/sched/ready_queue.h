@@ -7,11 +7,11 @@
 void tk_ready_insert_level(tk_world *world, tk_node *node);
 
 static inline void tk_ready_push(tk_world *world, tk_node *node) {
-    tk_link *last = tk_ring_last(world, world->live.ready);
+    tk_link *last = tk_list_last(world, world->live.ready);
     node->flags |= TK_NODE_QUEUED;
     if (TK_LIKELY(!last || tk_node_of_link(last)->priority == node->priority)) {
         node->next_level = 0;
-        tk_ring_append(world, &world->live.ready, &node->record.link);
+        tk_list_append(world, &world->live.ready, &node->record.link);
     } else {
         tk_ready_insert_level(world, node);
     }
@@ -24,7 +24,7 @@ static inline tk_node *tk_ready_pop(tk_world *world) {
     if (TK_LIKELY(next->priority == node->priority)) {
         next->next_level = node->next_level;
     }
-    tk_ring_remove(world, &node->record.link);
+    tk_list_remove(world, &node->record.link);
     return node;
 }
 
@@ -35,12 +35,12 @@ static inline void tk_unschedule(tk_world *world, tk_node *node) {
     if (node->record.link.home == tk_ref_of(world, &world->live.ready)) {
         tk_ready_remove(world, node);
     } else {
-        tk_ring_leave(world, &node->record.link);
+        tk_list_leave(world, &node->record.link);
     }
     tk_clear_flags(node, TK_NODE_QUEUED);
 }
 
 /* Queues every node of a ring, in order. */
-void tk_ready_push_all(tk_world *world, tk_ring *ring);
+void tk_ready_push_all(tk_world *world, tk_list *list);
 
 #endif

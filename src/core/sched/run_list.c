@@ -17,106 +17,106 @@ static bool runs_before(const tk_task_record *a, const tk_task_record *b) {
 
 /* Seats shift without their tasks being told. When one is looked for in vain, all are told,
  * unless there are so few that a plain search is quicker. */
-static tk_turn *seat_of(tk_world *world, const tk_task_record *task) {
+static tk_run_slot *seat_of(tk_world *world, const tk_task_record *task) {
     tk_ref ref = tk_ref_of(world, task);
-    tk_ref count = world->live.turn_count;
-    if (world->turn->task == ref) {
-        return world->turn;
+    tk_ref count = world->live.run_count;
+    if (world->running->task == ref) {
+        return world->running;
     }
     if (TK_SMALL) {
-        tk_turn *seat = world->turns;
+        tk_run_slot *seat = world->run_list;
         while (seat->task != ref) {
             seat++;
         }
         return seat;
     }
-    if (task->wait.next >= count || world->turns[task->wait.next].task != ref) {
+    if (task->wait.next >= count || world->run_list[task->wait.next].task != ref) {
         for (tk_ref place = 0; place < count; place++) {
-            if (world->turns[place].task) {
-                ((tk_task_record *)tk_at(world, world->turns[place].task))->wait.next = place;
+            if (world->run_list[place].task) {
+                ((tk_task_record *)tk_at(world, world->run_list[place].task))->wait.next = place;
             }
         }
     }
-    return &world->turns[task->wait.next];
+    return &world->run_list[task->wait.next];
 }
 
-static void vacate(tk_world *world, tk_turn *seat, tk_task_record *task) {
-    tk_ref place = (tk_ref)(seat - world->turns);
-    if (seat == world->turn) {
-        world->left_turn = seat;
+static void vacate(tk_world *world, tk_run_slot *seat, tk_task_record *task) {
+    tk_ref place = (tk_ref)(seat - world->run_list);
+    if (seat == world->running) {
+        world->left_slot = seat;
         world->solo[0].task = seat->task;
-        world->turn = world->solo;
+        world->running = world->solo;
     }
     if (tk_has_stack(task)) {
         task->sp = seat->sp;
     }
-    *seat = (tk_turn){0};
-    tk_clear_flags(&task->node, TK_TASK_SEATED);
+    *seat = (tk_run_slot){0};
+    tk_clear_flags(&task->node, TK_TASK_IN_RUN_LIST);
     if (place < world->live.first_gap) {
         world->live.first_gap = place;
     }
 }
 
-void tk_unseat(tk_world *world, tk_task_record *task) {
+void tk_run_list_remove(tk_world *world, tk_task_record *task) {
     vacate(world, seat_of(world, task), task);
 }
 
-void tk_hold_stopped_turns(tk_world *world) {
-    tk_turn *end = world->turns + world->live.turn_count;
-    for (tk_turn *seat = world->turns; seat < end; seat++) {
+void tk_run_list_hold_stopped(tk_world *world) {
+    tk_run_slot *end = world->run_list + world->live.run_count;
+    for (tk_run_slot *seat = world->run_list; seat < end; seat++) {
         tk_task_record *task = tk_at(world, seat->task);
         if (seat->task && !tk_group_of(world, &task->node)->running) {
-            bool running = seat == world->turn;
+            bool running = seat == world->running;
             vacate(world, seat, task);
             if (!running) {
-                tk_ring_append(world, &tk_group_of(world, &task->node)->held_turns, &task->wait);
+                tk_list_append(world, &tk_group_of(world, &task->node)->held_runners, &task->wait);
             }
         }
     }
 }
 
 static void close_gaps(tk_world *world) {
-    tk_turn *end = world->turns + world->live.turn_count;
-    tk_turn *kept = world->turns + world->live.first_gap;
+    tk_run_slot *end = world->run_list + world->live.run_count;
+    tk_run_slot *kept = world->run_list + world->live.first_gap;
     tk_ref count = world->live.first_gap;
-    for (const tk_turn *seat = kept; seat < end; seat++) {
+    for (const tk_run_slot *seat = kept; seat < end; seat++) {
         if (seat->task) {
             *kept++ = *seat;
             count++;
         }
     }
-    world->live.turn_count = count;
+    world->live.run_count = count;
 }
 
 /* Takes the first arrival. Null if its group is not running, which then holds it. */
 static tk_task_record *take_arrival(tk_world *world) {
-    tk_link *link = tk_at(world, world->live.arrivals);
+    tk_link *link = tk_at(world, world->live.pending_joins);
     tk_task_record *task = TK_CONTAINER(link, tk_task_record, wait);
     tk_group_record *group = tk_group_of(world, &task->node);
-    tk_ring_remove(world, link);
+    tk_list_remove(world, link);
     if (!group->running) {
-        tk_ring_append(world, &group->held_turns, link);
+        tk_list_append(world, &group->held_runners, link);
         return NULL;
     }
     return task;
 }
 
-static void take_seat(tk_world *world, tk_task_record *task, tk_turn *seat, size_t place) {
-    *seat = (tk_turn){tk_has_stack(task) ? task->sp : NULL, tk_ref_of(world, task)};
-    task->node.flags |= TK_TASK_SEATED;
+static void take_seat(tk_world *world, tk_task_record *task, tk_run_slot *seat, size_t place) {
+    *seat = (tk_run_slot){tk_has_stack(task) ? task->sp : NULL, tk_ref_of(world, task)};
+    task->node.flags |= TK_TASK_IN_RUN_LIST;
     task->wait.next = (tk_ref)place;
 }
 
 #if TK_SMALL
 /* With so few tasks, plain insertion is quicker than sorting, and much smaller. */
 static void seat_arrivals(tk_world *world) {
-    while (world->live.arrivals) {
+    while (world->live.pending_joins) {
         tk_task_record *task = take_arrival(world);
         if (!task) {
             continue;
         }
-        size_t place = world->live.turn_count++;
-        tk_turn *seat = world->turns + place;
+        size_t place = world->live.run_count++;
+        tk_run_slot *seat = world->run_list + place;
         for (; place && runs_before(task, tk_at(world, seat[-1].task)); place--, seat--) {
             *seat = seat[-1];
         }
@@ -141,9 +141,9 @@ static tk_ref merge_lists(tk_world *world, tk_ref a, tk_ref b) {
 /* Takes arrivals for as long as they come in order, which is usually all of them. */
 static tk_ref take_ordered_run(tk_world *world, tk_ref *count) {
     tk_ref run = 0;
-    while (world->live.arrivals) {
+    while (world->live.pending_joins) {
         tk_task_record *task =
-            TK_CONTAINER(tk_at(world, world->live.arrivals), tk_task_record, wait);
+            TK_CONTAINER(tk_at(world, world->live.pending_joins), tk_task_record, wait);
         if (run && runs_before(task, tk_at(world, run))) {
             break;
         }
@@ -159,7 +159,7 @@ static tk_ref take_ordered_run(tk_world *world, tk_ref *count) {
 static tk_ref sort_arrivals(tk_world *world, tk_ref *count) {
     tk_ref lists[SORT_RUNS]; /* lists[i] is empty, or 2^i runs merged */
     size_t depth = 0;
-    while (world->live.arrivals) {
+    while (world->live.pending_joins) {
         tk_ref list = take_ordered_run(world, count);
         size_t i = 0;
         for (; i < depth && lists[i]; i++) {
@@ -184,7 +184,7 @@ static size_t place_for(const tk_world *world, const tk_task_record *task, size_
     for (size_t reach = 1; low < high; reach *= 2) {
         size_t half = (high - low + 1) / 2;
         size_t probe = high - (reach < half ? reach : half);
-        if (runs_before(tk_at(world, world->turns[probe].task), task)) {
+        if (runs_before(tk_at(world, world->run_list[probe].task), task)) {
             low = probe + 1;
         } else {
             high = probe;
@@ -195,11 +195,11 @@ static size_t place_for(const tk_world *world, const tk_task_record *task, size_
 }
 
 static void seat_arrivals(tk_world *world) {
-    tk_turn *turns = world->turns;
+    tk_run_slot *turns = world->run_list;
     tk_ref unseated = 0;
     tk_ref ref = sort_arrivals(world, &unseated);
-    size_t unmoved = world->live.turn_count;
-    world->live.turn_count = (tk_ref)(unmoved + unseated);
+    size_t unmoved = world->live.run_count;
+    world->live.run_count = (tk_ref)(unmoved + unseated);
     while (ref) {
         tk_task_record *task = tk_at(world, ref);
         size_t place = place_for(world, task, unmoved);
@@ -214,21 +214,21 @@ static void seat_arrivals(tk_world *world) {
 }
 #endif
 
-void tk_run_turns(tk_world *world) {
-    if (world->live.first_gap < world->live.turn_count) {
+void tk_run_list_run(tk_world *world) {
+    if (world->live.first_gap < world->live.run_count) {
         close_gaps(world);
     }
-    if (world->live.arrivals) {
+    if (world->live.pending_joins) {
         seat_arrivals(world);
     }
     world->live.first_gap = TK_MAX_REF;
-    tk_turn *end = world->turns + world->live.turn_count;
-    *end = (tk_turn){0}; /* stops the chain */
-    for (tk_turn *seat = world->turns; seat < end; seat++) {
+    tk_run_slot *end = world->run_list + world->live.run_count;
+    *end = (tk_run_slot){0}; /* stops the chain */
+    for (tk_run_slot *seat = world->run_list; seat < end; seat++) {
         if (!seat->task) {
             continue;
         }
-        world->turn = seat;
+        world->running = seat;
         if (TK_PROFILED(world)) {
             tk_profile_run(world, tk_at(world, seat->task), seat->sp);
         } else if (seat->sp) {
@@ -238,10 +238,10 @@ void tk_run_turns(tk_world *world) {
             if (task->self->alert) {
                 (void)tk_private_next_alerted(task->self);
             }
-            TK_OPTIONAL(world, tk_machine_resume)(world, task);
+            TK_OPTIONAL(world, tk_stackless_resume)(world, task);
         }
-        seat = world->turn == world->solo ? world->left_turn : world->turn;
+        seat = world->running == world->solo ? world->left_slot : world->running;
     }
-    world->turn = world->solo;
+    world->running = world->solo;
     world->solo[0].task = 0;
 }

@@ -5,19 +5,19 @@
 #include "core/task/task.h"
 
 /* Takes a seated task out of the array. */
-void tk_unseat(tk_world *world, tk_task_record *task);
+void tk_run_list_remove(tk_world *world, tk_task_record *task);
 
 /* The running task does this before anything but tk_next suspends it. */
-static inline void tk_leave_turn(tk_world *world, tk_task_record *task) {
-    if (task->node.flags & TK_TASK_SEATED) {
-        tk_unseat(world, task);
+static inline void tk_run_list_leave(tk_world *world, tk_task_record *task) {
+    if (task->node.flags & TK_TASK_IN_RUN_LIST) {
+        tk_run_list_remove(world, task);
     }
 }
 
 /* Moves the seated tasks of groups that have stopped running to those groups. */
-void tk_hold_stopped_turns(tk_world *world);
+void tk_run_list_hold_stopped(tk_world *world);
 
 /* Seats the arrivals, and runs the chain. */
-void tk_run_turns(tk_world *world);
+void tk_run_list_run(tk_world *world);
 
 #endif

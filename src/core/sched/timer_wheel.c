@@ -7,7 +7,7 @@ void tk_arm(tk_world *world, tk_node *node, uint32_t jiffies) {
 /* Only the highest digit that changed can have a slot with anything in it. */
 void tk_wheel_cascade(tk_world *world, tk_group_record *group) {
     tk_time now = group->now;
-    tk_ring *slot = tk_wheel_slot(group, now, now ^ (now - 1));
+    tk_list *slot = tk_wheel_slot(group, now, now ^ (now - 1));
     tk_ref first = *slot;
     if (!first) {
         return;
@@ -26,17 +26,17 @@ void tk_wheel_cascade(tk_world *world, tk_group_record *group) {
         }
         ref = link->next;
         TK_PREFETCH(tk_at(world, ref));
-        tk_ring_append(world, tk_wheel_slot(group, node->due, node->due ^ now), link);
+        tk_list_append(world, tk_wheel_slot(group, node->due, node->due ^ now), link);
     } while (ref != first);
 }
 
 /* Two levels look far enough ahead that the cost of looking again does not matter. */
 uint32_t tk_wheel_ticks_to_work(const tk_group_record *group, uint32_t most) {
-    const tk_ring *level = group->wheel;
+    const tk_list *level = group->wheel;
     tk_time digits = group->now;
     uint32_t ticks = 1;
     for (uint32_t span = 1; span <= TK_WHEEL_SLOTS; span <<= TK_WHEEL_BITS) {
-        const tk_ring *slot = level + (digits & (TK_WHEEL_SLOTS - 1));
+        const tk_list *slot = level + (digits & (TK_WHEEL_SLOTS - 1));
         for (level += TK_WHEEL_SLOTS; ++slot < level && ticks < most; ticks += span) {
             if (*slot) {
                 return ticks;
@@ -47,17 +47,17 @@ uint32_t tk_wheel_ticks_to_work(const tk_group_record *group, uint32_t most) {
     return ticks < most ? ticks : most;
 }
 
-static uint32_t armings_since(const tk_world *world, tk_ring slot) {
+static uint32_t armings_since(const tk_world *world, tk_list slot) {
     return world->live.armings - tk_node_of_link(tk_at(world, slot))->order;
 }
 
 void tk_wheel_release(tk_world *world, tk_ref chain) {
     for (;;) {
-        tk_ring *oldest = NULL;
+        tk_list *oldest = NULL;
         bool contested = false;
         for (tk_ref ref = chain; ref;) {
             tk_group_record *group = tk_at(world, ref);
-            tk_ring *slot = tk_wheel_due(group);
+            tk_list *slot = tk_wheel_due(group);
             if (*slot) {
                 contested = oldest != NULL;
                 if (!oldest || armings_since(world, *slot) > armings_since(world, *oldest)) {
@@ -73,7 +73,7 @@ void tk_wheel_release(tk_world *world, tk_ref chain) {
             return;
         }
         tk_link *link = tk_at(world, *oldest);
-        tk_ring_remove(world, link);
+        tk_list_remove(world, link);
         tk_ready_push(world, tk_node_of_link(link));
     }
 }

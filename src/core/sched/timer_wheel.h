@@ -7,8 +7,8 @@
 /* A node's level is the highest digit in which its due time differs from now. So its slot depends
  * on nothing but those two, nodes that are due together share a slot all the way down, and they
  * stay in the order in which they were armed. */
-static inline tk_ring *tk_wheel_slot(tk_group_record *group, tk_time due, uint32_t difference) {
-    tk_ring *level = group->wheel;
+static inline tk_list *tk_wheel_slot(tk_group_record *group, tk_time due, uint32_t difference) {
+    tk_list *level = group->wheel;
     if (!TK_BARE_METAL && TK_LIKELY(difference < 1U << 3 * TK_WHEEL_BITS)) {
         /* Without a branch, as the level of one arming says little about the next. */
         uint32_t depth = (uint32_t)(difference >= TK_WHEEL_SLOTS) +
@@ -29,10 +29,10 @@ static inline bool tk_is_due(const tk_group_record *group, tk_time due) {
 
 /* For an idle node of this group, and a time that is still to come. */
 TK_HOT void tk_wheel_insert(tk_world *world, tk_group_record *group, tk_node *node, tk_time due) {
-    tk_ring *slot = tk_wheel_slot(group, due, due ^ group->now);
+    tk_list *slot = tk_wheel_slot(group, due, due ^ group->now);
     node->due = due;
     node->order = world->live.armings++;
-    tk_ring_append(world, slot, &node->record.link);
+    tk_list_append(world, slot, &node->record.link);
 }
 
 /* Schedules an idle node for a time on its group's clock. If that has come, it is made ready. */
@@ -49,7 +49,7 @@ TK_HOT void tk_arm_at(tk_world *world, tk_node *node, tk_time due) {
 void tk_arm(tk_world *world, tk_node *node, uint32_t jiffies);
 
 /* The slot that holds what is due at the group's present time. */
-static inline tk_ring *tk_wheel_due(tk_group_record *group) {
+static inline tk_list *tk_wheel_due(tk_group_record *group) {
     return &group->wheel[group->now & (TK_WHEEL_SLOTS - 1)];
 }
 

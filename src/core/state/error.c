@@ -13,10 +13,10 @@ typedef struct refusal {
 static void deliver(tk_world *world, refusal *refused) {
     char message[TK_MESSAGE_SIZE];
     tk_format_list(message, sizeof message, refused->format, &refused->arguments);
-    if (world && world->catcher.hear) {
-        tk_catcher catcher = world->catcher;
-        world->catcher.hear = NULL;
-        catcher.hear(catcher.data, message);
+    if (world && world->interceptor.intercept) {
+        tk_error_interceptor interceptor = world->interceptor;
+        world->interceptor.intercept = NULL;
+        interceptor.intercept(interceptor.data, message);
     } else if (refused->on_error) {
         refused->on_error(world, refused->status, message);
     } else {
@@ -29,7 +29,7 @@ static void deliver_on_host(tk_world *world, void *argument) {
     /* A refusal inside on_error is only logged, or the two could call each other for ever. */
     bool nested = world->reporting;
     refused->on_error = nested ? NULL : world->on_error;
-    world->reporting = nested || !world->catcher.hear; /* a catcher may pass it on */
+    world->reporting = nested || !world->interceptor.intercept; /* a catcher may pass it on */
     deliver(world, refused);
     world->reporting = nested;
 }
@@ -37,7 +37,7 @@ static void deliver_on_host(tk_world *world, void *argument) {
 tk_status tk_refuse(const tk_world *world, tk_status status, const char *format, ...) {
     refusal refused = {.status = status, .format = format};
     va_start(refused.arguments, format);
-    tk_on_host(tk_at(world, 0), deliver_on_host, &refused);
+    tk_on_host_stack(tk_at(world, 0), deliver_on_host, &refused);
     va_end(refused.arguments);
     return status;
 }

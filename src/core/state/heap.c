@@ -41,14 +41,14 @@ static void add_free(tk_world *world, heap_tag *tag, size_t size) {
     unsigned bin = bin_of(size);
     tag->size = (tk_ref)size;
     tag_after(tag, size)->size_before = (tk_ref)size;
-    tk_ring_prepend(world, &heap->bins[bin], link_of_tag(tag));
+    tk_list_prepend(world, &heap->bins[bin], link_of_tag(tag));
     heap->occupied |= (uint32_t)1 << bin;
 }
 
 static void remove_free(tk_world *world, heap_tag *tag) {
     tk_heap *heap = &world->live.heap;
     unsigned bin = bin_of(tag->size);
-    tk_ring_remove(world, link_of_tag(tag));
+    tk_list_remove(world, link_of_tag(tag));
     if (!heap->bins[bin]) {
         heap->occupied &= ~((uint32_t)1 << bin);
     }

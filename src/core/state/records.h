@@ -4,8 +4,8 @@
 
 #include "core/base/pool.h"
 
-typedef struct tk_describer tk_describer;
-typedef struct tk_machine tk_machine;
+typedef struct tk_state_visitor tk_state_visitor;
+typedef struct tk_stackless_type tk_stackless_type;
 
 typedef enum tk_node_kind {
     TK_NODE_TASK,
@@ -18,14 +18,14 @@ typedef enum tk_node_kind {
 enum tk_node_flag {
     TK_NODE_QUEUED = 1 << 0, /* in the ready queue, or held back from it by a paused group */
 
-    TK_TASK_SEATED = 1 << 1, /* has a place in the turn array */
+    TK_TASK_IN_RUN_LIST = 1 << 1, /* has a place in the turn array */
     TK_TASK_JOINABLE = 1 << 2,
     TK_TASK_MEMBER = 1 << 3, /* of its parent's tk_all or tk_race */
     TK_TASK_STACKLESS = 1 << 4,
 
     TK_TIMER_PAUSED = 1 << 1,
     TK_TIMER_BATCHED = 1 << 2,     /* once_per_step */
-    TK_TIMER_RIPE = 1 << 3,        /* batched, and the frame's last jiffy has passed */
+    TK_TIMER_BATCH_READY = 1 << 3, /* batched, and the frame's last jiffy has passed */
     TK_TIMER_CATCHING_UP = 1 << 4, /* due again in the jiffy in which it fired */
     TK_TIMER_OWNED = 1 << 5,
 
@@ -51,22 +51,24 @@ typedef struct tk_node {
 } tk_node;
 
 /* Ties something to a task, so that it is released when the task ends. */
-typedef struct tk_tie tk_tie;
-typedef struct tk_tie_kind {
+typedef struct tk_resource tk_resource;
+typedef struct tk_resource_kind {
     const char *name;
-    void (*release)(tk_world *world, tk_tie *tie); /* on the host's stack, already untied */
-    void (*describe)(const tk_world *world, const tk_tie *tie, tk_describer *out); /* may be null */
-} tk_tie_kind;
+    void (*release)(tk_world *world,
+                    tk_resource *resource); /* on the host's stack, already untied */
+    void (*visit)(const tk_world *world, const tk_resource *resource,
+                  tk_state_visitor *out); /* may be null */
+} tk_resource_kind;
 
-struct tk_tie {
+struct tk_resource {
     tk_link link;
-    const tk_tie_kind *kind;
+    const tk_resource_kind *kind;
 };
 
 /* A duration of whole + part / den jiffies, ready to be added up without dividing. */
-typedef struct tk_stride {
+typedef struct tk_period {
     uint32_t whole, part, den;
-} tk_stride;
+} tk_period;
 
 typedef struct tk_job_record {
     tk_node node;
@@ -76,25 +78,26 @@ typedef struct tk_job_record {
 
 /* What only some timers need. Where there is a cache these lie in an array of their own, so that a
  * timer's record is one line. */
-typedef struct tk_timer_annex {
-    tk_tie tie;     /* set if it is TK_TIMER_OWNED */
-    uint32_t slack; /* set if it repeats: how far `due` is past the exact time, over period.den */
-} tk_timer_annex;
+typedef struct tk_timer_extra {
+    tk_resource resource; /* set if it is TK_TIMER_OWNED */
+    uint32_t
+        remainder; /* set if it repeats: how far `due` is past the exact time, over period.den */
+} tk_timer_extra;
 
 typedef struct tk_timer_record {
     tk_node node;     /* while paused, `due` is the time left */
-    tk_stride period; /* den is zero for a one-shot */
+    tk_period period; /* den is zero for a one-shot */
     tk_handler *handler;
     intptr_t data;
 #if TK_BARE_METAL
-    tk_timer_annex annex;
+    tk_timer_extra extra;
 #endif
 } tk_timer_record;
 
 typedef struct tk_signal_record {
     tk_record record;
-    tk_ring waiters;
-    tk_tie tie;
+    tk_list waiters;
+    tk_resource resource;
 } tk_signal_record;
 
 #define TK_WHEEL_BITS (TK_BARE_METAL ? 4 : 6)
@@ -113,10 +116,10 @@ typedef struct tk_group_record {
     bool running;  /* neither paused nor under a pushed scene */
     bool built_in; /* a scene's own, or the persistent one */
     bool ending;
-    tk_ring held;       /* nodes that became ready while it was not running */
-    tk_ring held_turns; /* tasks in tk_next, likewise */
-    tk_ref next_due;    /* chains the groups that have something due in one jiffy */
-    tk_ring wheel[TK_WHEEL_LEVELS * TK_WHEEL_SLOTS];
+    tk_list held;         /* nodes that became ready while it was not running */
+    tk_list held_runners; /* tasks in tk_next, likewise */
+    tk_ref next_due;      /* chains the groups that have something due in one jiffy */
+    tk_list wheel[TK_WHEEL_LEVELS * TK_WHEEL_SLOTS];
 } tk_group_record;
 
 typedef struct tk_scene_record {
@@ -152,12 +155,12 @@ typedef struct tk_task_record {
     tk_node node;   /* once ended, `due` is the abort code and `order` the outcome */
     tk_link wait;   /* among waiters; while seated, `next` is its last known place */
     tk_link family; /* among its parent's children, oldest first */
-    tk_ring children, joiners;
-    tk_ring ties; /* released from the back, where the deferred handlers are */
+    tk_list children, joiners;
+    tk_list resources; /* released from the back, where the deferred handlers are */
     tk_age age;
     union {
         void *sp; /* unless seated, when its turn holds it */
-        const tk_machine *machine;
+        const tk_stackless_type *stackless;
     };
     tk_self *self;
 } tk_task_record;
@@ -187,7 +190,7 @@ struct tk_self {
     };
     union {
         struct {
-            uint32_t slack, slack_den; /* how far the last sleep was rounded up */
+            uint32_t remainder, remainder_den; /* how far the last sleep was rounded up */
         };
         uint32_t members; /* still alive, in tk_all or tk_race */
     };
@@ -195,10 +198,10 @@ struct tk_self {
 
 /* The state of a stackless task is a copy of its def's args, or else args_size zeroes. It runs on
  * the host's stack. During `start`, self->value is the def's pointer. */
-struct tk_machine {
+struct tk_stackless_type {
     /* Runs it until it has begun a wait (true) or returned (false). After a wait it reads the
      * result with tk_wait_close. Any call that can kill a task may kill this one: see
-     * tk_machine_stopped. */
+     * tk_stackless_stopped. */
     bool (*resume)(tk_self *self, void *state);
     const char *(*name)(const tk_world *world, const void *state);
     void (*start)(tk_self *self,
@@ -206,19 +209,20 @@ struct tk_machine {
     /* When it has ended as a member, before its parent's deferred handlers; may be null. */
     void (*cancel)(tk_world *world, void *state);
     void (*release)(tk_world *world, void *state); /* after its deferred handlers; may be null */
-    void (*describe)(const tk_world *world, const void *state, tk_describer *out); /* may be null */
+    void (*visit)(const tk_world *world, const void *state,
+                  tk_state_visitor *out); /* may be null */
 #if TK_DEBUG_TOOLS
     /* Sets the place at which it waits. May be null. */
     void (*locate)(const tk_world *world, const void *state, tk_task_info *info);
 #endif
 };
 
-typedef tk_private_turn tk_turn;
+typedef tk_private_run_slot tk_run_slot;
 
-_Static_assert(sizeof(tk_task_record) + sizeof(tk_turn) <= (TK_SMALL ? 64 : 128),
+_Static_assert(sizeof(tk_task_record) + sizeof(tk_run_slot) <= (TK_SMALL ? 64 : 128),
                "a task's cost beside its stack");
 #ifdef TK_PRIVATE_SWITCH
-_Static_assert(offsetof(tk_self, world) == offsetof(tk_private_self, turn) &&
+_Static_assert(offsetof(tk_self, world) == offsetof(tk_private_self, running) &&
                    offsetof(tk_self, canary) == offsetof(tk_private_self, canary) &&
                    offsetof(tk_self, alert) == offsetof(tk_private_self, alert),
                "the inline tk_next reads these");

@@ -23,7 +23,7 @@ typedef enum tk_pool_id {
 typedef struct tk_layer {
     void (*step)(tk_world *world);  /* after the tasks' turns */
     void (*sweep)(tk_world *world); /* ends what it has in groups that are ending */
-    void (*describe)(const tk_world *world, tk_describer *out);
+    void (*visit)(const tk_world *world, tk_state_visitor *out);
     /* The VM's alone, and called on any stack: frees slots until there are this many, if it can. */
     void (*free_task_slots)(tk_world *world, size_t count);
     /* The stage's alone, and called on any stack, after groups have stopped or started. */
@@ -56,7 +56,7 @@ typedef struct tk_heap {
     tk_ref used;
     tk_ref game_blocks; /* from tk_alloc, which a save must account for */
     uint32_t occupied;  /* a bit for each bin that is not empty */
-    tk_ring bins[TK_HEAP_BINS];
+    tk_list bins[TK_HEAP_BINS];
 } tk_heap;
 
 typedef struct tk_fiber tk_fiber;
@@ -75,15 +75,15 @@ typedef struct tk_live {
 
     tk_age spawns;
 
-    tk_ring ready;
-    tk_ring batched; /* once_per_step timers that are due */
-    tk_ring groups;
+    tk_list ready;
+    tk_list batched; /* once_per_step timers that are due */
+    tk_list groups;
     tk_ref persistent_group;
     tk_ref numbered_timers;
 
-    tk_ring newcomers; /* tasks that came to tk_next in this step */
-    tk_ring arrivals;  /* and in earlier ones, but have no seat yet */
-    tk_ref turn_count;
+    tk_list joined_this_step; /* tasks that came to tk_next in this step */
+    tk_list pending_joins;    /* and in earlier ones, but have no seat yet */
+    tk_ref run_count;
     tk_ref first_gap; /* no turn before this one has been vacated */
 
     uint8_t scene_depth, request_count;
@@ -129,7 +129,7 @@ typedef struct tk_stack_arena {
     bool painted;
 } tk_stack_arena;
 
-typedef void tk_errand_fn(tk_world *world, void *argument);
+typedef void tk_host_stack_fn(tk_world *world, void *argument);
 
 /* The group that code outside any task is working for. It may end meanwhile. */
 typedef struct tk_context {
@@ -148,25 +148,26 @@ struct tk_observer {
 };
 
 /* While set, it hears of the next refusal in place of on_error. */
-typedef struct tk_catcher {
-    void (*hear)(void *data, const char *message);
+typedef struct tk_error_interceptor {
+    void (*intercept)(void *data, const char *message);
     void *data;
-} tk_catcher;
+} tk_error_interceptor;
 
 /* Parts of the step that only one feature needs. On bare metal the step calls them through this
  * table, which the feature fills when it is first used, so a game without it does not link them. */
 typedef struct tk_optional {
     void (*tk_drop_shown_effects)(tk_world *world);
-    void (*tk_gather_member_ended)(tk_world *world, tk_task_record *member);
-    void (*tk_gather_time_out)(tk_world *world, tk_task_record *task);
+    void (*tk_wait_group_member_ended)(tk_world *world, tk_task_record *member);
+    void (*tk_wait_group_time_out)(tk_world *world, tk_task_record *task);
     void (*tk_interrupts_deliver)(tk_world *world);
-    void (*tk_machine_release)(tk_world *world, const tk_machine *machine, tk_self *self);
-    void (*tk_machine_resume)(tk_world *world, tk_task_record *task);
+    void (*tk_stackless_release)(tk_world *world, const tk_stackless_type *stackless,
+                                 tk_self *self);
+    void (*tk_stackless_resume)(tk_world *world, tk_task_record *task);
     bool (*tk_run_jiffy_at_speeds)(tk_world *world);
     bool (*tk_settle_scenes)(tk_world *world, bool start_tasks);
     void (*tk_sweep_groups)(tk_world *world);
     void (*tk_time_limit_expire)(tk_world *world, tk_node *node);
-    void (*tk_timers_ripen)(tk_world *world);
+    void (*tk_timers_queue_batch)(tk_world *world);
 } tk_optional;
 
 #if TK_BARE_METAL
@@ -184,22 +185,22 @@ typedef struct tk_profiler_slot {
 
 struct tk_world {
     /* Who is running: a place in the turn array, or `solo`. The inline tk_next reads it. */
-    tk_turn *turn;
-    tk_turn solo[2]; /* the second stays empty, which keeps tk_next off its fast path */
+    tk_run_slot *running;
+    tk_run_slot solo[2]; /* the second stays empty, which keeps tk_next off its fast path */
 
     /* Meaningful only inside a call. */
-    tk_turn *left_turn; /* where the chain goes on after a task has left its seat */
+    tk_run_slot *left_slot; /* where the chain goes on after a task has left its seat */
     void *host_sp;
-    tk_errand_fn *errand;
-    void *errand_argument;
-    tk_self *running_machine;
+    tk_host_stack_fn *host_stack_fn;
+    void *host_stack_argument;
+    tk_self *running_stackless;
     tk_context context;
-    tk_catcher catcher;
-    tk_ring dying, cleaned;
+    tk_error_interceptor interceptor;
+    tk_list dying, cleaned;
     tk_timer_record *firing;
     uint32_t firing_generation, firings;
     uint16_t busy; /* depth of steps and handlers */
-    bool reaping, groups_ending, reporting, scene_leaving, taking_turns;
+    bool cleaning_up, groups_ending, reporting, scene_leaving, in_run_list;
 #if TK_DEBUG_TOOLS
     uint8_t profiler_count; /* the host's, but read with the fields above */
 #endif
@@ -207,12 +208,12 @@ struct tk_world {
     tk_live live;
 
     /* Fixed at creation. */
-    tk_turn *turns;
+    tk_run_slot *run_list;
     tk_scene_record *scenes;
     void *state;
     size_t state_size;
     tk_duration frame;
-    tk_stride frame_stride;
+    tk_period frame_period;
     uint32_t max_runs;
     tk_ref max_timers, max_groups, max_effects;
     uint8_t max_scenes;
@@ -236,8 +237,8 @@ struct tk_world {
 #if TK_BARE_METAL
     tk_optional optional;
 #else
-    tk_timer_annex *timer_annexes; /* fixed, but what it points to rewinds */
-    size_t mapped_size;            /* zero if the host supplied the memory */
+    tk_timer_extra *timer_extras; /* fixed, but what it points to rewinds */
+    size_t mapped_size;           /* zero if the host supplied the memory */
 #endif
 #if TK_DEBUG_TOOLS
     tk_profiler_slot profilers[TK_MAX_PROFILERS];
@@ -292,7 +293,7 @@ static inline tk_scene_record *tk_top_scene(const tk_world *world) {
 
 /* Null in a handler and on the host. */
 static inline tk_task_record *tk_running_task(const tk_world *world) {
-    return world->turn->task ? tk_at(world, world->turn->task) : NULL;
+    return world->running->task ? tk_at(world, world->running->task) : NULL;
 }
 
 static inline void tk_clear_flags(tk_node *node, unsigned flags) {

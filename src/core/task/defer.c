@@ -4,13 +4,13 @@
 #include "fiber.h"
 #include "task.h"
 
-static void run_deferral(tk_world *world, tk_tie *tie) {
-    const tk_deferral *deferral = (const tk_deferral *)tie;
+static void run_deferral(tk_world *world, tk_resource *resource) {
+    const tk_deferral *deferral = (const tk_deferral *)resource;
     deferral->handler(world, deferral->data);
-    tk_heap_give(world, tie);
+    tk_heap_give(world, resource);
 }
 
-const tk_tie_kind tk_deferral_kind = {"deferred handler", run_deferral, NULL};
+const tk_resource_kind tk_deferral_kind = {"deferred handler", run_deferral, NULL};
 
 static tk_status add_deferral(tk_self *self, tk_handler *handler, size_t extra, const char *call,
                               tk_deferral **added) {
@@ -27,9 +27,9 @@ static tk_status add_deferral(tk_self *self, tk_handler *handler, size_t extra, 
     if (!deferral) {
         return TK_ERR_CAPACITY;
     }
-    deferral->tie.kind = &tk_deferral_kind;
+    deferral->resource.kind = &tk_deferral_kind;
     deferral->handler = handler;
-    tk_ring_append(world, &task->ties, &deferral->tie.link);
+    tk_list_append(world, &task->resources, &deferral->resource.link);
     *added = deferral;
     return TK_OK;
 }
@@ -60,38 +60,39 @@ void *tk_defer_copy(tk_self *self, tk_handler *handler, const void *bytes, size_
     return copy;
 }
 
-static tk_tie *untie_deferral(tk_self *self, tk_handler *handler, intptr_t data, const char *call) {
+static tk_resource *untie_deferral(tk_self *self, tk_handler *handler, intptr_t data,
+                                   const char *call) {
     tk_world *world = self->world;
     const tk_task_record *task = tk_require_running(self, call);
-    tk_link *link = task ? tk_ring_last(world, task->ties) : NULL;
-    for (; link; link = tk_ring_prev(world, link)) {
-        tk_tie *tie = TK_CONTAINER(link, tk_tie, link);
-        const tk_deferral *deferral = (const tk_deferral *)tie;
-        if (tie->kind == &tk_deferral_kind && deferral->handler == handler &&
+    tk_link *link = task ? tk_list_last(world, task->resources) : NULL;
+    for (; link; link = tk_list_prev(world, link)) {
+        tk_resource *resource = TK_CONTAINER(link, tk_resource, link);
+        const tk_deferral *deferral = (const tk_deferral *)resource;
+        if (resource->kind == &tk_deferral_kind && deferral->handler == handler &&
             deferral->data == data) {
-            tk_ring_remove(world, link);
-            return tie;
+            tk_list_remove(world, link);
+            return resource;
         }
     }
     return NULL;
 }
 
-static void run_early(tk_world *world, void *tie) {
-    run_deferral(world, tie);
+static void run_early(tk_world *world, void *resource) {
+    run_deferral(world, resource);
 }
 
 bool tk_defer_run(tk_self *self, tk_handler *handler, intptr_t data) {
-    tk_tie *tie = untie_deferral(self, handler, data, "tk_defer_run");
-    if (tie) {
-        tk_on_host(self->world, run_early, tie);
+    tk_resource *resource = untie_deferral(self, handler, data, "tk_defer_run");
+    if (resource) {
+        tk_on_host_stack(self->world, run_early, resource);
     }
-    return tie != NULL;
+    return resource != NULL;
 }
 
 bool tk_defer_cancel(tk_self *self, tk_handler *handler, intptr_t data) {
-    tk_tie *tie = untie_deferral(self, handler, data, "tk_defer_cancel");
-    if (tie) {
-        tk_heap_give(self->world, tie);
+    tk_resource *resource = untie_deferral(self, handler, data, "tk_defer_cancel");
+    if (resource) {
+        tk_heap_give(self->world, resource);
     }
-    return tie != NULL;
+    return resource != NULL;
 }

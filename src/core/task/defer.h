@@ -6,13 +6,13 @@
 
 /* For tk_defer_copy, the bytes follow at TK_DEFERRAL_SIZE. */
 typedef struct tk_deferral {
-    tk_tie tie;
+    tk_resource resource;
     tk_handler *handler;
     intptr_t data;
 } tk_deferral;
 
 #define TK_DEFERRAL_SIZE tk_round_up(sizeof(tk_deferral), TK_ALIGN)
 
-extern const tk_tie_kind tk_deferral_kind;
+extern const tk_resource_kind tk_deferral_kind;
 
 #endif

@@ -6,37 +6,37 @@
 #include "task_end.h"
 
 /* Returns whether the task is still alive. */
-static bool run_errand(tk_world *world, tk_task_record *task, tk_errand_fn *errand,
+static bool run_errand(tk_world *world, tk_task_record *task, tk_host_stack_fn *host_stack_fn,
                        void *argument) {
     uint32_t generation = task->node.record.generation;
     tk_context outer = tk_enter_group(world, task->node.group);
     world->solo[0].task = 0;
-    errand(world, argument);
+    host_stack_fn(world, argument);
     world->context = outer;
     bool alive = task->node.record.generation == generation && tk_is_alive(task);
     world->solo[0].task = alive ? tk_ref_of(world, task) : 0;
     return alive;
 }
 
-void tk_on_host(tk_world *world, tk_errand_fn *errand, void *argument) {
+void tk_on_host_stack(tk_world *world, tk_host_stack_fn *host_stack_fn, void *argument) {
     tk_task_record *task = tk_running_task(world);
     if (!task) {
         /* With no step under way, the scenes that the errand asks for come at its own end. */
         bool settles = !(world->busy++ | world->live.request_count);
-        errand(world, argument);
+        host_stack_fn(world, argument);
         if (settles && world->live.request_count) {
             (void)TK_OPTIONAL(world, tk_settle_scenes)(world, false);
         }
         world->busy--;
         return;
     }
-    tk_leave_turn(world, task);
+    tk_run_list_leave(world, task);
     if (!tk_has_stack(task)) {
-        (void)run_errand(world, task, errand, argument);
+        (void)run_errand(world, task, host_stack_fn, argument);
         return;
     }
-    world->errand = errand;
-    world->errand_argument = argument;
+    world->host_stack_fn = host_stack_fn;
+    world->host_stack_argument = argument;
     tk_suspend(world, task);
 }
 
@@ -56,7 +56,7 @@ void tk_call_on_host(tk_world *world, tk_handler *handler, intptr_t data) {
         return;
     }
     host_call call = {handler, data};
-    tk_on_host(world, make_host_call, &call);
+    tk_on_host_stack(world, make_host_call, &call);
 }
 
 #if TK_SANITIZER_SUPPORT
@@ -80,12 +80,14 @@ void tk_resume_sanitized(tk_world *world, void *sp) {
 #endif
 
 void *tk_attend_to_task(tk_world *world) {
-    tk_task_record *task = tk_at(world, world->turn->task);
-    void *sp = task->node.flags & TK_TASK_SEATED ? world->turn->sp : task->sp;
-    tk_errand_fn *errand = world->errand;
+    tk_task_record *task = tk_at(world, world->running->task);
+    void *sp = task->node.flags & TK_TASK_IN_RUN_LIST ? world->running->sp : task->sp;
+    tk_host_stack_fn *host_stack_fn = world->host_stack_fn;
     tk_stack_check(world, tk_fiber_of(task), sp);
-    world->errand = NULL;
-    return errand && run_errand(world, task, errand, world->errand_argument) ? sp : NULL;
+    world->host_stack_fn = NULL;
+    return host_stack_fn && run_errand(world, task, host_stack_fn, world->host_stack_argument)
+               ? sp
+               : NULL;
 }
 
 void tk_fiber_main(void *fiber) {
@@ -99,26 +101,26 @@ void tk_fiber_main(void *fiber) {
     tk_task_return(&own->self);
 }
 
-void tk_machine_release(tk_world *world, const tk_machine *machine, tk_self *self) {
+void tk_stackless_release(tk_world *world, const tk_stackless_type *stackless, tk_self *self) {
     self->task = 0;
-    if (self == world->running_machine) {
+    if (self == world->running_stackless) {
         return; /* its resume is still using it */
     }
-    if (machine->release) {
-        machine->release(world, tk_machine_state(self));
+    if (stackless->release) {
+        stackless->release(world, tk_stackless_state(self));
     }
     tk_heap_give(world, self);
 }
 
-void tk_machine_resume(tk_world *world, tk_task_record *task) {
-    const tk_machine *machine = task->machine;
+void tk_stackless_resume(tk_world *world, tk_task_record *task) {
+    const tk_stackless_type *stackless = task->stackless;
     tk_self *self = task->self;
-    world->running_machine = self;
-    if (!machine->resume(self, tk_machine_state(self)) && !tk_machine_stopped(self)) {
+    world->running_stackless = self;
+    if (!stackless->resume(self, tk_stackless_state(self)) && !tk_stackless_stopped(self)) {
         tk_task_end(self, TK_DONE, 0);
     }
-    world->running_machine = NULL;
-    if (tk_machine_stopped(self)) {
-        tk_machine_release(world, machine, self);
+    world->running_stackless = NULL;
+    if (tk_stackless_stopped(self)) {
+        tk_stackless_release(world, stackless, self);
     }
 }

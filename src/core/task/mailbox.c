@@ -4,19 +4,20 @@
 #include "task_resources.h"
 #include "wait.h"
 
-static void release_mailbox(tk_world *world, tk_tie *tie) {
-    tk_heap_give(world, tie);
+static void release_mailbox(tk_world *world, tk_resource *resource) {
+    tk_heap_give(world, resource);
 }
 
-static void describe_mailbox(const tk_world *world, const tk_tie *tie, tk_describer *out) {
+static void describe_mailbox(const tk_world *world, const tk_resource *resource,
+                             tk_state_visitor *out) {
     (void)world;
-    tk_describe_field(out, "messages", ((const tk_mailbox *)tie)->count);
+    tk_visit_field(out, "messages", ((const tk_mailbox *)resource)->count);
 }
 
-const tk_tie_kind tk_mailbox_kind = {"mailbox", release_mailbox, describe_mailbox};
+const tk_resource_kind tk_mailbox_kind = {"mailbox", release_mailbox, describe_mailbox};
 
 static tk_mailbox *mailbox_of(const tk_world *world, const tk_task_record *task) {
-    return (tk_mailbox *)tk_find_tie(world, task, &tk_mailbox_kind);
+    return (tk_mailbox *)tk_find_resource(world, task, &tk_mailbox_kind);
 }
 
 static unsigned wrap_index(const tk_self *self, unsigned index) {
@@ -35,7 +36,7 @@ bool tk_send(tk_world *world, tk_task handle, intptr_t message) {
         if (!box) {
             return false;
         }
-        tk_tie_to(world, task, &box->tie, &tk_mailbox_kind);
+        tk_resource_attach(world, task, &box->resource, &tk_mailbox_kind);
     }
     if (box->count == capacity) {
         tk_refuse(world, TK_E_MAILBOX_FULL, tk_name_of(world, task), capacity);

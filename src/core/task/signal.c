@@ -6,14 +6,14 @@ static tk_signal_record *find_signal(const tk_world *world, tk_signal handle) {
     return tk_pool_find(world, TK_SIGNALS(world), handle.slot, handle.generation);
 }
 
-static void destroy_signal(tk_world *world, tk_tie *tie) {
-    tk_signal_record *signal = TK_CONTAINER(tie, tk_signal_record, tie);
-    tk_ring_leave(world, &tie->link);
+static void destroy_signal(tk_world *world, tk_resource *resource) {
+    tk_signal_record *signal = TK_CONTAINER(resource, tk_signal_record, resource);
+    tk_list_leave(world, &resource->link);
     tk_wake_all(world, &signal->waiters, TK_GONE, 0);
     tk_pool_give(world, TK_SIGNALS(world), &signal->record);
 }
 
-const tk_tie_kind tk_owned_signal_kind = {"signal", destroy_signal, NULL};
+const tk_resource_kind tk_owned_signal_kind = {"signal", destroy_signal, NULL};
 
 tk_signal tk_signal_create_owned(tk_world *world, tk_task owner) {
     static const char call[] = "tk_signal_create";
@@ -29,7 +29,7 @@ tk_signal tk_signal_create_owned(tk_world *world, tk_task owner) {
     tk_signal_record *signal = tk_pool_take(world, signals);
     *signal = (tk_signal_record){.record.generation = signal->record.generation};
     if (task) {
-        tk_tie_to(world, task, &signal->tie, &tk_owned_signal_kind);
+        tk_resource_attach(world, task, &signal->resource, &tk_owned_signal_kind);
     }
     return TK_HANDLE(tk_signal, world, signals, signal);
 }
@@ -41,7 +41,7 @@ tk_signal tk_signal_create(tk_world *world) {
 void tk_signal_destroy(tk_world *world, tk_signal handle) {
     tk_signal_record *signal = find_signal(world, handle);
     if (signal) {
-        destroy_signal(world, &signal->tie);
+        destroy_signal(world, &signal->resource);
     }
 }
 

@@ -43,9 +43,10 @@ TK_HOT tk_ref check_def(tk_world *world, const tk_task_def *def, const tk_task_r
 }
 
 TK_HOT tk_self *create_machine(tk_world *world, const tk_task_def *def) {
-    tk_self *self = tk_heap_require(world, TK_MACHINE_STATE_OFFSET + def->args_size, name_in(def));
+    tk_self *self =
+        tk_heap_require(world, TK_STACKLESS_STATE_OFFSET + def->args_size, name_in(def));
     if (self && def->args) {
-        tk_copy(tk_machine_state(self), def->args, def->args_size);
+        tk_copy(tk_stackless_state(self), def->args, def->args_size);
     }
     return self;
 }
@@ -103,7 +104,7 @@ TK_HOT tk_task_record *create_task(tk_world *world, const tk_task_def *def, tk_t
     tk_task_record *task = tk_pool_take(world, TK_TASKS(world));
     tk_node_init(&task->node, TK_NODE_TASK, group, def->priority);
     task->wait = task->family = (tk_link){0};
-    task->children = task->joiners = task->ties = 0;
+    task->children = task->joiners = task->resources = 0;
     task->age = world->live.spawns++;
     task->self = self;
     task->node.flags = def->joinable ? TK_TASK_JOINABLE : 0;
@@ -111,7 +112,7 @@ TK_HOT tk_task_record *create_task(tk_world *world, const tk_task_def *def, tk_t
                       .task = tk_ref_of(world, task),
                       .mailbox_size = def->mailbox_size ? def->mailbox_size : DEFAULT_MAILBOX_SIZE};
     if (parent) {
-        tk_ring_append(world, &parent->children, &task->family);
+        tk_list_append(world, &parent->children, &task->family);
     }
     tk_ready_push(world, &task->node);
     if (limit) {
@@ -122,14 +123,14 @@ TK_HOT tk_task_record *create_task(tk_world *world, const tk_task_def *def, tk_t
         tk_stack_set_canary(world, (tk_fiber *)self);
         return task;
     }
-    TK_WILL_CALL(world, tk_machine_resume);
-    TK_WILL_CALL(world, tk_machine_release);
-    task->machine = def->private_machine;
+    TK_WILL_CALL(world, tk_stackless_resume);
+    TK_WILL_CALL(world, tk_stackless_release);
+    task->stackless = def->private_machine;
     task->node.flags |= TK_TASK_STACKLESS;
     self->canary = &tk_nobody;
     if (def->private_machine->start) {
         self->value = (intptr_t)def->pointer;
-        def->private_machine->start(self, tk_machine_state(self));
+        def->private_machine->start(self, tk_stackless_state(self));
         self->value = 0;
     }
     return task;

@@ -152,9 +152,10 @@ bool tk_stack_explain_fault(const tk_world *world, const void *address, char *te
         }
     } else if (at < (uintptr_t)arena->start || at >= (uintptr_t)arena->guarded_top) {
         return false;
-    } else if (world->turn > world->turns && world->turn != world->solo && world->turn[-1].sp) {
+    } else if (world->running > world->run_list && world->running != world->solo &&
+               world->running[-1].sp) {
         /* The fault may have struck in mid-switch, when the turn has already moved on. */
-        const tk_task_record *before = tk_at(world, world->turn[-1].task);
+        const tk_task_record *before = tk_at(world, world->running[-1].task);
         if ((uintptr_t)tk_fiber_of(before)->base - at - 1 < arena->page) {
             culprit = before;
         }

@@ -9,7 +9,7 @@ const char *tk_name_of(const tk_world *world, const tk_task_record *task) {
     if (tk_has_stack(task)) {
         return tk_fiber_of(task)->name;
     }
-    return task->machine->name(world, tk_machine_state(task->self));
+    return task->stackless->name(world, tk_stackless_state(task->self));
 }
 
 bool tk_require_owner(tk_world *world, tk_task handle, const char *call, tk_task_record **owner) {
@@ -21,11 +21,12 @@ bool tk_require_owner(tk_world *world, tk_task handle, const char *call, tk_task
     return true;
 }
 
-tk_tie *tk_find_tie(const tk_world *world, const tk_task_record *task, const tk_tie_kind *kind) {
-    TK_EACH_LINK (link, world, task->ties) {
-        tk_tie *tie = TK_CONTAINER(link, tk_tie, link);
-        if (tie->kind == kind) {
-            return tie;
+tk_resource *tk_find_resource(const tk_world *world, const tk_task_record *task,
+                              const tk_resource_kind *kind) {
+    TK_EACH_LINK (link, world, task->resources) {
+        tk_resource *resource = TK_CONTAINER(link, tk_resource, link);
+        if (resource->kind == kind) {
+            return resource;
         }
     }
     return NULL;
@@ -44,7 +45,7 @@ static bool dismiss_one(tk_world *world, tk_task_record *task, tk_cause cause) {
         return false;
     }
     self->dismissal = TK_DISMISSAL_SEEN;
-    if (tk_is_gathering(task)) {
+    if (tk_in_wait_group(task)) {
         return true;
     }
     tk_wake(world, task, TK_DISMISSED);
@@ -57,19 +58,19 @@ void tk_dismiss_for(tk_world *world, tk_task_record *task, tk_cause cause) {
         return;
     }
     tk_task_record *parent = task;
-    tk_link *link = tk_ring_first(world, parent->children);
+    tk_link *link = tk_list_first(world, parent->children);
     while (link || parent != task) {
         if (!link) {
-            link = tk_ring_next(world, &parent->family);
+            link = tk_list_next(world, &parent->family);
             parent = tk_parent_of(world, parent);
             continue;
         }
         tk_task_record *child = tk_child_of_link(link);
         if ((child->node.flags & TK_TASK_MEMBER) && dismiss_one(world, child, TK_CAUSE_PARENT)) {
             parent = child;
-            link = tk_ring_first(world, child->children);
+            link = tk_list_first(world, child->children);
         } else {
-            link = tk_ring_next(world, link);
+            link = tk_list_next(world, link);
         }
     }
 }

@@ -8,7 +8,7 @@ static inline bool tk_is_alive(const tk_task_record *task) {
     return task->node.state < TK_STATE_DYING;
 }
 
-static inline bool tk_is_gathering(const tk_task_record *task) {
+static inline bool tk_in_wait_group(const tk_task_record *task) {
     return task->node.state >= TK_STATE_ALL && task->node.state <= TK_STATE_RACE_DISMISSING;
 }
 
@@ -41,7 +41,7 @@ const char *tk_name_of(const tk_world *world, const tk_task_record *task);
 /* The task's record if it is the one running. Otherwise refuses in the name of `call`. */
 static inline tk_task_record *tk_require_running(tk_self *self, const char *call) {
     tk_world *world = self->world;
-    if (TK_UNLIKELY(world->turn->task != self->task || !self->task)) {
+    if (TK_UNLIKELY(world->running->task != self->task || !self->task)) {
         tk_refuse(world, TK_E_NOT_RUNNING, call);
         return NULL;
     }
@@ -51,21 +51,23 @@ static inline tk_task_record *tk_require_running(tk_self *self, const char *call
 /* For an optional parent or owner: false, after a refusal, if it is set but has ended. */
 bool tk_require_owner(tk_world *world, tk_task handle, const char *call, tk_task_record **owner);
 
-/* It is released after the task's deferred handlers. tk_ring_leave on its link unties it. */
-static inline void tk_tie_to(tk_world *world, tk_task_record *task, tk_tie *tie,
-                             const tk_tie_kind *kind) {
-    tie->kind = kind;
-    tk_ring_prepend(world, &task->ties, &tie->link);
+/* It is released after the task's deferred handlers. tk_list_leave on its link unties it. */
+static inline void tk_resource_attach(tk_world *world, tk_task_record *task, tk_resource *resource,
+                                      const tk_resource_kind *kind) {
+    resource->kind = kind;
+    tk_list_prepend(world, &task->resources, &resource->link);
 }
 
 /* Null if it is not tied. */
-static inline tk_task_record *tk_tie_owner(const tk_world *world, const tk_tie *tie) {
-    tk_ref home = tie->link.home;
-    return home ? TK_CONTAINER(tk_at(world, home), tk_task_record, ties) : NULL;
+static inline tk_task_record *tk_resource_owner(const tk_world *world,
+                                                const tk_resource *resource) {
+    tk_ref home = resource->link.home;
+    return home ? TK_CONTAINER(tk_at(world, home), tk_task_record, resources) : NULL;
 }
 
 /* The task's latest tie of this kind, or null. */
-tk_tie *tk_find_tie(const tk_world *world, const tk_task_record *task, const tk_tie_kind *kind);
+tk_resource *tk_find_resource(const tk_world *world, const tk_task_record *task,
+                              const tk_resource_kind *kind);
 
 void tk_dismiss_for(tk_world *world, tk_task_record *task, tk_cause cause);
 

@@ -13,20 +13,20 @@ static void mark_dead(tk_world *world, tk_task_record *task, tk_outcome outcome,
     task->node.state = TK_STATE_DYING;
     task->node.order = outcome;
     task->node.due = (uint32_t)code;
-    tk_ring_append(world, &world->dying, &task->node.record.link);
+    tk_list_append(world, &world->dying, &task->node.record.link);
 }
 
 /* The first live task from this sibling back to the oldest, or null. */
 static tk_task_record *live_from(const tk_world *world, tk_link *sibling) {
     while (sibling && !tk_is_alive(tk_child_of_link(sibling))) {
-        sibling = tk_ring_prev(world, sibling);
+        sibling = tk_list_prev(world, sibling);
     }
     return sibling ? tk_child_of_link(sibling) : NULL;
 }
 
 static tk_task_record *youngest_descendant(const tk_world *world, tk_task_record *task) {
     for (tk_task_record *child = task; child;
-         child = live_from(world, tk_ring_last(world, task->children))) {
+         child = live_from(world, tk_list_last(world, task->children))) {
         task = child;
     }
     return task;
@@ -34,27 +34,28 @@ static tk_task_record *youngest_descendant(const tk_world *world, tk_task_record
 
 /* Children before parents, and the youngest first. A family can be deeper than any stack, so the
  * walk does not recurse. */
-void tk_doom(tk_world *world, tk_task_record *task) {
+void tk_mark_killed(tk_world *world, tk_task_record *task) {
     tk_task_record *victim = youngest_descendant(world, task);
     while (victim != task) {
         mark_dead(world, victim, TK_KILLED, 0);
-        tk_task_record *elder = live_from(world, tk_ring_prev(world, &victim->family));
+        tk_task_record *elder = live_from(world, tk_list_prev(world, &victim->family));
         victim = elder ? youngest_descendant(world, elder) : tk_parent_of(world, victim);
     }
     mark_dead(world, task, TK_KILLED, 0);
 }
 
-void tk_forget(tk_world *world, tk_task_record *task) {
-    tk_ring_leave(world, &task->family);
+void tk_task_free(tk_world *world, tk_task_record *task) {
+    tk_list_leave(world, &task->family);
     tk_pool_give(world, TK_TASKS(world), &task->node.record);
 }
 
 static void release_ties(tk_world *world, tk_task_record *task) {
     tk_context outer = tk_enter_group(world, task->node.group);
-    while (task->ties) {
-        tk_tie *tie = TK_CONTAINER(tk_ring_last(world, task->ties), tk_tie, link);
-        tk_ring_remove(world, &tie->link);
-        tie->kind->release(world, tie);
+    while (task->resources) {
+        tk_resource *resource =
+            TK_CONTAINER(tk_list_last(world, task->resources), tk_resource, link);
+        tk_list_remove(world, &resource->link);
+        resource->kind->release(world, resource);
     }
     world->context = outer;
 }
@@ -62,10 +63,10 @@ static void release_ties(tk_world *world, tk_task_record *task) {
 static void let_children_go(tk_world *world, tk_task_record *task) {
     while (task->children) {
         tk_task_record *child = tk_child_of_link(tk_at(world, task->children));
-        tk_ring_remove(world, &child->family);
+        tk_list_remove(world, &child->family);
         tk_clear_flags(&child->node, TK_TASK_JOINABLE | TK_TASK_MEMBER);
         if (child->node.state == TK_STATE_ENDED) {
-            tk_forget(world, child);
+            tk_task_free(world, child);
         } else {
             tk_dismiss_for(world, child, TK_CAUSE_PARENT);
         }
@@ -76,7 +77,7 @@ static void clean_up(tk_world *world, tk_task_record *task) {
     if (TK_PROFILED(world)) {
         tk_profile_ending(world, task);
     }
-    if (task->ties) {
+    if (task->resources) {
         release_ties(world, task);
     }
     let_children_go(world, task);
@@ -87,7 +88,7 @@ static void clean_up(tk_world *world, tk_task_record *task) {
         tk_clear_flags(&task->node, TK_TASK_JOINABLE);
     }
     if (task->node.flags & TK_TASK_MEMBER) {
-        TK_OPTIONAL(world, tk_gather_member_ended)(world, task);
+        TK_OPTIONAL(world, tk_wait_group_member_ended)(world, task);
     }
 }
 
@@ -95,32 +96,32 @@ TK_HOT void release_memory(tk_world *world, tk_task_record *task) {
     if (tk_has_stack(task)) {
         tk_stack_give(world, tk_fiber_of(task));
     } else {
-        TK_OPTIONAL(world, tk_machine_release)(world, task->machine, task->self);
+        TK_OPTIONAL(world, tk_stackless_release)(world, task->stackless, task->self);
     }
     task->self = NULL;
     task->node.state = TK_STATE_ENDED;
     if (!(task->node.flags & TK_TASK_JOINABLE)) {
-        tk_forget(world, task);
+        tk_task_free(world, task);
     }
 }
 
-static tk_task_record *take_first(tk_world *world, tk_ring ring) {
-    tk_link *link = tk_at(world, ring);
-    tk_ring_remove(world, link);
+static tk_task_record *take_first(tk_world *world, tk_list list) {
+    tk_link *link = tk_at(world, list);
+    tk_list_remove(world, link);
     return TK_CONTAINER(link, tk_task_record, node.record.link);
 }
 
-void tk_reap(tk_world *world) {
-    if (world->reaping) {
+void tk_clean_up(tk_world *world) {
+    if (world->cleaning_up) {
         return;
     }
-    world->reaping = true;
+    world->cleaning_up = true;
     /* No stack is reused until every handler has run, since one may read another task's locals. */
     for (;;) {
         if (world->dying) {
             tk_task_record *task = take_first(world, world->dying);
             clean_up(world, task);
-            tk_ring_append(world, &world->cleaned, &task->node.record.link);
+            tk_list_append(world, &world->cleaned, &task->node.record.link);
         } else if (world->cleaned) {
             release_memory(world, take_first(world, world->cleaned));
         } else if (world->groups_ending) {
@@ -129,33 +130,33 @@ void tk_reap(tk_world *world) {
             break;
         }
     }
-    world->reaping = false;
+    world->cleaning_up = false;
 }
 
 static void reap_errand(tk_world *world, void *unused) {
     (void)unused;
-    tk_reap(world);
+    tk_clean_up(world);
 }
 
-void tk_reap_on_host(tk_world *world) {
-    tk_on_host(world, reap_errand, NULL);
+void tk_clean_up_on_host(tk_world *world) {
+    tk_on_host_stack(world, reap_errand, NULL);
 }
 
 static void kill_errand(tk_world *world, void *task) {
-    tk_doom(world, task);
-    tk_reap(world);
+    tk_mark_killed(world, task);
+    tk_clean_up(world);
 }
 
 void tk_kill(tk_world *world, tk_task handle) {
     tk_task_record *task = tk_find_task(world, handle);
     if (task) {
-        tk_on_host(world, kill_errand, task);
+        tk_on_host_stack(world, kill_errand, task);
     }
 }
 
 /* The usual end: nothing to run, and nobody to tell. */
 TK_HOT bool ends_unwatched(const tk_world *world, const tk_task_record *task) {
-    tk_ref bonds = task->ties | task->children | task->joiners | task->node.record.link.home;
+    tk_ref bonds = task->resources | task->children | task->joiners | task->node.record.link.home;
     return !bonds && !task->wait.home && !TK_PROFILED(world) &&
            !(task->node.flags & (TK_TASK_JOINABLE | TK_TASK_MEMBER | TK_TASK_STACKLESS));
 }
@@ -168,13 +169,13 @@ static void end_errand(tk_world *world, void *argument) {
         return;
     }
     mark_dead(world, task, (tk_outcome)self->why, self->code);
-    tk_reap(world);
+    tk_clean_up(world);
 }
 
 void tk_task_end(tk_self *self, tk_outcome outcome, int code) {
     self->why = (uint8_t)outcome;
     self->code = code;
-    tk_on_host(self->world, end_errand, self);
+    tk_on_host_stack(self->world, end_errand, self);
 }
 
 void tk_task_return(tk_self *self) {
@@ -183,10 +184,10 @@ void tk_task_return(tk_self *self) {
     /* With no canary for the host to check, it can free its own stack: nothing else runs before
      * it has left. */
     if (TK_LIKELY(tk_guard_size(world) && !tk_is_sanitized(world) && ends_unwatched(world, task))) {
-        tk_leave_turn(world, task);
+        tk_run_list_leave(world, task);
         tk_stack_reuse(world, (tk_fiber *)self);
         task->node.state = TK_STATE_ENDED;
-        tk_forget(world, task);
+        tk_task_free(world, task);
         tk_port_leave(&task->sp, world->host_sp);
     }
     tk_task_end(self, TK_DONE, 0);

@@ -4,15 +4,15 @@
 
 #include "task.h"
 
-/* Marks a task and its descendants as killed. No other code runs until tk_reap. */
-void tk_doom(tk_world *world, tk_task_record *task);
+/* Marks a task and its descendants as killed. No other code runs until tk_clean_up. */
+void tk_mark_killed(tk_world *world, tk_task_record *task);
 
 /* Cleans up after every dead task and ending group. Call it on the host's stack. Inside a deferred
  * handler it returns at once, and the call that is under way does the work. */
-void tk_reap(tk_world *world);
+void tk_clean_up(tk_world *world);
 
 /* The same from any stack. */
-void tk_reap_on_host(tk_world *world);
+void tk_clean_up_on_host(tk_world *world);
 
 /* Ends the running task as TK_DONE or TK_ABORTED. It returns only to a stackless one. */
 void tk_task_end(tk_self *self, tk_outcome outcome, int code);
@@ -21,7 +21,7 @@ void tk_task_end(tk_self *self, tk_outcome outcome, int code);
 void tk_task_return(tk_self *self);
 
 /* Frees a joinable task that has ended. */
-void tk_forget(tk_world *world, tk_task_record *task);
+void tk_task_free(tk_world *world, tk_task_record *task);
 
 static inline tk_outcome tk_outcome_of(const tk_task_record *ended) {
     return (tk_outcome)ended->node.order;

@@ -6,16 +6,17 @@
 
 struct tk_time_limit {
     tk_node node;
-    tk_tie tie;
+    tk_resource resource;
 };
 
 /* It has room for its task's mailbox_size. */
 typedef struct tk_mailbox {
-    tk_tie tie;
+    tk_resource resource;
     uint8_t oldest, count;
     intptr_t messages[];
 } tk_mailbox;
 
-extern const tk_tie_kind tk_owned_timer_kind, tk_owned_signal_kind, tk_limit_kind, tk_mailbox_kind;
+extern const tk_resource_kind tk_owned_timer_kind, tk_owned_signal_kind, tk_limit_kind,
+    tk_mailbox_kind;
 
 #endif

@@ -7,19 +7,20 @@
 #include "task.h"
 #include "task_resources.h"
 
-static void release_limit(tk_world *world, tk_tie *tie) {
-    tk_time_limit *limit = TK_CONTAINER(tie, tk_time_limit, tie);
-    tk_ring_leave(world, &tie->link);
+static void release_limit(tk_world *world, tk_resource *resource) {
+    tk_time_limit *limit = TK_CONTAINER(resource, tk_time_limit, resource);
+    tk_list_leave(world, &resource->link);
     tk_unschedule(world, &limit->node);
     tk_heap_give(world, limit);
 }
 
-static void describe_limit(const tk_world *world, const tk_tie *tie, tk_describer *out) {
-    const void *limit = (const char *)tie - offsetof(tk_time_limit, tie);
-    tk_describe_schedule(world, limit, out);
+static void describe_limit(const tk_world *world, const tk_resource *resource,
+                           tk_state_visitor *out) {
+    const void *limit = (const char *)resource - offsetof(tk_time_limit, resource);
+    tk_visit_schedule(world, limit, out);
 }
 
-const tk_tie_kind tk_limit_kind = {"time limit", release_limit, describe_limit};
+const tk_resource_kind tk_limit_kind = {"time limit", release_limit, describe_limit};
 
 tk_time_limit *tk_time_limit_take(tk_world *world) {
     return tk_heap_take(world, sizeof(tk_time_limit));
@@ -34,14 +35,14 @@ void tk_time_limit_start(tk_world *world, tk_time_limit *limit, tk_task_record *
     TK_WILL_CALL(world, tk_time_limit_expire);
     limit->node.record.generation = 0;
     tk_node_init(&limit->node, TK_NODE_LIMIT, task->node.group, task->node.priority);
-    tk_tie_to(world, task, &limit->tie, &tk_limit_kind);
+    tk_resource_attach(world, task, &limit->resource, &tk_limit_kind);
     tk_arm(world, &limit->node, tk_duration_jiffies(duration));
 }
 
 void tk_time_limit_expire(tk_world *world, tk_node *node) {
-    tk_tie *tie = &TK_CONTAINER(node, tk_time_limit, node)->tie;
-    tk_task_record *task = tk_tie_owner(world, tie);
-    release_limit(world, tie);
+    tk_resource *resource = &TK_CONTAINER(node, tk_time_limit, node)->resource;
+    tk_task_record *task = tk_resource_owner(world, resource);
+    release_limit(world, resource);
     tk_dismiss_for(world, task, TK_CAUSE_TIME_LIMIT);
 }
 
@@ -54,7 +55,7 @@ tk_status tk_task_set_time_limit(tk_world *world, tk_task handle, tk_duration li
     if (!task) {
         return TK_OK;
     }
-    tk_tie *old = tk_find_tie(world, task, &tk_limit_kind);
+    tk_resource *old = tk_find_resource(world, task, &tk_limit_kind);
     if (old) {
         release_limit(world, old); /* which leaves room for the new one */
     }

@@ -10,15 +10,15 @@ void tk_wake(tk_world *world, tk_task_record *task, tk_outcome outcome) {
     tk_stop_waiting(world, task);
     task->node.state = TK_STATE_ACTIVE;
     task->self->why = (uint8_t)outcome;
-    task->self->slack = 0;
+    task->self->remainder = 0;
     /* If its time-out is already queued, the task keeps that place. */
     if (!(task->node.flags & TK_NODE_QUEUED)) {
-        tk_ring_leave(world, &task->node.record.link);
+        tk_list_leave(world, &task->node.record.link);
         tk_ready_push(world, &task->node);
     }
 }
 
-void tk_wake_all(tk_world *world, tk_ring *waiters, tk_outcome outcome, intptr_t value) {
+void tk_wake_all(tk_world *world, tk_list *waiters, tk_outcome outcome, intptr_t value) {
     while (*waiters) {
         tk_task_record *task = tk_first_waiter(world, *waiters);
         tk_wake(world, task, outcome);
@@ -83,7 +83,7 @@ bool tk_wait_open(tk_task_record *task, tk_task_state state, const char *call) {
         return false;
     }
     bool timed = take_timeout(self);
-    tk_leave_turn(world, task);
+    tk_run_list_leave(world, task);
     if (TK_UNLIKELY(task->node.record.link.home)) {
         tk_unschedule(world, &task->node); /* a condition waited inside tk_wait_until */
     }
@@ -99,10 +99,10 @@ bool tk_wait_open(tk_task_record *task, tk_task_state state, const char *call) {
     return true;
 }
 
-void tk_begin_wait_in(tk_task_record *task, tk_ring *waiters, tk_task_state state,
+void tk_begin_wait_in(tk_task_record *task, tk_list *waiters, tk_task_state state,
                       const char *call) {
     if (tk_wait_open(task, state, call)) {
-        tk_ring_append(task->self->world, waiters, &task->wait);
+        tk_list_append(task->self->world, waiters, &task->wait);
     }
 }
 
@@ -132,11 +132,11 @@ void tk_wait_misused(tk_self *self, const char *call) {
  * hash would depend on which path ran. */
 void tk_begin_next(tk_task_record *task) {
     tk_self *self = task->self;
-    if (!(task->node.flags & TK_TASK_SEATED)) {
-        self->slack = 0;
+    if (!(task->node.flags & TK_TASK_IN_RUN_LIST)) {
+        self->remainder = 0;
         self->why = TK_DONE;
-        tk_ring_leave(self->world, &task->wait);
-        tk_ring_append(self->world, &self->world->live.newcomers, &task->wait);
+        tk_list_leave(self->world, &task->wait);
+        tk_list_append(self->world, &self->world->live.joined_this_step, &task->wait);
     }
 }
 
@@ -168,11 +168,11 @@ bool tk_next(tk_self *self) {
     return tk_private_next_slowly(self); /* a task can only unwind to its host */
 #else
     tk_world *world = self->world;
-    tk_turn *turn = world->turn;
+    tk_run_slot *turn = world->running;
     if (TK_UNLIKELY(turn->task != *self->canary || !turn[1].sp)) {
         return tk_private_next_slowly(self);
     }
-    world->turn = turn + 1;
+    world->running = turn + 1;
     tk_private_fetch_stack(turn[TK_PRIVATE_LOOKAHEAD].sp);
     tk_port_switch(&turn->sp, turn[1].sp);
     return TK_LIKELY(!self->alert) || tk_private_next_alerted(self);
@@ -192,12 +192,12 @@ TK_GENERAL void begin_any_sleep(tk_task_record *task, tk_duration duration) {
     if (!tk_wait_open(task, TK_STATE_SLEEP, "tk_wait")) {
         return;
     }
-    tk_stride stride = tk_stride_of(duration);
-    if (stride.den != self->slack_den) {
-        self->slack = 0;
-        self->slack_den = stride.den;
+    tk_period stride = tk_period_of(duration);
+    if (stride.den != self->remainder_den) {
+        self->remainder = 0;
+        self->remainder_den = stride.den;
     }
-    uint32_t jiffies = tk_stride_advance(&stride, &self->slack);
+    uint32_t jiffies = tk_period_advance(&stride, &self->remainder);
     tk_time now = tk_group_of(world, &task->node)->now;
     if (TK_UNLIKELY(task->node.record.link.home)) {
         if (task->node.due - now < jiffies) {
@@ -215,15 +215,15 @@ void tk_begin_sleep(tk_task_record *task, tk_duration duration) {
     tk_self *self = task->self;
     tk_world *world = self->world;
     bool plain = !TK_BARE_METAL && duration.den == 1 && duration.num - 1 < TK_MAX_JIFFIES &&
-                 !self->alert && !self->slack && !task->node.record.link.home &&
-                 !(task->node.flags & TK_TASK_SEATED);
+                 !self->alert && !self->remainder && !task->node.record.link.home &&
+                 !(task->node.flags & TK_TASK_IN_RUN_LIST);
     if (TK_UNLIKELY(!plain)) {
         begin_any_sleep(task, duration);
         return;
     }
     tk_group_record *group = tk_group_of(world, &task->node);
     enter_state(task, self, TK_STATE_SLEEP, "tk_wait");
-    self->slack_den = TK_DECIMAL_DEN;
+    self->remainder_den = TK_DECIMAL_DEN;
     tk_wheel_insert(world, group, &task->node, group->now + duration.num);
 }
 
@@ -310,7 +310,7 @@ void tk_begin_join(tk_task_record *task, tk_task handle) {
     } else if (other) {
         tk_wake(world, task, tk_outcome_of(other));
         self->code = tk_code_of(other);
-        tk_forget(world, other);
+        tk_task_free(world, other);
     } else {
         tk_wake(world, task, TK_GONE);
         tk_refuse(world, TK_E_JOIN_GONE, tk_name_of(world, task));
@@ -327,7 +327,7 @@ bool tk_join(tk_self *self, tk_task other) {
 }
 
 tk_self *tk_within(tk_self *self, tk_duration timeout) {
-    if (self->world->turn->task == self->task) { /* otherwise the wait reports the misuse */
+    if (self->world->running->task == self->task) { /* otherwise the wait reports the misuse */
         self->timeout = timeout;
         self->alert |= TK_ALERT_TIMEOUT;
     }

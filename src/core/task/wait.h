@@ -22,7 +22,7 @@ void tk_wait_refuse(tk_task_record *task);
 void tk_wait_refuse_because(tk_task_record *task, const char *call, const char *fault);
 
 /* Waits in a ring, until tk_wake or tk_wake_all. */
-void tk_begin_wait_in(tk_task_record *task, tk_ring *waiters, tk_task_state state,
+void tk_begin_wait_in(tk_task_record *task, tk_list *waiters, tk_task_state state,
                       const char *call);
 
 /* A wait whose outcome is known from the start. It still yields. */
@@ -53,7 +53,8 @@ TK_COLD void tk_wait_misused(tk_self *self, const char *call);
 
 static inline tk_task_record *tk_waiter(tk_self *self, const char *call) {
     tk_task_record *task = tk_record_of(self);
-    if (TK_UNLIKELY(self->world->turn->task != self->task || !self->task || !tk_has_stack(task))) {
+    if (TK_UNLIKELY(self->world->running->task != self->task || !self->task ||
+                    !tk_has_stack(task))) {
         tk_wait_misused(self, call);
         return NULL;
     }
@@ -65,11 +66,11 @@ bool tk_wait_finish(tk_task_record *task);
 
 /* Takes a task out of the ring or the seat in which it waits. */
 static inline void tk_stop_waiting(tk_world *world, tk_task_record *task) {
-    tk_ring_leave(world, &task->wait);
-    tk_leave_turn(world, task);
+    tk_list_leave(world, &task->wait);
+    tk_run_list_leave(world, task);
 }
 
-static inline tk_task_record *tk_first_waiter(const tk_world *world, tk_ring waiters) {
+static inline tk_task_record *tk_first_waiter(const tk_world *world, tk_list waiters) {
     return TK_CONTAINER(tk_at(world, waiters), tk_task_record, wait);
 }
 
@@ -77,6 +78,6 @@ static inline tk_task_record *tk_first_waiter(const tk_world *world, tk_ring wai
 void tk_wake(tk_world *world, tk_task_record *task, tk_outcome outcome);
 
 /* Each finds `value` in self->value, or for TK_ABORTED in self->code. */
-void tk_wake_all(tk_world *world, tk_ring *waiters, tk_outcome outcome, intptr_t value);
+void tk_wake_all(tk_world *world, tk_list *waiters, tk_outcome outcome, intptr_t value);
 
 #endif

@@ -8,11 +8,11 @@ static bool is_member(const tk_task_record *child) {
 }
 
 static void kill_members(tk_world *world, tk_task_record *task) {
-    for (tk_link *link = tk_ring_last(world, task->children); link;
-         link = tk_ring_prev(world, link)) {
+    for (tk_link *link = tk_list_last(world, task->children); link;
+         link = tk_list_prev(world, link)) {
         tk_task_record *child = tk_child_of_link(link);
         if (is_member(child) && tk_is_alive(child)) {
-            tk_doom(world, child);
+            tk_mark_killed(world, child);
         }
     }
 }
@@ -38,19 +38,19 @@ static void decide(tk_world *world, tk_task_record *task, tk_outcome outcome) {
 /* In a race no member has left the family before the first ends, so this is its def's index. */
 static uint32_t members_before(const tk_world *world, const tk_task_record *member) {
     uint32_t count = 0;
-    for (tk_link *link = tk_ring_prev(world, &member->family); link;
-         link = tk_ring_prev(world, link)) {
+    for (tk_link *link = tk_list_prev(world, &member->family); link;
+         link = tk_list_prev(world, link)) {
         count += is_member(tk_child_of_link(link));
     }
     return count;
 }
 
-void tk_gather_member_ended(tk_world *world, tk_task_record *member) {
+void tk_wait_group_member_ended(tk_world *world, tk_task_record *member) {
     tk_task_record *task = tk_parent_of(world, member);
-    if (!tk_has_stack(member) && member->machine->cancel) {
-        member->machine->cancel(world, tk_machine_state(member->self));
+    if (!tk_has_stack(member) && member->stackless->cancel) {
+        member->stackless->cancel(world, tk_stackless_state(member->self));
     }
-    if (!tk_is_gathering(task)) {
+    if (!tk_in_wait_group(task)) {
         return;
     }
     tk_self *self = task->self;
@@ -66,9 +66,9 @@ void tk_gather_member_ended(tk_world *world, tk_task_record *member) {
     }
 }
 
-void tk_gather_time_out(tk_world *world, tk_task_record *task) {
+void tk_wait_group_time_out(tk_world *world, tk_task_record *task) {
     decide(world, task, TK_TIMED_OUT);
-    tk_reap(world);
+    tk_clean_up(world);
 }
 
 static const char *fault_in_members(const tk_task_record *task, const tk_task_def *defs,
@@ -113,12 +113,12 @@ static bool spawn_members(tk_world *world, tk_task_record *task, const tk_task_d
     return true;
 }
 
-void tk_begin_gather(tk_task_record *task, const tk_task_def *defs, size_t count,
-                     tk_task_state kind, const char *call) {
+void tk_begin_wait_group(tk_task_record *task, const tk_task_def *defs, size_t count,
+                         tk_task_state kind, const char *call) {
     tk_self *self = task->self;
     tk_world *world = self->world;
-    TK_WILL_CALL(world, tk_gather_member_ended);
-    TK_WILL_CALL(world, tk_gather_time_out);
+    TK_WILL_CALL(world, tk_wait_group_member_ended);
+    TK_WILL_CALL(world, tk_wait_group_time_out);
     const char *fault = fault_in_members(task, defs, count, kind);
     if (fault) {
         tk_wait_refuse_because(task, call, fault);
@@ -134,10 +134,10 @@ void tk_begin_gather(tk_task_record *task, const tk_task_def *defs, size_t count
         }
         (void)tk_wait_open(task, kind, call);
         self->members = (uint32_t)count;
-    } else if (!tk_machine_stopped(self)) {
+    } else if (!tk_stackless_stopped(self)) {
         tk_wait_refuse(task);
         kill_members(world, task); /* stacks or heap ran out part of the way; none has run */
-        tk_reap_on_host(world);
+        tk_clean_up_on_host(world);
     }
     self->winner = TK_NO_WINNER;
 }
@@ -147,7 +147,7 @@ static bool gather(tk_self *self, const tk_task_def *defs, size_t count, size_t 
     tk_task_record *task = tk_waiter(self, call);
     bool done = false;
     if (task) {
-        tk_begin_gather(task, defs, count, kind, call);
+        tk_begin_wait_group(task, defs, count, kind, call);
         done = tk_wait_finish(task);
     }
     if (winner) {

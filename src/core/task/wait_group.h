@@ -8,11 +8,11 @@
 
 /* `kind` is TK_STATE_ALL or one of the races. After the wait, self->winner is the member that
  * decided it, or TK_NO_WINNER. */
-void tk_begin_gather(tk_task_record *task, const tk_task_def *defs, size_t count,
-                     tk_task_state kind, const char *call);
+void tk_begin_wait_group(tk_task_record *task, const tk_task_def *defs, size_t count,
+                         tk_task_state kind, const char *call);
 
 /* These two are for the scheduler, on the host's stack. */
-void tk_gather_member_ended(tk_world *world, tk_task_record *member);
-void tk_gather_time_out(tk_world *world, tk_task_record *task);
+void tk_wait_group_member_ended(tk_world *world, tk_task_record *member);
+void tk_wait_group_time_out(tk_world *world, tk_task_record *task);
 
 #endif

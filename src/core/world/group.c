@@ -49,7 +49,7 @@ static tk_group_record *add_group(tk_world *world, uint8_t scene, bool paused) {
     group->scene = scene;
     group->paused = paused;
     group->running = should_run(world, group);
-    tk_ring_append(world, &world->live.groups, &group->record.link);
+    tk_list_append(world, &world->live.groups, &group->record.link);
     return group;
 }
 
@@ -88,11 +88,11 @@ void tk_refresh_groups(tk_world *world) {
         group->running = running;
         if (running) {
             tk_ready_push_all(world, &group->held);
-            tk_ring_move_all(world, &group->held_turns, &world->live.arrivals);
+            tk_list_move_all(world, &group->held_runners, &world->live.pending_joins);
         }
     }
     if (any_stopped) {
-        tk_hold_stopped_turns(world);
+        tk_run_list_hold_stopped(world);
     }
     const tk_layer *stage = world->live.layers[TK_LAYER_STAGE].hooks;
     if (stage) {
@@ -171,7 +171,7 @@ void tk_group_destroy(tk_world *world, tk_group handle) {
         tk_refuse(world, TK_E_BUILT_IN_GROUP);
     } else if (group) {
         end_group(world, group);
-        tk_reap_on_host(world);
+        tk_clean_up_on_host(world);
     }
 }
 
@@ -194,9 +194,9 @@ static void doom_ending_tasks(tk_world *world) {
             continue;
         }
         if (task->node.state == TK_STATE_ENDED) {
-            tk_forget(world, task);
+            tk_task_free(world, task);
         } else if (tk_is_alive(task) && !(parent && is_ending(world, &parent->node))) {
-            tk_doom(world, task);
+            tk_mark_killed(world, task);
         }
     }
 }
@@ -224,12 +224,12 @@ void tk_sweep_groups(tk_world *world) {
         }
     }
     if (world->dying) {
-        return; /* their handlers may add more, so tk_reap comes back */
+        return; /* their handlers may add more, so tk_clean_up comes back */
     }
     cancel_ending_handlers(world);
     TK_EACH_RECORD (tk_group_record, group, world, TK_GROUPS(world)) {
         if (group->ending) {
-            tk_ring_remove(world, &group->record.link);
+            tk_list_remove(world, &group->record.link);
             tk_pool_give(world, TK_GROUPS(world), &group->record);
         }
     }

@@ -47,10 +47,10 @@ uint32_t tk_count_own_groups(const tk_world *world);
 /* Starts and stops the groups after a pause, a resume, a push or a pop. */
 void tk_refresh_groups(tk_world *world);
 
-/* Ends the groups of a scene, or with TK_NO_SCENE the persistent ones, at the next tk_reap. */
+/* Ends the groups of a scene, or with TK_NO_SCENE the persistent ones, at the next tk_clean_up. */
 void tk_end_groups_of(tk_world *world, uint8_t scene);
 
-/* For tk_reap: dooms the tasks of ending groups or, once there are none, frees the rest. */
+/* For tk_clean_up: dooms the tasks of ending groups or, once there are none, frees the rest. */
 void tk_sweep_groups(tk_world *world);
 
 #endif

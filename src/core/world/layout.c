@@ -90,13 +90,13 @@ static const char *place_parts(tk_layout *layout) {
                                          sizeof(tk_group_record), "max_groups");
     pools[TK_POOL_TASKS] =
         reserve_pool(&plan, def->max_tasks, 0, sizeof(tk_task_record), "max_tasks");
-    layout->turns =
-        reserve_pool(&plan, def->max_tasks, SPARE_TURNS, sizeof(tk_turn), "max_tasks").start;
+    layout->run_list =
+        reserve_pool(&plan, def->max_tasks, SPARE_TURNS, sizeof(tk_run_slot), "max_tasks").start;
     pools[TK_POOL_TIMERS] = reserve_pool(&plan, def->max_timers, def->max_scenes * TK_TIMER_COUNT,
                                          sizeof(tk_timer_record), "max_timers");
 #if !TK_BARE_METAL
-    layout->timer_annexes =
-        reserve(&plan, pools[TK_POOL_TIMERS].capacity, sizeof(tk_timer_annex), "max_timers");
+    layout->timer_extras =
+        reserve(&plan, pools[TK_POOL_TIMERS].capacity, sizeof(tk_timer_extra), "max_timers");
 #endif
     pools[TK_POOL_JOBS] = reserve_pool(&plan, def->max_jobs, 0, sizeof(tk_job_record), "max_jobs");
     pools[TK_POOL_SIGNALS] =

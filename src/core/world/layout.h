@@ -8,7 +8,7 @@
 typedef struct tk_layout {
     tk_world_def def; /* with every default filled in */
     tk_pool pools[TK_POOL_COUNT];
-    size_t scenes, turns, timer_annexes, effects, interrupt_jobs, heap, state, entity_scratch;
+    size_t scenes, run_list, timer_extras, effects, interrupt_jobs, heap, state, entity_scratch;
     size_t page; /* zero for packed stacks */
     size_t size; /* of everything but the stacks */
 } tk_layout;

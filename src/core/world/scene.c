@@ -37,7 +37,7 @@ static void enter_scene(tk_world *world, const tk_scene_def *def) {
 static void end_top_scene(tk_world *world) {
     call_for_top_scene(world, tk_top_scene(world)->def.exit);
     tk_end_groups_of(world, (uint8_t)(world->live.scene_depth - 1));
-    tk_reap(world);
+    tk_clean_up(world);
     world->live.scene_depth--;
 }
 
@@ -73,7 +73,7 @@ void tk_scenes_end_all(tk_world *world) {
     call_for_top_scene(world, tk_top_scene(world)->def.exit);
     tk_end_groups_of(world, 0);
     tk_end_groups_of(world, TK_NO_SCENE);
-    tk_reap(world);
+    tk_clean_up(world);
 }
 
 static int depth_after_requests(const tk_live *live) {

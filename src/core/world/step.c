@@ -19,13 +19,13 @@
 TK_HOT void run_task(tk_world *world, tk_task_record *task) {
     /* A task that is still waiting is here because its time has come. */
     if (TK_UNLIKELY(task->node.state > TK_STATE_SLEEP)) {
-        if (tk_is_gathering(task)) {
-            TK_OPTIONAL(world, tk_gather_time_out)(world, task);
+        if (tk_in_wait_group(task)) {
+            TK_OPTIONAL(world, tk_wait_group_time_out)(world, task);
             return;
         }
         tk_stop_waiting(world, task);
         task->self->why = TK_TIMED_OUT;
-        task->self->slack = 0;
+        task->self->remainder = 0;
     }
     task->node.state = TK_STATE_ACTIVE;
     world->solo[0].task = tk_ref_of(world, task);
@@ -34,7 +34,7 @@ TK_HOT void run_task(tk_world *world, tk_task_record *task) {
     } else if (tk_has_stack(task)) {
         tk_resume(world, task->sp);
     } else {
-        TK_OPTIONAL(world, tk_machine_resume)(world, task);
+        TK_OPTIONAL(world, tk_stackless_resume)(world, task);
     }
     world->solo[0].task = 0;
 }
@@ -60,7 +60,7 @@ TK_HOT void run_node(tk_world *world, tk_node *node) {
     } else if (node->kind == TK_NODE_JOB) {
         run_job(world, (tk_job_record *)node);
     } else if (node->kind == TK_NODE_ALARM) {
-        ((tk_alarm *)node)->ring(world, (tk_alarm *)node);
+        ((tk_alarm *)node)->fire(world, (tk_alarm *)node);
     } else {
         TK_OPTIONAL(world, tk_time_limit_expire)(world, node);
     }
@@ -106,7 +106,7 @@ static bool drain(tk_world *world) {
         tk_node *node = tk_ready_pop(world);
         tk_group_record *group = tk_group_of(world, node);
         if (TK_UNLIKELY(!group->running)) {
-            tk_ring_append(world, &group->held, &node->record.link);
+            tk_list_append(world, &group->held, &node->record.link);
             continue;
         }
         /* A fast timer's firings in one jiffy are many, but they come to an end. */
@@ -205,8 +205,8 @@ bool tk_run_jiffy_at_speeds(tk_world *world) {
 static void find_quiet_jiffies(tk_world *world) {
     tk_live *live = &world->live;
     uint32_t quiet = live->armings == live->armings_seen ? TK_MAX_JIFFIES : live->jiffies_owed;
-    for (tk_link *link = tk_ring_last(world, live->groups); link;
-         link = tk_ring_prev(world, link)) {
+    for (tk_link *link = tk_list_last(world, live->groups); link;
+         link = tk_list_prev(world, link)) {
         const tk_group_record *group = tk_group_of_link(link);
         if (group->running) {
             bool normal = group->speed_whole == 1 && !group->speed_part;
@@ -256,7 +256,7 @@ static bool run_some_jiffies(tk_world *world) {
 #endif
 
 static void owe_one_frame(tk_world *world) {
-    const tk_stride *frame = &world->frame_stride;
+    const tk_period *frame = &world->frame_period;
     tk_live *live = &world->live;
     live->jiffies_owed += frame->whole;
     if (live->frame_phase >= frame->den - frame->part) {
@@ -274,7 +274,7 @@ static bool run_time(tk_world *world) {
         }
     }
     if (world->live.batched) {
-        TK_OPTIONAL(world, tk_timers_ripen)(world);
+        TK_OPTIONAL(world, tk_timers_queue_batch)(world);
     }
     return run_ready(world);
 }
@@ -318,10 +318,10 @@ static bool run_frame(tk_world *world) {
     if (!run_ready(world) || !run_time(world)) {
         return false;
     }
-    if (world->live.turn_count || world->live.arrivals) {
-        world->taking_turns = true;
-        tk_run_turns(world);
-        world->taking_turns = false;
+    if (world->live.run_count || world->live.pending_joins) {
+        world->in_run_list = true;
+        tk_run_list_run(world);
+        world->in_run_list = false;
     }
     if (!run_ready(world) || !run_layers(world)) {
         return false;
@@ -340,8 +340,8 @@ static void begin_step(tk_world *world) {
     tk_live *live = &world->live;
     live->frame++;
     owe_one_frame(world);
-    if (live->newcomers) {
-        tk_ring_move_all(world, &live->newcomers, &live->arrivals);
+    if (live->joined_this_step) {
+        tk_list_move_all(world, &live->joined_this_step, &live->pending_joins);
     }
     if (world->effects_shown) {
         TK_OPTIONAL(world, tk_drop_shown_effects)(world);

@@ -14,7 +14,7 @@ static tk_timer_record *find_timer(const tk_world *world, tk_timer handle) {
 void tk_timer_free(tk_world *world, tk_timer_record *timer) {
     tk_unschedule(world, &timer->node);
     if (TK_UNLIKELY(timer->node.flags & TK_TIMER_OWNED)) {
-        tk_ring_leave(world, &tk_annex_of(world, timer)->tie.link);
+        tk_list_leave(world, &tk_timer_extra_of(world, timer)->resource.link);
     }
     if (TK_UNLIKELY(timer->node.number)) {
         uint8_t scene = tk_group_of(world, &timer->node)->scene;
@@ -24,15 +24,15 @@ void tk_timer_free(tk_world *world, tk_timer_record *timer) {
     tk_pool_give(world, TK_TIMERS(world), &timer->node.record);
 }
 
-static void release_owned_timer(tk_world *world, tk_tie *tie) {
-    tk_timer_free(world, tk_timer_of_tie(world, tie));
+static void release_owned_timer(tk_world *world, tk_resource *resource) {
+    tk_timer_free(world, tk_timer_of_resource(world, resource));
 }
 
-const tk_tie_kind tk_owned_timer_kind = {"timer", release_owned_timer, NULL};
+const tk_resource_kind tk_owned_timer_kind = {"timer", release_owned_timer, NULL};
 
 /* The least n for which n / den is at or above the stride's fraction. It works bit by bit, so that
  * it needs no 64-bit arithmetic, which small CPUs have only as a large library. */
-static uint32_t part_over(const tk_stride *stride, uint32_t den) {
+static uint32_t part_over(const tk_period *stride, uint32_t den) {
     uint32_t quotient = 0;
     uint32_t rest = 0;
     for (uint32_t bit = 0x80000000U; bit; bit >>= 1) {
@@ -51,7 +51,7 @@ static uint32_t part_over(const tk_stride *stride, uint32_t den) {
 TK_HOT tk_timer_record *take_timer(tk_world *world, const tk_timer_def *def, tk_ref group) {
     tk_timer_record *timer = tk_pool_take(world, TK_TIMERS(world));
     tk_node_init(&timer->node, TK_NODE_TIMER, group, def->priority);
-    timer->period = (tk_stride){0};
+    timer->period = (tk_period){0};
     timer->handler = def->handler;
     timer->data = def->data;
     return timer;
@@ -60,19 +60,19 @@ TK_HOT tk_timer_record *take_timer(tk_world *world, const tk_timer_def *def, tk_
 tk_timer_record *tk_timer_add(tk_world *world, const tk_timer_def *def, tk_ref group) {
     tk_timer_record *timer = take_timer(world, def, group);
     if (def->once_per_step) {
-        TK_WILL_CALL(world, tk_timers_ripen);
+        TK_WILL_CALL(world, tk_timers_queue_batch);
         timer->node.flags = TK_TIMER_BATCHED;
     }
-    tk_stride delay = tk_stride_of(def->delay);
+    tk_period delay = tk_period_of(def->delay);
     if (def->period.num) {
-        timer->period = tk_stride_of(def->period);
+        timer->period = tk_period_of(def->period);
         /* Rounding the delay up to the period's grid moves no firing to another jiffy. */
         uint32_t den = timer->period.den;
-        uint32_t slack = 0;
+        uint32_t remainder = 0;
         if (delay.part) {
-            slack = den - (delay.den == den ? delay.part : part_over(&delay, den));
+            remainder = den - (delay.den == den ? delay.part : part_over(&delay, den));
         }
-        tk_annex_of(world, timer)->slack = slack;
+        tk_timer_extra_of(world, timer)->remainder = remainder;
     }
     tk_arm(world, &timer->node, delay.whole + (delay.part != 0));
     return timer;
@@ -111,7 +111,8 @@ TK_GENERAL tk_timer start_any_timer(tk_world *world, const tk_timer_def *def) {
     tk_timer_record *timer = tk_timer_add(world, def, group);
     if (owner) {
         timer->node.flags |= TK_TIMER_OWNED;
-        tk_tie_to(world, owner, &tk_annex_of(world, timer)->tie, &tk_owned_timer_kind);
+        tk_resource_attach(world, owner, &tk_timer_extra_of(world, timer)->resource,
+                           &tk_owned_timer_kind);
     }
     return TK_HANDLE(tk_timer, world, TK_TIMERS(world), timer);
 }
@@ -141,10 +142,10 @@ static uint32_t rearm(tk_world *world, tk_timer_record *timer) {
     uint32_t firings = 0;
     tk_time due = timer->node.due;
     do {
-        due += tk_stride_advance(&timer->period, &tk_annex_of(world, timer)->slack);
+        due += tk_period_advance(&timer->period, &tk_timer_extra_of(world, timer)->remainder);
         firings++;
     } while ((timer->node.flags & TK_TIMER_BATCHED) && tk_is_due(group, due));
-    tk_clear_flags(&timer->node, TK_TIMER_RIPE | TK_TIMER_CATCHING_UP);
+    tk_clear_flags(&timer->node, TK_TIMER_BATCH_READY | TK_TIMER_CATCHING_UP);
     if (tk_is_due(group, due)) {
         timer->node.flags |= TK_TIMER_CATCHING_UP;
     }
@@ -153,8 +154,8 @@ static uint32_t rearm(tk_world *world, tk_timer_record *timer) {
 }
 
 void tk_timer_fire(tk_world *world, tk_timer_record *timer) {
-    if ((timer->node.flags & (TK_TIMER_BATCHED | TK_TIMER_RIPE)) == TK_TIMER_BATCHED) {
-        tk_ring_append(world, &world->live.batched, &timer->node.record.link);
+    if ((timer->node.flags & (TK_TIMER_BATCHED | TK_TIMER_BATCH_READY)) == TK_TIMER_BATCHED) {
+        tk_list_append(world, &world->live.batched, &timer->node.record.link);
         return;
     }
     tk_handler *handler = timer->handler;
@@ -175,9 +176,9 @@ void tk_timer_fire(tk_world *world, tk_timer_record *timer) {
     world->firing = NULL;
 }
 
-void tk_timers_ripen(tk_world *world) {
+void tk_timers_queue_batch(tk_world *world) {
     TK_EACH_LINK (link, world, world->live.batched) {
-        tk_node_of_link(link)->flags |= TK_TIMER_RIPE;
+        tk_node_of_link(link)->flags |= TK_TIMER_BATCH_READY;
     }
     tk_ready_push_all(world, &world->live.batched);
 }
@@ -192,7 +193,7 @@ bool tk_timer_cancel(tk_world *world, tk_timer handle) {
     if (TK_BARE_METAL || TK_UNLIKELY(entangled | timer->node.number)) {
         tk_timer_free(world, timer);
     } else {
-        tk_ring_remove(world, &timer->node.record.link);
+        tk_list_remove(world, &timer->node.record.link);
         tk_pool_give(world, TK_TIMERS(world), &timer->node.record);
     }
     return true;
@@ -217,7 +218,7 @@ bool tk_timer_pause(tk_world *world, tk_timer handle) {
     tk_timer_record *timer = find_timer(world, handle);
     if (timer) {
         tk_unschedule(world, &timer->node);
-        tk_clear_flags(&timer->node, TK_TIMER_RIPE | TK_TIMER_CATCHING_UP);
+        tk_clear_flags(&timer->node, TK_TIMER_BATCH_READY | TK_TIMER_CATCHING_UP);
         timer->node.due = jiffies_left(world, &timer->node);
         timer->node.flags |= TK_TIMER_PAUSED;
     }

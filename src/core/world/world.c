@@ -107,10 +107,10 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     const tk_world_def *def = &layout->def;
     char *start = (char *)world;
     uint32_t factor = tk_gcd(def->frame.num, def->frame.den);
-    world->turn = world->solo;
-    world->turns = (tk_turn *)(void *)(start + layout->turns);
+    world->running = world->solo;
+    world->run_list = (tk_run_slot *)(void *)(start + layout->run_list);
 #if !TK_BARE_METAL
-    world->timer_annexes = (tk_timer_annex *)(void *)(start + layout->timer_annexes);
+    world->timer_extras = (tk_timer_extra *)(void *)(start + layout->timer_extras);
 #endif
     world->scenes = (tk_scene_record *)(void *)(start + layout->scenes);
     world->effects = (tk_effect *)(void *)(start + layout->effects);
@@ -120,7 +120,7 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     world->entity_scratch = start + layout->entity_scratch;
     world->state_size = def->state_size;
     world->frame = (tk_duration){def->frame.num / factor, def->frame.den / factor};
-    world->frame_stride = tk_stride_of(world->frame);
+    world->frame_period = tk_period_of(world->frame);
     world->max_runs = def->max_runs;
     world->max_timers = (tk_ref)def->max_timers;
     world->max_groups = (tk_ref)def->max_groups;

@@ -14,15 +14,15 @@ static inline void tk_fail_as_refused(void *call, const char *message) {
     tk_host_fail(call, cause);
 }
 
-/* Gives the world. Until tk_catch_end, nothing may run other code of the game's. */
-static inline tk_world *tk_catch_begin(tk_host_call *call) {
+/* Gives the world. Until tk_intercept_end, nothing may run other code of the game's. */
+static inline tk_world *tk_intercept_begin(tk_host_call *call) {
     tk_world *world = tk_host_world(call);
-    world->catcher = (tk_catcher){tk_fail_as_refused, call};
+    world->interceptor = (tk_error_interceptor){tk_fail_as_refused, call};
     return world;
 }
 
-static inline void tk_catch_end(tk_world *world) {
-    world->catcher = (tk_catcher){0};
+static inline void tk_intercept_end(tk_world *world) {
+    world->interceptor = (tk_error_interceptor){0};
 }
 
 #endif

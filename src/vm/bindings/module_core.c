@@ -34,14 +34,14 @@ static void script_task_limit(tk_host_call *call) {
     tk_task task = tk_arg_task(call, 0);
     tk_duration limit = tk_arg_duration(call, 1);
     if (tk_task_alive(world, task)) {
-        (void)tk_task_set_time_limit(tk_catch_begin(call), task, limit);
-        tk_catch_end(world);
+        (void)tk_task_set_time_limit(tk_intercept_begin(call), task, limit);
+        tk_intercept_end(world);
     }
 }
 
 static void script_new_signal(tk_host_call *call) {
-    tk_signal signal = tk_signal_create(tk_catch_begin(call));
-    tk_catch_end(tk_host_world(call));
+    tk_signal signal = tk_signal_create(tk_intercept_begin(call));
+    tk_intercept_end(tk_host_world(call));
     tk_return_signal(call, signal);
 }
 

@@ -73,9 +73,9 @@ static void script_new_entity(tk_host_call *call) {
             return;
         }
     }
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     tk_entity entity = tk_entity_create(world, &def);
-    tk_catch_end(world);
+    tk_intercept_end(world);
     tk_return_entity(call, entity);
 }
 
@@ -210,12 +210,12 @@ static void set_entity_number(tk_host_call *call) {
     int32_t tag = tk_host_tag(call);
     int32_t value = 0;
     if (tk_arg_within(call, 1, ranges[tag].what, ranges[tag].low, ranges[tag].high, &value)) {
-        tk_world *world = tk_catch_begin(call);
+        tk_world *world = tk_intercept_begin(call);
         tk_entity_record *record = tk_find_entity(world, tk_arg_entity(call, 0));
         if (record) {
             give_entity_number(world, record, tag, value);
         }
-        tk_catch_end(world);
+        tk_intercept_end(world);
     }
 }
 
@@ -246,7 +246,7 @@ static void script_entity_parent(tk_host_call *call) {
 
 static void call_entity_method(tk_host_call *call) {
     tk_entity entity = tk_arg_entity(call, 0);
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     switch (tk_host_tag(call)) {
     case ENTITY_PLACE:
         tk_entity_teleport(world, entity, offset_for_place(world, entity, tk_arg_vec(call, 1)));
@@ -283,7 +283,7 @@ static void call_entity_method(tk_host_call *call) {
     default:
         (void)tk_entity_damage(world, entity, tk_arg_long(call, 1), (int)tk_arg_long(call, 2));
     }
-    tk_catch_end(world);
+    tk_intercept_end(world);
 }
 
 static void script_remove_entity(tk_host_call *call) {
@@ -297,34 +297,34 @@ static void script_kill_entity(tk_host_call *call) {
 static void script_hit_box(tk_host_call *call) {
     tk_box box;
     if (box_argument(call, 1, TK_MAX_EXTENT, &box)) {
-        tk_world *world = tk_catch_begin(call);
+        tk_world *world = tk_intercept_begin(call);
         (void)tk_entity_set_box(world, tk_arg_entity(call, 0), box);
-        tk_catch_end(world);
+        tk_intercept_end(world);
     }
 }
 
 static void script_field(tk_host_call *call) {
     tk_box box;
     if (box_argument(call, 0, INT16_MAX, &box)) {
-        tk_world *world = tk_catch_begin(call);
+        tk_world *world = tk_intercept_begin(call);
         (void)tk_set_field(world, box);
-        tk_catch_end(world);
+        tk_intercept_end(world);
     }
 }
 
 /* With no argument for the player, these two are about player 0. */
 static void get_script_score(tk_host_call *call) {
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     int32_t score = tk_score(world, tk_arg_count(call) ? (int)tk_arg_long(call, 0) : 0);
-    tk_catch_end(world);
+    tk_intercept_end(world);
     tk_return_long(call, score);
 }
 
 static void set_script_score(tk_host_call *call) {
     size_t last = tk_arg_count(call) - 1;
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     (void)tk_set_score(world, last ? (int)tk_arg_long(call, 0) : 0, tk_arg_long(call, last));
-    tk_catch_end(world);
+    tk_intercept_end(world);
 }
 
 #define ENTITY_QUANTITY(name, tag)                                                                 \

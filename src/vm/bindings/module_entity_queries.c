@@ -43,7 +43,7 @@ void tk_script_count_entities(tk_host_call *call) {
 static bool is_on_show(const tk_world *world, const tk_entity_record *entity) {
     bool covered = tk_is_covered(world, tk_at(world, entity->group));
     while (entity && !(entity->flags & TK_FLAG_HIDDEN)) {
-        entity = tk_carrier_of(world, entity);
+        entity = tk_entity_parent_of(world, entity);
     }
     return !covered && !entity;
 }

@@ -25,9 +25,9 @@ static void start_script_path(tk_host_call *call) {
     for (size_t i = 2; i < tk_arg_count(call); i += 2) {
         points[path.count++] = tk_arg_vec(call, i);
     }
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     (void)tk_path_start(world, tk_arg_entity(call, 0), &path);
-    tk_catch_end(world);
+    tk_intercept_end(world);
 }
 
 void tk_script_tween(tk_host_call *call) {
@@ -55,9 +55,9 @@ void tk_script_tween(tk_host_call *call) {
     } else {
         return;
     }
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     (void)tk_tween_start(world, tk_arg_entity(call, 0), &def);
-    tk_catch_end(world);
+    tk_intercept_end(world);
 }
 
 /* The tween starts at the call, so it may be over, or replaced, before its task first runs. The
@@ -68,7 +68,7 @@ static void begin_script_tween(tk_host_call *call, uint32_t *state) {
     tk_script_tween(call);
     const tk_entity_record *entity = tk_find_entity(world, entity_of_wait(state));
     if (entity && entity->actions && !call->failed) {
-        tk_action *action = tk_action_of_link(tk_ring_last(world, entity->actions));
+        tk_action *action = tk_action_of_link(tk_list_last(world, entity->actions));
         state[WORD_TICKET] = action->ticket = world->live.armings++ << 1 | 1;
         state[WORD_DUE] = action->alarm.node.due;
     }
@@ -119,9 +119,9 @@ void tk_script_animate(tk_host_call *call) {
                                   .rate = tk_arg_duration(call, 3),
                                   .play = tk_arg_count(call) > 4 ? (tk_play)tk_arg_long(call, 4)
                                                                  : TK_PLAY_ONCE};
-        tk_world *world = tk_catch_begin(call);
+        tk_world *world = tk_intercept_begin(call);
         (void)tk_animate(world, tk_arg_entity(call, 0), &animation);
-        tk_catch_end(world);
+        tk_intercept_end(world);
     }
 }
 
@@ -139,7 +139,7 @@ static void begin_script_watch(tk_host_call *call, uint32_t *state) {
 /* A task that is ending is not running, and lets go of its action by itself. */
 static void close_script_watch(tk_world *world, const uint32_t *state, tk_action_result *result) {
     tk_task_record *task = tk_running_task(world);
-    if (task && tk_describe_task_id(world, task) == state[WORD_WAITER]) {
+    if (task && tk_visit_task_id(world, task) == state[WORD_WAITER]) {
         tk_close_action(task, result);
     }
 }
@@ -156,7 +156,7 @@ static void resume_script_watch(tk_host_call *call, uint32_t *state) {
         return;
     }
     tk_task_record *task = tk_host_suspend(call);
-    state[WORD_WAITER] = tk_describe_task_id(world, task);
+    state[WORD_WAITER] = tk_visit_task_id(world, task);
     if (task && for_hit) {
         tk_begin_await_hit(task, entity_of_wait(state), state[WORD_KINDS]);
     } else if (task) {

@@ -19,13 +19,13 @@ static void script_enter_scene(tk_host_call *call) {
                         .enter = tk_run_routine,
                         .data = routine};
     (void)(tk_host_tag(call) == SCENE_BY_PUSH ? tk_scene_push
-                                              : tk_scene_change)(tk_catch_begin(call), &def);
-    tk_catch_end(world);
+                                              : tk_scene_change)(tk_intercept_begin(call), &def);
+    tk_intercept_end(world);
 }
 
 static void script_pop_scene(tk_host_call *call) {
-    (void)tk_scene_pop(tk_catch_begin(call));
-    tk_catch_end(tk_host_world(call));
+    (void)tk_scene_pop(tk_intercept_begin(call));
+    tk_intercept_end(tk_host_world(call));
 }
 
 static void script_scene_name(tk_host_call *call) {
@@ -38,8 +38,8 @@ static void script_scene_depth(tk_host_call *call) {
 
 static void script_new_group(tk_host_call *call) {
     tk_group_def def = {.persistent = tk_arg_bool(call, 0)};
-    tk_return_group(call, tk_group_create(tk_catch_begin(call), &def));
-    tk_catch_end(tk_host_world(call));
+    tk_return_group(call, tk_group_create(tk_intercept_begin(call), &def));
+    tk_intercept_end(tk_host_world(call));
 }
 
 static void script_this_group(tk_host_call *call) {
@@ -69,9 +69,9 @@ static void script_group_speed(tk_host_call *call) {
     if (tk_arg_within(call, 1, "times", 1, UINT16_MAX, &num) &&
         tk_arg_within(call, 2, "over", 1, UINT16_MAX, &den) &&
         tk_group_alive(world, tk_arg_group(call, 0))) {
-        (void)tk_group_set_speed(tk_catch_begin(call), tk_arg_group(call, 0), (uint32_t)num,
+        (void)tk_group_set_speed(tk_intercept_begin(call), tk_arg_group(call, 0), (uint32_t)num,
                                  (uint32_t)den);
-        tk_catch_end(world);
+        tk_intercept_end(world);
     }
 }
 

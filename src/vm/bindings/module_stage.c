@@ -37,13 +37,13 @@ static void script_walkbox(tk_host_call *call) {
     for (size_t i = 0; i < count; i++) {
         corners[i] = spot_argument(call, 1 + 2 * i);
     }
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     if (count == 2) {
         (void)tk_walkbox_set(world, number, corners[0].x, corners[0].y, corners[1].x, corners[1].y);
     } else {
         (void)tk_walkbox_set_polygon(world, number, corners, count);
     }
-    tk_catch_end(world);
+    tk_intercept_end(world);
 }
 
 static void script_remove_walkbox(tk_host_call *call) {
@@ -62,9 +62,9 @@ static void script_new_actor(tk_host_call *call) {
     tk_actor_def def = {.name = tk_arg_string(call, 0, NULL),
                         .spot = spot_argument(call, 1),
                         .persistent = tk_arg_bool(call, 3)};
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     tk_actor actor = tk_actor_create(world, &def);
-    tk_catch_end(world);
+    tk_intercept_end(world);
     tk_return_actor(call, actor);
 }
 
@@ -125,7 +125,7 @@ static void face_by_name(tk_host_call *call, tk_actor actor, const char *word) {
 
 static void set_actor_property(tk_host_call *call) {
     tk_actor actor = tk_arg_actor(call, 0);
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     tk_spot spot = tk_actor_get(world, actor).spot;
     switch (tk_host_tag(call)) {
     case ACTOR_X:
@@ -138,7 +138,7 @@ static void set_actor_property(tk_host_call *call) {
         (void)tk_actor_set_speed(world, actor, tk_arg_fixed(call, 1));
         break;
     case ACTOR_FACING:
-        tk_catch_end(world);
+        tk_intercept_end(world);
         face_by_name(call, actor, tk_arg_string(call, 1, NULL));
         break;
     case ACTOR_COSTUME:
@@ -147,12 +147,12 @@ static void set_actor_property(tk_host_call *call) {
     default:
         tk_actor_set_hidden(world, actor, !tk_arg_bool(call, 1));
     }
-    tk_catch_end(world);
+    tk_intercept_end(world);
 }
 
 static void call_actor_method(tk_host_call *call) {
     tk_actor actor = tk_arg_actor(call, 0);
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     switch (tk_host_tag(call)) {
     case ACTOR_PLACE:
         (void)tk_actor_place(world, actor, spot_argument(call, 1));
@@ -174,7 +174,7 @@ static void call_actor_method(tk_host_call *call) {
     default:
         tk_actor_remove(world, actor);
     }
-    tk_catch_end(world);
+    tk_intercept_end(world);
 }
 
 /* The state of these waits is a cue's ticket. It stays zero if the order came to nothing. */
@@ -184,17 +184,17 @@ static void begin_script_walk(tk_host_call *call, uint32_t *ticket) {
     tk_goal goal = form == WALK_TO_BOX
                        ? tk_goal_of_box(tk_arg_long(call, 1))
                        : (tk_goal){.spot = spot_argument(call, 1), .nearest = form == WALK_NEAR};
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     (void)tk_order_walk(world, (tk_cue_owner){.ticket = ticket}, tk_arg_actor(call, 0), goal,
                         "tk_walk");
-    tk_catch_end(world);
+    tk_intercept_end(world);
 }
 
 static void begin_script_line(tk_host_call *call, uint32_t *ticket) {
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     (void)tk_order_line(world, (tk_cue_owner){.ticket = ticket}, tk_arg_actor(call, 0),
                         tk_arg_string(call, 1, NULL), "tk_say");
-    tk_catch_end(world);
+    tk_intercept_end(world);
 }
 
 static void begin_script_choice(tk_host_call *call, uint32_t *ticket) {
@@ -202,10 +202,10 @@ static void begin_script_choice(tk_host_call *call, uint32_t *ticket) {
     for (size_t i = 0; i < tk_arg_count(call); i++) {
         options[i] = tk_arg_string(call, i, NULL);
     }
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     (void)tk_order_choice(world, (tk_cue_owner){.ticket = ticket}, options, tk_arg_count(call),
                           "tk_choose");
-    tk_catch_end(world);
+    tk_intercept_end(world);
 }
 
 static void cancel_script_cue(tk_host_call *call, uint32_t *ticket) {
@@ -256,17 +256,17 @@ static void resume_finish_walk(tk_host_call *call, uint32_t *state) {
 static const tk_host_wait script_finish_walk = {begin_finish_walk, resume_finish_walk, NULL};
 
 static void script_speech_pace(tk_host_call *call) {
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     (void)tk_set_speech_pace(world, tk_arg_duration(call, 0), tk_arg_duration(call, 1));
-    tk_catch_end(world);
+    tk_intercept_end(world);
 }
 
 /* Outside a task nothing can wait, so there is nothing to skip. */
 static void script_begin_cutscene(tk_host_call *call) {
-    tk_world *world = tk_catch_begin(call);
+    tk_world *world = tk_intercept_begin(call);
     const tk_task_record *task = tk_running_task(world);
     bool begun = task && tk_cutscene_begin(task->self) == TK_OK;
-    tk_catch_end(world);
+    tk_intercept_end(world);
     tk_return_long(call, begun);
 }
 

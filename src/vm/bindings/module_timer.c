@@ -15,8 +15,8 @@ static void script_start_timer(tk_host_call *call) {
             tk_host_failf(call, TK_F_DURATION, "a repeating timer's period is zero");
         }
     }
-    tk_timer timer = call->failed ? (tk_timer){0} : tk_timer_start(tk_catch_begin(call), &def);
-    tk_catch_end(tk_host_world(call));
+    tk_timer timer = call->failed ? (tk_timer){0} : tk_timer_start(tk_intercept_begin(call), &def);
+    tk_intercept_end(tk_host_world(call));
     tk_return_timer(call, timer);
 }
 
