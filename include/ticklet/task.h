@@ -25,8 +25,8 @@ typedef struct tk_task_def {
     tk_group group;         /* none: the caller's */
     tk_duration time_limit; /* dismiss it after this long; zero: never */
 
-    const struct tk_stackless_type
-        *private_machine; /* instead of fn, in defs that the library fills */
+    /* Instead of fn, in defs that the library fills. */
+    const struct tk_stackless_type *private_stackless;
 } tk_task_def;
 
 /* Why a task was dismissed. */

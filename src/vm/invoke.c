@@ -79,7 +79,7 @@ static tk_task_def def_of_invocation(const tk_invocation *asked, const char *cal
         return (tk_task_def){.name = asked ? asked->routine : NULL};
     }
     tk_task_def def = tk_def_of_routine(asked->script, routine, (void *)(uintptr_t)asked);
-    def.private_machine = &invoked_machine;
+    def.private_stackless = &invoked_machine;
     return def;
 }
 
@@ -91,7 +91,7 @@ tk_task tk_script_spawn(tk_script *script, const char *routine, const tk_value *
                         size_t arg_count) {
     tk_invocation asked = {script, routine, args, arg_count};
     tk_task_def def = def_of_invocation(&asked, "tk_script_spawn");
-    return def.private_machine ? tk_spawn(script->world, &def) : (tk_task){0};
+    return def.private_stackless ? tk_spawn(script->world, &def) : (tk_task){0};
 }
 
 typedef struct direct_call {

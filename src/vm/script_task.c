@@ -13,7 +13,7 @@ uint32_t *tk_open_root(const tk_script *script, tk_script_state *state, uint32_t
 
 tk_task_def tk_def_of_routine(const tk_script *script, uint32_t routine, void *pointer) {
     size_t words = tk_frame_words(tk_routine_at(&script->image, routine));
-    return (tk_task_def){.private_machine = &tk_script_task_type,
+    return (tk_task_def){.private_stackless = &tk_script_task_type,
                          .name = tk_routine_name(&script->image, routine),
                          .args_size = sizeof(tk_script_state) + words * sizeof(uint32_t),
                          .pointer = pointer};

@@ -4,6 +4,7 @@
 
 #include <ticklet/ticklet.h>
 
+#include "assertion.h"
 #include "port/libc.h"
 
 /* An offset from the world's start: half the size of a pointer. Zero is none. */

@@ -16,10 +16,10 @@ TK_HOT size_t stack_size_in(const tk_world *world, const tk_task_def *def) {
 }
 
 TK_HOT const char *fault_in(const tk_task_def *def) {
-    if (!def->fn && !def->private_machine) {
+    if (!def->fn && !def->private_stackless) {
         return "fn is null";
     }
-    if (def->args ? !def->args_size : def->args_size && !def->private_machine) {
+    if (def->args ? !def->args_size : def->args_size && !def->private_stackless) {
         return def->args ? "args has no args_size" : "args_size has no args";
     }
     return def->args && def->pointer ? "both args and pointer are set" : NULL;
@@ -31,9 +31,9 @@ TK_HOT tk_ref check_def(tk_world *world, const tk_task_def *def, const tk_task_r
     size_t least = tk_guard_size(world) ? 1 : TK_MIN_STACK;
     if (TK_UNLIKELY(fault)) {
         tk_refuse(world, TK_E_SPAWN, name_in(def), fault);
-    } else if (!def->private_machine && (stack_size < least || stack_size > TK_MAX_STACK)) {
+    } else if (!def->private_stackless && (stack_size < least || stack_size > TK_MAX_STACK)) {
         tk_refuse(world, TK_E_STACK_SIZE, name_in(def), stack_size, least, TK_MAX_STACK);
-    } else if (!def->private_machine && def->args_size > stack_size / 2) {
+    } else if (!def->private_stackless && def->args_size > stack_size / 2) {
         tk_refuse(world, TK_E_ARGS_SIZE, name_in(def), def->args_size);
     } else if (!def->time_limit.num ||
                tk_require_duration(world, def->time_limit, name_in(def), "time_limit")) {
@@ -86,13 +86,13 @@ TK_HOT tk_task_record *create_task(tk_world *world, const tk_task_def *def, tk_t
     }
     void *sp = NULL;
     tk_self *self =
-        def->private_machine ? create_machine(world, def) : create_fiber(world, def, &sp);
+        def->private_stackless ? create_machine(world, def) : create_fiber(world, def, &sp);
     if (!self) {
         return NULL;
     }
     tk_time_limit *limit = def->time_limit.num ? tk_time_limit_take(world) : NULL;
     if (def->time_limit.num && !limit) {
-        if (def->private_machine) {
+        if (def->private_stackless) {
             tk_heap_give(world, self);
         } else {
             tk_stack_give(world, (tk_fiber *)self);
@@ -118,19 +118,19 @@ TK_HOT tk_task_record *create_task(tk_world *world, const tk_task_def *def, tk_t
     if (limit) {
         tk_time_limit_start(world, limit, task, def->time_limit);
     }
-    if (!def->private_machine) {
+    if (!def->private_stackless) {
         task->sp = sp;
         tk_stack_set_canary(world, (tk_fiber *)self);
         return task;
     }
     TK_WILL_CALL(world, tk_stackless_resume);
     TK_WILL_CALL(world, tk_stackless_release);
-    task->stackless = def->private_machine;
+    task->stackless = def->private_stackless;
     task->node.flags |= TK_TASK_STACKLESS;
     self->canary = &tk_nobody;
-    if (def->private_machine->start) {
+    if (def->private_stackless->start) {
         self->value = (intptr_t)def->pointer;
-        def->private_machine->start(self, tk_stackless_state(self));
+        def->private_stackless->start(self, tk_stackless_state(self));
         self->value = 0;
     }
     return task;
