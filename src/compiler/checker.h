@@ -2,7 +2,7 @@
 #ifndef TICKLET_COMPILER_CHECKER_H
 #define TICKLET_COMPILER_CHECKER_H
 
-#include "syntax.h"
+#include "ast.h"
 
 /* The first few are the kinds that cross to the host, in their order. */
 typedef enum tk_sort {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/state/error.h"
-#include "diagnostics.h"
+#include "diagnostic_messages.h"
 #include "vm/bytecode_reader.h"
 
 #define TK_MAX_SOURCE (16 << 20)
@@ -102,7 +102,7 @@ static inline tk_atom *tk_name_atom(tk_compilation *c, const char *name) {
 /* Null after an error. `from` is the include, or null for the main file. */
 tk_source *tk_open_source(tk_compilation *c, const char *path, const tk_position *from);
 
-/* Each takes one of diagnostics.h. The last ends the compilation. */
+/* Each takes one of diagnostic_messages.h. The last ends the compilation. */
 void tk_error(tk_compilation *c, tk_position at, const char *code, const char *format, ...)
     TK_FORMAT(4, 5);
 void tk_warning(tk_compilation *c, tk_position at, const char *code, const char *format, ...)

@@ -2,7 +2,7 @@
 #ifndef TICKLET_COMPILER_PARSER_H
 #define TICKLET_COMPILER_PARSER_H
 
-#include "syntax.h"
+#include "ast.h"
 
 typedef struct tk_parser {
     tk_compilation *c;

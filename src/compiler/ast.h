@@ -1,6 +1,6 @@
 /* The tree that the parser builds, the checker completes and the generator reads. */
-#ifndef TICKLET_COMPILER_SYNTAX_H
-#define TICKLET_COMPILER_SYNTAX_H
+#ifndef TICKLET_COMPILER_AST_H
+#define TICKLET_COMPILER_AST_H
 
 #include "lexer.h"
 

@@ -1,7 +1,7 @@
 /* Every message of the compiler: its code, then a format with the message and, after a newline, the
  * likely fix. Each has a script in tests/scripts that provokes it. */
-#ifndef TICKLET_COMPILER_DIAGNOSTICS_H
-#define TICKLET_COMPILER_DIAGNOSTICS_H
+#ifndef TICKLET_COMPILER_DIAGNOSTIC_MESSAGES_H
+#define TICKLET_COMPILER_DIAGNOSTIC_MESSAGES_H
 
 /* Files. */
 #define TK_D_UNREADABLE                                                                            \
