@@ -4,13 +4,13 @@
 
 #include "cli.h"
 
-#define BYTES_IN_A_ROW 16
+#define BYTES_PER_ROW 16
 
-typedef struct product {
+typedef struct build_output {
     tk_bytecode bytecode;
     char name[128];
     bool is_header;
-} product;
+} build_output;
 
 /* Source is checked by being compiled. Bytecode has to be checked for itself. */
 static tk_bytecode read_checked_program(const char *path) {
@@ -24,10 +24,10 @@ static tk_bytecode read_checked_program(const char *path) {
     return bytecode;
 }
 
-int check_command(const options *chosen) {
+int check_command(const options *opts) {
     int status = EXIT_OK;
-    for (int i = 0; i < chosen->file_count; i++) {
-        tk_bytecode bytecode = read_checked_program(chosen->files[i]);
+    for (int i = 0; i < opts->file_count; i++) {
+        tk_bytecode bytecode = read_checked_program(opts->files[i]);
         status = bytecode.bytes ? status : EXIT_ERROR;
         tk_bytecode_free(bytecode);
     }
@@ -35,55 +35,56 @@ int check_command(const options *chosen) {
 }
 
 static bool write_bytes(FILE *file, const void *data) {
-    const tk_bytecode *bytecode = &((const product *)data)->bytecode;
+    const tk_bytecode *bytecode = &((const build_output *)data)->bytecode;
     return fwrite(bytecode->bytes, 1, bytecode->size, file) == bytecode->size;
 }
 
 static bool write_c_array(FILE *file, const void *data) {
-    const product *made = data;
-    unsigned long size = (unsigned long)made->bytecode.size;
+    const build_output *output = data;
+    unsigned long size = (unsigned long)output->bytecode.size;
     (void)fputs("/* Ticklet bytecode, made by ticklet build. */\n", file);
-    if (made->is_header) {
-        (void)fprintf(file, "static const unsigned long %s_size = %lu;\nstatic ", made->name, size);
+    if (output->is_header) {
+        (void)fprintf(file, "static const unsigned long %s_size = %lu;\nstatic ", output->name,
+                      size);
     } else {
-        (void)fprintf(file, "const unsigned long %s_size = %lu;\n", made->name, size);
+        (void)fprintf(file, "const unsigned long %s_size = %lu;\n", output->name, size);
     }
-    (void)fprintf(file, "const unsigned char %s[%lu] = {", made->name, size);
+    (void)fprintf(file, "const unsigned char %s[%lu] = {", output->name, size);
     for (size_t i = 0; i < size; i++) {
-        (void)fprintf(file, "%s0x%02x,", i % BYTES_IN_A_ROW ? " " : "\n    ",
-                      made->bytecode.bytes[i]);
+        (void)fprintf(file, "%s0x%02x,", i % BYTES_PER_ROW ? " " : "\n    ",
+                      output->bytecode.bytes[i]);
     }
     return fputs("\n};\n", file) >= 0 && !ferror(file);
 }
 
 /* "levels/2-cave.c" gives script_2_cave. The prefix keeps it from being a keyword. */
-static void name_array_after(const char *path, product *made) {
+static void name_array_after(const char *path, build_output *output) {
     const char *start = path + strlen(path);
     while (start > path && start[-1] != '/' && start[-1] != '\\') {
         start--;
     }
-    (void)snprintf(made->name, sizeof made->name, "script_%.*s", (int)strlen(start) - 2, start);
-    for (char *at = made->name; *at; at++) {
+    (void)snprintf(output->name, sizeof output->name, "script_%.*s", (int)strlen(start) - 2, start);
+    for (char *at = output->name; *at; at++) {
         *at = (char)(isalnum((unsigned char)*at) ? *at : '_');
     }
 }
 
-int build_command(const options *chosen) {
-    if (!chosen->output) {
+int build_command(const options *opts) {
+    if (!opts->output) {
         return usage_error("build needs -o and the file to write");
     }
-    const char *extension = strrchr(chosen->output, '.');
+    const char *extension = strrchr(opts->output, '.');
     extension = extension ? extension : "";
-    product made = {.bytecode = read_checked_program(chosen->files[0]),
-                    .is_header = !strcmp(extension, ".h")};
-    if (chosen->array_name) {
-        (void)snprintf(made.name, sizeof made.name, "%s", chosen->array_name);
+    build_output output = {.bytecode = read_checked_program(opts->files[0]),
+                           .is_header = !strcmp(extension, ".h")};
+    if (opts->array_name) {
+        (void)snprintf(output.name, sizeof output.name, "%s", opts->array_name);
     } else {
-        name_array_after(chosen->output, &made);
+        name_array_after(opts->output, &output);
     }
-    bool is_c = made.is_header || !strcmp(extension, ".c") || chosen->array_name;
-    bool built = made.bytecode.bytes &&
-                 write_file(chosen->output, is_c ? write_c_array : write_bytes, &made);
-    tk_bytecode_free(made.bytecode);
+    bool is_c = output.is_header || !strcmp(extension, ".c") || opts->array_name;
+    bool built = output.bytecode.bytes &&
+                 write_file(opts->output, is_c ? write_c_array : write_bytes, &output);
+    tk_bytecode_free(output.bytecode);
     return built ? EXIT_OK : EXIT_ERROR;
 }

@@ -13,15 +13,15 @@ const size_t cli_module_count = sizeof cli_modules / sizeof *cli_modules;
 static void print_speech(const tk_world *world, tk_actor actor, const char *text, void *user) {
     const char *name = tk_actor_get(world, actor).name;
     const run_state *run = user;
-    if (!run->is_over && !run->is_muted) {
+    if (!run->is_closing && !run->is_muted) {
         (void)printf("%s%s%s\n", name, *name ? ": " : "", text);
     }
 }
 
-void stage_open(run_state *run) {
+void dialogue_open(run_state *run) {
     (void)tk_set_speech_listener(run->world, print_speech, run);
-    if (run->chosen->skip || run->chosen->load) { /* a save keeps the setting of its own run */
-        (void)tk_input_skip_all(run->world, run->chosen->skip);
+    if (run->opts->skip || run->opts->load) { /* a save keeps the setting of its own run */
+        (void)tk_input_skip_all(run->world, run->opts->skip);
     }
 }
 
@@ -45,7 +45,7 @@ static bool read_answer(char *answer, size_t capacity) {
     return any;
 }
 
-static bool same_but_for_case(const char *a, const char *b) {
+static bool equals_ignoring_case(const char *a, const char *b) {
     while (*a && tolower((unsigned char)*a) == tolower((unsigned char)*b)) {
         a++;
         b++;
@@ -54,7 +54,7 @@ static bool same_but_for_case(const char *a, const char *b) {
 }
 
 /* A number comes first, in case an option's text is another option's number. */
-static size_t option_meant(const tk_world *world, const char *answer) {
+static size_t find_choice_option(const tk_world *world, const char *answer) {
     char *end = NULL;
     size_t index = strtoul(answer, &end, 10) - 1;
     if (!*end && tk_choice_option(world, index)) {
@@ -62,14 +62,14 @@ static size_t option_meant(const tk_world *world, const char *answer) {
     }
     for (index = 0; index < tk_choice_count(world); index++) {
         if (tk_choice_option(world, index) &&
-            same_but_for_case(tk_choice_option(world, index), answer)) {
+            equals_ignoring_case(tk_choice_option(world, index), answer)) {
             break;
         }
     }
     return index;
 }
 
-static tk_status ask_the_player(const run_state *run) {
+static tk_status prompt_for_choice(const run_state *run) {
     char answer[TK_MAX_STAGE_TEXT + 1] = "";
     (void)fflush(stdout);
     for (size_t i = 0; i < tk_choice_count(run->world); i++) {
@@ -78,7 +78,7 @@ static tk_status ask_the_player(const run_state *run) {
         }
     }
     while (read_answer(answer, sizeof answer)) {
-        size_t index = option_meant(run->world, answer);
+        size_t index = find_choice_option(run->world, answer);
         if (tk_choice_option(run->world, index)) {
             return tk_input_pick(run->world, index);
         }
@@ -93,7 +93,7 @@ static tk_status ask_the_player(const run_state *run) {
     return TK_ERR_STATE;
 }
 
-tk_status stage_step(run_state *run) {
-    tk_status status = tk_choice_count(run->world) ? ask_the_player(run) : TK_OK;
+tk_status step_with_dialogue(run_state *run) {
+    tk_status status = tk_choice_count(run->world) ? prompt_for_choice(run) : TK_OK;
     return status == TK_OK ? tk_step(run->world) : status;
 }

@@ -9,7 +9,7 @@
 #include "cli.h"
 
 /* Over the limits of both source and bytecode, which then give their own messages. */
-#define MOST_BYTES_READ ((size_t)64 << 20)
+#define MAX_BYTES_READ ((size_t)64 << 20)
 
 static bool fail_on_file(const char *path, const char *action) {
     (void)fprintf(stderr, "%s: error: cannot %s it: %s\n", path, action, strerror(errno));
@@ -17,8 +17,8 @@ static bool fail_on_file(const char *path, const char *action) {
 }
 
 /* It reads once and never seeks, so a pipe will do. The bytes end in an extra zero. */
-static bool read_whole(FILE *file, tk_bytecode *contents) {
-    for (size_t room = 1 << 16; room <= MOST_BYTES_READ; room *= 4) {
+static bool read_all(FILE *file, tk_bytecode *contents) {
+    for (size_t room = 1 << 16; room <= MAX_BYTES_READ; room *= 4) {
         uint8_t *larger = realloc(contents->bytes, room + 1);
         if (!larger) {
             return false;
@@ -37,7 +37,7 @@ tk_bytecode read_program(const char *path, bool needs_main) {
     tk_bytecode contents = {0};
     tk_bytecode compiled = {0};
     FILE *file = fopen(path, "rb");
-    bool was_read = (file && read_whole(file, &contents)) || fail_on_file(path, "read");
+    bool was_read = (file && read_all(file, &contents)) || fail_on_file(path, "read");
     if (file) {
         (void)fclose(file);
     }
@@ -63,18 +63,18 @@ static bool write_and_close(FILE *file, bool (*write)(FILE *file, const void *da
 }
 
 /* A device, a pipe or a link is written to, and never replaced. */
-static bool is_written_through(const char *path) {
+static bool is_special_file(const char *path) {
 #ifdef _WIN32
     (void)path;
     return false;
 #else
-    struct stat facts;
-    return lstat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
+    struct stat info;
+    return lstat(path, &info) == 0 && !S_ISREG(info.st_mode);
 #endif
 }
 
 bool write_file(const char *path, bool (*write)(FILE *file, const void *data), const void *data) {
-    if (is_written_through(path)) {
+    if (is_special_file(path)) {
         return write_and_close(fopen(path, "wb"), write, data) || fail_on_file(path, "write");
     }
     size_t size = strlen(path) + sizeof ".part";

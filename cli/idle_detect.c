@@ -2,11 +2,11 @@
 #include "cli.h"
 
 /* Whether moving entities will ever meet cannot be foreseen, so they get ten minutes. */
-#define PATIENCE (10U * 60 * TK_JIFFIES_PER_SECOND)
+#define IDLE_TIMEOUT (10U * 60 * TK_JIFFIES_PER_SECOND)
 
-static void note_run(const tk_world *world, const tk_profile_event *event, void *user) {
+static void record_activity(const tk_world *world, const tk_profile_event *event, void *user) {
     if (event->kind == TK_PROFILE_RUN_BEGIN) {
-        ((run_state *)user)->stirred_at = tk_now(world);
+        ((run_state *)user)->last_activity = tk_now(world);
     }
 }
 
@@ -31,18 +31,18 @@ static bool an_entity_may_wake_a_task(const tk_world *world) {
     return search.found;
 }
 
-bool has_come_to_rest(run_state *run) {
+bool run_is_idle(run_state *run) {
     if (!tk_world_at_rest(run->world) || tk_choice_count(run->world)) {
-        run->stirred_at = tk_now(run->world);
+        run->last_activity = tk_now(run->world);
         return false;
     }
     if (!an_entity_may_wake_a_task(run->world)) {
         return true;
     }
     /* A task that is hit and waits again leaves no other sign. */
-    if (TK_DEBUG_TOOLS && !run->hears_of_runs) {
-        run->hears_of_runs = tk_profiler_add(run->world, note_run, run) == TK_OK;
-        run->stirred_at = tk_now(run->world);
+    if (TK_DEBUG_TOOLS && !run->has_profiler) {
+        run->has_profiler = tk_profiler_add(run->world, record_activity, run) == TK_OK;
+        run->last_activity = tk_now(run->world);
     }
-    return run->hears_of_runs && tk_now(run->world) - run->stirred_at >= PATIENCE;
+    return run->has_profiler && tk_now(run->world) - run->last_activity >= IDLE_TIMEOUT;
 }

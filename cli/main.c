@@ -40,9 +40,10 @@ int usage_error(const char *format, ...) {
     return EXIT_USAGE;
 }
 
-static int dispatch(int count, char **words) {
-    for (int i = 0; i < count && strcmp(words[i], "--") != 0; i++) {
-        if (!strcmp(words[i], "--help") || !strcmp(words[i], "-h") || !strcmp(words[0], "help")) {
+static int dispatch(int count, char **arguments) {
+    for (int i = 0; i < count && strcmp(arguments[i], "--") != 0; i++) {
+        if (!strcmp(arguments[i], "--help") || !strcmp(arguments[i], "-h") ||
+            !strcmp(arguments[0], "help")) {
             (void)printf("%s%s", usage, help);
             return EXIT_OK;
         }
@@ -50,19 +51,19 @@ static int dispatch(int count, char **words) {
     if (count < 1) {
         return usage_error("no command");
     }
-    if (!strcmp(words[0], "--version")) {
+    if (!strcmp(arguments[0], "--version")) {
         (void)printf("ticklet %d.%d.%d\n", TK_VERSION_MAJOR, TK_VERSION_MINOR, TK_VERSION_PATCH);
         return EXIT_OK;
     }
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
-        if (!strcmp(words[0], commands[i].name)) {
+        if (!strcmp(arguments[0], commands[i].name)) {
             options parsed = {0};
-            return parse_options(&commands[i], count - 1, words + 1, &parsed)
+            return parse_options(&commands[i], count - 1, arguments + 1, &parsed)
                        ? commands[i].run(&parsed)
                        : EXIT_USAGE;
         }
     }
-    return usage_error("unknown command '%s'", words[0]);
+    return usage_error("unknown command '%s'", arguments[0]);
 }
 
 int main(int argc, char **argv) {

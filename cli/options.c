@@ -3,7 +3,7 @@
 
 #include "cli.h"
 
-#define HIGHEST_RATE 100000
+#define MAX_RATE 100000
 
 /* Reads digits for as long as there are any, and gives how many, or zero if they overflow. */
 static int read_digits(const char **text, uint32_t *value) {
@@ -23,7 +23,7 @@ static bool read_whole_number(const char *text, uint32_t *value) {
     return read_digits(&text, value) && !*text;
 }
 
-static bool is_word(const char *text, const char *lower_case) {
+static bool equals_lower_case(const char *text, const char *lower_case) {
     for (; *text && tolower((unsigned char)*text) == *lower_case; text++) {
         lower_case++;
     }
@@ -33,7 +33,7 @@ static bool is_word(const char *text, const char *lower_case) {
 static bool set_rate(options *parsed, const char *text) {
     uint32_t cycles = 0;
     uint32_t seconds = 1;
-    text = is_word(text, "ntsc") ? "60" : is_word(text, "pal") ? "50" : text;
+    text = equals_lower_case(text, "ntsc") ? "60" : equals_lower_case(text, "pal") ? "50" : text;
     bool valid = read_digits(&text, &cycles);
     if (*text == '/') {
         valid = valid && read_whole_number(text + 1, &seconds);
@@ -48,7 +48,7 @@ static bool set_rate(options *parsed, const char *text) {
     }
     parsed->frame = tk_duration_of_ratio(cycles, seconds);
     return valid && !*text && seconds > 0 && cycles >= seconds &&
-           cycles <= (uint64_t)seconds * HIGHEST_RATE && tk_duration_valid(parsed->frame);
+           cycles <= (uint64_t)seconds * MAX_RATE && tk_duration_valid(parsed->frame);
 }
 
 static bool set_frames(options *parsed, const char *text) {
@@ -98,7 +98,7 @@ static bool set_array_name(options *parsed, const char *text) {
 
 typedef struct option {
     const char *command, *name;
-    const char *wanted; /* null if it takes no value */
+    const char *value_hint; /* null if it takes no value */
     bool (*set)(options *parsed, const char *text);
 } option;
 
@@ -114,12 +114,12 @@ static const option known_options[] = {
     {"build", "--name", "a C identifier", set_array_name},
 };
 
-static const option *find_option(const command *chosen, const char *word) {
-    size_t length = strcspn(word, "=");
+static const option *find_option(const command *cmd, const char *argument) {
+    size_t length = strcspn(argument, "=");
     for (size_t i = 0; i < sizeof known_options / sizeof *known_options; i++) {
         const option *known = &known_options[i];
-        if (!strcmp(known->command, chosen->name) && !strncmp(known->name, word, length) &&
-            !known->name[length] && (known->wanted || !word[length])) {
+        if (!strcmp(known->command, cmd->name) && !strncmp(known->name, argument, length) &&
+            !known->name[length] && (known->value_hint || !argument[length])) {
             return known;
         }
     }
@@ -127,44 +127,45 @@ static const option *find_option(const command *chosen, const char *word) {
 }
 
 /* False, after a message, for a file that would be written over a script. */
-static bool spares_scripts(const options *parsed, const char *name, const char *path) {
+static bool check_output_is_not_script(const options *parsed, const char *name, const char *path) {
     const char *extension = path ? strrchr(path, '.') : NULL;
-    if (path && (!strcmp(path, parsed->files[0]) || (extension && is_word(extension, ".tks")))) {
+    if (path &&
+        (!strcmp(path, parsed->files[0]) || (extension && equals_lower_case(extension, ".tks")))) {
         usage_error("%s %s would write over a script", name, path);
         return false;
     }
     return true;
 }
 
-bool parse_options(const command *chosen, int count, char **words, options *parsed) {
+bool parse_options(const command *cmd, int count, char **arguments, options *parsed) {
     bool only_files = false;
-    parsed->files = words;
+    parsed->files = arguments;
     for (int i = 0; i < count; i++) {
-        char *word = words[i];
-        if (only_files || word[0] != '-') {
-            words[parsed->file_count++] = word;
+        char *argument = arguments[i];
+        if (only_files || argument[0] != '-') {
+            arguments[parsed->file_count++] = argument;
             continue;
         }
-        only_files = !strcmp(word, "--");
-        const option *known = find_option(chosen, word);
+        only_files = !strcmp(argument, "--");
+        const option *known = find_option(cmd, argument);
         if (!known && !only_files) {
-            usage_error("%s has no option '%s'", chosen->name, word);
+            usage_error("%s has no option '%s'", cmd->name, argument);
             return false;
         }
-        const char *joined = strchr(word, '=');
-        const char *value = joined                                    ? joined + 1
-                            : known && known->wanted && i + 1 < count ? words[++i]
-                                                                      : "";
+        const char *joined = strchr(argument, '=');
+        const char *value = joined                                        ? joined + 1
+                            : known && known->value_hint && i + 1 < count ? arguments[++i]
+                                                                          : "";
         if (known && !known->set(parsed, value)) {
-            usage_error("%s needs %s, not '%s'", known->name, known->wanted, value);
+            usage_error("%s needs %s, not '%s'", known->name, known->value_hint, value);
             return false;
         }
     }
-    if (parsed->file_count == 0 || (parsed->file_count > 1 && !chosen->takes_many_files)) {
-        usage_error("%s needs %s", chosen->name, parsed->file_count ? "only one file" : "a file");
+    if (parsed->file_count == 0 || (parsed->file_count > 1 && !cmd->takes_many_files)) {
+        usage_error("%s needs %s", cmd->name, parsed->file_count ? "only one file" : "a file");
         return false;
     }
-    return spares_scripts(parsed, "-o", parsed->output) &&
-           spares_scripts(parsed, "--save", parsed->save) &&
-           spares_scripts(parsed, "--trace", parsed->trace);
+    return check_output_is_not_script(parsed, "-o", parsed->output) &&
+           check_output_is_not_script(parsed, "--save", parsed->save) &&
+           check_output_is_not_script(parsed, "--trace", parsed->trace);
 }

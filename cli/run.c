@@ -5,28 +5,28 @@
 #define POOL_SIZE 131072
 #define HEAP_SIZE ((size_t)256 << 20)
 #define SCRIPT_STACK_SIZE ((size_t)1 << 20)
-#define RUNS_IN_A_JIFFY 10000000
+#define MAX_RUNS_PER_JIFFY 10000000
 
 static tk_world *create_world(run_state *run, tk_duration frame) {
     return tk_world_create(&(tk_world_def){.frame = frame,
-                                           .seed = run->chosen->seed,
+                                           .seed = run->opts->seed,
                                            .max_tasks = POOL_SIZE,
                                            .max_timers = POOL_SIZE,
                                            .max_signals = POOL_SIZE,
                                            .max_effects = POOL_SIZE,
                                            .max_groups = 256,
                                            .max_scenes = 64,
-                                           .max_runs = RUNS_IN_A_JIFFY,
+                                           .max_runs = MAX_RUNS_PER_JIFFY,
                                            .heap_size = HEAP_SIZE,
                                            .stack_memory = SCRIPT_STACK_SIZE,
                                            .user = run,
-                                           .on_error = report_refusal});
+                                           .on_error = report_api_error});
 }
 
 /* A loaded run set up its globals long ago, so doing that again prints nothing. */
 static bool start_script(run_state *run, tk_bytecode bytecode) {
-    run->is_muted = run->chosen->load != NULL;
-    stage_open(run);
+    run->is_muted = run->opts->load != NULL;
+    dialogue_open(run);
     tk_script *script =
         tk_script_load(run->world, &(tk_script_def){.bytecode = bytecode.bytes,
                                                     .bytecode_size = bytecode.size,
@@ -36,56 +36,56 @@ static bool start_script(run_state *run, tk_bytecode bytecode) {
                                                     .on_fault = report_fault,
                                                     .stack_size = SCRIPT_STACK_SIZE});
     run->is_muted = false;
-    if (!script || !run->chosen->load) {
+    if (!script || !run->opts->load) {
         return script && !TK_IS_NONE(tk_script_spawn(script, "Main", NULL, 0));
     }
     bool loaded = load_run(run);
-    stage_open(run); /* the load has replaced --skip */
+    dialogue_open(run); /* the load has replaced --skip */
     return loaded;
 }
 
 static void close_run(run_state *run) {
-    run->is_over = true;
+    run->is_closing = true;
     tk_world_destroy(run->world);
 }
 
 /* A save's rate is known only once it has been loaded. */
 static bool open_run(run_state *run, tk_bytecode bytecode) {
-    run->world = create_world(run, run->chosen->frame);
+    run->world = create_world(run, run->opts->frame);
     if (!run->world || !start_script(run, bytecode)) {
         return false;
     }
     tk_duration frame = tk_frame_length(run->world);
-    if (!run->chosen->load || run->chosen->frame.num ||
+    if (!run->opts->load || run->opts->frame.num ||
         (frame.num == run->saved_frame.num && frame.den == run->saved_frame.den)) {
         return true;
     }
     close_run(run);
-    run->is_over = false;
+    run->is_closing = false;
     run->world = create_world(run, run->saved_frame);
     return run->world && start_script(run, bytecode);
 }
 
 static void step_to_the_end(run_state *run) {
-    const options *chosen = run->chosen;
-    for (uint32_t frame = 0; !chosen->has_frames || frame < chosen->frames; frame++) {
-        if (stage_step(run) != TK_OK || ferror(stdout) ||
-            (chosen->save && tk_save_requested(run->world, NULL) && !save_run(run))) {
+    const options *opts = run->opts;
+    for (uint32_t frame = 0; !opts->has_frames || frame < opts->frames; frame++) {
+        if (step_with_dialogue(run) != TK_OK || ferror(stdout) ||
+            (opts->save && tk_save_requested(run->world, NULL) && !save_run(run))) {
             run->failed = true;
             return;
         }
-        if (has_come_to_rest(run)) {
+        if (run_is_idle(run)) {
             report_deadlock(run);
             break;
         }
     }
-    if (chosen->save && (chosen->has_frames || !run->has_saved)) {
+    if (opts->save && (opts->has_frames || !run->has_saved)) {
         run->failed |= !save_run(run);
     }
 }
 
-static void step_with_any_trace(run_state *run) {
-    const char *path = run->chosen->trace;
+static void step_with_optional_trace(run_state *run) {
+    const char *path = run->opts->trace;
     tk_trace *trace = path ? tk_trace_start(run->world, path) : NULL;
     if (trace || !path) {
         step_to_the_end(run);
@@ -96,11 +96,11 @@ static void step_with_any_trace(run_state *run) {
     }
 }
 
-int run_command(const options *chosen) {
-    run_state run = {.chosen = chosen, .path = chosen->files[0]};
+int run_command(const options *opts) {
+    run_state run = {.opts = opts, .path = opts->files[0]};
     tk_bytecode bytecode = read_program(run.path, true);
     if (bytecode.bytes && open_run(&run, bytecode)) {
-        step_with_any_trace(&run);
+        step_with_optional_trace(&run);
     } else {
         run.failed = true;
     }

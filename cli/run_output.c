@@ -3,12 +3,12 @@
 
 #include "cli.h"
 
-#define MOST_WAITERS_LISTED 50
-#define LONGEST_QUOTED_LINE 240
+#define MAX_WAITERS_LISTED 50
+#define MAX_QUOTED_LINE 240
 
 void print_line(tk_world *world, const char *line, size_t length) {
     const run_state *run = tk_user(world);
-    if (!run->is_over && !run->is_muted) {
+    if (!run->is_closing && !run->is_muted) {
         (void)fwrite(line, 1, length, stdout);
         (void)putchar('\n');
     }
@@ -18,10 +18,10 @@ void print_line(tk_world *world, const char *line, size_t length) {
 static bool begin_error(run_state *run) {
     (void)fflush(stdout);
     run->failed = true;
-    return !run->is_over;
+    return !run->is_closing;
 }
 
-void report_refusal(tk_world *world, tk_status status, const char *message) {
+void report_api_error(tk_world *world, tk_status status, const char *message) {
     static const char prefix[] = "tk_script_load: ";
     run_state *run = world ? tk_user(world) : NULL;
     (void)status;
@@ -38,7 +38,7 @@ static size_t read_source_line(FILE *file, uint32_t wanted, char *text) {
     for (int c = getc(file), before = 0; c > 0 && line <= wanted; before = c, c = getc(file)) {
         if (c == '\r' || c == '\n') {
             line += c == '\r' || before != '\r';
-        } else if (line == wanted && length == LONGEST_QUOTED_LINE) {
+        } else if (line == wanted && length == MAX_QUOTED_LINE) {
             return 0;
         } else if (line == wanted) {
             text[length++] = (char)(c < ' ' && c != '\t' ? '?' : c);
@@ -51,7 +51,7 @@ static size_t read_source_line(FILE *file, uint32_t wanted, char *text) {
 static void quote_source(const tk_source_place *place) {
     const char *extension = strrchr(place->file, '.');
     FILE *file = extension && !strcmp(extension, ".tks") ? fopen(place->file, "rb") : NULL;
-    char text[LONGEST_QUOTED_LINE + 1] = "";
+    char text[MAX_QUOTED_LINE + 1] = "";
     size_t length = file ? read_source_line(file, place->line, text) : 0;
     if (file) {
         (void)fclose(file);
@@ -70,7 +70,7 @@ static void quote_source(const tk_source_place *place) {
     (void)fputs("^\n", stderr);
 }
 
-static void write_place(const char *before, const tk_source_place *place, const char *after) {
+static void write_location(const char *before, const tk_source_place *place, const char *after) {
     (void)fprintf(stderr, "%s%s:%lu:%lu%s", before, place->file, (unsigned long)place->line,
                   (unsigned long)place->column, after);
 }
@@ -79,12 +79,12 @@ void report_fault(tk_world *world, const tk_fault *fault) {
     if (!begin_error(tk_user(world))) {
         return;
     }
-    write_place("", fault->places, ": error: ");
+    write_location("", fault->places, ": error: ");
     (void)fprintf(stderr, "%s\n", fault->message);
     quote_source(fault->places);
     for (size_t i = 0; i < fault->place_count; i++) {
         (void)fprintf(stderr, "  in %s", fault->places[i].routine);
-        write_place(", at ", &fault->places[i], "\n");
+        write_location(", at ", &fault->places[i], "\n");
     }
     if (fault->depth > fault->place_count) {
         (void)fprintf(stderr, "  and %lu more calls\n",
@@ -97,7 +97,7 @@ typedef struct waiter_list {
     size_t listed;
 } waiter_list;
 
-static const char *object_of_wait(const tk_world *world, const tk_task_info *waiter) {
+static const char *wait_target_text(const tk_world *world, const tk_task_info *waiter) {
     if (waiter->paused) {
         return tk_group_paused(world, waiter->group) ? "its paused group"
                                                      : "its scene, which is under another";
@@ -120,14 +120,15 @@ static const char *object_of_wait(const tk_world *world, const tk_task_info *wai
 static void list_waiter(const tk_task_info *waiter, uint32_t depth, void *data) {
     waiter_list *list = data;
     (void)depth;
-    if (++list->listed > MOST_WAITERS_LISTED) {
+    if (++list->listed > MAX_WAITERS_LISTED) {
         return;
     }
-    (void)fprintf(stderr, "  %s waits for %s%s", waiter->name, object_of_wait(list->world, waiter),
+    (void)fprintf(stderr, "  %s waits for %s%s", waiter->name,
+                  wait_target_text(list->world, waiter),
                   waiter->paused ? "" : tk_task_name(list->world, waiter->joined));
     if (waiter->file) {
-        write_place(", at ", &(tk_source_place){NULL, waiter->file, waiter->line, waiter->column},
-                    "");
+        write_location(", at ",
+                       &(tk_source_place){NULL, waiter->file, waiter->line, waiter->column}, "");
     }
     (void)fputc('\n', stderr);
 }
@@ -140,7 +141,7 @@ void report_deadlock(run_state *run) {
     (void)fprintf(stderr, "%s: error: nothing can wake the %lu task%s that remain%s:\n", run->path,
                   (unsigned long)count, count == 1 ? "" : "s", count == 1 ? "s" : "");
     (void)tk_tasks_visit(run->world, list_waiter, &(waiter_list){run->world, 0});
-    if (count > MOST_WAITERS_LISTED) {
-        (void)fprintf(stderr, "  and %lu more\n", (unsigned long)(count - MOST_WAITERS_LISTED));
+    if (count > MAX_WAITERS_LISTED) {
+        (void)fprintf(stderr, "  and %lu more\n", (unsigned long)(count - MAX_WAITERS_LISTED));
     }
 }

@@ -13,18 +13,18 @@ static void archive_run(tk_archive *archive, void *state) {
     run->saved_frame = frame;
 }
 
-static const tk_save_def saving = {.game = "ticklet run", .state = archive_run};
+static const tk_save_def save_def = {.game = "ticklet run", .state = archive_run};
 
 bool save_run(run_state *run) {
     run->has_saved = true;
-    return tk_save_file(run->world, &saving, run->chosen->save) == TK_OK;
+    return tk_save_file(run->world, &save_def, run->opts->save) == TK_OK;
 }
 
 /* A message then begins with the save's name, and not the script's. */
 bool load_run(run_state *run) {
     const char *script = run->path;
-    run->path = run->chosen->load;
-    bool loaded = tk_load_file(run->world, &saving, run->path) == TK_OK;
+    run->path = run->opts->load;
+    bool loaded = tk_load_file(run->world, &save_def, run->path) == TK_OK;
     run->path = script;
     return loaded;
 }

@@ -5,44 +5,44 @@
 #include "compilation.h"
 
 #define CHUNK_SIZE ((size_t)256 << 10)
-#define MOST_COMPILER_MEMORY ((size_t)1 << 30)
+#define MAX_COMPILER_MEMORY ((size_t)1 << 30)
 
-typedef struct tk_chunk {
-    struct tk_chunk *next;
+typedef struct tk_arena_chunk {
+    struct tk_arena_chunk *next;
     int64_t bytes[];
-} tk_chunk;
+} tk_arena_chunk;
 
-void *tk_arena_take(tk_compilation *c, size_t size) {
+void *tk_arena_alloc(tk_compilation *c, size_t size) {
     size = tk_round_up(size + !size, sizeof(int64_t));
-    if (size > c->spare_size) {
+    if (size > c->chunk_free_size) {
         size_t room = size > CHUNK_SIZE ? size : CHUNK_SIZE;
-        tk_chunk *chunk =
-            room <= MOST_COMPILER_MEMORY - c->memory_used ? calloc(1, sizeof *chunk + room) : NULL;
+        tk_arena_chunk *chunk =
+            room <= MAX_COMPILER_MEMORY - c->memory_used ? calloc(1, sizeof *chunk + room) : NULL;
         if (!chunk) {
             c->ran_out_of_memory = true;
-            tk_give_up(c);
+            tk_abort_compilation(c);
         }
         chunk->next = c->chunks;
         c->chunks = chunk;
         c->memory_used += room;
-        c->spare = (char *)chunk->bytes;
-        c->spare_size = room;
+        c->chunk_free = (char *)chunk->bytes;
+        c->chunk_free_size = room;
     }
-    c->spare += size;
-    c->spare_size -= size;
-    return c->spare - size;
+    c->chunk_free += size;
+    c->chunk_free_size -= size;
+    return c->chunk_free - size;
 }
 
 void tk_arena_free(tk_compilation *c) {
     while (c->chunks) {
-        tk_chunk *next = c->chunks->next;
+        tk_arena_chunk *next = c->chunks->next;
         free(c->chunks);
         c->chunks = next;
     }
 }
 
-char *tk_arena_text(tk_compilation *c, const char *bytes, size_t length) {
-    char *text = tk_arena_take(c, length + 1);
+char *tk_arena_copy_text(tk_compilation *c, const char *bytes, size_t length) {
+    char *text = tk_arena_alloc(c, length + 1);
     return length ? memcpy(text, bytes, length) : text;
 }
 
@@ -58,7 +58,7 @@ char *tk_arena_format_list(tk_compilation *c, const char *format, va_list *argum
 #ifdef __GNUC__
 #pragma GCC diagnostic pop
 #endif
-    return tk_arena_text(c, text, strlen(text));
+    return tk_arena_copy_text(c, text, strlen(text));
 }
 
 char *tk_arena_format(tk_compilation *c, const char *format, ...) {
@@ -69,48 +69,48 @@ char *tk_arena_format(tk_compilation *c, const char *format, ...) {
     return text;
 }
 
-void tk_pile_add(tk_compilation *c, tk_pile *pile, const void *bytes, size_t size) {
+void tk_append_bytes(tk_compilation *c, tk_byte_buffer *buffer, const void *bytes, size_t size) {
     if (size == 0) {
         return;
     }
-    if (!pile->bytes || size > pile->capacity - pile->size) {
-        size_t capacity = 2 * (pile->size + size) + 16;
-        uint8_t *larger = tk_arena_take(c, capacity);
-        pile->bytes = pile->bytes ? memcpy(larger, pile->bytes, pile->size) : larger;
-        pile->capacity = (uint32_t)capacity;
+    if (!buffer->bytes || size > buffer->capacity - buffer->size) {
+        size_t capacity = 2 * (buffer->size + size) + 16;
+        uint8_t *larger = tk_arena_alloc(c, capacity);
+        buffer->bytes = buffer->bytes ? memcpy(larger, buffer->bytes, buffer->size) : larger;
+        buffer->capacity = (uint32_t)capacity;
     }
-    memcpy(pile->bytes + pile->size, bytes, size);
-    pile->size += (uint32_t)size;
+    memcpy(buffer->bytes + buffer->size, bytes, size);
+    buffer->size += (uint32_t)size;
 }
 
-void tk_store_number(uint8_t *at, uint32_t value, size_t size) {
+void tk_store_uint(uint8_t *at, uint32_t value, size_t size) {
     for (size_t i = 0; i < size; i++) {
         at[i] = (uint8_t)(value >> 8 * i);
     }
 }
 
-void tk_pile_number(tk_compilation *c, tk_pile *pile, uint32_t value, size_t size) {
+void tk_append_uint(tk_compilation *c, tk_byte_buffer *buffer, uint32_t value, size_t size) {
     uint8_t bytes[4];
-    tk_store_number(bytes, value, sizeof bytes);
-    tk_pile_add(c, pile, bytes, size);
+    tk_store_uint(bytes, value, sizeof bytes);
+    tk_append_bytes(c, buffer, bytes, size);
 }
 
-static uint8_t key_byte(const tk_atom_table *table, const char *key, size_t index) {
+static uint8_t key_byte(const tk_intern_table *table, const char *key, size_t index) {
     return (uint8_t)(table->ignores_case ? tk_ascii_lower(key[index]) : key[index]);
 }
 
-static void put_in_bucket(tk_atom_table *table, tk_atom *atom) {
-    tk_atom **bucket = &table->buckets[atom->hash & (table->bucket_count - 1)];
-    atom->next_in_bucket = *bucket;
-    *bucket = atom;
+static void put_in_bucket(tk_intern_table *table, tk_interned *interned) {
+    tk_interned **bucket = &table->buckets[interned->hash & (table->bucket_count - 1)];
+    interned->next_in_bucket = *bucket;
+    *bucket = interned;
 }
 
-tk_atom *tk_intern(tk_compilation *c, tk_atom_table *table, const void *key, size_t length) {
+tk_interned *tk_intern(tk_compilation *c, tk_intern_table *table, const void *key, size_t length) {
     if (table->count == table->bucket_count) {
         table->bucket_count = table->count ? 4 * table->count : 256;
-        table->buckets = tk_arena_take(c, table->bucket_count * sizeof *table->buckets);
-        for (tk_atom *atom = table->newest; atom; atom = atom->older) {
-            put_in_bucket(table, atom);
+        table->buckets = tk_arena_alloc(c, table->bucket_count * sizeof *table->buckets);
+        for (tk_interned *interned = table->newest; interned; interned = interned->older) {
+            put_in_bucket(table, interned);
         }
     }
     uint32_t hash = 2166136261U;
@@ -118,24 +118,24 @@ tk_atom *tk_intern(tk_compilation *c, tk_atom_table *table, const void *key, siz
         hash = (hash ^ key_byte(table, key, i)) * 16777619U;
     }
     hash ^= hash >> 15;
-    tk_atom *atom = table->buckets[hash & (table->bucket_count - 1)];
-    for (; atom; atom = atom->next_in_bucket) {
+    tk_interned *interned = table->buckets[hash & (table->bucket_count - 1)];
+    for (; interned; interned = interned->next_in_bucket) {
         size_t same = 0;
-        while (atom->hash == hash && atom->length == length && same < length &&
-               key_byte(table, key, same) == key_byte(table, atom->text, same)) {
+        while (interned->hash == hash && interned->length == length && same < length &&
+               key_byte(table, key, same) == key_byte(table, interned->text, same)) {
             same++;
         }
-        if (same == length && atom->length == length) {
-            return atom;
+        if (same == length && interned->length == length) {
+            return interned;
         }
     }
-    atom = tk_arena_take(c, sizeof *atom);
-    *atom = (tk_atom){.older = table->newest,
-                      .text = tk_arena_text(c, key, length),
-                      .length = (uint32_t)length,
-                      .hash = hash};
-    table->newest = atom;
+    interned = tk_arena_alloc(c, sizeof *interned);
+    *interned = (tk_interned){.older = table->newest,
+                              .text = tk_arena_copy_text(c, key, length),
+                              .length = (uint32_t)length,
+                              .hash = hash};
+    table->newest = interned;
     table->count++;
-    put_in_bucket(table, atom);
-    return atom;
+    put_in_bucket(table, interned);
+    return interned;
 }

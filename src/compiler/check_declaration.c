@@ -1,15 +1,15 @@
 #include "checker.h"
 
-static bool require_constant(tk_checker *k, tk_syntax *node, const char *what) {
-    if (node->form != TK_FORM_LITERAL && !tk_has_sort(node, TK_SORT_ERROR)) {
+static bool require_constant(tk_checker *k, tk_ast *node, const char *what) {
+    if (node->kind != TK_AST_LITERAL && !tk_has_type_kind(node, TK_TY_ERROR)) {
         tk_error(k->c, node->at, TK_D_NOT_CONSTANT, what);
         tk_make_error(k, node);
     }
-    return node->form == TK_FORM_LITERAL;
+    return node->kind == TK_AST_LITERAL;
 }
 
 /* Checks the value, if any, and gives the type that is written or else the value's. */
-static tk_type *type_of_declarator(tk_checker *k, tk_syntax *node) {
+static tk_type *type_of_declarator(tk_checker *k, tk_ast *node) {
     if (node->b) {
         tk_type *type = tk_array_of(k, tk_resolve_type(k, node->b), node->value, node->at);
         if (node->a) {
@@ -20,23 +20,23 @@ static tk_type *type_of_declarator(tk_checker *k, tk_syntax *node) {
     if (node->a) {
         tk_check_value(k, node->a);
     }
-    if (!node->a || tk_has_sort(node->a, TK_SORT_NONE)) {
+    if (!node->a || tk_has_type_kind(node->a, TK_TY_NONE)) {
         tk_error(k->c, node->at, TK_D_NO_TYPE, node->text);
-        return k->basic[TK_SORT_ERROR];
+        return k->basic[TK_TY_ERROR];
     }
     return node->a->type;
 }
 
-void tk_check_constant(tk_checker *k, tk_syntax *node, tk_symbol *symbol) {
+void tk_check_constant(tk_checker *k, tk_ast *node, tk_symbol *symbol) {
     tk_type *type = type_of_declarator(k, node);
     (void)require_constant(k, node->a, "its value");
-    symbol->type = node->a->form == TK_FORM_LITERAL ? type : k->basic[TK_SORT_ERROR];
+    symbol->type = node->a->kind == TK_AST_LITERAL ? type : k->basic[TK_TY_ERROR];
     symbol->value = node->a;
 }
 
-void tk_check_variable(tk_checker *k, tk_syntax *node, tk_symbol *symbol) {
+void tk_check_variable(tk_checker *k, tk_ast *node, tk_symbol *symbol) {
     TK_EACH_ITEM(bound, node->list) {
-        tk_check_as(k, bound, k->basic[TK_SORT_LONG], "an array's bound");
+        tk_check_as(k, bound, k->basic[TK_TY_LONG], "an array's bound");
     }
     if (node->list && node->a) {
         tk_error(k->c, node->list->at, TK_D_BOUNDS,
@@ -46,9 +46,9 @@ void tk_check_variable(tk_checker *k, tk_syntax *node, tk_symbol *symbol) {
     node->symbol = symbol;
 }
 
-static void check_field(tk_checker *k, tk_type *record, tk_syntax *node) {
-    tk_symbol *field = tk_new_symbol(k, TK_ROLE_FIELD, node, NULL);
-    const tk_symbol *old = tk_find_member(record, node->atom);
+static void check_field(tk_checker *k, tk_type *record, tk_ast *node) {
+    tk_symbol *field = tk_new_symbol(k, TK_SYMBOL_FIELD, node, NULL);
+    const tk_symbol *old = tk_find_member(record, node->interned);
     tk_check_variable(k, node, field);
     if (old) {
         tk_error(k->c, node->at, TK_D_DUPLICATE, node->text, old->at.source->path,
@@ -75,30 +75,30 @@ static void check_field(tk_checker *k, tk_type *record, tk_syntax *node) {
     record->members = field;
 }
 
-static void check_record(tk_checker *k, const tk_syntax *node) {
+static void check_record(tk_checker *k, const tk_ast *node) {
     tk_type *record = node->type;
     record->depth = 1;
     TK_EACH_ITEM(field, node->list) {
-        if (field->form == TK_FORM_DIM) {
+        if (field->kind == TK_AST_DIM) {
             check_field(k, record, field);
         }
         if (record->words + record->refs > TK_MAX_REGISTERS) {
             tk_error(k->c, field->at, TK_D_TOO_MANY, TK_MAX_REGISTERS, "fields in this record",
                      "group some in another record; a handle counts twice");
-            tk_give_up(k->c);
+            tk_abort_compilation(k->c);
         }
     }
-    record->is_unfinished = false;
+    record->is_incomplete = false;
 }
 
-static void add_parameter(tk_checker *k, tk_callee *callee, tk_syntax *node) {
-    tk_symbol *parameter = tk_new_symbol(k, TK_ROLE_LOCAL, node, NULL);
+static void add_parameter(tk_checker *k, tk_callee *callee, tk_ast *node) {
+    tk_symbol *parameter = tk_new_symbol(k, TK_SYMBOL_LOCAL, node, NULL);
     tk_check_variable(k, node, parameter);
     if (node->list) {
         tk_error(k->c, node->list->at, TK_D_BOUNDS, "a parameter's array has no bounds",
                  "leave the brackets empty");
     }
-    if (node->flag && (!callee->letter || node->next)) {
+    if (node->flag && (!callee->import_kind || node->next)) {
         tk_error(k->c, node->at, TK_D_BINDING, "only a host function's last parameter can repeat");
     }
     if (node->a) {
@@ -113,100 +113,102 @@ static void add_parameter(tk_checker *k, tk_callee *callee, tk_syntax *node) {
 }
 
 static void check_signature(tk_checker *k, tk_callee *callee) {
-    const tk_syntax *node = callee->definition;
+    const tk_ast *node = callee->definition;
     TK_EACH_ITEM(parameter, node->list) {
         if (callee->count == TK_MAX_ARGUMENTS) {
             tk_error(k->c, parameter->at, TK_D_TOO_MANY, TK_MAX_ARGUMENTS, "parameters",
                      "pass a record or an array");
-            tk_give_up(k->c);
+            tk_abort_compilation(k->c);
         }
-        if (parameter->form == TK_FORM_DIM) {
+        if (parameter->kind == TK_AST_DIM) {
             add_parameter(k, callee, parameter);
         }
     }
-    callee->result = node->b ? tk_resolve_type(k, node->b) : k->basic[TK_SORT_VOID];
+    callee->result = node->b ? tk_resolve_type(k, node->b) : k->basic[TK_TY_VOID];
 }
 
-static const char *fault_in_binding(const tk_callee *callee) {
-    const tk_syntax *node = callee->definition;
+static const char *binding_error(const tk_callee *callee) {
+    const tk_ast *node = callee->definition;
     char signature[TK_MAX_SIGNATURE + 1];
     bool has_objects = tk_is_object_type(callee->result);
     for (uint32_t i = 0; i < callee->count; i++) {
         has_objects |= tk_is_object_type(callee->parameters[i]->type);
     }
-    if (has_objects || callee->result->sort == TK_SORT_ROUTINE) {
+    if (has_objects || callee->result->kind == TK_TY_ROUTINE) {
         return "arrays and records cannot cross to the host, nor routines from it";
     }
-    if (node->c && callee->parameters[0]->type->sort != TK_SORT_HANDLE) {
+    if (node->c && callee->parameters[0]->type->kind != TK_TY_HANDLE) {
         return "only a handle has methods and properties";
     }
     if (tk_is_property(callee) && (node->list || !node->b)) {
         return "a property, an object or a constant has a type and no parameters";
     }
-    if (callee->letter == TK_IMPORT_OBJECT && (node->c || callee->result->sort != TK_SORT_HANDLE)) {
+    if (callee->import_kind == TK_IMPORT_OBJECT &&
+        (node->c || callee->result->kind != TK_TY_HANDLE)) {
         return "a named object must be of a bound type";
     }
-    if (callee->letter == TK_IMPORT_CONSTANT && (node->c || callee->result->sort > TK_SORT_BOOL)) {
+    if (callee->import_kind == TK_IMPORT_CONSTANT &&
+        (node->c || callee->result->kind > TK_TY_BOOL)) {
         return "a constant must be a long, a fixed or a bool";
     }
-    if (!callee->letter) {
+    if (!callee->import_kind) {
         return "its kind is unknown";
     }
-    return tk_write_signature(callee->letter, node->body->text, 0, signature)
+    return tk_write_signature(callee->import_kind, node->body->text, 0, signature)
                ? NULL
                : "its declaration is too long";
 }
 
-static tk_callee *new_callee(tk_checker *k, const tk_syntax *definition) {
-    tk_callee *callee = tk_arena_take(k->c, sizeof *callee);
+static tk_callee *new_callee(tk_checker *k, const tk_ast *definition) {
+    tk_callee *callee = tk_arena_alloc(k->c, sizeof *callee);
     callee->definition = definition;
     return callee;
 }
 
-static void declare_binding(tk_checker *k, const tk_syntax *node) {
-    static const char letters[] = {0,
-                                   0,
-                                   TK_IMPORT_CONSTANT,
-                                   TK_IMPORT_OBJECT,
-                                   TK_IMPORT_FUNCTION,
-                                   TK_IMPORT_GETTER,
-                                   TK_IMPORT_WAIT,
-                                   TK_IMPORT_WAIT};
+static void declare_binding(tk_checker *k, const tk_ast *node) {
+    static const char import_kinds[] = {0,
+                                        0,
+                                        TK_IMPORT_CONSTANT,
+                                        TK_IMPORT_OBJECT,
+                                        TK_IMPORT_FUNCTION,
+                                        TK_IMPORT_GETTER,
+                                        TK_IMPORT_WAIT,
+                                        TK_IMPORT_WAIT};
     tk_callee *callee = new_callee(k, node);
     tk_type *owner = node->c ? tk_resolve_type(k, node->c) : NULL;
-    callee->letter = letters[node->value <= TK_PRIVATE_BINDING_WAIT ? node->value : 0];
-    callee->waits = callee->letter == TK_IMPORT_WAIT;
+    callee->import_kind = import_kinds[node->value <= TK_PRIVATE_BINDING_WAIT ? node->value : 0];
+    callee->waits = callee->import_kind == TK_IMPORT_WAIT;
     if (owner) {
-        callee->parameters[0] = tk_new_symbol(k, TK_ROLE_LOCAL, node->c, owner);
+        callee->parameters[0] = tk_new_symbol(k, TK_SYMBOL_LOCAL, node->c, owner);
         callee->count = callee->required = 1;
     }
     uint32_t errors = k->c->error_count;
     check_signature(k, callee);
-    const char *fault = errors == k->c->error_count ? fault_in_binding(callee) : NULL;
+    const char *fault = errors == k->c->error_count ? binding_error(callee) : NULL;
     if (fault) {
         tk_error(k->c, node->at, TK_D_BINDING, fault);
         return;
     }
-    tk_symbol *symbol = tk_new_symbol(k, TK_ROLE_ROUTINE, node, callee->result);
-    const tk_symbol *old = owner ? tk_find_member(owner, node->atom) : node->atom->built_in;
+    tk_symbol *symbol = tk_new_symbol(k, TK_SYMBOL_ROUTINE, node, callee->result);
+    const tk_symbol *old = owner ? tk_find_member(owner, node->interned) : node->interned->built_in;
     if (old && old->callee && !tk_is_property(old->callee) && !tk_is_property(callee)) {
-        callee->overload = old->callee;
+        callee->next_overload = old->callee;
     }
     symbol->callee = callee;
     symbol->next = owner ? owner->members : NULL;
-    *(owner ? &owner->members : &node->atom->built_in) = symbol;
+    *(owner ? &owner->members : &node->interned->built_in) = symbol;
 }
 
 /* A type may be declared again, so that `declare` works with or without the module. */
-static void declare_bindings(tk_checker *k, tk_syntax *declarations) {
+static void declare_bindings(tk_checker *k, tk_ast *declarations) {
     TK_EACH_ITEM(node, declarations) {
-        if (node->form == TK_FORM_BINDING && node->value == TK_PRIVATE_BINDING_TYPE &&
-            !node->atom->type) {
-            node->atom->type = tk_new_type(k, TK_SORT_HANDLE, node->text);
+        if (node->kind == TK_AST_BINDING && node->value == TK_PRIVATE_BINDING_TYPE &&
+            !node->interned->type) {
+            node->interned->type = tk_new_type(k, TK_TY_HANDLE, node->text);
         }
     }
     TK_EACH_ITEM(node, declarations) {
-        if (node->form == TK_FORM_BINDING && node->value != TK_PRIVATE_BINDING_TYPE) {
+        if (node->kind == TK_AST_BINDING && node->value != TK_PRIVATE_BINDING_TYPE) {
             declare_binding(k, node);
         }
     }
@@ -214,8 +216,8 @@ static void declare_bindings(tk_checker *k, tk_syntax *declarations) {
 
 static void declare_modules(tk_checker *k) {
     const tk_compile_def *def = k->c->def;
-    tk_syntax *first = NULL;
-    tk_syntax **end = &first;
+    tk_ast *first = NULL;
+    tk_ast **end = &first;
     for (size_t m = 0; def->modules && m < def->module_count; m++) {
         for (size_t i = 0; def->modules[m] && i < def->modules[m]->count; i++) {
             *end = tk_parse_binding(k->c, &def->modules[m]->bindings[i], m + 1);
@@ -225,31 +227,31 @@ static void declare_modules(tk_checker *k) {
     declare_bindings(k, first);
 }
 
-static void announce_record(tk_checker *k, tk_syntax *node) {
-    const tk_syntax *old = node->atom->type ? node->atom->type->definition : NULL;
+static void predeclare_record(tk_checker *k, tk_ast *node) {
+    const tk_ast *old = node->interned->type ? node->interned->type->definition : NULL;
     if (old) {
         tk_error(k->c, node->at, TK_D_DUPLICATE, node->text, old->at.source->path,
                  (unsigned)old->at.line);
     }
-    node->type = node->atom->type = tk_new_type(k, TK_SORT_RECORD, node->text);
+    node->type = node->interned->type = tk_new_type(k, TK_TY_RECORD, node->text);
     node->type->definition = node;
-    node->type->is_unfinished = true;
+    node->type->is_incomplete = true;
 }
 
 /* Every name is known before any is defined, so none is mistaken for a built-in one. */
-static void announce(tk_checker *k, tk_syntax *node) {
-    if (node->form == TK_FORM_RECORD) {
-        announce_record(k, node);
-    } else if (node->form != TK_FORM_ERROR && node->form != TK_FORM_BINDING) {
-        tk_role role = node->form == TK_FORM_CONST ? TK_ROLE_CONSTANT
-                       : node->form == TK_FORM_DIM ? TK_ROLE_GLOBAL
-                                                   : TK_ROLE_ROUTINE;
-        node->symbol = tk_new_symbol(k, role, node, NULL);
+static void predeclare(tk_checker *k, tk_ast *node) {
+    if (node->kind == TK_AST_RECORD) {
+        predeclare_record(k, node);
+    } else if (node->kind != TK_AST_ERROR && node->kind != TK_AST_BINDING) {
+        tk_symbol_kind kind = node->kind == TK_AST_CONST ? TK_SYMBOL_CONSTANT
+                              : node->kind == TK_AST_DIM ? TK_SYMBOL_GLOBAL
+                                                         : TK_SYMBOL_ROUTINE;
+        node->symbol = tk_new_symbol(k, kind, node, NULL);
         tk_enter_symbol(k, node->symbol);
     }
 }
 
-static void define_routine(tk_checker *k, tk_syntax *node) {
+static void define_routine(tk_checker *k, tk_ast *node) {
     tk_callee *callee = node->callee = node->symbol->callee = new_callee(k, node);
     callee->waits = node->flag;
     callee->index = k->routine_count++;
@@ -257,12 +259,12 @@ static void define_routine(tk_checker *k, tk_syntax *node) {
     node->symbol->type = callee->result;
 }
 
-static void define_global(tk_checker *k, tk_syntax *node) {
+static void define_global(tk_checker *k, tk_ast *node) {
     tk_symbol *symbol = node->symbol;
     tk_check_variable(k, node, symbol);
     if (tk_is_ref_type(symbol->type)) {
         symbol->slot = (uint32_t)(k->global_refs.size / sizeof symbol);
-        tk_pile_add(k->c, &k->global_refs, &symbol, sizeof symbol);
+        tk_append_bytes(k->c, &k->global_refs, &symbol, sizeof symbol);
     } else {
         symbol->slot = k->global_words;
         k->global_words += tk_width_of(symbol->type);
@@ -273,18 +275,18 @@ static void define_global(tk_checker *k, tk_syntax *node) {
                  too_many_words ? "global numbers and handles"
                                 : "global strings, arrays and records",
                  "keep them in arrays");
-        tk_give_up(k->c);
+        tk_abort_compilation(k->c);
     }
 }
 
-static void check_body(tk_checker *k, const tk_syntax *node) {
+static void check_body(tk_checker *k, const tk_ast *node) {
     k->routine = node->callee;
     tk_open_scope(k);
     for (uint32_t i = 0; i < node->callee->count; i++) {
         tk_enter_symbol(k, node->callee->parameters[i]);
     }
     uint32_t errors = k->c->error_count;
-    if (tk_check_block(k, node->body) && node->word == TK_WORD_FUNCTION && errors == 0 &&
+    if (tk_check_block(k, node->body) && node->token == TK_TOKEN_FUNCTION && errors == 0 &&
         k->c->error_count == 0) {
         tk_warning(k->c, node->at, TK_D_NO_RETURN, node->text);
     }
@@ -293,40 +295,40 @@ static void check_body(tk_checker *k, const tk_syntax *node) {
 }
 
 static void require_main(tk_checker *k) {
-    const tk_symbol *entry = tk_name_atom(k->c, "Main")->symbol;
+    const tk_symbol *entry = tk_intern_name(k->c, "Main")->symbol;
     if (!entry || !entry->callee || entry->callee->count) {
-        tk_position whole = {.source = &k->c->whole};
+        tk_position whole = {.source = &k->c->whole_program};
         tk_error(k->c, entry && entry->at.source ? entry->at : whole, TK_D_NO_MAIN);
     }
 }
 
-void tk_check_program(tk_checker *k, tk_syntax *declarations) {
+void tk_check_program(tk_checker *k, tk_ast *declarations) {
     k->routine_count = 1; /* the first sets up the globals */
-    tk_declare_basics(k);
+    tk_declare_built_ins(k);
     declare_modules(k);
     declare_bindings(k, declarations);
     TK_EACH_ITEM(node, declarations) {
-        announce(k, node);
+        predeclare(k, node);
     }
     TK_EACH_ITEM(node, declarations) {
-        if (node->form == TK_FORM_CONST) {
+        if (node->kind == TK_AST_CONST) {
             tk_check_constant(k, node, node->symbol);
-        } else if (node->form == TK_FORM_RECORD) {
+        } else if (node->kind == TK_AST_RECORD) {
             check_record(k, node);
         }
     }
     TK_EACH_ITEM(node, declarations) {
-        if (node->form == TK_FORM_ROUTINE) {
+        if (node->kind == TK_AST_ROUTINE) {
             define_routine(k, node);
         }
     }
     TK_EACH_ITEM(node, declarations) {
-        if (node->form == TK_FORM_DIM) {
+        if (node->kind == TK_AST_DIM) {
             define_global(k, node);
         }
     }
     TK_EACH_ITEM(node, declarations) {
-        if (node->form == TK_FORM_ROUTINE) {
+        if (node->kind == TK_AST_ROUTINE) {
             check_body(k, node);
         }
     }

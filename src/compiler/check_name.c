@@ -10,7 +10,7 @@ static bool takes_count(const tk_callee *callee, uint32_t count) {
            count <= (callee->is_variadic ? TK_MAX_ARGUMENTS : callee->count);
 }
 
-static int cost_of_call(const tk_callee *callee, tk_syntax *arguments) {
+static int cost_of_call(const tk_callee *callee, tk_ast *arguments) {
     int total = 0;
     uint32_t index = 0;
     if (!takes_count(callee, tk_count_items(arguments))) {
@@ -28,12 +28,12 @@ static int cost_of_call(const tk_callee *callee, tk_syntax *arguments) {
 
 /* The latest module that has one that fits hides the rest, so that no new built-in can take over a
  * game's call. If none fits, the only one with the right count has the best message. */
-static tk_callee *best_overload(tk_callee *first, tk_syntax *arguments) {
+static tk_callee *best_overload(tk_callee *first, tk_ast *arguments) {
     tk_callee *best = NULL;
     tk_callee *plausible = first;
     uint32_t plausible_count = 0;
     int least = 0;
-    for (tk_callee *callee = first; callee; callee = callee->overload) {
+    for (tk_callee *callee = first; callee; callee = callee->next_overload) {
         if (best && callee->definition->at.source->module != best->definition->at.source->module) {
             break;
         }
@@ -51,7 +51,7 @@ static tk_callee *best_overload(tk_callee *first, tk_syntax *arguments) {
 }
 
 static const char *declaration_of(tk_checker *k, const tk_callee *callee) {
-    if (callee->letter) {
+    if (callee->import_kind) {
         return callee->definition->body->text;
     }
     const char *text = "";
@@ -62,8 +62,8 @@ static const char *declaration_of(tk_checker *k, const tk_callee *callee) {
     return tk_arena_format(k->c, "%s(%s)", callee->definition->text, text);
 }
 
-static void reject_count(tk_checker *k, tk_syntax *node, const tk_callee *callee, uint32_t count) {
-    unsigned object = callee->letter && callee->definition->c;
+static void reject_count(tk_checker *k, tk_ast *node, const tk_callee *callee, uint32_t count) {
+    unsigned object = callee->import_kind && callee->definition->c;
     unsigned least = callee->required - object;
     unsigned most = (callee->is_variadic ? TK_MAX_ARGUMENTS : callee->count) - object;
     const char *wanted = least == most
@@ -73,7 +73,7 @@ static void reject_count(tk_checker *k, tk_syntax *node, const tk_callee *callee
              (unsigned)count - object, declaration_of(k, callee));
 }
 
-void tk_resolve_call(tk_checker *k, tk_syntax *node, tk_callee *first, tk_syntax *arguments) {
+void tk_resolve_call(tk_checker *k, tk_ast *node, tk_callee *first, tk_ast *arguments) {
     tk_callee *callee = best_overload(first, arguments);
     uint32_t count = tk_count_items(arguments);
     if (!callee || !takes_count(callee, count)) {
@@ -86,48 +86,48 @@ void tk_resolve_call(tk_checker *k, tk_syntax *node, tk_callee *first, tk_syntax
         tk_make_error(k, node);
         return;
     }
-    tk_syntax **slot = &arguments;
+    tk_ast **slot = &arguments;
     for (uint32_t i = 0; *slot || i < callee->count; i++, slot = &(*slot)->next) {
         const tk_symbol *parameter = parameter_for(callee, i);
         if (!*slot) {
-            *slot = tk_new_syntax(k->c, TK_FORM_ERROR, node->at);
-            tk_replace_syntax(*slot, parameter->value);
+            *slot = tk_new_node(k->c, TK_AST_ERROR, node->at);
+            tk_replace_node(*slot, parameter->value);
         } else if ((*slot)->type != parameter->type) {
             tk_convert(
                 k, *slot, parameter->type,
                 tk_arena_format(k->c, "'%s' of %s", parameter->name, callee->definition->text));
         }
     }
-    tk_replace_syntax(node, &(tk_syntax){.form = TK_FORM_CALL,
-                                         .callee = callee,
-                                         .list = arguments,
-                                         .type = callee->result});
-    if (callee->letter == TK_IMPORT_CONSTANT) {
+    tk_replace_node(node, &(tk_ast){.kind = TK_AST_CALL,
+                                    .callee = callee,
+                                    .list = arguments,
+                                    .type = callee->result});
+    if (callee->import_kind == TK_IMPORT_CONSTANT) {
         int32_t value = (int32_t)callee->definition->second;
         tk_make_literal(node, callee->result,
-                        callee->result->sort == TK_SORT_BOOL ? value != 0 : value);
+                        callee->result->kind == TK_TY_BOOL ? value != 0 : value);
         callee->index = 1; /* in use, so the loader is to check its value */
     }
 }
 
-static void check_each_value(tk_checker *k, tk_syntax *list) {
+static void check_each_value(tk_checker *k, tk_ast *list) {
     TK_EACH_ITEM(item, list) {
         tk_check_value(k, item);
     }
 }
 
-static bool is_spelled(tk_checker *k, const tk_syntax *node, const char *name) {
-    return node->atom == tk_name_atom(k->c, name);
+static bool is_named(tk_checker *k, const tk_ast *node, const char *name) {
+    return node->interned == tk_intern_name(k->c, name);
 }
 
 /* The node holds what is indexed. */
-static void apply_indexes(tk_checker *k, tk_syntax *node, tk_syntax *indexes) {
+static void apply_indexes(tk_checker *k, tk_ast *node, tk_ast *indexes) {
     uint32_t rank = 0;
     uint32_t count = tk_count_items(indexes);
     for (const tk_type *type = node->type; type->element; type = type->element) {
         rank++;
     }
-    if (tk_has_sort(node, TK_SORT_ERROR)) {
+    if (tk_has_type_kind(node, TK_TY_ERROR)) {
         return;
     }
     if (count > rank || rank == 0) {
@@ -140,26 +140,25 @@ static void apply_indexes(tk_checker *k, tk_syntax *node, tk_syntax *indexes) {
         return;
     }
     TK_EACH_ITEM(index, indexes) {
-        tk_convert(k, index, k->basic[TK_SORT_LONG], "an index");
-        tk_wrap_syntax(k, node, TK_FORM_ELEMENT, node->type->element);
+        tk_convert(k, index, k->basic[TK_TY_LONG], "an index");
+        tk_wrap_node(k, node, TK_AST_ELEMENT, node->type->element);
         node->b = index;
     }
 }
 
 /* False if the name is none of an array's. */
-static bool check_array_member(tk_checker *k, tk_syntax *node, const tk_syntax *name,
-                               tk_syntax *arguments) {
+static bool check_array_member(tk_checker *k, tk_ast *node, const tk_ast *name, tk_ast *arguments) {
     static const struct {
         const char *name, *declaration, *wanted;
-        tk_form form;
+        tk_ast_kind kind;
         bool has_index, has_value;
-    } members[] = {{"Length", "Length", "0 arguments", TK_FORM_LENGTH, false, false},
-                   {"Append", "Append(value)", "1 argument", TK_FORM_INSERT, false, true},
-                   {"Insert", "Insert(index, value)", "2 arguments", TK_FORM_INSERT, true, true},
-                   {"Remove", "Remove(index)", "1 argument", TK_FORM_REMOVE, true, false},
-                   {"Clear", "Clear", "0 arguments", TK_FORM_REDIM, false, false}};
+    } members[] = {{"Length", "Length", "0 arguments", TK_AST_LENGTH, false, false},
+                   {"Append", "Append(value)", "1 argument", TK_AST_INSERT, false, true},
+                   {"Insert", "Insert(index, value)", "2 arguments", TK_AST_INSERT, true, true},
+                   {"Remove", "Remove(index)", "1 argument", TK_AST_REMOVE, true, false},
+                   {"Clear", "Clear", "0 arguments", TK_AST_REDIM, false, false}};
     size_t i = 0;
-    while (!is_spelled(k, name, members[i].name)) {
+    while (!is_named(k, name, members[i].name)) {
         if (++i == sizeof members / sizeof *members) {
             return false;
         }
@@ -171,78 +170,79 @@ static bool check_array_member(tk_checker *k, tk_syntax *node, const tk_syntax *
         tk_make_error(k, node);
         return true;
     }
-    tk_syntax made = {.form = (uint8_t)members[i].form, .a = name->a};
-    made.type = k->basic[made.form == TK_FORM_LENGTH ? TK_SORT_LONG : TK_SORT_VOID];
+    tk_ast rewritten = {.kind = (uint8_t)members[i].kind, .a = name->a};
+    rewritten.type = k->basic[rewritten.kind == TK_AST_LENGTH ? TK_TY_LONG : TK_TY_VOID];
     if (members[i].has_index) {
-        made.b = arguments;
-        tk_convert(k, made.b, k->basic[TK_SORT_LONG], "an index");
+        rewritten.b = arguments;
+        tk_convert(k, rewritten.b, k->basic[TK_TY_LONG], "an index");
     }
     if (members[i].has_value) {
-        made.c = made.b ? made.b->next : arguments;
-        tk_convert(k, made.c, name->a->type->element, "an element");
+        rewritten.c = rewritten.b ? rewritten.b->next : arguments;
+        tk_convert(k, rewritten.c, name->a->type->element, "an element");
     }
-    if (made.form == TK_FORM_REDIM) {
-        made.list = tk_new_syntax(k->c, TK_FORM_ERROR, node->at);
-        tk_make_literal(made.list, k->basic[TK_SORT_LONG], -1);
+    if (rewritten.kind == TK_AST_REDIM) {
+        rewritten.list = tk_new_node(k->c, TK_AST_ERROR, node->at);
+        tk_make_literal(rewritten.list, k->basic[TK_TY_LONG], -1);
     }
-    tk_replace_syntax(node, &made);
+    tk_replace_node(node, &rewritten);
     return true;
 }
 
 /* Len and UBound take any array, which no binding can. */
-static bool check_array_function(tk_checker *k, tk_syntax *node, const tk_syntax *name,
-                                 tk_syntax *arguments) {
-    tk_type *whole = k->basic[TK_SORT_LONG];
-    if (name->atom->symbol || !arguments || arguments->next ||
-        !tk_has_sort(arguments, TK_SORT_ARRAY)) {
+static bool check_array_function(tk_checker *k, tk_ast *node, const tk_ast *name,
+                                 tk_ast *arguments) {
+    tk_type *long_type = k->basic[TK_TY_LONG];
+    if (name->interned->symbol || !arguments || arguments->next ||
+        !tk_has_type_kind(arguments, TK_TY_ARRAY)) {
         return false;
     }
-    bool is_bound = is_spelled(k, name, "UBound");
-    if (!is_bound && !is_spelled(k, name, "Len")) {
+    bool is_bound = is_named(k, name, "UBound");
+    if (!is_bound && !is_named(k, name, "Len")) {
         return false;
     }
-    tk_replace_syntax(node, &(tk_syntax){.form = TK_FORM_LENGTH, .a = arguments, .type = whole});
+    tk_replace_node(node, &(tk_ast){.kind = TK_AST_LENGTH, .a = arguments, .type = long_type});
     if (is_bound) {
-        tk_wrap_syntax(k, node, TK_FORM_BINARY, whole);
-        node->word = TK_WORD_MINUS;
-        node->b = tk_new_syntax(k->c, TK_FORM_ERROR, node->at);
-        tk_make_literal(node->b, whole, 1);
+        tk_wrap_node(k, node, TK_AST_BINARY, long_type);
+        node->token = TK_TOKEN_MINUS;
+        node->b = tk_new_node(k->c, TK_AST_ERROR, node->at);
+        tk_make_literal(node->b, long_type, 1);
     }
     return true;
 }
 
-static void refer_to_symbol(tk_checker *k, tk_syntax *node, tk_symbol *symbol, tk_syntax *object) {
-    if (!symbol || symbol->type->sort == TK_SORT_ERROR) {
+static void refer_to_symbol(tk_checker *k, tk_ast *node, tk_symbol *symbol, tk_ast *object) {
+    if (!symbol || symbol->type->kind == TK_TY_ERROR) {
         tk_make_error(k, node);
-    } else if (symbol->role == TK_ROLE_CONSTANT) {
-        tk_replace_syntax(node, symbol->value);
+    } else if (symbol->kind == TK_SYMBOL_CONSTANT) {
+        tk_replace_node(node, symbol->value);
     } else {
-        tk_form form = symbol->role == TK_ROLE_FIELD      ? TK_FORM_FIELD
-                       : symbol->role == TK_ROLE_WAIT_ERR ? TK_FORM_WAIT_ERR
-                                                          : TK_FORM_VARIABLE;
-        tk_replace_syntax(
-            node, &(tk_syntax){
-                      .form = (uint8_t)form, .symbol = symbol, .a = object, .type = symbol->type});
+        tk_ast_kind kind = symbol->kind == TK_SYMBOL_FIELD      ? TK_AST_FIELD
+                           : symbol->kind == TK_SYMBOL_WAIT_ERR ? TK_AST_WAIT_ERR
+                                                                : TK_AST_VARIABLE;
+        tk_replace_node(
+            node,
+            &(tk_ast){.kind = (uint8_t)kind, .symbol = symbol, .a = object, .type = symbol->type});
     }
 }
 
-void tk_check_reference(tk_checker *k, tk_syntax *node) {
-    bool is_applied = node->form == TK_FORM_APPLY;
-    tk_syntax name = is_applied ? *node->a : *node;
-    tk_syntax *arguments = is_applied ? node->list : NULL;
-    tk_syntax *object = name.form == TK_FORM_MEMBER ? name.a : NULL;
+void tk_check_name_use(tk_checker *k, tk_ast *node) {
+    bool is_applied = node->kind == TK_AST_APPLY;
+    tk_ast name = is_applied ? *node->a : *node;
+    tk_ast *arguments = is_applied ? node->list : NULL;
+    tk_ast *object = name.kind == TK_AST_MEMBER ? name.a : NULL;
     if (object) {
         tk_check_value(k, object);
     }
     check_each_value(k, arguments);
-    if (name.form != TK_FORM_NAME && !object) {
+    if (name.kind != TK_AST_NAME && !object) {
         tk_check_value(k, node->a);
-        tk_replace_syntax(node, node->a);
+        tk_replace_node(node, node->a);
         apply_indexes(k, node, arguments);
         return;
     }
-    if (object ? tk_has_sort(object, TK_SORT_ARRAY) && check_array_member(k, node, &name, arguments)
-               : check_array_function(k, node, &name, arguments)) {
+    if (object
+            ? tk_has_type_kind(object, TK_TY_ARRAY) && check_array_member(k, node, &name, arguments)
+            : check_array_function(k, node, &name, arguments)) {
         return;
     }
     tk_symbol *symbol = object ? tk_look_up_member(k, object->type, &name) : tk_look_up(k, &name);

@@ -3,21 +3,21 @@
 
 #include "generator.h"
 
-static tk_bytecode run_stages(tk_compilation *c) {
+static tk_bytecode run_passes(tk_compilation *c) {
     tk_checker checker = {.c = c};
-    tk_learn_words(c);
-    tk_source *source = tk_open_source(c, c->whole.path, NULL);
-    tk_syntax *declarations = tk_parse_program(c, source);
+    tk_intern_keywords(c);
+    tk_source *source = tk_open_source(c, c->whole_program.path, NULL);
+    tk_ast *declarations = tk_parse_program(c, source);
     tk_check_program(&checker, declarations);
     return c->error_count ? (tk_bytecode){0} : tk_generate(&checker, source, declarations);
 }
 
 /* Apart from its caller, so that no local that changes lives across the jump. */
-static tk_bytecode run_until_given_up(tk_compilation *c) {
-    if (setjmp(c->give_up)) {
+static tk_bytecode run_passes_catching_abort(tk_compilation *c) {
+    if (setjmp(c->abort_jump)) {
         return (tk_bytecode){0};
     }
-    return run_stages(c);
+    return run_passes(c);
 }
 
 tk_bytecode tk_compile(const tk_compile_def *def) {
@@ -25,10 +25,11 @@ tk_bytecode tk_compile(const tk_compile_def *def) {
         (void)fputs("tk_compile: the def has neither a path nor a source\n", stderr);
         return (tk_bytecode){0};
     }
-    tk_compilation c = {.def = def,
-                        .whole = {.path = def->path ? def->path : "script", .order = UINT32_MAX}};
-    tk_bytecode bytecode = run_until_given_up(&c);
-    tk_deliver_complaints(&c);
+    tk_compilation c = {
+        .def = def,
+        .whole_program = {.path = def->path ? def->path : "script", .order = UINT32_MAX}};
+    tk_bytecode bytecode = run_passes_catching_abort(&c);
+    tk_deliver_diagnostics(&c);
     tk_arena_free(&c);
     return bytecode;
 }

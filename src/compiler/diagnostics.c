@@ -4,17 +4,17 @@
 #include "compilation.h"
 
 /* Of a long line, this many bytes on each side of the caret are shown. */
-#define EXCERPT_REACH 100
-#define EXCERPT_SIZE (2 * EXCERPT_REACH + 16)
+#define EXCERPT_RADIUS 100
+#define EXCERPT_SIZE (2 * EXCERPT_RADIUS + 16)
 
-void tk_give_up(tk_compilation *c) {
-    longjmp(c->give_up, 1);
+void tk_abort_compilation(tk_compilation *c) {
+    longjmp(c->abort_jump, 1);
 }
 
 /* What else is wrong with a line that did not parse is most likely an echo. */
-static bool is_echo(const tk_compilation *c, tk_position at) {
-    for (uint32_t i = 0; i < c->complaint_count; i++) {
-        const tk_complaint *old = &c->complaints[i];
+static bool is_cascading_error(const tk_compilation *c, tk_position at) {
+    for (uint32_t i = 0; i < c->diagnostic_count; i++) {
+        const tk_pending_diagnostic *old = &c->diagnostics[i];
         if (old->at.source == at.source && old->at.line == at.line && !old->is_warning &&
             (old->is_syntax || old->at.offset == at.offset)) {
             return true;
@@ -23,33 +23,35 @@ static bool is_echo(const tk_compilation *c, tk_position at) {
     return false;
 }
 
-static void complain(tk_compilation *c, tk_complaint complaint, const char *format,
-                     va_list *arguments) {
-    bool enough = complaint.is_warning && c->complaint_count - c->error_count == TK_MAX_ERRORS;
-    if (c->is_quiet || enough || is_echo(c, complaint.at)) {
+static void add_diagnostic(tk_compilation *c, tk_pending_diagnostic diagnostic, const char *format,
+                           va_list *arguments) {
+    bool over_limit =
+        diagnostic.is_warning && c->diagnostic_count - c->error_count == TK_MAX_ERRORS;
+    if (c->mutes_diagnostics || over_limit || is_cascading_error(c, diagnostic.at)) {
         return;
     }
-    complaint.text = tk_arena_format_list(c, format, arguments);
-    complaint.is_syntax = c->is_parsing;
-    c->complaints[c->complaint_count++] = complaint;
-    c->error_count += !complaint.is_warning;
+    diagnostic.text = tk_arena_format_list(c, format, arguments);
+    diagnostic.is_syntax = c->is_parsing;
+    c->diagnostics[c->diagnostic_count++] = diagnostic;
+    c->error_count += !diagnostic.is_warning;
 }
 
 void tk_error(tk_compilation *c, tk_position at, const char *code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    complain(c, (tk_complaint){.at = at, .code = code}, format, &arguments);
+    add_diagnostic(c, (tk_pending_diagnostic){.at = at, .code = code}, format, &arguments);
     va_end(arguments);
     if (c->error_count == TK_MAX_ERRORS) {
-        tk_error(c, (tk_position){.source = &c->whole}, TK_D_GIVING_UP, TK_MAX_ERRORS);
-        tk_give_up(c);
+        tk_error(c, (tk_position){.source = &c->whole_program}, TK_D_GIVING_UP, TK_MAX_ERRORS);
+        tk_abort_compilation(c);
     }
 }
 
 void tk_warning(tk_compilation *c, tk_position at, const char *code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    complain(c, (tk_complaint){.at = at, .code = code, .is_warning = true}, format, &arguments);
+    add_diagnostic(c, (tk_pending_diagnostic){.at = at, .code = code, .is_warning = true}, format,
+                   &arguments);
     va_end(arguments);
 }
 
@@ -66,14 +68,14 @@ static void quote_source_line(tk_position at, char *line, char *caret) {
     const char *text = at.source->text;
     size_t first = at.offset;
     size_t last = at.offset;
-    while (first > 0 && !ends_source_line(text[first - 1]) && at.offset - first < EXCERPT_REACH) {
+    while (first > 0 && !ends_source_line(text[first - 1]) && at.offset - first < EXCERPT_RADIUS) {
         first--;
     }
     while (first < at.offset && continues_character(text[first])) {
         first++;
     }
     while (!ends_source_line(text[last]) &&
-           last - at.offset < EXCERPT_REACH + (continues_character(text[last]) ? 3U : 0U)) {
+           last - at.offset < EXCERPT_RADIUS + (continues_character(text[last]) ? 3U : 0U)) {
         last++;
     }
     for (size_t i = first; i < last; i++) {
@@ -88,18 +90,18 @@ static void quote_source_line(tk_position at, char *line, char *caret) {
 
 static void deliver_diagnostic(const tk_compilation *c, tk_position at, bool is_warning,
                                const char *code, const char *message, const char *fix) {
-    char place[32] = "";
+    char location[32] = "";
     char quote[2 * EXCERPT_SIZE + 16] = "";
     char text[8192];
     if (at.line) {
         char line[EXCERPT_SIZE] = "";
         char caret[EXCERPT_SIZE] = "";
         quote_source_line(at, line, caret);
-        (void)snprintf(place, sizeof place, ":%u:%u", (unsigned)at.line, (unsigned)at.column);
+        (void)snprintf(location, sizeof location, ":%u:%u", (unsigned)at.line, (unsigned)at.column);
         (void)snprintf(quote, sizeof quote, "%s\n%s\n", line, caret);
     }
     (void)snprintf(text, sizeof text, "%.2000s%s: %s: %.2500s [%s]\n%s%s%.2500s%s", at.source->path,
-                   place, is_warning ? "warning" : "error", message, code, quote,
+                   location, is_warning ? "warning" : "error", message, code, quote,
                    *fix ? "  fix: " : "", fix, *fix ? "\n" : "");
     tk_diagnostic diagnostic = {is_warning, code, at.source->path, at.line, at.column, message,
                                 fix,        text};
@@ -115,8 +117,8 @@ static bool comes_earlier(tk_position a, tk_position b) {
                                               : a.offset < b.offset;
 }
 
-static void deliver_lack_of_memory(const tk_compilation *c, const char *code, const char *format,
-                                   ...) {
+static void deliver_out_of_memory(const tk_compilation *c, const char *code, const char *format,
+                                  ...) {
     char text[200];
     va_list arguments;
     va_start(arguments, format);
@@ -124,19 +126,19 @@ static void deliver_lack_of_memory(const tk_compilation *c, const char *code, co
     va_end(arguments);
     char *fix = strchr(text, '\n');
     *fix++ = '\0';
-    deliver_diagnostic(c, (tk_position){.source = &c->whole}, false, code, text, fix);
+    deliver_diagnostic(c, (tk_position){.source = &c->whole_program}, false, code, text, fix);
 }
 
-void tk_deliver_complaints(tk_compilation *c) {
-    tk_complaint *all = c->complaints;
-    for (uint32_t i = 1; i < c->complaint_count; i++) {
+void tk_deliver_diagnostics(tk_compilation *c) {
+    tk_pending_diagnostic *all = c->diagnostics;
+    for (uint32_t i = 1; i < c->diagnostic_count; i++) {
         for (uint32_t k = i; k > 0 && comes_earlier(all[k].at, all[k - 1].at); k--) {
-            tk_complaint earlier = all[k];
+            tk_pending_diagnostic earlier = all[k];
             all[k] = all[k - 1];
             all[k - 1] = earlier;
         }
     }
-    for (uint32_t i = 0; i < c->complaint_count; i++) {
+    for (uint32_t i = 0; i < c->diagnostic_count; i++) {
         char *fix = strrchr(all[i].text, '\n');
         if (fix) {
             *fix++ = '\0';
@@ -145,14 +147,15 @@ void tk_deliver_complaints(tk_compilation *c) {
                            fix ? fix : "");
     }
     if (c->ran_out_of_memory) {
-        deliver_lack_of_memory(c, TK_D_TOO_BIG, "the compiler ran out of memory");
+        deliver_out_of_memory(c, TK_D_TOO_BIG, "the compiler ran out of memory");
     }
 }
 
 /* A third of a name's letters may be wrong. */
-tk_suggestion tk_suggest_for(const char *wrong) {
-    size_t length = strlen(wrong);
-    return (tk_suggestion){.wrong = wrong, .distance = length < 2 ? 0 : (length + 1) / 3 + 1};
+tk_suggestion tk_new_suggestion(const char *misspelled) {
+    size_t length = strlen(misspelled);
+    return (tk_suggestion){.misspelled = misspelled,
+                           .distance = length < 2 ? 0 : (length + 1) / 3 + 1};
 }
 
 static size_t least_of(size_t a, size_t b) {
@@ -160,9 +163,9 @@ static size_t least_of(size_t a, size_t b) {
 }
 
 /* Counts insertions, deletions, changes and swaps of neighbours. */
-void tk_suggest(tk_suggestion *suggestion, const char *candidate) {
-    const char *wrong = suggestion->wrong;
-    size_t width = least_of(strlen(wrong), TK_MAX_NAME);
+void tk_consider_spelling(tk_suggestion *suggestion, const char *candidate) {
+    const char *misspelled = suggestion->misspelled;
+    size_t width = least_of(strlen(misspelled), TK_MAX_NAME);
     size_t height = strlen(candidate);
     size_t rows[3][TK_MAX_NAME + 1];
     if (height >= width + suggestion->distance || width >= height + suggestion->distance) {
@@ -176,11 +179,11 @@ void tk_suggest(tk_suggestion *suggestion, const char *candidate) {
                 row[x] = x + y;
                 continue;
             }
-            char ours = tk_ascii_lower(wrong[x - 1]);
+            char ours = tk_ascii_lower(misspelled[x - 1]);
             char theirs = tk_ascii_lower(candidate[y - 1]);
             row[x] = least_of(least_of(row[x - 1], above[x]) + 1, above[x - 1] + (ours != theirs));
             if (x > 1 && y > 1 && ours == tk_ascii_lower(candidate[y - 2]) &&
-                theirs == tk_ascii_lower(wrong[x - 2])) {
+                theirs == tk_ascii_lower(misspelled[x - 2])) {
                 row[x] = least_of(row[x], rows[(y + 1) % 3][x - 2] + 1);
             }
         }

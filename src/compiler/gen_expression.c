@@ -5,11 +5,10 @@ void tk_gen_number(tk_generator *g, uint32_t target, int32_t value) {
             (uint32_t)value);
 }
 
-static void gen_literal(tk_generator *g, const tk_syntax *node, const tk_type *type,
-                        uint32_t target) {
-    if (type->sort == TK_SORT_STRING) {
+static void gen_literal(tk_generator *g, const tk_ast *node, const tk_type *type, uint32_t target) {
+    if (type->kind == TK_TY_STRING) {
         TK_EMIT(g, NULL, TK_OP_TEXT, target,
-                tk_add_list(g->assembly, node->text, (size_t)node->value));
+                tk_add_data(g->program, node->text, (size_t)node->value));
         return;
     }
     tk_gen_number(g, target, (int32_t)node->value);
@@ -22,7 +21,7 @@ void tk_gen_zero(tk_generator *g, const tk_type *type, uint32_t target) {
     if (tk_is_ref_type(type)) {
         TK_EMIT(g, NULL, TK_OP_NEW, target);
     } else {
-        gen_literal(g, &(tk_syntax){0}, type, target);
+        gen_literal(g, &(tk_ast){0}, type, target);
     }
 }
 
@@ -33,21 +32,21 @@ void tk_gen_move(tk_generator *g, const tk_type *type, uint32_t target, uint32_t
     }
 }
 
-static bool is_local_variable(const tk_syntax *node) {
-    return node->form == TK_FORM_VARIABLE && node->symbol->role == TK_ROLE_LOCAL;
+static bool is_local_variable(const tk_ast *node) {
+    return node->kind == TK_AST_VARIABLE && node->symbol->kind == TK_SYMBOL_LOCAL;
 }
 
-uint32_t tk_gen_operand(tk_generator *g, const tk_syntax *node) {
+uint32_t tk_gen_operand(tk_generator *g, const tk_ast *node) {
     if (is_local_variable(node)) {
         return node->symbol->slot;
     }
-    uint32_t temporary = tk_take_register(g, node->type);
+    uint32_t temporary = tk_alloc_register(g, node->type);
     tk_gen_into(g, node, temporary, true);
     return temporary;
 }
 
 /* Works in the target where it may, so that a long chain needs only one temporary. */
-static uint32_t gen_first_operand(tk_generator *g, const tk_syntax *node, uint32_t target,
+static uint32_t gen_first_operand(tk_generator *g, const tk_ast *node, uint32_t target,
                                   bool is_scratch) {
     if (!is_scratch || is_local_variable(node)) {
         return tk_gen_operand(g, node);
@@ -56,18 +55,19 @@ static uint32_t gen_first_operand(tk_generator *g, const tk_syntax *node, uint32
     return target;
 }
 
-static tk_op op_of_arithmetic(const tk_syntax *node) {
-    bool both_fixed = tk_has_sort(node->a, TK_SORT_FIXED) && tk_has_sort(node->b, TK_SORT_FIXED);
-    switch (node->word) {
-    case TK_WORD_JOIN:
+static tk_op op_of_arithmetic(const tk_ast *node) {
+    bool both_fixed =
+        tk_has_type_kind(node->a, TK_TY_FIXED) && tk_has_type_kind(node->b, TK_TY_FIXED);
+    switch (node->token) {
+    case TK_TOKEN_AMPERSAND:
         return TK_OP_JOIN_TEXT;
-    case TK_WORD_PLUS:
+    case TK_TOKEN_PLUS:
         return TK_OP_ADD;
-    case TK_WORD_MINUS:
+    case TK_TOKEN_MINUS:
         return TK_OP_SUB;
-    case TK_WORD_TIMES:
+    case TK_TOKEN_STAR:
         return both_fixed ? TK_OP_MUL_FIXED : TK_OP_MUL;
-    case TK_WORD_OVER:
+    case TK_TOKEN_SLASH:
         return both_fixed ? TK_OP_DIV_FIXED : TK_OP_DIV;
     default:
         return TK_OP_MOD;
@@ -75,10 +75,9 @@ static tk_op op_of_arithmetic(const tk_syntax *node) {
 }
 
 /* TK_OP_COUNT if the instruction has no form for this constant. */
-static tk_op op_with_constant(tk_op op, const tk_syntax *right) {
+static tk_op op_with_immediate(tk_op op, const tk_ast *right) {
     if (op == TK_OP_DIV || op == TK_OP_MOD) {
-        bool fits =
-            right->form == TK_FORM_LITERAL && right->value > 0 && right->value <= UINT16_MAX;
+        bool fits = right->kind == TK_AST_LITERAL && right->value > 0 && right->value <= UINT16_MAX;
         return !fits ? TK_OP_COUNT : op == TK_OP_DIV ? TK_OP_DIV_I : TK_OP_MOD_I;
     }
     return !tk_is_small_literal(right)          ? TK_OP_COUNT
@@ -87,16 +86,15 @@ static tk_op op_with_constant(tk_op op, const tk_syntax *right) {
                                                 : TK_OP_COUNT;
 }
 
-static void gen_arithmetic(tk_generator *g, const tk_syntax *node, uint32_t target,
-                           bool is_scratch) {
+static void gen_arithmetic(tk_generator *g, const tk_ast *node, uint32_t target, bool is_scratch) {
     tk_op op = op_of_arithmetic(node);
     bool swaps = (op == TK_OP_ADD || op == TK_OP_MUL) && tk_is_small_literal(node->a);
-    const tk_syntax *first = swaps ? node->b : node->a;
-    const tk_syntax *second = swaps ? node->a : node->b;
+    const tk_ast *first = swaps ? node->b : node->a;
+    const tk_ast *second = swaps ? node->a : node->b;
     uint32_t left = gen_first_operand(g, first, target, is_scratch);
-    tk_op quicker = op_with_constant(op, second);
-    if (quicker != TK_OP_COUNT) {
-        TK_EMIT(g, node, quicker, target, left,
+    tk_op immediate_op = op_with_immediate(op, second);
+    if (immediate_op != TK_OP_COUNT) {
+        TK_EMIT(g, node, immediate_op, target, left,
                 (uint32_t)(op == TK_OP_SUB ? -second->value : second->value));
         return;
     }
@@ -104,90 +102,92 @@ static void gen_arithmetic(tk_generator *g, const tk_syntax *node, uint32_t targ
     TK_EMIT(g, node, op, target, left, right);
 }
 
-static tk_word opposite_comparison(tk_word word) {
-    static const uint8_t opposites[] = {TK_WORD_EQ, TK_WORD_GT, TK_WORD_LT,
-                                        TK_WORD_NE, TK_WORD_GE, TK_WORD_LE};
-    return (tk_word)opposites[word - TK_WORD_NE];
+static tk_token_kind opposite_comparison(tk_token_kind comparison) {
+    static const uint8_t opposites[] = {TK_TOKEN_EQ, TK_TOKEN_GT, TK_TOKEN_LT,
+                                        TK_TOKEN_NE, TK_TOKEN_GE, TK_TOKEN_LE};
+    return (tk_token_kind)opposites[comparison - TK_TOKEN_NE];
 }
 
-static void branch_on_constant(tk_generator *g, tk_word word, uint32_t left, int64_t right,
-                               tk_jump **list) {
+static void branch_on_constant(tk_generator *g, tk_token_kind comparison, uint32_t left,
+                               int64_t right, tk_jump **list) {
     static const uint8_t ops[] = {TK_OP_IF_NE_I, TK_OP_IF_LE_I, TK_OP_IF_GE_I,
                                   TK_OP_IF_EQ_I, TK_OP_IF_LT_I, TK_OP_IF_GT_I};
-    TK_EMIT(g, NULL, (tk_op)ops[word - TK_WORD_NE], left, (uint32_t)right);
-    tk_note_jump(g, list);
+    TK_EMIT(g, NULL, (tk_op)ops[comparison - TK_TOKEN_NE], left, (uint32_t)right);
+    tk_add_pending_jump(g, list);
 }
 
-static void branch_on_registers(tk_generator *g, tk_word word, uint32_t left, uint32_t right,
-                                tk_jump **list) {
+static void branch_on_registers(tk_generator *g, tk_token_kind comparison, uint32_t left,
+                                uint32_t right, tk_jump **list) {
     static const uint8_t ops[] = {TK_OP_IF_NE, TK_OP_IF_LE, TK_OP_IF_LE,
                                   TK_OP_IF_EQ, TK_OP_IF_LT, TK_OP_IF_LT};
-    bool swaps = word == TK_WORD_GE || word == TK_WORD_GT;
-    TK_EMIT(g, NULL, (tk_op)ops[word - TK_WORD_NE], swaps ? right : left, swaps ? left : right);
-    tk_note_jump(g, list);
+    bool swaps = comparison == TK_TOKEN_GE || comparison == TK_TOKEN_GT;
+    TK_EMIT(g, NULL, (tk_op)ops[comparison - TK_TOKEN_NE], swaps ? right : left,
+            swaps ? left : right);
+    tk_add_pending_jump(g, list);
 }
 
-static void gen_comparison(tk_generator *g, const tk_syntax *node, tk_word word, tk_jump **list) {
+static void gen_comparison(tk_generator *g, const tk_ast *node, tk_token_kind comparison,
+                           tk_jump **list) {
     const tk_type *type = node->a->type;
     uint32_t left = tk_gen_operand(g, node->a);
     if (tk_width_of(type) == 1 && tk_is_small_literal(node->b)) {
-        branch_on_constant(g, word, left, node->b->value, list);
+        branch_on_constant(g, comparison, left, node->b->value, list);
         return;
     }
     uint32_t right = tk_gen_operand(g, node->b);
-    if (type->sort == TK_SORT_STRING) {
-        uint32_t order = tk_take_words(g, 1);
+    if (type->kind == TK_TY_STRING) {
+        uint32_t order = tk_alloc_words(g, 1);
         TK_EMIT(g, NULL, TK_OP_COMPARE, order, left, right);
-        branch_on_constant(g, word, order, 0, list);
+        branch_on_constant(g, comparison, order, 0, list);
         return;
     }
     tk_jump *differs = NULL;
     if (tk_width_of(type) == 2) {
-        branch_on_registers(g, TK_WORD_NE, left + 1, right + 1,
-                            word == TK_WORD_NE ? list : &differs);
+        branch_on_registers(g, TK_TOKEN_NE, left + 1, right + 1,
+                            comparison == TK_TOKEN_NE ? list : &differs);
     }
-    branch_on_registers(g, word, left, right, list);
-    tk_land_jumps(g, differs);
+    branch_on_registers(g, comparison, left, right, list);
+    tk_patch_jumps(g, differs);
 }
 
-void tk_gen_branch(tk_generator *g, const tk_syntax *node, bool when, tk_jump **list) {
+void tk_gen_branch(tk_generator *g, const tk_ast *node, bool when, tk_jump **list) {
     tk_register_mark mark = tk_mark_registers(g);
-    tk_word word = (tk_word)node->word;
-    if (node->form == TK_FORM_LITERAL) {
+    tk_token_kind op = (tk_token_kind)node->token;
+    if (node->kind == TK_AST_LITERAL) {
         if ((node->value != 0) == when) {
             TK_EMIT(g, NULL, TK_OP_JUMP, 0);
-            tk_note_jump(g, list);
+            tk_add_pending_jump(g, list);
         }
-    } else if (node->form == TK_FORM_UNARY) {
+    } else if (node->kind == TK_AST_UNARY) {
         tk_gen_branch(g, node->a, !when, list);
-    } else if (node->form != TK_FORM_BINARY) {
-        branch_on_constant(g, when ? TK_WORD_NE : TK_WORD_EQ, tk_gen_operand(g, node), 0, list);
-    } else if (word == TK_WORD_AND || word == TK_WORD_OR) {
-        bool decisive = word == TK_WORD_OR;
+    } else if (node->kind != TK_AST_BINARY) {
+        branch_on_constant(g, when ? TK_TOKEN_NE : TK_TOKEN_EQ, tk_gen_operand(g, node), 0, list);
+    } else if (op == TK_TOKEN_AND || op == TK_TOKEN_OR) {
+        bool short_circuits_on = op == TK_TOKEN_OR;
         tk_jump *decided = NULL;
-        tk_gen_branch(g, node->a, decisive, decisive == when ? list : &decided);
+        tk_gen_branch(g, node->a, short_circuits_on, short_circuits_on == when ? list : &decided);
         tk_gen_branch(g, node->b, when, list);
-        tk_land_jumps(g, decided);
+        tk_patch_jumps(g, decided);
     } else {
-        gen_comparison(g, node, when ? word : opposite_comparison(word), list);
+        gen_comparison(g, node, when ? op : opposite_comparison(op), list);
     }
     tk_free_registers(g, mark);
 }
 
-static void gen_truth(tk_generator *g, const tk_syntax *node, uint32_t target) {
+static void gen_bool_value(tk_generator *g, const tk_ast *node, uint32_t target) {
     tk_jump *is_false = NULL;
     tk_jump *done = NULL;
     tk_gen_branch(g, node, false, &is_false);
     tk_gen_number(g, target, 1);
     TK_EMIT(g, NULL, TK_OP_JUMP, 0);
-    tk_note_jump(g, &done);
-    tk_land_jumps(g, is_false);
+    tk_add_pending_jump(g, &done);
+    tk_patch_jumps(g, is_false);
     tk_gen_number(g, target, 0);
-    tk_land_jumps(g, done);
+    tk_patch_jumps(g, done);
 }
 
-static void gen_array_literal(tk_generator *g, const tk_syntax *node, uint32_t array) {
-    uint32_t index = tk_take_words(g, 1);
+static void gen_array_literal(tk_generator *g, const tk_ast *node, uint32_t array) {
+    uint32_t index = tk_alloc_words(g, 1);
     int32_t count = 0;
     TK_EMIT(g, node, TK_OP_NEW, array);
     tk_gen_number(g, index, (int32_t)tk_count_items(node->list) - 1);
@@ -201,52 +201,52 @@ static void gen_array_literal(tk_generator *g, const tk_syntax *node, uint32_t a
     }
 }
 
-static void gen_value(tk_generator *g, const tk_syntax *node, uint32_t target, bool is_scratch) {
-    switch (node->form) {
-    case TK_FORM_LITERAL:
+static void gen_value(tk_generator *g, const tk_ast *node, uint32_t target, bool is_scratch) {
+    switch (node->kind) {
+    case TK_AST_LITERAL:
         gen_literal(g, node, node->type, target);
         break;
-    case TK_FORM_VARIABLE:
-    case TK_FORM_ELEMENT:
-    case TK_FORM_FIELD:
+    case TK_AST_VARIABLE:
+    case TK_AST_ELEMENT:
+    case TK_AST_FIELD:
         tk_gen_load(g, node, target);
         break;
-    case TK_FORM_UNARY:
-    case TK_FORM_BINARY:
-        if (tk_has_sort(node, TK_SORT_BOOL)) {
-            gen_truth(g, node, target);
-        } else if (node->form == TK_FORM_BINARY) {
+    case TK_AST_UNARY:
+    case TK_AST_BINARY:
+        if (tk_has_type_kind(node, TK_TY_BOOL)) {
+            gen_bool_value(g, node, target);
+        } else if (node->kind == TK_AST_BINARY) {
             gen_arithmetic(g, node, target, is_scratch);
         } else {
             TK_EMIT(g, node, TK_OP_NEGATE, target,
                     gen_first_operand(g, node->a, target, is_scratch));
         }
         break;
-    case TK_FORM_CONVERT:
-        TK_EMIT(g, node, tk_has_sort(node, TK_SORT_FIXED) ? TK_OP_TO_FIXED : TK_OP_TEXT_OF, target,
-                tk_gen_operand(g, node->a), tk_kind_of_type(node->a->type));
+    case TK_AST_CONVERT:
+        TK_EMIT(g, node, tk_has_type_kind(node, TK_TY_FIXED) ? TK_OP_TO_FIXED : TK_OP_TEXT_OF,
+                target, tk_gen_operand(g, node->a), tk_value_kind_of(node->a->type));
         break;
-    case TK_FORM_UNIT:
+    case TK_AST_UNIT:
         TK_EMIT(g, node, TK_OP_DURATION, target, gen_first_operand(g, node->a, target, is_scratch),
                 node->second);
         break;
-    case TK_FORM_LENGTH:
+    case TK_AST_LENGTH:
         TK_EMIT(g, node, TK_OP_LENGTH, target, tk_gen_operand(g, node->a));
         break;
-    case TK_FORM_WAIT_ERR:
+    case TK_AST_WAIT_ERR:
         TK_EMIT(g, NULL, TK_OP_WAIT_ERR, target);
         break;
-    case TK_FORM_ARRAY:
+    case TK_AST_ARRAY:
         gen_array_literal(g, node, target);
         break;
     default:
-        tk_gen_action(g, node, target);
+        tk_gen_call_or_wait(g, node, target);
     }
 }
 
-void tk_gen_into(tk_generator *g, const tk_syntax *node, uint32_t target, bool is_scratch) {
+void tk_gen_into(tk_generator *g, const tk_ast *node, uint32_t target, bool is_scratch) {
     tk_register_mark mark = tk_mark_registers(g);
-    if (node->form == TK_FORM_WAIT && !is_scratch) {
+    if (node->kind == TK_AST_WAIT && !is_scratch) {
         /* It clears its target first, and its arguments may need the old value. */
         tk_gen_move(g, node->type, target, tk_gen_operand(g, node));
     } else {

@@ -1,10 +1,10 @@
 #include "generator.h"
 
-#define MOST_LOOP_COST 255
+#define MAX_LOOP_COST 255
 
-static void gen_resize(tk_generator *g, const tk_syntax *node, uint32_t array) {
+static void gen_resize(tk_generator *g, const tk_ast *node, uint32_t array) {
     uint32_t count = tk_count_items(node->list);
-    uint32_t first = tk_take_words(g, count);
+    uint32_t first = tk_alloc_words(g, count);
     uint32_t bound = first;
     TK_EACH_ITEM(item, node->list) {
         tk_gen_into(g, item, bound++, true);
@@ -13,34 +13,34 @@ static void gen_resize(tk_generator *g, const tk_syntax *node, uint32_t array) {
 }
 
 /* A local's register stays taken, until its block ends. */
-static void gen_dim(tk_generator *g, const tk_syntax *node) {
+static void gen_dim(tk_generator *g, const tk_ast *node) {
     tk_symbol *symbol = node->symbol;
-    bool is_global = symbol->role == TK_ROLE_GLOBAL;
+    bool is_global = symbol->kind == TK_SYMBOL_GLOBAL;
     bool is_object = tk_is_object_type(symbol->type);
     tk_register_mark before = tk_mark_registers(g);
-    uint32_t home = tk_take_register(g, symbol->type);
+    uint32_t variable_register = tk_alloc_register(g, symbol->type);
     tk_register_mark after = tk_mark_registers(g);
-    if (node->a && (!is_object || node->a->form == TK_FORM_ARRAY)) {
-        tk_gen_into(g, node->a, home, true);
+    if (node->a && (!is_object || node->a->kind == TK_AST_ARRAY)) {
+        tk_gen_into(g, node->a, variable_register, true);
     } else {
-        tk_gen_zero(g, symbol->type, home);
+        tk_gen_zero(g, symbol->type, variable_register);
         if (node->a) {
-            TK_EMIT(g, node, TK_OP_ASSIGN, home, tk_gen_operand(g, node->a));
+            TK_EMIT(g, node, TK_OP_ASSIGN, variable_register, tk_gen_operand(g, node->a));
         } else if (node->list) {
-            gen_resize(g, node, home);
+            gen_resize(g, node, variable_register);
         }
     }
     if (is_global) {
-        tk_gen_set_global(g, symbol, home);
+        tk_gen_set_global(g, symbol, variable_register);
     } else {
-        symbol->slot = home;
+        symbol->slot = variable_register;
     }
     tk_free_registers(g, is_global ? before : after);
 }
 
-static void gen_insert(tk_generator *g, const tk_syntax *node) {
+static void gen_insert(tk_generator *g, const tk_ast *node) {
     uint32_t array = tk_gen_operand(g, node->a);
-    uint32_t index = node->b ? tk_gen_operand(g, node->b) : tk_take_words(g, 1);
+    uint32_t index = node->b ? tk_gen_operand(g, node->b) : tk_alloc_words(g, 1);
     uint32_t operands[] = {tk_gen_operand(g, node->c), array, index};
     if (!node->b) {
         TK_EMIT(g, node, TK_OP_LENGTH, index, array);
@@ -51,10 +51,10 @@ static void gen_insert(tk_generator *g, const tk_syntax *node) {
 
 static void gen_jump(tk_generator *g, tk_jump **list) {
     TK_EMIT(g, NULL, TK_OP_JUMP, 0);
-    tk_note_jump(g, list);
+    tk_add_pending_jump(g, list);
 }
 
-static void gen_choice(tk_generator *g, const tk_syntax *node) {
+static void gen_conditional(tk_generator *g, const tk_ast *node) {
     tk_jump *done = NULL;
     if (node->a) {
         node->symbol->slot = tk_gen_operand(g, node->a);
@@ -66,38 +66,38 @@ static void gen_choice(tk_generator *g, const tk_syntax *node) {
         TK_EACH_ITEM(test, arm->list) {
             tk_gen_branch(g, test, test->next != NULL, test->next ? &chosen : &passed);
         }
-        tk_land_jumps(g, chosen);
+        tk_patch_jumps(g, chosen);
         tk_gen_block(g, arm->body);
         if (arm->next) {
             gen_jump(g, &done);
         }
-        tk_land_jumps(g, passed);
+        tk_patch_jumps(g, passed);
     }
-    tk_land_jumps(g, done);
+    tk_patch_jumps(g, done);
 }
 
 /* Gives how many of its instructions run in every turn. */
-static uint32_t gen_loop_body(tk_generator *g, tk_open_loop *loop) {
-    uint32_t certain = g->certain;
-    uint32_t jumps_at_top = g->jumps_at_top;
+static uint32_t gen_loop_body(tk_generator *g, tk_loop_context *loop) {
+    uint32_t loop_cost = g->loop_cost;
+    uint32_t jumps_at_loop_top = g->jumps_at_loop_top;
     loop->outer = g->loop;
     loop->cutscenes = g->cutscenes;
     g->loop = loop;
-    g->certain = 0;
-    g->jumps_at_top = g->open_jumps;
+    g->loop_cost = 0;
+    g->jumps_at_loop_top = g->pending_jumps;
     tk_gen_block(g, loop->node->body);
-    uint32_t cost = g->certain < MOST_LOOP_COST ? g->certain : MOST_LOOP_COST;
-    tk_land_jumps(g, loop->continues);
+    uint32_t cost = g->loop_cost < MAX_LOOP_COST ? g->loop_cost : MAX_LOOP_COST;
+    tk_patch_jumps(g, loop->continues);
     g->loop = loop->outer;
-    g->certain = certain;
-    g->jumps_at_top = jumps_at_top;
+    g->loop_cost = loop_cost;
+    g->jumps_at_loop_top = jumps_at_loop_top;
     g->at = loop->node->at;
     return cost;
 }
 
-static void gen_loop(tk_generator *g, const tk_syntax *node) {
-    tk_open_loop loop = {.node = node};
-    uint32_t top = g->made.code.size;
+static void gen_loop(tk_generator *g, const tk_ast *node) {
+    tk_loop_context loop = {.node = node};
+    uint32_t top = g->routine.code.size;
     if (node->a) {
         tk_gen_branch(g, node->a, false, &loop.exits);
     }
@@ -106,29 +106,29 @@ static void gen_loop(tk_generator *g, const tk_syntax *node) {
         tk_gen_branch(g, node->b, false, &loop.exits);
     }
     TK_EMIT(g, node, TK_OP_LOOP, cost, top);
-    tk_land_jumps(g, loop.exits);
+    tk_patch_jumps(g, loop.exits);
 }
 
-static uint32_t gen_private_copy(tk_generator *g, const tk_syntax *node) {
-    uint32_t copy = tk_take_register(g, node->type);
+static uint32_t gen_into_temporary(tk_generator *g, const tk_ast *node) {
+    uint32_t copy = tk_alloc_register(g, node->type);
     tk_gen_into(g, node, copy, true);
     return copy;
 }
 
 /* The bounds are worked out once, and before the counter changes. */
-static void gen_for(tk_generator *g, const tk_syntax *node) {
-    tk_open_loop loop = {.node = node};
-    bool counts_up = node->c->form == TK_FORM_LITERAL && node->c->value == 1;
-    bool sets_at_once = node->second || node->a->form == TK_FORM_LITERAL;
+static void gen_for(tk_generator *g, const tk_ast *node) {
+    tk_loop_context loop = {.node = node};
+    bool counts_up = node->c->kind == TK_AST_LITERAL && node->c->value == 1;
+    bool sets_at_once = node->second || node->a->kind == TK_AST_LITERAL;
     if (node->second) {
-        node->symbol->slot = tk_take_words(g, 1);
+        node->symbol->slot = tk_alloc_words(g, 1);
         tk_gen_into(g, node->a, node->symbol->slot, true);
     }
     tk_register_mark mark = tk_mark_registers(g);
     uint32_t counter = node->symbol->slot;
-    uint32_t first = sets_at_once ? counter : gen_private_copy(g, node->a);
-    uint32_t last = gen_private_copy(g, node->b);
-    uint32_t step = counts_up ? 0 : gen_private_copy(g, node->c);
+    uint32_t first = sets_at_once ? counter : gen_into_temporary(g, node->a);
+    uint32_t last = gen_into_temporary(g, node->b);
+    uint32_t step = counts_up ? 0 : gen_into_temporary(g, node->c);
     if (sets_at_once && !node->second) {
         tk_gen_into(g, node->a, counter, true);
     }
@@ -138,40 +138,40 @@ static void gen_for(tk_generator *g, const tk_syntax *node) {
     } else {
         TK_EMIT(g, node, TK_OP_FOR_STEP, counter, last, step);
     }
-    tk_note_jump(g, &loop.exits);
-    uint32_t top = g->made.code.size;
+    tk_add_pending_jump(g, &loop.exits);
+    uint32_t top = g->routine.code.size;
     uint32_t cost = gen_loop_body(g, &loop);
     if (counts_up) {
         TK_EMIT(g, node, TK_OP_NEXT_UP, counter, last, cost, top);
     } else {
         TK_EMIT(g, node, TK_OP_NEXT_STEP, counter, last, step, cost, top);
     }
-    tk_land_jumps(g, loop.exits);
+    tk_patch_jumps(g, loop.exits);
     tk_free_registers(g, mark);
 }
 
 /* The length is read in each turn, since the body may change it. */
-static void gen_for_each(tk_generator *g, const tk_syntax *node) {
-    tk_open_loop loop = {.node = node};
+static void gen_for_each(tk_generator *g, const tk_ast *node) {
+    tk_loop_context loop = {.node = node};
     uint32_t array = tk_gen_operand(g, node->a);
-    uint32_t index = tk_take_words(g, 2);
+    uint32_t index = tk_alloc_words(g, 2);
     uint32_t length = index + 1;
-    uint32_t operands[] = {tk_take_register(g, node->symbol->type), array, index};
+    uint32_t operands[] = {tk_alloc_register(g, node->symbol->type), array, index};
     node->symbol->slot = operands[0];
     tk_gen_number(g, index, 0);
-    uint32_t top = g->made.code.size;
+    uint32_t top = g->routine.code.size;
     TK_EMIT(g, node, TK_OP_LENGTH, length, array);
     TK_EMIT(g, node, TK_OP_IF_LE, length, index);
-    tk_note_jump(g, &loop.exits);
+    tk_add_pending_jump(g, &loop.exits);
     tk_gen_element(g, node, node->symbol->type, false, operands);
     TK_EMIT(g, node, TK_OP_ADD_I, index, index, 1);
     uint32_t cost = gen_loop_body(g, &loop);
     TK_EMIT(g, node, TK_OP_LOOP, cost, top);
-    tk_land_jumps(g, loop.exits);
+    tk_patch_jumps(g, loop.exits);
 }
 
-static void gen_exit(tk_generator *g, const tk_syntax *node) {
-    tk_open_loop *loop = g->loop;
+static void gen_exit(tk_generator *g, const tk_ast *node) {
+    tk_loop_context *loop = g->loop;
     while (loop->node != node->a) {
         loop = loop->outer;
     }
@@ -181,12 +181,12 @@ static void gen_exit(tk_generator *g, const tk_syntax *node) {
     gen_jump(g, node->flag ? &loop->continues : &loop->exits);
 }
 
-void tk_gen_return(tk_generator *g, const tk_syntax *value) {
-    if (g->result->sort == TK_SORT_VOID) {
+void tk_gen_return(tk_generator *g, const tk_ast *value) {
+    if (g->result->kind == TK_TY_VOID) {
         TK_EMIT(g, NULL, TK_OP_RETURN, 0);
         return;
     }
-    uint32_t result = value ? tk_gen_operand(g, value) : tk_take_register(g, g->result);
+    uint32_t result = value ? tk_gen_operand(g, value) : tk_alloc_register(g, g->result);
     if (!value) {
         tk_gen_zero(g, g->result, result);
     }
@@ -197,9 +197,9 @@ void tk_gen_return(tk_generator *g, const tk_syntax *value) {
             result);
 }
 
-static void gen_print(tk_generator *g, const tk_syntax *node) {
-    tk_type *string = g->assembly->k->basic[TK_SORT_STRING];
-    uint32_t line = tk_take_register(g, string);
+static void gen_print(tk_generator *g, const tk_ast *node) {
+    tk_type *string = g->program->checker->basic[TK_TY_STRING];
+    uint32_t line = tk_alloc_register(g, string);
     if (!node->list) {
         tk_gen_zero(g, string, line);
     }
@@ -209,8 +209,8 @@ static void gen_print(tk_generator *g, const tk_syntax *node) {
             continue;
         }
         tk_register_mark mark = tk_mark_registers(g);
-        uint32_t part = tk_take_register(g, string);
-        TK_EMIT(g, NULL, TK_OP_TEXT, part, tk_add_list(g->assembly, " ", 1));
+        uint32_t part = tk_alloc_register(g, string);
+        TK_EMIT(g, NULL, TK_OP_TEXT, part, tk_add_data(g->program, " ", 1));
         TK_EMIT(g, NULL, TK_OP_JOIN_TEXT, line, line, part);
         tk_gen_into(g, item, part, true);
         TK_EMIT(g, NULL, TK_OP_JOIN_TEXT, line, line, part);
@@ -219,7 +219,7 @@ static void gen_print(tk_generator *g, const tk_syntax *node) {
     TK_EMIT(g, NULL, TK_OP_PRINT, line);
 }
 
-static void gen_cutscene(tk_generator *g, const tk_syntax *node) {
+static void gen_cutscene(tk_generator *g, const tk_ast *node) {
     tk_register_mark mark = tk_mark_registers(g);
     tk_gen_defer(g, node->a, true);
     tk_free_registers(g, mark);
@@ -229,84 +229,84 @@ static void gen_cutscene(tk_generator *g, const tk_syntax *node) {
     TK_EMIT(g, node, TK_OP_UNDEFER, 0);
 }
 
-static void gen_abort(tk_generator *g, const tk_syntax *node) {
-    uint32_t code = node->a ? tk_gen_operand(g, node->a) : tk_take_words(g, 1);
+static void gen_abort(tk_generator *g, const tk_ast *node) {
+    uint32_t code = node->a ? tk_gen_operand(g, node->a) : tk_alloc_words(g, 1);
     if (!node->a) {
         tk_gen_number(g, code, 0);
     }
     TK_EMIT(g, node, TK_OP_ABORT, code);
 }
 
-static void gen_self_contained(tk_generator *g, const tk_syntax *node) {
+static void gen_non_declaring_statement(tk_generator *g, const tk_ast *node) {
     uint32_t array = 0;
-    switch (node->form) {
-    case TK_FORM_CONST:
+    switch (node->kind) {
+    case TK_AST_CONST:
         break;
-    case TK_FORM_REDIM:
+    case TK_AST_REDIM:
         gen_resize(g, node, tk_gen_operand(g, node->a));
         break;
-    case TK_FORM_INSERT:
+    case TK_AST_INSERT:
         gen_insert(g, node);
         break;
-    case TK_FORM_REMOVE:
+    case TK_AST_REMOVE:
         array = tk_gen_operand(g, node->a);
         TK_EMIT(g, node, TK_OP_REMOVE, array, tk_gen_operand(g, node->b));
         break;
-    case TK_FORM_ASSIGN:
+    case TK_AST_ASSIGN:
         tk_gen_store(g, node->a, node->b);
         break;
-    case TK_FORM_CHOICE:
-        gen_choice(g, node);
+    case TK_AST_CONDITIONAL:
+        gen_conditional(g, node);
         break;
-    case TK_FORM_LOOP:
+    case TK_AST_LOOP:
         gen_loop(g, node);
         break;
-    case TK_FORM_FOR_EACH:
+    case TK_AST_FOR_EACH:
         gen_for_each(g, node);
         break;
-    case TK_FORM_EXIT:
+    case TK_AST_EXIT:
         gen_exit(g, node);
         break;
-    case TK_FORM_RETURN:
+    case TK_AST_RETURN:
         tk_gen_return(g, node->a);
         break;
-    case TK_FORM_ABORT:
+    case TK_AST_ABORT:
         gen_abort(g, node);
         break;
-    case TK_FORM_PRINT:
+    case TK_AST_PRINT:
         gen_print(g, node);
         break;
-    case TK_FORM_END_TASK:
-        TK_EMIT(g, node, node->word == TK_WORD_KILL ? TK_OP_KILL : TK_OP_DISMISS,
+    case TK_AST_END_TASK:
+        TK_EMIT(g, node, node->token == TK_TOKEN_KILL ? TK_OP_KILL : TK_OP_DISMISS,
                 tk_gen_operand(g, node->a));
         break;
-    case TK_FORM_DEFER:
+    case TK_AST_DEFER:
         tk_gen_defer(g, node->a, false);
         break;
-    case TK_FORM_CUTSCENE:
+    case TK_AST_CUTSCENE:
         gen_cutscene(g, node);
         break;
     default:
-        tk_gen_action(g, node, TK_NO_TARGET);
+        tk_gen_call_or_wait(g, node, TK_NO_TARGET);
     }
 }
 
-void tk_gen_statement(tk_generator *g, const tk_syntax *node) {
+void tk_gen_statement(tk_generator *g, const tk_ast *node) {
     g->at = node->at;
-    if (node->form == TK_FORM_DIM) {
+    if (node->kind == TK_AST_DIM) {
         gen_dim(g, node);
-    } else if (node->form == TK_FORM_FOR) {
+    } else if (node->kind == TK_AST_FOR) {
         gen_for(g, node);
     } else {
         tk_register_mark mark = tk_mark_registers(g);
-        gen_self_contained(g, node);
+        gen_non_declaring_statement(g, node);
         tk_free_registers(g, mark);
     }
 }
 
-void tk_gen_block(tk_generator *g, const tk_syntax *statements) {
+void tk_gen_block(tk_generator *g, const tk_ast *statements) {
     tk_register_mark mark = tk_mark_registers(g);
-    for (const tk_syntax *node = statements; node; node = node->next) {
+    for (const tk_ast *node = statements; node; node = node->next) {
         tk_gen_statement(g, node);
     }
     tk_free_registers(g, mark);

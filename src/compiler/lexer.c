@@ -1,38 +1,38 @@
 #include "lexer.h"
 
 #define NOT_UTF8 0xFFFFFFFFU
-#define TOO_BIG_A_NUMBER ((int64_t)1 << 40)
+#define NUMBER_SATURATION ((int64_t)1 << 40)
 
-#define TEXT_OF_WORD(name, text) text,
-static const char *const word_texts[TK_WORD_COUNT] = {
+#define TOKEN_TEXT(name, text) text,
+static const char *const token_texts[TK_TOKEN_COUNT] = {
     "a name",
     "a number",
     "a number",
     "a string",
     "the end of the line",
-    TK_PUNCTUATION(TEXT_OF_WORD) TK_RESERVED_WORDS(TEXT_OF_WORD) TK_SOFT_WORDS(TEXT_OF_WORD)};
+    TK_PUNCTUATION(TOKEN_TEXT) TK_RESERVED_KEYWORDS(TOKEN_TEXT) TK_CONTEXTUAL_KEYWORDS(TOKEN_TEXT)};
 
-const char *tk_word_text(tk_word word) {
-    return word_texts[word];
+const char *tk_token_kind_text(tk_token_kind kind) {
+    return token_texts[kind];
 }
 
-void tk_learn_words(tk_compilation *c) {
+void tk_intern_keywords(tk_compilation *c) {
     static const struct {
         const char *text;
-        tk_word word;
-    } synonyms[] = {{"jiffy", TK_WORD_JIFFIES}, {"msec", TK_WORD_MS},
-                    {"secs", TK_WORD_SEC},      {"second", TK_WORD_SEC},
-                    {"seconds", TK_WORD_SEC},   {"frame", TK_WORD_FRAMES}};
+        tk_token_kind kind;
+    } synonyms[] = {{"jiffy", TK_TOKEN_JIFFIES}, {"msec", TK_TOKEN_MS},
+                    {"secs", TK_TOKEN_SEC},      {"second", TK_TOKEN_SEC},
+                    {"seconds", TK_TOKEN_SEC},   {"frame", TK_TOKEN_FRAMES}};
     c->names.ignores_case = true;
-    for (uint32_t word = TK_FIRST_RESERVED_WORD; word < TK_WORD_COUNT; word++) {
-        tk_name_atom(c, word_texts[word])->number = word;
+    for (uint32_t kind = TK_FIRST_RESERVED_KEYWORD; kind < TK_TOKEN_COUNT; kind++) {
+        tk_intern_name(c, token_texts[kind])->number = kind;
     }
     for (size_t i = 0; i < sizeof synonyms / sizeof *synonyms; i++) {
-        tk_name_atom(c, synonyms[i].text)->number = synonyms[i].word;
+        tk_intern_name(c, synonyms[i].text)->number = synonyms[i].kind;
     }
 }
 
-tk_lexer tk_lexer_of(tk_compilation *c, const tk_source *source) {
+tk_lexer tk_new_lexer(tk_compilation *c, const tk_source *source) {
     return (tk_lexer){.c = c, .at = {source, 0, 1, 1}};
 }
 
@@ -119,11 +119,11 @@ static void lex_name(tk_lexer *lexer, tk_token *token) {
         tk_error(lexer->c, token->at, TK_D_LONG_NAME, TK_MAX_NAME);
         length = TK_MAX_NAME;
     }
-    token->atom = tk_intern(lexer->c, &lexer->c->names, start, length);
-    token->word = (tk_word)token->atom->number;
-    token->text = memcmp(token->atom->text, start, length) == 0
-                      ? token->atom->text
-                      : tk_arena_text(lexer->c, start, length);
+    token->interned = tk_intern(lexer->c, &lexer->c->names, start, length);
+    token->kind = (tk_token_kind)token->interned->number;
+    token->text = memcmp(token->interned->text, start, length) == 0
+                      ? token->interned->text
+                      : tk_arena_copy_text(lexer->c, start, length);
 }
 
 static int digit_in_base(char c, int base) {
@@ -142,9 +142,9 @@ static void lex_number(tk_lexer *lexer, tk_token *token) {
     size_t at = is_hex ? 2 : 0;
     for (; digit_in_base(text[at], base) >= 0; at++) {
         token->value = token->value * base + digit_in_base(text[at], base);
-        token->value = token->value < TOO_BIG_A_NUMBER ? token->value : TOO_BIG_A_NUMBER;
+        token->value = token->value < NUMBER_SATURATION ? token->value : NUMBER_SATURATION;
     }
-    token->word = TK_WORD_LONG;
+    token->kind = TK_TOKEN_LONG;
     if (is_hex && token->value <= UINT32_MAX) {
         token->value = (int32_t)(uint32_t)token->value;
     } else if (text[at] == '.' && digit_in_base(text[at + 1], 10) >= 0) {
@@ -156,7 +156,7 @@ static void lex_number(tk_lexer *lexer, tk_token *token) {
         for (size_t i = at - 1; i > point; i--) {
             halves = (halves + (int64_t)(text[i] - '0') * 131072) / 10;
         }
-        token->word = TK_WORD_FIXED;
+        token->kind = TK_TOKEN_FIXED;
         token->value = token->value * 65536 + (halves + 1) / 2;
     }
     skip_characters(lexer, at);
@@ -165,7 +165,7 @@ static void lex_number(tk_lexer *lexer, tk_token *token) {
 /* Curly quotes are fine in speech, so one is blamed only if no straight one ends the string. */
 static void lex_string(tk_lexer *lexer, tk_token *token) {
     tk_compilation *c = lexer->c;
-    tk_pile bytes = {0};
+    tk_byte_buffer bytes = {0};
     tk_position curly = {0};
     for (skip_characters(lexer, 1);;) {
         const char *text = unread_text(lexer);
@@ -187,13 +187,13 @@ static void lex_string(tk_lexer *lexer, tk_token *token) {
         if (code == '"' && text[1] != '"') {
             break;
         }
-        tk_pile_add(c, &bytes, text, size);
+        tk_append_bytes(c, &bytes, text, size);
     }
     if (bytes.size > TK_MAX_LIST) {
         tk_error(c, token->at, TK_D_LONG_STRING, TK_MAX_LIST);
     }
-    token->word = TK_WORD_STRING;
-    token->text = tk_arena_text(c, (const char *)bytes.bytes, bytes.size);
+    token->kind = TK_TOKEN_STRING;
+    token->text = tk_arena_copy_text(c, (const char *)bytes.bytes, bytes.size);
     token->value = bytes.size;
 }
 
@@ -208,15 +208,16 @@ static bool reject_foreign_syntax(tk_lexer *lexer) {
     static const char one_a_line[] = "put one statement on each line, with nothing after it";
     static const struct {
         const char *text, *fix;
-    } habits[] = {{"==", "compare with ="}, {"!=", "write <>"}, {"&&", "write and"},
-                  {"||", "write or"},       {"!", "write not"}, {"%", "write mod"},
-                  {"//", comment},          {"/*", comment},    {"#", comment},
-                  {"+=", update},           {"-=", update},     {"*=", update},
-                  {"++", update},           {";", one_a_line},  {":", one_a_line},
-                  {"=<", "write <="},       {"=>", "write >="}, {"^", "write Pow(a, b)"}};
-    for (size_t i = 0; i < sizeof habits / sizeof *habits; i++) {
-        if (text_begins_with(unread_text(lexer), habits[i].text)) {
-            tk_error(lexer->c, lexer->at, TK_D_FOREIGN, habits[i].text, habits[i].fix);
+    } foreign_forms[] = {{"==", "compare with ="}, {"!=", "write <>"}, {"&&", "write and"},
+                         {"||", "write or"},       {"!", "write not"}, {"%", "write mod"},
+                         {"//", comment},          {"/*", comment},    {"#", comment},
+                         {"+=", update},           {"-=", update},     {"*=", update},
+                         {"++", update},           {";", one_a_line},  {":", one_a_line},
+                         {"=<", "write <="},       {"=>", "write >="}, {"^", "write Pow(a, b)"}};
+    for (size_t i = 0; i < sizeof foreign_forms / sizeof *foreign_forms; i++) {
+        if (text_begins_with(unread_text(lexer), foreign_forms[i].text)) {
+            tk_error(lexer->c, lexer->at, TK_D_FOREIGN, foreign_forms[i].text,
+                     foreign_forms[i].fix);
             return true;
         }
     }
@@ -241,7 +242,7 @@ static bool lex_token(tk_lexer *lexer, tk_token *token) {
     uint32_t code = peek_character(lexer);
     if (is_letter(code)) {
         lex_name(lexer, token);
-        return token->word != TK_WORD_REM || lexer->tokens.size > 0;
+        return token->kind != TK_TOKEN_REM || lexer->tokens.size > 0;
     }
     if (is_decimal_digit(code) || (code == '.' && is_decimal_digit((uint8_t)text[1]))) {
         lex_number(lexer, token);
@@ -254,10 +255,10 @@ static bool lex_token(tk_lexer *lexer, tk_token *token) {
     if (code == '\'' || reject_foreign_syntax(lexer)) {
         return false;
     }
-    for (uint32_t word = TK_WORD_ELLIPSIS; word < TK_FIRST_RESERVED_WORD; word++) {
-        if (text_begins_with(text, word_texts[word])) {
-            token->word = (tk_word)word;
-            skip_characters(lexer, strlen(word_texts[word]));
+    for (uint32_t kind = TK_TOKEN_ELLIPSIS; kind < TK_FIRST_RESERVED_KEYWORD; kind++) {
+        if (text_begins_with(text, token_texts[kind])) {
+            token->kind = (tk_token_kind)kind;
+            skip_characters(lexer, strlen(token_texts[kind]));
             return true;
         }
     }
@@ -266,8 +267,8 @@ static bool lex_token(tk_lexer *lexer, tk_token *token) {
 }
 
 const tk_token *tk_lex_line(tk_lexer *lexer) {
-    bool goes_on = true; /* over a line break */
-    uint32_t open_lists = 0;
+    bool continues = true; /* over a line break */
+    uint32_t open_brackets = 0;
     tk_position after = lexer->at;
     lexer->tokens.size = 0;
     for (;;) {
@@ -276,22 +277,22 @@ const tk_token *tk_lex_line(tk_lexer *lexer) {
         if (is_blank(code)) {
             skip_characters(lexer, 1);
         } else if (is_line_break(code)) {
-            if (code == 0 || !(goes_on || open_lists)) {
+            if (code == 0 || !(continues || open_brackets)) {
                 break;
             }
             skip_line_break(lexer);
         } else if (lex_token(lexer, &token)) {
-            tk_pile_add(lexer->c, &lexer->tokens, &token, sizeof token);
-            open_lists += token.word == TK_WORD_OPEN_LIST;
-            open_lists -= token.word == TK_WORD_CLOSE_LIST && open_lists;
-            goes_on = token.word == TK_WORD_COMMA;
+            tk_append_bytes(lexer->c, &lexer->tokens, &token, sizeof token);
+            open_brackets += token.kind == TK_TOKEN_LEFT_BRACKET;
+            open_brackets -= token.kind == TK_TOKEN_RIGHT_BRACKET && open_brackets;
+            continues = token.kind == TK_TOKEN_COMMA;
             after = lexer->at;
         } else {
             skip_to_line_break(lexer);
         }
     }
-    tk_token end = {.word = TK_WORD_LINE_END, .at = after};
+    tk_token end = {.kind = TK_TOKEN_LINE_END, .at = after};
     lexer->end = after.offset;
-    tk_pile_add(lexer->c, &lexer->tokens, &end, sizeof end);
+    tk_append_bytes(lexer->c, &lexer->tokens, &end, sizeof end);
     return (const tk_token *)(const void *)lexer->tokens.bytes;
 }

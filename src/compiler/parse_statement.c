@@ -1,214 +1,215 @@
 #include "parser.h"
 
-static const char *closer_of_block(tk_compilation *c, tk_word opener) {
-    return opener == TK_WORD_WHILE ? "wend"
-           : opener == TK_WORD_FOR ? "next"
-           : opener == TK_WORD_DO  ? "loop"
-                                   : tk_arena_format(c, "end %s", tk_word_text(opener));
+static const char *closer_of_block(tk_compilation *c, tk_token_kind opener) {
+    return opener == TK_TOKEN_WHILE ? "wend"
+           : opener == TK_TOKEN_FOR ? "next"
+           : opener == TK_TOKEN_DO  ? "loop"
+                                    : tk_arena_format(c, "end %s", tk_token_kind_text(opener));
 }
 
-tk_word tk_block_closed_here(const tk_parser *p) {
-    tk_word word = tk_leading_word(p);
-    switch (word) {
-    case TK_WORD_END:
-        word = p->token[1].word;
-        return word >= TK_FIRST_RESERVED_WORD ? word : TK_WORD_END;
-    case TK_WORD_ELSE:
-    case TK_WORD_ELSEIF:
-    case TK_WORD_ENDIF:
-        return TK_WORD_IF;
-    case TK_WORD_CASE:
-        return TK_WORD_SELECT;
-    case TK_WORD_WEND:
-        return TK_WORD_WHILE;
-    case TK_WORD_NEXT:
-        return TK_WORD_FOR;
-    case TK_WORD_LOOP:
-        return TK_WORD_DO;
+tk_token_kind tk_block_closed_here(const tk_parser *p) {
+    tk_token_kind keyword = tk_statement_keyword(p);
+    switch (keyword) {
+    case TK_TOKEN_END:
+        keyword = p->token[1].kind;
+        return keyword >= TK_FIRST_RESERVED_KEYWORD ? keyword : TK_TOKEN_END;
+    case TK_TOKEN_ELSE:
+    case TK_TOKEN_ELSEIF:
+    case TK_TOKEN_ENDIF:
+        return TK_TOKEN_IF;
+    case TK_TOKEN_CASE:
+        return TK_TOKEN_SELECT;
+    case TK_TOKEN_WEND:
+        return TK_TOKEN_WHILE;
+    case TK_TOKEN_NEXT:
+        return TK_TOKEN_FOR;
+    case TK_TOKEN_LOOP:
+        return TK_TOKEN_DO;
     default:
-        return TK_WORD_NAME;
+        return TK_TOKEN_NAME;
     }
 }
 
-bool tk_close_block(tk_parser *p, tk_word opener, tk_position at) {
+bool tk_close_block(tk_parser *p, tk_token_kind opener, tk_position at) {
     if (tk_block_closed_here(p) != opener) {
-        tk_error(p->c, at, TK_D_UNCLOSED, tk_word_text(opener), closer_of_block(p->c, opener));
+        tk_error(p->c, at, TK_D_UNCLOSED, tk_token_kind_text(opener),
+                 closer_of_block(p->c, opener));
         return false;
     }
-    p->token += tk_sees(p, TK_WORD_END) ? 2 : 1;
+    p->token += tk_next_is(p, TK_TOKEN_END) ? 2 : 1;
     return true;
 }
 
-static tk_syntax *end_block(tk_parser *p, tk_syntax *node, tk_word opener) {
+static tk_ast *end_block(tk_parser *p, tk_ast *node, tk_token_kind opener) {
     if (tk_close_block(p, opener, node->at)) {
         tk_finish_line(p);
     }
     return node;
 }
 
-static tk_syntax *take_keyword_as(tk_parser *p, tk_form form) {
-    tk_syntax *node = tk_syntax_here(p, form);
-    node->word = (uint8_t)p->token++->word;
+static tk_ast *node_from_keyword(tk_parser *p, tk_ast_kind kind) {
+    tk_ast *node = tk_new_node_here(p, kind);
+    node->token = (uint8_t)p->token++->kind;
     return node;
 }
 
-static tk_syntax *parse_optional_value(tk_parser *p, tk_form form) {
-    tk_syntax *node = take_keyword_as(p, form);
-    node->a = tk_sees_statement_end(p->token) ? NULL : tk_parse_expression(p);
+static tk_ast *parse_optional_value(tk_parser *p, tk_ast_kind kind) {
+    tk_ast *node = node_from_keyword(p, kind);
+    node->a = tk_is_statement_end(p->token) ? NULL : tk_parse_expression(p);
     return node;
 }
 
-static tk_syntax *parse_exit(tk_parser *p) {
-    tk_syntax *node = take_keyword_as(p, TK_FORM_EXIT);
-    tk_word word = p->token->word;
-    node->flag = node->word == TK_WORD_CONTINUE;
-    bool names_routine = !node->flag && (word == TK_WORD_SUB || word == TK_WORD_FUNCTION);
-    bool names_block =
-        names_routine || word == TK_WORD_FOR || word == TK_WORD_WHILE || word == TK_WORD_DO;
-    node->word = (uint8_t)(names_block ? word : TK_WORD_NAME);
+static tk_ast *parse_exit(tk_parser *p) {
+    tk_ast *node = node_from_keyword(p, TK_AST_EXIT);
+    tk_token_kind keyword = p->token->kind;
+    node->flag = node->token == TK_TOKEN_CONTINUE;
+    bool names_routine = !node->flag && (keyword == TK_TOKEN_SUB || keyword == TK_TOKEN_FUNCTION);
+    bool names_block = names_routine || keyword == TK_TOKEN_FOR || keyword == TK_TOKEN_WHILE ||
+                       keyword == TK_TOKEN_DO;
+    node->token = (uint8_t)(names_block ? keyword : TK_TOKEN_NAME);
     p->token += names_block;
     return node;
 }
 
-static tk_syntax *parse_redim(tk_parser *p) {
+static tk_ast *parse_redim(tk_parser *p) {
     p->token++;
-    tk_syntax *node = tk_parse_expression(p);
-    if (node->form != TK_FORM_APPLY || !node->list) {
-        return tk_expected(p, "the new bounds", "write redim a(10), with the last index");
+    tk_ast *node = tk_parse_expression(p);
+    if (node->kind != TK_AST_APPLY || !node->list) {
+        return tk_syntax_error(p, "the new bounds", "write redim a(10), with the last index");
     }
-    node->form = TK_FORM_REDIM;
+    node->kind = TK_AST_REDIM;
     return node;
 }
 
-static bool opens_gather(const tk_parser *p) {
-    return (tk_leading_word(p) == TK_WORD_RACE || tk_leading_word(p) == TK_WORD_ALL) &&
-           p->token[1].word == TK_WORD_LINE_END;
+static bool opens_wait_group(const tk_parser *p) {
+    return (tk_statement_keyword(p) == TK_TOKEN_RACE || tk_statement_keyword(p) == TK_TOKEN_ALL) &&
+           p->token[1].kind == TK_TOKEN_LINE_END;
 }
 
 static bool opens_block(const tk_parser *p) {
-    tk_word word = tk_leading_word(p);
-    return word == TK_WORD_WHILE || word == TK_WORD_DO || word == TK_WORD_FOR ||
-           word == TK_WORD_SELECT || word == TK_WORD_CUTSCENE || opens_gather(p);
+    tk_token_kind keyword = tk_statement_keyword(p);
+    return keyword == TK_TOKEN_WHILE || keyword == TK_TOKEN_DO || keyword == TK_TOKEN_FOR ||
+           keyword == TK_TOKEN_SELECT || keyword == TK_TOKEN_CUTSCENE || opens_wait_group(p);
 }
 
 static bool opens_another_race(const tk_token *line) {
     const tk_token *last = line;
-    while (last[1].word != TK_WORD_LINE_END) {
+    while (last[1].kind != TK_TOKEN_LINE_END) {
         last++;
     }
-    return last->word == TK_WORD_RACE && (last == line || last[-1].word == TK_WORD_EQ);
+    return last->kind == TK_TOKEN_RACE && (last == line || last[-1].kind == TK_TOKEN_EQ);
 }
 
 /* `race` is a block here only if `end race` is known to follow; else it is a variable's name. */
 static bool gives_race_winner(const tk_parser *p) {
-    if (tk_leading_word(p) != TK_WORD_RACE || !opens_gather(p)) {
+    if (tk_statement_keyword(p) != TK_TOKEN_RACE || !opens_wait_group(p)) {
         return false;
     }
     tk_lexer ahead = p->lexer;
-    ahead.tokens = (tk_pile){0};
-    p->c->is_quiet = true;
+    ahead.tokens = (tk_byte_buffer){0};
+    p->c->mutes_diagnostics = true;
     const tk_token *line = tk_lex_line(&ahead);
-    for (int i = 0; i <= TK_MAX_MEMBERS && line->word != TK_WORD_END &&
-                    line->word != TK_WORD_LINE_END && !opens_another_race(line);
+    for (int i = 0; i <= TK_MAX_MEMBERS && line->kind != TK_TOKEN_END &&
+                    line->kind != TK_TOKEN_LINE_END && !opens_another_race(line);
          i++) {
         line = tk_lex_line(&ahead);
     }
-    p->c->is_quiet = false;
-    return line->word == TK_WORD_END && line[1].word == TK_WORD_RACE;
+    p->c->mutes_diagnostics = false;
+    return line->kind == TK_TOKEN_END && line[1].kind == TK_TOKEN_RACE;
 }
 
-static tk_syntax *parse_assignment_or_call(tk_parser *p) {
-    tk_syntax *target = tk_parse_command(p);
-    if (!tk_sees(p, TK_WORD_EQ)) {
+static tk_ast *parse_assignment_or_call(tk_parser *p) {
+    tk_ast *target = tk_parse_command(p);
+    if (!tk_next_is(p, TK_TOKEN_EQ)) {
         return target;
     }
-    tk_syntax *node = take_keyword_as(p, TK_FORM_ASSIGN);
+    tk_ast *node = node_from_keyword(p, TK_AST_ASSIGN);
     node->at = target->at;
     node->a = target;
     node->b = gives_race_winner(p) ? NULL : tk_parse_expression(p);
     return node;
 }
 
-static tk_syntax *parse_if(tk_parser *p, bool is_on_one_line);
+static tk_ast *parse_if(tk_parser *p, bool is_on_one_line);
 
 /* One that fits on a line, whose end it leaves. */
-static tk_syntax *parse_simple_statement(tk_parser *p) {
-    tk_word word = tk_leading_word(p);
-    tk_syntax *node = NULL;
-    switch (word) {
-    case TK_WORD_DIM:
-    case TK_WORD_CONST:
+static tk_ast *parse_simple_statement(tk_parser *p) {
+    tk_token_kind keyword = tk_statement_keyword(p);
+    tk_ast *node = NULL;
+    switch (keyword) {
+    case TK_TOKEN_DIM:
+    case TK_TOKEN_CONST:
         p->token++;
-        return tk_parse_variables(p, word == TK_WORD_DIM ? TK_FORM_DIM : TK_FORM_CONST);
-    case TK_WORD_REDIM:
+        return tk_parse_variables(p, keyword == TK_TOKEN_DIM ? TK_AST_DIM : TK_AST_CONST);
+    case TK_TOKEN_REDIM:
         return parse_redim(p);
-    case TK_WORD_EXIT:
-    case TK_WORD_CONTINUE:
+    case TK_TOKEN_EXIT:
+    case TK_TOKEN_CONTINUE:
         return parse_exit(p);
-    case TK_WORD_RETURN:
-        return parse_optional_value(p, TK_FORM_RETURN);
-    case TK_WORD_ABORT:
-        return parse_optional_value(p, TK_FORM_ABORT);
-    case TK_WORD_WAIT:
-    case TK_WORD_START:
-        return tk_parse_launch(p, true);
-    case TK_WORD_PRINT:
-        node = take_keyword_as(p, TK_FORM_PRINT);
+    case TK_TOKEN_RETURN:
+        return parse_optional_value(p, TK_AST_RETURN);
+    case TK_TOKEN_ABORT:
+        return parse_optional_value(p, TK_AST_ABORT);
+    case TK_TOKEN_WAIT:
+    case TK_TOKEN_START:
+        return tk_parse_wait_or_start(p, true);
+    case TK_TOKEN_PRINT:
+        node = node_from_keyword(p, TK_AST_PRINT);
         node->list = tk_parse_arguments(p);
         return node;
-    case TK_WORD_DELAY:
-        node = take_keyword_as(p, TK_FORM_DELAY);
+    case TK_TOKEN_DELAY:
+        node = node_from_keyword(p, TK_AST_DELAY);
         node->list = tk_parse_expression(p);
         return node;
-    case TK_WORD_DISMISS:
-    case TK_WORD_KILL:
-        node = take_keyword_as(p, TK_FORM_END_TASK);
+    case TK_TOKEN_DISMISS:
+    case TK_TOKEN_KILL:
+        node = node_from_keyword(p, TK_AST_END_TASK);
         node->a = tk_parse_expression(p);
         return node;
-    case TK_WORD_DEFER:
-        node = take_keyword_as(p, TK_FORM_DEFER);
-        node->a =
-            tk_leading_word(p) == TK_WORD_PRINT ? parse_simple_statement(p) : tk_parse_command(p);
+    case TK_TOKEN_DEFER:
+        node = node_from_keyword(p, TK_AST_DEFER);
+        node->a = tk_statement_keyword(p) == TK_TOKEN_PRINT ? parse_simple_statement(p)
+                                                            : tk_parse_command(p);
         return node;
-    case TK_WORD_INCLUDE:
-    case TK_WORD_DECLARE:
-        tk_error(p->c, p->token->at, TK_D_INSIDE, tk_word_text(word));
-        return tk_abandon_line(p);
+    case TK_TOKEN_INCLUDE:
+    case TK_TOKEN_DECLARE:
+        tk_error(p->c, p->token->at, TK_D_INSIDE, tk_token_kind_text(keyword));
+        return tk_skip_rest_of_line(p);
     default:
         return parse_assignment_or_call(p);
     }
 }
 
-static void enter_block(tk_parser *p, tk_word opener) {
+static void enter_block(tk_parser *p, tk_token_kind opener) {
     if (p->block_depth++ > TK_MAX_BLOCK_DEPTH) {
         tk_error(p->c, p->token->at, TK_D_BLOCK_DEPTH, TK_MAX_BLOCK_DEPTH);
-        tk_give_up(p->c);
+        tk_abort_compilation(p->c);
     }
-    p->open[opener]++;
+    p->open_blocks[opener]++;
 }
 
-static void leave_block(tk_parser *p, tk_word opener) {
+static void leave_block(tk_parser *p, tk_token_kind opener) {
     p->block_depth--;
-    p->open[opener]--;
+    p->open_blocks[opener]--;
 }
 
-static tk_syntax *parse_rest_of_line(tk_parser *p) {
+static tk_ast *parse_one_line_arm(tk_parser *p) {
     tk_position at = p->token->at;
-    enter_block(p, TK_WORD_THEN);
-    tk_syntax *node = tk_sees(p, TK_WORD_IF) ? parse_if(p, true)
-                      : opens_block(p)       ? NULL
-                                             : parse_simple_statement(p);
-    leave_block(p, TK_WORD_THEN);
-    if (!node || (node->form == TK_FORM_ASSIGN && !node->b)) {
+    enter_block(p, TK_TOKEN_THEN);
+    tk_ast *node = tk_next_is(p, TK_TOKEN_IF) ? parse_if(p, true)
+                   : opens_block(p)           ? NULL
+                                              : parse_simple_statement(p);
+    leave_block(p, TK_TOKEN_THEN);
+    if (!node || (node->kind == TK_AST_ASSIGN && !node->b)) {
         tk_error(p->c, at, TK_D_ONE_LINE_BLOCK);
-        return tk_abandon_line(p);
+        return tk_skip_rest_of_line(p);
     }
     return node;
 }
 
 /* The arm's conditions have been read. */
-static tk_syntax **add_arm(tk_parser *p, tk_syntax **end, tk_syntax *arm, tk_word opener,
-                           bool *had_else) {
+static tk_ast **add_arm(tk_parser *p, tk_ast **end, tk_ast *arm, tk_token_kind opener,
+                        bool *had_else) {
     if (*had_else) {
         tk_error(p->c, arm->at, TK_D_AFTER_ELSE);
     }
@@ -218,19 +219,19 @@ static tk_syntax **add_arm(tk_parser *p, tk_syntax **end, tk_syntax *arm, tk_wor
     return tk_append_items(end, arm);
 }
 
-static tk_syntax *parse_if(tk_parser *p, bool is_on_one_line) {
-    tk_syntax *node = take_keyword_as(p, TK_FORM_CHOICE);
-    tk_syntax *arm = tk_new_syntax(p->c, TK_FORM_ARM, node->at);
+static tk_ast *parse_if(tk_parser *p, bool is_on_one_line) {
+    tk_ast *node = node_from_keyword(p, TK_AST_CONDITIONAL);
+    tk_ast *arm = tk_new_node(p->c, TK_AST_ARM, node->at);
     arm->list = tk_parse_expression(p);
-    if (is_on_one_line && !tk_sees(p, TK_WORD_THEN)) {
-        return tk_expected(p, "'then'", "an if on one line needs it");
+    if (is_on_one_line && !tk_next_is(p, TK_TOKEN_THEN)) {
+        return tk_syntax_error(p, "'then'", "an if on one line needs it");
     }
-    if (tk_accept(p, TK_WORD_THEN) && (is_on_one_line || !tk_sees(p, TK_WORD_LINE_END))) {
+    if (tk_accept(p, TK_TOKEN_THEN) && (is_on_one_line || !tk_next_is(p, TK_TOKEN_LINE_END))) {
         node->body = arm;
-        arm->body = parse_rest_of_line(p);
-        if (tk_sees(p, TK_WORD_ELSE)) {
-            arm->next = take_keyword_as(p, TK_FORM_ARM);
-            arm->next->body = parse_rest_of_line(p);
+        arm->body = parse_one_line_arm(p);
+        if (tk_next_is(p, TK_TOKEN_ELSE)) {
+            arm->next = node_from_keyword(p, TK_AST_ARM);
+            arm->next->body = parse_one_line_arm(p);
         }
         if (!is_on_one_line) {
             tk_finish_line(p);
@@ -238,107 +239,107 @@ static tk_syntax *parse_if(tk_parser *p, bool is_on_one_line) {
         return node;
     }
     bool had_else = false;
-    tk_syntax **end = add_arm(p, &node->body, arm, TK_WORD_IF, &had_else);
-    while (tk_sees(p, TK_WORD_ELSE) || tk_sees(p, TK_WORD_ELSEIF)) {
-        arm = take_keyword_as(p, TK_FORM_ARM);
-        if (arm->word == TK_WORD_ELSEIF || tk_accept(p, TK_WORD_IF)) {
+    tk_ast **end = add_arm(p, &node->body, arm, TK_TOKEN_IF, &had_else);
+    while (tk_next_is(p, TK_TOKEN_ELSE) || tk_next_is(p, TK_TOKEN_ELSEIF)) {
+        arm = node_from_keyword(p, TK_AST_ARM);
+        if (arm->token == TK_TOKEN_ELSEIF || tk_accept(p, TK_TOKEN_IF)) {
             arm->list = tk_parse_expression(p);
-            (void)tk_accept(p, TK_WORD_THEN);
+            (void)tk_accept(p, TK_TOKEN_THEN);
         }
-        end = add_arm(p, end, arm, TK_WORD_IF, &had_else);
+        end = add_arm(p, end, arm, TK_TOKEN_IF, &had_else);
     }
-    return end_block(p, node, TK_WORD_IF);
+    return end_block(p, node, TK_TOKEN_IF);
 }
 
-static tk_syntax *new_binary(tk_parser *p, tk_word word, tk_syntax *left, tk_syntax *right) {
-    tk_syntax *node = tk_new_syntax(p->c, TK_FORM_BINARY, right->at);
-    node->word = (uint8_t)word;
-    node->a = left ? left : tk_new_syntax(p->c, TK_FORM_SUBJECT, right->at);
+static tk_ast *new_binary(tk_parser *p, tk_token_kind op, tk_ast *left, tk_ast *right) {
+    tk_ast *node = tk_new_node(p->c, TK_AST_BINARY, right->at);
+    node->token = (uint8_t)op;
+    node->a = left ? left : tk_new_node(p->c, TK_AST_SUBJECT, right->at);
     node->b = right;
     return node;
 }
 
-static bool is_comparison_word(tk_word word) {
-    return word >= TK_WORD_NE && word <= TK_WORD_GT;
+static bool is_comparison_token(tk_token_kind op) {
+    return op >= TK_TOKEN_NE && op <= TK_TOKEN_GT;
 }
 
-static tk_syntax *parse_case_test(tk_parser *p) {
-    p->token += tk_sees(p, TK_WORD_IS) && is_comparison_word(p->token[1].word);
-    tk_word word = is_comparison_word(p->token->word) ? p->token++->word : TK_WORD_EQ;
-    tk_syntax *value = tk_parse_expression(p);
-    if (word != TK_WORD_EQ || !tk_accept(p, TK_WORD_TO)) {
-        return new_binary(p, word, NULL, value);
+static tk_ast *parse_case_test(tk_parser *p) {
+    p->token += tk_next_is(p, TK_TOKEN_IS) && is_comparison_token(p->token[1].kind);
+    tk_token_kind op = is_comparison_token(p->token->kind) ? p->token++->kind : TK_TOKEN_EQ;
+    tk_ast *value = tk_parse_expression(p);
+    if (op != TK_TOKEN_EQ || !tk_accept(p, TK_TOKEN_TO)) {
+        return new_binary(p, op, NULL, value);
     }
-    tk_syntax *from = new_binary(p, TK_WORD_GE, NULL, value);
-    return new_binary(p, TK_WORD_AND, from,
-                      new_binary(p, TK_WORD_LE, NULL, tk_parse_expression(p)));
+    tk_ast *from = new_binary(p, TK_TOKEN_GE, NULL, value);
+    return new_binary(p, TK_TOKEN_AND, from,
+                      new_binary(p, TK_TOKEN_LE, NULL, tk_parse_expression(p)));
 }
 
-static tk_syntax *parse_select(tk_parser *p) {
-    tk_syntax *node = take_keyword_as(p, TK_FORM_CHOICE);
-    tk_syntax **end = &node->body;
+static tk_ast *parse_select(tk_parser *p) {
+    tk_ast *node = node_from_keyword(p, TK_AST_CONDITIONAL);
+    tk_ast **end = &node->body;
     bool had_else = false;
-    tk_demand(p, TK_WORD_CASE, "write select case, and then the value");
+    tk_expect(p, TK_TOKEN_CASE, "write select case, and then the value");
     node->a = tk_parse_expression(p);
     tk_finish_line(p);
-    if (tk_block_closed_here(p) == TK_WORD_NAME && !tk_sees(p, TK_WORD_LINE_END)) {
-        tk_expected(p, "'case'", "every statement in a select belongs to a case");
+    if (tk_block_closed_here(p) == TK_TOKEN_NAME && !tk_next_is(p, TK_TOKEN_LINE_END)) {
+        tk_syntax_error(p, "'case'", "every statement in a select belongs to a case");
         tk_finish_line(p);
-        (void)tk_parse_block(p, TK_WORD_SELECT);
+        (void)tk_parse_block(p, TK_TOKEN_SELECT);
     }
-    while (tk_sees(p, TK_WORD_CASE)) {
-        tk_syntax *arm = take_keyword_as(p, TK_FORM_ARM);
-        tk_syntax **tests = &arm->list;
-        for (bool more = !tk_accept(p, TK_WORD_ELSE); more; more = tk_accept(p, TK_WORD_COMMA)) {
+    while (tk_next_is(p, TK_TOKEN_CASE)) {
+        tk_ast *arm = node_from_keyword(p, TK_AST_ARM);
+        tk_ast **tests = &arm->list;
+        for (bool more = !tk_accept(p, TK_TOKEN_ELSE); more; more = tk_accept(p, TK_TOKEN_COMMA)) {
             tests = tk_append_items(tests, parse_case_test(p));
         }
-        end = add_arm(p, end, arm, TK_WORD_SELECT, &had_else);
+        end = add_arm(p, end, arm, TK_TOKEN_SELECT, &had_else);
     }
-    return end_block(p, node, TK_WORD_SELECT);
+    return end_block(p, node, TK_TOKEN_SELECT);
 }
 
-static tk_syntax *parse_loop_test(tk_parser *p) {
-    if (!tk_sees(p, TK_WORD_UNTIL)) {
-        return tk_accept(p, TK_WORD_WHILE) ? tk_parse_expression(p) : NULL;
+static tk_ast *parse_loop_test(tk_parser *p) {
+    if (!tk_next_is(p, TK_TOKEN_UNTIL)) {
+        return tk_accept(p, TK_TOKEN_WHILE) ? tk_parse_expression(p) : NULL;
     }
-    tk_syntax *opposite = take_keyword_as(p, TK_FORM_UNARY);
-    opposite->word = TK_WORD_NOT;
+    tk_ast *opposite = node_from_keyword(p, TK_AST_UNARY);
+    opposite->token = TK_TOKEN_NOT;
     opposite->a = tk_parse_expression(p);
     return opposite;
 }
 
-static tk_syntax *parse_loop(tk_parser *p) {
-    tk_syntax *node = take_keyword_as(p, TK_FORM_LOOP);
-    tk_word opener = (tk_word)node->word;
-    node->a = opener == TK_WORD_WHILE ? tk_parse_expression(p) : parse_loop_test(p);
+static tk_ast *parse_loop(tk_parser *p) {
+    tk_ast *node = node_from_keyword(p, TK_AST_LOOP);
+    tk_token_kind opener = (tk_token_kind)node->token;
+    node->a = opener == TK_TOKEN_WHILE ? tk_parse_expression(p) : parse_loop_test(p);
     tk_finish_line(p);
     node->body = tk_parse_block(p, opener);
     if (tk_close_block(p, opener, node->at)) {
-        node->b = opener == TK_WORD_DO ? parse_loop_test(p) : NULL;
+        node->b = opener == TK_TOKEN_DO ? parse_loop_test(p) : NULL;
         tk_finish_line(p);
     }
     return node;
 }
 
-static tk_syntax *parse_for(tk_parser *p) {
+static tk_ast *parse_for(tk_parser *p) {
     static const char fix[] = "write for i = 1 to 10, or for each item in items";
     tk_position at = p->token++->at;
-    bool is_each = tk_sees(p, TK_WORD_EACH) && p->token[1].word != TK_WORD_EQ;
+    bool is_each = tk_next_is(p, TK_TOKEN_EACH) && p->token[1].kind != TK_TOKEN_EQ;
     p->token += is_each;
-    tk_syntax *node = tk_parse_name(p, is_each ? TK_FORM_FOR_EACH : TK_FORM_FOR);
-    node->word = TK_WORD_FOR;
-    tk_demand(p, is_each ? TK_WORD_IN : TK_WORD_EQ, fix);
+    tk_ast *node = tk_parse_name(p, is_each ? TK_AST_FOR_EACH : TK_AST_FOR);
+    node->token = TK_TOKEN_FOR;
+    tk_expect(p, is_each ? TK_TOKEN_IN : TK_TOKEN_EQ, fix);
     node->a = tk_parse_expression(p);
     if (!is_each) {
-        tk_demand(p, TK_WORD_TO, fix);
+        tk_expect(p, TK_TOKEN_TO, fix);
         node->b = tk_parse_expression(p);
-        node->c = tk_accept(p, TK_WORD_STEP) ? tk_parse_expression(p) : NULL;
+        node->c = tk_accept(p, TK_TOKEN_STEP) ? tk_parse_expression(p) : NULL;
     }
     tk_finish_line(p);
-    node->body = tk_parse_block(p, TK_WORD_FOR);
-    if (tk_close_block(p, TK_WORD_FOR, at)) {
+    node->body = tk_parse_block(p, TK_TOKEN_FOR);
+    if (tk_close_block(p, TK_TOKEN_FOR, at)) {
         const tk_token *name = tk_is_name(p->token) ? p->token++ : NULL;
-        if (name && node->atom && name->atom != node->atom) {
+        if (name && node->interned && name->interned != node->interned) {
             tk_error(p->c, name->at, TK_D_WRONG_NEXT, node->text, name->text, node->text);
         }
         tk_finish_line(p);
@@ -346,23 +347,24 @@ static tk_syntax *parse_for(tk_parser *p) {
     return node;
 }
 
-static tk_syntax *parse_plain_block(tk_parser *p, tk_form form) {
-    tk_syntax *node = take_keyword_as(p, form);
+static tk_ast *parse_plain_block(tk_parser *p, tk_ast_kind kind) {
+    tk_ast *node = node_from_keyword(p, kind);
     tk_finish_line(p);
-    *(form == TK_FORM_GATHER ? &node->list : &node->body) = tk_parse_block(p, (tk_word)node->word);
-    return end_block(p, node, (tk_word)node->word);
+    *(kind == TK_AST_WAIT_GROUP ? &node->list : &node->body) =
+        tk_parse_block(p, (tk_token_kind)node->token);
+    return end_block(p, node, (tk_token_kind)node->token);
 }
 
 /* Where a statement that has been read is to take a race's winner, or null. In a dim, `race` has
  * been read as a name, and is put back. */
-static tk_syntax **place_for_winner(tk_parser *p, tk_syntax *node) {
-    if (node->form == TK_FORM_ASSIGN && !node->b) {
+static tk_ast **link_for_race_winner(tk_parser *p, tk_ast *node) {
+    if (node->kind == TK_AST_ASSIGN && !node->b) {
         return &node->b;
     }
     while (node->next) {
         node = node->next;
     }
-    if (node->form != TK_FORM_DIM || !node->a || node->a->form != TK_FORM_NAME) {
+    if (node->kind != TK_AST_DIM || !node->a || node->a->kind != TK_AST_NAME) {
         return NULL;
     }
     p->token--;
@@ -373,22 +375,22 @@ static tk_syntax **place_for_winner(tk_parser *p, tk_syntax *node) {
     return NULL;
 }
 
-static tk_syntax *parse_statement(tk_parser *p) {
-    tk_word word = tk_leading_word(p);
-    if (word == TK_WORD_IF) {
+static tk_ast *parse_statement(tk_parser *p) {
+    tk_token_kind keyword = tk_statement_keyword(p);
+    if (keyword == TK_TOKEN_IF) {
         return parse_if(p, false);
     }
     if (opens_block(p)) {
-        return word == TK_WORD_FOR                           ? parse_for(p)
-               : word == TK_WORD_SELECT                      ? parse_select(p)
-               : word == TK_WORD_WHILE || word == TK_WORD_DO ? parse_loop(p)
-               : word == TK_WORD_CUTSCENE ? parse_plain_block(p, TK_FORM_CUTSCENE)
-                                          : parse_plain_block(p, TK_FORM_GATHER);
+        return keyword == TK_TOKEN_FOR                               ? parse_for(p)
+               : keyword == TK_TOKEN_SELECT                          ? parse_select(p)
+               : keyword == TK_TOKEN_WHILE || keyword == TK_TOKEN_DO ? parse_loop(p)
+               : keyword == TK_TOKEN_CUTSCENE ? parse_plain_block(p, TK_AST_CUTSCENE)
+                                              : parse_plain_block(p, TK_AST_WAIT_GROUP);
     }
-    tk_syntax *node = parse_simple_statement(p);
-    tk_syntax **winner = place_for_winner(p, node);
+    tk_ast *node = parse_simple_statement(p);
+    tk_ast **winner = link_for_race_winner(p, node);
     if (winner) {
-        *winner = parse_plain_block(p, TK_FORM_GATHER);
+        *winner = parse_plain_block(p, TK_AST_WAIT_GROUP);
         (*winner)->flag = true;
     } else {
         tk_finish_line(p);
@@ -397,24 +399,25 @@ static tk_syntax *parse_statement(tk_parser *p) {
 }
 
 static bool begins_declaration(const tk_parser *p) {
-    return tk_sees(p, TK_WORD_SUB) || tk_sees(p, TK_WORD_FUNCTION) ||
-           (tk_leading_word(p) == TK_WORD_TYPE && tk_is_name(p->token + 1));
+    return tk_next_is(p, TK_TOKEN_SUB) || tk_next_is(p, TK_TOKEN_FUNCTION) ||
+           (tk_statement_keyword(p) == TK_TOKEN_TYPE && tk_is_name(p->token + 1));
 }
 
-tk_syntax *tk_parse_block(tk_parser *p, tk_word opener) {
-    tk_syntax *first = NULL;
-    tk_syntax **end = &first;
+tk_ast *tk_parse_block(tk_parser *p, tk_token_kind opener) {
+    tk_ast *first = NULL;
+    tk_ast **end = &first;
     enter_block(p, opener);
-    while (!tk_sees(p, TK_WORD_LINE_END) && !begins_declaration(p)) {
-        tk_word closed = tk_block_closed_here(p);
-        if (closed == TK_WORD_NAME) {
+    while (!tk_next_is(p, TK_TOKEN_LINE_END) && !begins_declaration(p)) {
+        tk_token_kind closed = tk_block_closed_here(p);
+        if (closed == TK_TOKEN_NAME) {
             end = tk_append_items(end, parse_statement(p));
-        } else if (p->open[closed] || closed == TK_WORD_SUB || closed == TK_WORD_FUNCTION) {
+        } else if (p->open_blocks[closed] || closed == TK_TOKEN_SUB ||
+                   closed == TK_TOKEN_FUNCTION) {
             break;
         } else {
             tk_error(p->c, p->token->at, TK_D_STRAY, p->token->text,
-                     closed == TK_WORD_END ? "named block" : tk_word_text(closed));
-            tk_abandon_line(p);
+                     closed == TK_TOKEN_END ? "named block" : tk_token_kind_text(closed));
+            tk_skip_rest_of_line(p);
             tk_finish_line(p);
         }
     }

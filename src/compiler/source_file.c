@@ -5,8 +5,8 @@
 #include "compilation.h"
 
 /* Drops "." and "folder/..", so that a file is known by one name. */
-static tk_atom *key_of_path(tk_compilation *c, const char *path) {
-    char *key = tk_arena_take(c, strlen(path) + 2);
+static tk_interned *key_of_path(tk_compilation *c, const char *path) {
+    char *key = tk_arena_alloc(c, strlen(path) + 2);
     size_t length = *path == '/';
     size_t floor = length; /* what no ".." may remove */
     key[0] = '/';
@@ -42,7 +42,7 @@ static char *path_beside(tk_compilation *c, const char *neighbour, const char *n
 }
 
 /* Reads no further than is needed to know that the file is too long. Gives errno, or zero. */
-static int read_source_file(tk_compilation *c, const char *path, tk_pile *text) {
+static int read_source_file(tk_compilation *c, const char *path, tk_byte_buffer *text) {
     errno = 0;
     FILE *file = fopen(path, "rb");
     if (!file) {
@@ -51,7 +51,7 @@ static int read_source_file(tk_compilation *c, const char *path, tk_pile *text) 
     char piece[4096];
     for (size_t size = 1; size > 0 && text->size <= TK_MAX_SOURCE + 3;) {
         size = fread(piece, 1, sizeof piece, file);
-        tk_pile_add(c, text, piece, size);
+        tk_append_bytes(c, text, piece, size);
     }
     int fault = ferror(file) ? (errno ? errno : EIO) : 0;
     (void)fclose(file);
@@ -71,7 +71,7 @@ static const char *fetch_source(tk_compilation *c, const char *path, const tk_po
         bytes = def->read_file(path, size, def->user);
         fault = bytes ? 0 : ENOENT;
     } else {
-        tk_pile text = {0};
+        tk_byte_buffer text = {0};
         fault = read_source_file(c, path, &text);
         bytes = text.bytes ? (const char *)text.bytes : "";
         *size = text.size;
@@ -79,7 +79,8 @@ static const char *fetch_source(tk_compilation *c, const char *path, const tk_po
     if (fault && from) {
         tk_error(c, *from, TK_D_UNREADABLE, path, strerror(fault));
     } else if (fault) {
-        tk_error(c, (tk_position){.source = &c->whole}, TK_D_UNREADABLE_MAIN, strerror(fault));
+        tk_error(c, (tk_position){.source = &c->whole_program}, TK_D_UNREADABLE_MAIN,
+                 strerror(fault));
     }
     return fault ? NULL : bytes;
 }
@@ -95,9 +96,9 @@ static bool looks_like_utf16(const char *bytes, size_t size) {
 
 tk_source *tk_open_source(tk_compilation *c, const char *path, const tk_position *from) {
     path = from ? path_beside(c, from->source->path, path) : path;
-    tk_atom *key = key_of_path(c, path);
+    tk_interned *key = key_of_path(c, path);
     if (key->source) {
-        if (from && key->source->is_open) {
+        if (from && key->source->is_being_parsed) {
             tk_error(c, *from, TK_D_INCLUDE_CYCLE, path);
         }
         return NULL;
@@ -105,13 +106,13 @@ tk_source *tk_open_source(tk_compilation *c, const char *path, const tk_position
     size_t size = 0;
     const char *bytes = fetch_source(c, path, from, &size);
     if (!bytes) {
-        tk_give_up(c); /* every name that it declares would be an error */
+        tk_abort_compilation(c); /* every name that it declares would be an error */
     }
     if (size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0) {
         bytes += 3;
         size -= 3;
     }
-    tk_source *source = key->source = tk_arena_take(c, sizeof *source);
+    tk_source *source = key->source = tk_arena_alloc(c, sizeof *source);
     *source = (tk_source){.path = path, .order = c->paths.count};
     tk_position whole_file = {.source = source};
     if (size > TK_MAX_SOURCE - c->source_size) {
@@ -122,8 +123,8 @@ tk_source *tk_open_source(tk_compilation *c, const char *path, const tk_position
         tk_error(c, whole_file, TK_D_BINARY);
     } else {
         c->source_size += size;
-        source->text = tk_arena_text(c, bytes, size);
+        source->text = tk_arena_copy_text(c, bytes, size);
         return source;
     }
-    tk_give_up(c);
+    tk_abort_compilation(c);
 }
