@@ -5,11 +5,6 @@
 
 #include "cli.h"
 
-const tk_module *const cli_modules[] = {&tk_core_module,   &tk_timer_module, &tk_scene_module,
-                                        &tk_string_module, &tk_math_module,  &tk_entity_module,
-                                        &tk_stage_module};
-const size_t cli_module_count = sizeof cli_modules / sizeof *cli_modules;
-
 static void print_speech(const tk_world *world, tk_actor actor, const char *text, void *user) {
     const char *name = tk_actor_get(world, actor).name;
     const run_state *run = user;

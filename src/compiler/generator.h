@@ -67,10 +67,16 @@ tk_bytecode tk_generate(const tk_checker *k, const tk_source *source, tk_ast *de
 
 /* The program's tables. Each gives an offset or an index, and adds the entry if it is new. */
 uint32_t tk_add_data(tk_program_builder *program, const void *bytes, size_t size);
+uint32_t tk_add_data_to(tk_program_builder *program, tk_intern_table *known, tk_section which,
+                        const void *bytes, size_t size);
 uint32_t tk_add_type(tk_program_builder *program, tk_type *type);
 uint32_t tk_add_import(tk_program_builder *program, const tk_ast *call);
 uint32_t tk_reserve_routine(tk_program_builder *program);
 uint8_t tk_value_kind_of(const tk_type *type);
+
+void tk_require_table_room(tk_program_builder *program, bool has_room, const char *what, int limit);
+
+tk_bytecode tk_write_bytecode(tk_program_builder *program);
 
 /* Parameters are added before any other register is taken. */
 void tk_begin_routine(tk_generator *g, tk_program_builder *program, const char *name,
@@ -101,6 +107,8 @@ void tk_gen_into(tk_generator *g, const tk_ast *node, uint32_t target, bool is_s
 
 /* Jumps, through the list, if the condition is as `when` says. */
 void tk_gen_branch(tk_generator *g, const tk_ast *node, bool when, tk_jump **list);
+
+void tk_gen_bool_value(tk_generator *g, const tk_ast *node, uint32_t target);
 
 void tk_gen_number(tk_generator *g, uint32_t target, int32_t value);
 void tk_gen_zero(tk_generator *g, const tk_type *type, uint32_t target);

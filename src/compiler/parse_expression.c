@@ -1,58 +1,5 @@
 #include "parser.h"
 
-tk_ast *tk_skip_rest_of_line(tk_parser *p) {
-    while (!tk_next_is(p, TK_TOKEN_LINE_END)) {
-        p->token++;
-    }
-    return tk_new_node_here(p, TK_AST_ERROR);
-}
-
-tk_ast *tk_syntax_error(tk_parser *p, const char *what, const char *fix) {
-    const tk_token *token = p->token;
-    const char *found = token->interned ? token->text : tk_token_kind_text(token->kind);
-    if (token->interned || token->kind > TK_TOKEN_LINE_END) {
-        found = tk_arena_format(p->c, "'%s'", found);
-    }
-    tk_error(p->c, token->at, TK_D_EXPECTED, what, found, fix);
-    return tk_skip_rest_of_line(p);
-}
-
-void tk_expect(tk_parser *p, tk_token_kind kind, const char *fix) {
-    if (!tk_accept(p, kind)) {
-        tk_syntax_error(p, tk_arena_format(p->c, "'%s'", tk_token_kind_text(kind)), fix);
-    }
-}
-
-void tk_finish_line(tk_parser *p) {
-    if (!tk_next_is(p, TK_TOKEN_LINE_END)) {
-        tk_syntax_error(
-            p, "the end of the line",
-            "put one statement on each line, and a comma or an operator between values");
-    }
-    p->token = tk_lex_line(&p->lexer);
-}
-
-static tk_ast *node_from_token(tk_parser *p, tk_ast_kind kind) {
-    tk_ast *node = tk_new_node_here(p, kind);
-    node->token = (uint8_t)p->token->kind;
-    node->interned = p->token->interned;
-    node->text = p->token->text;
-    node->value = p->token->value;
-    p->token++;
-    return node;
-}
-
-tk_ast *tk_parse_name(tk_parser *p, tk_ast_kind kind) {
-    if (tk_is_name(p->token)) {
-        return node_from_token(p, kind);
-    }
-    if (p->token->interned) {
-        tk_error(p->c, p->token->at, TK_D_RESERVED, p->token->text);
-    }
-    return tk_syntax_error(p, "a name",
-                           "a name has letters, digits and _, and begins with no digit");
-}
-
 static bool begins_operand(const tk_token *token) {
     return tk_is_name(token) || token->kind == TK_TOKEN_LONG || token->kind == TK_TOKEN_FIXED ||
            token->kind == TK_TOKEN_STRING || token->kind == TK_TOKEN_TRUE ||
@@ -67,45 +14,6 @@ static bool is_unit_token(tk_token_kind kind) {
 static bool begins_bare_argument(const tk_token *token) {
     return begins_operand(token) && !is_unit_token(token->kind) && token->kind != TK_TOKEN_IN &&
            token->kind != TK_TOKEN_STEP;
-}
-
-static const tk_token *after_parentheses(const tk_token *token) {
-    for (uint32_t depth = 0; token->kind != TK_TOKEN_LINE_END; token++) {
-        depth += token->kind == TK_TOKEN_LEFT_PAREN;
-        if (token->kind == TK_TOKEN_RIGHT_PAREN && --depth == 0) {
-            return token + 1;
-        }
-    }
-    return token;
-}
-
-/* As in `delay(i) = 3`. A statement that takes a value may have a bracket next too, and only a
- * print's value can be a comparison. */
-static bool begins_element(const tk_token *token) {
-    tk_token_kind keyword = token->kind;
-    if (token[1].kind != TK_TOKEN_LEFT_PAREN || keyword == TK_TOKEN_PRINT) {
-        return false;
-    }
-    for (token++; token->kind == TK_TOKEN_LEFT_PAREN ||
-                  (token->kind == TK_TOKEN_DOT && token[1].interned);) {
-        token = token->kind == TK_TOKEN_LEFT_PAREN ? after_parentheses(token) : token + 2;
-    }
-    bool takes_value = keyword == TK_TOKEN_DELAY || keyword == TK_TOKEN_ABORT ||
-                       keyword == TK_TOKEN_KILL || keyword == TK_TOKEN_DISMISS ||
-                       keyword == TK_TOKEN_REDIM;
-    return !takes_value || token->kind == TK_TOKEN_EQ;
-}
-
-tk_token_kind tk_statement_keyword(const tk_parser *p) {
-    const tk_token *token = p->token;
-    if (token->kind < TK_FIRST_CONTEXTUAL_KEYWORD) {
-        return token->kind;
-    }
-    bool is_variable =
-        token[1].kind == TK_TOKEN_EQ || token[1].kind == TK_TOKEN_DOT || begins_element(token);
-    bool starts_another = token->kind == TK_TOKEN_START && tk_is_name(&token[1]);
-    return is_variable || (token->interned->names_plain_routine && !starts_another) ? TK_TOKEN_NAME
-                                                                                    : token->kind;
 }
 
 static tk_ast *reject_depth(tk_parser *p) {
@@ -141,7 +49,7 @@ static tk_ast *parse_bracketed_list(tk_parser *p, tk_token_kind closer) {
 }
 
 tk_ast *tk_parse_arguments(tk_parser *p) {
-    if (tk_next_is(p, TK_TOKEN_LEFT_PAREN) && tk_is_statement_end(after_parentheses(p->token))) {
+    if (tk_next_is(p, TK_TOKEN_LEFT_PAREN) && tk_is_statement_end(tk_after_parentheses(p->token))) {
         return parse_bracketed_list(p, TK_TOKEN_RIGHT_PAREN);
     }
     return tk_is_statement_end(p->token) ? NULL : parse_list(p);
@@ -149,7 +57,7 @@ tk_ast *tk_parse_arguments(tk_parser *p) {
 
 /* In `Move (a + b) / 2, y` the brackets belong to the first argument. */
 static bool parentheses_belong_to_command(const tk_parser *p) {
-    const tk_token *after = after_parentheses(p->token);
+    const tk_token *after = tk_after_parentheses(p->token);
     return tk_is_statement_end(after) || after->kind == TK_TOKEN_DOT ||
            after->kind == TK_TOKEN_EQ || after->kind == TK_TOKEN_LEFT_PAREN ||
            after->kind == TK_TOKEN_IN;
@@ -159,7 +67,7 @@ static tk_ast *parse_postfix(tk_parser *p, tk_ast *node, bool is_command) {
     for (;;) {
         tk_ast *outer = NULL;
         if (tk_accept(p, TK_TOKEN_DOT)) {
-            outer = p->token->interned ? node_from_token(p, TK_AST_MEMBER)
+            outer = p->token->interned ? tk_node_from_token(p, TK_AST_MEMBER)
                                        : tk_parse_name(p, TK_AST_ERROR);
         } else if (tk_next_is(p, TK_TOKEN_LEFT_PAREN) &&
                    (!is_command || parentheses_belong_to_command(p))) {
@@ -187,14 +95,14 @@ tk_ast *tk_parse_command(tk_parser *p) {
         return tk_syntax_error(p, "a statement",
                                "begin it with a keyword, a variable or a routine");
     }
-    tk_ast *node = parse_postfix(p, node_from_token(p, TK_AST_NAME), true);
+    tk_ast *node = parse_postfix(p, tk_node_from_token(p, TK_AST_NAME), true);
     bool is_whole =
         tk_is_statement_end(p->token) || tk_next_is(p, TK_TOKEN_EQ) || tk_next_is(p, TK_TOKEN_IN);
     return is_whole ? node : with_bare_arguments(p, node);
 }
 
 tk_ast *tk_parse_wait_or_start(tk_parser *p, bool is_statement) {
-    tk_ast *node = node_from_token(p, tk_next_is(p, TK_TOKEN_WAIT) ? TK_AST_WAIT : TK_AST_START);
+    tk_ast *node = tk_node_from_token(p, tk_next_is(p, TK_TOKEN_WAIT) ? TK_AST_WAIT : TK_AST_START);
     if (node->kind == TK_AST_START) {
         node->flag = !is_statement;
     } else if (tk_next_is(p, TK_TOKEN_ABORT) && tk_is_name(p->token + 1)) {
@@ -203,7 +111,7 @@ tk_ast *tk_parse_wait_or_start(tk_parser *p, bool is_statement) {
     if (node->kind == TK_AST_WAIT && tk_next_is(p, TK_TOKEN_LEFT_PAREN) &&
         tk_is_name(p->token + 1)) {
         p->token++;
-        node->a = parse_postfix(p, node_from_token(p, TK_AST_NAME), false);
+        node->a = parse_postfix(p, tk_node_from_token(p, TK_AST_NAME), false);
         tk_expect(p, TK_TOKEN_RIGHT_PAREN, "wait takes one call, task or signal");
         return limit_height(p, node);
     }
@@ -215,7 +123,7 @@ tk_ast *tk_parse_wait_or_start(tk_parser *p, bool is_statement) {
     if (is_statement) {
         node->a = tk_parse_command(p);
     } else {
-        node->a = parse_postfix(p, node_from_token(p, TK_AST_NAME), false);
+        node->a = parse_postfix(p, tk_node_from_token(p, TK_AST_NAME), false);
         node->a = begins_bare_argument(p->token) ? with_bare_arguments(p, node->a) : node->a;
     }
     if (node->kind == TK_AST_START && tk_accept(p, TK_TOKEN_IN)) {
@@ -240,7 +148,7 @@ static tk_ast *parse_operand(tk_parser *p) {
         node->list = parse_bracketed_list(p, TK_TOKEN_RIGHT_BRACKET);
         node = limit_height(p, node);
     } else if (begins_operand(p->token)) {
-        node = node_from_token(p, tk_is_name(p->token) ? TK_AST_NAME : TK_AST_LITERAL);
+        node = tk_node_from_token(p, tk_is_name(p->token) ? TK_AST_NAME : TK_AST_LITERAL);
     } else {
         return tk_syntax_error(p, "a value",
                                "put a number, a string in \" \", a name or a call here");
@@ -285,11 +193,11 @@ static tk_ast *parse_unary(tk_parser *p) {
     if (!tk_next_is(p, TK_TOKEN_MINUS) && !tk_next_is(p, TK_TOKEN_NOT)) {
         return parse_operand(p);
     }
-    tk_ast *node = node_from_token(p, TK_AST_UNARY);
+    tk_ast *node = tk_node_from_token(p, TK_AST_UNARY);
     if (node->token == TK_TOKEN_MINUS &&
         (tk_next_is(p, TK_TOKEN_LONG) || tk_next_is(p, TK_TOKEN_FIXED))) {
         /* The lowest number has no positive twin. */
-        tk_ast *number = node_from_token(p, TK_AST_LITERAL);
+        tk_ast *number = tk_node_from_token(p, TK_AST_LITERAL);
         number->at = node->at;
         number->value = -number->value;
         return number;
@@ -305,7 +213,7 @@ static tk_ast *parse_binary(tk_parser *p, int above) {
     p->expression_depth++;
     tk_ast *left = parse_unary(p);
     while (precedence_of(p->token->kind) > above) {
-        tk_ast *node = node_from_token(p, TK_AST_BINARY);
+        tk_ast *node = tk_node_from_token(p, TK_AST_BINARY);
         node->a = left;
         node->b = parse_binary(p, precedence_of((tk_token_kind)node->token));
         left = limit_height(p, node);
@@ -319,7 +227,7 @@ tk_ast *tk_parse_expression(tk_parser *p) {
     if (!is_unit_token(p->token->kind)) {
         return amount;
     }
-    tk_ast *node = node_from_token(p, TK_AST_UNIT);
+    tk_ast *node = tk_node_from_token(p, TK_AST_UNIT);
     node->at = amount->at;
     node->a = amount;
     return limit_height(p, node);

@@ -43,6 +43,10 @@ tk_ast *tk_syntax_error(tk_parser *p, const char *what, const char *fix);
 void tk_expect(tk_parser *p, tk_token_kind kind, const char *fix);
 void tk_finish_line(tk_parser *p);
 
+tk_ast *tk_node_from_token(tk_parser *p, tk_ast_kind kind);
+
+const tk_token *tk_after_parentheses(const tk_token *token);
+
 /* Reads a name into the node's atom and text, or makes it an error. */
 tk_ast *tk_parse_name(tk_parser *p, tk_ast_kind kind);
 

@@ -1,0 +1,80 @@
+/* The code generator's entry point: generates the globals' initializers and every routine. */
+#include "generator.h"
+
+/* A constant's value is in the code. Its import lets the loader see that the host still agrees. */
+static void import_used_constants(tk_program_builder *program) {
+    for (const tk_interned *name = program->c->names.newest; name; name = name->older) {
+        tk_callee *callee = name->built_in ? name->built_in->callee : NULL;
+        if (callee && callee->import_kind == TK_IMPORT_CONSTANT && callee->index) {
+            (void)tk_add_import(program, &(tk_ast){.callee = callee, .type = callee->result});
+        }
+    }
+}
+
+static bool needs_global_initializer(const tk_ast *node) {
+    return node->kind == TK_AST_DIM && (node->a || tk_is_object_type(node->symbol->type));
+}
+
+/* A routine's lines are all in one file, so an include's globals get a routine of their own. Takes
+ * the first of a run of them, and gives what follows the run. */
+static tk_ast *gen_included_globals(tk_generator *caller, tk_ast *node) {
+    uint32_t index = tk_reserve_routine(caller->program);
+    tk_generator g;
+    tk_begin_routine(&g, caller->program, caller->routine.name, node->at, caller->result);
+    for (; node && node->at.source == g.routine_at.source; node = node->next) {
+        if (needs_global_initializer(node)) {
+            tk_gen_statement(&g, node);
+        }
+    }
+    tk_end_routine(&g, index, TK_ROUTINE_HIDDEN);
+    TK_EMIT(caller, NULL, TK_OP_CALL, 0);
+    tk_emit_uint(caller, index, 2);
+    tk_emit_uint(caller, 0, 1);
+    return node;
+}
+
+static void gen_global_initializers(tk_program_builder *program, const tk_source *source,
+                                    tk_ast *node) {
+    tk_generator g;
+    tk_begin_routine(&g, program, "the globals", (tk_position){source, 0, 1, 1},
+                     program->checker->basic[TK_TY_VOID]);
+    while (node) {
+        if (needs_global_initializer(node) && node->at.source != source) {
+            node = gen_included_globals(&g, node);
+            continue;
+        }
+        if (needs_global_initializer(node)) {
+            tk_gen_statement(&g, node);
+        }
+        node = node->next;
+    }
+    tk_end_routine(&g, 0, TK_ROUTINE_HIDDEN);
+}
+
+static void gen_routine(tk_program_builder *program, const tk_ast *node) {
+    const tk_callee *callee = node->callee;
+    tk_generator g;
+    tk_begin_routine(&g, program, node->text, node->at, callee->result);
+    for (uint32_t i = 0; i < callee->count; i++) {
+        callee->parameters[i]->slot = tk_add_parameter(&g, callee->parameters[i]->type);
+    }
+    tk_gen_block(&g, node->body);
+    tk_end_routine(&g, callee->index, callee->waits ? TK_ROUTINE_WAITS : 0);
+}
+
+tk_bytecode tk_generate(const tk_checker *k, const tk_source *source, tk_ast *declarations) {
+    static const uint8_t string_type[TK_TYPE_SIZE] = {TK_SHAPE_STRING};
+    tk_program_builder program = {.c = k->c, .checker = k};
+    tk_append_bytes(k->c, &program.sections[TK_SECTION_TYPES], string_type, sizeof string_type);
+    for (uint32_t i = 0; i < k->routine_count; i++) {
+        (void)tk_reserve_routine(&program);
+    }
+    gen_global_initializers(&program, source, declarations);
+    TK_EACH_ITEM(node, declarations) {
+        if (node->kind == TK_AST_ROUTINE) {
+            gen_routine(&program, node);
+        }
+    }
+    import_used_constants(&program);
+    return tk_write_bytecode(&program);
+}

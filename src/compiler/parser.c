@@ -1,0 +1,95 @@
+/* What all grammar rules share: taking tokens, reporting syntax errors, and telling a contextual
+ * keyword from a name. */
+#include "parser.h"
+
+tk_ast *tk_skip_rest_of_line(tk_parser *p) {
+    while (!tk_next_is(p, TK_TOKEN_LINE_END)) {
+        p->token++;
+    }
+    return tk_new_node_here(p, TK_AST_ERROR);
+}
+
+tk_ast *tk_syntax_error(tk_parser *p, const char *what, const char *fix) {
+    const tk_token *token = p->token;
+    const char *found = token->interned ? token->text : tk_token_kind_text(token->kind);
+    if (token->interned || token->kind > TK_TOKEN_LINE_END) {
+        found = tk_arena_format(p->c, "'%s'", found);
+    }
+    tk_error(p->c, token->at, TK_D_EXPECTED, what, found, fix);
+    return tk_skip_rest_of_line(p);
+}
+
+void tk_expect(tk_parser *p, tk_token_kind kind, const char *fix) {
+    if (!tk_accept(p, kind)) {
+        tk_syntax_error(p, tk_arena_format(p->c, "'%s'", tk_token_kind_text(kind)), fix);
+    }
+}
+
+void tk_finish_line(tk_parser *p) {
+    if (!tk_next_is(p, TK_TOKEN_LINE_END)) {
+        tk_syntax_error(
+            p, "the end of the line",
+            "put one statement on each line, and a comma or an operator between values");
+    }
+    p->token = tk_lex_line(&p->lexer);
+}
+
+tk_ast *tk_node_from_token(tk_parser *p, tk_ast_kind kind) {
+    tk_ast *node = tk_new_node_here(p, kind);
+    node->token = (uint8_t)p->token->kind;
+    node->interned = p->token->interned;
+    node->text = p->token->text;
+    node->value = p->token->value;
+    p->token++;
+    return node;
+}
+
+tk_ast *tk_parse_name(tk_parser *p, tk_ast_kind kind) {
+    if (tk_is_name(p->token)) {
+        return tk_node_from_token(p, kind);
+    }
+    if (p->token->interned) {
+        tk_error(p->c, p->token->at, TK_D_RESERVED, p->token->text);
+    }
+    return tk_syntax_error(p, "a name",
+                           "a name has letters, digits and _, and begins with no digit");
+}
+
+const tk_token *tk_after_parentheses(const tk_token *token) {
+    for (uint32_t depth = 0; token->kind != TK_TOKEN_LINE_END; token++) {
+        depth += token->kind == TK_TOKEN_LEFT_PAREN;
+        if (token->kind == TK_TOKEN_RIGHT_PAREN && --depth == 0) {
+            return token + 1;
+        }
+    }
+    return token;
+}
+
+/* As in `delay(i) = 3`. A statement that takes a value may have a bracket next too, and only a
+ * print's value can be a comparison. */
+static bool begins_element(const tk_token *token) {
+    tk_token_kind keyword = token->kind;
+    if (token[1].kind != TK_TOKEN_LEFT_PAREN || keyword == TK_TOKEN_PRINT) {
+        return false;
+    }
+    for (token++; token->kind == TK_TOKEN_LEFT_PAREN ||
+                  (token->kind == TK_TOKEN_DOT && token[1].interned);) {
+        token = token->kind == TK_TOKEN_LEFT_PAREN ? tk_after_parentheses(token) : token + 2;
+    }
+    bool takes_value = keyword == TK_TOKEN_DELAY || keyword == TK_TOKEN_ABORT ||
+                       keyword == TK_TOKEN_KILL || keyword == TK_TOKEN_DISMISS ||
+                       keyword == TK_TOKEN_REDIM;
+    return !takes_value || token->kind == TK_TOKEN_EQ;
+}
+
+tk_token_kind tk_statement_keyword(const tk_parser *p) {
+    const tk_token *token = p->token;
+    if (token->kind < TK_FIRST_CONTEXTUAL_KEYWORD) {
+        return token->kind;
+    }
+    bool is_variable =
+        token[1].kind == TK_TOKEN_EQ || token[1].kind == TK_TOKEN_DOT || begins_element(token);
+    bool starts_another = token->kind == TK_TOKEN_START && tk_is_name(&token[1]);
+    return is_variable || (token->interned->names_plain_routine && !starts_another) ? TK_TOKEN_NAME
+                                                                                    : token->kind;
+}
