@@ -4,7 +4,7 @@
 
 #include "bytecode_reader.h"
 #include "core/task/wait.h"
-#include "fault_messages.h"
+#include "vm_messages.h"
 
 /* An import, bound. */
 typedef struct tk_bound {

@@ -1,6 +1,6 @@
 /* Every message of the VM, as a format. */
-#ifndef TICKLET_VM_FAULT_MESSAGES_H
-#define TICKLET_VM_FAULT_MESSAGES_H
+#ifndef TICKLET_VM_VM_MESSAGES_H
+#define TICKLET_VM_VM_MESSAGES_H
 
 /* Refusals, with their statuses. */
 #define TK_E_BYTECODE TK_ERR_FORMAT, "tk_script_load: %s"
