@@ -74,7 +74,7 @@ void tk_convert_to_text(tk_checker *k, tk_ast *node) {
         tk_convert(k, node, string, "what is printed or joined");
     } else if (node->kind == TK_AST_LITERAL) {
         char text[TK_NUMBER_TEXT_SIZE];
-        size_t length = tk_write_value(text, (uint32_t)node->value, node->type->kind);
+        size_t length = tk_format_value(text, (uint32_t)node->value, node->type->kind);
         tk_make_literal(node, string, (int64_t)length);
         node->text = tk_arena_copy_text(k->c, text, length);
     } else {

@@ -22,7 +22,7 @@ static void add_line_entry(tk_generator *g, tk_position at) {
 
 static bool can_fail_or_wait(tk_op op) {
     return op == TK_OP_DIV || op == TK_OP_MOD ||
-           (op >= TK_OP_LOOP && op != TK_OP_TEXT && op != TK_OP_RETURN && op != TK_OP_RETURN_WORD);
+           (op >= TK_OP_LOOP && op != TK_OP_LOAD_STRING && op != TK_OP_RETURN && op != TK_OP_RETURN_WORD);
 }
 
 void tk_emit_uint(tk_generator *g, uint32_t value, size_t size) {

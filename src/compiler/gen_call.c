@@ -56,7 +56,7 @@ static void emit_script_call(tk_generator *g, const prepared_call *call, uint32_
 static void begin_host_wait(tk_generator *g, prepared_call *call) {
     if (is_host_wait(call->node)) {
         call->state = tk_alloc_words(g, TK_WAIT_WORDS);
-        TK_EMIT(g, call->node, TK_OP_BEGIN, tk_add_import(g->program, call->node), call->state);
+        TK_EMIT(g, call->node, TK_OP_BEGIN_WAIT, tk_add_import(g->program, call->node), call->state);
         emit_host_arguments(g, call);
     }
 }
@@ -68,7 +68,7 @@ static uint32_t result_register(tk_generator *g, const tk_ast *node, uint32_t ta
 }
 
 static void resume_host_wait(tk_generator *g, const tk_ast *node, uint32_t state, uint32_t target) {
-    TK_EMIT(g, node, TK_OP_RESUME, tk_add_import(g->program, node), state);
+    TK_EMIT(g, node, TK_OP_RESUME_WAIT, tk_add_import(g->program, node), state);
     tk_emit_uint(g, result_register(g, node, target), 1);
 }
 
@@ -82,7 +82,7 @@ static void gen_call(tk_generator *g, const tk_ast *node, uint32_t target) {
         TK_EMIT(g, node, node->callee->waits ? TK_OP_WAIT_CALL : TK_OP_CALL, 0);
         emit_script_call(g, &call, node->callee->index, result_register(g, node, target));
     } else {
-        TK_EMIT(g, node, TK_OP_HOST, tk_add_import(g->program, node));
+        TK_EMIT(g, node, TK_OP_CALL_HOST, tk_add_import(g->program, node));
         tk_emit_uint(g, result_register(g, node, target), 1);
         emit_host_arguments(g, &call);
     }
@@ -106,7 +106,7 @@ static void gen_delay(tk_generator *g, const tk_ast *node) {
 static void gen_join(tk_generator *g, const tk_ast *node, uint32_t target) {
     bool is_signal = node->list->type == g->program->checker->signal;
     TK_EMIT(g, node, is_signal ? TK_OP_AWAIT : TK_OP_JOIN, tk_gen_operand(g, node->list));
-    TK_EMIT(g, node, TK_OP_WOKE, 0);
+    TK_EMIT(g, node, TK_OP_SET_WAIT_ERR, 0);
     if (is_signal && target != TK_NO_TARGET) {
         TK_EMIT(g, node, TK_OP_SIGNAL_VALUE, target);
     }
@@ -151,7 +151,7 @@ static uint32_t routine_or_thunk_for(tk_generator *outer, const tk_ast *node) {
         tk_gen_statement(&g, &copy);
     }
     if (can_abort) {
-        TK_EMIT(&g, node, TK_OP_CHECK, 0);
+        TK_EMIT(&g, node, TK_OP_ABORT_ON_ERR, 0);
     }
     tk_end_routine(&g, index, TK_ROUTINE_HIDDEN | (waits ? TK_ROUTINE_WAITS : 0));
     return index;
@@ -177,11 +177,11 @@ static void gen_wait_group(tk_generator *g, const tk_ast *node, uint32_t target)
     for (uint32_t i = 0; i < count; i++) {
         begin_host_wait(g, &calls[i]);
     }
-    TK_EMIT(g, node, TK_OP_GATHER, node->token == TK_TOKEN_RACE, count);
+    TK_EMIT(g, node, TK_OP_WAIT_GROUP, node->token == TK_TOKEN_RACE, count);
     for (uint32_t i = 0; i < count; i++) {
         emit_script_call(g, &calls[i], routine_or_thunk_for(g, calls[i].node), 0);
     }
-    TK_EMIT(g, node, TK_OP_WOKE, 0);
+    TK_EMIT(g, node, TK_OP_SET_WAIT_ERR, 0);
     if (node->flag) {
         TK_EMIT(g, node, TK_OP_WINNER, target);
     }
@@ -206,7 +206,7 @@ void tk_gen_call_or_wait(tk_generator *g, const tk_ast *node, uint32_t target) {
         }
         tk_gen_call_or_wait(g, node->a, target);
         if (node->flag) {
-            TK_EMIT(g, node, TK_OP_CHECK, 0);
+            TK_EMIT(g, node, TK_OP_ABORT_ON_ERR, 0);
         }
         break;
     case TK_AST_START:

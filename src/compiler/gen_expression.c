@@ -1,13 +1,13 @@
 #include "generator.h"
 
 void tk_gen_number(tk_generator *g, uint32_t target, int32_t value) {
-    TK_EMIT(g, NULL, value >= INT16_MIN && value <= INT16_MAX ? TK_OP_SMALL : TK_OP_LOAD, target,
+    TK_EMIT(g, NULL, value >= INT16_MIN && value <= INT16_MAX ? TK_OP_LOAD_SMALL : TK_OP_LOAD, target,
             (uint32_t)value);
 }
 
 static void gen_literal(tk_generator *g, const tk_ast *node, const tk_type *type, uint32_t target) {
     if (type->kind == TK_TY_STRING) {
-        TK_EMIT(g, NULL, TK_OP_TEXT, target,
+        TK_EMIT(g, NULL, TK_OP_LOAD_STRING, target,
                 tk_add_data(g->program, node->text, (size_t)node->value));
         return;
     }
@@ -60,7 +60,7 @@ static tk_op op_of_arithmetic(const tk_ast *node) {
         tk_has_type_kind(node->a, TK_TY_FIXED) && tk_has_type_kind(node->b, TK_TY_FIXED);
     switch (node->token) {
     case TK_TOKEN_AMPERSAND:
-        return TK_OP_JOIN_TEXT;
+        return TK_OP_CONCAT;
     case TK_TOKEN_PLUS:
         return TK_OP_ADD;
     case TK_TOKEN_MINUS:
@@ -139,7 +139,7 @@ static void gen_value(tk_generator *g, const tk_ast *node, uint32_t target, bool
         }
         break;
     case TK_AST_CONVERT:
-        TK_EMIT(g, node, tk_has_type_kind(node, TK_TY_FIXED) ? TK_OP_TO_FIXED : TK_OP_TEXT_OF,
+        TK_EMIT(g, node, tk_has_type_kind(node, TK_TY_FIXED) ? TK_OP_TO_FIXED : TK_OP_TO_STRING,
                 target, tk_gen_operand(g, node->a), tk_value_kind_of(node->a->type));
         break;
     case TK_AST_UNIT:

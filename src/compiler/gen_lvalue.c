@@ -14,11 +14,11 @@ void tk_gen_element(tk_generator *g, const tk_ast *node, tk_type *type, bool wri
     if (writes && tk_is_object_type(type)) {
         copy_into_object(g, node, type, TK_OP_GET_REF, value_array_index);
     } else if (tk_is_ref_type(type)) {
-        tk_emit(g, node, writes ? TK_OP_SET_TEXT : TK_OP_GET_REF, value_array_index);
+        tk_emit(g, node, writes ? TK_OP_SET_STRING : TK_OP_GET_REF, value_array_index);
     } else if (tk_width_of(type) == 2) {
         tk_emit(g, node, writes ? TK_OP_SET_PAIR : TK_OP_GET_PAIR, value_array_index);
     } else {
-        tk_emit(g, node, writes ? TK_OP_SET : TK_OP_GET, value_array_index);
+        tk_emit(g, node, writes ? TK_OP_SET_ELEMENT : TK_OP_GET_ELEMENT, value_array_index);
     }
 }
 
@@ -28,7 +28,7 @@ static void gen_field(tk_generator *g, const tk_ast *lvalue, bool writes, uint32
     if (writes && tk_is_object_type(lvalue->type)) {
         copy_into_object(g, lvalue, lvalue->type, TK_OP_GET_FIELD_REF, operands);
     } else if (tk_is_ref_type(lvalue->type)) {
-        tk_emit(g, lvalue, writes ? TK_OP_SET_FIELD_TEXT : TK_OP_GET_FIELD_REF, operands);
+        tk_emit(g, lvalue, writes ? TK_OP_SET_FIELD_STRING : TK_OP_GET_FIELD_REF, operands);
     } else {
         for (uint32_t i = 0; i < tk_width_of(lvalue->type); i++) {
             TK_EMIT(g, lvalue, writes ? TK_OP_SET_FIELD : TK_OP_GET_FIELD, value + i, record,

@@ -136,15 +136,15 @@ static void gen_for(tk_generator *g, const tk_ast *node) {
     if (counts_up) {
         TK_EMIT(g, node, TK_OP_IF_LT, last, counter);
     } else {
-        TK_EMIT(g, node, TK_OP_FOR_STEP, counter, last, step);
+        TK_EMIT(g, node, TK_OP_FOR_PREP, counter, last, step);
     }
     tk_add_pending_jump(g, &loop.exits);
     uint32_t top = g->routine.code.size;
     uint32_t cost = gen_loop_body(g, &loop);
     if (counts_up) {
-        TK_EMIT(g, node, TK_OP_NEXT_UP, counter, last, cost, top);
+        TK_EMIT(g, node, TK_OP_FOR_NEXT, counter, last, cost, top);
     } else {
-        TK_EMIT(g, node, TK_OP_NEXT_STEP, counter, last, step, cost, top);
+        TK_EMIT(g, node, TK_OP_FOR_NEXT_STEP, counter, last, step, cost, top);
     }
     tk_patch_jumps(g, loop.exits);
     tk_free_registers(g, mark);
@@ -176,7 +176,7 @@ static void gen_exit(tk_generator *g, const tk_ast *node) {
         loop = loop->outer;
     }
     for (uint32_t i = loop->cutscenes; i < g->cutscenes; i++) {
-        TK_EMIT(g, node, TK_OP_UNDEFER, 0);
+        TK_EMIT(g, node, TK_OP_RUN_DEFERRED, 0);
     }
     gen_jump(g, node->flag ? &loop->continues : &loop->exits);
 }
@@ -210,10 +210,10 @@ static void gen_print(tk_generator *g, const tk_ast *node) {
         }
         tk_register_mark mark = tk_mark_registers(g);
         uint32_t part = tk_alloc_register(g, string);
-        TK_EMIT(g, NULL, TK_OP_TEXT, part, tk_add_data(g->program, " ", 1));
-        TK_EMIT(g, NULL, TK_OP_JOIN_TEXT, line, line, part);
+        TK_EMIT(g, NULL, TK_OP_LOAD_STRING, part, tk_add_data(g->program, " ", 1));
+        TK_EMIT(g, NULL, TK_OP_CONCAT, line, line, part);
         tk_gen_into(g, item, part, true);
-        TK_EMIT(g, NULL, TK_OP_JOIN_TEXT, line, line, part);
+        TK_EMIT(g, NULL, TK_OP_CONCAT, line, line, part);
         tk_free_registers(g, mark);
     }
     TK_EMIT(g, NULL, TK_OP_PRINT, line);
@@ -226,7 +226,7 @@ static void gen_cutscene(tk_generator *g, const tk_ast *node) {
     g->cutscenes++;
     tk_gen_block(g, node->body);
     g->cutscenes--;
-    TK_EMIT(g, node, TK_OP_UNDEFER, 0);
+    TK_EMIT(g, node, TK_OP_RUN_DEFERRED, 0);
 }
 
 static void gen_abort(tk_generator *g, const tk_ast *node) {

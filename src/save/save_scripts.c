@@ -31,7 +31,7 @@ static saved_row row_to_save(const tk_script *script, tk_object *object, const u
     uint8_t shape = type[TK_TYPE_SHAPE];
     if (shape == TK_SHAPE_RECORD) {
         return (saved_row){tk_slots_of(object), object->length,
-                           tk_record_refs(&script->image, type)};
+                           tk_record_refs(&script->bytecode, type)};
     }
     return (saved_row){tk_items_of(script->world, object),
                        object->length << (shape == TK_SHAPE_PAIRS),
@@ -40,7 +40,7 @@ static saved_row row_to_save(const tk_script *script, tk_object *object, const u
 
 static uint32_t type_in_row(const tk_script *script, const uint8_t *type, uint32_t place) {
     return tk_read16(type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD
-                         ? tk_record_field(&script->image, type, place) + TK_FIELD_TYPE
+                         ? tk_record_field(&script->bytecode, type, place) + TK_FIELD_TYPE
                          : type + TK_TYPE_ELEMENT);
 }
 
@@ -64,12 +64,12 @@ static tk_object *pass_string(tk_archive *archive, tk_object *string) {
 
 static tk_object *make_row(tk_archive *archive, const tk_script *script, uint32_t type_index,
                            uint32_t length) {
-    const uint8_t *type = tk_type_at(&script->image, type_index);
+    const uint8_t *type = tk_type_at(&script->bytecode, type_index);
     bool is_record = type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD;
     size_t each = sizeof(uint32_t) << (type[TK_TYPE_SHAPE] == TK_SHAPE_PAIRS);
     size_t size = length < TK_MAX_REF / 16 ? length * each : TK_MAX_REF / 2;
     uint32_t slots =
-        is_record ? tk_record_refs(&script->image, type) + tk_read16(type + TK_TYPE_WORDS) : length;
+        is_record ? tk_record_refs(&script->bytecode, type) + tk_read16(type + TK_TYPE_WORDS) : length;
     if (!tk_archive_check(archive, length == slots && (size == length * each || TK_SMALL),
                           "length")) {
         return NULL;
@@ -93,7 +93,7 @@ static void pass_ref(tk_archive *archive, const tk_script *script, uint32_t *ref
 /* It recurses no deeper than types nest. */
 static tk_object *pass_row(tk_archive *archive, const tk_script *script, tk_object *object,
                            uint32_t type_index) {
-    const uint8_t *type = tk_type_at(&script->image, type_index);
+    const uint8_t *type = tk_type_at(&script->bytecode, type_index);
     uint32_t length = tk_serialize_count(archive, object ? object->length : 0);
     object = object ? object : make_row(archive, script, type_index, length);
     if (!object) {
@@ -157,7 +157,7 @@ static void pass_ref(tk_archive *archive, const tk_script *script, uint32_t *ref
     tk_object *object = tk_is_counted(*ref) ? tk_object_at(archive->world, *ref) : NULL;
     uint32_t form = !object                       ? *ref ? REF_LITERAL : REF_NONE
                     : object->type & WRITTEN_MARK ? REF_AGAIN
-                    : object->uses > 1            ? REF_SHARED
+                    : object->ref_count > 1       ? REF_SHARED
                                                   : REF_OBJECT;
     form = tk_serialize_up_to(archive, form, REF_AGAIN, "reference");
     if (form == REF_NONE) {
@@ -165,7 +165,7 @@ static void pass_ref(tk_archive *archive, const tk_script *script, uint32_t *ref
     } else if (form == REF_LITERAL) {
         uint32_t offset = tk_serialize(archive, *ref >> 1);
         if (tk_archive_check(archive,
-                             !type && tk_byte_list_fits(&script->image, TK_SECTION_DATA, offset),
+                             !type && tk_byte_list_fits(&script->bytecode, TK_SECTION_DATA, offset),
                              "string")) {
             *ref = offset << 1 | 1;
         }
@@ -186,14 +186,14 @@ static void pass_ref(tk_archive *archive, const tk_script *script, uint32_t *ref
 }
 
 static tk_byte_list ref_types_of_frame(const tk_script *script, const uint32_t *frame) {
-    const uint8_t *routine = tk_routine_at(&script->image, tk_frame_routine(frame));
-    return tk_data_at(&script->image, routine + TK_ROUTINE_REF_TYPES);
+    const uint8_t *routine = tk_routine_at(&script->bytecode, tk_frame_routine(frame));
+    return tk_data_at(&script->bytecode, routine + TK_ROUTINE_REF_TYPES);
 }
 
 static void pass_registers(tk_archive *archive, const tk_script *script, uint32_t *frame) {
     tk_byte_list types = ref_types_of_frame(script, frame);
     pass_words(archive, frame,
-               tk_routine_at(&script->image, tk_frame_routine(frame))[TK_ROUTINE_WORDS]);
+               tk_routine_at(&script->bytecode, tk_frame_routine(frame))[TK_ROUTINE_WORDS]);
     for (uint32_t i = 0; i < tk_frame_refs(frame); i++) {
         pass_ref(archive, script, tk_frame_ref(frame, i), tk_byte_list_word(types, i), false);
     }
@@ -227,9 +227,9 @@ void tk_serialize_scripts(tk_archive *archive) {
     }
     for (uint32_t index = 0; index < count && tk_archive_ok(archive); index++) {
         tk_script *script = script_at(world, index);
-        tk_byte_list types = tk_global_ref_types(&script->image);
+        tk_byte_list types = tk_global_ref_types(&script->bytecode);
         tk_archive_set_context(archive, "script", index, NULL);
-        if (tk_serialize(archive, script->image.fingerprint) != script->image.fingerprint) {
+        if (tk_serialize(archive, script->bytecode.fingerprint) != script->bytecode.fingerprint) {
             tk_archive_refuse(archive, TK_ERR_FORMAT,
                               "the save is of another script, or of another version of this one");
         }
@@ -237,7 +237,7 @@ void tk_serialize_scripts(tk_archive *archive) {
             script->last_result = 0;
             tk_fill(script->global_refs, 0, types.size / 2 * sizeof(uint32_t));
         }
-        pass_words(archive, script->global_words, tk_global_words(&script->image));
+        pass_words(archive, script->global_words, tk_global_words(&script->bytecode));
         for (uint32_t i = 0; i < types.size / 2; i++) {
             pass_ref(archive, script, &script->global_refs[i], tk_byte_list_word(types, i), false);
         }
@@ -258,11 +258,11 @@ static tk_script *pass_script_of(tk_archive *archive, const uint32_t *frame) {
 static uint32_t *pass_frame(tk_archive *archive, const tk_script *script, uint32_t *frame,
                             size_t prefix, uint32_t flags, void **block) {
     uint32_t routine = tk_serialize_up_to(archive, frame ? tk_frame_routine(frame) : 0,
-                                          tk_routine_count(&script->image) - 1, "routine");
+                                          tk_routine_count(&script->bytecode) - 1, "routine");
     if (!frame) {
-        size_t words = tk_frame_words(tk_routine_at(&script->image, routine));
+        size_t words = tk_frame_words(tk_routine_at(&script->bytecode, routine));
         *block = tk_archive_take(archive, prefix + words * sizeof(uint32_t));
-        frame = *block ? tk_frame_open(script, (char *)*block + prefix, routine, flags) : NULL;
+        frame = *block ? tk_frame_init(script, (char *)*block + prefix, routine, flags) : NULL;
     }
     if (frame) {
         pass_registers(archive, script, frame);
@@ -271,19 +271,19 @@ static uint32_t *pass_frame(tk_archive *archive, const tk_script *script, uint32
 }
 
 static bool is_instruction_of(const tk_script *script, uint32_t routine, uint32_t position) {
-    const tk_image *image = &script->image;
-    uint32_t end = routine + 1 < tk_routine_count(image)
-                       ? tk_read32(tk_routine_at(image, routine + 1) + TK_ROUTINE_CODE)
-                       : tk_section_size(image, TK_SECTION_CODE);
-    return position >= tk_read32(tk_routine_at(image, routine) + TK_ROUTINE_CODE) &&
-           position < end && (image->sections[TK_SECTION_STARTS][position / 8] >> position % 8 & 1);
+    const tk_bytecode_reader *bytecode = &script->bytecode;
+    uint32_t end = routine + 1 < tk_routine_count(bytecode)
+                       ? tk_read32(tk_routine_at(bytecode, routine + 1) + TK_ROUTINE_CODE)
+                       : tk_section_size(bytecode, TK_SECTION_CODE);
+    return position >= tk_read32(tk_routine_at(bytecode, routine) + TK_ROUTINE_CODE) &&
+           position < end && (bytecode->sections[TK_SECTION_STARTS][position / 8] >> position % 8 & 1);
 }
 
 /* A callee's result goes where the call before its caller's position says. */
 static bool follows_call(const tk_script *script, const uint32_t *frame, const uint32_t *callee) {
     uint32_t routine = tk_frame_routine(callee);
     uint32_t call = frame[TK_FRAME_POSITION] - 1 -
-                    (uint32_t)tk_call_size(tk_routine_at(&script->image, routine));
+                    (uint32_t)tk_call_size(tk_routine_at(&script->bytecode, routine));
     return is_instruction_of(script, tk_frame_routine(frame), call) &&
            tk_code_of_script(script)[call] == TK_OP_WAIT_CALL &&
            tk_read16(tk_code_of_script(script) + call + 1) == routine;
@@ -303,14 +303,14 @@ static void pass_position(tk_archive *archive, const tk_script *script, uint32_t
     (void)tk_archive_check(archive,
                            is_instruction_of(script, tk_frame_routine(frame), position) &&
                                (!callee || follows_call(script, frame, callee)) &&
-                               (pending ? tk_code_of_script(script)[position] == TK_OP_RESUME
+                               (pending ? tk_code_of_script(script)[position] == TK_OP_RESUME_WAIT
                                         : !(frame[TK_FRAME_INFO] & TK_INFO_WOKEN)),
                            "position");
 }
 
 static uint32_t words_of_call(const tk_script *script, const uint32_t *frame) {
     return (uint32_t)(sizeof(tk_frame_prefix) / sizeof(uint32_t) +
-                      tk_frame_words(tk_routine_at(&script->image, tk_frame_routine(frame))));
+                      tk_frame_words(tk_routine_at(&script->bytecode, tk_frame_routine(frame))));
 }
 
 static void set_frame_depths(const tk_script *script, uint32_t *top) {
@@ -364,10 +364,10 @@ bool tk_script_was_in_wait_group(const tk_world *world, tk_self *self) {
     const uint32_t *frame = tk_top_frame(world, tk_stackless_state(self));
     const tk_script *script = tk_script_of(world, frame);
     uint32_t first =
-        tk_read32(tk_routine_at(&script->image, tk_frame_routine(frame)) + TK_ROUTINE_CODE);
+        tk_read32(tk_routine_at(&script->bytecode, tk_frame_routine(frame)) + TK_ROUTINE_CODE);
     for (uint32_t position = frame[TK_FRAME_POSITION]; position-- > first;) {
         if (is_instruction_of(script, tk_frame_routine(frame), position)) {
-            return tk_code_of_script(script)[position] == TK_OP_GATHER;
+            return tk_code_of_script(script)[position] == TK_OP_WAIT_GROUP;
         }
     }
     return false;
@@ -392,7 +392,7 @@ tk_resource *tk_serialize_script_defer(tk_archive *archive, tk_resource *resourc
     owed->owner = tk_ref_of(world, state);
     tk_archive_u32(archive, &owed->depth);
     tk_archive_bool(archive, &owed->ends_block);
-    uint8_t flags = tk_routine_at(&script->image, tk_frame_routine(frame))[TK_ROUTINE_FLAGS];
+    uint8_t flags = tk_routine_at(&script->bytecode, tk_frame_routine(frame))[TK_ROUTINE_FLAGS];
     return tk_archive_check(archive, !(flags & TK_ROUTINE_WAITS), "deferred call") ? &owed->resource
                                                                                    : NULL;
 }
@@ -400,11 +400,11 @@ tk_resource *tk_serialize_script_defer(tk_archive *archive, tk_resource *resourc
 /* A shared object with no mark has been done, or was never reached. */
 static void unmark_ref(const tk_script *script, uint32_t ref, uint32_t type_index) {
     tk_object *object = tk_is_counted(ref) ? tk_object_at(script->world, ref) : NULL;
-    if (!object || (object->uses > 1 && !(object->type & WRITTEN_MARK))) {
+    if (!object || (object->ref_count > 1 && !(object->type & WRITTEN_MARK))) {
         return;
     }
     object->type = type_index;
-    const uint8_t *type = tk_type_at(&script->image, type_index);
+    const uint8_t *type = tk_type_at(&script->bytecode, type_index);
     saved_row row = type_index ? row_to_save(script, object, type) : (saved_row){0};
     for (uint32_t i = 0; i < row.refs; i++) {
         unmark_ref(script, row.words[i], type_in_row(script, type, i));
@@ -424,7 +424,7 @@ static void unmark_frames(const tk_world *world, uint32_t *frame) {
 static void unmark_written_objects(tk_world *world) {
     for (uint32_t index = 0; index < loaded_script_count(world); index++) {
         const tk_script *script = script_at(world, index);
-        tk_byte_list types = tk_global_ref_types(&script->image);
+        tk_byte_list types = tk_global_ref_types(&script->bytecode);
         for (uint32_t i = 0; i < types.size / 2; i++) {
             unmark_ref(script, script->global_refs[i], tk_byte_list_word(types, i));
         }

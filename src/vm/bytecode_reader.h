@@ -1,14 +1,14 @@
-/* Reading bytecode in place. Apart from tk_image_verify, these need an image that was verified. */
+/* Reading bytecode in place. Apart from tk_verify_bytecode, these need an image that was verified. */
 #ifndef TICKLET_VM_BYTECODE_READER_H
 #define TICKLET_VM_BYTECODE_READER_H
 
 #include "bytecode.h"
 
-typedef struct tk_image {
+typedef struct tk_bytecode_reader {
     const uint8_t *header;
     const uint8_t *sections[TK_SECTION_COUNT + 1]; /* the last is the end */
     uint32_t fingerprint;
-} tk_image;
+} tk_bytecode_reader;
 
 /* Bytes with a 16-bit count before them and a zero after. */
 typedef struct tk_byte_list {
@@ -20,88 +20,88 @@ typedef struct tk_byte_list {
 #define TK_NO_ROUTINE 0xFFFFFFFFU
 
 /* Each gives null, or what is wrong. The first checks the header, then calls the others. */
-const char *tk_image_verify(tk_image *image, const void *bytes, size_t size);
-const char *tk_verify_tables(const tk_image *image);
-const char *tk_verify_code(const tk_image *image);
+const char *tk_verify_bytecode(tk_bytecode_reader *bytecode, const void *bytes, size_t size);
+const char *tk_verify_tables(const tk_bytecode_reader *bytecode);
+const char *tk_verify_code(const tk_bytecode_reader *bytecode);
 
-bool tk_byte_list_fits(const tk_image *image, tk_section section, uint32_t offset);
+bool tk_byte_list_fits(const tk_bytecode_reader *bytecode, tk_section section, uint32_t offset);
 
-static inline uint32_t tk_section_size(const tk_image *image, tk_section section) {
-    return (uint32_t)(image->sections[section + 1] - image->sections[section]);
+static inline uint32_t tk_section_size(const tk_bytecode_reader *bytecode, tk_section section) {
+    return (uint32_t)(bytecode->sections[section + 1] - bytecode->sections[section]);
 }
 
-static inline tk_byte_list tk_byte_list_in(const tk_image *image, tk_section section,
+static inline tk_byte_list tk_byte_list_in(const tk_bytecode_reader *bytecode, tk_section section,
                                            uint32_t offset) {
-    const uint8_t *at = image->sections[section] + offset;
+    const uint8_t *at = bytecode->sections[section] + offset;
     return (tk_byte_list){at + 2, tk_read16(at)};
 }
 
 /* The list in the data section whose offset is stored at `field`. */
-static inline tk_byte_list tk_data_at(const tk_image *image, const uint8_t *field) {
-    return tk_byte_list_in(image, TK_SECTION_DATA, tk_read32(field));
+static inline tk_byte_list tk_data_at(const tk_bytecode_reader *bytecode, const uint8_t *field) {
+    return tk_byte_list_in(bytecode, TK_SECTION_DATA, tk_read32(field));
 }
 
 static inline uint32_t tk_byte_list_word(tk_byte_list list, size_t index) {
     return tk_read16(list.bytes + 2 * index);
 }
 
-static inline uint32_t tk_routine_count(const tk_image *image) {
-    return tk_section_size(image, TK_SECTION_ROUTINES) / TK_ROUTINE_SIZE;
+static inline uint32_t tk_routine_count(const tk_bytecode_reader *bytecode) {
+    return tk_section_size(bytecode, TK_SECTION_ROUTINES) / TK_ROUTINE_SIZE;
 }
 
-static inline uint32_t tk_import_count(const tk_image *image) {
-    return tk_section_size(image, TK_SECTION_IMPORTS) / TK_IMPORT_SIZE;
+static inline uint32_t tk_import_count(const tk_bytecode_reader *bytecode) {
+    return tk_section_size(bytecode, TK_SECTION_IMPORTS) / TK_IMPORT_SIZE;
 }
 
-static inline const uint8_t *tk_routine_at(const tk_image *image, size_t index) {
-    return image->sections[TK_SECTION_ROUTINES] + index * TK_ROUTINE_SIZE;
+static inline const uint8_t *tk_routine_at(const tk_bytecode_reader *bytecode, size_t index) {
+    return bytecode->sections[TK_SECTION_ROUTINES] + index * TK_ROUTINE_SIZE;
 }
 
-static inline const uint8_t *tk_import_at(const tk_image *image, size_t index) {
-    return image->sections[TK_SECTION_IMPORTS] + index * TK_IMPORT_SIZE;
+static inline const uint8_t *tk_import_at(const tk_bytecode_reader *bytecode, size_t index) {
+    return bytecode->sections[TK_SECTION_IMPORTS] + index * TK_IMPORT_SIZE;
 }
 
-static inline const uint8_t *tk_type_at(const tk_image *image, size_t index) {
-    return image->sections[TK_SECTION_TYPES] + index * TK_TYPE_SIZE;
+static inline const uint8_t *tk_type_at(const tk_bytecode_reader *bytecode, size_t index) {
+    return bytecode->sections[TK_SECTION_TYPES] + index * TK_TYPE_SIZE;
 }
 
-static inline const uint8_t *tk_debug_at(const tk_image *image, size_t routine) {
-    return image->sections[TK_SECTION_DEBUG] + routine * TK_DEBUG_SIZE;
+static inline const uint8_t *tk_debug_at(const tk_bytecode_reader *bytecode, size_t routine) {
+    return bytecode->sections[TK_SECTION_DEBUG] + routine * TK_DEBUG_SIZE;
 }
 
-static inline tk_byte_list tk_debug_list(const tk_image *image, size_t routine, size_t field) {
-    return tk_byte_list_in(image, TK_SECTION_DEBUG, tk_read32(tk_debug_at(image, routine) + field));
+static inline tk_byte_list tk_debug_list(const tk_bytecode_reader *bytecode, size_t routine, size_t field) {
+    return tk_byte_list_in(bytecode, TK_SECTION_DEBUG, tk_read32(tk_debug_at(bytecode, routine) + field));
 }
 
-static inline const char *tk_routine_name(const tk_image *image, size_t routine) {
-    return (const char *)tk_debug_list(image, routine, TK_DEBUG_NAME).bytes;
+static inline const char *tk_routine_name(const tk_bytecode_reader *bytecode, size_t routine) {
+    return (const char *)tk_debug_list(bytecode, routine, TK_DEBUG_NAME).bytes;
 }
 
-static inline uint32_t tk_global_words(const tk_image *image) {
-    return tk_read32(image->header + TK_HEADER_GLOBAL_WORDS);
+static inline uint32_t tk_global_words(const tk_bytecode_reader *bytecode) {
+    return tk_read32(bytecode->header + TK_HEADER_GLOBAL_WORDS);
 }
 
-static inline tk_byte_list tk_global_ref_types(const tk_image *image) {
-    return tk_data_at(image, image->header + TK_HEADER_GLOBAL_REFS);
+static inline tk_byte_list tk_global_ref_types(const tk_bytecode_reader *bytecode) {
+    return tk_data_at(bytecode, bytecode->header + TK_HEADER_GLOBAL_REFS);
 }
 
 /* The references come first among a record's slots. */
-static inline uint32_t tk_record_refs(const tk_image *image, const uint8_t *type) {
-    return (uint16_t)tk_data_at(image, type + TK_TYPE_FIELDS).size / (uint16_t)TK_FIELD_SIZE;
+static inline uint32_t tk_record_refs(const tk_bytecode_reader *bytecode, const uint8_t *type) {
+    return (uint16_t)tk_data_at(bytecode, type + TK_TYPE_FIELDS).size / (uint16_t)TK_FIELD_SIZE;
 }
 
-static inline const uint8_t *tk_record_field(const tk_image *image, const uint8_t *type,
+static inline const uint8_t *tk_record_field(const tk_bytecode_reader *bytecode, const uint8_t *type,
                                              size_t slot) {
-    return tk_data_at(image, type + TK_TYPE_FIELDS).bytes + slot * TK_FIELD_SIZE;
+    return tk_data_at(bytecode, type + TK_TYPE_FIELDS).bytes + slot * TK_FIELD_SIZE;
 }
 
 static inline char tk_ascii_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
-uint32_t tk_find_routine(const tk_image *image, const char *name);
+uint32_t tk_find_routine(const tk_bytecode_reader *bytecode, const char *name);
 
 /* The place of the instruction that ends at, or contains the byte before, `position`. */
-tk_source_place tk_place_of(const tk_image *image, uint32_t routine, uint32_t position);
+tk_source_place tk_source_place_of(const tk_bytecode_reader *bytecode, uint32_t routine, uint32_t position);
 
 #endif

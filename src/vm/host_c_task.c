@@ -7,15 +7,15 @@
 /* The caller may be gone before the task reads its arguments, so a copy of its frame follows. */
 typedef struct c_task_call {
     tk_resource resource;
-    tk_run run;
+    tk_vm vm;
     tk_host_call call;
 } c_task_call;
 
 static void release_c_task_call(tk_world *world, tk_resource *resource) {
-    c_task_call *kept = (c_task_call *)resource;
-    tk_host_deliver(&kept->call, NULL, 0);
-    tk_frame_close(kept->run.script, kept->run.frame);
-    tk_heap_give(world, kept);
+    c_task_call *record = (c_task_call *)resource;
+    tk_host_store_result(&record->call, NULL, 0);
+    tk_frame_release_refs(record->vm.script, record->vm.frame);
+    tk_heap_give(world, record);
 }
 
 static const tk_resource_kind c_task_call_kind = {"call from a script", release_c_task_call, NULL};
@@ -29,52 +29,52 @@ static void hand_result_to_parent(tk_self *self, tk_host_call *call) {
     const tk_script *script = tk_script_of(self->world, frame);
     const uint8_t *pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION];
     if ((frame[TK_FRAME_INFO] & TK_INFO_PENDING) &&
-        &script->imports[tk_read16(pc + 1)] == call->bound) {
-        tk_host_deliver(call, frame, pc[4]);
+        &script->imports[tk_read16(pc + 1)] == call->import) {
+        tk_host_store_result(call, frame, pc[4]);
     }
 }
 
 static void run_c_task(tk_self *self, void *pointer) {
     tk_host_call *call = &((c_task_call *)pointer)->call;
-    call->bound->binding->task(self, call);
+    call->import->binding->task(self, call);
     if (call->failed) {
         tk_abort(self, TK_WAITERR_ERROR);
     }
     hand_result_to_parent(self, call);
 }
 
-static uint32_t *copy_calling_frame(const tk_run *run, void *memory) {
-    uint32_t routine = tk_frame_routine(run->frame);
-    uint32_t *frame = tk_frame_open(run->script, memory, routine, TK_INFO_ROOT);
-    tk_copy(frame, run->frame,
-            tk_routine_at(&run->script->image, routine)[TK_ROUTINE_WORDS] * sizeof *frame);
+static uint32_t *copy_calling_frame(const tk_vm *vm, void *memory) {
+    uint32_t routine = tk_frame_routine(vm->frame);
+    uint32_t *frame = tk_frame_init(vm->script, memory, routine, TK_INFO_ROOT);
+    tk_copy(frame, vm->frame,
+            tk_routine_at(&vm->script->bytecode, routine)[TK_ROUTINE_WORDS] * sizeof *frame);
     for (uint32_t i = 0; i < tk_frame_refs(frame); i++) {
-        *tk_frame_ref(frame, i) = tk_retain(run->world, *tk_frame_ref(run->frame, i));
+        *tk_frame_ref(frame, i) = tk_retain(vm->world, *tk_frame_ref(vm->frame, i));
     }
     return frame;
 }
 
 static void begin_c_task(tk_host_call *call, uint32_t *state) {
-    const tk_run *run = call->run;
-    const char *name = call->bound->binding->declaration;
-    size_t words = tk_frame_words(tk_routine_at(&run->script->image, tk_frame_routine(run->frame)));
-    c_task_call *kept = tk_heap_take(run->world, sizeof *kept + words * sizeof(uint32_t));
-    if (!kept) {
+    const tk_vm *vm = call->vm;
+    const char *name = call->import->binding->declaration;
+    size_t words = tk_frame_words(tk_routine_at(&vm->script->bytecode, tk_frame_routine(vm->frame)));
+    c_task_call *record = tk_heap_take(vm->world, sizeof *record + words * sizeof(uint32_t));
+    if (!record) {
         tk_host_failf(call, TK_F_MEMORY);
         return;
     }
-    kept->run = tk_run_of(run->script, NULL, copy_calling_frame(run, kept + 1));
-    kept->run.pc = run->pc;
-    kept->call = tk_host_call_of(&kept->run, call->bound, call->arguments);
+    record->vm = tk_vm_of(vm->script, NULL, copy_calling_frame(vm, record + 1));
+    record->vm.pc = vm->pc;
+    record->call = tk_host_call_of(&record->vm, call->import, call->arguments);
     tk_task task =
-        tk_spawn(run->world,
-                 &(tk_task_def){.fn = run_c_task, .name = name, .pointer = kept, .joinable = true});
+        tk_spawn(vm->world,
+                 &(tk_task_def){.fn = run_c_task, .name = name, .pointer = record, .joinable = true});
     if (TK_IS_NONE(task)) {
-        release_c_task_call(run->world, &kept->resource);
+        release_c_task_call(vm->world, &record->resource);
         tk_host_failf(call, TK_F_START, name);
         return;
     }
-    tk_resource_attach(run->world, tk_find_task(run->world, task), &kept->resource,
+    tk_resource_attach(vm->world, tk_find_task(vm->world, task), &record->resource,
                        &c_task_call_kind);
     state[0] = task.slot;
     state[1] = task.generation;
@@ -106,8 +106,8 @@ static bool descends_from(const tk_world *world, const tk_task_record *task,
 }
 
 static void resume_c_task(tk_host_call *call, uint32_t *state) {
-    tk_world *world = call->run->world;
-    tk_task_record *waiter = tk_record_of(call->run->self);
+    tk_world *world = call->vm->world;
+    tk_task_record *waiter = tk_record_of(call->vm->self);
     if (tk_host_woken(call)) {
         return;
     }
@@ -120,7 +120,7 @@ static void resume_c_task(tk_host_call *call, uint32_t *state) {
 
 /* Once it is a child, the core dismisses or kills it with its parent. */
 static void cancel_c_task(tk_host_call *call, uint32_t *state) {
-    tk_world *world = call->run->world;
+    tk_world *world = call->vm->world;
     tk_task_record *task = tk_pool_find(world, TK_TASKS(world), state[0], state[1]);
     if (!task || task->family.home || !(task->node.flags & TK_TASK_JOINABLE)) {
         return;

@@ -2,15 +2,15 @@
 #include "host_call.h"
 
 tk_world *tk_host_world(const tk_host_call *call) {
-    return call->run->world;
+    return call->vm->world;
 }
 
 int32_t tk_host_tag(const tk_host_call *call) {
-    return call->bound->binding->value;
+    return call->import->binding->value;
 }
 
 tk_task tk_host_task(const tk_host_call *call) {
-    return call->run->self ? tk_task_of(call->run->self) : (tk_task){0};
+    return call->vm->self ? tk_task_of(call->vm->self) : (tk_task){0};
 }
 
 void tk_host_failf(tk_host_call *call, const char *format, ...) {
@@ -18,7 +18,7 @@ void tk_host_failf(tk_host_call *call, const char *format, ...) {
         va_list arguments;
         call->failed = true;
         va_start(arguments, format);
-        tk_fail_list(call->run, format, &arguments);
+        tk_runtime_error_list(call->vm, format, &arguments);
         va_end(arguments);
     }
 }
@@ -34,22 +34,22 @@ size_t tk_arg_count(const tk_host_call *call) {
 static TK_COLD void fail_for_argument(tk_host_call *call, size_t index, uint8_t kind) {
     if (index < call->count) {
         tk_host_failf(call, TK_F_HOST_ARGUMENT, index, tk_kind_name(kind),
-                      tk_kind_name(call->bound->kinds[index + 1]));
-    } else if (index < call->bound->count) {
+                      tk_kind_name(call->import->kinds[index + 1]));
+    } else if (index < call->import->count) {
         tk_host_failf(call, TK_F_HOST_LATE_ARGUMENT);
     } else {
-        tk_host_failf(call, TK_F_HOST_NO_ARGUMENT, index, (unsigned)call->bound->count);
+        tk_host_failf(call, TK_F_HOST_NO_ARGUMENT, index, (unsigned)call->import->count);
     }
 }
 
 /* The argument's register, or zeroes. */
 static inline const uint32_t *argument_of_kind(tk_host_call *call, size_t index, uint8_t kind) {
     static const uint32_t zeroes[2] = {0};
-    if (TK_UNLIKELY(index >= call->count || call->bound->kinds[index + 1] != kind)) {
+    if (TK_UNLIKELY(index >= call->count || call->import->kinds[index + 1] != kind)) {
         fail_for_argument(call, index, kind);
         return zeroes;
     }
-    uint32_t *frame = call->run->frame;
+    uint32_t *frame = call->vm->frame;
     uint8_t at = call->arguments[index];
     return kind == TK_VALUE_STRING ? tk_frame_ref(frame, at) : &frame[at];
 }
@@ -67,7 +67,7 @@ bool tk_arg_bool(tk_host_call *call, size_t index) {
 }
 
 const char *tk_arg_string(tk_host_call *call, size_t index, size_t *length) {
-    tk_text text = tk_text_of(call->run->script, *argument_of_kind(call, index, TK_VALUE_STRING));
+    tk_text text = tk_text_of(call->vm->script, *argument_of_kind(call, index, TK_VALUE_STRING));
     if (length) {
         *length = text.length;
     }
@@ -120,7 +120,7 @@ intptr_t tk_arg_routine(tk_host_call *call, size_t index) {
     if (routine == 0) {
         tk_host_failf(call, TK_F_NONE, "routine");
     }
-    return (intptr_t)((uint32_t)(call->run->script->index + 1) << 16 | routine);
+    return (intptr_t)((uint32_t)(call->vm->script->index + 1) << 16 | routine);
 }
 
 bool tk_arg_within(tk_host_call *call, size_t index, const char *what, int32_t low, int32_t high,
@@ -132,9 +132,9 @@ bool tk_arg_within(tk_host_call *call, size_t index, const char *what, int32_t l
     return !call->failed;
 }
 
-static TK_COLD void fail_for_want_of_object(tk_host_call *call) {
+static TK_COLD void fail_for_none_receiver(tk_host_call *call) {
     char type[32];
-    const char *declaration = call->bound->binding->declaration;
+    const char *declaration = call->import->binding->declaration;
     size_t length = 0;
     for (; length < sizeof type - 1 && declaration[length] != '.'; length++) {
         type[length] = declaration[length];
@@ -145,15 +145,15 @@ static TK_COLD void fail_for_want_of_object(tk_host_call *call) {
 
 bool tk_host_has_object(tk_host_call *call) {
     if (TK_UNLIKELY(argument_of_kind(call, 0, TK_VALUE_HANDLE)[1] == 0)) {
-        fail_for_want_of_object(call);
+        fail_for_none_receiver(call);
     }
     return !call->failed;
 }
 
 static inline bool returns_kind(tk_host_call *call, uint8_t kind) {
-    if (TK_UNLIKELY(call->bound->kinds[0] != kind)) {
+    if (TK_UNLIKELY(call->import->kinds[0] != kind)) {
         tk_host_failf(call, TK_F_HOST_RESULT, tk_kind_name(kind),
-                      tk_kind_name(call->bound->kinds[0]));
+                      tk_kind_name(call->import->kinds[0]));
         return false;
     }
     return true;
@@ -183,10 +183,10 @@ void tk_return_text(tk_host_call *call, const char *bytes, size_t length) {
     if (!returns_kind(call, TK_VALUE_STRING)) {
         return;
     }
-    if (!tk_text_new(call->run->world, bytes, bytes ? length : 0, &string)) {
+    if (!tk_string_new(call->vm->world, bytes, bytes ? length : 0, &string)) {
         tk_host_failf(call, TK_F_MEMORY);
     }
-    tk_put_ref(call->run->script, call->result, string);
+    tk_store_ref(call->vm->script, call->result, string);
 }
 
 void tk_return_string(tk_host_call *call, const char *text) {
@@ -226,12 +226,12 @@ void tk_return_actor(tk_host_call *call, tk_actor value) {
     tk_return_handle(call, (tk_handle){value.slot, value.generation});
 }
 
-void tk_host_deliver(tk_host_call *call, uint32_t *frame, uint8_t target) {
-    uint8_t kind = call->bound->kinds[0];
+void tk_host_store_result(tk_host_call *call, uint32_t *frame, uint8_t target) {
+    uint8_t kind = call->import->kinds[0];
     if (kind == TK_VALUE_STRING && frame) {
-        tk_put_ref(call->run->script, tk_frame_ref(frame, target), call->result[0]);
+        tk_store_ref(call->vm->script, tk_frame_ref(frame, target), call->result[0]);
     } else if (kind == TK_VALUE_STRING) {
-        tk_release(call->run->script, call->result[0]);
+        tk_release(call->vm->script, call->result[0]);
     } else if (kind != TK_VALUE_NONE && frame) {
         frame[target] = call->result[0];
         if (kind == TK_VALUE_DURATION || kind == TK_VALUE_HANDLE) {

@@ -12,8 +12,8 @@ typedef enum tk_host_phase {
 } tk_host_phase;
 
 struct tk_host_call {
-    tk_run *run;
-    const tk_bound *bound;
+    tk_vm *vm;
+    const tk_bound_import *import;
     const uint8_t *arguments; /* registers of the run's frame */
     uint32_t result[2];       /* a string is owned */
     int32_t abort_code;
@@ -21,10 +21,10 @@ struct tk_host_call {
     bool failed;
 };
 
-static inline tk_host_call tk_host_call_of(tk_run *run, const tk_bound *bound,
+static inline tk_host_call tk_host_call_of(tk_vm *vm, const tk_bound_import *import,
                                            const uint8_t *arguments) {
     return (tk_host_call){
-        .run = run, .bound = bound, .arguments = arguments, .count = arguments ? bound->count : 0};
+        .vm = vm, .import = import, .arguments = arguments, .count = arguments ? import->count : 0};
 }
 
 /* For a resume hook that begins a wait of the core's: the task to pass to a tk_begin function. */
@@ -41,17 +41,17 @@ bool tk_arg_within(tk_host_call *call, size_t index, const char *what, int32_t l
 bool tk_host_has_object(tk_host_call *call);
 
 /* Moves the result to a register, or with a null frame drops it. */
-void tk_host_deliver(tk_host_call *call, uint32_t *frame, uint8_t target);
+void tk_host_store_result(tk_host_call *call, uint32_t *frame, uint8_t target);
 
 /* The instructions BEGIN and RESUME. */
-tk_flow tk_run_begin(tk_run *run);
-tk_flow tk_run_resume(tk_run *run);
+tk_flow tk_exec_begin_wait(tk_vm *vm);
+tk_flow tk_exec_resume_wait(tk_vm *vm);
 
 /* For a new task whose frame is at a RESUME: takes over the wait that its starter began. */
 void tk_take_over_wait(tk_self *self, const tk_script *script, uint32_t *frame);
 
 /* Cancels the host's wait that a task's top frame is in, if any. */
-void tk_cancel_pending(tk_script *script, uint32_t *frame);
+void tk_cancel_pending_wait(tk_script *script, uint32_t *frame);
 
 /* That of the host's wait which the frame is in, or null. */
 const char *tk_pending_declaration(const tk_script *script, const uint32_t *frame);

@@ -3,25 +3,25 @@
 #include "host_call.h"
 #include "script_task.h"
 
-static const tk_bound *bound_at(const tk_script *script, const uint8_t *pc) {
+static const tk_bound_import *bound_at(const tk_script *script, const uint8_t *pc) {
     return &script->imports[tk_read16(pc + 1)];
 }
 
-static const tk_host_wait *hooks_of_wait(const tk_bound *bound) {
-    return bound->binding->task ? &tk_c_task_wait : bound->binding->wait;
+static const tk_host_wait *hooks_of_wait(const tk_bound_import *import) {
+    return import->binding->task ? &tk_c_task_wait : import->binding->wait;
 }
 
 void tk_cancel_wait(tk_script *script, uint32_t *frame, const uint8_t *pc, uint32_t *state) {
-    const tk_bound *bound = bound_at(script, pc);
-    if (hooks_of_wait(bound)->cancel) {
-        tk_run run = tk_run_of(script, NULL, frame);
-        tk_host_call call = tk_host_call_of(&run, bound, NULL);
-        hooks_of_wait(bound)->cancel(&call, state);
-        tk_host_deliver(&call, NULL, 0);
+    const tk_bound_import *import = bound_at(script, pc);
+    if (hooks_of_wait(import)->cancel) {
+        tk_vm vm = tk_vm_of(script, NULL, frame);
+        tk_host_call call = tk_host_call_of(&vm, import, NULL);
+        hooks_of_wait(import)->cancel(&call, state);
+        tk_host_store_result(&call, NULL, 0);
     }
 }
 
-void tk_cancel_pending(tk_script *script, uint32_t *frame) {
+void tk_cancel_pending_wait(tk_script *script, uint32_t *frame) {
     if (frame[TK_FRAME_INFO] & TK_INFO_PENDING) {
         const uint8_t *pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION];
         frame[TK_FRAME_INFO] &= ~(TK_INFO_PENDING | TK_INFO_WOKEN);
@@ -49,83 +49,83 @@ static const uint8_t *after_begin(const tk_script *script, const uint8_t *pc) {
 
 /* Whether the running task is itself to wait for what this BEGIN begins, and not to start it. */
 static bool waits_next(const tk_script *script, const uint8_t *pc) {
-    while (*pc == TK_OP_BEGIN) {
+    while (*pc == TK_OP_BEGIN_WAIT) {
         pc = after_begin(script, pc);
     }
-    return *pc == TK_OP_RESUME || *pc == TK_OP_GATHER;
+    return *pc == TK_OP_RESUME_WAIT || *pc == TK_OP_WAIT_GROUP;
 }
 
-static tk_flow begin_one_wait(tk_run *run) {
-    const uint8_t *pc = run->pc;
-    const tk_bound *bound = bound_at(run->script, pc);
-    tk_host_call call = tk_host_call_of(run, bound, pc + 4);
+static tk_flow begin_one_wait(tk_vm *vm) {
+    const uint8_t *pc = vm->pc;
+    const tk_bound_import *import = bound_at(vm->script, pc);
+    tk_host_call call = tk_host_call_of(vm, import, pc + 4);
     uint32_t state[TK_WAIT_WORDS] = {0};
-    if ((!bound->is_method || tk_host_has_object(&call)) && hooks_of_wait(bound)->begin) {
-        hooks_of_wait(bound)->begin(&call, state);
-        tk_host_deliver(&call, NULL, 0);
+    if ((!import->is_method || tk_host_has_object(&call)) && hooks_of_wait(import)->begin) {
+        hooks_of_wait(import)->begin(&call, state);
+        tk_host_store_result(&call, NULL, 0);
     }
     if (call.failed) {
         return TK_FLOW_FAILED;
     }
-    if (tk_go_on(run) != TK_FLOW_ON) {
-        tk_cancel_wait(run->script, run->frame, pc, state);
+    if (tk_continue_if_alive(vm) != TK_FLOW_CONTINUE) {
+        tk_cancel_wait(vm->script, vm->frame, pc, state);
         return TK_FLOW_FAILED;
     }
-    tk_copy(&run->frame[pc[3]], state, sizeof state);
-    run->pc = after_begin(run->script, pc);
-    return TK_FLOW_ON;
+    tk_copy(&vm->frame[pc[3]], state, sizeof state);
+    vm->pc = after_begin(vm->script, pc);
+    return TK_FLOW_CONTINUE;
 }
 
 /* The lines of a race or an all begin one after another, and either all stay under way or none. */
-tk_flow tk_run_begin(tk_run *run) {
-    const uint8_t *pc = run->pc;
+tk_flow tk_exec_begin_wait(tk_vm *vm) {
+    const uint8_t *pc = vm->pc;
     /* A task that is to abort at this wait orders nothing, or it would replace another's order. */
-    if (run->self && run->self->dismissal == TK_DISMISSAL_PENDING && waits_next(run->script, pc)) {
-        tk_begin_settled(tk_record_of(run->self), TK_DISMISSED, "wait");
-        return tk_suspend_at(run, pc);
+    if (vm->self && vm->self->dismissal == TK_DISMISSAL_PENDING && waits_next(vm->script, pc)) {
+        tk_begin_settled(tk_record_of(vm->self), TK_DISMISSED, "wait");
+        return tk_suspend_at(vm, pc);
     }
-    tk_flow flow = TK_FLOW_ON;
-    while (flow == TK_FLOW_ON && *run->pc == TK_OP_BEGIN) {
-        flow = begin_one_wait(run);
+    tk_flow flow = TK_FLOW_CONTINUE;
+    while (flow == TK_FLOW_CONTINUE && *vm->pc == TK_OP_BEGIN_WAIT) {
+        flow = begin_one_wait(vm);
     }
-    for (; flow != TK_FLOW_ON && pc != run->pc; pc = after_begin(run->script, pc)) {
-        tk_cancel_wait(run->script, run->frame, pc, &run->frame[pc[3]]);
+    for (; flow != TK_FLOW_CONTINUE && pc != vm->pc; pc = after_begin(vm->script, pc)) {
+        tk_cancel_wait(vm->script, vm->frame, pc, &vm->frame[pc[3]]);
     }
     return flow;
 }
 
 /* A wait that was over at once still yields. */
-static tk_flow finish_host_wait(tk_run *run, int32_t code, bool has_waited) {
-    run->frame[TK_FRAME_INFO] &= ~(TK_INFO_PENDING | TK_INFO_WOKEN);
-    tk_state_of_run(run)->wait_err = code;
-    run->pc += 5;
-    if (has_waited || tk_stackless_stopped(run->self)) {
-        return tk_go_on(run);
+static tk_flow finish_host_wait(tk_vm *vm, int32_t code, bool has_waited) {
+    vm->frame[TK_FRAME_INFO] &= ~(TK_INFO_PENDING | TK_INFO_WOKEN);
+    tk_vm_task_state(vm)->wait_err = code;
+    vm->pc += 5;
+    if (has_waited || tk_stackless_stopped(vm->self)) {
+        return tk_continue_if_alive(vm);
     }
-    tk_begin_settled(tk_record_of(run->self), TK_DONE, "wait");
-    return tk_suspend_at(run, run->pc);
+    tk_begin_settled(tk_record_of(vm->self), TK_DONE, "wait");
+    return tk_suspend_at(vm, vm->pc);
 }
 
-tk_flow tk_run_resume(tk_run *run) {
-    const uint8_t *pc = run->pc;
-    uint32_t *frame = run->frame;
-    const tk_bound *bound = bound_at(run->script, pc);
+tk_flow tk_exec_resume_wait(tk_vm *vm) {
+    const uint8_t *pc = vm->pc;
+    uint32_t *frame = vm->frame;
+    const tk_bound_import *import = bound_at(vm->script, pc);
     bool woken = (frame[TK_FRAME_INFO] & TK_INFO_WOKEN) != 0;
-    (void)tk_suspend_at(run, pc);
+    (void)tk_suspend_at(vm, pc);
     frame[TK_FRAME_INFO] |= TK_INFO_PENDING;
-    if (woken && run->self->why != TK_DONE) {
-        int32_t code = tk_wait_err_of(run->self);
-        tk_cancel_pending(run->script, frame);
-        return finish_host_wait(run, code, true);
+    if (woken && vm->self->why != TK_DONE) {
+        int32_t code = tk_wait_err_of(vm->self);
+        tk_cancel_pending_wait(vm->script, frame);
+        return finish_host_wait(vm, code, true);
     }
-    tk_host_call call = tk_host_call_of(run, bound, NULL);
+    tk_host_call call = tk_host_call_of(vm, import, NULL);
     call.phase = TK_HOST_RESUMING;
-    if (hooks_of_wait(bound)->resume) {
-        hooks_of_wait(bound)->resume(&call, &frame[pc[3]]);
+    if (hooks_of_wait(import)->resume) {
+        hooks_of_wait(import)->resume(&call, &frame[pc[3]]);
     }
     /* A C task has put its result there itself. */
-    bool succeeded = call.phase == TK_HOST_RESUMING && !bound->binding->task;
-    tk_host_deliver(&call, succeeded ? frame : NULL, pc[4]);
+    bool succeeded = call.phase == TK_HOST_RESUMING && !import->binding->task;
+    tk_host_store_result(&call, succeeded ? frame : NULL, pc[4]);
     if (call.failed) {
         return TK_FLOW_FAILED;
     }
@@ -133,7 +133,7 @@ tk_flow tk_run_resume(tk_run *run) {
         frame[TK_FRAME_INFO] |= frame[TK_FRAME_INFO] & TK_INFO_PENDING ? TK_INFO_WOKEN : 0;
         return TK_FLOW_WAITING;
     }
-    return finish_host_wait(run, call.abort_code, woken);
+    return finish_host_wait(vm, call.abort_code, woken);
 }
 
 static bool enter_host_phase(tk_host_call *call, tk_host_phase phase) {
@@ -142,11 +142,11 @@ static bool enter_host_phase(tk_host_call *call, tk_host_phase phase) {
         return false;
     }
     call->phase = (uint8_t)phase;
-    return !tk_stackless_stopped(call->run->self);
+    return !tk_stackless_stopped(call->vm->self);
 }
 
 tk_task_record *tk_host_suspend(tk_host_call *call) {
-    return enter_host_phase(call, TK_HOST_SUSPENDED) ? tk_record_of(call->run->self) : NULL;
+    return enter_host_phase(call, TK_HOST_SUSPENDED) ? tk_record_of(call->vm->self) : NULL;
 }
 
 void tk_host_next(tk_host_call *call) {
@@ -184,9 +184,9 @@ void tk_host_abort(tk_host_call *call, int32_t code) {
 }
 
 bool tk_host_woken(const tk_host_call *call) {
-    return call->phase != TK_HOST_CALLED && (call->run->frame[TK_FRAME_INFO] & TK_INFO_WOKEN);
+    return call->phase != TK_HOST_CALLED && (call->vm->frame[TK_FRAME_INFO] & TK_INFO_WOKEN);
 }
 
 intptr_t tk_host_signal_value(const tk_host_call *call) {
-    return tk_host_woken(call) ? call->run->self->value : 0;
+    return tk_host_woken(call) ? call->vm->self->value : 0;
 }

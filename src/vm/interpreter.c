@@ -11,18 +11,18 @@ static inline uint32_t small_bits(const uint8_t *at) {
     return (uint32_t)(int32_t)(int16_t)tk_read16(at);
 }
 
-static TK_COLD tk_flow fail_to_run_on(tk_run *run) {
-    return tk_fail(run, TK_F_ENDLESS, (unsigned)run->script->max_instructions);
+static TK_COLD tk_flow fail_out_of_fuel(tk_vm *vm) {
+    return tk_runtime_error(vm, TK_F_ENDLESS, (unsigned)vm->script->max_instructions);
 }
 
-static TK_COLD tk_flow fail_to_call(tk_run *run) {
-    const tk_script *script = run->script;
-    return run->fuel < 0 ? fail_to_run_on(run)
-                         : tk_fail(run, TK_F_RECURSION,
+static TK_COLD tk_flow fail_to_call(tk_vm *vm) {
+    const tk_script *script = vm->script;
+    return vm->fuel < 0 ? fail_out_of_fuel(vm)
+                         : tk_runtime_error(vm, TK_F_RECURSION,
                                    (size_t)(script->stack_end - script->stack) * sizeof(uint32_t));
 }
 
-static void open_ref_registers(const tk_world *world, const uint8_t *routine, uint32_t *frame,
+static void init_ref_registers(const tk_world *world, const uint8_t *routine, uint32_t *frame,
                                uint32_t *caller, const uint8_t *arguments) {
     for (size_t i = 0; i < routine[TK_ROUTINE_REFS]; i++) {
         *tk_frame_ref(frame, i) = i < routine[TK_ROUTINE_REF_PARAMS]
@@ -31,20 +31,20 @@ static void open_ref_registers(const tk_world *world, const uint8_t *routine, ui
     }
 }
 
-static inline tk_flow call_host_function(tk_run *run) {
-    const uint8_t *pc = run->pc;
-    const tk_bound *bound = &run->script->imports[tk_read16(pc + 1)];
-    tk_host_call call = tk_host_call_of(run, bound, pc + 4);
-    if (!bound->is_method || tk_host_has_object(&call)) {
-        bound->fn(&call);
+static inline tk_flow call_host_function(tk_vm *vm) {
+    const uint8_t *pc = vm->pc;
+    const tk_bound_import *import = &vm->script->imports[tk_read16(pc + 1)];
+    tk_host_call call = tk_host_call_of(vm, import, pc + 4);
+    if (!import->is_method || tk_host_has_object(&call)) {
+        import->fn(&call);
     }
-    if (bound->kinds[0] == TK_VALUE_LONG) {
-        run->frame[pc[3]] = call.result[0];
-    } else if (bound->kinds[0] != TK_VALUE_NONE) {
-        tk_host_deliver(&call, run->frame, pc[3]);
+    if (import->kinds[0] == TK_VALUE_LONG) {
+        vm->frame[pc[3]] = call.result[0];
+    } else if (import->kinds[0] != TK_VALUE_NONE) {
+        tk_host_store_result(&call, vm->frame, pc[3]);
     }
-    run->pc = pc + 4 + bound->count;
-    return call.failed ? TK_FLOW_FAILED : tk_go_on(run);
+    vm->pc = pc + 4 + import->count;
+    return call.failed ? TK_FLOW_FAILED : tk_continue_if_alive(vm);
 }
 
 /* Where labels can be values, each instruction jumps straight to the next one's code. */
@@ -84,12 +84,12 @@ static inline tk_flow call_host_function(tk_run *run) {
 #define VM_REPEAT(size)                                                                            \
     fuel -= pc[(size)-4] + 1;                                                                      \
     if (TK_UNLIKELY(fuel < 0)) {                                                                   \
-        goto endless;                                                                              \
+        goto out_of_fuel;                                                                              \
     }                                                                                              \
     pc -= tk_read24(pc + (size)-3);                                                                \
     VM_DISPATCH
 
-/* These leave whatever is wrong to tk_run_value_op, which reports it. */
+/* These leave whatever is wrong to tk_exec_value_op, which reports it. */
 #define VM_OBJECT(ref)                                                                             \
     if (TK_UNLIKELY(!(ref))) {                                                                     \
         goto value_op;                                                                             \
@@ -101,19 +101,19 @@ static inline tk_flow call_host_function(tk_run *run) {
         goto value_op;                                                                             \
     }
 
-#define VM_SAVE (run->pc = pc, run->frame = r, run->fuel = fuel, script->stack_top = sp)
+#define VM_SAVE (vm->pc = pc, vm->frame = r, vm->fuel = fuel, script->stack_top = sp)
 
 /* NOLINTNEXTLINE(readability-function-size): only one function can keep its state in registers */
-static tk_flow run_instructions(tk_run *run) {
-    tk_script *const script = run->script;
-    const tk_world *const world = run->world;
+static tk_flow run_instructions(tk_vm *vm) {
+    tk_script *const script = vm->script;
+    const tk_world *const world = vm->world;
     const uint8_t *const code = tk_code_of_script(script);
-    const uint8_t *pc = run->pc;
-    uint32_t *r = run->frame;
+    const uint8_t *pc = vm->pc;
+    uint32_t *r = vm->frame;
     uint32_t *sp = script->stack_top;
-    int32_t fuel = run->fuel;
+    int32_t fuel = vm->fuel;
     tk_object *object = NULL;
-    tk_flow flow = TK_FLOW_ON;
+    tk_flow flow = TK_FLOW_CONTINUE;
 #ifdef __GNUC__
     static const void *const labels[] = {TK_FAST_OPS(VM_FAST_LABEL) TK_VALUE_OPS(VM_VALUE_LABEL)
                                              TK_TASK_OPS(VM_TASK_LABEL) TK_WAIT_OPS(VM_TASK_LABEL)};
@@ -130,7 +130,7 @@ dispatch:
 do_MOVE:
     VM_WORD(1) = VM_WORD(2);
     VM_NEXT(3);
-do_SMALL:
+do_LOAD_SMALL:
     VM_WORD(1) = (uint32_t)VM_SMALL(2);
     VM_NEXT(4);
 do_LOAD:
@@ -204,14 +204,14 @@ do_IF_GE_I:
     VM_BRANCH(VM_LONG(1) >= VM_SMALL(2), 7);
 do_LOOP:
     VM_REPEAT(5);
-do_NEXT_UP : {
+do_FOR_NEXT : {
     int32_t last = VM_LONG(2);
     if (TK_LIKELY((int32_t)VM_WORD(1)++ < last)) {
         VM_REPEAT(7);
     }
     VM_NEXT(7);
 }
-do_NEXT_STEP : {
+do_FOR_NEXT_STEP : {
     /* By distances, so that a loop near the end of the range does not wrap and go on. */
     int32_t counter = VM_LONG(1);
     int32_t last = VM_LONG(2);
@@ -225,11 +225,11 @@ do_NEXT_STEP : {
     VM_NEXT(8);
 }
 
-do_GET:
+do_GET_ELEMENT:
     VM_ARRAY(VM_REF(2), VM_WORD(3))
     VM_WORD(1) = tk_items_of(world, object)[VM_WORD(3)];
     VM_NEXT(4);
-do_SET:
+do_SET_ELEMENT:
     VM_ARRAY(VM_REF(2), VM_WORD(3))
     tk_items_of(world, object)[VM_WORD(3)] = VM_WORD(1);
     VM_NEXT(4);
@@ -255,22 +255,22 @@ do_LENGTH:
     VM_NEXT(3);
 do_GET_REF:
     VM_ARRAY(VM_REF(2), VM_WORD(3))
-    tk_put_ref(script, &VM_REF(1), tk_retain(world, tk_items_of(world, object)[VM_WORD(3)]));
+    tk_store_ref(script, &VM_REF(1), tk_retain(world, tk_items_of(world, object)[VM_WORD(3)]));
     VM_NEXT(4);
 do_GET_GLOBAL_REF:
-    tk_put_ref(script, &VM_REF(1), tk_retain(world, VM_GLOBAL_REF(2)));
+    tk_store_ref(script, &VM_REF(1), tk_retain(world, VM_GLOBAL_REF(2)));
     VM_NEXT(4);
 
 do_CALL : {
     uint32_t index = tk_read16(pc + 1);
-    const uint8_t *routine = tk_routine_at(&script->image, index);
+    const uint8_t *routine = tk_routine_at(&script->bytecode, index);
     size_t refs = routine[TK_ROUTINE_REFS];
     size_t size = 1 + tk_frame_words(routine);
     size_t count = routine[TK_ROUTINE_WORD_PARAMS];
     fuel -= CALL_COST;
     if (TK_UNLIKELY(fuel < 0 || size > (size_t)(script->stack_end - sp))) {
         VM_SAVE;
-        return fail_to_call(run);
+        return fail_to_call(vm);
     }
     uint32_t *callee = sp + 1 + TK_FRAME_HEADER + refs;
     const uint8_t *entry = code + tk_read32(routine + TK_ROUTINE_CODE);
@@ -279,7 +279,7 @@ do_CALL : {
     }
     pc += 4 + count;
     if (refs) {
-        open_ref_registers(world, routine, callee, r, pc - 1);
+        init_ref_registers(world, routine, callee, r, pc - 1);
         pc += routine[TK_ROUTINE_REF_PARAMS];
     }
     r[TK_FRAME_POSITION] = (uint32_t)(pc - code);
@@ -291,7 +291,7 @@ do_CALL : {
     VM_DISPATCH;
 }
 do_RETURN:
-    if (TK_UNLIKELY(r == run->floor || r[TK_FRAME_INFO] & TK_INFO_REFS)) {
+    if (TK_UNLIKELY(r == vm->base_frame || r[TK_FRAME_INFO] & TK_INFO_REFS)) {
         goto task_op;
     }
     sp = r - TK_FRAME_HEADER - 1;
@@ -300,7 +300,7 @@ do_RETURN:
     VM_DISPATCH;
 do_RETURN_WORD : {
     uint32_t result = VM_WORD(1);
-    if (TK_UNLIKELY(r == run->floor || r[TK_FRAME_INFO] & TK_INFO_REFS)) {
+    if (TK_UNLIKELY(r == vm->base_frame || r[TK_FRAME_INFO] & TK_INFO_REFS)) {
         goto task_op;
     }
     sp = r - TK_FRAME_HEADER - 1;
@@ -309,46 +309,46 @@ do_RETURN_WORD : {
     VM_WORD(-1) = result;
     VM_DISPATCH;
 }
-do_HOST:
+do_CALL_HOST:
     VM_SAVE;
-    flow = call_host_function(run);
-    if (TK_UNLIKELY(flow != TK_FLOW_ON)) {
+    flow = call_host_function(vm);
+    if (TK_UNLIKELY(flow != TK_FLOW_CONTINUE)) {
         return flow;
     }
-    pc = run->pc;
+    pc = vm->pc;
     VM_DISPATCH;
 
 value_op:
     VM_SAVE;
-    flow = tk_run_value_op(run);
+    flow = tk_exec_value_op(vm);
     goto reload;
 task_op:
     VM_SAVE;
-    flow = tk_run_task_op(run);
+    flow = tk_exec_task_op(vm);
 reload:
-    if (flow != TK_FLOW_ON) {
+    if (flow != TK_FLOW_CONTINUE) {
         return flow;
     }
-    pc = run->pc;
-    r = run->frame;
+    pc = vm->pc;
+    r = vm->frame;
     sp = script->stack_top;
-    fuel = run->fuel;
+    fuel = vm->fuel;
     VM_DISPATCH;
-endless:
+out_of_fuel:
     VM_SAVE;
-    return fail_to_run_on(run);
+    return fail_out_of_fuel(vm);
 }
 
 #ifdef __GNUC__
 #pragma GCC diagnostic pop
 #endif
 
-tk_flow tk_interpret(tk_run *run) {
-    uint32_t *stack_top = run->script->stack_top;
-    tk_flow flow = run_instructions(run);
-    for (; run->frame != run->floor; run->frame = tk_frame_caller(run->frame)) {
-        tk_frame_close(run->script, run->frame);
+tk_flow tk_interpret(tk_vm *vm) {
+    uint32_t *stack_top = vm->script->stack_top;
+    tk_flow flow = run_instructions(vm);
+    for (; vm->frame != vm->base_frame; vm->frame = tk_frame_caller(vm->frame)) {
+        tk_frame_release_refs(vm->script, vm->frame);
     }
-    run->script->stack_top = stack_top;
+    vm->script->stack_top = stack_top;
     return flow;
 }

@@ -4,56 +4,56 @@
 #include "core/debug/state_visitor.h"
 #include "core/state/heap.h"
 
-#define LONGEST_ARRAY ((uint32_t)(TK_MAX_REF / 32 * 3))
+#define MAX_ARRAY_LENGTH ((uint32_t)(TK_MAX_REF / 32 * 3))
 
 static const uint8_t *type_of_object(const tk_script *script, const tk_object *object) {
-    return tk_type_at(&script->image, object->type);
+    return tk_type_at(&script->bytecode, object->type);
 }
 
 /* An array or a record as a row of words, of which the first few are references. */
-typedef struct object_row {
+typedef struct word_span {
     uint32_t *words;
     uint32_t count, refs;
-} object_row;
+} word_span;
 
 static unsigned element_shift(const uint8_t *type) {
     return type[TK_TYPE_SHAPE] == TK_SHAPE_PAIRS;
 }
 
-static object_row row_of_object(const tk_script *script, tk_object *object) {
+static word_span words_of_object(const tk_script *script, tk_object *object) {
     const uint8_t *type = type_of_object(script, object);
     if (type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD) {
-        return (object_row){tk_slots_of(object), object->length,
-                            tk_record_refs(&script->image, type)};
+        return (word_span){tk_slots_of(object), object->length,
+                            tk_record_refs(&script->bytecode, type)};
     }
-    return (object_row){tk_items_of(script->world, object), object->length << element_shift(type),
+    return (word_span){tk_items_of(script->world, object), object->length << element_shift(type),
                         type[TK_TYPE_SHAPE] == TK_SHAPE_REFS ? object->length : 0};
 }
 
 static uint32_t type_in_slot(const tk_script *script, const tk_object *object, uint32_t slot) {
     const uint8_t *type = type_of_object(script, object);
     return tk_read16(type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD
-                         ? tk_record_field(&script->image, type, slot) + TK_FIELD_TYPE
+                         ? tk_record_field(&script->bytecode, type, slot) + TK_FIELD_TYPE
                          : type + TK_TYPE_ELEMENT);
 }
 
 void tk_object_free(const tk_script *script, tk_object *object) {
     if (object->type != 0) {
-        object_row row = row_of_object(script, object);
-        for (uint32_t i = 0; i < row.refs; i++) {
-            tk_release(script, row.words[i]);
+        word_span span = words_of_object(script, object);
+        for (uint32_t i = 0; i < span.refs; i++) {
+            tk_release(script, span.words[i]);
         }
         if (type_of_object(script, object)[TK_TYPE_SHAPE] != TK_SHAPE_RECORD &&
             ((tk_array *)object)->items) {
-            tk_heap_give(script->world, row.words);
+            tk_heap_give(script->world, span.words);
         }
     }
     tk_heap_give(script->world, object);
 }
 
 static bool fill_record(const tk_script *script, tk_object *record, const uint8_t *type) {
-    for (uint32_t slot = 0; slot < tk_record_refs(&script->image, type); slot++) {
-        const uint8_t *field = tk_record_field(&script->image, type, slot);
+    for (uint32_t slot = 0; slot < tk_record_refs(&script->bytecode, type); slot++) {
+        const uint8_t *field = tk_record_field(&script->bytecode, type, slot);
         uint32_t *ref = &tk_slots_of(record)[slot];
         if (!tk_object_new(script, tk_read16(field + TK_FIELD_TYPE), ref)) {
             return false;
@@ -72,10 +72,10 @@ bool tk_object_new(const tk_script *script, uint32_t type_index, uint32_t *owned
     if (type_index == 0) {
         return true;
     }
-    const uint8_t *type = tk_type_at(&script->image, type_index);
+    const uint8_t *type = tk_type_at(&script->bytecode, type_index);
     bool is_record = type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD;
     uint32_t slots =
-        is_record ? tk_record_refs(&script->image, type) + tk_read16(type + TK_TYPE_WORDS) : 0;
+        is_record ? tk_record_refs(&script->bytecode, type) + tk_read16(type + TK_TYPE_WORDS) : 0;
     size_t size = is_record ? sizeof(tk_object) + slots * sizeof(uint32_t) : sizeof(tk_array);
     tk_object *object = tk_heap_take(script->world, size);
     if (!object) {
@@ -92,7 +92,7 @@ bool tk_object_new(const tk_script *script, uint32_t type_index, uint32_t *owned
 }
 
 /* Keeps what fits. */
-static bool move_items(tk_world *world, tk_array *array, size_t kept, size_t size) {
+static bool reallocate_items(tk_world *world, tk_array *array, size_t kept, size_t size) {
     void *old = array->items ? tk_at(world, (tk_ref)array->items) : NULL;
     void *items = size ? tk_heap_take(world, size) : NULL;
     if (size && !items) {
@@ -109,14 +109,14 @@ static bool move_items(tk_world *world, tk_array *array, size_t kept, size_t siz
 }
 
 /* It grows by half, so that adding one element at a time takes linear time. */
-static bool fit_items(tk_world *world, tk_array *array, size_t used, size_t size) {
+static bool fit_capacity(tk_world *world, tk_array *array, size_t used, size_t size) {
     size_t room = array->items ? tk_heap_block_size(tk_items_of(world, &array->object)) : 0;
     if (size > room) {
-        return (used + used / 2 > size && move_items(world, array, used, used + used / 2)) ||
-               move_items(world, array, used, size);
+        return (used + used / 2 > size && reallocate_items(world, array, used, used + used / 2)) ||
+               reallocate_items(world, array, used, size);
     }
     if (size < room / 4) {
-        (void)move_items(world, array, size, size);
+        (void)reallocate_items(world, array, size, size);
     }
     return true;
 }
@@ -124,16 +124,16 @@ static bool fit_items(tk_world *world, tk_array *array, size_t used, size_t size
 bool tk_array_resize(const tk_script *script, tk_object *array, uint32_t length) {
     const uint8_t *type = type_of_object(script, array);
     unsigned shift = element_shift(type) + 2;
-    object_row row = row_of_object(script, array);
+    word_span span = words_of_object(script, array);
     size_t used = (size_t)array->length << shift;
     size_t size = (size_t)length << shift;
-    if (length > LONGEST_ARRAY) {
+    if (length > MAX_ARRAY_LENGTH) {
         return false;
     }
-    for (uint32_t i = length; i < row.refs; i++) {
-        tk_release(script, row.words[i]);
+    for (uint32_t i = length; i < span.refs; i++) {
+        tk_release(script, span.words[i]);
     }
-    if (!fit_items(script->world, (tk_array *)array, used, size)) {
+    if (!fit_capacity(script->world, (tk_array *)array, used, size)) {
         return false;
     }
     uint32_t *items = tk_items_of(script->world, array);
@@ -154,9 +154,9 @@ bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index) 
         return false;
     }
     unsigned shift = element_shift(type_of_object(script, array));
-    object_row row = row_of_object(script, array);
-    uint32_t *at = row.words + (index << shift);
-    uint32_t added = row.words[row.count - 1];
+    word_span span = words_of_object(script, array);
+    uint32_t *at = span.words + (index << shift);
+    uint32_t added = span.words[span.count - 1];
     tk_move(at + (1U << shift), at, (size_t)(array->length - 1 - index) << (shift + 2));
     at[0] = at[shift] = added;
     return true;
@@ -164,11 +164,11 @@ bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index) 
 
 void tk_array_remove(const tk_script *script, tk_object *array, uint32_t index) {
     unsigned shift = element_shift(type_of_object(script, array));
-    object_row row = row_of_object(script, array);
-    uint32_t *at = row.words + (index << shift);
+    word_span span = words_of_object(script, array);
+    uint32_t *at = span.words + (index << shift);
     uint32_t removed = *at;
     tk_move(at, at + (1U << shift), (size_t)(array->length - 1 - index) << (shift + 2));
-    row.words[row.count - 1] = removed;
+    span.words[span.count - 1] = removed;
     (void)tk_array_resize(script, array, array->length - 1);
 }
 
@@ -176,11 +176,11 @@ bool tk_object_assign(const tk_script *script, tk_object *to, tk_object *from) {
     if (to->length != from->length && !tk_array_resize(script, to, from->length)) {
         return false;
     }
-    object_row target = row_of_object(script, to);
-    object_row source = row_of_object(script, from);
+    word_span target = words_of_object(script, to);
+    word_span source = words_of_object(script, from);
     for (uint32_t i = 0; i < source.refs; i++) {
         if (type_in_slot(script, to, i) == 0) {
-            tk_put_ref(script, &target.words[i], tk_retain(script->world, source.words[i]));
+            tk_store_ref(script, &target.words[i], tk_retain(script->world, source.words[i]));
         } else if (!tk_object_assign(script, tk_object_at(script->world, target.words[i]),
                                      tk_object_at(script->world, source.words[i]))) {
             return false;
@@ -200,12 +200,12 @@ void tk_visit_ref(const tk_script *script, uint32_t ref, uint32_t type, tk_state
     }
     tk_object *object = tk_object_at(script->world, ref);
     tk_visit_field(out, "length of an array or record", ref ? object->length + 1 : 0);
-    object_row row = ref ? row_of_object(script, object) : (object_row){0};
-    for (uint32_t i = 0; i < row.count; i++) {
-        if (i < row.refs) {
-            tk_visit_ref(script, row.words[i], type_in_slot(script, object, i), out);
+    word_span span = ref ? words_of_object(script, object) : (word_span){0};
+    for (uint32_t i = 0; i < span.count; i++) {
+        if (i < span.refs) {
+            tk_visit_ref(script, span.words[i], type_in_slot(script, object, i), out);
         } else {
-            tk_visit_field(out, "element or field", row.words[i]);
+            tk_visit_field(out, "element or field", span.words[i]);
         }
     }
 }

@@ -10,7 +10,7 @@
 
 /* A string's bytes, a record's slots or an array's `items` follow. */
 typedef struct tk_object {
-    uint32_t uses;
+    uint32_t ref_count;
     uint32_t length; /* in bytes, slots or elements */
     uint32_t type;
 } tk_object;
@@ -45,7 +45,7 @@ static inline bool tk_is_counted(uint32_t ref) {
 
 static inline uint32_t tk_retain(const tk_world *world, uint32_t ref) {
     if (tk_is_counted(ref)) {
-        tk_object_at(world, ref)->uses++;
+        tk_object_at(world, ref)->ref_count++;
     }
     return ref;
 }
@@ -53,13 +53,13 @@ static inline uint32_t tk_retain(const tk_world *world, uint32_t ref) {
 void tk_object_free(const tk_script *script, tk_object *object);
 
 static inline void tk_release(const tk_script *script, uint32_t ref) {
-    if (tk_is_counted(ref) && --tk_object_at(script->world, ref)->uses == 0) {
+    if (tk_is_counted(ref) && --tk_object_at(script->world, ref)->ref_count == 0) {
         tk_object_free(script, tk_object_at(script->world, ref));
     }
 }
 
 /* The slot takes over a reference that the caller owns. */
-static inline void tk_put_ref(const tk_script *script, uint32_t *slot, uint32_t owned) {
+static inline void tk_store_ref(const tk_script *script, uint32_t *slot, uint32_t owned) {
     uint32_t old = *slot;
     *slot = owned;
     tk_release(script, old);
@@ -70,8 +70,8 @@ bool tk_object_new(const tk_script *script, uint32_t type, uint32_t *owned);
 bool tk_object_assign(const tk_script *script, tk_object *to, tk_object *from);
 bool tk_array_resize(const tk_script *script, tk_object *array, uint32_t length);
 bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index);
-bool tk_text_new(tk_world *world, const char *bytes, size_t length, uint32_t *owned);
-bool tk_text_join(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right);
+bool tk_string_new(tk_world *world, const char *bytes, size_t length, uint32_t *owned);
+bool tk_string_concat(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right);
 
 void tk_array_remove(const tk_script *script, tk_object *array, uint32_t index);
 
@@ -79,7 +79,7 @@ tk_text tk_text_of(const tk_script *script, uint32_t ref);
 int32_t tk_text_compare(tk_text left, tk_text right);
 
 /* Writes a long, a fixed or a bool, and returns the length. */
-size_t tk_write_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind);
+size_t tk_format_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind);
 
 /* By content, so it does not matter where anything lies. */
 void tk_visit_ref(const tk_script *script, uint32_t ref, uint32_t type, tk_state_visitor *out);

@@ -4,32 +4,32 @@
 #include "script_task.h"
 
 /* Gives the routine, or TK_NO_ROUTINE after a refusal. */
-static uint32_t check_invocation(const tk_invocation *asked, const char *call) {
-    if (!asked || !asked->script) {
+static uint32_t check_invocation(const tk_invocation *invocation, const char *call) {
+    if (!invocation || !invocation->script) {
         tk_port_log("a routine was asked of a null script");
         return TK_NO_ROUTINE;
     }
-    const tk_world *world = asked->script->world;
-    const tk_image *image = &asked->script->image;
-    if (!asked->routine || (asked->arg_count && !asked->args)) {
-        tk_refuse(world, TK_E_NULL, call, asked->routine ? "args" : "routine");
+    const tk_world *world = invocation->script->world;
+    const tk_bytecode_reader *bytecode = &invocation->script->bytecode;
+    if (!invocation->routine || (invocation->arg_count && !invocation->args)) {
+        tk_refuse(world, TK_E_NULL, call, invocation->routine ? "args" : "routine");
         return TK_NO_ROUTINE;
     }
-    uint32_t routine = tk_find_routine(image, asked->routine);
+    uint32_t routine = tk_find_routine(bytecode, invocation->routine);
     if (routine == TK_NO_ROUTINE) {
-        tk_refuse(world, TK_E_NO_SUCH_ROUTINE, call, asked->routine);
+        tk_refuse(world, TK_E_NO_SUCH_ROUTINE, call, invocation->routine);
         return TK_NO_ROUTINE;
     }
-    tk_byte_list kinds = tk_debug_list(image, routine, TK_DEBUG_KINDS);
-    if (asked->arg_count != kinds.size - 1) {
-        tk_refuse(world, TK_E_ARGUMENT_COUNT, call, asked->routine, (unsigned)kinds.size - 1,
-                  kinds.size == 2 ? "" : "s", asked->arg_count);
+    tk_byte_list kinds = tk_debug_list(bytecode, routine, TK_DEBUG_KINDS);
+    if (invocation->arg_count != kinds.size - 1) {
+        tk_refuse(world, TK_E_ARGUMENT_COUNT, call, invocation->routine, (unsigned)kinds.size - 1,
+                  kinds.size == 2 ? "" : "s", invocation->arg_count);
         return TK_NO_ROUTINE;
     }
-    for (size_t i = 0; i < asked->arg_count; i++) {
+    for (size_t i = 0; i < invocation->arg_count; i++) {
         uint8_t kind = kinds.bytes[i + 1];
-        if (kind > TK_VALUE_HANDLE || asked->args[i].type != (tk_value_type)kind) {
-            tk_refuse(world, TK_E_ARGUMENT_TYPE, call, i, asked->routine, tk_kind_name(kind));
+        if (kind > TK_VALUE_HANDLE || invocation->args[i].type != (tk_value_type)kind) {
+            tk_refuse(world, TK_E_ARGUMENT_TYPE, call, i, invocation->routine, tk_kind_name(kind));
             return TK_NO_ROUTINE;
         }
     }
@@ -37,14 +37,14 @@ static uint32_t check_invocation(const tk_invocation *asked, const char *call) {
 }
 
 /* False if there is no room for a string. */
-static bool pass_values(const tk_invocation *asked, uint32_t *frame) {
+static bool pass_values(const tk_invocation *invocation, uint32_t *frame) {
     uint32_t *word = frame;
     size_t refs = 0;
-    for (size_t i = 0; i < asked->arg_count; i++) {
-        const tk_value *value = &asked->args[i];
+    for (size_t i = 0; i < invocation->arg_count; i++) {
+        const tk_value *value = &invocation->args[i];
         if (value->type == TK_VALUE_STRING) {
             const char *text = value->as.string ? value->as.string : "";
-            if (!tk_text_new(asked->script->world, text, tk_text_length(text),
+            if (!tk_string_new(invocation->script->world, text, tk_text_length(text),
                              tk_frame_ref(frame, refs++))) {
                 return false;
             }
@@ -63,23 +63,23 @@ static bool pass_values(const tk_invocation *asked, uint32_t *frame) {
 }
 
 static void start_invoked_task(tk_self *self, void *state) {
-    const tk_invocation *asked = (const tk_invocation *)self->value;
-    uint32_t routine = tk_find_routine(&asked->script->image, asked->routine);
-    uint32_t *frame = tk_open_root(asked->script, state, routine);
-    if (!pass_values(asked, frame)) {
+    const tk_invocation *invocation = (const tk_invocation *)self->value;
+    uint32_t routine = tk_find_routine(&invocation->script->bytecode, invocation->routine);
+    uint32_t *frame = tk_init_root_frame(invocation->script, state, routine);
+    if (!pass_values(invocation, frame)) {
         frame[TK_FRAME_INFO] |= TK_INFO_START_FAILED;
     }
     tk_record_of(self)->stackless = &tk_script_task_type;
 }
 
-static tk_task_def def_of_invocation(const tk_invocation *asked, const char *call) {
-    static const tk_stackless_type invoked_machine = {.start = start_invoked_task};
-    uint32_t routine = check_invocation(asked, call);
+static tk_task_def def_of_invocation(const tk_invocation *invocation, const char *call) {
+    static const tk_stackless_type invoked_task_type = {.start = start_invoked_task};
+    uint32_t routine = check_invocation(invocation, call);
     if (routine == TK_NO_ROUTINE) {
-        return (tk_task_def){.name = asked ? asked->routine : NULL};
+        return (tk_task_def){.name = invocation ? invocation->routine : NULL};
     }
-    tk_task_def def = tk_def_of_routine(asked->script, routine, (void *)(uintptr_t)asked);
-    def.private_stackless = &invoked_machine;
+    tk_task_def def = tk_def_of_routine(invocation->script, routine, (void *)(uintptr_t)invocation);
+    def.private_stackless = &invoked_task_type;
     return def;
 }
 
@@ -89,13 +89,13 @@ tk_task_def tk_script_task(const tk_invocation *invocation) {
 
 tk_task tk_script_spawn(tk_script *script, const char *routine, const tk_value *args,
                         size_t arg_count) {
-    tk_invocation asked = {script, routine, args, arg_count};
-    tk_task_def def = def_of_invocation(&asked, "tk_script_spawn");
+    tk_invocation invocation = {script, routine, args, arg_count};
+    tk_task_def def = def_of_invocation(&invocation, "tk_script_spawn");
     return def.private_stackless ? tk_spawn(script->world, &def) : (tk_task){0};
 }
 
 typedef struct direct_call {
-    tk_invocation asked;
+    tk_invocation invocation;
     uint32_t routine;
     tk_value *result;
     tk_status status;
@@ -103,7 +103,7 @@ typedef struct direct_call {
 
 static tk_value value_of_result(tk_script *script, uint8_t kind, const uint32_t *words) {
     if (kind == TK_VALUE_STRING) {
-        tk_put_ref(script, &script->last_result, words[0]);
+        tk_store_ref(script, &script->last_result, words[0]);
         return tk_string_value(tk_text_of(script, words[0]).bytes);
     }
     if (kind == TK_VALUE_DURATION) {
@@ -117,9 +117,9 @@ static tk_value value_of_result(tk_script *script, uint8_t kind, const uint32_t 
 
 static void call_directly(tk_world *world, void *argument) {
     direct_call *call = argument;
-    tk_script *script = call->asked.script;
-    uint8_t kind = tk_debug_list(&script->image, call->routine, TK_DEBUG_KINDS).bytes[0];
-    size_t size = tk_frame_words(tk_routine_at(&script->image, call->routine)) * sizeof(uint32_t);
+    tk_script *script = call->invocation.script;
+    uint8_t kind = tk_debug_list(&script->bytecode, call->routine, TK_DEBUG_KINDS).bytes[0];
+    size_t size = tk_frame_words(tk_routine_at(&script->bytecode, call->routine)) * sizeof(uint32_t);
     bool wanted = call->result && kind <= TK_VALUE_HANDLE;
     uint32_t words[2] = {0};
     void *memory = tk_heap_require(world, size, "tk_script_call");
@@ -127,12 +127,12 @@ static void call_directly(tk_world *world, void *argument) {
     if (!memory) {
         return;
     }
-    uint32_t *frame = tk_frame_open(script, memory, call->routine, TK_INFO_ROOT);
-    if (!pass_values(&call->asked, frame)) {
-        tk_frame_close(script, frame);
+    uint32_t *frame = tk_frame_init(script, memory, call->routine, TK_INFO_ROOT);
+    if (!pass_values(&call->invocation, frame)) {
+        tk_frame_release_refs(script, frame);
         tk_refuse(world, TK_ERR_CAPACITY, "tk_script_call: " TK_F_MEMORY);
     } else {
-        call->status = tk_run_alone(script, frame, wanted ? words : NULL) ? TK_OK : TK_ERR_SCRIPT;
+        call->status = tk_call_outside_task(script, frame, wanted ? words : NULL) ? TK_OK : TK_ERR_SCRIPT;
     }
     tk_heap_give(world, memory);
     if (call->result) {
@@ -142,13 +142,13 @@ static void call_directly(tk_world *world, void *argument) {
 }
 
 static bool routine_waits(const tk_script *script, uint32_t routine) {
-    return (tk_routine_at(&script->image, routine)[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS) != 0;
+    return (tk_routine_at(&script->bytecode, routine)[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS) != 0;
 }
 
 tk_status tk_script_call(tk_script *script, const char *routine, const tk_value *args,
                          size_t arg_count, tk_value *result) {
-    direct_call call = {.asked = {script, routine, args, arg_count}, .result = result};
-    call.routine = check_invocation(&call.asked, "tk_script_call");
+    direct_call call = {.invocation = {script, routine, args, arg_count}, .result = result};
+    call.routine = check_invocation(&call.invocation, "tk_script_call");
     if (call.routine == TK_NO_ROUTINE) {
         return TK_ERR_ARGUMENT;
     }
@@ -165,8 +165,8 @@ tk_script *tk_script_of_routine(const tk_world *world, intptr_t data) {
     uint32_t routine = (uint32_t)data & 0xFFFF;
     tk_script *script =
         scripts && index < scripts->count ? tk_at(world, scripts->loaded[index]) : NULL;
-    bool runnable = script && routine > 0 && routine < tk_routine_count(&script->image) &&
-                    tk_debug_list(&script->image, routine, TK_DEBUG_KINDS).size == 1;
+    bool runnable = script && routine > 0 && routine < tk_routine_count(&script->bytecode) &&
+                    tk_debug_list(&script->bytecode, routine, TK_DEBUG_KINDS).size == 1;
     return runnable ? script : NULL;
 }
 
@@ -176,11 +176,11 @@ void tk_run_routine(tk_world *world, intptr_t data) {
     if (!script) {
         tk_refuse(world, TK_E_NOT_A_ROUTINE);
     } else if (routine_waits(script, routine)) {
-        tk_launch launch = {.script = script, .routine = routine};
-        tk_task_def def = tk_def_of_launch(&launch);
+        tk_start_request request = {.script = script, .routine = routine};
+        tk_task_def def = tk_def_of_request(&request);
         tk_spawn(world, &def);
     } else {
-        direct_call call = {.asked.script = script, .routine = routine};
+        direct_call call = {.invocation.script = script, .routine = routine};
         tk_on_host_stack(world, call_directly, &call);
     }
 }

@@ -4,64 +4,64 @@
 #include "host_call.h"
 #include "script_task.h"
 
-static void make_owed_call(tk_world *world, tk_resource *resource) {
-    const tk_script_defer *owed = (const tk_script_defer *)resource;
-    uint32_t *frame = tk_at(world, (tk_ref)owed->frame);
+static void call_deferred(tk_world *world, tk_resource *resource) {
+    const tk_script_defer *deferred = (const tk_script_defer *)resource;
+    uint32_t *frame = tk_at(world, (tk_ref)deferred->frame);
     tk_script *script = tk_script_of(world, frame);
     /* Clean-up must find that the walk has stopped, whichever way its task ended. */
-    tk_cancel_pending(script, tk_top_frame(world, tk_at(world, (tk_ref)owed->owner)));
-    (void)tk_run_alone(script, frame, NULL);
+    tk_cancel_pending_wait(script, tk_top_frame(world, tk_at(world, (tk_ref)deferred->owner)));
+    (void)tk_call_outside_task(script, frame, NULL);
     tk_heap_give(world, resource);
 }
 
-static void describe_owed_call(const tk_world *world, const tk_resource *resource,
+static void visit_deferred_call(const tk_world *world, const tk_resource *resource,
                                tk_state_visitor *out) {
-    const tk_script_defer *owed = (const tk_script_defer *)resource;
-    uint32_t *frame = tk_at(world, (tk_ref)owed->frame);
-    tk_visit_field(out, "depth of a deferred call", owed->depth << 1 | owed->ends_block);
+    const tk_script_defer *deferred = (const tk_script_defer *)resource;
+    uint32_t *frame = tk_at(world, (tk_ref)deferred->frame);
+    tk_visit_field(out, "depth of a deferred call", deferred->depth << 1 | deferred->ends_block);
     tk_visit_frame(tk_script_of(world, frame), frame, out);
 }
 
-const tk_resource_kind tk_script_defer_kind = {"deferred call", make_owed_call, describe_owed_call};
+const tk_resource_kind tk_script_defer_kind = {"deferred call", call_deferred, visit_deferred_call};
 
-tk_flow tk_run_defer(tk_run *run) {
-    tk_world *world = run->world;
-    uint32_t routine = tk_read16(run->pc + 2);
-    const uint8_t *entry = tk_routine_at(&run->script->image, routine);
-    tk_script_defer *owed =
-        tk_heap_take(world, sizeof *owed + tk_frame_words(entry) * sizeof(uint32_t));
-    if (!owed) {
-        return tk_fail(run, TK_F_MEMORY);
+tk_flow tk_exec_defer(tk_vm *vm) {
+    tk_world *world = vm->world;
+    uint32_t routine = tk_read16(vm->pc + 2);
+    const uint8_t *entry = tk_routine_at(&vm->script->bytecode, routine);
+    tk_script_defer *deferred =
+        tk_heap_take(world, sizeof *deferred + tk_frame_words(entry) * sizeof(uint32_t));
+    if (!deferred) {
+        return tk_runtime_error(vm, TK_F_MEMORY);
     }
-    uint32_t *frame = tk_frame_open(run->script, owed + 1, routine, TK_INFO_ROOT);
-    tk_frame_pass(run->script, frame, run->frame, run->pc + 4);
-    *owed = (tk_script_defer){.resource.kind = &tk_script_defer_kind,
+    uint32_t *frame = tk_frame_init(vm->script, deferred + 1, routine, TK_INFO_ROOT);
+    tk_frame_copy_arguments(vm->script, frame, vm->frame, vm->pc + 4);
+    *deferred = (tk_script_defer){.resource.kind = &tk_script_defer_kind,
                               .frame = tk_ref_of(world, frame),
-                              .owner = tk_ref_of(world, tk_state_of_run(run)),
-                              .depth = tk_frame_depth(run->frame),
-                              .ends_block = run->pc[1] != 0};
-    tk_list_append(world, &tk_record_of(run->self)->resources, &owed->resource.link);
-    run->pc += 2 + tk_call_size(entry);
-    return TK_FLOW_ON;
+                              .owner = tk_ref_of(world, tk_vm_task_state(vm)),
+                              .depth = tk_frame_depth(vm->frame),
+                              .ends_block = vm->pc[1] != 0};
+    tk_list_append(world, &tk_record_of(vm->self)->resources, &deferred->resource.link);
+    vm->pc += 2 + tk_call_size(entry);
+    return TK_FLOW_CONTINUE;
 }
 
-static tk_script_defer *last_owed_call(const tk_run *run) {
-    tk_link *link = tk_list_last(run->world, tk_record_of(run->self)->resources);
+static tk_script_defer *last_deferred_call(const tk_vm *vm) {
+    tk_link *link = tk_list_last(vm->world, tk_record_of(vm->self)->resources);
     while (link && TK_CONTAINER(link, tk_resource, link)->kind != &tk_script_defer_kind) {
-        link = tk_list_prev(run->world, link);
+        link = tk_list_prev(vm->world, link);
     }
     return link ? TK_CONTAINER(link, tk_script_defer, resource.link) : NULL;
 }
 
-tk_flow tk_run_deferred_calls(tk_run *run, bool one_block) {
-    for (bool more = true; more && tk_go_on(run) == TK_FLOW_ON;) {
-        tk_script_defer *owed = last_owed_call(run);
-        if (!owed || owed->depth != tk_frame_depth(run->frame)) {
+tk_flow tk_run_deferred_calls(tk_vm *vm, bool one_block) {
+    for (bool more = true; more && tk_continue_if_alive(vm) == TK_FLOW_CONTINUE;) {
+        tk_script_defer *deferred = last_deferred_call(vm);
+        if (!deferred || deferred->depth != tk_frame_depth(vm->frame)) {
             break;
         }
-        more = !(one_block && owed->ends_block);
-        tk_list_remove(run->world, &owed->resource.link);
-        make_owed_call(run->world, &owed->resource);
+        more = !(one_block && deferred->ends_block);
+        tk_list_remove(vm->world, &deferred->resource.link);
+        call_deferred(vm->world, &deferred->resource);
     }
-    return tk_go_on(run);
+    return tk_continue_if_alive(vm);
 }

@@ -6,18 +6,18 @@
 
 #define DEFAULT_SCRIPT_STACK (TK_BARE_METAL ? 256U : 32768U)
 #define DEFAULT_INSTRUCTIONS (TK_BARE_METAL ? 100000000 : 500000000)
-#define LARGEST_SCRIPT_STACK ((size_t)1 << 30)
+#define MAX_SCRIPT_STACK ((size_t)1 << 30)
 
 static const char load_call[] = "tk_script_load";
 
-static void describe_scripts(const tk_world *world, tk_state_visitor *out) {
+static void visit_scripts(const tk_world *world, tk_state_visitor *out) {
     const tk_scripts *scripts = tk_scripts_of(world);
     for (uint32_t index = 0; index < scripts->count; index++) {
         const tk_script *script = tk_at(world, scripts->loaded[index]);
-        tk_byte_list types = tk_global_ref_types(&script->image);
+        tk_byte_list types = tk_global_ref_types(&script->bytecode);
         tk_visit_object(out, "script", index, NULL);
-        tk_visit_field(out, "fingerprint", script->image.fingerprint);
-        for (uint32_t i = 0; i < tk_global_words(&script->image); i++) {
+        tk_visit_field(out, "fingerprint", script->bytecode.fingerprint);
+        for (uint32_t i = 0; i < tk_global_words(&script->bytecode); i++) {
             tk_visit_field(out, "global", script->global_words[i]);
         }
         for (uint32_t i = 0; i < types.size / 2; i++) {
@@ -26,14 +26,14 @@ static void describe_scripts(const tk_world *world, tk_state_visitor *out) {
     }
 }
 
-static const tk_layer script_layer = {.visit = describe_scripts,
+static const tk_layer script_layer = {.visit = visit_scripts,
                                       .free_task_slots = tk_free_script_task_slots};
 
-static void give_named_object(tk_host_call *call) {
+static void return_named_object(tk_host_call *call) {
     tk_return_handle(call, (tk_handle){(uint32_t)tk_host_tag(call), 1});
 }
 
-static bool binding_serves(const tk_binding *binding, char letter) {
+static bool binding_has_kind(const tk_binding *binding, char letter) {
     switch (binding->kind) {
     case TK_PRIVATE_BINDING_CONSTANT:
         return letter == TK_IMPORT_CONSTANT;
@@ -55,7 +55,7 @@ static bool binding_serves(const tk_binding *binding, char letter) {
 static bool binding_matches(const tk_binding *binding, tk_text wanted) {
     char signature[TK_MAX_SIGNATURE + 1];
     char letter = wanted.bytes[0];
-    if (!binding->declaration || !binding_serves(binding, letter)) {
+    if (!binding->declaration || !binding_has_kind(binding, letter)) {
         return false;
     }
     char initial = tk_ascii_lower(binding->declaration[0]);
@@ -95,9 +95,9 @@ static bool declares_method(const char *declaration) {
 }
 
 static bool bind_import(tk_script *script, const tk_script_def *def, uint32_t index) {
-    const uint8_t *import = tk_import_at(&script->image, index);
-    tk_byte_list list = tk_data_at(&script->image, import + TK_IMPORT_SIGNATURE);
-    tk_byte_list kinds = tk_data_at(&script->image, import + TK_IMPORT_KINDS);
+    const uint8_t *entry = tk_import_at(&script->bytecode, index);
+    tk_byte_list list = tk_data_at(&script->bytecode, entry + TK_IMPORT_SIGNATURE);
+    tk_byte_list kinds = tk_data_at(&script->bytecode, entry + TK_IMPORT_KINDS);
     tk_text signature = {(const char *)list.bytes, list.size};
     const tk_binding *binding = find_binding(def, signature);
     char letter = signature.bytes[0];
@@ -106,8 +106,8 @@ static bool bind_import(tk_script *script, const tk_script_def *def, uint32_t in
                   signature.bytes + (letter != 0));
         return false;
     }
-    script->imports[index] = (tk_bound){.binding = binding,
-                                        .fn = letter == TK_IMPORT_OBJECT   ? give_named_object
+    script->imports[index] = (tk_bound_import){.binding = binding,
+                                        .fn = letter == TK_IMPORT_OBJECT   ? return_named_object
                                               : letter == TK_IMPORT_SETTER ? binding->set
                                                                            : binding->fn,
                                         .kinds = kinds.bytes,
@@ -116,7 +116,7 @@ static bool bind_import(tk_script *script, const tk_script_def *def, uint32_t in
     return true;
 }
 
-static bool accept_script_def(tk_world *world, const tk_script_def *def, tk_image *image) {
+static bool accept_script_def(tk_world *world, const tk_script_def *def, tk_bytecode_reader *bytecode) {
     const tk_scripts *scripts = tk_scripts_of(world);
     const char *fault = NULL;
     if (!def || !def->bytecode || (def->module_count && !def->modules)) {
@@ -124,15 +124,15 @@ static bool accept_script_def(tk_world *world, const tk_script_def *def, tk_imag
                   !def            ? "def"
                   : def->bytecode ? "modules"
                                   : "bytecode");
-    } else if (def->stack_size > LARGEST_SCRIPT_STACK) {
+    } else if (def->stack_size > MAX_SCRIPT_STACK) {
         tk_refuse(world, TK_E_OVER_LIMIT, load_call, "stack_size", def->stack_size,
-                  LARGEST_SCRIPT_STACK);
+                  MAX_SCRIPT_STACK);
     } else if (def->max_instructions > INT32_MAX) {
         tk_refuse(world, TK_E_OVER_LIMIT, load_call, "max_instructions",
                   (size_t)def->max_instructions, (size_t)INT32_MAX);
     } else if (scripts && scripts->count == TK_MAX_SCRIPTS) {
         tk_refuse(world, TK_E_TOO_MANY_SCRIPTS, TK_MAX_SCRIPTS);
-    } else if (fault = tk_image_verify(image, def->bytecode, def->bytecode_size), fault) {
+    } else if (fault = tk_verify_bytecode(bytecode, def->bytecode, def->bytecode_size), fault) {
         tk_refuse(world, TK_E_BYTECODE, fault);
     } else {
         return true;
@@ -140,20 +140,20 @@ static bool accept_script_def(tk_world *world, const tk_script_def *def, tk_imag
     return false;
 }
 
-static tk_script *create_script(tk_world *world, const tk_script_def *def, const tk_image *image) {
-    size_t imports = tk_import_count(image);
-    size_t words = tk_global_words(image);
-    size_t refs = tk_global_ref_types(image).size / 2;
+static tk_script *create_script(tk_world *world, const tk_script_def *def, const tk_bytecode_reader *bytecode) {
+    size_t imports = tk_import_count(bytecode);
+    size_t words = tk_global_words(bytecode);
+    size_t refs = tk_global_ref_types(bytecode).size / 2;
     size_t stack = (def->stack_size ? def->stack_size : DEFAULT_SCRIPT_STACK) / sizeof(uint32_t);
-    size_t tables = tk_round_up(sizeof(tk_script) + imports * sizeof(tk_bound), sizeof(uint32_t));
+    size_t tables = tk_round_up(sizeof(tk_script) + imports * sizeof(tk_bound_import), sizeof(uint32_t));
     tk_script *script =
         tk_heap_require(world, tables + (words + refs + stack) * sizeof(uint32_t), load_call);
     if (!script) {
         return NULL;
     }
     script->world = world;
-    script->image = *image;
-    script->imports = (tk_bound *)(script + 1);
+    script->bytecode = *bytecode;
+    script->imports = (tk_bound_import *)(script + 1);
     script->global_words = (uint32_t *)(void *)((char *)script + tables);
     script->global_refs = script->global_words + words;
     script->stack = script->stack_top = script->global_refs + refs;
@@ -181,20 +181,20 @@ static void set_up_globals(tk_world *world, void *argument) {
     global_set_up *set_up = argument;
     tk_script *script = set_up->script;
     set_up->done =
-        tk_run_alone(script, tk_frame_open(script, set_up->frame, 0, TK_INFO_ROOT), NULL);
+        tk_call_outside_task(script, tk_frame_init(script, set_up->frame, 0, TK_INFO_ROOT), NULL);
     tk_heap_give(world, set_up->frame);
 }
 
 tk_script *tk_script_load(tk_world *world, const tk_script_def *def) {
-    tk_image image;
-    if (!tk_require_idle(world, load_call) || !accept_script_def(world, def, &image)) {
+    tk_bytecode_reader bytecode;
+    if (!tk_require_idle(world, load_call) || !accept_script_def(world, def, &bytecode)) {
         return NULL;
     }
-    tk_script *script = create_script(world, def, &image);
+    tk_script *script = create_script(world, def, &bytecode);
     if (!script) {
         return NULL;
     }
-    size_t frame_size = tk_frame_words(tk_routine_at(&image, 0)) * sizeof(uint32_t);
+    size_t frame_size = tk_frame_words(tk_routine_at(&bytecode, 0)) * sizeof(uint32_t);
     global_set_up set_up = {script, tk_heap_require(world, frame_size, load_call), false};
     tk_scripts *scripts = tk_scripts_of(world);
     if (set_up.frame && !scripts) {
@@ -216,9 +216,9 @@ tk_script *tk_script_load(tk_world *world, const tk_script_def *def) {
 }
 
 uint32_t tk_script_fingerprint(const tk_script *script) {
-    return script ? script->image.fingerprint : 0;
+    return script ? script->bytecode.fingerprint : 0;
 }
 
 bool tk_script_has(const tk_script *script, const char *routine) {
-    return script && routine && tk_find_routine(&script->image, routine) != TK_NO_ROUTINE;
+    return script && routine && tk_find_routine(&script->bytecode, routine) != TK_NO_ROUTINE;
 }

@@ -5,13 +5,13 @@
 #include "vm.h"
 
 /* What a def's pointer leads to while a script starts a task. */
-typedef struct tk_launch {
+typedef struct tk_start_request {
     tk_script *script;
     uint32_t routine;
     uint32_t *caller; /* null if there are no arguments */
     const uint8_t *arguments;
     bool started;
-} tk_launch;
+} tk_start_request;
 
 /* A call that a frame owes when it ends. The callee's frame follows, on a multiple of four. */
 typedef struct tk_script_defer {
@@ -32,35 +32,35 @@ static inline bool tk_is_script_task(const tk_task_record *task) {
 
 tk_task_def tk_def_of_routine(const tk_script *script, uint32_t routine, void *pointer);
 
-static inline tk_task_def tk_def_of_launch(tk_launch *launch) {
-    return tk_def_of_routine(launch->script, launch->routine, launch);
+static inline tk_task_def tk_def_of_request(tk_start_request *request) {
+    return tk_def_of_routine(request->script, request->routine, request);
 }
 
 /* Lays out a new task's state, and gives its frame. */
-uint32_t *tk_open_root(const tk_script *script, tk_script_state *state, uint32_t routine);
+uint32_t *tk_init_root_frame(const tk_script *script, tk_script_state *state, uint32_t routine);
 
 /* What WaitErr is after a wait of the core's. */
 int32_t tk_wait_err_of(const tk_self *self);
 
 /* Leaves the task's top frame, with its result in the run if `code` is zero. */
-tk_flow tk_leave_frame(tk_run *run, int32_t code);
+tk_flow tk_leave_frame(tk_vm *vm, int32_t code);
 
 /* For what tk_arg_routine gave: null unless it names a routine with no parameters. */
 tk_script *tk_script_of_routine(const tk_world *world, intptr_t data);
 
-tk_flow tk_run_defer(tk_run *run);
+tk_flow tk_exec_defer(tk_vm *vm);
 
 /* Makes the top frame's deferred calls, last first: all, or those of its innermost block. */
-tk_flow tk_run_deferred_calls(tk_run *run, bool one_block);
+tk_flow tk_run_deferred_calls(tk_vm *vm, bool one_block);
 
 /* The layer's hook: forgets how tasks ended, rather than let a spawn fail. */
 void tk_free_script_task_slots(tk_world *world, size_t count);
 
-tk_flow tk_run_start(tk_run *run);
-tk_flow tk_run_wait_group(tk_run *run);
+tk_flow exec_start(tk_vm *vm);
+tk_flow exec_wait_group(tk_vm *vm);
 
-static inline tk_flow tk_suspend_at(const tk_run *run, const uint8_t *pc) {
-    run->frame[TK_FRAME_POSITION] = (uint32_t)(pc - tk_code_of_script(run->script));
+static inline tk_flow tk_suspend_at(const tk_vm *vm, const uint8_t *pc) {
+    vm->frame[TK_FRAME_POSITION] = (uint32_t)(pc - tk_code_of_script(vm->script));
     return TK_FLOW_WAITING;
 }
 

@@ -2,7 +2,7 @@
 #include "core/state/heap.h"
 #include "object.h"
 
-#define LONGEST_TEXT ((size_t)(TK_MAX_REF / 4))
+#define MAX_STRING_LENGTH ((size_t)(TK_MAX_REF / 4))
 
 static char *bytes_of_string(tk_object *string) {
     return (char *)(string + 1);
@@ -10,7 +10,7 @@ static char *bytes_of_string(tk_object *string) {
 
 tk_text tk_text_of(const tk_script *script, uint32_t ref) {
     if (ref & 1) {
-        tk_byte_list list = tk_byte_list_in(&script->image, TK_SECTION_DATA, ref >> 1);
+        tk_byte_list list = tk_byte_list_in(&script->bytecode, TK_SECTION_DATA, ref >> 1);
         return (tk_text){(const char *)list.bytes, list.size};
     }
     tk_object *string = tk_object_at(script->world, ref);
@@ -23,17 +23,17 @@ static void append_to_string(tk_object *string, const char *bytes, size_t length
     bytes_of_string(string)[string->length] = '\0';
 }
 
-static tk_object *take_string(tk_world *world, size_t room) {
+static tk_object *allocate_string(tk_world *world, size_t room) {
     tk_object *string =
-        room <= LONGEST_TEXT ? tk_heap_take(world, sizeof(tk_object) + room + 1) : NULL;
+        room <= MAX_STRING_LENGTH ? tk_heap_take(world, sizeof(tk_object) + room + 1) : NULL;
     if (string) {
-        *string = (tk_object){.uses = 1};
+        *string = (tk_object){.ref_count = 1};
     }
     return string;
 }
 
-bool tk_text_new(tk_world *world, const char *bytes, size_t length, uint32_t *owned) {
-    tk_object *string = length ? take_string(world, length) : NULL;
+bool tk_string_new(tk_world *world, const char *bytes, size_t length, uint32_t *owned) {
+    tk_object *string = length ? allocate_string(world, length) : NULL;
     if (string) {
         append_to_string(string, bytes, length);
     }
@@ -42,27 +42,27 @@ bool tk_text_new(tk_world *world, const char *bytes, size_t length, uint32_t *ow
 }
 
 /* A string that only the slot knows grows in place, so that building one takes linear time. */
-bool tk_text_join(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right) {
+bool tk_string_concat(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right) {
     tk_world *world = script->world;
     tk_text first = tk_text_of(script, left);
     tk_text second = tk_text_of(script, right);
     size_t length = (size_t)first.length + second.length;
     if (!first.length || !second.length) {
-        tk_put_ref(script, slot, tk_retain(world, first.length ? left : right));
+        tk_store_ref(script, slot, tk_retain(world, first.length ? left : right));
         return true;
     }
     tk_object *old = tk_object_at(world, left);
-    bool growing = *slot == left && tk_is_counted(left) && old->uses == 1;
+    bool growing = *slot == left && tk_is_counted(left) && old->ref_count == 1;
     if (growing && sizeof(tk_object) + length < tk_heap_block_size(old)) {
         append_to_string(old, second.bytes, second.length);
         return true;
     }
-    tk_object *string = growing ? take_string(world, length + length / 2) : NULL;
-    string = string ? string : take_string(world, length);
+    tk_object *string = growing ? allocate_string(world, length + length / 2) : NULL;
+    string = string ? string : allocate_string(world, length);
     if (string) {
         append_to_string(string, first.bytes, first.length);
         append_to_string(string, second.bytes, second.length);
-        tk_put_ref(script, slot, tk_ref_of(world, string));
+        tk_store_ref(script, slot, tk_ref_of(world, string));
     }
     return string != NULL;
 }
@@ -95,7 +95,7 @@ static size_t write_decimals(char *text, uint32_t fraction) {
     return count + 1;
 }
 
-size_t tk_write_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind) {
+size_t tk_format_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind) {
     bool negative = (int32_t)value < 0;
     uint32_t size = negative ? 0U - value : value;
     if (kind == TK_VALUE_BOOL) {

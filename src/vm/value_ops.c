@@ -29,246 +29,246 @@ tk_duration tk_script_duration(int32_t amount, unsigned unit) {
     }
 }
 
-static uint32_t *ref_operand(const tk_run *run, size_t at) {
-    return tk_frame_ref(run->frame, run->pc[at]);
+static uint32_t *ref_operand(const tk_vm *vm, size_t at) {
+    return tk_frame_ref(vm->frame, vm->pc[at]);
 }
 
-static uint32_t *word_operand(const tk_run *run, size_t at) {
-    return &run->frame[run->pc[at]];
+static uint32_t *word_operand(const tk_vm *vm, size_t at) {
+    return &vm->frame[vm->pc[at]];
 }
 
-static tk_flow step_over(tk_run *run, size_t size) {
-    run->pc += size;
-    return TK_FLOW_ON;
+static tk_flow advance(tk_vm *vm, size_t size) {
+    vm->pc += size;
+    return TK_FLOW_CONTINUE;
 }
 
-static tk_flow step_if_room(tk_run *run, bool had_room, size_t size) {
-    return had_room ? step_over(run, size) : tk_fail(run, TK_F_MEMORY);
+static tk_flow advance_if_allocated(tk_vm *vm, bool allocated, size_t size) {
+    return allocated ? advance(vm, size) : tk_runtime_error(vm, TK_F_MEMORY);
 }
 
 /* These two give null after a run-time error. `spare` is 1 where the end counts as an index. */
-static tk_object *require_object(tk_run *run, uint32_t ref) {
+static tk_object *require_object(tk_vm *vm, uint32_t ref) {
     if (!ref) {
-        tk_fail(run, TK_F_NOT_MADE);
+        tk_runtime_error(vm, TK_F_BEFORE_DIM);
     }
-    return ref ? tk_object_at(run->world, ref) : NULL;
+    return ref ? tk_object_at(vm->world, ref) : NULL;
 }
 
-static tk_object *require_index(tk_run *run, uint32_t ref, uint32_t index, uint32_t spare) {
-    tk_object *array = require_object(run, ref);
+static tk_object *require_index(tk_vm *vm, uint32_t ref, uint32_t index, uint32_t spare) {
+    tk_object *array = require_object(vm, ref);
     if (!array || index < array->length + spare) {
         return array;
     }
     if (array->length) {
-        tk_fail(run, TK_F_INDEX, (int)index, (int)array->length - 1);
+        tk_runtime_error(vm, TK_F_INDEX, (int)index, (int)array->length - 1);
     } else {
-        tk_fail(run, TK_F_INDEX_OF_EMPTY, (int)index);
+        tk_runtime_error(vm, TK_F_INDEX_OF_EMPTY, (int)index);
     }
     return NULL;
 }
 
-static tk_flow run_division(tk_run *run, tk_op op) {
-    int32_t left = (int32_t)*word_operand(run, 2);
-    int32_t right = (int32_t)*word_operand(run, 3);
+static tk_flow exec_division(tk_vm *vm, tk_op op) {
+    int32_t left = (int32_t)*word_operand(vm, 2);
+    int32_t right = (int32_t)*word_operand(vm, 3);
     if (right == 0) {
-        return tk_fail(run, TK_F_DIVISION);
+        return tk_runtime_error(vm, TK_F_DIVISION);
     }
-    *word_operand(run, 1) = (uint32_t)(op == TK_OP_DIV   ? tk_long_quotient(left, right)
+    *word_operand(vm, 1) = (uint32_t)(op == TK_OP_DIV   ? tk_long_quotient(left, right)
                                        : op == TK_OP_MOD ? tk_long_remainder(left, right)
                                                          : tk_fixed_div(left, right));
-    return step_over(run, 4);
+    return advance(vm, 4);
 }
 
-static tk_flow run_duration(tk_run *run) {
-    tk_duration duration = tk_script_duration((int32_t)*word_operand(run, 2), run->pc[3]);
+static tk_flow exec_duration(tk_vm *vm) {
+    tk_duration duration = tk_script_duration((int32_t)*word_operand(vm, 2), vm->pc[3]);
     const char *fault = tk_duration_fault(duration);
     if (fault) {
-        return tk_fail(run, TK_F_DURATION, fault);
+        return tk_runtime_error(vm, TK_F_DURATION, fault);
     }
-    word_operand(run, 1)[0] = duration.num;
-    word_operand(run, 1)[1] = duration.den;
-    return step_over(run, 4);
+    word_operand(vm, 1)[0] = duration.num;
+    word_operand(vm, 1)[1] = duration.den;
+    return advance(vm, 4);
 }
 
-static tk_flow enter_stepped_loop(tk_run *run) {
-    int32_t first = (int32_t)*word_operand(run, 1);
-    int32_t last = (int32_t)*word_operand(run, 2);
-    int32_t step = (int32_t)*word_operand(run, 3);
+static tk_flow exec_for_prep(tk_vm *vm) {
+    int32_t first = (int32_t)*word_operand(vm, 1);
+    int32_t last = (int32_t)*word_operand(vm, 2);
+    int32_t step = (int32_t)*word_operand(vm, 3);
     if (step == 0) {
-        return tk_fail(run, TK_F_ZERO_STEP);
+        return tk_runtime_error(vm, TK_F_ZERO_STEP);
     }
-    return step_over(run, (step > 0 ? first > last : first < last) ? tk_read24(run->pc + 4) : 7);
+    return advance(vm, (step > 0 ? first > last : first < last) ? tk_read24(vm->pc + 4) : 7);
 }
 
-static tk_flow run_text_of(tk_run *run) {
+static tk_flow exec_to_string(tk_vm *vm) {
     char text[TK_NUMBER_TEXT_SIZE];
     uint32_t string = 0;
-    size_t length = tk_write_value(text, *word_operand(run, 2), run->pc[3]);
-    bool had_room = tk_text_new(run->world, text, length, &string);
-    tk_put_ref(run->script, ref_operand(run, 1), string);
-    return step_if_room(run, had_room, 4);
+    size_t length = tk_format_value(text, *word_operand(vm, 2), vm->pc[3]);
+    bool allocated = tk_string_new(vm->world, text, length, &string);
+    tk_store_ref(vm->script, ref_operand(vm, 1), string);
+    return advance_if_allocated(vm, allocated, 4);
 }
 
-static tk_flow run_print(tk_run *run) {
-    tk_text line = tk_text_of(run->script, *ref_operand(run, 1));
-    if (run->world->stepping_again) {
+static tk_flow exec_print(tk_vm *vm) {
+    tk_text line = tk_text_of(vm->script, *ref_operand(vm, 1));
+    if (vm->world->stepping_again) {
         /* it was printed the first time */
-    } else if (run->script->on_print) {
-        run->script->on_print(run->world, line.bytes, line.length);
+    } else if (vm->script->on_print) {
+        vm->script->on_print(vm->world, line.bytes, line.length);
     } else {
         tk_port_log(line.bytes);
     }
-    run->pc += 2;
-    return tk_go_on(run);
+    vm->pc += 2;
+    return tk_continue_if_alive(vm);
 }
 
-static tk_flow run_new(tk_run *run) {
-    const tk_image *image = &run->script->image;
-    const uint8_t *routine = tk_routine_at(image, tk_frame_routine(run->frame));
+static tk_flow exec_new(tk_vm *vm) {
+    const tk_bytecode_reader *bytecode = &vm->script->bytecode;
+    const uint8_t *routine = tk_routine_at(bytecode, tk_frame_routine(vm->frame));
     uint32_t type =
-        tk_byte_list_word(tk_data_at(image, routine + TK_ROUTINE_REF_TYPES), run->pc[1]);
-    tk_put_ref(run->script, ref_operand(run, 1), 0);
-    return step_if_room(run, tk_object_new(run->script, type, ref_operand(run, 1)), 2);
+        tk_byte_list_word(tk_data_at(bytecode, routine + TK_ROUTINE_REF_TYPES), vm->pc[1]);
+    tk_store_ref(vm->script, ref_operand(vm, 1), 0);
+    return advance_if_allocated(vm, tk_object_new(vm->script, type, ref_operand(vm, 1)), 2);
 }
 
 static bool resize_each_level(const tk_script *script, tk_object *array, const uint32_t *bounds,
                               uint32_t levels) {
-    bool had_room = tk_array_resize(script, array, *bounds + 1);
-    for (uint32_t i = 0; had_room && levels > 1 && i < array->length; i++) {
+    bool allocated = tk_array_resize(script, array, *bounds + 1);
+    for (uint32_t i = 0; allocated && levels > 1 && i < array->length; i++) {
         tk_object *row = tk_object_at(script->world, tk_items_of(script->world, array)[i]);
-        had_room = resize_each_level(script, row, bounds + 1, levels - 1);
+        allocated = resize_each_level(script, row, bounds + 1, levels - 1);
     }
-    return had_room;
+    return allocated;
 }
 
-static tk_flow run_resize(tk_run *run) {
-    const uint32_t *bounds = word_operand(run, 2);
-    uint32_t levels = run->pc[3];
+static tk_flow exec_resize(tk_vm *vm) {
+    const uint32_t *bounds = word_operand(vm, 2);
+    uint32_t levels = vm->pc[3];
     for (uint32_t i = 0; i < levels; i++) {
         if ((int32_t)bounds[i] < -1) {
-            return tk_fail(run, TK_F_BOUND, (int)bounds[i]);
+            return tk_runtime_error(vm, TK_F_BOUND, (int)bounds[i]);
         }
     }
-    tk_object *array = require_object(run, *ref_operand(run, 1));
-    return array ? step_if_room(run, resize_each_level(run->script, array, bounds, levels), 4)
+    tk_object *array = require_object(vm, *ref_operand(vm, 1));
+    return array ? advance_if_allocated(vm, resize_each_level(vm->script, array, bounds, levels), 4)
                  : TK_FLOW_FAILED;
 }
 
-static tk_flow run_assign(tk_run *run) {
-    tk_object *to = require_object(run, *ref_operand(run, 1));
-    tk_object *from = to ? require_object(run, *ref_operand(run, 2)) : NULL;
-    return from ? step_if_room(run, tk_object_assign(run->script, to, from), 3) : TK_FLOW_FAILED;
+static tk_flow exec_assign(tk_vm *vm) {
+    tk_object *to = require_object(vm, *ref_operand(vm, 1));
+    tk_object *from = to ? require_object(vm, *ref_operand(vm, 2)) : NULL;
+    return from ? advance_if_allocated(vm, tk_object_assign(vm->script, to, from), 3) : TK_FLOW_FAILED;
 }
 
-static tk_flow insert_or_remove(tk_run *run, bool inserting) {
-    uint32_t index = *word_operand(run, 2);
-    tk_object *array = require_index(run, *ref_operand(run, 1), index, inserting);
+static tk_flow insert_or_remove(tk_vm *vm, bool inserting) {
+    uint32_t index = *word_operand(vm, 2);
+    tk_object *array = require_index(vm, *ref_operand(vm, 1), index, inserting);
     if (!array) {
         return TK_FLOW_FAILED;
     }
     if (inserting) {
-        return step_if_room(run, tk_array_insert(run->script, array, index), 3);
+        return advance_if_allocated(vm, tk_array_insert(vm->script, array, index), 3);
     }
-    tk_array_remove(run->script, array, index);
-    return step_over(run, 3);
+    tk_array_remove(vm->script, array, index);
+    return advance(vm, 3);
 }
 
 /* A quick instruction comes here only with an index that is wrong. */
-static tk_flow run_element_op(tk_run *run, tk_op op) {
+static tk_flow exec_element_op(tk_vm *vm, tk_op op) {
     bool global = op == TK_OP_GET_IN_GLOBAL || op == TK_OP_SET_IN_GLOBAL;
-    uint32_t ref = global ? run->script->global_refs[tk_read16(run->pc + 2)] : *ref_operand(run, 2);
-    size_t index = *word_operand(run, global ? 4 : 3);
-    const tk_object *array = require_index(run, ref, (uint32_t)index, 0);
+    uint32_t ref = global ? vm->script->global_refs[tk_read16(vm->pc + 2)] : *ref_operand(vm, 2);
+    size_t index = *word_operand(vm, global ? 4 : 3);
+    const tk_object *array = require_index(vm, ref, (uint32_t)index, 0);
     if (!array) {
         return TK_FLOW_FAILED;
     }
-    uint32_t *items = tk_items_of(run->world, array);
-    if (op == TK_OP_SET_TEXT) {
-        tk_put_ref(run->script, &items[index], tk_retain(run->world, *ref_operand(run, 1)));
+    uint32_t *items = tk_items_of(vm->world, array);
+    if (op == TK_OP_SET_STRING) {
+        tk_store_ref(vm->script, &items[index], tk_retain(vm->world, *ref_operand(vm, 1)));
     } else if (op == TK_OP_GET_PAIR) {
-        tk_copy(word_operand(run, 1), &items[2 * index], 2 * sizeof *items);
+        tk_copy(word_operand(vm, 1), &items[2 * index], 2 * sizeof *items);
     } else {
-        tk_copy(&items[2 * index], word_operand(run, 1), 2 * sizeof *items);
+        tk_copy(&items[2 * index], word_operand(vm, 1), 2 * sizeof *items);
     }
-    return step_over(run, 4);
+    return advance(vm, 4);
 }
 
-static tk_flow run_field_op(tk_run *run, tk_op op) {
-    tk_object *record = require_object(run, *ref_operand(run, 2));
+static tk_flow exec_field_op(tk_vm *vm, tk_op op) {
+    tk_object *record = require_object(vm, *ref_operand(vm, 2));
     if (!record) {
         return TK_FLOW_FAILED;
     }
-    uint32_t *field = &tk_slots_of(record)[run->pc[3]];
+    uint32_t *field = &tk_slots_of(record)[vm->pc[3]];
     if (op == TK_OP_GET_FIELD_REF) {
-        tk_put_ref(run->script, ref_operand(run, 1), tk_retain(run->world, *field));
+        tk_store_ref(vm->script, ref_operand(vm, 1), tk_retain(vm->world, *field));
     } else {
-        tk_put_ref(run->script, field, tk_retain(run->world, *ref_operand(run, 1)));
+        tk_store_ref(vm->script, field, tk_retain(vm->world, *ref_operand(vm, 1)));
     }
-    return step_over(run, 4);
+    return advance(vm, 4);
 }
 
-tk_flow tk_run_value_op(tk_run *run) {
-    tk_script *script = run->script;
-    tk_op op = (tk_op)*run->pc;
+tk_flow tk_exec_value_op(tk_vm *vm) {
+    tk_script *script = vm->script;
+    tk_op op = (tk_op)*vm->pc;
     switch (op) {
     case TK_OP_DIV:
     case TK_OP_MOD:
     case TK_OP_DIV_FIXED:
-        return run_division(run, op);
+        return exec_division(vm, op);
     case TK_OP_TO_FIXED:
-        if (!tk_fits_fixed((int32_t)*word_operand(run, 2))) {
-            return tk_fail(run, TK_F_FIXED_RANGE, (int)*word_operand(run, 2));
+        if (!tk_fits_fixed((int32_t)*word_operand(vm, 2))) {
+            return tk_runtime_error(vm, TK_F_FIXED_RANGE, (int)*word_operand(vm, 2));
         }
-        *word_operand(run, 1) = *word_operand(run, 2) << 16;
-        return step_over(run, 3);
+        *word_operand(vm, 1) = *word_operand(vm, 2) << 16;
+        return advance(vm, 3);
     case TK_OP_MUL_FIXED:
-        *word_operand(run, 1) =
-            (uint32_t)tk_fixed_mul((int32_t)*word_operand(run, 2), (int32_t)*word_operand(run, 3));
-        return step_over(run, 4);
+        *word_operand(vm, 1) =
+            (uint32_t)tk_fixed_mul((int32_t)*word_operand(vm, 2), (int32_t)*word_operand(vm, 3));
+        return advance(vm, 4);
     case TK_OP_DURATION:
-        return run_duration(run);
-    case TK_OP_FOR_STEP:
-        return enter_stepped_loop(run);
-    case TK_OP_TEXT:
-        tk_put_ref(script, ref_operand(run, 1), tk_read24(run->pc + 2) << 1 | 1);
-        return step_over(run, 5);
-    case TK_OP_TEXT_OF:
-        return run_text_of(run);
-    case TK_OP_JOIN_TEXT:
-        return step_if_room(
-            run,
-            tk_text_join(script, ref_operand(run, 1), *ref_operand(run, 2), *ref_operand(run, 3)),
+        return exec_duration(vm);
+    case TK_OP_FOR_PREP:
+        return exec_for_prep(vm);
+    case TK_OP_LOAD_STRING:
+        tk_store_ref(script, ref_operand(vm, 1), tk_read24(vm->pc + 2) << 1 | 1);
+        return advance(vm, 5);
+    case TK_OP_TO_STRING:
+        return exec_to_string(vm);
+    case TK_OP_CONCAT:
+        return advance_if_allocated(
+            vm,
+            tk_string_concat(script, ref_operand(vm, 1), *ref_operand(vm, 2), *ref_operand(vm, 3)),
             4);
     case TK_OP_COMPARE:
-        *word_operand(run, 1) = (uint32_t)tk_text_compare(tk_text_of(script, *ref_operand(run, 2)),
-                                                          tk_text_of(script, *ref_operand(run, 3)));
-        return step_over(run, 4);
+        *word_operand(vm, 1) = (uint32_t)tk_text_compare(tk_text_of(script, *ref_operand(vm, 2)),
+                                                          tk_text_of(script, *ref_operand(vm, 3)));
+        return advance(vm, 4);
     case TK_OP_PRINT:
-        return run_print(run);
+        return exec_print(vm);
     case TK_OP_MOVE_REF:
-        tk_put_ref(script, ref_operand(run, 1), tk_retain(run->world, *ref_operand(run, 2)));
-        return step_over(run, 3);
+        tk_store_ref(script, ref_operand(vm, 1), tk_retain(vm->world, *ref_operand(vm, 2)));
+        return advance(vm, 3);
     case TK_OP_SET_GLOBAL_REF:
-        tk_put_ref(script, &script->global_refs[tk_read16(run->pc + 2)],
-                   tk_retain(run->world, *ref_operand(run, 1)));
-        return step_over(run, 4);
+        tk_store_ref(script, &script->global_refs[tk_read16(vm->pc + 2)],
+                   tk_retain(vm->world, *ref_operand(vm, 1)));
+        return advance(vm, 4);
     case TK_OP_NEW:
-        return run_new(run);
+        return exec_new(vm);
     case TK_OP_ASSIGN:
-        return run_assign(run);
+        return exec_assign(vm);
     case TK_OP_RESIZE:
-        return run_resize(run);
+        return exec_resize(vm);
     case TK_OP_INSERT:
     case TK_OP_REMOVE:
-        return insert_or_remove(run, op == TK_OP_INSERT);
+        return insert_or_remove(vm, op == TK_OP_INSERT);
     case TK_OP_GET_FIELD:
     case TK_OP_SET_FIELD:
     case TK_OP_LENGTH:
-        return tk_fail(run, TK_F_NOT_MADE);
+        return tk_runtime_error(vm, TK_F_BEFORE_DIM);
     case TK_OP_GET_FIELD_REF:
-    case TK_OP_SET_FIELD_TEXT:
-        return run_field_op(run, op);
+    case TK_OP_SET_FIELD_STRING:
+        return exec_field_op(vm, op);
     default:
-        return run_element_op(run, op);
+        return exec_element_op(vm, op);
     }
 }

@@ -5,58 +5,58 @@
 
 #define NOT_A_TYPE 0xFFFFFFFFU
 
-typedef struct code_check {
-    const tk_image *image;
+typedef struct verifier_state {
+    const tk_bytecode_reader *bytecode;
     const uint8_t *code, *routine;
     uint32_t begin, end; /* of the routine */
     uint32_t start, at;  /* of the instruction, and its next operand */
     const char *fault;
-} code_check;
+} verifier_state;
 
-static void demand(code_check *check, bool sound, const char *fault) {
-    if (!sound && !check->fault) {
+static void require(verifier_state *check, bool valid, const char *fault) {
+    if (!valid && !check->fault) {
         check->fault = fault;
     }
 }
 
-static uint32_t take_operand(code_check *check, uint32_t size) {
+static uint32_t take_operand(verifier_state *check, uint32_t size) {
     uint32_t value = 0;
-    demand(check, size <= check->end - check->at, TK_DAMAGED "an instruction is cut short");
+    require(check, size <= check->end - check->at, TK_DAMAGED "an instruction is cut short");
     for (uint32_t i = 0; i < size && !check->fault; i++) {
         value |= (uint32_t)check->code[check->at++] << 8 * i;
     }
     return value;
 }
 
-static bool starts_instruction(const code_check *check, uint32_t position) {
-    return check->image->sections[TK_SECTION_STARTS][position / 8] >> position % 8 & 1;
+static bool starts_instruction(const verifier_state *check, uint32_t position) {
+    return check->bytecode->sections[TK_SECTION_STARTS][position / 8] >> position % 8 & 1;
 }
 
-static uint32_t take_words(code_check *check, uint32_t count) {
+static uint32_t take_words(verifier_state *check, uint32_t count) {
     uint32_t first = take_operand(check, 1);
-    demand(check, first + count <= check->routine[TK_ROUTINE_WORDS],
+    require(check, first + count <= check->routine[TK_ROUTINE_WORDS],
            TK_DAMAGED "a register is out of range");
     return first;
 }
 
 /* These give a type, or the string's after a fault. */
-static uint32_t take_typed(code_check *check, uint32_t size, tk_byte_list types) {
+static uint32_t take_typed(verifier_state *check, uint32_t size, tk_byte_list types) {
     uint32_t index = take_operand(check, size);
-    demand(check, index < types.size / 2, TK_DAMAGED "a register is out of range");
+    require(check, index < types.size / 2, TK_DAMAGED "a register is out of range");
     return check->fault ? 0 : tk_byte_list_word(types, index);
 }
 
-static uint32_t take_ref(code_check *check) {
-    return take_typed(check, 1, tk_data_at(check->image, check->routine + TK_ROUTINE_REF_TYPES));
+static uint32_t take_ref(verifier_state *check) {
+    return take_typed(check, 1, tk_data_at(check->bytecode, check->routine + TK_ROUTINE_REF_TYPES));
 }
 
-static void demand_type(code_check *check, bool sound) {
-    demand(check, sound, TK_DAMAGED "an operand has the wrong type");
+static void require_type(verifier_state *check, bool valid) {
+    require(check, valid, TK_DAMAGED "an operand has the wrong type");
 }
 
-static void take_result(code_check *check, uint32_t result) {
+static void take_result(verifier_state *check, uint32_t result) {
     if (result >= TK_RESULT_REF) {
-        demand_type(check, take_ref(check) == result - TK_RESULT_REF);
+        require_type(check, take_ref(check) == result - TK_RESULT_REF);
     } else if (result != TK_RESULT_NONE) {
         take_words(check, result);
     } else {
@@ -64,7 +64,7 @@ static void take_result(code_check *check, uint32_t result) {
     }
 }
 
-static void take_of_kind(code_check *check, uint8_t kind) {
+static void take_of_kind(verifier_state *check, uint8_t kind) {
     bool pair = kind == TK_VALUE_DURATION || kind == TK_VALUE_HANDLE;
     take_result(check, kind == TK_VALUE_NONE     ? TK_RESULT_NONE
                        : kind == TK_VALUE_STRING ? TK_RESULT_REF
@@ -73,39 +73,39 @@ static void take_of_kind(code_check *check, uint8_t kind) {
 }
 
 /* All of a call but its result. Gives the callee. */
-static const uint8_t *take_callee(code_check *check) {
+static const uint8_t *take_callee(verifier_state *check) {
     uint32_t index = take_operand(check, 2);
-    demand(check, index < tk_routine_count(check->image), TK_DAMAGED "a routine is out of range");
-    const uint8_t *callee = tk_routine_at(check->image, check->fault ? 0 : index);
-    tk_byte_list types = tk_data_at(check->image, callee + TK_ROUTINE_REF_TYPES);
+    require(check, index < tk_routine_count(check->bytecode), TK_DAMAGED "a routine is out of range");
+    const uint8_t *callee = tk_routine_at(check->bytecode, check->fault ? 0 : index);
+    tk_byte_list types = tk_data_at(check->bytecode, callee + TK_ROUTINE_REF_TYPES);
     for (uint32_t i = 0; i < callee[TK_ROUTINE_WORD_PARAMS]; i++) {
         take_words(check, 1);
     }
     for (uint32_t i = 0; i < callee[TK_ROUTINE_REF_PARAMS]; i++) {
-        demand_type(check, take_ref(check) == tk_byte_list_word(types, i));
+        require_type(check, take_ref(check) == tk_byte_list_word(types, i));
     }
     return callee;
 }
 
-static void take_call(code_check *check, tk_op op) {
+static void take_call(verifier_state *check, tk_op op) {
     const uint8_t *callee = take_callee(check);
-    demand(check, op == TK_OP_WAIT_CALL || !(callee[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS),
+    require(check, op == TK_OP_WAIT_CALL || !(callee[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS),
            TK_DAMAGED "a routine that waits is called as one that does not");
     take_result(check, op == TK_OP_DEFER ? TK_RESULT_NONE : tk_read16(callee + TK_ROUTINE_RESULT));
 }
 
-static void take_jump(code_check *check, bool back) {
+static void take_jump(verifier_state *check, bool back) {
     uint32_t distance = take_operand(check, 3);
     bool inside = back ? distance <= check->start - check->begin
                        : distance > 0 && distance < check->end - check->start;
-    demand(check,
+    require(check,
            inside &&
                starts_instruction(check, back ? check->start - distance : check->start + distance),
            TK_DAMAGED "a jump goes astray");
 }
 
 /* Gives the type of a reference, and otherwise the operand's value. */
-static uint32_t take_by_letter(code_check *check, tk_op op, char letter) {
+static uint32_t take_by_letter(verifier_state *check, tk_op op, char letter) {
     uint32_t value = 0;
     switch (letter) {
     case 'w':
@@ -116,26 +116,26 @@ static uint32_t take_by_letter(code_check *check, tk_op op, char letter) {
     case 'o':
     case 'r':
         value = take_ref(check);
-        demand_type(check, letter == 'r' || (value == 0) == (letter == 's'));
+        require_type(check, letter == 'r' || (value == 0) == (letter == 's'));
         return value;
     case 'G':
-        return take_typed(check, 2, tk_global_ref_types(check->image));
+        return take_typed(check, 2, tk_global_ref_types(check->bytecode));
     case 'g':
         value = take_operand(check, 2);
-        demand(check, value < tk_global_words(check->image), TK_DAMAGED "a global is out of range");
+        require(check, value < tk_global_words(check->bytecode), TK_DAMAGED "a global is out of range");
         return value;
     case 'h':
         value = take_operand(check, 2);
-        demand(check, value < tk_import_count(check->image),
+        require(check, value < tk_import_count(check->bytecode),
                TK_DAMAGED "an import is out of range");
         return value;
     case 'p':
         value = take_operand(check, 2);
-        demand(check, value != 0, TK_DAMAGED "a constant divisor is zero");
+        require(check, value != 0, TK_DAMAGED "a constant divisor is zero");
         return value;
     case 't':
         value = take_operand(check, 3);
-        demand(check, tk_byte_list_fits(check->image, TK_SECTION_DATA, value),
+        require(check, tk_byte_list_fits(check->bytecode, TK_SECTION_DATA, value),
                TK_DAMAGED "a text is out of range");
         return value;
     case 'j':
@@ -150,48 +150,48 @@ static uint32_t take_by_letter(code_check *check, tk_op op, char letter) {
     }
 }
 
-static void take_host_operands(code_check *check, tk_op op, uint32_t index) {
-    const uint8_t *import = tk_import_at(check->image, index);
-    tk_byte_list kinds = tk_data_at(check->image, import + TK_IMPORT_KINDS);
-    uint8_t letter = tk_data_at(check->image, import + TK_IMPORT_SIGNATURE).bytes[0];
-    demand_type(check,
-                letter != TK_IMPORT_CONSTANT && (letter == TK_IMPORT_WAIT) == (op != TK_OP_HOST));
-    if (op != TK_OP_BEGIN) {
+static void take_host_operands(verifier_state *check, tk_op op, uint32_t index) {
+    const uint8_t *import = tk_import_at(check->bytecode, index);
+    tk_byte_list kinds = tk_data_at(check->bytecode, import + TK_IMPORT_KINDS);
+    uint8_t letter = tk_data_at(check->bytecode, import + TK_IMPORT_SIGNATURE).bytes[0];
+    require_type(check,
+                letter != TK_IMPORT_CONSTANT && (letter == TK_IMPORT_WAIT) == (op != TK_OP_CALL_HOST));
+    if (op != TK_OP_BEGIN_WAIT) {
         take_of_kind(check, kinds.bytes[0]);
     }
-    for (uint32_t i = 1; i < kinds.size && op != TK_OP_RESUME; i++) {
+    for (uint32_t i = 1; i < kinds.size && op != TK_OP_RESUME_WAIT; i++) {
         take_of_kind(check, kinds.bytes[i]);
     }
 }
 
-static uint8_t shape_of_type(const code_check *check, uint32_t type) {
-    return tk_type_at(check->image, type)[TK_TYPE_SHAPE];
+static uint8_t shape_of_type(const verifier_state *check, uint32_t type) {
+    return tk_type_at(check->bytecode, type)[TK_TYPE_SHAPE];
 }
 
-static bool is_array_type(const code_check *check, uint32_t type) {
+static bool is_array_type(const verifier_state *check, uint32_t type) {
     return type != NOT_A_TYPE && type != 0 && shape_of_type(check, type) != TK_SHAPE_RECORD;
 }
 
-static uint32_t element_type_of(const code_check *check, uint32_t type) {
+static uint32_t element_type_of(const verifier_state *check, uint32_t type) {
     return shape_of_type(check, type) == TK_SHAPE_REFS
-               ? tk_read16(tk_type_at(check->image, type) + TK_TYPE_ELEMENT)
+               ? tk_read16(tk_type_at(check->bytecode, type) + TK_TYPE_ELEMENT)
                : NOT_A_TYPE;
 }
 
 /* `wanted` is the field's type, or NOT_A_TYPE for a word. */
-static bool has_field(const code_check *check, uint32_t record, uint32_t slot, uint32_t wanted) {
-    const uint8_t *type = tk_type_at(check->image, record);
+static bool has_field(const verifier_state *check, uint32_t record, uint32_t slot, uint32_t wanted) {
+    const uint8_t *type = tk_type_at(check->bytecode, record);
     if (type[TK_TYPE_SHAPE] != TK_SHAPE_RECORD) {
         return false;
     }
-    uint32_t refs = tk_record_refs(check->image, type);
+    uint32_t refs = tk_record_refs(check->bytecode, type);
     if (slot < refs) {
-        return tk_read16(tk_record_field(check->image, type, slot)) == wanted;
+        return tk_read16(tk_record_field(check->bytecode, type, slot)) == wanted;
     }
     return wanted == NOT_A_TYPE && slot - refs < tk_read16(type + TK_TYPE_WORDS);
 }
 
-static bool can_resize(const code_check *check, uint32_t type, uint32_t first, uint32_t count) {
+static bool can_resize(const verifier_state *check, uint32_t type, uint32_t first, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (!is_array_type(check, type)) {
             return false;
@@ -201,11 +201,11 @@ static bool can_resize(const code_check *check, uint32_t type, uint32_t first, u
     return count > 0 && first + count <= check->routine[TK_ROUTINE_WORDS];
 }
 
-static bool operands_agree(const code_check *check, tk_op op, const uint32_t *operand) {
+static bool operands_agree(const verifier_state *check, tk_op op, const uint32_t *operand) {
     uint32_t result = tk_read16(check->routine + TK_ROUTINE_RESULT);
     switch (op) {
-    case TK_OP_GET:
-    case TK_OP_SET:
+    case TK_OP_GET_ELEMENT:
+    case TK_OP_SET_ELEMENT:
     case TK_OP_GET_IN_GLOBAL:
     case TK_OP_SET_IN_GLOBAL:
         return shape_of_type(check, operand[1]) == TK_SHAPE_WORDS;
@@ -213,13 +213,13 @@ static bool operands_agree(const code_check *check, tk_op op, const uint32_t *op
     case TK_OP_SET_PAIR:
         return shape_of_type(check, operand[1]) == TK_SHAPE_PAIRS;
     case TK_OP_GET_REF:
-    case TK_OP_SET_TEXT:
+    case TK_OP_SET_STRING:
         return element_type_of(check, operand[1]) == operand[0];
     case TK_OP_GET_FIELD:
     case TK_OP_SET_FIELD:
         return has_field(check, operand[1], operand[2], NOT_A_TYPE);
     case TK_OP_GET_FIELD_REF:
-    case TK_OP_SET_FIELD_TEXT:
+    case TK_OP_SET_FIELD_STRING:
         return has_field(check, operand[1], operand[2], operand[0]);
     case TK_OP_LENGTH:
         return is_array_type(check, operand[1]);
@@ -246,15 +246,15 @@ static bool operands_agree(const code_check *check, tk_op op, const uint32_t *op
     }
 }
 
-static void take_further_operands(code_check *check, tk_op op, const uint32_t *operand) {
-    if (op == TK_OP_HOST || op == TK_OP_BEGIN || op == TK_OP_RESUME) {
+static void take_further_operands(verifier_state *check, tk_op op, const uint32_t *operand) {
+    if (op == TK_OP_CALL_HOST || op == TK_OP_BEGIN_WAIT || op == TK_OP_RESUME_WAIT) {
         take_host_operands(check, op, operand[0]);
     } else if (op == TK_OP_START) {
         take_result(check, operand[0] & TK_START_IN_GROUP ? TK_RESULT_PAIR : TK_RESULT_NONE);
         take_callee(check);
         take_result(check, operand[0] & TK_START_JOINABLE ? TK_RESULT_PAIR : TK_RESULT_NONE);
-    } else if (op == TK_OP_GATHER) {
-        demand(check, operand[1] > 0 && operand[1] <= TK_MAX_MEMBERS,
+    } else if (op == TK_OP_WAIT_GROUP) {
+        require(check, operand[1] > 0 && operand[1] <= TK_MAX_MEMBERS,
                TK_DAMAGED "a count is out of range");
         for (uint32_t i = 0; i < operand[1]; i++) {
             take_callee(check);
@@ -263,47 +263,47 @@ static void take_further_operands(code_check *check, tk_op op, const uint32_t *o
     }
 }
 
-static void check_instruction(code_check *check, tk_op op) {
+static void check_instruction(verifier_state *check, tk_op op) {
     uint32_t operand[5] = {0};
     const char *letters = tk_op_operands[op];
-    demand(check, op < TK_FIRST_WAIT_OP || check->routine[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS,
+    require(check, op < TK_FIRST_WAIT_OP || check->routine[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS,
            TK_DAMAGED "a routine waits, and does not say so");
     for (size_t i = 0; letters[i]; i++) {
         operand[i] = take_by_letter(check, op, letters[i]);
     }
     if (!check->fault) {
-        demand_type(check, operands_agree(check, op, operand));
+        require_type(check, operands_agree(check, op, operand));
         take_further_operands(check, op, operand);
     }
     for (uint32_t position = check->start; position < check->at; position++) {
-        demand(check, starts_instruction(check, position) == (position == check->start),
+        require(check, starts_instruction(check, position) == (position == check->start),
                TK_DAMAGED "the map of instructions is wrong");
     }
 }
 
-static void check_routine_code(code_check *check) {
+static void check_routine_code(verifier_state *check) {
     uint32_t op = TK_OP_COUNT;
     while (!check->fault && check->at < check->end) {
         check->start = check->at;
         op = take_operand(check, 1);
-        demand(check, op < TK_OP_COUNT, TK_DAMAGED "an instruction is unknown");
+        require(check, op < TK_OP_COUNT, TK_DAMAGED "an instruction is unknown");
         if (op < TK_OP_COUNT) {
             check_instruction(check, (tk_op)op);
         }
     }
-    demand(check,
+    require(check,
            op == TK_OP_RETURN || op == TK_OP_RETURN_WORD || op == TK_OP_RETURN_PAIR ||
                op == TK_OP_RETURN_REF,
            TK_DAMAGED "a routine does not end in a return");
 }
 
-const char *tk_verify_code(const tk_image *image) {
-    code_check check = {.image = image, .code = image->sections[TK_SECTION_CODE]};
-    for (uint32_t i = 0, count = tk_routine_count(image); i < count && !check.fault; i++) {
-        check.routine = tk_routine_at(image, i);
+const char *tk_verify_code(const tk_bytecode_reader *bytecode) {
+    verifier_state check = {.bytecode = bytecode, .code = bytecode->sections[TK_SECTION_CODE]};
+    for (uint32_t i = 0, count = tk_routine_count(bytecode); i < count && !check.fault; i++) {
+        check.routine = tk_routine_at(bytecode, i);
         check.begin = check.at;
-        check.end = i + 1 < count ? tk_read32(tk_routine_at(image, i + 1) + TK_ROUTINE_CODE)
-                                  : tk_section_size(image, TK_SECTION_CODE);
+        check.end = i + 1 < count ? tk_read32(tk_routine_at(bytecode, i + 1) + TK_ROUTINE_CODE)
+                                  : tk_section_size(bytecode, TK_SECTION_CODE);
         check_routine_code(&check);
     }
     return check.fault;

@@ -7,19 +7,19 @@
 #include "vm_messages.h"
 
 /* An import, bound. */
-typedef struct tk_bound {
+typedef struct tk_bound_import {
     const tk_binding *binding;
     tk_host_fn *fn;
     const uint8_t *kinds; /* the result's, then each argument's */
     uint8_t count;
     bool is_method;
-} tk_bound;
+} tk_bound_import;
 
 /* One block of the heap, which the tables below follow. Of all this only the globals are state. */
 struct tk_script {
     tk_world *world;
-    tk_image image;
-    tk_bound *imports;
+    tk_bytecode_reader bytecode;
+    tk_bound_import *imports;
     uint32_t *global_words, *global_refs;
     uint32_t *stack, *stack_top, *stack_end; /* empty whenever no routine is running */
     void (*on_print)(tk_world *world, const char *line, size_t length);
@@ -118,14 +118,14 @@ static inline size_t tk_call_size(const uint8_t *routine) {
 }
 
 /* Lays out a zeroed frame in tk_frame_words of memory. */
-uint32_t *tk_frame_open(const tk_script *script, void *memory, uint32_t routine, uint32_t flags);
+uint32_t *tk_frame_init(const tk_script *script, void *memory, uint32_t routine, uint32_t flags);
 
 /* `arguments` are the caller's registers, as a call's operands name them. */
-void tk_frame_pass(const tk_script *script, uint32_t *frame, uint32_t *caller,
+void tk_frame_copy_arguments(const tk_script *script, uint32_t *frame, uint32_t *caller,
                    const uint8_t *arguments);
 
 /* Lets go of its references. */
-void tk_frame_close(const tk_script *script, uint32_t *frame);
+void tk_frame_release_refs(const tk_script *script, uint32_t *frame);
 
 void tk_visit_frame(const tk_script *script, uint32_t *frame, tk_state_visitor *out);
 
@@ -134,62 +134,62 @@ size_t tk_frame_trace(const tk_script *script, uint32_t *frame, tk_source_place 
                       size_t capacity);
 
 /* One stretch of execution, on the C stack. */
-typedef struct tk_run {
+typedef struct tk_vm {
     tk_world *world;
     tk_script *script;
     tk_self *self; /* null outside a task */
     uint32_t *frame;
-    uint32_t *floor; /* the innermost frame that the interpreter did not put on the stack */
+    uint32_t *base_frame; /* the innermost frame that the interpreter did not put on the stack */
     const uint8_t *pc;
     int32_t fuel;
     uint32_t result[2]; /* of the floor; a reference is owned */
-} tk_run;
+} tk_vm;
 
 /* What follows an instruction. */
 typedef enum tk_flow {
-    TK_FLOW_ON,
+    TK_FLOW_CONTINUE,
     TK_FLOW_WAITING,
     TK_FLOW_RETURNED,
     TK_FLOW_FAILED, /* a run-time error was reported, or the task has ended */
 } tk_flow;
 
-static inline tk_script_state *tk_state_of_run(const tk_run *run) {
-    return tk_stackless_state(run->self);
+static inline tk_script_state *tk_vm_task_state(const tk_vm *vm) {
+    return tk_stackless_state(vm->self);
 }
 
 static inline const uint8_t *tk_code_of_script(const tk_script *script) {
-    return script->image.sections[TK_SECTION_CODE];
+    return script->bytecode.sections[TK_SECTION_CODE];
 }
 
-static inline tk_run tk_run_of(tk_script *script, tk_self *self, uint32_t *frame) {
-    return (tk_run){.world = script->world,
+static inline tk_vm tk_vm_of(tk_script *script, tk_self *self, uint32_t *frame) {
+    return (tk_vm){.world = script->world,
                     .script = script,
                     .self = self,
                     .frame = frame,
-                    .floor = frame,
+                    .base_frame = frame,
                     .pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION],
                     .fuel = script->max_instructions};
 }
 
 /* After anything that may have run other code. */
-static inline tk_flow tk_go_on(const tk_run *run) {
-    return run->self && tk_stackless_stopped(run->self) ? TK_FLOW_FAILED : TK_FLOW_ON;
+static inline tk_flow tk_continue_if_alive(const tk_vm *vm) {
+    return vm->self && tk_stackless_stopped(vm->self) ? TK_FLOW_FAILED : TK_FLOW_CONTINUE;
 }
 
-/* Runs until the flow is not TK_FLOW_ON, and leaves the stack as it found it. */
-tk_flow tk_interpret(tk_run *run);
+/* Runs until the flow is not TK_FLOW_CONTINUE, and leaves the stack as it found it. */
+tk_flow tk_interpret(tk_vm *vm);
 
 /* The instructions that the interpreter's loop leaves to others. Each moves run->pc on. */
-tk_flow tk_run_value_op(tk_run *run);
-tk_flow tk_run_task_op(tk_run *run);
-tk_flow tk_run_return(tk_run *run);
+tk_flow tk_exec_value_op(tk_vm *vm);
+tk_flow tk_exec_task_op(tk_vm *vm);
+tk_flow tk_exec_return(tk_vm *vm);
 
 /* Runs a root frame that cannot wait, outside any task, and closes it. `result` may be null. */
-bool tk_run_alone(tk_script *script, uint32_t *frame, uint32_t *result);
+bool tk_call_outside_task(tk_script *script, uint32_t *frame, uint32_t *result);
 
 /* Reports a run-time error at run->pc, and returns TK_FLOW_FAILED. */
-TK_COLD tk_flow tk_fail(tk_run *run, const char *format, ...) TK_FORMAT(2, 3);
-TK_COLD tk_flow tk_fail_list(tk_run *run, const char *format, va_list *arguments);
+TK_COLD tk_flow tk_runtime_error(tk_vm *vm, const char *format, ...) TK_FORMAT(2, 3);
+TK_COLD tk_flow tk_runtime_error_list(tk_vm *vm, const char *format, va_list *arguments);
 
 /* "a long" and so on. */
 const char *tk_kind_name(unsigned kind);

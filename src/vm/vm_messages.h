@@ -20,7 +20,7 @@
 #define TK_F_INDEX "index %d is out of range: the array has 0 to %d"
 #define TK_F_INDEX_OF_EMPTY "index %d is out of range: the array is empty"
 #define TK_F_BOUND "an array cannot end at index %d; use -1 for an empty one"
-#define TK_F_NOT_MADE "this array or record is used before its dim has run"
+#define TK_F_BEFORE_DIM "this array or record is used before its dim has run"
 #define TK_F_RECURSION "recursion too deep: the calls need more than %zu bytes (stack_size)"
 #define TK_F_REENTRY "recursion too deep: scripts and the host call each other over %d times"
 #define TK_F_ENDLESS "this loop never waits: it ran %u instructions (max_instructions); add a delay"

@@ -5,7 +5,7 @@
 #include "vm/host_call.h"
 
 /* A message begins with the name of a C function, which means nothing to a script's author. */
-static inline void tk_fail_as_refused(void *call, const char *message) {
+static inline void tk_fail_with_refusal(void *call, const char *message) {
     const char *cause = message;
     if (message[0] == 't' && message[1] == 'k' && message[2] == '_') {
         while (*cause && *cause++ != ' ') {
@@ -17,7 +17,7 @@ static inline void tk_fail_as_refused(void *call, const char *message) {
 /* Gives the world. Until tk_intercept_end, nothing may run other code of the game's. */
 static inline tk_world *tk_intercept_begin(tk_host_call *call) {
     tk_world *world = tk_host_world(call);
-    world->interceptor = (tk_error_interceptor){tk_fail_as_refused, call};
+    world->interceptor = (tk_error_interceptor){tk_fail_with_refusal, call};
     return world;
 }
 

@@ -32,7 +32,7 @@ enum entity_method {
     ENTITY_HURT
 };
 
-enum entity_birth { ENTITY_ALONE, ENTITY_OWNED };
+enum entity_ownership { ENTITY_UNOWNED, ENTITY_OWNED };
 
 /* A width and a height, from this argument on. */
 static bool size_argument(tk_host_call *call, size_t index, int32_t most, tk_size *size) {
@@ -95,7 +95,7 @@ static void get_entity_quantity(tk_host_call *call) {
 }
 
 /* A script speaks of places in the world, even for what is attached. */
-static tk_vec offset_for_place(const tk_world *world, tk_entity entity, tk_vec place) {
+static tk_vec relative_to_parent(const tk_world *world, tk_entity entity, tk_vec place) {
     return tk_vec_sub(place, tk_entity_position(world, tk_entity_parent(world, entity)));
 }
 
@@ -111,7 +111,7 @@ static void set_entity_quantity(tk_host_call *call) {
     } else if (tag <= ENTITY_Y) {
         tk_vec place = tk_entity_position(world, entity);
         *(tag == ENTITY_X ? &place.x : &place.y) = value;
-        tk_entity_set_position(world, entity, offset_for_place(world, entity, place));
+        tk_entity_set_position(world, entity, relative_to_parent(world, entity, place));
     } else {
         tk_vec velocity = tk_entity_velocity(world, entity);
         *(tag == ENTITY_VX ? &velocity.x : &velocity.y) = value;
@@ -153,7 +153,7 @@ static void get_entity_number(tk_host_call *call) {
     tk_return_long(call, record ? number_of_entity(world, record, tk_host_tag(call)) : 0);
 }
 
-static void give_entity_number(tk_world *world, tk_entity_record *record, int32_t tag,
+static void store_entity_number(tk_world *world, tk_entity_record *record, int32_t tag,
                                int32_t value) {
     tk_entity entity = tk_entity_handle(record);
     switch (tag) {
@@ -213,7 +213,7 @@ static void set_entity_number(tk_host_call *call) {
         tk_world *world = tk_intercept_begin(call);
         tk_entity_record *record = tk_find_entity(world, tk_arg_entity(call, 0));
         if (record) {
-            give_entity_number(world, record, tag, value);
+            store_entity_number(world, record, tag, value);
         }
         tk_intercept_end(world);
     }
@@ -249,7 +249,7 @@ static void call_entity_method(tk_host_call *call) {
     tk_world *world = tk_intercept_begin(call);
     switch (tk_host_tag(call)) {
     case ENTITY_PLACE:
-        tk_entity_teleport(world, entity, offset_for_place(world, entity, tk_arg_vec(call, 1)));
+        tk_entity_teleport(world, entity, relative_to_parent(world, entity, tk_arg_vec(call, 1)));
         break;
     case ENTITY_LAUNCH:
         tk_entity_set_velocity(world, entity,
@@ -337,7 +337,7 @@ static void set_script_score(tk_host_call *call) {
     TK_BIND_FUNCTION_WITH("entity." declaration, call_entity_method, tag)
 #define ENTITY_TIMING ", time as duration, ease as long = 0)"
 #define ENTITY_TWEEN(start, form)                                                                  \
-    TK_BIND_WAIT_WITH("entity." start ENTITY_TIMING, &tk_entity_tweening, form)
+    TK_BIND_WAIT_WITH("entity." start ENTITY_TIMING, &tk_tween_wait, form)
 #define ENTITY_PLACED "(sprite as long, x as fixed, y as fixed, "
 #define ENTITY_EASE(name) TK_BIND_CONSTANT("EASE_" #name " as long", TK_EASE_##name)
 #define ENTITY_EASES(curve)                                                                        \
@@ -347,14 +347,14 @@ static const tk_binding entity_bindings[] = {
     TK_BIND_TYPE("entity"),
     TK_BIND_FUNCTION_WITH("NewEntity" ENTITY_PLACED
                           "width as long = 16, height as long = 16) as entity",
-                          script_new_entity, ENTITY_ALONE),
+                          script_new_entity, ENTITY_UNOWNED),
     TK_BIND_FUNCTION_WITH("NewEntity" ENTITY_PLACED
                           "width as long, height as long, lifetime as duration) as entity",
-                          script_new_entity, ENTITY_ALONE),
+                          script_new_entity, ENTITY_UNOWNED),
     TK_BIND_FUNCTION_WITH("Appear" ENTITY_PLACED
                           "width as long = 16, height as long = 16) as entity",
                           script_new_entity, ENTITY_OWNED),
-    TK_BIND_WAIT("Linger()", &tk_entity_lingering),
+    TK_BIND_WAIT("Linger()", &tk_linger_wait),
     TK_BIND_FUNCTION("entity.Remove()", script_remove_entity),
     TK_BIND_FUNCTION("entity.Kill()", script_kill_entity),
     TK_BIND_PROPERTY("entity.IsAlive as bool", script_entity_is_alive, NULL),
@@ -389,7 +389,7 @@ static const tk_binding entity_bindings[] = {
     ENTITY_TWEEN("TurnBy(angle as fixed", TK_FORM_TURN_BY),
     ENTITY_TWEEN("FadeTo(opacity as long", TK_FORM_FADE_TO),
     TK_BIND_WAIT_WITH("entity.Follow(speed as fixed, x as fixed, more as fixed...)",
-                      &tk_entity_tweening, TK_FORM_FOLLOW),
+                      &tk_tween_wait, TK_FORM_FOLLOW),
     TK_BIND_FUNCTION_WITH("entity.Sway(x as fixed, y as fixed" ENTITY_TIMING, tk_script_tween,
                           TK_FORM_SWAY),
     ENTITY_EASE(LINEAR),
@@ -414,8 +414,8 @@ static const tk_binding entity_bindings[] = {
         "entity.Animate(first as long, count as long, rate as duration, play as long = 0)",
         tk_script_animate),
     TK_BIND_WAIT_WITH("entity.Play(first as long, count as long, rate as duration)",
-                      &tk_entity_watching, TK_FORM_PLAY),
-    TK_BIND_WAIT_WITH("entity.FinishAnimation()", &tk_entity_watching, TK_FORM_FINISH_ANIMATION),
+                      &tk_entity_event_wait, TK_FORM_PLAY),
+    TK_BIND_WAIT_WITH("entity.FinishAnimation()", &tk_entity_event_wait, TK_FORM_FINISH_ANIMATION),
     TK_BIND_CONSTANT("PLAY_LOOP as long", TK_PLAY_LOOP),
     TK_BIND_CONSTANT("PLAY_ONCE as long", TK_PLAY_ONCE),
     TK_BIND_CONSTANT("PLAY_BOUNCE as long", TK_PLAY_BOUNCE),
@@ -435,7 +435,7 @@ static const tk_binding entity_bindings[] = {
     TK_BIND_FUNCTION("entity.HitBox(left as long, top as long, width as long, height as long)",
                      script_hit_box),
     ENTITY_DO("Hurt(damage as long, player as long = 0)", ENTITY_HURT),
-    TK_BIND_WAIT_WITH("entity.Hit(kinds as long = 0) as entity", &tk_entity_watching, TK_FORM_HIT),
+    TK_BIND_WAIT_WITH("entity.Hit(kinds as long = 0) as entity", &tk_entity_event_wait, TK_FORM_HIT),
     TK_BIND_PROPERTY("Score as long", get_script_score, set_script_score),
     TK_BIND_FUNCTION("ScoreOf(player as long) as long", get_script_score),
     TK_BIND_FUNCTION("SetScore(player as long, score as long)", set_script_score),

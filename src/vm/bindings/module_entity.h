@@ -18,7 +18,7 @@ static inline void tk_return_degrees(tk_host_call *call, tk_angle angle) {
     tk_return_fixed(call, (tk_fixed)angle * 360);
 }
 
-/* The tags of tk_entity_tweening. */
+/* The tags of tk_tween_wait. */
 enum tk_tween_form {
     TK_FORM_MOVE_TO,
     TK_FORM_MOVE_BY,
@@ -30,10 +30,10 @@ enum tk_tween_form {
     TK_FORM_FOLLOW
 };
 
-/* And of tk_entity_watching. */
-enum tk_watch_form { TK_FORM_PLAY, TK_FORM_FINISH_ANIMATION, TK_FORM_HIT };
+/* And of tk_entity_event_wait. */
+enum tk_entity_event_form { TK_FORM_PLAY, TK_FORM_FINISH_ANIMATION, TK_FORM_HIT };
 
-extern const tk_host_wait tk_entity_tweening, tk_entity_watching, tk_entity_lingering;
+extern const tk_host_wait tk_tween_wait, tk_entity_event_wait, tk_linger_wait;
 
 /* These start what the waits wait for. */
 tk_host_fn tk_script_tween, tk_script_animate;

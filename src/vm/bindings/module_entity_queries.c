@@ -7,16 +7,16 @@ void tk_script_touches(tk_host_call *call) {
                                              tk_arg_entity(call, 1)));
 }
 
-static tk_vec place_of_argument(tk_host_call *call, size_t index) {
+static tk_vec position_of_argument(tk_host_call *call, size_t index) {
     return tk_entity_position(tk_host_world(call), tk_arg_entity(call, index));
 }
 
 void tk_script_distance_to(tk_host_call *call) {
-    tk_return_fixed(call, tk_vec_distance(place_of_argument(call, 0), place_of_argument(call, 1)));
+    tk_return_fixed(call, tk_vec_distance(position_of_argument(call, 0), position_of_argument(call, 1)));
 }
 
 void tk_script_angle_to(tk_host_call *call) {
-    tk_return_degrees(call, tk_angle_to(place_of_argument(call, 0), place_of_argument(call, 1)));
+    tk_return_degrees(call, tk_angle_to(position_of_argument(call, 0), position_of_argument(call, 1)));
 }
 
 void tk_script_nearest_entity(tk_host_call *call) {
@@ -40,7 +40,7 @@ void tk_script_count_entities(tk_host_call *call) {
 }
 
 /* What a player could point at: not under a pushed scene, nor hidden with what carries it. */
-static bool is_on_show(const tk_world *world, const tk_entity_record *entity) {
+static bool is_visible(const tk_world *world, const tk_entity_record *entity) {
     bool covered = tk_is_covered(world, tk_at(world, entity->group));
     while (entity && !(entity->flags & TK_FLAG_HIDDEN)) {
         entity = tk_entity_parent_of(world, entity);
@@ -58,7 +58,7 @@ void tk_script_entity_at(tk_host_call *call) {
         int32_t x = tk_fixed_floor(within.x) - box.x;
         int32_t y = tk_fixed_floor(within.y) - box.y;
         if (x >= 0 && x < box.width && y >= 0 && y < box.height &&
-            is_on_show(world, tk_find_entity(world, entity)) &&
+            is_visible(world, tk_find_entity(world, entity)) &&
             tk_entity_layer(world, entity) >= tk_entity_layer(world, found)) {
             found = entity;
         }

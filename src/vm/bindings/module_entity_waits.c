@@ -106,7 +106,7 @@ static void cancel_script_tween(tk_host_call *call, uint32_t *state) {
     }
 }
 
-const tk_host_wait tk_entity_tweening = {begin_script_tween, resume_script_tween,
+const tk_host_wait tk_tween_wait = {begin_script_tween, resume_script_tween,
                                          cancel_script_tween};
 
 void tk_script_animate(tk_host_call *call) {
@@ -125,7 +125,7 @@ void tk_script_animate(tk_host_call *call) {
     }
 }
 
-static void begin_script_watch(tk_host_call *call, uint32_t *state) {
+static void begin_event_wait(tk_host_call *call, uint32_t *state) {
     int32_t kinds = 0;
     keep_entity_of_wait(call, state);
     if (tk_host_tag(call) == TK_FORM_PLAY) {
@@ -137,19 +137,19 @@ static void begin_script_watch(tk_host_call *call, uint32_t *state) {
 }
 
 /* A task that is ending is not running, and lets go of its action by itself. */
-static void close_script_watch(tk_world *world, const uint32_t *state, tk_action_result *result) {
+static void close_event_wait(tk_world *world, const uint32_t *state, tk_action_result *result) {
     tk_task_record *task = tk_running_task(world);
     if (task && tk_visit_task_id(world, task) == state[WORD_WAITER]) {
         tk_close_action(task, result);
     }
 }
 
-static void resume_script_watch(tk_host_call *call, uint32_t *state) {
+static void resume_event_wait(tk_host_call *call, uint32_t *state) {
     tk_world *world = tk_host_world(call);
     bool for_hit = tk_host_tag(call) == TK_FORM_HIT;
     if (tk_host_woken(call)) {
         tk_action_result result = {0};
-        close_script_watch(world, state, &result);
+        close_event_wait(world, state, &result);
         if (for_hit) {
             tk_return_entity(call, result.hit.other);
         }
@@ -164,12 +164,12 @@ static void resume_script_watch(tk_host_call *call, uint32_t *state) {
     }
 }
 
-static void cancel_script_watch(tk_host_call *call, uint32_t *state) {
-    close_script_watch(tk_host_world(call), state, NULL);
+static void cancel_event_wait(tk_host_call *call, uint32_t *state) {
+    close_event_wait(tk_host_world(call), state, NULL);
 }
 
-const tk_host_wait tk_entity_watching = {begin_script_watch, resume_script_watch,
-                                         cancel_script_watch};
+const tk_host_wait tk_entity_event_wait = {begin_event_wait, resume_event_wait,
+                                         cancel_event_wait};
 
 static void resume_script_linger(tk_host_call *call, uint32_t *state) {
     (void)state;
@@ -179,4 +179,4 @@ static void resume_script_linger(tk_host_call *call, uint32_t *state) {
     }
 }
 
-const tk_host_wait tk_entity_lingering = {NULL, resume_script_linger, NULL};
+const tk_host_wait tk_linger_wait = {NULL, resume_script_linger, NULL};

@@ -13,7 +13,7 @@ enum {
     MATH_FLOOR,
     MATH_CEIL,
     MATH_ROUND,
-    MATH_SAME,
+    MATH_IDENTITY,
     MATH_SQRT,
     MATH_WHOLE_SQRT,
     MATH_SIN,
@@ -79,7 +79,7 @@ static int32_t evaluate_math(int32_t function, const int32_t *x) {
         return tk_fixed_round(x[0]);
     case MATH_SQRT:
         return tk_fixed_sqrt(x[0]);
-    case MATH_SAME:
+    case MATH_IDENTITY:
         return x[0];
     case MATH_WHOLE_SQRT:
         return root_of_long(x[0]);
@@ -111,7 +111,7 @@ static int32_t evaluate_math(int32_t function, const int32_t *x) {
 
 /* A long and a fixed are both one word, so each function serves whichever it was bound for. */
 static void script_math(tk_host_call *call) {
-    const uint8_t *kinds = call->bound->kinds;
+    const uint8_t *kinds = call->import->kinds;
     int32_t x[4] = {0};
     for (size_t i = 0; i < tk_arg_count(call) && i < 4; i++) {
         x[i] = kinds[i + 1] == TK_VALUE_FIXED ? tk_arg_fixed(call, i) : tk_arg_long(call, i);
@@ -133,13 +133,13 @@ static const tk_binding math_bindings[] = {
     BIND_MATH("Max(a as fixed, b as fixed) as fixed", MATH_MAX),
     BIND_MATH("Clamp(x as long, low as long, high as long) as long", MATH_CLAMP),
     BIND_MATH("Clamp(x as fixed, low as fixed, high as fixed) as fixed", MATH_CLAMP),
-    BIND_MATH("Int(x as long) as long", MATH_SAME),
+    BIND_MATH("Int(x as long) as long", MATH_IDENTITY),
     BIND_MATH("Int(x as fixed) as long", MATH_INT),
-    BIND_MATH("Floor(x as long) as long", MATH_SAME),
+    BIND_MATH("Floor(x as long) as long", MATH_IDENTITY),
     BIND_MATH("Floor(x as fixed) as long", MATH_FLOOR),
-    BIND_MATH("Ceil(x as long) as long", MATH_SAME),
+    BIND_MATH("Ceil(x as long) as long", MATH_IDENTITY),
     BIND_MATH("Ceil(x as fixed) as long", MATH_CEIL),
-    BIND_MATH("Round(x as long) as long", MATH_SAME),
+    BIND_MATH("Round(x as long) as long", MATH_IDENTITY),
     BIND_MATH("Round(x as fixed) as long", MATH_ROUND),
     BIND_MATH("Sqrt(x as fixed) as fixed", MATH_SQRT),
     BIND_MATH("Sqrt(x as long) as fixed", MATH_WHOLE_SQRT),

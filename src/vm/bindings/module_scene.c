@@ -15,7 +15,7 @@ static void script_enter_scene(tk_host_call *call) {
         tk_host_fail(call, NULL);
         return;
     }
-    tk_scene_def def = {.name = tk_routine_name(&script->image, (size_t)routine & 0xFFFF),
+    tk_scene_def def = {.name = tk_routine_name(&script->bytecode, (size_t)routine & 0xFFFF),
                         .enter = tk_run_routine,
                         .data = routine};
     (void)(tk_host_tag(call) == SCENE_BY_PUSH ? tk_scene_push

@@ -9,14 +9,14 @@ static tk_text text_argument(tk_host_call *call, size_t index) {
     return (tk_text){bytes, (uint32_t)length};
 }
 
-static bool is_trailing_byte(char byte) {
+static bool is_continuation_byte(char byte) {
     return ((uint8_t)byte & 0xC0) == 0x80;
 }
 
 static int32_t count_characters(tk_text text) {
     int32_t count = 0;
     for (uint32_t i = 0; i < text.length; i++) {
-        count += !is_trailing_byte(text.bytes[i]);
+        count += !is_continuation_byte(text.bytes[i]);
     }
     return count;
 }
@@ -25,7 +25,7 @@ static tk_text text_after(tk_text text, int32_t characters) {
     for (; characters > 0 && text.length; characters--) {
         do {
             text.bytes++;
-        } while (--text.length && is_trailing_byte(*text.bytes));
+        } while (--text.length && is_continuation_byte(*text.bytes));
     }
     return text;
 }
@@ -79,7 +79,7 @@ static void script_change_case(tk_host_call *call) {
     }
 }
 
-static tk_text without_blanks(tk_text text) {
+static tk_text trimmed(tk_text text) {
     while (text.length && (uint8_t)text.bytes[text.length - 1] <= ' ') {
         text.length--;
     }
@@ -90,7 +90,7 @@ static tk_text without_blanks(tk_text text) {
 }
 
 static void script_trim(tk_host_call *call) {
-    tk_text text = without_blanks(text_argument(call, 0));
+    tk_text text = trimmed(text_argument(call, 0));
     tk_return_text(call, text.bytes, text.length);
 }
 
@@ -100,11 +100,11 @@ static void script_str(tk_host_call *call) {
     int32_t value = kind == TK_VALUE_LONG    ? tk_arg_long(call, 0)
                     : kind == TK_VALUE_FIXED ? tk_arg_fixed(call, 0)
                                              : tk_arg_bool(call, 0);
-    tk_return_text(call, text, tk_write_value(text, (uint32_t)value, (unsigned)kind));
+    tk_return_text(call, text, tk_format_value(text, (uint32_t)value, (unsigned)kind));
 }
 
 static void script_val(tk_host_call *call) {
-    const char *at = without_blanks(text_argument(call, 0)).bytes;
+    const char *at = trimmed(text_argument(call, 0)).bytes;
     bool negative = *at == '-';
     uint32_t value = 0;
     for (at += negative || *at == '+'; *at >= '0' && *at <= '9'; at++) {
