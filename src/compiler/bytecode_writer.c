@@ -1,6 +1,7 @@
 /* The program's tables, and the file that they make. */
 #include <stdlib.h>
 
+#include "core/base/crc32.h"
 #include "generator.h"
 
 static void add_debug_entry(tk_program_builder *program, tk_intern_table *known, size_t index,

@@ -1,11 +1,10 @@
 /* One routine's registers, instructions and line table. */
+#include "core/base/varint.h"
 #include "generator.h"
 
 static void add_varint(tk_generator *g, uint32_t value) {
-    for (; value >= 0x80; value >>= 7) {
-        tk_append_uint(g->c, &g->routine.lines, value | 0x80, 1);
-    }
-    tk_append_uint(g->c, &g->routine.lines, value, 1);
+    uint8_t bytes[TK_VARINT_MAX_SIZE];
+    tk_append_bytes(g->c, &g->routine.lines, bytes, tk_varint_write(bytes, sizeof bytes, value));
 }
 
 static void add_line_entry(tk_generator *g, tk_position at) {
@@ -22,7 +21,8 @@ static void add_line_entry(tk_generator *g, tk_position at) {
 
 static bool can_fail_or_wait(tk_op op) {
     return op == TK_OP_DIV || op == TK_OP_MOD ||
-           (op >= TK_OP_LOOP && op != TK_OP_LOAD_STRING && op != TK_OP_RETURN && op != TK_OP_RETURN_WORD);
+           (op >= TK_OP_LOOP && op != TK_OP_LOAD_STRING && op != TK_OP_RETURN &&
+            op != TK_OP_RETURN_WORD);
 }
 
 void tk_emit_uint(tk_generator *g, uint32_t value, size_t size) {

@@ -56,7 +56,8 @@ static void emit_script_call(tk_generator *g, const prepared_call *call, uint32_
 static void begin_host_wait(tk_generator *g, prepared_call *call) {
     if (is_host_wait(call->node)) {
         call->state = tk_alloc_words(g, TK_WAIT_WORDS);
-        TK_EMIT(g, call->node, TK_OP_BEGIN_WAIT, tk_add_import(g->program, call->node), call->state);
+        TK_EMIT(g, call->node, TK_OP_BEGIN_WAIT, tk_add_import(g->program, call->node),
+                call->state);
         emit_host_arguments(g, call);
     }
 }

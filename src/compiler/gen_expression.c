@@ -1,8 +1,8 @@
 #include "generator.h"
 
 void tk_gen_number(tk_generator *g, uint32_t target, int32_t value) {
-    TK_EMIT(g, NULL, value >= INT16_MIN && value <= INT16_MAX ? TK_OP_LOAD_SMALL : TK_OP_LOAD, target,
-            (uint32_t)value);
+    TK_EMIT(g, NULL, value >= INT16_MIN && value <= INT16_MAX ? TK_OP_LOAD_SMALL : TK_OP_LOAD,
+            target, (uint32_t)value);
 }
 
 static void gen_literal(tk_generator *g, const tk_ast *node, const tk_type *type, uint32_t target) {

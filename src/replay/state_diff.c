@@ -154,7 +154,7 @@ bool tk_state_dump_write(const tk_state_dump *portrait, tk_buffer *out) {
     size_t object_count = TK_ITEM_COUNT(portrayed_object, portrait->objects);
     size_t numbers = 2 * object_count + TK_ITEM_COUNT(portrayed_field, portrait->fields);
     miss_writer writer = {out, 0};
-    if (!tk_buffer_reserve(out, (numbers + 1) * (TK_LONGEST_NUMBER + 1))) {
+    if (!tk_buffer_reserve(out, (numbers + 1) * (TK_VARINT_MAX_SIZE + 1))) {
         return false;
     }
     tk_emit_number(out, (uint32_t)object_count);

@@ -1,6 +1,7 @@
 #include "container.h"
 
-#include "vm/bytecode.h"
+#include "core/base/crc32.h"
+#include "core/base/little_endian.h"
 
 enum { FILE_VERSION_AT = 4, FILE_SIZE_AT = 8, FILE_CHECKSUM_AT = 12, TAG_SIZE = 4 };
 
@@ -27,13 +28,8 @@ void tk_emit_word(tk_writer *out, uint32_t value) {
 }
 
 void tk_emit_number(tk_writer *out, uint32_t value) {
-    do {
-        if (out->size < out->capacity) {
-            out->bytes[out->size] = (uint8_t)(value > 0x7F ? value | 0x80 : value);
-        }
-        out->size++;
-        value >>= 7;
-    } while (value);
+    size_t room = out->size < out->capacity ? out->capacity - out->size : 0;
+    out->size += tk_varint_write(room ? out->bytes + out->size : NULL, room, value);
 }
 
 void tk_emit_text(tk_writer *out, const char *text) {
@@ -84,18 +80,12 @@ uint32_t tk_fetch_word(tk_reader *in) {
 }
 
 uint32_t tk_fetch_number(tk_reader *in) {
-    uint32_t value = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        const uint8_t *byte = tk_fetch_bytes(in, 1);
-        if (!byte || (shift == 28 && *byte > 0x0F)) {
-            in->failed = true;
-            return 0;
-        }
-        value |= (uint32_t)(*byte & 0x7F) << shift;
-        if (*byte < 0x80) {
-            return value;
-        }
+    tk_varint number = tk_varint_read(in->at, in->left);
+    if (!tk_fetch_bytes(in, number.size ? number.size : 1) || !number.valid) {
+        in->failed = true;
+        return 0;
     }
+    return number.value;
 }
 
 const char *tk_fetch_text(tk_reader *in) {

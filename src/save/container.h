@@ -4,10 +4,10 @@
 #define TICKLET_SAVE_CONTAINER_H
 
 #include "core/base/c_string.h"
+#include "core/base/varint.h"
 #include "core/state/error.h"
 
 #define TK_FILE_HEADER_SIZE 16
-#define TK_LONGEST_NUMBER 5 /* bytes */
 #define TK_LARGEST_FILE 0x7FFFFFFFU
 
 typedef struct tk_file_format {

@@ -68,8 +68,9 @@ static tk_object *make_row(tk_archive *archive, const tk_script *script, uint32_
     bool is_record = type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD;
     size_t each = sizeof(uint32_t) << (type[TK_TYPE_SHAPE] == TK_SHAPE_PAIRS);
     size_t size = length < TK_MAX_REF / 16 ? length * each : TK_MAX_REF / 2;
-    uint32_t slots =
-        is_record ? tk_record_refs(&script->bytecode, type) + tk_read16(type + TK_TYPE_WORDS) : length;
+    uint32_t slots = is_record
+                         ? tk_record_refs(&script->bytecode, type) + tk_read16(type + TK_TYPE_WORDS)
+                         : length;
     if (!tk_archive_check(archive, length == slots && (size == length * each || TK_SMALL),
                           "length")) {
         return NULL;
@@ -276,7 +277,8 @@ static bool is_instruction_of(const tk_script *script, uint32_t routine, uint32_
                        ? tk_read32(tk_routine_at(bytecode, routine + 1) + TK_ROUTINE_CODE)
                        : tk_section_size(bytecode, TK_SECTION_CODE);
     return position >= tk_read32(tk_routine_at(bytecode, routine) + TK_ROUTINE_CODE) &&
-           position < end && (bytecode->sections[TK_SECTION_STARTS][position / 8] >> position % 8 & 1);
+           position < end &&
+           (bytecode->sections[TK_SECTION_STARTS][position / 8] >> position % 8 & 1);
 }
 
 /* A callee's result goes where the call before its caller's position says. */

@@ -4,6 +4,8 @@
 
 #include <ticklet/script.h>
 
+#include "core/base/little_endian.h"
+
 #define TK_BYTECODE_MAGIC 0x424B5489U /* "\x89TKB" */
 
 /* Offsets in the header. The checksum and the fingerprint begin at TK_HEADER_GLOBAL_WORDS. */
@@ -151,22 +153,10 @@ typedef enum tk_op { TK_OPS(TK_OP_ENUMERATOR) TK_OP_COUNT } tk_op;
 
 extern const char *const tk_op_operands[TK_OP_COUNT];
 
-/* All numbers are little-endian, and read by bytes, since a 68000 faults on an odd address. */
-static inline uint32_t tk_read16(const uint8_t *at) {
-    return (uint32_t)at[0] | (uint32_t)at[1] << 8;
-}
-
-static inline uint32_t tk_read32(const uint8_t *at) {
-    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
-}
-
 /* It is always an operand, so there is a byte before it, and most CPUs need only one load. */
 static inline uint32_t tk_read24(const uint8_t *at) {
     return tk_read32(at - 1) >> 8;
 }
-
-/* The CRC-32 of zip and PNG. Begin with zero. */
-uint32_t tk_crc32(uint32_t crc, const uint8_t *bytes, size_t size);
 
 /* Writes how a binding is known to bytecode: the letter, then its declaration in lower case with no
  * parameter names, defaults or blanks. Returns the length, or zero if it is too long. */

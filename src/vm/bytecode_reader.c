@@ -1,22 +1,10 @@
 #include "bytecode_reader.h"
 
+#include "core/base/crc32.h"
+#include "core/base/varint.h"
+
 #define OPERANDS_OF_OP(name, operands) operands,
 const char *const tk_op_operands[TK_OP_COUNT] = {TK_OPS(OPERANDS_OF_OP)};
-
-/* Four bits at a time, so that the table is small enough for any ROM. */
-uint32_t tk_crc32(uint32_t crc, const uint8_t *bytes, size_t size) {
-    static const uint32_t table[16] = {0x00000000, 0x1DB71064, 0x3B6E20C8, 0x26D930AC,
-                                       0x76DC4190, 0x6B6B51F4, 0x4DB26158, 0x5005713C,
-                                       0xEDB88320, 0xF00F9344, 0xD6D6A3E8, 0xCB61B38C,
-                                       0x9B64C2B0, 0x86D3D2D4, 0xA00AE278, 0xBDBDF21C};
-    crc = ~crc;
-    for (size_t i = 0; i < size; i++) {
-        crc ^= bytes[i];
-        crc = crc >> 4 ^ table[crc & 15];
-        crc = crc >> 4 ^ table[crc & 15];
-    }
-    return ~crc;
-}
 
 bool tk_is_bytecode(const void *bytes, size_t size) {
     return bytes && size >= 4 && tk_read32(bytes) == TK_BYTECODE_MAGIC;
@@ -92,22 +80,17 @@ uint32_t tk_find_routine(const tk_bytecode_reader *bytecode, const char *name) {
     return TK_NO_ROUTINE;
 }
 
-/* Seven bits a byte, lowest first. The end of the file reads as zero. */
+/* The verifier does not check line tables, so any bytes must do. The file's end reads as zero. */
 static uint32_t read_varint(const tk_bytecode_reader *bytecode, const uint8_t **at) {
-    uint32_t value = 0;
-    for (unsigned shift = 0; shift < 32 && *at < bytecode->sections[TK_SECTION_COUNT]; shift += 7) {
-        uint8_t byte = *(*at)++;
-        value |= (uint32_t)(byte & 0x7F) << shift;
-        if (byte < 0x80) {
-            break;
-        }
-    }
-    return value;
+    tk_varint number = tk_varint_read(*at, (size_t)(bytecode->sections[TK_SECTION_COUNT] - *at));
+    *at += number.size;
+    return number.value;
 }
 
-tk_source_place tk_source_place_of(const tk_bytecode_reader *bytecode, uint32_t routine, uint32_t position) {
-    const uint8_t *at =
-        bytecode->sections[TK_SECTION_DEBUG] + tk_read32(tk_debug_at(bytecode, routine) + TK_DEBUG_LINES);
+tk_source_place tk_source_place_of(const tk_bytecode_reader *bytecode, uint32_t routine,
+                                   uint32_t position) {
+    const uint8_t *at = bytecode->sections[TK_SECTION_DEBUG] +
+                        tk_read32(tk_debug_at(bytecode, routine) + TK_DEBUG_LINES);
     uint32_t first_line = read_varint(bytecode, &at);
     tk_source_place place = {tk_routine_name(bytecode, routine),
                              (const char *)tk_debug_list(bytecode, routine, TK_DEBUG_FILE).bytes,

@@ -1,4 +1,5 @@
-/* Reading bytecode in place. Apart from tk_verify_bytecode, these need an image that was verified. */
+/* Reading bytecode in place. Apart from tk_verify_bytecode, these need an image that was verified.
+ */
 #ifndef TICKLET_VM_BYTECODE_READER_H
 #define TICKLET_VM_BYTECODE_READER_H
 
@@ -69,8 +70,10 @@ static inline const uint8_t *tk_debug_at(const tk_bytecode_reader *bytecode, siz
     return bytecode->sections[TK_SECTION_DEBUG] + routine * TK_DEBUG_SIZE;
 }
 
-static inline tk_byte_list tk_debug_list(const tk_bytecode_reader *bytecode, size_t routine, size_t field) {
-    return tk_byte_list_in(bytecode, TK_SECTION_DEBUG, tk_read32(tk_debug_at(bytecode, routine) + field));
+static inline tk_byte_list tk_debug_list(const tk_bytecode_reader *bytecode, size_t routine,
+                                         size_t field) {
+    return tk_byte_list_in(bytecode, TK_SECTION_DEBUG,
+                           tk_read32(tk_debug_at(bytecode, routine) + field));
 }
 
 static inline const char *tk_routine_name(const tk_bytecode_reader *bytecode, size_t routine) {
@@ -90,8 +93,8 @@ static inline uint32_t tk_record_refs(const tk_bytecode_reader *bytecode, const 
     return (uint16_t)tk_data_at(bytecode, type + TK_TYPE_FIELDS).size / (uint16_t)TK_FIELD_SIZE;
 }
 
-static inline const uint8_t *tk_record_field(const tk_bytecode_reader *bytecode, const uint8_t *type,
-                                             size_t slot) {
+static inline const uint8_t *tk_record_field(const tk_bytecode_reader *bytecode,
+                                             const uint8_t *type, size_t slot) {
     return tk_data_at(bytecode, type + TK_TYPE_FIELDS).bytes + slot * TK_FIELD_SIZE;
 }
 
@@ -102,6 +105,7 @@ static inline char tk_ascii_lower(char c) {
 uint32_t tk_find_routine(const tk_bytecode_reader *bytecode, const char *name);
 
 /* The place of the instruction that ends at, or contains the byte before, `position`. */
-tk_source_place tk_source_place_of(const tk_bytecode_reader *bytecode, uint32_t routine, uint32_t position);
+tk_source_place tk_source_place_of(const tk_bytecode_reader *bytecode, uint32_t routine,
+                                   uint32_t position);
 
 #endif

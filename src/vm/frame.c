@@ -17,7 +17,7 @@ uint32_t *tk_frame_init(const tk_script *script, void *memory, uint32_t routine,
 }
 
 void tk_frame_copy_arguments(const tk_script *script, uint32_t *frame, uint32_t *caller,
-                   const uint8_t *arguments) {
+                             const uint8_t *arguments) {
     const uint8_t *entry = tk_routine_at(&script->bytecode, tk_frame_routine(frame));
     for (size_t i = 0; i < entry[TK_ROUTINE_WORD_PARAMS]; i++) {
         frame[i] = caller[*arguments++];
@@ -51,8 +51,8 @@ size_t tk_frame_trace(const tk_script *script, uint32_t *frame, tk_source_place 
     size_t depth = 0;
     for (; frame; frame = tk_frame_caller(frame), depth++) {
         if (depth < capacity) {
-            places[depth] =
-                tk_source_place_of(&script->bytecode, tk_frame_routine(frame), frame[TK_FRAME_POSITION]);
+            places[depth] = tk_source_place_of(&script->bytecode, tk_frame_routine(frame),
+                                               frame[TK_FRAME_POSITION]);
         }
     }
     return depth;
@@ -77,7 +77,7 @@ static void deliver_fault(tk_world *world, void *argument) {
     fault.depth = tk_frame_trace(script, vm->frame, places, FAULT_PLACES);
     fault.place_count = fault.depth < FAULT_PLACES ? fault.depth : FAULT_PLACES;
     places[0] = tk_source_place_of(&script->bytecode, tk_frame_routine(vm->frame),
-                            (uint32_t)(vm->pc - tk_code_of_script(script)) + 1);
+                                   (uint32_t)(vm->pc - tk_code_of_script(script)) + 1);
     if (script->on_fault) {
         script->on_fault(world, &fault);
     } else {

@@ -57,7 +57,8 @@ static uint32_t *copy_calling_frame(const tk_vm *vm, void *memory) {
 static void begin_c_task(tk_host_call *call, uint32_t *state) {
     const tk_vm *vm = call->vm;
     const char *name = call->import->binding->declaration;
-    size_t words = tk_frame_words(tk_routine_at(&vm->script->bytecode, tk_frame_routine(vm->frame)));
+    size_t words =
+        tk_frame_words(tk_routine_at(&vm->script->bytecode, tk_frame_routine(vm->frame)));
     c_task_call *record = tk_heap_take(vm->world, sizeof *record + words * sizeof(uint32_t));
     if (!record) {
         tk_host_failf(call, TK_F_MEMORY);
@@ -66,9 +67,9 @@ static void begin_c_task(tk_host_call *call, uint32_t *state) {
     record->vm = tk_vm_of(vm->script, NULL, copy_calling_frame(vm, record + 1));
     record->vm.pc = vm->pc;
     record->call = tk_host_call_of(&record->vm, call->import, call->arguments);
-    tk_task task =
-        tk_spawn(vm->world,
-                 &(tk_task_def){.fn = run_c_task, .name = name, .pointer = record, .joinable = true});
+    tk_task task = tk_spawn(
+        vm->world,
+        &(tk_task_def){.fn = run_c_task, .name = name, .pointer = record, .joinable = true});
     if (TK_IS_NONE(task)) {
         release_c_task_call(vm->world, &record->resource);
         tk_host_failf(call, TK_F_START, name);

@@ -17,9 +17,10 @@ static TK_COLD tk_flow fail_out_of_fuel(tk_vm *vm) {
 
 static TK_COLD tk_flow fail_to_call(tk_vm *vm) {
     const tk_script *script = vm->script;
-    return vm->fuel < 0 ? fail_out_of_fuel(vm)
-                         : tk_runtime_error(vm, TK_F_RECURSION,
-                                   (size_t)(script->stack_end - script->stack) * sizeof(uint32_t));
+    return vm->fuel < 0
+               ? fail_out_of_fuel(vm)
+               : tk_runtime_error(vm, TK_F_RECURSION,
+                                  (size_t)(script->stack_end - script->stack) * sizeof(uint32_t));
 }
 
 static void init_ref_registers(const tk_world *world, const uint8_t *routine, uint32_t *frame,
@@ -84,7 +85,7 @@ static inline tk_flow call_host_function(tk_vm *vm) {
 #define VM_REPEAT(size)                                                                            \
     fuel -= pc[(size)-4] + 1;                                                                      \
     if (TK_UNLIKELY(fuel < 0)) {                                                                   \
-        goto out_of_fuel;                                                                              \
+        goto out_of_fuel;                                                                          \
     }                                                                                              \
     pc -= tk_read24(pc + (size)-3);                                                                \
     VM_DISPATCH

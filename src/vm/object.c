@@ -1,6 +1,7 @@
 /* Arrays and records. These functions recurse no deeper than types nest. */
 #include "object.h"
 
+#include "core/base/crc32.h"
 #include "core/debug/state_visitor.h"
 #include "core/state/heap.h"
 
@@ -24,10 +25,10 @@ static word_span words_of_object(const tk_script *script, tk_object *object) {
     const uint8_t *type = type_of_object(script, object);
     if (type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD) {
         return (word_span){tk_slots_of(object), object->length,
-                            tk_record_refs(&script->bytecode, type)};
+                           tk_record_refs(&script->bytecode, type)};
     }
     return (word_span){tk_items_of(script->world, object), object->length << element_shift(type),
-                        type[TK_TYPE_SHAPE] == TK_SHAPE_REFS ? object->length : 0};
+                       type[TK_TYPE_SHAPE] == TK_SHAPE_REFS ? object->length : 0};
 }
 
 static uint32_t type_in_slot(const tk_script *script, const tk_object *object, uint32_t slot) {

@@ -45,7 +45,7 @@ static bool pass_values(const tk_invocation *invocation, uint32_t *frame) {
         if (value->type == TK_VALUE_STRING) {
             const char *text = value->as.string ? value->as.string : "";
             if (!tk_string_new(invocation->script->world, text, tk_text_length(text),
-                             tk_frame_ref(frame, refs++))) {
+                               tk_frame_ref(frame, refs++))) {
                 return false;
             }
         } else if (value->type == TK_VALUE_DURATION) {
@@ -119,7 +119,8 @@ static void call_directly(tk_world *world, void *argument) {
     direct_call *call = argument;
     tk_script *script = call->invocation.script;
     uint8_t kind = tk_debug_list(&script->bytecode, call->routine, TK_DEBUG_KINDS).bytes[0];
-    size_t size = tk_frame_words(tk_routine_at(&script->bytecode, call->routine)) * sizeof(uint32_t);
+    size_t size =
+        tk_frame_words(tk_routine_at(&script->bytecode, call->routine)) * sizeof(uint32_t);
     bool wanted = call->result && kind <= TK_VALUE_HANDLE;
     uint32_t words[2] = {0};
     void *memory = tk_heap_require(world, size, "tk_script_call");
@@ -132,7 +133,8 @@ static void call_directly(tk_world *world, void *argument) {
         tk_frame_release_refs(script, frame);
         tk_refuse(world, TK_ERR_CAPACITY, "tk_script_call: " TK_F_MEMORY);
     } else {
-        call->status = tk_call_outside_task(script, frame, wanted ? words : NULL) ? TK_OK : TK_ERR_SCRIPT;
+        call->status =
+            tk_call_outside_task(script, frame, wanted ? words : NULL) ? TK_OK : TK_ERR_SCRIPT;
     }
     tk_heap_give(world, memory);
     if (call->result) {

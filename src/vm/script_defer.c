@@ -15,7 +15,7 @@ static void call_deferred(tk_world *world, tk_resource *resource) {
 }
 
 static void visit_deferred_call(const tk_world *world, const tk_resource *resource,
-                               tk_state_visitor *out) {
+                                tk_state_visitor *out) {
     const tk_script_defer *deferred = (const tk_script_defer *)resource;
     uint32_t *frame = tk_at(world, (tk_ref)deferred->frame);
     tk_visit_field(out, "depth of a deferred call", deferred->depth << 1 | deferred->ends_block);
@@ -36,10 +36,10 @@ tk_flow tk_exec_defer(tk_vm *vm) {
     uint32_t *frame = tk_frame_init(vm->script, deferred + 1, routine, TK_INFO_ROOT);
     tk_frame_copy_arguments(vm->script, frame, vm->frame, vm->pc + 4);
     *deferred = (tk_script_defer){.resource.kind = &tk_script_defer_kind,
-                              .frame = tk_ref_of(world, frame),
-                              .owner = tk_ref_of(world, tk_vm_task_state(vm)),
-                              .depth = tk_frame_depth(vm->frame),
-                              .ends_block = vm->pc[1] != 0};
+                                  .frame = tk_ref_of(world, frame),
+                                  .owner = tk_ref_of(world, tk_vm_task_state(vm)),
+                                  .depth = tk_frame_depth(vm->frame),
+                                  .ends_block = vm->pc[1] != 0};
     tk_list_append(world, &tk_record_of(vm->self)->resources, &deferred->resource.link);
     vm->pc += 2 + tk_call_size(entry);
     return TK_FLOW_CONTINUE;

@@ -106,17 +106,19 @@ static bool bind_import(tk_script *script, const tk_script_def *def, uint32_t in
                   signature.bytes + (letter != 0));
         return false;
     }
-    script->imports[index] = (tk_bound_import){.binding = binding,
-                                        .fn = letter == TK_IMPORT_OBJECT   ? return_named_object
-                                              : letter == TK_IMPORT_SETTER ? binding->set
-                                                                           : binding->fn,
-                                        .kinds = kinds.bytes,
-                                        .count = (uint8_t)(kinds.size - 1),
-                                        .is_method = declares_method(binding->declaration)};
+    script->imports[index] =
+        (tk_bound_import){.binding = binding,
+                          .fn = letter == TK_IMPORT_OBJECT   ? return_named_object
+                                : letter == TK_IMPORT_SETTER ? binding->set
+                                                             : binding->fn,
+                          .kinds = kinds.bytes,
+                          .count = (uint8_t)(kinds.size - 1),
+                          .is_method = declares_method(binding->declaration)};
     return true;
 }
 
-static bool accept_script_def(tk_world *world, const tk_script_def *def, tk_bytecode_reader *bytecode) {
+static bool accept_script_def(tk_world *world, const tk_script_def *def,
+                              tk_bytecode_reader *bytecode) {
     const tk_scripts *scripts = tk_scripts_of(world);
     const char *fault = NULL;
     if (!def || !def->bytecode || (def->module_count && !def->modules)) {
@@ -140,12 +142,14 @@ static bool accept_script_def(tk_world *world, const tk_script_def *def, tk_byte
     return false;
 }
 
-static tk_script *create_script(tk_world *world, const tk_script_def *def, const tk_bytecode_reader *bytecode) {
+static tk_script *create_script(tk_world *world, const tk_script_def *def,
+                                const tk_bytecode_reader *bytecode) {
     size_t imports = tk_import_count(bytecode);
     size_t words = tk_global_words(bytecode);
     size_t refs = tk_global_ref_types(bytecode).size / 2;
     size_t stack = (def->stack_size ? def->stack_size : DEFAULT_SCRIPT_STACK) / sizeof(uint32_t);
-    size_t tables = tk_round_up(sizeof(tk_script) + imports * sizeof(tk_bound_import), sizeof(uint32_t));
+    size_t tables =
+        tk_round_up(sizeof(tk_script) + imports * sizeof(tk_bound_import), sizeof(uint32_t));
     tk_script *script =
         tk_heap_require(world, tables + (words + refs + stack) * sizeof(uint32_t), load_call);
     if (!script) {

@@ -17,7 +17,8 @@ static void abandon_start_request(const tk_start_request *request) {
     const uint8_t *entry = tk_routine_at(&request->script->bytecode, request->routine);
     const uint8_t *pc = tk_code_of_script(request->script) + tk_read32(entry + TK_ROUTINE_CODE);
     uint32_t state[TK_WAIT_WORDS];
-    if (!request->started && *pc == TK_OP_RESUME_WAIT && entry[TK_ROUTINE_WORD_PARAMS] == TK_WAIT_WORDS) {
+    if (!request->started && *pc == TK_OP_RESUME_WAIT &&
+        entry[TK_ROUTINE_WORD_PARAMS] == TK_WAIT_WORDS) {
         for (size_t i = 0; i < TK_WAIT_WORDS; i++) {
             state[i] = request->caller[request->arguments[i]];
         }
@@ -98,13 +99,15 @@ tk_flow exec_wait_group(tk_vm *vm) {
     const uint8_t *pc = vm->pc + 3;
     bool has_tasks = make_room_for_tasks(vm->world, count);
     tk_task_def *defs =
-        has_tasks ? tk_heap_take(vm->world, count * (sizeof *defs + sizeof(tk_start_request))) : NULL;
+        has_tasks ? tk_heap_take(vm->world, count * (sizeof *defs + sizeof(tk_start_request)))
+                  : NULL;
     if (!defs) {
         for (size_t i = 0; i < count; i++) {
             tk_start_request request = read_start_request(vm, &pc);
             abandon_start_request(&request);
         }
-        return has_tasks ? tk_runtime_error(vm, TK_F_MEMORY) : fail_for_full_task_pool(vm, "its members");
+        return has_tasks ? tk_runtime_error(vm, TK_F_MEMORY)
+                         : fail_for_full_task_pool(vm, "its members");
     }
     tk_start_request *requests = (tk_start_request *)(void *)(defs + count);
     for (size_t i = 0; i < count; i++) {

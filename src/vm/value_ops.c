@@ -74,8 +74,8 @@ static tk_flow exec_division(tk_vm *vm, tk_op op) {
         return tk_runtime_error(vm, TK_F_DIVISION);
     }
     *word_operand(vm, 1) = (uint32_t)(op == TK_OP_DIV   ? tk_long_quotient(left, right)
-                                       : op == TK_OP_MOD ? tk_long_remainder(left, right)
-                                                         : tk_fixed_div(left, right));
+                                      : op == TK_OP_MOD ? tk_long_remainder(left, right)
+                                                        : tk_fixed_div(left, right));
     return advance(vm, 4);
 }
 
@@ -157,7 +157,8 @@ static tk_flow exec_resize(tk_vm *vm) {
 static tk_flow exec_assign(tk_vm *vm) {
     tk_object *to = require_object(vm, *ref_operand(vm, 1));
     tk_object *from = to ? require_object(vm, *ref_operand(vm, 2)) : NULL;
-    return from ? advance_if_allocated(vm, tk_object_assign(vm->script, to, from), 3) : TK_FLOW_FAILED;
+    return from ? advance_if_allocated(vm, tk_object_assign(vm->script, to, from), 3)
+                : TK_FLOW_FAILED;
 }
 
 static tk_flow insert_or_remove(tk_vm *vm, bool inserting) {
@@ -241,7 +242,7 @@ tk_flow tk_exec_value_op(tk_vm *vm) {
             4);
     case TK_OP_COMPARE:
         *word_operand(vm, 1) = (uint32_t)tk_text_compare(tk_text_of(script, *ref_operand(vm, 2)),
-                                                          tk_text_of(script, *ref_operand(vm, 3)));
+                                                         tk_text_of(script, *ref_operand(vm, 3)));
         return advance(vm, 4);
     case TK_OP_PRINT:
         return exec_print(vm);
@@ -250,7 +251,7 @@ tk_flow tk_exec_value_op(tk_vm *vm) {
         return advance(vm, 3);
     case TK_OP_SET_GLOBAL_REF:
         tk_store_ref(script, &script->global_refs[tk_read16(vm->pc + 2)],
-                   tk_retain(vm->world, *ref_operand(vm, 1)));
+                     tk_retain(vm->world, *ref_operand(vm, 1)));
         return advance(vm, 4);
     case TK_OP_NEW:
         return exec_new(vm);

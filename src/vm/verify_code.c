@@ -35,7 +35,7 @@ static bool starts_instruction(const verifier_state *check, uint32_t position) {
 static uint32_t take_words(verifier_state *check, uint32_t count) {
     uint32_t first = take_operand(check, 1);
     require(check, first + count <= check->routine[TK_ROUTINE_WORDS],
-           TK_DAMAGED "a register is out of range");
+            TK_DAMAGED "a register is out of range");
     return first;
 }
 
@@ -75,7 +75,8 @@ static void take_of_kind(verifier_state *check, uint8_t kind) {
 /* All of a call but its result. Gives the callee. */
 static const uint8_t *take_callee(verifier_state *check) {
     uint32_t index = take_operand(check, 2);
-    require(check, index < tk_routine_count(check->bytecode), TK_DAMAGED "a routine is out of range");
+    require(check, index < tk_routine_count(check->bytecode),
+            TK_DAMAGED "a routine is out of range");
     const uint8_t *callee = tk_routine_at(check->bytecode, check->fault ? 0 : index);
     tk_byte_list types = tk_data_at(check->bytecode, callee + TK_ROUTINE_REF_TYPES);
     for (uint32_t i = 0; i < callee[TK_ROUTINE_WORD_PARAMS]; i++) {
@@ -90,7 +91,7 @@ static const uint8_t *take_callee(verifier_state *check) {
 static void take_call(verifier_state *check, tk_op op) {
     const uint8_t *callee = take_callee(check);
     require(check, op == TK_OP_WAIT_CALL || !(callee[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS),
-           TK_DAMAGED "a routine that waits is called as one that does not");
+            TK_DAMAGED "a routine that waits is called as one that does not");
     take_result(check, op == TK_OP_DEFER ? TK_RESULT_NONE : tk_read16(callee + TK_ROUTINE_RESULT));
 }
 
@@ -99,9 +100,9 @@ static void take_jump(verifier_state *check, bool back) {
     bool inside = back ? distance <= check->start - check->begin
                        : distance > 0 && distance < check->end - check->start;
     require(check,
-           inside &&
-               starts_instruction(check, back ? check->start - distance : check->start + distance),
-           TK_DAMAGED "a jump goes astray");
+            inside &&
+                starts_instruction(check, back ? check->start - distance : check->start + distance),
+            TK_DAMAGED "a jump goes astray");
 }
 
 /* Gives the type of a reference, and otherwise the operand's value. */
@@ -122,12 +123,13 @@ static uint32_t take_by_letter(verifier_state *check, tk_op op, char letter) {
         return take_typed(check, 2, tk_global_ref_types(check->bytecode));
     case 'g':
         value = take_operand(check, 2);
-        require(check, value < tk_global_words(check->bytecode), TK_DAMAGED "a global is out of range");
+        require(check, value < tk_global_words(check->bytecode),
+                TK_DAMAGED "a global is out of range");
         return value;
     case 'h':
         value = take_operand(check, 2);
         require(check, value < tk_import_count(check->bytecode),
-               TK_DAMAGED "an import is out of range");
+                TK_DAMAGED "an import is out of range");
         return value;
     case 'p':
         value = take_operand(check, 2);
@@ -136,7 +138,7 @@ static uint32_t take_by_letter(verifier_state *check, tk_op op, char letter) {
     case 't':
         value = take_operand(check, 3);
         require(check, tk_byte_list_fits(check->bytecode, TK_SECTION_DATA, value),
-               TK_DAMAGED "a text is out of range");
+                TK_DAMAGED "a text is out of range");
         return value;
     case 'j':
     case 'J':
@@ -154,8 +156,8 @@ static void take_host_operands(verifier_state *check, tk_op op, uint32_t index) 
     const uint8_t *import = tk_import_at(check->bytecode, index);
     tk_byte_list kinds = tk_data_at(check->bytecode, import + TK_IMPORT_KINDS);
     uint8_t letter = tk_data_at(check->bytecode, import + TK_IMPORT_SIGNATURE).bytes[0];
-    require_type(check,
-                letter != TK_IMPORT_CONSTANT && (letter == TK_IMPORT_WAIT) == (op != TK_OP_CALL_HOST));
+    require_type(check, letter != TK_IMPORT_CONSTANT &&
+                            (letter == TK_IMPORT_WAIT) == (op != TK_OP_CALL_HOST));
     if (op != TK_OP_BEGIN_WAIT) {
         take_of_kind(check, kinds.bytes[0]);
     }
@@ -179,7 +181,8 @@ static uint32_t element_type_of(const verifier_state *check, uint32_t type) {
 }
 
 /* `wanted` is the field's type, or NOT_A_TYPE for a word. */
-static bool has_field(const verifier_state *check, uint32_t record, uint32_t slot, uint32_t wanted) {
+static bool has_field(const verifier_state *check, uint32_t record, uint32_t slot,
+                      uint32_t wanted) {
     const uint8_t *type = tk_type_at(check->bytecode, record);
     if (type[TK_TYPE_SHAPE] != TK_SHAPE_RECORD) {
         return false;
@@ -255,7 +258,7 @@ static void take_further_operands(verifier_state *check, tk_op op, const uint32_
         take_result(check, operand[0] & TK_START_JOINABLE ? TK_RESULT_PAIR : TK_RESULT_NONE);
     } else if (op == TK_OP_WAIT_GROUP) {
         require(check, operand[1] > 0 && operand[1] <= TK_MAX_MEMBERS,
-               TK_DAMAGED "a count is out of range");
+                TK_DAMAGED "a count is out of range");
         for (uint32_t i = 0; i < operand[1]; i++) {
             take_callee(check);
             take_result(check, TK_RESULT_NONE);
@@ -267,7 +270,7 @@ static void check_instruction(verifier_state *check, tk_op op) {
     uint32_t operand[5] = {0};
     const char *letters = tk_op_operands[op];
     require(check, op < TK_FIRST_WAIT_OP || check->routine[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS,
-           TK_DAMAGED "a routine waits, and does not say so");
+            TK_DAMAGED "a routine waits, and does not say so");
     for (size_t i = 0; letters[i]; i++) {
         operand[i] = take_by_letter(check, op, letters[i]);
     }
@@ -277,7 +280,7 @@ static void check_instruction(verifier_state *check, tk_op op) {
     }
     for (uint32_t position = check->start; position < check->at; position++) {
         require(check, starts_instruction(check, position) == (position == check->start),
-               TK_DAMAGED "the map of instructions is wrong");
+                TK_DAMAGED "the map of instructions is wrong");
     }
 }
 
@@ -292,9 +295,9 @@ static void check_routine_code(verifier_state *check) {
         }
     }
     require(check,
-           op == TK_OP_RETURN || op == TK_OP_RETURN_WORD || op == TK_OP_RETURN_PAIR ||
-               op == TK_OP_RETURN_REF,
-           TK_DAMAGED "a routine does not end in a return");
+            op == TK_OP_RETURN || op == TK_OP_RETURN_WORD || op == TK_OP_RETURN_PAIR ||
+                op == TK_OP_RETURN_REF,
+            TK_DAMAGED "a routine does not end in a return");
 }
 
 const char *tk_verify_code(const tk_bytecode_reader *bytecode) {

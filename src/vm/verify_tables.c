@@ -9,7 +9,8 @@ static bool data_list_fits(const tk_bytecode_reader *bytecode, const uint8_t *fi
     return tk_byte_list_fits(bytecode, TK_SECTION_DATA, tk_read32(field));
 }
 
-static bool is_shallower_type(const tk_bytecode_reader *bytecode, uint32_t index, const uint8_t *than) {
+static bool is_shallower_type(const tk_bytecode_reader *bytecode, uint32_t index,
+                              const uint8_t *than) {
     return index < count_of_types(bytecode) &&
            tk_type_at(bytecode, index)[TK_TYPE_DEPTH] < than[TK_TYPE_DEPTH];
 }
@@ -84,7 +85,8 @@ static bool routine_is_valid(const tk_bytecode_reader *bytecode, uint32_t index)
 }
 
 /* The kinds decide how the host passes arguments, so they must agree with the registers. */
-static bool kinds_match_routine(const tk_bytecode_reader *bytecode, tk_byte_list kinds, const uint8_t *routine) {
+static bool kinds_match_routine(const tk_bytecode_reader *bytecode, tk_byte_list kinds,
+                                const uint8_t *routine) {
     static const uint8_t results[] = {TK_RESULT_NONE, TK_RESULT_WORD, TK_RESULT_WORD,
                                       TK_RESULT_WORD, TK_RESULT_REF,  TK_RESULT_PAIR,
                                       TK_RESULT_PAIR, TK_RESULT_WORD};
@@ -124,7 +126,8 @@ static bool debug_entry_is_valid(const tk_bytecode_reader *bytecode, uint32_t in
                                tk_routine_at(bytecode, index));
 }
 
-static bool table_is_whole(const tk_bytecode_reader *bytecode, tk_section section, uint32_t entry_size) {
+static bool table_is_whole(const tk_bytecode_reader *bytecode, tk_section section,
+                           uint32_t entry_size) {
     uint32_t size = tk_section_size(bytecode, section);
     return (size & (entry_size - 1)) == 0 && size <= TK_MAX_TABLE * entry_size;
 }
@@ -132,10 +135,12 @@ static bool table_is_whole(const tk_bytecode_reader *bytecode, tk_section sectio
 static bool sections_agree(const tk_bytecode_reader *bytecode) {
     return table_is_whole(bytecode, TK_SECTION_TYPES, TK_TYPE_SIZE) && count_of_types(bytecode) &&
            table_is_whole(bytecode, TK_SECTION_IMPORTS, TK_IMPORT_SIZE) &&
-           table_is_whole(bytecode, TK_SECTION_ROUTINES, TK_ROUTINE_SIZE) && tk_routine_count(bytecode) &&
+           table_is_whole(bytecode, TK_SECTION_ROUTINES, TK_ROUTINE_SIZE) &&
+           tk_routine_count(bytecode) &&
            tk_section_size(bytecode, TK_SECTION_STARTS) ==
                (tk_section_size(bytecode, TK_SECTION_CODE) + 7) / 8 &&
-           tk_section_size(bytecode, TK_SECTION_DEBUG) / TK_DEBUG_SIZE >= tk_routine_count(bytecode);
+           tk_section_size(bytecode, TK_SECTION_DEBUG) / TK_DEBUG_SIZE >=
+               tk_routine_count(bytecode);
 }
 
 const char *tk_verify_tables(const tk_bytecode_reader *bytecode) {

@@ -122,7 +122,7 @@ uint32_t *tk_frame_init(const tk_script *script, void *memory, uint32_t routine,
 
 /* `arguments` are the caller's registers, as a call's operands name them. */
 void tk_frame_copy_arguments(const tk_script *script, uint32_t *frame, uint32_t *caller,
-                   const uint8_t *arguments);
+                             const uint8_t *arguments);
 
 /* Lets go of its references. */
 void tk_frame_release_refs(const tk_script *script, uint32_t *frame);
@@ -163,12 +163,12 @@ static inline const uint8_t *tk_code_of_script(const tk_script *script) {
 
 static inline tk_vm tk_vm_of(tk_script *script, tk_self *self, uint32_t *frame) {
     return (tk_vm){.world = script->world,
-                    .script = script,
-                    .self = self,
-                    .frame = frame,
-                    .base_frame = frame,
-                    .pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION],
-                    .fuel = script->max_instructions};
+                   .script = script,
+                   .self = self,
+                   .frame = frame,
+                   .base_frame = frame,
+                   .pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION],
+                   .fuel = script->max_instructions};
 }
 
 /* After anything that may have run other code. */

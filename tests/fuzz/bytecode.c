@@ -1,4 +1,5 @@
 /* Loads the input as bytecode, with its size and checksum put right, and runs it if it verifies. */
+#include "core/base/crc32.h"
 #include "scripts.h"
 #include "vm/bytecode_reader.h"
 

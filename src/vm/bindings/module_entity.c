@@ -154,7 +154,7 @@ static void get_entity_number(tk_host_call *call) {
 }
 
 static void store_entity_number(tk_world *world, tk_entity_record *record, int32_t tag,
-                               int32_t value) {
+                                int32_t value) {
     tk_entity entity = tk_entity_handle(record);
     switch (tag) {
     case ENTITY_SPRITE:
@@ -388,8 +388,8 @@ static const tk_binding entity_bindings[] = {
     ENTITY_TWEEN("TurnTo(angle as fixed", TK_FORM_TURN_TO),
     ENTITY_TWEEN("TurnBy(angle as fixed", TK_FORM_TURN_BY),
     ENTITY_TWEEN("FadeTo(opacity as long", TK_FORM_FADE_TO),
-    TK_BIND_WAIT_WITH("entity.Follow(speed as fixed, x as fixed, more as fixed...)",
-                      &tk_tween_wait, TK_FORM_FOLLOW),
+    TK_BIND_WAIT_WITH("entity.Follow(speed as fixed, x as fixed, more as fixed...)", &tk_tween_wait,
+                      TK_FORM_FOLLOW),
     TK_BIND_FUNCTION_WITH("entity.Sway(x as fixed, y as fixed" ENTITY_TIMING, tk_script_tween,
                           TK_FORM_SWAY),
     ENTITY_EASE(LINEAR),
@@ -435,7 +435,8 @@ static const tk_binding entity_bindings[] = {
     TK_BIND_FUNCTION("entity.HitBox(left as long, top as long, width as long, height as long)",
                      script_hit_box),
     ENTITY_DO("Hurt(damage as long, player as long = 0)", ENTITY_HURT),
-    TK_BIND_WAIT_WITH("entity.Hit(kinds as long = 0) as entity", &tk_entity_event_wait, TK_FORM_HIT),
+    TK_BIND_WAIT_WITH("entity.Hit(kinds as long = 0) as entity", &tk_entity_event_wait,
+                      TK_FORM_HIT),
     TK_BIND_PROPERTY("Score as long", get_script_score, set_script_score),
     TK_BIND_FUNCTION("ScoreOf(player as long) as long", get_script_score),
     TK_BIND_FUNCTION("SetScore(player as long, score as long)", set_script_score),

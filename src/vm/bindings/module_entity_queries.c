@@ -12,11 +12,13 @@ static tk_vec position_of_argument(tk_host_call *call, size_t index) {
 }
 
 void tk_script_distance_to(tk_host_call *call) {
-    tk_return_fixed(call, tk_vec_distance(position_of_argument(call, 0), position_of_argument(call, 1)));
+    tk_return_fixed(call,
+                    tk_vec_distance(position_of_argument(call, 0), position_of_argument(call, 1)));
 }
 
 void tk_script_angle_to(tk_host_call *call) {
-    tk_return_degrees(call, tk_angle_to(position_of_argument(call, 0), position_of_argument(call, 1)));
+    tk_return_degrees(call,
+                      tk_angle_to(position_of_argument(call, 0), position_of_argument(call, 1)));
 }
 
 void tk_script_nearest_entity(tk_host_call *call) {

@@ -106,8 +106,7 @@ static void cancel_script_tween(tk_host_call *call, uint32_t *state) {
     }
 }
 
-const tk_host_wait tk_tween_wait = {begin_script_tween, resume_script_tween,
-                                         cancel_script_tween};
+const tk_host_wait tk_tween_wait = {begin_script_tween, resume_script_tween, cancel_script_tween};
 
 void tk_script_animate(tk_host_call *call) {
     int32_t first = 0;
@@ -168,8 +167,7 @@ static void cancel_event_wait(tk_host_call *call, uint32_t *state) {
     close_event_wait(tk_host_world(call), state, NULL);
 }
 
-const tk_host_wait tk_entity_event_wait = {begin_event_wait, resume_event_wait,
-                                         cancel_event_wait};
+const tk_host_wait tk_entity_event_wait = {begin_event_wait, resume_event_wait, cancel_event_wait};
 
 static void resume_script_linger(tk_host_call *call, uint32_t *state) {
     (void)state;
