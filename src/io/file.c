@@ -85,7 +85,7 @@ static bool move_into_place(char *temporary, const char *path) {
 #endif
 
 /* Gives zero, or the error's number. */
-static int write_through(char *temporary, const char *path, const tk_buffer *contents) {
+static int write_then_rename(char *temporary, const char *path, const tk_buffer *contents) {
     FILE *file = fopen(temporary, "wbx");
     if (!file) {
         return errno;
@@ -121,7 +121,7 @@ tk_status tk_replace_file(const tk_world *world, const char *path, const tk_buff
     /* Each world has its own name, so two writers never share a file. */
     (void)snprintf(temporary, capacity, "%s.%08lx.tmp", path,
                    (unsigned long)tk_hash_mix(world->nonce[0], world->nonce[1]));
-    int error = write_through(temporary, path, contents);
+    int error = write_then_rename(temporary, path, contents);
     free(temporary);
     return error ? tk_refuse(world, TK_E_FILE, call, "write", path, strerror(error)) : TK_OK;
 }

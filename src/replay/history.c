@@ -8,12 +8,12 @@
 
 #define DEFAULT_HISTORY_BUDGET 8000000U
 #define DEFAULT_KEYFRAME_EVERY 30U
-#define MOST_KEYFRAME_EVERY 65535U
+#define MAX_KEYFRAME_EVERY 65535U
 
 /* The snapshot follows the last of keyframe_every inputs. */
-typedef struct history_chapter history_chapter;
-struct history_chapter {
-    history_chapter *older, *newer;
+typedef struct keyframe_block keyframe_block;
+struct keyframe_block {
+    keyframe_block *older, *newer;
     size_t size; /* of all of it */
     uint32_t frame, steps;
     tk_frame_input inputs[];
@@ -24,7 +24,7 @@ struct tk_history {
     tk_world *world;
     void *allocation; /* null if the memory is the host's */
     char *start, *end;
-    history_chapter *oldest, *newest;
+    keyframe_block *oldest, *newest;
     size_t used;
     uint32_t keyframe_every;
     uint32_t restores; /* any other count means that someone else has restored the world */
@@ -32,14 +32,14 @@ struct tk_history {
     bool failing;      /* it has been reported, and is not again until a keyframe succeeds */
 };
 
-static size_t chapter_header_size(const tk_history *history) {
-    return sizeof(history_chapter) + history->keyframe_every * sizeof(tk_frame_input);
+static size_t block_header_size(const tk_history *history) {
+    return sizeof(keyframe_block) + history->keyframe_every * sizeof(tk_frame_input);
 }
 
-static void drop_chapter(tk_history *history, const history_chapter *chapter) {
-    *(chapter->older ? &chapter->older->newer : &history->oldest) = chapter->newer;
-    *(chapter->newer ? &chapter->newer->older : &history->newest) = chapter->older;
-    history->used -= chapter->size;
+static void drop_keyframe_block(tk_history *history, const keyframe_block *block) {
+    *(block->older ? &block->older->newer : &history->oldest) = block->newer;
+    *(block->newer ? &block->newer->older : &history->newest) = block->older;
+    history->used -= block->size;
 }
 
 static void empty_history(tk_history *history) {
@@ -52,13 +52,13 @@ static bool history_is_current(const tk_history *history) {
     return history->newest && history->restores == history->world->restores;
 }
 
-static void forget_the_future(tk_history *history) {
+static void drop_later_frames(tk_history *history) {
     uint32_t frame = tk_frame(history->world);
     if (!history_is_current(history)) {
         empty_history(history);
     }
     while (history->newest && history->newest->frame > frame) {
-        drop_chapter(history, history->newest);
+        drop_keyframe_block(history, history->newest);
     }
     if (history->newest) {
         history->newest->steps = frame - history->newest->frame;
@@ -66,25 +66,25 @@ static void forget_the_future(tk_history *history) {
 }
 
 /* The size fits the empty ring. */
-static history_chapter *place_chapter(tk_history *history, size_t size) {
+static keyframe_block *place_keyframe_block(tk_history *history, size_t size) {
     char *place =
         history->newest ? (char *)history->newest + history->newest->size : history->start;
     if (size > (size_t)(history->end - place)) {
         while (history->oldest && (char *)history->oldest >= place) {
-            drop_chapter(history, history->oldest);
+            drop_keyframe_block(history, history->oldest);
         }
         place = history->start;
     }
     while (history->oldest && (char *)history->oldest >= place &&
            (char *)history->oldest < place + size) {
-        drop_chapter(history, history->oldest);
+        drop_keyframe_block(history, history->oldest);
     }
-    return (history_chapter *)(void *)place;
+    return (keyframe_block *)(void *)place;
 }
 
-static tk_status begin_chapter(tk_history *history) {
+static tk_status begin_keyframe_block(tk_history *history) {
     tk_world *world = history->world;
-    size_t header = chapter_header_size(history);
+    size_t header = block_header_size(history);
     size_t size = tk_round_up(header + tk_snapshot_size(world), TK_ALIGN);
     bool reported = history->failing;
     history->failing = true;
@@ -93,17 +93,17 @@ static tk_status begin_chapter(tk_history *history) {
         return reported ? TK_ERR_CAPACITY : tk_refuse(world, TK_E_BUDGET, size);
     }
     if (history->newest && history->newest->steps == 0) {
-        drop_chapter(history, history->newest);
+        drop_keyframe_block(history, history->newest);
     }
-    history_chapter *chapter = place_chapter(history, size);
-    tk_status status = tk_snapshot(world, (char *)chapter + header, size - header);
+    keyframe_block *block = place_keyframe_block(history, size);
+    tk_status status = tk_snapshot(world, (char *)block + header, size - header);
     if (status != TK_OK) {
         empty_history(history);
         return status;
     }
-    *chapter = (history_chapter){history->newest, NULL, size, tk_frame(world), 0};
-    *(history->newest ? &history->newest->newer : &history->oldest) = chapter;
-    history->newest = chapter;
+    *block = (keyframe_block){history->newest, NULL, size, tk_frame(world), 0};
+    *(history->newest ? &history->newest->newer : &history->oldest) = block;
+    history->newest = block;
     history->used += size;
     history->failing = false;
     return TK_OK;
@@ -111,9 +111,9 @@ static tk_status begin_chapter(tk_history *history) {
 
 static void history_before_step(tk_observer *observer) {
     tk_history *history = (tk_history *)observer;
-    forget_the_future(history);
+    drop_later_frames(history);
     if (!history->newest && !history->failing) {
-        (void)begin_chapter(history);
+        (void)begin_keyframe_block(history);
     }
     if (history->newest) {
         history->newest->inputs[history->newest->steps++] = tk_frame_input_of(history->world);
@@ -126,7 +126,7 @@ static tk_status history_after_step(tk_observer *observer) {
     bool due = history->newest ? history->newest->steps == history->keyframe_every
                                : tk_frame(history->world) % history->keyframe_every == 0;
     if (due || history->interrupted) {
-        (void)begin_chapter(history); /* the game goes on, even with no history */
+        (void)begin_keyframe_block(history); /* the game goes on, even with no history */
     }
     return TK_OK;
 }
@@ -139,9 +139,9 @@ tk_history *tk_history_create(tk_world *world, const tk_history_def *def) {
     if (!tk_require_idle(world, call)) {
         return NULL;
     }
-    if (every > MOST_KEYFRAME_EVERY) {
+    if (every > MAX_KEYFRAME_EVERY) {
         tk_refuse(world, TK_E_OVER_LIMIT, call, "keyframe_every", (size_t)every,
-                  (size_t)MOST_KEYFRAME_EVERY);
+                  (size_t)MAX_KEYFRAME_EVERY);
         return NULL;
     }
     tk_history plan = {
@@ -149,7 +149,7 @@ tk_history *tk_history_create(tk_world *world, const tk_history_def *def) {
         .world = world,
         .keyframe_every = every};
     size_t own_size = tk_round_up(sizeof plan, TK_ALIGN);
-    size_t least = own_size + chapter_header_size(&plan) + tk_snapshot_size(world) + 2 * TK_ALIGN;
+    size_t least = own_size + block_header_size(&plan) + tk_snapshot_size(world) + 2 * TK_ALIGN;
     if (budget < least) {
         tk_refuse(world, TK_E_BUDGET, least);
         return NULL;
@@ -201,19 +201,18 @@ tk_status tk_history_seek(tk_history *history, uint32_t frame) {
                          (unsigned)held.newest);
     }
     if (history_is_current(history)) {
-        const history_chapter *chapter = history->newest;
-        while (chapter->frame > frame) {
-            chapter = chapter->older;
+        const keyframe_block *block = history->newest;
+        while (block->frame > frame) {
+            block = block->older;
         }
-        size_t header = chapter_header_size(history);
-        tk_status status =
-            tk_restore(world, (const char *)chapter + header, chapter->size - header);
+        size_t header = block_header_size(history);
+        tk_status status = tk_restore(world, (const char *)block + header, block->size - header);
         if (status != TK_OK) {
             return status;
         }
         history->restores = world->restores;
-        for (uint32_t step = 0; step < frame - chapter->frame; step++) {
-            tk_repeat_frame(world, &chapter->inputs[step]);
+        for (uint32_t step = 0; step < frame - block->frame; step++) {
+            tk_repeat_frame(world, &block->inputs[step]);
         }
     }
     if (world->effects_shown == world->effect_count) {
@@ -233,7 +232,7 @@ tk_status tk_history_mark(tk_history *history) {
     if (!tk_require_idle(history->world, "tk_history_mark")) {
         return TK_ERR_STATE;
     }
-    forget_the_future(history);
+    drop_later_frames(history);
     history->failing = false;
-    return begin_chapter(history);
+    return begin_keyframe_block(history);
 }

@@ -5,7 +5,7 @@
 #include "replay_format.h"
 
 /* So that a player that has jumped soon has fields to compare again. */
-#define CHECKS_BETWEEN_WHOLE_PORTRAITS 600
+#define CHECKS_BETWEEN_WHOLE_DUMPS 600
 
 struct tk_recorder {
     tk_observer observer;
@@ -20,8 +20,8 @@ struct tk_recorder {
     tk_time start;
     tk_frame_input input;      /* of the last frame */
     tk_buffer changes, checks; /* arrays */
-    tk_buffer portraits;
-    tk_state_dump portrait, earlier;
+    tk_buffer dumps;
+    tk_state_dump dump, earlier;
     uint32_t relative_left; /* how many more portraits may follow from `earlier` */
     tk_buffer file;
 };
@@ -34,23 +34,23 @@ static void require_recorder_memory(tk_recorder *recorder, bool got) {
 
 static void record_check(tk_recorder *recorder) {
     const tk_world *world = recorder->world;
-    tk_replay_check check = {.frame = tk_frame(world), .start = recorder->portraits.size};
+    tk_replay_check check = {.frame = tk_frame(world), .start = recorder->dumps.size};
     if (recorder->hashes_only) {
         check.hash = tk_hash(world);
     } else {
         bool whole = recorder->relative_left == 0;
         tk_state_dump spare = recorder->earlier;
-        recorder->earlier = recorder->portrait;
-        recorder->portrait = spare;
+        recorder->earlier = recorder->dump;
+        recorder->dump = spare;
         recorder->relative_left =
-            (whole ? CHECKS_BETWEEN_WHOLE_PORTRAITS : recorder->relative_left) - 1;
-        require_recorder_memory(recorder,
-                                tk_state_dump_take(&recorder->portrait, world,
-                                                   whole ? NULL : &recorder->earlier, false) &&
-                                    tk_state_dump_write(&recorder->portrait, &recorder->portraits));
-        check.hash = recorder->portrait.hash;
+            (whole ? CHECKS_BETWEEN_WHOLE_DUMPS : recorder->relative_left) - 1;
+        require_recorder_memory(
+            recorder,
+            tk_state_dump_take(&recorder->dump, world, whole ? NULL : &recorder->earlier, false) &&
+                tk_state_dump_write(&recorder->dump, &recorder->dumps));
+        check.hash = recorder->dump.hash;
         check.kind = whole ? TK_CHECK_WHOLE : TK_CHECK_RELATIVE;
-        check.size = recorder->portraits.size - check.start;
+        check.size = recorder->dumps.size - check.start;
     }
     require_recorder_memory(recorder, tk_buffer_append(&recorder->checks, &check, sizeof check));
 }
@@ -73,11 +73,11 @@ static size_t checks_through(const tk_recorder *recorder, uint32_t frame) {
     return count;
 }
 
-static void cut_recording(tk_recorder *recorder, uint32_t frame) {
+static void truncate_recording(tk_recorder *recorder, uint32_t frame) {
     size_t changes = changes_through(recorder, frame);
     size_t checks = checks_through(recorder, frame);
     if (checks < TK_ITEM_COUNT(tk_replay_check, recorder->checks)) {
-        recorder->portraits.size = TK_ITEMS(tk_replay_check, recorder->checks)[checks].start;
+        recorder->dumps.size = TK_ITEMS(tk_replay_check, recorder->checks)[checks].start;
         recorder->checks.size = checks * sizeof(tk_replay_check);
         recorder->relative_left = 0;
     }
@@ -119,7 +119,7 @@ static void recorder_before_step(tk_observer *observer) {
     if (recorder->fault) {
         return;
     }
-    cut_recording(recorder, frame);
+    truncate_recording(recorder, frame);
     for (uint32_t lane = 0; lane < TK_LANES; lane++) {
         tk_input_change change = {frame + 1, lane, input.lanes[lane] ^ recorder->input.lanes[lane]};
         require_recorder_memory(recorder,
@@ -174,12 +174,12 @@ void tk_recorder_destroy(tk_recorder *recorder) {
         !tk_remove_observer(recorder->world, &recorder->observer, "tk_recorder_destroy")) {
         return;
     }
-    tk_buffer *buffers[] = {&recorder->game,   &recorder->setup,     &recorder->changes,
-                            &recorder->checks, &recorder->portraits, &recorder->file};
+    tk_buffer *buffers[] = {&recorder->game,   &recorder->setup, &recorder->changes,
+                            &recorder->checks, &recorder->dumps, &recorder->file};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
         tk_buffer_free(buffers[i]);
     }
-    tk_state_dump_free(&recorder->portrait);
+    tk_state_dump_free(&recorder->dump);
     tk_state_dump_free(&recorder->earlier);
     free(recorder);
 }
@@ -222,7 +222,7 @@ static void write_replay_checks(const tk_recorder *recorder, tk_writer *out) {
         tk_emit_number(out, checks[i].kind);
         if (checks[i].kind != TK_CHECK_HASH) {
             tk_emit_number(out, (uint32_t)checks[i].size);
-            tk_emit_bytes(out, recorder->portraits.bytes + checks[i].start, checks[i].size);
+            tk_emit_bytes(out, recorder->dumps.bytes + checks[i].start, checks[i].size);
         }
     }
     tk_end_section(out, section);

@@ -14,8 +14,8 @@ struct tk_replay {
     tk_frame_input input;
     size_t changes_made;
 
-    tk_state_dump portrait, earlier;
-    const tk_replay_check *portrayed; /* whose portrait that is, or null */
+    tk_state_dump dump, earlier;
+    const tk_replay_check *dumped; /* whose portrait that is, or null */
     tk_difference difference;
     bool has_difference;
 };
@@ -131,7 +131,7 @@ void tk_replay_close(tk_replay *replay) {
         tk_buffer_free(&replay->file);
         tk_buffer_free(&replay->changes);
         tk_buffer_free(&replay->checks);
-        tk_state_dump_free(&replay->portrait);
+        tk_state_dump_free(&replay->dump);
         tk_state_dump_free(&replay->earlier);
         free(replay);
     }
@@ -142,7 +142,7 @@ tk_replay_info tk_replay_get(const tk_replay *replay) {
 }
 
 /* A change holds the bits that flipped, so it serves in both directions. */
-static void wind_replay_input(tk_replay *replay, uint32_t frame) {
+static void seek_replay_input(tk_replay *replay, uint32_t frame) {
     const tk_input_change *changes = TK_ITEMS(const tk_input_change, replay->changes);
     size_t count = TK_ITEM_COUNT(tk_input_change, replay->changes);
     size_t made = replay->changes_made;
@@ -174,22 +174,21 @@ static tk_status check_replay_frame(tk_replay *replay, const tk_world *world) {
     if (!check || replay->has_difference) {
         return TK_OK;
     }
-    bool follows =
-        check->kind == TK_CHECK_RELATIVE && replay->portrayed && replay->portrayed + 1 == check;
+    bool is_relative =
+        check->kind == TK_CHECK_RELATIVE && replay->dumped && replay->dumped + 1 == check;
     tk_state_dump spare = replay->earlier;
-    replay->earlier = replay->portrait;
-    replay->portrait = spare;
-    const tk_state_dump *earlier = follows ? &replay->earlier : NULL;
-    bool portrayed = (follows || check->kind == TK_CHECK_WHOLE) &&
-                     tk_state_dump_take(&replay->portrait, world, earlier, false);
-    uint32_t hash = portrayed ? replay->portrait.hash : tk_hash(world);
-    replay->portrayed = portrayed ? check : NULL;
+    replay->earlier = replay->dump;
+    replay->dump = spare;
+    const tk_state_dump *earlier = is_relative ? &replay->earlier : NULL;
+    bool dumped = (is_relative || check->kind == TK_CHECK_WHOLE) &&
+                  tk_state_dump_take(&replay->dump, world, earlier, false);
+    uint32_t hash = dumped ? replay->dump.hash : tk_hash(world);
+    replay->dumped = dumped ? check : NULL;
     if (hash == check->hash) {
         return TK_OK;
     }
     tk_reader written = {replay->file.bytes + check->start, check->size, false};
-    if (!portrayed ||
-        tk_state_dump_matches(&replay->portrait, earlier, written, &replay->difference)) {
+    if (!dumped || tk_state_dump_matches(&replay->dump, earlier, written, &replay->difference)) {
         replay->difference =
             (tk_difference){.field = "the hash", .expected = check->hash, .actual = hash};
     }
@@ -211,7 +210,7 @@ tk_status tk_replay_step(tk_replay *replay, tk_world *world) {
         return tk_refuse(world, TK_E_OUTSIDE_REPLAY, (unsigned)frame, (unsigned)info->first_frame,
                          (unsigned)info->last_frame);
     }
-    wind_replay_input(replay, frame + 1);
+    seek_replay_input(replay, frame + 1);
     tk_status entered = tk_set_frame_input(world, &replay->input);
     tk_status before = frame == info->first_frame ? check_replay_frame(replay, world) : TK_OK;
     tk_status stepped = tk_step(world);

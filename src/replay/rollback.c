@@ -82,10 +82,10 @@ void tk_rollback_destroy(tk_rollback *rollback) {
 }
 
 /* This bit of `known` is set if the frame was run with a guess that has since proved wrong. */
-#define MISGUESSED (1U << TK_LANES)
+#define MISPREDICTED (1U << TK_LANES)
 
 static bool all_input_known(tk_rollback *rollback, uint32_t frame) {
-    return (rollback_input_at(rollback, frame)->known & ~MISGUESSED) == rollback->all_known;
+    return (rollback_input_at(rollback, frame)->known & ~MISPREDICTED) == rollback->all_known;
 }
 
 tk_status tk_rollback_set_input(tk_rollback *rollback, int player, uint32_t frame,
@@ -110,7 +110,7 @@ tk_status tk_rollback_set_input(tk_rollback *rollback, int player, uint32_t fram
         if (entry->known >> player & 1) {
             return tk_refuse(world, TK_E_INPUT_CHANGED, player, (unsigned)frame);
         }
-        entry->known |= frame <= rollback->frame ? MISGUESSED : 0;
+        entry->known |= frame <= rollback->frame ? MISPREDICTED : 0;
     }
     entry->input.lanes[player] = buttons;
     entry->known |= 1U << player;
@@ -127,7 +127,7 @@ bool tk_rollback_ready(const tk_rollback *rollback) {
 static void guess_missing_input(tk_rollback *rollback, uint32_t frame) {
     const tk_frame_input *earlier = &rollback_input_at(rollback, frame - 1)->input;
     rollback_input *entry = rollback_input_at(rollback, frame);
-    entry->known &= ~MISGUESSED;
+    entry->known &= ~MISPREDICTED;
     for (int lane = 0; lane < TK_LANES; lane++) {
         uint32_t guess = lane == TK_STAGE_LANE ? 0 : earlier->lanes[lane];
         if (entry->known >> lane & 1) {
@@ -211,7 +211,8 @@ static tk_status run_rollback_frame(tk_rollback *rollback, const char *call) {
 static tk_status correct_guesses(tk_rollback *rollback, const char *call) {
     tk_world *world = rollback->world;
     uint32_t wrong = rollback->info.confirmed + 1;
-    while (wrong <= rollback->frame && !(rollback_input_at(rollback, wrong)->known & MISGUESSED)) {
+    while (wrong <= rollback->frame &&
+           !(rollback_input_at(rollback, wrong)->known & MISPREDICTED)) {
         wrong++;
     }
     if (wrong > rollback->frame) {

@@ -3,31 +3,31 @@
 #include "core/debug/state_visitor.h"
 
 /* How far on from the last match an object is looked for. Replays depend on it. */
-#define PORTRAIT_LOOKAHEAD 64
+#define DUMP_LOOKAHEAD 64
 
-typedef struct portrayed_object {
+typedef struct tk_dumped_object {
     const char *kind, *name; /* the name is good only until the world changes */
     uint32_t slot, key, count;
     uint32_t guessed_key, guessed_count;
     size_t first;
-} portrayed_object;
+} tk_dumped_object;
 
-typedef struct portrayed_field {
+typedef struct tk_dumped_field {
     const char *name;
     uint32_t value, change, guess;
-} portrayed_field;
+} tk_dumped_field;
 
-typedef struct portrait_taker {
-    tk_state_visitor describer;
-    tk_state_dump *portrait;
+typedef struct dump_builder {
+    tk_state_visitor visitor;
+    tk_state_dump *dump;
     const tk_state_dump *earlier;
     size_t cursor;                 /* among the earlier objects */
-    const portrayed_object *match; /* of the present object, among them */
-    portrayed_object *object;      /* null once memory has run out */
+    const tk_dumped_object *match; /* of the present object, among them */
+    tk_dumped_object *object;      /* null once memory has run out */
     bool failed;
-} portrait_taker;
+} dump_builder;
 
-static uint32_t key_of_object(const char *kind, uint32_t slot) {
+static uint32_t tk_dumped_object_key(const char *kind, uint32_t slot) {
     uint32_t code = 0;
     for (; *kind; kind++) {
         code = code * 31 + (unsigned char)*kind;
@@ -35,10 +35,10 @@ static uint32_t key_of_object(const char *kind, uint32_t slot) {
     return code << 24 ^ slot;
 }
 
-static const portrayed_object *find_portrayed(const tk_state_dump *portrait, size_t from,
-                                              size_t most, uint32_t key) {
-    const portrayed_object *objects = TK_ITEMS(const portrayed_object, portrait->objects);
-    for (size_t i = from; i < TK_ITEM_COUNT(portrayed_object, portrait->objects) && i - from < most;
+static const tk_dumped_object *tk_state_dump_find(const tk_state_dump *dump, size_t from,
+                                                  size_t most, uint32_t key) {
+    const tk_dumped_object *objects = TK_ITEMS(const tk_dumped_object, dump->objects);
+    for (size_t i = from; i < TK_ITEM_COUNT(tk_dumped_object, dump->objects) && i - from < most;
          i++) {
         if (objects[i].key == key) {
             return &objects[i];
@@ -47,57 +47,56 @@ static const portrayed_object *find_portrayed(const tk_state_dump *portrait, siz
     return NULL;
 }
 
-static void portray_object(tk_state_visitor *out, const char *kind, uint32_t slot,
-                           const char *name) {
-    portrait_taker *taker = (portrait_taker *)out;
-    tk_state_dump *portrait = taker->portrait;
-    const tk_state_dump *earlier = taker->earlier;
-    const portrayed_object *before = TK_ITEMS(const portrayed_object, earlier->objects);
-    portrayed_object object = {.kind = kind,
+static void dump_object(tk_state_visitor *out, const char *kind, uint32_t slot, const char *name) {
+    dump_builder *builder = (dump_builder *)out;
+    tk_state_dump *dump = builder->dump;
+    const tk_state_dump *earlier = builder->earlier;
+    const tk_dumped_object *before = TK_ITEMS(const tk_dumped_object, earlier->objects);
+    tk_dumped_object object = {.kind = kind,
                                .name = name,
                                .slot = slot,
-                               .key = key_of_object(kind, slot),
-                               .first = TK_ITEM_COUNT(portrayed_field, portrait->fields)};
-    portrait->hash = tk_hash_object(portrait->hash, kind, slot);
-    if (taker->cursor < TK_ITEM_COUNT(portrayed_object, earlier->objects)) {
-        object.guessed_key = before[taker->cursor].key;
-    } else if (taker->object) {
-        object.guessed_key = taker->object->key + 1;
+                               .key = tk_dumped_object_key(kind, slot),
+                               .first = TK_ITEM_COUNT(tk_dumped_field, dump->fields)};
+    dump->hash = tk_hash_object(dump->hash, kind, slot);
+    if (builder->cursor < TK_ITEM_COUNT(tk_dumped_object, earlier->objects)) {
+        object.guessed_key = before[builder->cursor].key;
+    } else if (builder->object) {
+        object.guessed_key = builder->object->key + 1;
     }
-    taker->match = find_portrayed(earlier, taker->cursor, PORTRAIT_LOOKAHEAD, object.key);
-    if (taker->match) {
-        taker->cursor = (size_t)(taker->match - before) + 1;
-        object.guessed_count = taker->match->count;
+    builder->match = tk_state_dump_find(earlier, builder->cursor, DUMP_LOOKAHEAD, object.key);
+    if (builder->match) {
+        builder->cursor = (size_t)(builder->match - before) + 1;
+        object.guessed_count = builder->match->count;
     }
-    taker->failed = taker->failed || !tk_buffer_append(&portrait->objects, &object, sizeof object);
-    taker->object = taker->failed ? NULL
-                                  : TK_ITEMS(portrayed_object, portrait->objects) +
-                                        TK_ITEM_COUNT(portrayed_object, portrait->objects) - 1;
+    builder->failed = builder->failed || !tk_buffer_append(&dump->objects, &object, sizeof object);
+    builder->object = builder->failed ? NULL
+                                      : TK_ITEMS(tk_dumped_object, dump->objects) +
+                                            TK_ITEM_COUNT(tk_dumped_object, dump->objects) - 1;
 }
 
-static void portray_field(tk_state_visitor *out, const char *name, uint32_t value) {
-    portrait_taker *taker = (portrait_taker *)out;
-    tk_state_dump *portrait = taker->portrait;
-    portrayed_field field = {name, value, 0, 0};
-    if (!taker->object || !tk_buffer_reserve(&portrait->fields, sizeof field)) {
-        taker->failed = true;
+static void dump_field(tk_state_visitor *out, const char *name, uint32_t value) {
+    dump_builder *builder = (dump_builder *)out;
+    tk_state_dump *dump = builder->dump;
+    tk_dumped_field field = {name, value, 0, 0};
+    if (!builder->object || !tk_buffer_reserve(&dump->fields, sizeof field)) {
+        builder->failed = true;
         return;
     }
-    uint32_t place = taker->object->count++;
-    if (taker->match && place < taker->match->count) {
-        const portrayed_field *before =
-            TK_ITEMS(const portrayed_field, taker->earlier->fields) + taker->match->first + place;
+    uint32_t place = builder->object->count++;
+    if (builder->match && place < builder->match->count) {
+        const tk_dumped_field *before = TK_ITEMS(const tk_dumped_field, builder->earlier->fields) +
+                                        builder->match->first + place;
         field.change = value - before->value;
         field.guess = before->value + before->change;
     }
-    TK_ITEMS(portrayed_field, portrait->fields)
-    [TK_ITEM_COUNT(portrayed_field, portrait->fields)] = field;
-    portrait->fields.size += sizeof field;
-    portrait->hash = tk_hash_mix(portrait->hash, value);
+    TK_ITEMS(tk_dumped_field, dump->fields)
+    [TK_ITEM_COUNT(tk_dumped_field, dump->fields)] = field;
+    dump->fields.size += sizeof field;
+    dump->hash = tk_hash_mix(dump->hash, value);
 }
 
 /* Each word of tk_state is an object, so that a message gives its offset. */
-static void describe_extras(const tk_world *world, tk_state_visitor *out) {
+static void dump_extras(const tk_world *world, tk_state_visitor *out) {
     for (size_t at = 0; at < world->state_size && !world->hash_state; at += sizeof(uint32_t)) {
         uint32_t word = 0;
         size_t left = world->state_size - at;
@@ -113,23 +112,23 @@ static void describe_extras(const tk_world *world, tk_state_visitor *out) {
     }
 }
 
-bool tk_state_dump_take(tk_state_dump *portrait, const tk_world *world,
-                        const tk_state_dump *earlier, bool extras) {
+bool tk_state_dump_take(tk_state_dump *dump, const tk_world *world, const tk_state_dump *earlier,
+                        bool extras) {
     const tk_state_dump nothing = {0};
-    portrait_taker taker = {.describer = {portray_object, portray_field},
-                            .portrait = portrait,
+    dump_builder builder = {.visitor = {dump_object, dump_field},
+                            .dump = dump,
                             .earlier = earlier ? earlier : &nothing};
-    portrait->objects.size = portrait->fields.size = portrait->hash = 0;
-    tk_visit_world(world, &taker.describer);
+    dump->objects.size = dump->fields.size = dump->hash = 0;
+    tk_visit_world(world, &builder.visitor);
     if (extras) {
-        describe_extras(world, &taker.describer);
+        dump_extras(world, &builder.visitor);
     }
-    return !taker.failed;
+    return !builder.failed;
 }
 
-void tk_state_dump_free(tk_state_dump *portrait) {
-    tk_buffer_free(&portrait->objects);
-    tk_buffer_free(&portrait->fields);
+void tk_state_dump_free(tk_state_dump *dump) {
+    tk_buffer_free(&dump->objects);
+    tk_buffer_free(&dump->fields);
 }
 
 /* Pairs of numbers: how many guesses were right, and by how much the next was wrong. */
@@ -148,17 +147,17 @@ static void write_against_guess(miss_writer *writer, uint32_t value, uint32_t gu
     writer->hits = 0;
 }
 
-bool tk_state_dump_write(const tk_state_dump *portrait, tk_buffer *out) {
-    const portrayed_object *objects = TK_ITEMS(const portrayed_object, portrait->objects);
-    const portrayed_field *fields = TK_ITEMS(const portrayed_field, portrait->fields);
-    size_t object_count = TK_ITEM_COUNT(portrayed_object, portrait->objects);
-    size_t numbers = 2 * object_count + TK_ITEM_COUNT(portrayed_field, portrait->fields);
+bool tk_state_dump_write(const tk_state_dump *dump, tk_buffer *out) {
+    const tk_dumped_object *objects = TK_ITEMS(const tk_dumped_object, dump->objects);
+    const tk_dumped_field *fields = TK_ITEMS(const tk_dumped_field, dump->fields);
+    size_t object_count = TK_ITEM_COUNT(tk_dumped_object, dump->objects);
+    size_t numbers = 2 * object_count + TK_ITEM_COUNT(tk_dumped_field, dump->fields);
     miss_writer writer = {out, 0};
     if (!tk_buffer_reserve(out, (numbers + 1) * (TK_VARINT_MAX_SIZE + 1))) {
         return false;
     }
     tk_emit_number(out, (uint32_t)object_count);
-    for (const portrayed_object *object = objects; object < objects + object_count; object++) {
+    for (const tk_dumped_object *object = objects; object < objects + object_count; object++) {
         write_against_guess(&writer, object->key, object->guessed_key);
         write_against_guess(&writer, object->count, object->guessed_count);
         for (size_t i = object->first; i < object->first + object->count; i++) {
@@ -186,7 +185,7 @@ static uint32_t read_against_guess(miss_reader *reader, uint32_t guess) {
     return guess + tk_unfold_sign(tk_fetch_number(&reader->in));
 }
 
-static bool note_difference(tk_difference *difference, const portrayed_object *object,
+static bool note_difference(tk_difference *difference, const tk_dumped_object *object,
                             const char *field, uint32_t expected, uint32_t actual) {
     *difference = (tk_difference){.slot = object->slot, .expected = expected, .actual = actual};
     tk_format(difference->kind, sizeof difference->kind, "%s", object->kind);
@@ -196,26 +195,27 @@ static bool note_difference(tk_difference *difference, const portrayed_object *o
 }
 
 /* A key does not hold its kind's name, so that comes from an object of the same kind. */
-static bool note_missing(tk_difference *difference, uint32_t key, const tk_state_dump *portrait,
+static bool note_missing(tk_difference *difference, uint32_t key, const tk_state_dump *dump,
                          const tk_state_dump *earlier) {
     static const char *const usual[] = {"task",   "timer", "signal",  "group",  "entity",
                                         "effect", "actor", "walkbox", "choice", "script"};
-    portrayed_object missing = {.kind = "object", .slot = key & 0xFFFFFF};
-    const portrayed_object *known = earlier ? find_portrayed(earlier, 0, SIZE_MAX, key) : NULL;
-    known = known ? known : find_portrayed(portrait, 0, SIZE_MAX, key - 1);
+    tk_dumped_object missing = {.kind = "object", .slot = key & 0xFFFFFF};
+    const tk_dumped_object *known = earlier ? tk_state_dump_find(earlier, 0, SIZE_MAX, key) : NULL;
+    known = known ? known : tk_state_dump_find(dump, 0, SIZE_MAX, key - 1);
     for (size_t i = 0; i < sizeof usual / sizeof *usual; i++) {
-        missing.kind = key_of_object(usual[i], missing.slot) == key ? usual[i] : missing.kind;
+        missing.kind =
+            tk_dumped_object_key(usual[i], missing.slot) == key ? usual[i] : missing.kind;
     }
     missing.kind = known ? known->kind : missing.kind;
     return note_difference(difference, &missing, "exists", 1, 0);
 }
 
-static bool fields_match(const tk_state_dump *portrait, const portrayed_object *object,
+static bool fields_match(const tk_state_dump *dump, const tk_dumped_object *object,
                          miss_reader *reader, tk_difference *difference) {
-    const portrayed_field *fields = TK_ITEMS(const portrayed_field, portrait->fields);
+    const tk_dumped_field *fields = TK_ITEMS(const tk_dumped_field, dump->fields);
     uint32_t count = read_against_guess(reader, object->guessed_count);
     for (size_t i = 0; i < count && i < object->count; i++) {
-        const portrayed_field *field = &fields[object->first + i];
+        const tk_dumped_field *field = &fields[object->first + i];
         uint32_t value = read_against_guess(reader, field->guess);
         if (value != field->value) {
             return note_difference(difference, object, field->name, value, field->value);
@@ -225,29 +225,29 @@ static bool fields_match(const tk_state_dump *portrait, const portrayed_object *
            note_difference(difference, object, "number of fields", count, object->count);
 }
 
-bool tk_state_dump_matches(const tk_state_dump *portrait, const tk_state_dump *earlier,
+bool tk_state_dump_matches(const tk_state_dump *dump, const tk_state_dump *earlier,
                            tk_reader written, tk_difference *difference) {
-    const portrayed_object *objects = TK_ITEMS(const portrayed_object, portrait->objects);
-    size_t count = TK_ITEM_COUNT(portrayed_object, portrait->objects);
+    const tk_dumped_object *objects = TK_ITEMS(const tk_dumped_object, dump->objects);
+    size_t count = TK_ITEM_COUNT(tk_dumped_object, dump->objects);
     miss_reader reader = {written, 0, false};
     uint32_t written_count = tk_fetch_number(&reader.in);
     for (size_t i = 0; i < count; i++) {
         uint32_t key = read_against_guess(&reader, objects[i].guessed_key);
         if (i >= written_count ||
-            (key != objects[i].key && find_portrayed(portrait, i, SIZE_MAX, key))) {
+            (key != objects[i].key && tk_state_dump_find(dump, i, SIZE_MAX, key))) {
             return note_difference(difference, &objects[i], "exists", 0, 1);
         }
         if (key != objects[i].key) {
-            return note_missing(difference, key, portrait, earlier);
+            return note_missing(difference, key, dump, earlier);
         }
-        if (!fields_match(portrait, &objects[i], &reader, difference)) {
+        if (!fields_match(dump, &objects[i], &reader, difference)) {
             return false;
         }
     }
     /* Only extras come after the game's own object, and they are taken with no earlier portrait. */
     return written_count == count ||
-           note_missing(difference, read_against_guess(&reader, objects[count - 1].key + 1),
-                        portrait, earlier);
+           note_missing(difference, read_against_guess(&reader, objects[count - 1].key + 1), dump,
+                        earlier);
 }
 
 tk_status tk_report_difference(const tk_world *world, const tk_difference *difference,

@@ -14,18 +14,18 @@ typedef struct tk_state_dump {
 
 /* With `extras`, it also holds the step's effects, and tk_state unless hash_state covers that.
  * `earlier` may be null. False if there is no memory. */
-bool tk_state_dump_take(tk_state_dump *portrait, const tk_world *world,
-                        const tk_state_dump *earlier, bool extras);
+bool tk_state_dump_take(tk_state_dump *dump, const tk_world *world, const tk_state_dump *earlier,
+                        bool extras);
 
 /* Appends it. False if there is no memory. */
-bool tk_state_dump_write(const tk_state_dump *portrait, tk_buffer *out);
+bool tk_state_dump_write(const tk_state_dump *dump, tk_buffer *out);
 
 /* Compares it with one that was written after the same earlier portrait. False if they differ, and
  * then it fills in all but the frame. `earlier` may be null. */
-bool tk_state_dump_matches(const tk_state_dump *portrait, const tk_state_dump *earlier,
+bool tk_state_dump_matches(const tk_state_dump *dump, const tk_state_dump *earlier,
                            tk_reader written, tk_difference *difference);
 
-void tk_state_dump_free(tk_state_dump *portrait);
+void tk_state_dump_free(tk_state_dump *dump);
 
 /* Tells on_error, in the name of `who`, and returns TK_ERR_DESYNC. */
 tk_status tk_report_difference(const tk_world *world, const tk_difference *difference,

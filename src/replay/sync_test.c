@@ -16,12 +16,12 @@ typedef struct tested_frame {
 struct tk_sync_test {
     tk_observer observer;
     tk_world *world;
-    tk_state_dump portrait;
+    tk_state_dump dump;
     tk_difference difference;
     bool has_difference;
-    tk_status readiness; /* of this step's snapshot */
-    bool interrupted;    /* this step takes jobs that no input would bring back */
-    uint32_t restores;   /* any other count means that someone else has restored the world */
+    tk_status snapshot_status; /* of this step's snapshot */
+    bool interrupted;          /* this step takes jobs that no input would bring back */
+    uint32_t restores;         /* any other count means that someone else has restored the world */
     uint32_t depth, held, next;
     tested_frame frames[];
 };
@@ -36,7 +36,7 @@ static void sync_test_before_step(tk_observer *observer) {
     }
     test->interrupted = tk_interrupts_pending(&world->interrupts);
     frame->input = tk_frame_input_of(world);
-    test->readiness = tk_buffer_snapshot(&frame->before, world, sync_test_name);
+    test->snapshot_status = tk_buffer_snapshot(&frame->before, world, sync_test_name);
 }
 
 /* Every frame is run whatever it finds, so that the world ends where the host left it. */
@@ -54,10 +54,9 @@ static tk_status run_held_frames_again(tk_sync_test *test) {
         const tested_frame *frame = &test->frames[(first + i) % test->depth];
         tk_reader written = {frame->after.bytes, frame->after.size, false};
         tk_repeat_frame(world, &frame->input);
-        if (status == TK_OK && !tk_state_dump_take(&test->portrait, world, NULL, true)) {
+        if (status == TK_OK && !tk_state_dump_take(&test->dump, world, NULL, true)) {
             status = tk_refuse(world, TK_E_MALLOC, sync_test_name);
-        } else if (status == TK_OK &&
-                   !tk_state_dump_matches(&test->portrait, NULL, written, &found)) {
+        } else if (status == TK_OK && !tk_state_dump_matches(&test->dump, NULL, written, &found)) {
             found.frame = tk_frame(world);
             status = TK_ERR_DESYNC;
         }
@@ -74,10 +73,10 @@ static tk_status run_held_frames_again(tk_sync_test *test) {
 static tk_status sync_test_after_step(tk_observer *observer) {
     tk_sync_test *test = (tk_sync_test *)observer;
     tk_buffer *after = &test->frames[test->next].after;
-    tk_status status = test->readiness;
+    tk_status status = test->snapshot_status;
     after->size = 0;
-    if (status == TK_OK && !(tk_state_dump_take(&test->portrait, test->world, NULL, true) &&
-                             tk_state_dump_write(&test->portrait, after))) {
+    if (status == TK_OK && !(tk_state_dump_take(&test->dump, test->world, NULL, true) &&
+                             tk_state_dump_write(&test->dump, after))) {
         status = tk_refuse(test->world, TK_E_MALLOC, sync_test_name);
     }
     if (status == TK_OK && !test->interrupted) {
@@ -117,7 +116,7 @@ void tk_sync_test_destroy(tk_sync_test *test) {
         tk_buffer_free(&test->frames[i].before);
         tk_buffer_free(&test->frames[i].after);
     }
-    tk_state_dump_free(&test->portrait);
+    tk_state_dump_free(&test->dump);
     free(test);
 }
 

@@ -16,7 +16,7 @@ void tk_archive_refuse(tk_archive *archive, tk_status status, const char *format
     }
 }
 
-static void name_present_object(const tk_archive *archive, char *text, size_t capacity) {
+static void format_context(const tk_archive *archive, char *text, size_t capacity) {
     if (!archive->kind) {
         tk_format(text, capacity, "the world");
     } else {
@@ -28,7 +28,7 @@ static void name_present_object(const tk_archive *archive, char *text, size_t ca
 void tk_cannot_save(tk_archive *archive, const char *why, const char *detail) {
     char object[TK_MESSAGE_SIZE / 2];
     if (tk_archive_ok(archive)) {
-        name_present_object(archive, object, sizeof object);
+        format_context(archive, object, sizeof object);
         tk_archive_refuse(archive, archive->loading ? TK_ERR_FORMAT : TK_ERR_STATE, "%s %s%s",
                           object, why, detail);
     }
@@ -37,7 +37,7 @@ void tk_cannot_save(tk_archive *archive, const char *why, const char *detail) {
 void tk_archive_check_failed(tk_archive *archive, const char *what) {
     char object[TK_MESSAGE_SIZE / 2];
     if (archive->loading && tk_archive_ok(archive)) {
-        name_present_object(archive, object, sizeof object);
+        format_context(archive, object, sizeof object);
         tk_archive_refuse(archive, TK_ERR_FORMAT, "the save is damaged: %s has a bad %s", object,
                           what);
     }
@@ -79,7 +79,7 @@ const char *tk_serialize_text(tk_archive *archive, const char *text) {
     return tk_archive_check(archive, !archive->in.failed, "text") ? text : "";
 }
 
-void *tk_archive_take(tk_archive *archive, size_t size) {
+void *tk_archive_alloc(tk_archive *archive, size_t size) {
     return tk_archive_ok(archive) ? tk_heap_require(archive->world, size, "the save") : NULL;
 }
 
@@ -102,7 +102,7 @@ const char *tk_serialize_name(tk_archive *archive, const char *name) {
             return kept->text;
         }
     }
-    kept = tk_archive_take(archive, sizeof *kept + tk_size_of_text(name));
+    kept = tk_archive_alloc(archive, sizeof *kept + tk_size_of_text(name));
     if (!kept) {
         return NULL;
     }
@@ -140,7 +140,7 @@ const tk_save_name *tk_find_function(const tk_archive *archive, tk_name_kind kin
     return name;
 }
 
-static void lack_name(tk_archive *archive, const char *text) {
+static void refuse_missing_name(tk_archive *archive, const char *text) {
     tk_archive_refuse(archive, TK_ERR_FORMAT,
                       "the save needs %s, which is not among the def's names", text);
 }
@@ -166,7 +166,7 @@ const tk_save_name *tk_serialize_function(tk_archive *archive, tk_name_kind kind
         }
     }
     if (*text) {
-        lack_name(archive, text);
+        refuse_missing_name(archive, text);
     }
     return NULL;
 }
@@ -199,18 +199,18 @@ intptr_t tk_serialize_data(tk_archive *archive, intptr_t data) {
         }
     }
     if (archive->loading) {
-        lack_name(archive, text);
+        refuse_missing_name(archive, text);
     }
     return data;
 }
 
-void tk_serialize_period(tk_archive *archive, tk_period *stride, uint32_t *remainder) {
-    stride->den = tk_serialize(archive, stride->den);
-    if (stride->den) {
-        stride->whole = tk_serialize_up_to(archive, stride->whole, TK_MAX_JIFFIES, "period");
-        stride->part = tk_serialize_up_to(archive, stride->part, stride->den - 1, "period");
-        *remainder = tk_serialize_up_to(archive, *remainder, stride->den - 1, "period");
-        (void)tk_archive_check(archive, stride->whole || stride->part, "period");
+void tk_serialize_period(tk_archive *archive, tk_period *period, uint32_t *remainder) {
+    period->den = tk_serialize(archive, period->den);
+    if (period->den) {
+        period->whole = tk_serialize_up_to(archive, period->whole, TK_MAX_JIFFIES, "period");
+        period->part = tk_serialize_up_to(archive, period->part, period->den - 1, "period");
+        *remainder = tk_serialize_up_to(archive, *remainder, period->den - 1, "period");
+        (void)tk_archive_check(archive, period->whole || period->part, "period");
     }
 }
 

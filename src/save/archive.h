@@ -9,7 +9,7 @@
 
 /* How far a clock may have run on past something that it has yet to bring up to date. It bounds
  * the work of the first step after a load. */
-#define TK_MOST_LAG 0x10000U
+#define TK_MAX_LAG 0x10000U
 
 struct tk_archive {
     tk_world *world;
@@ -54,11 +54,11 @@ TK_COLD void tk_cannot_save(tk_archive *archive, const char *why, const char *de
 TK_COLD void tk_archive_check_failed(tk_archive *archive, const char *what);
 
 /* Gives up unless it is sound. Returns whether the walk goes on. */
-static inline bool tk_archive_check(tk_archive *archive, bool sound, const char *what) {
-    if (!sound) {
+static inline bool tk_archive_check(tk_archive *archive, bool valid, const char *what) {
+    if (!valid) {
         tk_archive_check_failed(archive, what);
     }
-    return sound && tk_archive_ok(archive);
+    return valid && tk_archive_ok(archive);
 }
 
 /* Takes the status of a public call that a load has made, whose message has been caught. */
@@ -94,7 +94,7 @@ const char *tk_serialize_text(tk_archive *archive, const char *text);
 const char *tk_serialize_name(tk_archive *archive, const char *name);
 
 /* Zeroed heap memory for a load. Null after giving up. */
-void *tk_archive_take(tk_archive *archive, size_t size);
+void *tk_archive_alloc(tk_archive *archive, size_t size);
 
 typedef enum tk_name_kind { TK_NAMES_HANDLER, TK_NAMES_CONTACT, TK_NAMES_TASK } tk_name_kind;
 typedef void tk_any_function(void);
@@ -118,7 +118,7 @@ tk_ref tk_serialize_group(tk_archive *archive, tk_ref group);
 typedef tk_link *tk_member_serializer(tk_archive *archive, tk_link *link, void *owner);
 
 /* Returns how many members it has. */
-uint32_t tk_serialize_list(tk_archive *archive, tk_list *list, tk_member_serializer *pass,
+uint32_t tk_serialize_list(tk_archive *archive, tk_list *list, tk_member_serializer *serialize,
                            void *owner);
 
 /* For a ring of pooled records whose link is at this offset. */
@@ -130,10 +130,10 @@ void tk_archive_check_forest(tk_archive *archive, tk_pool_id pool, size_t siblin
                              size_t children_at);
 
 /* A denominator of zero is none. */
-void tk_serialize_period(tk_archive *archive, tk_period *stride, uint32_t *remainder);
+void tk_serialize_period(tk_archive *archive, tk_period *period, uint32_t *remainder);
 
 static inline bool tk_lag_is_small(tk_time now, tk_time then) {
-    return now - then <= TK_MOST_LAG || now - then > TK_MAX_JIFFIES;
+    return now - then <= TK_MAX_LAG || now - then > TK_MAX_JIFFIES;
 }
 
 /* Where a node is: in a wheel, a queue or nothing. Its group, kind and flags are set. */

@@ -16,7 +16,7 @@
     ((tk_file_format){"save", "\x89TKS", TK_SAVE_VERSION,                                          \
                       "HEADWRLDPOOLGRPSSCRPTASKCALLTIESENTSSTAGGAME"})
 
-static void pass_head(tk_archive *archive) {
+static void serialize_head(tk_archive *archive) {
     const tk_save_def *def = archive->def;
     const char *wanted = def->game ? def->game : "";
     const char *game = tk_serialize_text(archive, wanted);
@@ -31,7 +31,7 @@ static void pass_head(tk_archive *archive) {
     }
 }
 
-static void pass_game(tk_archive *archive) {
+static void serialize_game(tk_archive *archive) {
     tk_world *world = archive->world;
     if (archive->def->state) {
         archive->def->state(archive, world->state);
@@ -46,14 +46,15 @@ static void pass_game(tk_archive *archive) {
     }
 }
 
-static void pass_section(tk_archive *archive, const char *tag, void (*pass)(tk_archive *archive)) {
+static void serialize_section(tk_archive *archive, const char *tag,
+                              void (*serialize)(tk_archive *archive)) {
     if (!tk_archive_ok(archive)) {
         return;
     }
     tk_archive_set_context(archive, NULL, 0, NULL);
     if (!archive->loading) {
         size_t start = tk_begin_section(&archive->out, tag);
-        pass(archive);
+        serialize(archive);
         tk_end_section(&archive->out, start);
         return;
     }
@@ -62,7 +63,7 @@ static void pass_section(tk_archive *archive, const char *tag, void (*pass)(tk_a
         tk_archive_refuse(archive, TK_ERR_FORMAT, "the save is damaged: it has no section %s", tag);
         return;
     }
-    pass(archive);
+    serialize(archive);
     if (archive->in.left) {
         tk_archive_refuse(archive, TK_ERR_FORMAT, "the save's section %s holds more than was read",
                           tag);
@@ -71,33 +72,33 @@ static void pass_section(tk_archive *archive, const char *tag, void (*pass)(tk_a
 
 /* Whatever the archive calls can be refused only for want of room, or else tk_archive_check_status
  * follows. */
-static void hear_refusal(void *data, const char *message) {
+static void intercept_refusal(void *data, const char *message) {
     tk_archive *archive = data;
     tk_archive_refuse(archive, TK_ERR_CAPACITY, "%s", message);
-    archive->world->interceptor.intercept = hear_refusal;
+    archive->world->interceptor.intercept = intercept_refusal;
 }
 
-static void pass_contents(tk_archive *archive) {
+static void serialize_contents(tk_archive *archive) {
     tk_world *world = archive->world;
     world->busy++;
-    world->interceptor = (tk_error_interceptor){hear_refusal, archive};
-    pass_section(archive, "WRLD", tk_serialize_world);
-    pass_section(archive, "POOL", tk_serialize_pools);
-    pass_section(archive, "GRPS", tk_serialize_groups);
-    pass_section(archive, "SCRP", tk_serialize_scripts);
-    pass_section(archive, "TASK", tk_serialize_tasks);
-    pass_section(archive, "CALL", tk_serialize_handlers);
-    pass_section(archive, "TIES", tk_serialize_resources);
+    world->interceptor = (tk_error_interceptor){intercept_refusal, archive};
+    serialize_section(archive, "WRLD", tk_serialize_world);
+    serialize_section(archive, "POOL", tk_serialize_pools);
+    serialize_section(archive, "GRPS", tk_serialize_groups);
+    serialize_section(archive, "SCRP", tk_serialize_scripts);
+    serialize_section(archive, "TASK", tk_serialize_tasks);
+    serialize_section(archive, "CALL", tk_serialize_handlers);
+    serialize_section(archive, "TIES", tk_serialize_resources);
     tk_unmark_script_objects(archive);
-    pass_section(archive, "ENTS", tk_serialize_entities);
-    pass_section(archive, "STAG", tk_serialize_stage);
+    serialize_section(archive, "ENTS", tk_serialize_entities);
+    serialize_section(archive, "STAG", tk_serialize_stage);
     if (archive->loading && tk_archive_ok(archive)) {
         tk_sort_schedules(world);
     }
     if (!archive->loading || tk_archive_ok(archive)) {
         tk_rebuild_ready_queue(world);
     }
-    pass_section(archive, "GAME", pass_game);
+    serialize_section(archive, "GAME", serialize_game);
     world->interceptor = (tk_error_interceptor){0};
     world->busy--;
 }
@@ -122,10 +123,10 @@ static tk_status check_save_def(tk_world *world, const tk_save_def *def, const c
     return TK_OK;
 }
 
-static const tk_save_def plain_save = {0};
+static const tk_save_def default_save_def = {0};
 
 /* The cause can be longer than a message's %s. */
-static tk_status report_archive(const tk_archive *archive, const char *call) {
+static tk_status report_archive_failure(const tk_archive *archive, const char *call) {
     char rest[TK_MESSAGE_SIZE];
     tk_format(rest, sizeof rest, "%s", archive->fault);
     return tk_refuse(archive->world, archive->status, "%s: %s%s", call, rest,
@@ -136,7 +137,7 @@ tk_status tk_save(tk_world *world, const tk_save_def *def, void *buffer, size_t 
                   size_t *size) {
     static const char call[] = "tk_save";
     tk_archive archive = {
-        .world = world, .def = def ? def : &plain_save, .out = {buffer, capacity, 0}};
+        .world = world, .def = def ? def : &default_save_def, .out = {buffer, capacity, 0}};
     if (size) {
         *size = 0;
     }
@@ -146,14 +147,14 @@ tk_status tk_save(tk_world *world, const tk_save_def *def, void *buffer, size_t 
         return status;
     }
     tk_begin_file(&archive.out, &SAVE_FORMAT);
-    pass_section(&archive, "HEAD", pass_head);
+    serialize_section(&archive, "HEAD", serialize_head);
     tk_number_queues(world);
-    pass_contents(&archive);
+    serialize_contents(&archive);
     if (archive.out.size > TK_LARGEST_FILE) {
         tk_archive_refuse(&archive, TK_ERR_CAPACITY, "the save would be over 2 GiB");
     }
     if (!tk_archive_ok(&archive)) {
-        return report_archive(&archive, call);
+        return report_archive_failure(&archive, call);
     }
     tk_end_file(&archive.out);
     if (size) {
@@ -192,7 +193,7 @@ static void empty_world(tk_world *world) {
 }
 
 /* No feature is used for the first time in a load, so none announces itself. */
-static void expect_every_feature(tk_world *world) {
+static void install_optional_hooks(tk_world *world) {
     (void)world;
     TK_WILL_CALL(world, tk_drop_shown_effects);
     TK_WILL_CALL(world, tk_wait_group_member_ended);
@@ -214,15 +215,15 @@ static tk_status load_over_snapshot(tk_archive *archive, void *scratch, size_t s
         return status;
     }
     empty_world(world);
-    pass_contents(archive);
+    serialize_contents(archive);
     if (!tk_archive_ok(archive)) {
         TK_TASKS(world)->used = 0; /* a restore looks at them, and they may be half made */
         (void)tk_restore(world, scratch, size);
         world->restores--;
         world->effects_shown = shown;
-        return report_archive(archive, "tk_load");
+        return report_archive_failure(archive, "tk_load");
     }
-    expect_every_feature(world);
+    install_optional_hooks(world);
     tk_restart_tasks(archive);
     world->restores++;
     world->loads++;
@@ -232,7 +233,7 @@ static tk_status load_over_snapshot(tk_archive *archive, void *scratch, size_t s
 
 tk_status tk_load(tk_world *world, const tk_save_def *def, const void *bytes, size_t size) {
     static const char call[] = "tk_load";
-    def = def ? def : &plain_save;
+    def = def ? def : &default_save_def;
     tk_archive archive = {.world = world, .def = def, .loading = true};
     tk_status status =
         bytes ? check_save_def(world, def, call) : tk_refuse(world, TK_E_NULL, call, "bytes");
@@ -242,9 +243,9 @@ tk_status tk_load(tk_world *world, const tk_save_def *def, const void *bytes, si
     if (!tk_open_file(&SAVE_FORMAT, bytes, size, &archive.sections, archive.fault)) {
         archive.status = TK_ERR_FORMAT;
     }
-    pass_section(&archive, "HEAD", pass_head);
+    serialize_section(&archive, "HEAD", serialize_head);
     if (!tk_archive_ok(&archive)) {
-        return report_archive(&archive, call);
+        return report_archive_failure(&archive, call);
     }
     size_t needed = tk_snapshot_size(world) + world->effects_shown * sizeof(tk_effect);
     if (def->scratch && def->scratch_size >= needed) {

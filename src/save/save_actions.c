@@ -6,35 +6,35 @@ _Static_assert(TK_CONCERNS_X == 1 && TK_CONCERNS_Y == 2 && TK_CONCERNS_HEIGHT ==
                    TK_CONCERNS_FACING == 8 && TK_CONCERNS_OPACITY == 16,
                "saves hold these numbers");
 
-static void pass_vec(tk_archive *archive, tk_vec *vec) {
+static void serialize_vec(tk_archive *archive, tk_vec *vec) {
     tk_archive_i32(archive, &vec->x);
     tk_archive_i32(archive, &vec->y);
 }
 
-static void pass_leg(tk_archive *archive, tk_timed_action *timed) {
+static void serialize_timed_action(tk_archive *archive, tk_timed_action *timed) {
     tk_archive_u32(archive, &timed->start);
     timed->length = tk_serialize_up_to(archive, timed->length, TK_MAX_JIFFIES, "length");
     timed->reciprocal = timed->length ? 0xFFFFFFFFU / timed->length : 0;
 }
 
-static void pass_tween(tk_archive *archive, tk_action *action) {
+static void serialize_tween(tk_archive *archive, tk_action *action) {
     tk_tween_action *tween = (tk_tween_action *)action;
     action->concerns =
         (uint8_t)tk_serialize_up_to(archive, action->concerns, TK_CONCERNS_OPACITY, "property");
-    pass_leg(archive, &tween->timed);
-    pass_vec(archive, &tween->from);
-    pass_vec(archive, &tween->to);
+    serialize_timed_action(archive, &tween->timed);
+    serialize_vec(archive, &tween->from);
+    serialize_vec(archive, &tween->to);
     tween->ease = (uint8_t)tk_serialize_up_to(archive, tween->ease, TK_EASE_IN_OUT_BOUNCE, "ease");
     tk_serialize_period(archive, &tween->period, &tween->remainder);
 }
 
-static void pass_path(tk_archive *archive, tk_action *action) {
+static void serialize_path(tk_archive *archive, tk_action *action) {
     tk_path_action *path = (tk_path_action *)action;
-    pass_leg(archive, &path->timed);
-    pass_vec(archive, &path->before);
-    pass_vec(archive, &path->from);
+    serialize_timed_action(archive, &path->timed);
+    serialize_vec(archive, &path->before);
+    serialize_vec(archive, &path->from);
     for (size_t i = 0; i < sizeof path->curve / sizeof *path->curve; i++) {
-        pass_vec(archive, &path->curve[i]);
+        serialize_vec(archive, &path->curve[i]);
     }
     tk_archive_i32(archive, &path->speed);
     tk_archive_u32(archive, &path->remainder);
@@ -43,12 +43,12 @@ static void pass_path(tk_archive *archive, tk_action *action) {
     tk_archive_bool(archive, &path->loop);
     tk_archive_bool(archive, &path->turn);
     for (size_t i = 0; i < path->count; i++) {
-        pass_vec(archive, &path->points[i]);
+        serialize_vec(archive, &path->points[i]);
     }
     (void)tk_archive_check(archive, path->speed > 0 && path->goal < path->count, "path");
 }
 
-static void pass_hit_watch(tk_archive *archive, tk_action *action) {
+static void serialize_hit_watch(tk_archive *archive, tk_action *action) {
     tk_hit_watch *watch = (tk_hit_watch *)action;
     tk_archive_u32(archive, &watch->kinds);
     TK_ARCHIVE_HANDLE(archive, watch->hit.other);
@@ -58,18 +58,18 @@ static void pass_hit_watch(tk_archive *archive, tk_action *action) {
     tk_archive_i32(archive, &watch->hit.damage);
 }
 
-static void pass_asset(tk_archive *archive, uint16_t *asset) {
+static void serialize_asset(tk_archive *archive, uint16_t *asset) {
     *asset = (uint16_t)tk_serialize_up_to(archive, *asset, TK_MAX_ASSETS - 1, "asset");
     if (archive->loading && !tk_count_hold(archive->world, *asset)) {
         tk_archive_refuse(archive, TK_ERR_CAPACITY, "no room to count assets; raise heap_size");
     }
 }
 
-static void pass_entity_hold(tk_archive *archive, tk_action *action) {
-    pass_asset(archive, &((tk_entity_hold *)action)->asset);
+static void serialize_entity_hold(tk_archive *archive, tk_action *action) {
+    serialize_asset(archive, &((tk_entity_hold *)action)->asset);
 }
 
-static void pass_beat_clock(tk_archive *archive, tk_action *action) {
+static void serialize_beat_clock(tk_archive *archive, tk_action *action) {
     tk_beat_clock *clock = (tk_beat_clock *)action;
     tk_serialize_period(archive, &clock->period, &clock->remainder);
     tk_archive_u32(archive, &clock->count);
@@ -84,20 +84,20 @@ static const struct saved_action {
     const tk_action_kind *kind;
     size_t size;
     uint8_t concerns;
-    void (*pass)(tk_archive *archive, tk_action *action);
+    void (*serialize)(tk_archive *archive, tk_action *action);
 } saved_actions[] = {
-    {&tk_tween_kind, sizeof(tk_tween_action), 0, pass_tween},
-    {&tk_path_kind, sizeof(tk_path_action), TK_CONCERNS_X | TK_CONCERNS_Y, pass_path},
+    {&tk_tween_kind, sizeof(tk_tween_action), 0, serialize_tween},
+    {&tk_path_kind, sizeof(tk_path_action), TK_CONCERNS_X | TK_CONCERNS_Y, serialize_path},
     {&tk_lifetime_kind, sizeof(tk_action), 0, NULL},
     {&tk_vanishing_kind, sizeof(tk_action), TK_CONCERNS_ANIMATION, NULL},
     {&tk_animation_watch_kind, sizeof(tk_action), TK_CONCERNS_ANIMATION, NULL},
-    {&tk_hit_watch_kind, sizeof(tk_hit_watch), TK_CONCERNS_HITS, pass_hit_watch},
-    {&tk_entity_hold_kind, sizeof(tk_entity_hold), 0, pass_entity_hold},
-    {&tk_beat_clock_kind, sizeof(tk_beat_clock), 0, pass_beat_clock}};
+    {&tk_hit_watch_kind, sizeof(tk_hit_watch), TK_CONCERNS_HITS, serialize_hit_watch},
+    {&tk_entity_hold_kind, sizeof(tk_entity_hold), 0, serialize_entity_hold},
+    {&tk_beat_clock_kind, sizeof(tk_beat_clock), 0, serialize_beat_clock}};
 #define SAVED_ACTION_COUNT ((uint32_t)(sizeof saved_actions / sizeof *saved_actions))
 
 /* Its kind, and what that kind holds. A load makes it. */
-static tk_action *pass_action_contents(tk_archive *archive, tk_action *action) {
+static tk_action *serialize_action_contents(tk_archive *archive, tk_action *action) {
     uint32_t index = 0;
     while (action && saved_actions[index].kind != action->kind) {
         if (++index == SAVED_ACTION_COUNT) {
@@ -113,7 +113,7 @@ static tk_action *pass_action_contents(tk_archive *archive, tk_action *action) {
         tk_archive_u16(archive, &points);
     }
     if (!action) {
-        action = tk_archive_take(archive, saved->size + points * sizeof(tk_vec));
+        action = tk_archive_alloc(archive, saved->size + points * sizeof(tk_vec));
         if (!action) {
             return NULL;
         }
@@ -123,13 +123,13 @@ static tk_action *pass_action_contents(tk_archive *archive, tk_action *action) {
             ((tk_path_action *)action)->count = points;
         }
     }
-    if (saved->pass) {
-        saved->pass(archive, action);
+    if (saved->serialize) {
+        saved->serialize(archive, action);
     }
     return tk_archive_ok(archive) ? action : NULL;
 }
 
-static tk_action *action_of_tie(tk_resource *resource) {
+static tk_action *action_of_resource(tk_resource *resource) {
     return resource ? TK_CONTAINER(resource, tk_action, resource) : NULL;
 }
 
@@ -138,31 +138,31 @@ tk_resource *tk_serialize_own_action(tk_archive *archive, tk_resource *resource,
                                      tk_task_record *task) {
     if (tk_has_stack(task)) {
         tk_cannot_save(archive, "is in a wait that cannot start again: ",
-                       resource ? action_of_tie(resource)->kind->name : "");
+                       resource ? action_of_resource(resource)->kind->name : "");
         return NULL;
     }
-    tk_action *action = pass_action_contents(archive, action_of_tie(resource));
+    tk_action *action = serialize_action_contents(archive, action_of_resource(resource));
     bool watches =
         action && (action->kind == &tk_hit_watch_kind || action->kind == &tk_animation_watch_kind);
     return tk_archive_check(archive, watches, "wait") ? &action->resource : NULL;
 }
 
-static tk_action *pass_tied_action(tk_archive *archive, const tk_action *action) {
+static tk_action *serialize_task_owned_action(tk_archive *archive, const tk_action *action) {
     const tk_world *world = archive->world;
     const tk_task_record *task = tk_serialize_record(
         archive, TK_POOL_TASKS, action ? tk_resource_owner(world, &action->resource) : NULL);
     tk_action *found =
-        action_of_tie(task ? tk_find_resource(world, task, &tk_own_action_kind) : NULL);
-    bool sound = action ? found == action : found && !found->link.home;
-    return tk_archive_check(archive, sound, "action") ? found : NULL;
+        action_of_resource(task ? tk_find_resource(world, task, &tk_own_action_kind) : NULL);
+    bool valid = action ? found == action : found && !found->link.home;
+    return tk_archive_check(archive, valid, "action") ? found : NULL;
 }
 
 tk_link *tk_serialize_action(tk_archive *archive, tk_link *link, void *owner) {
     tk_entity_record *entity = owner;
     tk_action *action = link ? tk_action_of_link(link) : NULL;
     action = tk_serialize_flag(archive, action && action->resource.link.home)
-                 ? pass_tied_action(archive, action)
-                 : pass_action_contents(archive, action);
+                 ? serialize_task_owned_action(archive, action)
+                 : serialize_action_contents(archive, action);
     if (!action ||
         !tk_archive_check(archive, !entity == (action->kind == &tk_beat_clock_kind), "action")) {
         return NULL;
@@ -178,8 +178,8 @@ tk_link *tk_serialize_action(tk_archive *archive, tk_link *link, void *owner) {
     tk_archive_u32(archive, &action->ticket);
     tk_serialize_schedule(archive, node);
     tk_serialize_waiters(archive, &action->waiters, TK_STATE_LAYER);
-    bool sound = node->group == group && (action->kind->fire || !node->record.link.home);
-    return tk_archive_check(archive, sound, "action") ? &action->link : NULL;
+    bool valid = node->group == group && (action->kind->fire || !node->record.link.home);
+    return tk_archive_check(archive, valid, "action") ? &action->link : NULL;
 }
 
 tk_resource *tk_serialize_owned_entity(tk_archive *archive, tk_resource *resource,
@@ -195,9 +195,9 @@ tk_resource *tk_serialize_task_hold(tk_archive *archive, tk_resource *resource,
                                     tk_task_record *task) {
     (void)task;
     tk_task_hold *hold =
-        resource ? (tk_task_hold *)resource : tk_archive_take(archive, sizeof *hold);
+        resource ? (tk_task_hold *)resource : tk_archive_alloc(archive, sizeof *hold);
     if (hold) {
-        pass_asset(archive, &hold->asset);
+        serialize_asset(archive, &hold->asset);
     }
     return hold ? &hold->resource : NULL;
 }
@@ -206,7 +206,7 @@ tk_resource *tk_serialize_task_hold(tk_archive *archive, tk_resource *resource,
 tk_resource *tk_serialize_wave_member(tk_archive *archive, tk_resource *resource,
                                       tk_task_record *task) {
     tk_wave_member *member =
-        resource ? (tk_wave_member *)resource : tk_archive_take(archive, sizeof *member);
+        resource ? (tk_wave_member *)resource : tk_archive_alloc(archive, sizeof *member);
     if (member) {
         member->task = tk_ref_of(archive->world, task);
         tk_archive_u32(archive, &member->index);

@@ -9,25 +9,25 @@ _Static_assert(TK_IS_FRESH == 1 && TK_WAS_FRESH == 2 && TK_IS_IN_PLAY == 4 && TK
                    TK_DRAW_LAYER_COUNT == 16,
                "saves hold these numbers");
 
-static void pass_mixed(tk_archive *archive, tk_exact *value) {
+static void serialize_exact(tk_archive *archive, tk_exact *value) {
     tk_archive_i32(archive, &value->whole);
     value->part =
         (uint16_t)tk_serialize_up_to(archive, value->part, TK_JIFFIES_PER_SECOND - 1, "fraction");
 }
 
 /* Unless it is `pushed`, its push holds a cache. */
-static void pass_axis(tk_archive *archive, tk_axis *axis, bool pushed) {
-    pass_mixed(archive, &axis->at);
-    pass_mixed(archive, &axis->velocity);
-    pass_mixed(archive, pushed ? &axis->half_accel : &(tk_exact){0, 0});
+static void serialize_axis(tk_archive *archive, tk_axis *axis, bool accelerated) {
+    serialize_exact(archive, &axis->at);
+    serialize_exact(archive, &axis->velocity);
+    serialize_exact(archive, accelerated ? &axis->half_accel : &(tk_exact){0, 0});
 }
 
-static void pass_body(tk_archive *archive, tk_body *body, tk_time now) {
+static void serialize_body(tk_archive *archive, tk_body *body, tk_time now) {
     bool forced = archive->loading || (body->mode & TK_BODY_FORCED);
-    pass_axis(archive, &body->x, forced);
-    pass_axis(archive, &body->y, forced);
-    pass_axis(archive, &body->z, true);
-    body->time = now - tk_serialize_up_to(archive, now - body->time, TK_MOST_LAG, "time");
+    serialize_axis(archive, &body->x, forced);
+    serialize_axis(archive, &body->y, forced);
+    serialize_axis(archive, &body->z, true);
+    body->time = now - tk_serialize_up_to(archive, now - body->time, TK_MAX_LAG, "time");
     tk_archive_u16(archive, &body->drag);
     tk_archive_u8(archive, &body->drag_phase);
     tk_archive_u16(archive, &body->facing);
@@ -40,13 +40,13 @@ static void pass_body(tk_archive *archive, tk_body *body, tk_time now) {
     }
 }
 
-static void pass_locus(tk_archive *archive, tk_position3 *place) {
+static void serialize_position3(tk_archive *archive, tk_position3 *place) {
     tk_archive_i32(archive, &place->x);
     tk_archive_i32(archive, &place->y);
     tk_archive_i32(archive, &place->z);
 }
 
-static void pass_box(tk_archive *archive, tk_box *box) {
+static void serialize_box(tk_archive *archive, tk_box *box) {
     tk_archive_i16(archive, &box->x);
     tk_archive_i16(archive, &box->y);
     tk_archive_i16(archive, &box->width);
@@ -54,7 +54,8 @@ static void pass_box(tk_archive *archive, tk_box *box) {
     (void)tk_archive_check(archive, box->width >= 0 && box->height >= 0, "box");
 }
 
-static void pass_reel(tk_archive *archive, tk_animation_state *animation_state, tk_time now) {
+static void serialize_animation(tk_archive *archive, tk_animation_state *animation_state,
+                                tk_time now) {
     tk_archive_u16(archive, &animation_state->frame);
     animation_state->flags = (uint8_t)tk_serialize_up_to(
         archive, animation_state->flags, 2 * TK_ANIMATION_IS_FLIPPED - 1, "animation");
@@ -82,7 +83,7 @@ static void pass_reel(tk_archive *archive, tk_animation_state *animation_state, 
                            "animation");
 }
 
-static void pass_entity(tk_archive *archive, tk_entity_record *entity) {
+static void serialize_entity(tk_archive *archive, tk_entity_record *entity) {
     tk_archive_set_context(archive, "entity", entity->slot, NULL);
     archive->name = entity->name = tk_serialize_name(archive, entity->name);
     entity->group = tk_serialize_group(archive, entity->group);
@@ -99,12 +100,12 @@ static void pass_entity(tk_archive *archive, tk_entity_record *entity) {
     tk_archive_i16(archive, &entity->damage);
     tk_archive_i16(archive, &entity->power);
     tk_archive_i32(archive, &entity->score);
-    pass_body(archive, &entity->body, now);
-    pass_locus(archive, &entity->settled);
-    pass_locus(archive, &entity->previous);
-    pass_box(archive, &entity->extent);
-    pass_box(archive, &entity->box);
-    pass_reel(archive, &entity->animation_state, now);
+    serialize_body(archive, &entity->body, now);
+    serialize_position3(archive, &entity->settled);
+    serialize_position3(archive, &entity->previous);
+    serialize_box(archive, &entity->extent);
+    serialize_box(archive, &entity->box);
+    serialize_animation(archive, &entity->animation_state, now);
     if (tk_archive_check(archive,
                          !tk_flags_fault(entity->flags) &&
                              !tk_kind_fault(entity->kind, entity->hits) &&
@@ -118,7 +119,7 @@ static void pass_entity(tk_archive *archive, tk_entity_record *entity) {
     (void)tk_serialize_list(archive, &entity->actions, tk_serialize_action, entity);
 }
 
-static void pass_draw_order(tk_archive *archive, tk_entity_state *layer) {
+static void serialize_draw_order(tk_archive *archive, tk_entity_state *layer) {
     tk_world *world = archive->world;
     uint32_t drawn = 0;
     for (uint8_t i = 0; i < TK_DRAW_LAYER_COUNT; i++) {
@@ -145,20 +146,20 @@ void tk_serialize_entities(tk_archive *archive) {
     for (size_t i = 0; i < TK_PLAYER_COUNT; i++) {
         tk_archive_i32(archive, &layer->scores[i]);
     }
-    pass_box(archive, &layer->field);
+    serialize_box(archive, &layer->field);
     const tk_save_name *named =
         tk_serialize_function(archive, TK_NAMES_CONTACT, (tk_any_function *)layer->on_contact);
     if (named) {
         layer->on_contact = named->contact_handler;
     }
-    pass_draw_order(archive, layer);
+    serialize_draw_order(archive, layer);
     (void)tk_serialize_list(archive, &layer->actions, tk_serialize_action, NULL);
     for (tk_ref slot = 0; slot < pool->used && tk_archive_ok(archive); slot++) {
         tk_entity_record *entity = tk_entity_at(world, slot);
         entity->slot = slot;
         world->live.layers[TK_LAYER_ENTITY].hooks = &tk_entity_hooks;
         if (tk_record_live(&entity->record)) {
-            pass_entity(archive, entity);
+            serialize_entity(archive, entity);
         }
     }
     tk_archive_set_context(archive, NULL, 0, NULL);

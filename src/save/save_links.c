@@ -20,7 +20,7 @@ tk_ref tk_serialize_group(tk_archive *archive, tk_ref group) {
     return archive->loading ? archive->world->live.persistent_group : group;
 }
 
-uint32_t tk_serialize_list(tk_archive *archive, tk_list *list, tk_member_serializer *pass,
+uint32_t tk_serialize_list(tk_archive *archive, tk_list *list, tk_member_serializer *serialize,
                            void *owner) {
     tk_world *world = archive->world;
     uint32_t count = 0;
@@ -30,7 +30,7 @@ uint32_t tk_serialize_list(tk_archive *archive, tk_list *list, tk_member_seriali
     count = tk_serialize_count(archive, count);
     tk_link *link = tk_list_first(world, *list);
     for (uint32_t i = 0; i < count && tk_archive_ok(archive); i++) {
-        tk_link *member = pass(archive, link, owner);
+        tk_link *member = serialize(archive, link, owner);
         if (link) {
             link = tk_list_next(world, link);
         } else if (member && tk_archive_check(archive, !member->home, "list")) {
@@ -40,13 +40,13 @@ uint32_t tk_serialize_list(tk_archive *archive, tk_list *list, tk_member_seriali
     return count;
 }
 
-typedef struct record_ring {
+typedef struct record_list {
     tk_pool_id pool;
     size_t link_at;
-} record_ring;
+} record_list;
 
-static tk_link *pass_pooled_member(tk_archive *archive, tk_link *link, void *owner) {
-    const record_ring *list = owner;
+static tk_link *serialize_pooled_member(tk_archive *archive, tk_link *link, void *owner) {
+    const record_list *list = owner;
     char *record =
         tk_serialize_record(archive, list->pool, link ? (char *)link - list->link_at : NULL);
     return record ? (tk_link *)(void *)(record + list->link_at) : NULL;
@@ -54,7 +54,7 @@ static tk_link *pass_pooled_member(tk_archive *archive, tk_link *link, void *own
 
 uint32_t tk_serialize_record_list(tk_archive *archive, tk_list *list, tk_pool_id pool,
                                   size_t link_at) {
-    return tk_serialize_list(archive, list, pass_pooled_member, &(record_ring){pool, link_at});
+    return tk_serialize_list(archive, list, serialize_pooled_member, &(record_list){pool, link_at});
 }
 
 void tk_serialize_waiters(tk_archive *archive, tk_list *waiters, tk_task_state state) {

@@ -13,7 +13,7 @@ _Static_assert(TK_INFO_PENDING >> 25 == 1 && TK_INFO_WOKEN >> 25 == 2 &&
 #define FRAME_FLAGS_SHIFT 25
 #define FRAME_FLAGS (TK_INFO_PENDING | TK_INFO_WOKEN | TK_INFO_START_FAILED)
 
-typedef enum saved_ref { REF_NONE, REF_LITERAL, REF_OBJECT, REF_SHARED, REF_AGAIN } saved_ref;
+typedef enum saved_ref { REF_NONE, REF_LITERAL, REF_OBJECT, REF_SHARED, REF_REPEATED } saved_ref;
 
 /* During a save, a shared object that has been written has this and its number as its type. */
 #define WRITTEN_MARK 0x80000000U
@@ -44,16 +44,16 @@ static uint32_t type_in_row(const tk_script *script, const uint8_t *type, uint32
                          : type + TK_TYPE_ELEMENT);
 }
 
-static void pass_words(tk_archive *archive, uint32_t *words, size_t count) {
+static void tk_serialize_words(tk_archive *archive, uint32_t *words, size_t count) {
     for (size_t i = 0; i < count; i++) {
         words[i] = tk_unfold_sign(tk_serialize(archive, tk_fold_sign(words[i])));
     }
 }
 
-static tk_object *pass_string(tk_archive *archive, tk_object *string) {
+static tk_object *serialize_string(tk_archive *archive, tk_object *string) {
     uint32_t length = tk_serialize_count(archive, string ? string->length : 0);
     if (!string && tk_archive_check(archive, length > 0, "string") &&
-        (string = tk_archive_take(archive, sizeof *string + length + 1)) != NULL) {
+        (string = tk_archive_alloc(archive, sizeof *string + length + 1)) != NULL) {
         *string = (tk_object){1, length, 0};
     }
     if (string) {
@@ -76,8 +76,8 @@ static tk_object *make_row(tk_archive *archive, const tk_script *script, uint32_
         return NULL;
     }
     tk_object *object =
-        tk_archive_take(archive, is_record ? sizeof(tk_object) + size : sizeof(tk_array));
-    void *items = !is_record && length ? tk_archive_take(archive, size) : NULL;
+        tk_archive_alloc(archive, is_record ? sizeof(tk_object) + size : sizeof(tk_array));
+    void *items = !is_record && length ? tk_archive_alloc(archive, size) : NULL;
     if (!object || !tk_archive_ok(archive)) {
         return NULL;
     }
@@ -88,12 +88,12 @@ static tk_object *make_row(tk_archive *archive, const tk_script *script, uint32_
     return object;
 }
 
-static void pass_ref(tk_archive *archive, const tk_script *script, uint32_t *ref, uint32_t type,
-                     bool contained);
+static void tk_serialize_script_ref(tk_archive *archive, const tk_script *script, uint32_t *ref,
+                                    uint32_t type, bool contained);
 
 /* It recurses no deeper than types nest. */
-static tk_object *pass_row(tk_archive *archive, const tk_script *script, tk_object *object,
-                           uint32_t type_index) {
+static tk_object *serialize_row(tk_archive *archive, const tk_script *script, tk_object *object,
+                                uint32_t type_index) {
     const uint8_t *type = tk_type_at(&script->bytecode, type_index);
     uint32_t length = tk_serialize_count(archive, object ? object->length : 0);
     object = object ? object : make_row(archive, script, type_index, length);
@@ -103,9 +103,9 @@ static tk_object *pass_row(tk_archive *archive, const tk_script *script, tk_obje
     saved_row row = row_to_save(script, object, type);
     for (uint32_t i = 0; i < row.refs && tk_archive_ok(archive); i++) {
         uint32_t inner = type_in_row(script, type, i);
-        pass_ref(archive, script, &row.words[i], inner, inner != 0);
+        tk_serialize_script_ref(archive, script, &row.words[i], inner, inner != 0);
     }
-    pass_words(archive, row.words + row.refs, row.count - row.refs);
+    tk_serialize_words(archive, row.words + row.refs, row.count - row.refs);
     return object;
 }
 
@@ -117,7 +117,8 @@ static void share_object(tk_archive *archive, tk_object *object, bool contained)
         return;
     }
     if ((count & (count - 1)) == 0) {
-        uint32_t *grown = tk_archive_take(archive, (count ? 2 * (size_t)count : 1) * sizeof *grown);
+        uint32_t *grown =
+            tk_archive_alloc(archive, (count ? 2 * (size_t)count : 1) * sizeof *grown);
         if (!grown) {
             return;
         }
@@ -131,8 +132,8 @@ static void share_object(tk_archive *archive, tk_object *object, bool contained)
         tk_ref_of(world, object) | (contained ? CONTAINED_MARK : 0);
 }
 
-static uint32_t pass_ref_again(tk_archive *archive, const tk_script *script, uint32_t ref,
-                               uint32_t type, bool contained) {
+static uint32_t serialize_repeated_ref(tk_archive *archive, const tk_script *script, uint32_t ref,
+                                       uint32_t type, bool contained) {
     tk_world *world = archive->world;
     uint32_t number =
         tk_serialize(archive, ref ? tk_object_at(world, ref)->type & ~WRITTEN_MARK : 0);
@@ -153,14 +154,14 @@ static uint32_t pass_ref_again(tk_archive *archive, const tk_script *script, uin
 }
 
 /* An array or record that is `contained` in another is never none, and is in no third. */
-static void pass_ref(tk_archive *archive, const tk_script *script, uint32_t *ref, uint32_t type,
-                     bool contained) {
+static void tk_serialize_script_ref(tk_archive *archive, const tk_script *script, uint32_t *ref,
+                                    uint32_t type, bool contained) {
     tk_object *object = tk_is_counted(*ref) ? tk_object_at(archive->world, *ref) : NULL;
     uint32_t form = !object                       ? *ref ? REF_LITERAL : REF_NONE
-                    : object->type & WRITTEN_MARK ? REF_AGAIN
+                    : object->type & WRITTEN_MARK ? REF_REPEATED
                     : object->ref_count > 1       ? REF_SHARED
                                                   : REF_OBJECT;
-    form = tk_serialize_up_to(archive, form, REF_AGAIN, "reference");
+    form = tk_serialize_up_to(archive, form, REF_REPEATED, "reference");
     if (form == REF_NONE) {
         (void)tk_archive_check(archive, !contained, "reference");
     } else if (form == REF_LITERAL) {
@@ -170,10 +171,11 @@ static void pass_ref(tk_archive *archive, const tk_script *script, uint32_t *ref
                              "string")) {
             *ref = offset << 1 | 1;
         }
-    } else if (form == REF_AGAIN) {
-        *ref = pass_ref_again(archive, script, *ref, type, contained);
+    } else if (form == REF_REPEATED) {
+        *ref = serialize_repeated_ref(archive, script, *ref, type, contained);
     } else {
-        object = type ? pass_row(archive, script, object, type) : pass_string(archive, object);
+        object =
+            type ? serialize_row(archive, script, object, type) : serialize_string(archive, object);
         if (!object) {
             return;
         }
@@ -191,12 +193,13 @@ static tk_byte_list ref_types_of_frame(const tk_script *script, const uint32_t *
     return tk_data_at(&script->bytecode, routine + TK_ROUTINE_REF_TYPES);
 }
 
-static void pass_registers(tk_archive *archive, const tk_script *script, uint32_t *frame) {
+static void serialize_registers(tk_archive *archive, const tk_script *script, uint32_t *frame) {
     tk_byte_list types = ref_types_of_frame(script, frame);
-    pass_words(archive, frame,
-               tk_routine_at(&script->bytecode, tk_frame_routine(frame))[TK_ROUTINE_WORDS]);
+    tk_serialize_words(archive, frame,
+                       tk_routine_at(&script->bytecode, tk_frame_routine(frame))[TK_ROUTINE_WORDS]);
     for (uint32_t i = 0; i < tk_frame_refs(frame); i++) {
-        pass_ref(archive, script, tk_frame_ref(frame, i), tk_byte_list_word(types, i), false);
+        tk_serialize_script_ref(archive, script, tk_frame_ref(frame, i),
+                                tk_byte_list_word(types, i), false);
     }
 }
 
@@ -238,15 +241,16 @@ void tk_serialize_scripts(tk_archive *archive) {
             script->last_result = 0;
             tk_fill(script->global_refs, 0, types.size / 2 * sizeof(uint32_t));
         }
-        pass_words(archive, script->global_words, tk_global_words(&script->bytecode));
+        tk_serialize_words(archive, script->global_words, tk_global_words(&script->bytecode));
         for (uint32_t i = 0; i < types.size / 2; i++) {
-            pass_ref(archive, script, &script->global_refs[i], tk_byte_list_word(types, i), false);
+            tk_serialize_script_ref(archive, script, &script->global_refs[i],
+                                    tk_byte_list_word(types, i), false);
         }
     }
 }
 
 /* Null after giving up. */
-static tk_script *pass_script_of(tk_archive *archive, const uint32_t *frame) {
+static tk_script *serialize_script_of(tk_archive *archive, const uint32_t *frame) {
     const tk_world *world = archive->world;
     uint32_t index = tk_serialize(archive, frame ? tk_script_of(world, frame)->index : 0);
     return tk_archive_check(archive, index < loaded_script_count(world), "script")
@@ -256,17 +260,17 @@ static tk_script *pass_script_of(tk_archive *archive, const uint32_t *frame) {
 
 /* In a load the frame is null, and this makes one after `prefix` bytes of a block, which it gives.
  */
-static uint32_t *pass_frame(tk_archive *archive, const tk_script *script, uint32_t *frame,
-                            size_t prefix, uint32_t flags, void **block) {
+static uint32_t *serialize_frame(tk_archive *archive, const tk_script *script, uint32_t *frame,
+                                 size_t prefix, uint32_t flags, void **block) {
     uint32_t routine = tk_serialize_up_to(archive, frame ? tk_frame_routine(frame) : 0,
                                           tk_routine_count(&script->bytecode) - 1, "routine");
     if (!frame) {
         size_t words = tk_frame_words(tk_routine_at(&script->bytecode, routine));
-        *block = tk_archive_take(archive, prefix + words * sizeof(uint32_t));
+        *block = tk_archive_alloc(archive, prefix + words * sizeof(uint32_t));
         frame = *block ? tk_frame_init(script, (char *)*block + prefix, routine, flags) : NULL;
     }
     if (frame) {
-        pass_registers(archive, script, frame);
+        serialize_registers(archive, script, frame);
     }
     return tk_archive_ok(archive) ? frame : NULL;
 }
@@ -291,8 +295,8 @@ static bool follows_call(const tk_script *script, const uint32_t *frame, const u
            tk_read16(tk_code_of_script(script) + call + 1) == routine;
 }
 
-static void pass_position(tk_archive *archive, const tk_script *script, uint32_t *frame,
-                          const uint32_t *callee) {
+static void serialize_position(tk_archive *archive, const tk_script *script, uint32_t *frame,
+                               const uint32_t *callee) {
     tk_archive_u32(archive, &frame[TK_FRAME_POSITION]);
     if (!callee) {
         frame[TK_FRAME_INFO] |=
@@ -329,7 +333,7 @@ static void set_frame_depths(const tk_script *script, uint32_t *top) {
 tk_self *tk_serialize_script_task(tk_archive *archive, tk_self *self) {
     tk_world *world = archive->world;
     uint32_t *top = self ? tk_top_frame(world, tk_stackless_state(self)) : NULL;
-    const tk_script *script = pass_script_of(archive, top);
+    const tk_script *script = serialize_script_of(archive, top);
     uint32_t *callee = NULL;
     void *block = self;
     for (bool root = false; !root;) {
@@ -337,12 +341,13 @@ tk_self *tk_serialize_script_task(tk_archive *archive, tk_self *self) {
         root = tk_serialize_flag(archive, frame && !tk_frame_caller(frame));
         size_t prefix =
             root ? TK_STACKLESS_STATE_OFFSET + sizeof(tk_script_state) : sizeof(tk_frame_prefix);
-        frame = script ? pass_frame(archive, script, frame, prefix, root ? TK_INFO_ROOT : 0, &block)
+        frame = script ? serialize_frame(archive, script, frame, prefix, root ? TK_INFO_ROOT : 0,
+                                         &block)
                        : NULL;
         if (!frame) {
             return NULL;
         }
-        pass_position(archive, script, frame, callee);
+        serialize_position(archive, script, frame, callee);
         if (callee) {
             tk_prefix_of(callee)->distance = (uint32_t)(callee - frame);
         } else {
@@ -385,22 +390,23 @@ tk_resource *tk_serialize_script_defer(tk_archive *archive, tk_resource *resourc
     const tk_script *script = tk_script_of(world, tk_top_frame(world, state));
     void *block = resource;
     uint32_t *frame = resource ? tk_at(world, (tk_ref)((tk_script_defer *)resource)->frame) : NULL;
-    frame = pass_frame(archive, script, frame, sizeof(tk_script_defer), TK_INFO_ROOT, &block);
+    frame = serialize_frame(archive, script, frame, sizeof(tk_script_defer), TK_INFO_ROOT, &block);
     if (!frame) {
         return NULL;
     }
-    tk_script_defer *owed = block;
-    owed->frame = tk_ref_of(world, frame);
-    owed->owner = tk_ref_of(world, state);
-    tk_archive_u32(archive, &owed->depth);
-    tk_archive_bool(archive, &owed->ends_block);
+    tk_script_defer *deferred = block;
+    deferred->frame = tk_ref_of(world, frame);
+    deferred->owner = tk_ref_of(world, state);
+    tk_archive_u32(archive, &deferred->depth);
+    tk_archive_bool(archive, &deferred->ends_block);
     uint8_t flags = tk_routine_at(&script->bytecode, tk_frame_routine(frame))[TK_ROUTINE_FLAGS];
-    return tk_archive_check(archive, !(flags & TK_ROUTINE_WAITS), "deferred call") ? &owed->resource
-                                                                                   : NULL;
+    return tk_archive_check(archive, !(flags & TK_ROUTINE_WAITS), "deferred call")
+               ? &deferred->resource
+               : NULL;
 }
 
 /* A shared object with no mark has been done, or was never reached. */
-static void unmark_ref(const tk_script *script, uint32_t ref, uint32_t type_index) {
+static void tk_unmark_script_ref(const tk_script *script, uint32_t ref, uint32_t type_index) {
     tk_object *object = tk_is_counted(ref) ? tk_object_at(script->world, ref) : NULL;
     if (!object || (object->ref_count > 1 && !(object->type & WRITTEN_MARK))) {
         return;
@@ -409,7 +415,7 @@ static void unmark_ref(const tk_script *script, uint32_t ref, uint32_t type_inde
     const uint8_t *type = tk_type_at(&script->bytecode, type_index);
     saved_row row = type_index ? row_to_save(script, object, type) : (saved_row){0};
     for (uint32_t i = 0; i < row.refs; i++) {
-        unmark_ref(script, row.words[i], type_in_row(script, type, i));
+        tk_unmark_script_ref(script, row.words[i], type_in_row(script, type, i));
     }
 }
 
@@ -418,7 +424,7 @@ static void unmark_frames(const tk_world *world, uint32_t *frame) {
         const tk_script *script = tk_script_of(world, frame);
         tk_byte_list types = ref_types_of_frame(script, frame);
         for (uint32_t i = 0; i < tk_frame_refs(frame); i++) {
-            unmark_ref(script, *tk_frame_ref(frame, i), tk_byte_list_word(types, i));
+            tk_unmark_script_ref(script, *tk_frame_ref(frame, i), tk_byte_list_word(types, i));
         }
     }
 }
@@ -428,7 +434,7 @@ static void unmark_written_objects(tk_world *world) {
         const tk_script *script = script_at(world, index);
         tk_byte_list types = tk_global_ref_types(&script->bytecode);
         for (uint32_t i = 0; i < types.size / 2; i++) {
-            unmark_ref(script, script->global_refs[i], tk_byte_list_word(types, i));
+            tk_unmark_script_ref(script, script->global_refs[i], tk_byte_list_word(types, i));
         }
     }
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
@@ -437,9 +443,9 @@ static void unmark_written_objects(tk_world *world) {
         }
         unmark_frames(world, tk_top_frame(world, tk_stackless_state(task->self)));
         TK_EACH_LINK (link, world, task->resources) {
-            const tk_script_defer *owed = TK_CONTAINER(link, tk_script_defer, resource.link);
+            const tk_script_defer *deferred = TK_CONTAINER(link, tk_script_defer, resource.link);
             if (TK_CONTAINER(link, tk_resource, link)->kind == &tk_script_defer_kind) {
-                unmark_frames(world, tk_at(world, (tk_ref)owed->frame));
+                unmark_frames(world, tk_at(world, (tk_ref)deferred->frame));
             }
         }
     }

@@ -8,14 +8,14 @@ _Static_assert(TK_CUE_WALK == 0 && TK_CUE_LINE == 1 && TK_CUE_CHOICE == 2,
                "saves hold these numbers");
 
 /* Rounding can put a point just outside the outermost box. */
-#define MOST_FINE ((TK_MAX_SPOT + 1) * TK_FINE_PIXEL)
+#define MAX_FINE_COORDINATE ((TK_MAX_SPOT + 1) * TK_FINE_PIXEL)
 
-static void pass_fine(tk_archive *archive, tk_fine *point) {
+static void serialize_point(tk_archive *archive, tk_fine *point) {
     tk_archive_i32(archive, &point->x);
     tk_archive_i32(archive, &point->y);
     (void)tk_archive_check(archive,
-                           point->x > -MOST_FINE && point->x < MOST_FINE && point->y > -MOST_FINE &&
-                               point->y < MOST_FINE,
+                           point->x > -MAX_FINE_COORDINATE && point->x < MAX_FINE_COORDINATE &&
+                               point->y > -MAX_FINE_COORDINATE && point->y < MAX_FINE_COORDINATE,
                            "point");
 }
 
@@ -26,7 +26,7 @@ static bool is_upright_rectangle(const tk_spot *corners, size_t count) {
 }
 
 /* A load lays it as a game would, and so with every check. */
-static void pass_walkbox(tk_archive *archive, const tk_walkbox *box) {
+static void serialize_walkbox(tk_archive *archive, const tk_walkbox *box) {
     tk_spot corners[TK_MAX_WALKBOX_CORNERS] = {{0}};
     int32_t number = (int32_t)tk_serialize(archive, box ? (uint32_t)box->number : 0);
     size_t count =
@@ -46,37 +46,37 @@ static void pass_walkbox(tk_archive *archive, const tk_walkbox *box) {
     }
 }
 
-static tk_link *pass_floor_member(tk_archive *archive, tk_link *link, void *unused) {
+static tk_link *serialize_floor_member(tk_archive *archive, tk_link *link, void *unused) {
     (void)unused;
-    pass_walkbox(archive, link ? tk_box_of_link(link) : NULL);
+    serialize_walkbox(archive, link ? tk_box_of_link(link) : NULL);
     return NULL; /* it has put itself in its place */
 }
 
-static void pass_floors(tk_archive *archive, tk_stage *stage) {
+static void serialize_floors(tk_archive *archive, tk_stage *stage) {
     tk_live *live = &archive->world->live;
     uint8_t depth = live->scene_depth;
     for (uint8_t i = 0; i < depth; i++) {
         live->scene_depth = (uint8_t)(i + 1); /* boxes are laid in the top scene */
-        (void)tk_serialize_list(archive, &stage->floors[i], pass_floor_member, NULL);
+        (void)tk_serialize_list(archive, &stage->floors[i], serialize_floor_member, NULL);
     }
 }
 
 /* A load gives a new block, with the text after `prefix` bytes. */
-static void *pass_text_block(tk_archive *archive, void *block, size_t prefix) {
+static void *serialize_text_block(tk_archive *archive, void *block, size_t prefix) {
     const char *text = tk_serialize_text(archive, block ? (char *)block + prefix : NULL);
-    if (!block && (block = tk_archive_take(archive, prefix + tk_size_of_text(text))) != NULL) {
+    if (!block && (block = tk_archive_alloc(archive, prefix + tk_size_of_text(text))) != NULL) {
         tk_copy((char *)block + prefix, text, tk_size_of_text(text));
     }
     return block;
 }
 
-static void pass_actor(tk_archive *archive, tk_actor_record *actor) {
+static void serialize_actor(tk_archive *archive, tk_actor_record *actor) {
     tk_world *world = archive->world;
-    char *name = pass_text_block(archive, actor->name ? tk_at(world, actor->name) : NULL, 0);
+    char *name = serialize_text_block(archive, actor->name ? tk_at(world, actor->name) : NULL, 0);
     actor->name = name ? tk_ref_of(world, name) : 0;
     archive->name = name;
     actor->group = tk_serialize_group(archive, actor->group);
-    pass_fine(archive, &actor->point);
+    serialize_point(archive, &actor->point);
     tk_archive_i32(archive, &actor->speed);
     tk_archive_i32(archive, &actor->costume);
     actor->facing = (uint8_t)tk_serialize_up_to(archive, actor->facing, TK_FACING_RIGHT, "facing");
@@ -84,13 +84,13 @@ static void pass_actor(tk_archive *archive, tk_actor_record *actor) {
     (void)tk_archive_check(archive, actor->speed > 0, "speed");
 }
 
-static void pass_actors(tk_archive *archive, tk_stage *stage) {
+static void serialize_actors(tk_archive *archive, tk_stage *stage) {
     tk_world *world = archive->world;
     uint32_t slots = tk_serialize_count(archive, stage->actor_slots);
     if (archive->loading && slots) {
         bool may_fit = slots < TK_MAX_REF / 2 / sizeof(tk_actor_record);
         void *table =
-            tk_archive_take(archive, may_fit ? slots * sizeof(tk_actor_record) : SIZE_MAX);
+            tk_archive_alloc(archive, may_fit ? slots * sizeof(tk_actor_record) : SIZE_MAX);
         stage->actors = table ? tk_ref_of(world, table) : 0;
         stage->actor_slots = table ? (tk_ref)slots : 0;
     }
@@ -99,19 +99,19 @@ static void pass_actors(tk_archive *archive, tk_stage *stage) {
         tk_archive_set_context(archive, "actor", slot, NULL);
         tk_archive_u32(archive, &actor->generation);
         if (actor->generation & 1) {
-            pass_actor(archive, actor);
+            serialize_actor(archive, actor);
         }
     }
 }
 
-static tk_cue *pass_walk(tk_archive *archive, tk_walk_record *walk) {
+static tk_cue *serialize_walk(tk_archive *archive, tk_walk_record *walk) {
     tk_world *world = archive->world;
     tk_route *route = walk ? tk_at(world, walk->route) : NULL;
     uint16_t count = route ? route->count : 0;
     tk_archive_u16(archive, &count);
     if (!walk && tk_archive_check(archive, count >= 2, "route")) {
-        walk = tk_archive_take(archive, sizeof *walk);
-        route = tk_archive_take(archive, sizeof *route + count * sizeof(tk_waypoint));
+        walk = tk_archive_alloc(archive, sizeof *walk);
+        route = tk_archive_alloc(archive, sizeof *route + count * sizeof(tk_waypoint));
     }
     if (!walk || !route) {
         return NULL;
@@ -120,7 +120,7 @@ static tk_cue *pass_walk(tk_archive *archive, tk_walk_record *walk) {
     route->count = count;
     uint32_t distance = 0;
     for (size_t i = 0; i < count; i++) {
-        pass_fine(archive, &route->points[i].point);
+        serialize_point(archive, &route->points[i].point);
         distance += tk_serialize_up_to(archive, route->points[i].distance - distance,
                                        i ? UINT32_MAX - distance : 0, "route");
         route->points[i].distance = distance;
@@ -131,7 +131,7 @@ static tk_cue *pass_walk(tk_archive *archive, tk_walk_record *walk) {
     return &walk->cue;
 }
 
-static tk_cue *pass_choice(tk_archive *archive, tk_choice_record *choice) {
+static tk_cue *serialize_choice(tk_archive *archive, tk_choice_record *choice) {
     const char *options[TK_MAX_OPTIONS];
     uint32_t count =
         tk_serialize_up_to(archive, choice ? choice->count : 0, TK_MAX_OPTIONS, "choice");
@@ -141,7 +141,7 @@ static tk_cue *pass_choice(tk_archive *archive, tk_choice_record *choice) {
         size += tk_size_of_text(options[i]);
     }
     if (!choice && tk_archive_check(archive, size > count, "choice") &&
-        (choice = tk_archive_take(archive, sizeof *choice + size)) != NULL) {
+        (choice = tk_archive_alloc(archive, sizeof *choice + size)) != NULL) {
         choice->count = (uint8_t)count;
         size = 0;
         for (uint32_t i = 0; i < count; size += tk_size_of_text(options[i++])) {
@@ -152,7 +152,7 @@ static tk_cue *pass_choice(tk_archive *archive, tk_choice_record *choice) {
 }
 
 /* Gives the actor's group, or zero after giving up. */
-static tk_ref pass_cue_actor(tk_archive *archive, tk_cue *cue) {
+static tk_ref serialize_cue_actor(tk_archive *archive, tk_cue *cue) {
     tk_world *world = archive->world;
     uint32_t slot = tk_serialize(archive, cue->actor);
     if (!tk_archive_check(archive, slot < tk_stage_of(world)->actor_slots, "actor")) {
@@ -169,17 +169,17 @@ static tk_ref pass_cue_actor(tk_archive *archive, tk_cue *cue) {
     return actor->group;
 }
 
-static tk_cue *pass_running_cue(tk_archive *archive, tk_cue *cue, uint32_t kind) {
-    cue = kind == TK_CUE_WALK   ? pass_walk(archive, (tk_walk_record *)cue)
-          : kind == TK_CUE_LINE ? pass_text_block(archive, cue, offsetof(tk_line_record, text))
-                                : pass_choice(archive, (tk_choice_record *)cue);
+static tk_cue *serialize_running_cue(tk_archive *archive, tk_cue *cue, uint32_t kind) {
+    cue = kind == TK_CUE_WALK   ? serialize_walk(archive, (tk_walk_record *)cue)
+          : kind == TK_CUE_LINE ? serialize_text_block(archive, cue, offsetof(tk_line_record, text))
+                                : serialize_choice(archive, (tk_choice_record *)cue);
     if (!cue) {
         return NULL;
     }
     tk_node *node = &cue->alarm.node;
     cue->kind = (uint8_t)kind;
     tk_ref group = kind == TK_CUE_CHOICE ? tk_serialize_group(archive, node->group)
-                                         : pass_cue_actor(archive, cue);
+                                         : serialize_cue_actor(archive, cue);
     if (!tk_archive_ok(archive)) {
         return NULL;
     }
@@ -192,15 +192,15 @@ static tk_cue *pass_running_cue(tk_archive *archive, tk_cue *cue, uint32_t kind)
     return cue;
 }
 
-static tk_link *pass_ticketed_cue(tk_archive *archive, tk_link *link, void *open_choices) {
+static tk_link *serialize_ticketed_cue(tk_archive *archive, tk_link *link, void *open_choices) {
     tk_cue *cue = link ? TK_CONTAINER(link, tk_cue, resource.link) : NULL;
     uint32_t ticket = tk_serialize(archive, cue ? cue->ticket : 0);
     tk_archive_set_context(archive, "ticket", ticket, NULL);
     uint32_t kind = tk_serialize_up_to(archive, cue ? cue->kind : 0, TK_CUE_CHOICE, "kind");
     if (!tk_serialize_flag(archive, cue && cue->over)) {
-        cue = pass_running_cue(archive, cue, kind);
+        cue = serialize_running_cue(archive, cue, kind);
         *(uint32_t *)open_choices += kind == TK_CUE_CHOICE;
-    } else if (cue || (cue = tk_archive_take(archive, sizeof *cue)) != NULL) {
+    } else if (cue || (cue = tk_archive_alloc(archive, sizeof *cue)) != NULL) {
         cue->kind = (uint8_t)kind;
         cue->over = true;
         tk_archive_bool(archive, &cue->aborted);
@@ -214,7 +214,7 @@ static tk_link *pass_ticketed_cue(tk_archive *archive, tk_link *link, void *open
 }
 
 /* A choice with no ticket is a C task's, which has refused the save. */
-static tk_link *pass_open_choice(tk_archive *archive, tk_link *link, void *unused) {
+static tk_link *serialize_open_choice(tk_archive *archive, tk_link *link, void *unused) {
     (void)unused;
     uint32_t ticket =
         tk_serialize(archive, link ? TK_CONTAINER(link, tk_choice_record, link)->cue.ticket : 0);
@@ -223,37 +223,37 @@ static tk_link *pass_open_choice(tk_archive *archive, tk_link *link, void *unuse
     return tk_archive_check(archive, open, "choice") ? &((tk_choice_record *)cue)->link : NULL;
 }
 
-static void pass_loose_cue(tk_archive *archive, tk_ref ref, tk_cue_kind kind) {
+static void serialize_unticketed_cue(tk_archive *archive, tk_ref ref, tk_cue_kind kind) {
     tk_cue *cue = ref && !archive->loading ? tk_at(archive->world, ref) : NULL;
     if (tk_serialize_flag(archive, cue && !cue->ticket)) {
-        (void)pass_running_cue(archive, cue, kind);
+        (void)serialize_running_cue(archive, cue, kind);
     }
 }
 
-static void pass_cues(tk_archive *archive, tk_stage *stage) {
+static void serialize_cues(tk_archive *archive, tk_stage *stage) {
     uint32_t open_choices = 0;
     tk_archive_u32(archive, &stage->last_ticket);
-    (void)tk_serialize_list(archive, &stage->ticketed, pass_ticketed_cue, &open_choices);
+    (void)tk_serialize_list(archive, &stage->ticketed, serialize_ticketed_cue, &open_choices);
     tk_archive_set_context(archive, NULL, 0, NULL);
-    uint32_t listed = tk_serialize_list(archive, &stage->choices, pass_open_choice, NULL);
+    uint32_t listed = tk_serialize_list(archive, &stage->choices, serialize_open_choice, NULL);
     (void)tk_archive_check(archive, listed == open_choices, "choice");
     for (uint32_t slot = 0; slot < stage->actor_slots && tk_archive_ok(archive); slot++) {
         const tk_actor_record *actor = tk_actor_in_slot(archive->world, slot);
         if (actor->generation & 1) {
             tk_archive_set_context(archive, "actor", slot, NULL);
-            pass_loose_cue(archive, actor->walk, TK_CUE_WALK);
-            pass_loose_cue(archive, actor->line, TK_CUE_LINE);
+            serialize_unticketed_cue(archive, actor->walk, TK_CUE_WALK);
+            serialize_unticketed_cue(archive, actor->line, TK_CUE_LINE);
         }
     }
 }
 
-static void pass_pace(tk_archive *archive, tk_duration *pace) {
+static void serialize_speech_duration(tk_archive *archive, tk_duration *pace) {
     tk_archive_u32(archive, &pace->num);
     tk_archive_u32(archive, &pace->den);
     (void)tk_archive_check(archive, !tk_duration_fault(*pace), "pace of speech");
 }
 
-static void pass_player(tk_archive *archive, tk_stage *stage) {
+static void serialize_stage_input(tk_archive *archive, tk_stage *stage) {
     tk_world *world = archive->world;
     tk_archive_bool(archive, &world->live.muted);
     tk_archive_bool(archive, &stage->skip_all);
@@ -277,12 +277,12 @@ void tk_serialize_stage(tk_archive *archive) {
         return;
     }
     tk_archive_bool(archive, &stage->pace_set);
-    pass_pace(archive, &stage->line_base);
-    pass_pace(archive, &stage->line_per_character);
-    pass_player(archive, stage);
-    pass_floors(archive, stage);
-    pass_actors(archive, stage);
-    pass_cues(archive, stage);
+    serialize_speech_duration(archive, &stage->line_base);
+    serialize_speech_duration(archive, &stage->line_per_character);
+    serialize_stage_input(archive, stage);
+    serialize_floors(archive, stage);
+    serialize_actors(archive, stage);
+    serialize_cues(archive, stage);
 }
 
 tk_resource *tk_serialize_cutscene(tk_archive *archive, tk_resource *resource,
@@ -290,7 +290,7 @@ tk_resource *tk_serialize_cutscene(tk_archive *archive, tk_resource *resource,
     (void)task;
     tk_stage *stage = tk_require_stage(archive->world, "the save");
     tk_cutscene_record *cutscene =
-        resource ? (tk_cutscene_record *)resource : tk_archive_take(archive, sizeof *cutscene);
+        resource ? (tk_cutscene_record *)resource : tk_archive_alloc(archive, sizeof *cutscene);
     if (!stage || !cutscene) {
         return NULL;
     }

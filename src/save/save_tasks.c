@@ -13,7 +13,7 @@ _Static_assert(TK_STATE_POLL == 3 && TK_STATE_LAYER == 7 && TK_STATE_ENDED == 12
                    TK_DISMISSAL_ACCEPTED == 3 && TK_REFUSED == 6 && TK_CAUSE_LEFT_FIELD == 6,
                "saves hold these numbers");
 
-static void about_task(tk_archive *archive, const tk_task_record *task) {
+static void set_task_context(tk_archive *archive, const tk_task_record *task) {
     const tk_world *world = archive->world;
     tk_archive_set_context(archive, "task", tk_task_handle(world, task).slot,
                            task->self && tk_is_alive(task) ? tk_name_of(world, task) : NULL);
@@ -57,7 +57,7 @@ static tk_self *make_restarted_task(tk_archive *archive, tk_task_record *task,
     return &fiber->self;
 }
 
-static tk_self *pass_c_task(tk_archive *archive, tk_task_record *task) {
+static tk_self *serialize_c_task(tk_archive *archive, tk_task_record *task) {
     tk_fiber *fiber = tk_fiber_of(task);
     const tk_save_name *named =
         tk_serialize_function(archive, TK_NAMES_TASK, fiber ? (tk_any_function *)fiber->fn : NULL);
@@ -81,24 +81,24 @@ static tk_self *pass_c_task(tk_archive *archive, tk_task_record *task) {
 }
 
 /* What a wait gave lies in a union, whose members overlap differently from CPU to CPU. */
-static void pass_wait_result(tk_archive *archive, tk_task_record *task) {
+static void serialize_wait_result(tk_archive *archive, tk_task_record *task) {
     tk_self *self = task->self;
-    bool gathered = !tk_has_stack(task) && tk_script_was_in_wait_group(archive->world, self);
-    gathered = tk_serialize_flag(archive, gathered || tk_in_wait_group(task));
-    (void)tk_archive_check(archive, gathered || !tk_in_wait_group(task), "wait");
-    if (gathered || self->why == TK_ABORTED) {
+    bool in_wait_group = !tk_has_stack(task) && tk_script_was_in_wait_group(archive->world, self);
+    in_wait_group = tk_serialize_flag(archive, in_wait_group || tk_in_wait_group(task));
+    (void)tk_archive_check(archive, in_wait_group || !tk_in_wait_group(task), "wait");
+    if (in_wait_group || self->why == TK_ABORTED) {
         tk_archive_i32(archive, &self->code);
     } else if (task->node.flags & TK_NODE_QUEUED) {
         int32_t value = (int32_t)self->value;
         tk_archive_i32(archive, &value);
         self->value = archive->loading ? value : self->value;
     }
-    if (gathered) {
+    if (in_wait_group) {
         self->winner = tk_serialize(archive, self->winner + 1) - 1;
     }
 }
 
-static void pass_wait(tk_archive *archive, tk_task_record *task) {
+static void serialize_wait(tk_archive *archive, tk_task_record *task) {
     tk_world *world = archive->world;
     tk_self *self = task->self;
     tk_node *node = &task->node;
@@ -112,23 +112,23 @@ static void pass_wait(tk_archive *archive, tk_task_record *task) {
     tk_archive_u32(archive, &self->remainder);
     tk_archive_u32(archive, &self->remainder_den);
     tk_serialize_schedule(archive, node);
-    pass_wait_result(archive, task);
+    serialize_wait_result(archive, task);
 
-    bool may_turn = node->state == TK_STATE_ACTIVE || node->state == TK_STATE_POLL;
-    bool turns = tk_serialize_flag(
-        archive, may_turn && (task->wait.home || (node->flags & TK_TASK_IN_RUN_LIST)));
-    bool sound = node->state == TK_STATE_ACTIVE
-                     ? turns ? !node->record.link.home : (node->flags & TK_NODE_QUEUED) != 0
-                 : may_turn ? tk_has_stack(task)
-                            : !turns;
-    if (tk_archive_check(archive, sound && self->mailbox_size, "wait") && archive->loading &&
-        turns) {
+    bool may_be_in_run_list = node->state == TK_STATE_ACTIVE || node->state == TK_STATE_POLL;
+    bool in_run_list = tk_serialize_flag(
+        archive, may_be_in_run_list && (task->wait.home || (node->flags & TK_TASK_IN_RUN_LIST)));
+    bool valid = node->state == TK_STATE_ACTIVE
+                     ? in_run_list ? !node->record.link.home : (node->flags & TK_NODE_QUEUED) != 0
+                 : may_be_in_run_list ? tk_has_stack(task)
+                                      : !in_run_list;
+    if (tk_archive_check(archive, valid && self->mailbox_size, "wait") && archive->loading &&
+        in_run_list) {
         tk_list_append(world, &world->live.pending_joins,
                        &task->wait); /* the next step sorts them */
     }
 }
 
-static void pass_task(tk_archive *archive, tk_task_record *task) {
+static void serialize_task(tk_archive *archive, tk_task_record *task) {
     tk_node *node = &task->node;
     node->state = (uint8_t)tk_serialize_up_to(archive, node->state, TK_STATE_ENDED, "state");
     node->cause = (uint8_t)tk_serialize_up_to(archive, node->cause, TK_CAUSE_LEFT_FIELD, "cause");
@@ -154,12 +154,12 @@ static void pass_task(tk_archive *archive, tk_task_record *task) {
         node->due = (uint32_t)code;
         return;
     }
-    tk_self *self = tk_has_stack(task) ? pass_c_task(archive, task)
+    tk_self *self = tk_has_stack(task) ? serialize_c_task(archive, task)
                                        : tk_serialize_script_task(archive, task->self);
     if (self && tk_archive_ok(archive)) {
         task->self = self;
         self->task = tk_ref_of(archive->world, task);
-        pass_wait(archive, task);
+        serialize_wait(archive, task);
     }
 }
 
@@ -167,14 +167,14 @@ void tk_serialize_tasks(tk_archive *archive) {
     tk_world *world = archive->world;
     TK_EACH_RECORD (tk_task_record, task, world, TK_TASKS(world)) {
         if (tk_archive_ok(archive)) {
-            about_task(archive, task);
-            pass_task(archive, task);
+            set_task_context(archive, task);
+            serialize_task(archive, task);
         }
     }
 }
 
-static tk_resource *pass_owned_timer(tk_archive *archive, tk_resource *resource,
-                                     tk_task_record *task) {
+static tk_resource *serialize_owned_timer(tk_archive *archive, tk_resource *resource,
+                                          tk_task_record *task) {
     (void)task;
     const tk_world *world = archive->world;
     tk_timer_record *timer = tk_serialize_record(
@@ -190,8 +190,8 @@ static tk_resource *pass_owned_timer(tk_archive *archive, tk_resource *resource,
     return resource;
 }
 
-static tk_resource *pass_owned_signal(tk_archive *archive, tk_resource *resource,
-                                      tk_task_record *task) {
+static tk_resource *serialize_owned_signal(tk_archive *archive, tk_resource *resource,
+                                           tk_task_record *task) {
     (void)task;
     tk_signal_record *signal =
         tk_serialize_record(archive, TK_POOL_SIGNALS,
@@ -199,10 +199,10 @@ static tk_resource *pass_owned_signal(tk_archive *archive, tk_resource *resource
     return signal ? &signal->resource : NULL;
 }
 
-static tk_resource *pass_time_limit(tk_archive *archive, tk_resource *resource,
-                                    tk_task_record *task) {
+static tk_resource *serialize_time_limit(tk_archive *archive, tk_resource *resource,
+                                         tk_task_record *task) {
     tk_time_limit *limit = resource ? TK_CONTAINER(resource, tk_time_limit, resource)
-                                    : tk_archive_take(archive, sizeof *limit);
+                                    : tk_archive_alloc(archive, sizeof *limit);
     if (!limit) {
         return NULL;
     }
@@ -213,11 +213,12 @@ static tk_resource *pass_time_limit(tk_archive *archive, tk_resource *resource,
     return &limit->resource;
 }
 
-static tk_resource *pass_mailbox(tk_archive *archive, tk_resource *resource, tk_task_record *task) {
+static tk_resource *serialize_mailbox(tk_archive *archive, tk_resource *resource,
+                                      tk_task_record *task) {
     unsigned capacity = task->self->mailbox_size;
     tk_mailbox *box = resource
                           ? (tk_mailbox *)resource
-                          : tk_archive_take(archive, sizeof *box + capacity * sizeof(intptr_t));
+                          : tk_archive_alloc(archive, sizeof *box + capacity * sizeof(intptr_t));
     if (!box) {
         return NULL;
     }
@@ -229,11 +230,11 @@ static tk_resource *pass_mailbox(tk_archive *archive, tk_resource *resource, tk_
     return &box->resource;
 }
 
-static tk_resource *pass_deferral(tk_archive *archive, tk_resource *resource,
-                                  tk_task_record *task) {
+static tk_resource *serialize_deferral(tk_archive *archive, tk_resource *resource,
+                                       tk_task_record *task) {
     (void)task;
     tk_deferral *deferral =
-        resource ? (tk_deferral *)resource : tk_archive_take(archive, sizeof *deferral);
+        resource ? (tk_deferral *)resource : tk_archive_alloc(archive, sizeof *deferral);
     if (!deferral) {
         return NULL;
     }
@@ -247,40 +248,41 @@ static tk_resource *pass_deferral(tk_archive *archive, tk_resource *resource,
 }
 
 /* A save holds the index, so new kinds go at the end. */
-static const struct saved_tie {
+static const struct saved_resource {
     const tk_resource_kind *kind;
-    tk_resource_serializer *pass;
-} saved_ties[] = {{&tk_owned_timer_kind, pass_owned_timer},
-                  {&tk_owned_signal_kind, pass_owned_signal},
-                  {&tk_limit_kind, pass_time_limit},
-                  {&tk_mailbox_kind, pass_mailbox},
-                  {&tk_deferral_kind, pass_deferral},
-                  {&tk_script_defer_kind, tk_serialize_script_defer},
-                  {&tk_owned_entity_kind, tk_serialize_owned_entity},
-                  {&tk_own_action_kind, tk_serialize_own_action},
-                  {&tk_task_hold_kind, tk_serialize_task_hold},
-                  {&tk_wave_member_kind, tk_serialize_wave_member},
-                  {&tk_cutscene_kind, tk_serialize_cutscene}};
-#define SAVED_TIE_COUNT ((uint32_t)(sizeof saved_ties / sizeof *saved_ties))
+    tk_resource_serializer *serialize;
+} saved_resources[] = {{&tk_owned_timer_kind, serialize_owned_timer},
+                       {&tk_owned_signal_kind, serialize_owned_signal},
+                       {&tk_limit_kind, serialize_time_limit},
+                       {&tk_mailbox_kind, serialize_mailbox},
+                       {&tk_deferral_kind, serialize_deferral},
+                       {&tk_script_defer_kind, tk_serialize_script_defer},
+                       {&tk_owned_entity_kind, tk_serialize_owned_entity},
+                       {&tk_own_action_kind, tk_serialize_own_action},
+                       {&tk_task_hold_kind, tk_serialize_task_hold},
+                       {&tk_wave_member_kind, tk_serialize_wave_member},
+                       {&tk_cutscene_kind, tk_serialize_cutscene}};
+#define SAVED_RESOURCE_COUNT ((uint32_t)(sizeof saved_resources / sizeof *saved_resources))
 
-static tk_link *pass_tie(tk_archive *archive, tk_link *link, void *task) {
+static tk_link *serialize_resource(tk_archive *archive, tk_link *link, void *task) {
     tk_resource *resource = link ? TK_CONTAINER(link, tk_resource, link) : NULL;
     uint32_t index = 0;
-    while (resource && saved_ties[index].kind != resource->kind) {
-        if (++index == SAVED_TIE_COUNT) {
+    while (resource && saved_resources[index].kind != resource->kind) {
+        if (++index == SAVED_RESOURCE_COUNT) {
             tk_cannot_save(archive, "is in a wait that cannot start again: ", resource->kind->name);
             return NULL;
         }
     }
-    index = tk_serialize_up_to(archive, index, SAVED_TIE_COUNT - 1, "tie");
-    resource = tk_archive_ok(archive) ? saved_ties[index].pass(archive, resource, task) : NULL;
+    index = tk_serialize_up_to(archive, index, SAVED_RESOURCE_COUNT - 1, "tie");
+    resource =
+        tk_archive_ok(archive) ? saved_resources[index].serialize(archive, resource, task) : NULL;
     if (resource) {
-        resource->kind = saved_ties[index].kind;
+        resource->kind = saved_resources[index].kind;
     }
     return resource ? &resource->link : NULL;
 }
 
-static void expect_members(tk_archive *archive, const tk_task_record *task) {
+static void check_wait_group_members(tk_archive *archive, const tk_task_record *task) {
     uint32_t members = 0;
     TK_EACH_LINK (link, archive->world, task->children) {
         const tk_task_record *child = tk_child_of_link(link);
@@ -297,16 +299,16 @@ void tk_serialize_resources(tk_archive *archive) {
     tk_world *world = archive->world;
     TK_EACH_RECORD (tk_task_record, task, world, TK_TASKS(world)) {
         if (tk_is_alive(task) && tk_archive_ok(archive)) {
-            about_task(archive, task);
+            set_task_context(archive, task);
             (void)tk_serialize_record_list(archive, &task->children, TK_POOL_TASKS,
                                            offsetof(tk_task_record, family));
             tk_serialize_waiters(archive, &task->joiners, TK_STATE_JOIN);
-            (void)tk_serialize_list(archive, &task->resources, pass_tie, task);
+            (void)tk_serialize_list(archive, &task->resources, serialize_resource, task);
         }
     }
     tk_archive_set_context(archive, NULL, 0, NULL);
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
-        expect_members(archive, task);
+        check_wait_group_members(archive, task);
     }
     tk_archive_check_forest(archive, TK_POOL_TASKS, offsetof(tk_task_record, family),
                             offsetof(tk_task_record, children));

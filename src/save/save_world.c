@@ -5,9 +5,9 @@
 #include "core/world/timer.h"
 
 /* A group is made at each change of scene and cannot be refused, so none may be about to retire. */
-#define MOST_GROUP_GENERATION 0xF0000000U
+#define MAX_GROUP_GENERATION 0xF0000000U
 
-static void pass_waiting_effects(tk_archive *archive) {
+static void serialize_waiting_effects(tk_archive *archive) {
     tk_world *world = archive->world;
     uint32_t count =
         tk_serialize_count(archive, (size_t)(world->effect_count - world->effects_shown));
@@ -50,11 +50,11 @@ void tk_serialize_world(tk_archive *archive) {
         tk_archive_u32(archive, &live->old_input[i]);
         live->input_changed |= live->input[i] != live->old_input[i];
     }
-    pass_waiting_effects(archive);
+    serialize_waiting_effects(archive);
 }
 
 /* Handles come from the free list, so its order is part of the future. */
-static uint32_t pass_free_list(tk_archive *archive, tk_pool *pool) {
+static uint32_t serialize_free_list(tk_archive *archive, tk_pool *pool) {
     tk_world *world = archive->world;
     uint32_t count = 0;
     for (tk_ref *place = &pool->free;; count++) {
@@ -77,7 +77,8 @@ static uint32_t pass_free_list(tk_archive *archive, tk_pool *pool) {
     }
 }
 
-static bool pool_holds(tk_archive *archive, size_t needed, size_t capacity, const char *field) {
+static bool tk_archive_check_room(tk_archive *archive, size_t needed, size_t capacity,
+                                  const char *field) {
     if (needed > capacity) {
         tk_archive_refuse(archive, TK_ERR_CAPACITY, "the save needs room for %zu more; raise %s",
                           needed - capacity, field);
@@ -85,11 +86,11 @@ static bool pool_holds(tk_archive *archive, size_t needed, size_t capacity, cons
     return tk_archive_ok(archive);
 }
 
-static void pass_pool(tk_archive *archive, tk_pool_id id, const char *field) {
+static void serialize_pool(tk_archive *archive, tk_pool_id id, const char *field) {
     tk_world *world = archive->world;
     tk_pool *pool = &world->live.pools[id];
     uint32_t used = tk_serialize_count(archive, pool->used);
-    if (!pool_holds(archive, used, pool->capacity, field)) {
+    if (!tk_archive_check_room(archive, used, pool->capacity, field)) {
         return;
     }
     if (archive->loading) {
@@ -101,23 +102,23 @@ static void pass_pool(tk_archive *archive, tk_pool_id id, const char *field) {
         tk_archive_u32(archive, &record->generation);
         pool->live = (tk_ref)(pool->live + (archive->loading && tk_record_live(record)));
         (void)tk_archive_check(archive,
-                               id != TK_POOL_GROUPS || record->generation < MOST_GROUP_GENERATION,
+                               id != TK_POOL_GROUPS || record->generation < MAX_GROUP_GENERATION,
                                "generation");
     }
-    uint32_t free_count = pass_free_list(archive, pool);
+    uint32_t free_count = serialize_free_list(archive, pool);
     (void)tk_archive_check(archive, id != TK_POOL_GROUPS || free_count + pool->live == used,
                            "free list");
 }
 
 void tk_serialize_pools(tk_archive *archive) {
-    pass_pool(archive, TK_POOL_TASKS, "max_tasks");
-    pass_pool(archive, TK_POOL_TIMERS, "max_timers");
-    pass_pool(archive, TK_POOL_SIGNALS, "max_signals");
-    pass_pool(archive, TK_POOL_GROUPS, "max_groups");
-    pass_pool(archive, TK_POOL_ENTITIES, "max_entities");
+    serialize_pool(archive, TK_POOL_TASKS, "max_tasks");
+    serialize_pool(archive, TK_POOL_TIMERS, "max_timers");
+    serialize_pool(archive, TK_POOL_SIGNALS, "max_signals");
+    serialize_pool(archive, TK_POOL_GROUPS, "max_groups");
+    serialize_pool(archive, TK_POOL_ENTITIES, "max_entities");
 }
 
-static void pass_group_fields(tk_archive *archive, tk_group_record *group) {
+static void serialize_group_fields(tk_archive *archive, tk_group_record *group) {
     tk_world *world = archive->world;
     tk_group handle = tk_group_handle(world, tk_ref_of(world, group));
     tk_archive_set_context(archive, "group", handle.slot, NULL);
@@ -138,7 +139,7 @@ static void pass_group_fields(tk_archive *archive, tk_group_record *group) {
     (void)tk_archive_check(archive, group->phase < group->speed_den, "fraction of a jiffy");
 }
 
-static tk_ref pass_built_in_group(tk_archive *archive, tk_ref ref, uint32_t scene) {
+static tk_ref serialize_built_in_group(tk_archive *archive, tk_ref ref, uint32_t scene) {
     tk_group_record *group =
         tk_serialize_record(archive, TK_POOL_GROUPS, tk_at(archive->world, ref));
     if (!group || !tk_archive_check(archive, group->scene == scene, "group")) {
@@ -148,7 +149,7 @@ static tk_ref pass_built_in_group(tk_archive *archive, tk_ref ref, uint32_t scen
     return tk_ref_of(archive->world, group);
 }
 
-static void pass_scene(tk_archive *archive, tk_scene_record *scene, uint32_t depth) {
+static void serialize_scene(tk_archive *archive, tk_scene_record *scene, uint32_t depth) {
     tk_scene_def *def = &scene->def;
     tk_handler **handlers[] = {&def->exit, &def->pause, &def->resume};
     if (archive->loading) {
@@ -156,7 +157,7 @@ static void pass_scene(tk_archive *archive, tk_scene_record *scene, uint32_t dep
     }
     def->name = tk_serialize_name(archive, def->name);
     tk_archive_set_context(archive, "scene", depth + 1, def->name);
-    scene->group = pass_built_in_group(archive, scene->group, depth);
+    scene->group = serialize_built_in_group(archive, scene->group, depth);
     /* `enter` and `main` have done their work, so they need no names. */
     for (size_t i = 0; i < sizeof handlers / sizeof *handlers; i++) {
         *handlers[i] = tk_serialize_handler(archive, *handlers[i]);
@@ -174,24 +175,25 @@ void tk_serialize_groups(tk_archive *archive) {
         tk_serialize_record_list(archive, &live->groups, TK_POOL_GROUPS, offsetof(tk_record, link));
     if (!tk_archive_check(archive, depth && count > depth && count == TK_GROUPS(world)->live,
                           "group") ||
-        !pool_holds(archive, depth, world->max_scenes, "max_scenes") ||
-        !pool_holds(archive, count - depth - 1, world->max_groups, "max_groups")) {
+        !tk_archive_check_room(archive, depth, world->max_scenes, "max_scenes") ||
+        !tk_archive_check_room(archive, count - depth - 1, world->max_groups, "max_groups")) {
         return;
     }
     live->scene_depth = (uint8_t)depth;
     TK_EACH_LINK (link, world, live->groups) {
-        pass_group_fields(archive, tk_group_of_link(link));
+        serialize_group_fields(archive, tk_group_of_link(link));
     }
-    live->persistent_group = pass_built_in_group(archive, live->persistent_group, TK_NO_SCENE);
+    live->persistent_group = serialize_built_in_group(archive, live->persistent_group, TK_NO_SCENE);
     for (uint32_t i = 0; i < depth; i++) {
-        pass_scene(archive, &world->scenes[i], i);
+        serialize_scene(archive, &world->scenes[i], i);
     }
     if (archive->loading && tk_archive_ok(archive)) {
         tk_refresh_groups(world);
     }
 }
 
-static void pass_call(tk_archive *archive, tk_node *node, tk_handler **handler, intptr_t *data) {
+static void serialize_handler_node(tk_archive *archive, tk_node *node, tk_handler **handler,
+                                   intptr_t *data) {
     node->group = tk_serialize_group(archive, node->group);
     tk_archive_i32(archive, &node->priority);
     *handler = tk_serialize_handler(archive, *handler);
@@ -199,12 +201,12 @@ static void pass_call(tk_archive *archive, tk_node *node, tk_handler **handler, 
     (void)tk_archive_check(archive, *handler != NULL, "handler");
 }
 
-static void pass_timer_number(tk_archive *archive, tk_timer_record *timer) {
+static void serialize_timer_number(tk_archive *archive, tk_timer_record *timer) {
     tk_world *world = archive->world;
     uint8_t scene = tk_group_of(world, &timer->node)->scene;
     tk_archive_u8(archive, &timer->node.number);
     if (!archive->loading || !timer->node.number ||
-        !pool_holds(archive, timer->node.number, TK_TIMER_COUNT, "TK_TIMER_COUNT") ||
+        !tk_archive_check_room(archive, timer->node.number, TK_TIMER_COUNT, "TK_TIMER_COUNT") ||
         !tk_archive_check(archive, scene != TK_NO_SCENE, "number")) {
         return;
     }
@@ -214,17 +216,17 @@ static void pass_timer_number(tk_archive *archive, tk_timer_record *timer) {
     world->live.numbered_timers++;
 }
 
-static void pass_timer(tk_archive *archive, tk_timer_record *timer) {
+static void serialize_timer(tk_archive *archive, tk_timer_record *timer) {
     tk_node *node = &timer->node;
     node->kind = TK_NODE_TIMER;
-    pass_call(archive, node, &timer->handler, &timer->data);
+    serialize_handler_node(archive, node, &timer->handler, &timer->data);
     tk_serialize_node_flag(archive, node, TK_TIMER_PAUSED);
     tk_serialize_node_flag(archive, node, TK_TIMER_BATCHED);
     tk_serialize_node_flag(archive, node, TK_TIMER_BATCH_READY);
     tk_serialize_node_flag(archive, node, TK_TIMER_CATCHING_UP);
     tk_serialize_period(archive, &timer->period,
                         &tk_timer_extra_of(archive->world, timer)->remainder);
-    pass_timer_number(archive, timer);
+    serialize_timer_number(archive, timer);
     tk_serialize_schedule(archive, node);
     bool paused = (node->flags & TK_TIMER_PAUSED) != 0;
     tk_time now = paused ? 0 : tk_group_of(archive->world, node)->now;
@@ -238,18 +240,19 @@ static void pass_timer(tk_archive *archive, tk_timer_record *timer) {
 }
 
 /* Jobs have no handles, so their slots do not matter. */
-static void pass_jobs(tk_archive *archive) {
+static void serialize_jobs(tk_archive *archive) {
     tk_world *world = archive->world;
     tk_pool *jobs = TK_JOBS(world);
     tk_job_record *job = NULL;
     uint32_t count = tk_serialize_count(archive, jobs->live);
-    for (uint32_t i = 0; i < count && pool_holds(archive, count, jobs->capacity, "max_jobs"); i++) {
+    for (uint32_t i = 0;
+         i < count && tk_archive_check_room(archive, count, jobs->capacity, "max_jobs"); i++) {
         job = archive->loading ? tk_pool_take(world, jobs) : tk_pool_next(world, jobs, job);
         if (archive->loading) {
             *job = (tk_job_record){.node = {.record.generation = 1, .kind = TK_NODE_JOB}};
         }
         tk_archive_set_context(archive, "job", i, NULL);
-        pass_call(archive, &job->node, &job->handler, &job->data);
+        serialize_handler_node(archive, &job->node, &job->handler, &job->data);
         tk_serialize_schedule(archive, &job->node);
         (void)tk_archive_check(archive, (job->node.flags & TK_NODE_QUEUED) != 0, "place");
     }
@@ -260,9 +263,9 @@ void tk_serialize_handlers(tk_archive *archive) {
     TK_EACH_RECORD (tk_timer_record, timer, world, TK_TIMERS(world)) {
         tk_archive_set_context(archive, "timer",
                                TK_HANDLE(tk_timer, world, TK_TIMERS(world), timer).slot, NULL);
-        pass_timer(archive, timer);
+        serialize_timer(archive, timer);
     }
-    pass_jobs(archive);
+    serialize_jobs(archive);
     TK_EACH_RECORD (tk_signal_record, signal, world, TK_SIGNALS(world)) {
         tk_archive_set_context(archive, "signal",
                                TK_HANDLE(tk_signal, world, TK_SIGNALS(world), signal).slot, NULL);

@@ -11,7 +11,7 @@
     TK_ERR_STATE, "tk_stack_report_create: set measure_stacks or packed_stacks in the world's def"
 #define TK_E_STACK_REPORT_MEMORY TK_ERR_CAPACITY, "tk_stack_report_create: out of memory"
 
-#define ADVICE_GRAIN 64
+#define ADVICE_ALIGNMENT 64
 
 typedef struct stack_tally {
     tk_task_fn *fn;
@@ -121,9 +121,9 @@ static int deepest_first(const void *left, const void *right) {
 
 /* A spawn wants its args to fit in half the stack, and they are part of the peak. */
 static size_t suggest_stack_size(const stack_tally *tally) {
-    size_t size = tk_round_up(tally->peak + tally->peak / 2, ADVICE_GRAIN);
+    size_t size = tk_round_up(tally->peak + tally->peak / 2, ADVICE_ALIGNMENT);
     size_t least = 2 * tally->args_size > TK_MIN_STACK ? 2 * tally->args_size : TK_MIN_STACK;
-    return size > least ? size : tk_round_up(least, ADVICE_GRAIN);
+    return size > least ? size : tk_round_up(least, ADVICE_ALIGNMENT);
 }
 
 const tk_stack_advice *tk_stack_report_advice(tk_stack_report *report, size_t *count) {

@@ -186,7 +186,7 @@ static void end_lasting_slices(tk_trace *trace) {
 }
 
 /* A handle from after the snapshot may be issued again, to another task. */
-static void forget_void_tracks(tk_trace *trace) {
+static void reset_stale_tracks(tk_trace *trace) {
     for (uint32_t slot = 0; slot < TK_TASKS(trace->world)->capacity; slot++) {
         if (!tk_task_alive(trace->world, (tk_task){slot, trace->tracks[slot].generation})) {
             trace->tracks[slot].generation = 0;
@@ -262,7 +262,7 @@ static void write_trace_event(const tk_world *world, const tk_profile_event *eve
     case TK_PROFILE_RESTORED:
         end_lasting_slices(trace);
         write_bare_event(trace, 'i', TRACK_STEPS, "restored");
-        forget_void_tracks(trace);
+        reset_stale_tracks(trace);
         begin_lasting_slices(trace);
         break;
     case TK_PROFILE_DESTROYED:
