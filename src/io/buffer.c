@@ -42,14 +42,3 @@ tk_status tk_buffer_snapshot(tk_buffer *buffer, tk_world *world, const char *cal
     buffer->size = status == TK_OK ? size : 0;
     return status;
 }
-
-void *tk_new_observer(tk_world *world, size_t size, const char *call) {
-    if (!tk_require_idle(world, call)) {
-        return NULL;
-    }
-    void *memory = calloc(1, size);
-    if (!memory) {
-        tk_refuse(world, TK_E_MALLOC, call);
-    }
-    return memory;
-}

@@ -16,9 +16,6 @@ void tk_buffer_free(tk_buffer *buffer);
 /* Replaces what it held. It refuses in the name of `call`. */
 tk_status tk_buffer_snapshot(tk_buffer *buffer, tk_world *world, const char *call);
 
-/* Zeroed memory from malloc. It refuses a world that is not idle, and gives null. */
-void *tk_new_observer(tk_world *world, size_t size, const char *call);
-
 /* For a buffer that holds an array. */
 #define TK_ITEMS(type, buffer) ((type *)(void *)(buffer).bytes)
 #define TK_ITEM_COUNT(type, buffer) ((buffer).size / sizeof(type))

@@ -5,17 +5,7 @@
 #ifndef TICKLET_REPLAY_STATE_DIFF_H
 #define TICKLET_REPLAY_STATE_DIFF_H
 
-#include "io/buffer.h"
-
-typedef struct tk_state_dump {
-    tk_buffer objects, fields;
-    uint32_t hash; /* tk_hash, if it has no extras */
-} tk_state_dump;
-
-/* With `extras`, it also holds the step's effects, and tk_state unless hash_state covers that.
- * `earlier` may be null. False if there is no memory. */
-bool tk_state_dump_take(tk_state_dump *dump, const tk_world *world, const tk_state_dump *earlier,
-                        bool extras);
+#include "state_dump.h"
 
 /* Appends it. False if there is no memory. */
 bool tk_state_dump_write(const tk_state_dump *dump, tk_buffer *out);
@@ -24,8 +14,6 @@ bool tk_state_dump_write(const tk_state_dump *dump, tk_buffer *out);
  * then it fills in all but the frame. `earlier` may be null. */
 bool tk_state_dump_matches(const tk_state_dump *dump, const tk_state_dump *earlier,
                            tk_reader written, tk_difference *difference);
-
-void tk_state_dump_free(tk_state_dump *dump);
 
 /* Tells on_error, in the name of `who`, and returns TK_ERR_DESYNC. */
 tk_status tk_report_difference(const tk_world *world, const tk_difference *difference,

@@ -1,5 +1,20 @@
 #include "step_observer.h"
 
+#if !TK_BARE_METAL
+#include <stdlib.h>
+
+void *tk_new_observer(tk_world *world, size_t size, const char *call) {
+    if (!tk_require_idle(world, call)) {
+        return NULL;
+    }
+    void *memory = calloc(1, size);
+    if (!memory) {
+        tk_refuse(world, TK_E_MALLOC, call);
+    }
+    return memory;
+}
+#endif
+
 tk_frame_input tk_frame_input_of(const tk_world *world) {
     tk_frame_input input;
     tk_copy(input.lanes, world->live.input, sizeof world->live.input);

@@ -17,6 +17,10 @@ tk_status tk_set_frame_input(tk_world *world, const tk_frame_input *input);
 /* Runs a frame again, unseen by the observers. A runaway is part of it, and so no failure. */
 void tk_repeat_frame(tk_world *world, const tk_frame_input *input);
 
+/* Zeroed memory from malloc, so not for bare metal. Returns null, after a refusal in the name of
+ * `call`, if the world is not idle or there is no memory. */
+void *tk_new_observer(tk_world *world, size_t size, const char *call);
+
 void tk_add_observer(tk_world *world, tk_observer *observer);
 
 /* The world may have been destroyed. False, after a refusal in the name of `call`, if it is busy.

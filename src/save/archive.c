@@ -51,6 +51,14 @@ void tk_archive_check_status(tk_archive *archive, tk_status status) {
     }
 }
 
+bool tk_archive_check_room(tk_archive *archive, size_t needed, size_t capacity, const char *field) {
+    if (needed > capacity) {
+        tk_archive_refuse(archive, TK_ERR_CAPACITY, "the save needs room for %zu more; raise %s",
+                          needed - capacity, field);
+    }
+    return tk_archive_ok(archive);
+}
+
 uint32_t tk_serialize(tk_archive *archive, uint32_t value) {
     if (!archive->loading) {
         tk_emit_number(&archive->out, value);

@@ -45,6 +45,9 @@ static inline void tk_archive_set_context(tk_archive *archive, const char *kind,
     archive->name = name;
 }
 
+void tk_archive_set_task_context(tk_archive *archive, const tk_task_record *task);
+
+/* Fails the save or the load, unless it has failed already. */
 TK_COLD void tk_archive_refuse(tk_archive *archive, tk_status status, const char *format, ...)
     TK_FORMAT(3, 4);
 
@@ -63,6 +66,10 @@ static inline bool tk_archive_check(tk_archive *archive, bool valid, const char 
 
 /* Takes the status of a public call that a load has made, whose message has been caught. */
 void tk_archive_check_status(tk_archive *archive, tk_status status);
+
+/* Fails if `needed` is over `capacity`, and tells the game to raise `field` in its world's def.
+ * Returns tk_archive_ok. */
+bool tk_archive_check_room(tk_archive *archive, size_t needed, size_t capacity, const char *field);
 
 /* A load gets zeroes once it has given up. */
 uint32_t tk_serialize(tk_archive *archive, uint32_t value);
@@ -163,6 +170,17 @@ tk_self *tk_serialize_script_task(tk_archive *archive, tk_self *self);
 
 /* Whether the wait that the script task was last in is a race or an all. */
 bool tk_script_was_in_wait_group(const tk_world *world, tk_self *self);
+
+/* A script's plain values, as signed numbers. */
+void tk_serialize_words(tk_archive *archive, uint32_t *words, size_t count);
+
+/* A reference of this type, where zero is a string, and the object that it leads to. */
+void tk_serialize_script_ref(tk_archive *archive, const tk_script *script, uint32_t *ref,
+                             uint32_t type, bool contained);
+
+/* Undo the bookkeeping for shared objects: the first after a save, the second after a load. */
+void tk_unmark_script_ref(const tk_script *script, uint32_t ref, uint32_t type_index);
+void tk_free_shared_object_table(tk_archive *archive);
 
 /* After the last reference: takes off the marks that shared objects have borne. */
 void tk_unmark_script_objects(tk_archive *archive);
