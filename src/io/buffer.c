@@ -1,8 +1,10 @@
+/* A growable buffer of bytes, from malloc. */
 #include "buffer.h"
 
 #include <stdlib.h>
 
 bool tk_buffer_reserve(tk_buffer *buffer, size_t more) {
+    TK_ASSERT(buffer->size <= buffer->capacity);
     if (buffer->bytes && more <= buffer->capacity - buffer->size) {
         return true;
     }

@@ -1,4 +1,4 @@
-/* Bytes from malloc that grow. */
+/* A growable buffer of bytes, from malloc. A zeroed one is empty. */
 #ifndef TICKLET_IO_BUFFER_H
 #define TICKLET_IO_BUFFER_H
 
@@ -7,13 +7,13 @@
 
 typedef tk_writer tk_buffer;
 
-/* Makes room for this many more. False if there is no memory, and then nothing has changed. */
+/* Makes room for `more` bytes. False if there is no memory, and then nothing has changed. */
 bool tk_buffer_reserve(tk_buffer *buffer, size_t more);
 
 bool tk_buffer_append(tk_buffer *buffer, const void *bytes, size_t size);
 void tk_buffer_free(tk_buffer *buffer);
 
-/* Replaces what it held. It refuses in the name of `call`. */
+/* Replaces the contents with a snapshot of the world. A refusal names `call`. */
 tk_status tk_buffer_snapshot(tk_buffer *buffer, tk_world *world, const char *call);
 
 /* For a buffer that holds an array. */

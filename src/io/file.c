@@ -1,3 +1,4 @@
+/* Reads a whole file, and replaces one atomically. */
 #if !defined(_WIN32) && !defined(_DEFAULT_SOURCE)
 #define _DEFAULT_SOURCE
 #endif
@@ -26,7 +27,7 @@ const char *tk_read_whole_file(const char *path, tk_buffer *contents) {
         return strerror(errno);
     }
     const char *cause = NULL;
-    /* What begins as none of our files is not read on, as it may have no end. */
+    /* Saves and replays begin with 0x89. Stop reading anything else, which may be endless. */
     while (!cause && !feof(file) && (!contents->size || contents->bytes[0] == 0x89)) {
         if (contents->size > TK_LARGEST_FILE) {
             cause = "it is too big";
@@ -84,7 +85,7 @@ static bool move_into_place(char *temporary, const char *path) {
 }
 #endif
 
-/* Gives zero, or the error's number. */
+/* Returns zero, or an errno value. */
 static int write_then_rename(char *temporary, const char *path, const tk_buffer *contents) {
     FILE *file = fopen(temporary, "wbx");
     if (!file) {
@@ -118,7 +119,7 @@ tk_status tk_replace_file(const tk_world *world, const char *path, const tk_buff
     if (!temporary) {
         return tk_refuse(world, TK_E_MALLOC, call);
     }
-    /* Each world has its own name, so two writers never share a file. */
+    /* The name includes the world's nonce, so two writers never share a temporary file. */
     (void)snprintf(temporary, capacity, "%s.%08lx.tmp", path,
                    (unsigned long)tk_hash_mix(world->nonce[0], world->nonce[1]));
     int error = write_then_rename(temporary, path, contents);

@@ -1,4 +1,4 @@
-/* Every refusal of the record layer: its status, and its message as a format. */
+/* The refusals of files, history, replays and rollback: each is a status and a message format. */
 #ifndef TICKLET_IO_IO_MESSAGES_H
 #define TICKLET_IO_IO_MESSAGES_H
 

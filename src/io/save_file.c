@@ -1,3 +1,4 @@
+/* tk_save_file and tk_load_file: a save in a file instead of in memory. */
 #include "file.h"
 
 tk_status tk_save_file(tk_world *world, const tk_save_def *def, const char *path) {

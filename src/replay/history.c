@@ -1,4 +1,5 @@
-/* The budget is a ring of chapters. Each is a snapshot and the input of the frames after it. */
+/* Rewind. The history is a ring buffer of keyframe blocks, each a snapshot and the input of the
+ * frames after it. A seek restores a snapshot and runs those frames again. */
 #include "core/world/interrupt.h"
 #include "step_observer.h"
 
@@ -10,26 +11,27 @@
 #define DEFAULT_KEYFRAME_EVERY 30U
 #define MAX_KEYFRAME_EVERY 65535U
 
-/* The snapshot follows the last of keyframe_every inputs. */
+/* In memory, keyframe_every inputs follow this header, and the snapshot follows them. */
 typedef struct keyframe_block keyframe_block;
 struct keyframe_block {
     keyframe_block *older, *newer;
-    size_t size; /* of all of it */
-    uint32_t frame, steps;
+    size_t size;    /* of the whole block, with its snapshot */
+    uint32_t frame; /* of the snapshot */
+    uint32_t steps; /* how many inputs are filled in */
     tk_frame_input inputs[];
 };
 
 struct tk_history {
     tk_observer observer;
     tk_world *world;
-    void *allocation; /* null if the memory is the host's */
-    char *start, *end;
+    void *allocation;  /* null if the memory is the host's */
+    char *start, *end; /* of the ring buffer */
     keyframe_block *oldest, *newest;
-    size_t used;
+    size_t used; /* bytes in blocks */
     uint32_t keyframe_every;
-    uint32_t restores; /* any other count means that someone else has restored the world */
-    bool interrupted;  /* this step takes jobs that no input would bring back */
-    bool failing;      /* it has been reported, and is not again until a keyframe succeeds */
+    uint32_t restores; /* the world's count; if that differs, someone else has restored the world */
+    bool interrupted;  /* this step runs jobs from an interrupt, which input cannot reproduce */
+    bool failing;      /* a failure has been reported, and no other is until a keyframe succeeds */
 };
 
 static size_t block_header_size(const tk_history *history) {
@@ -39,6 +41,7 @@ static size_t block_header_size(const tk_history *history) {
 static void drop_keyframe_block(tk_history *history, const keyframe_block *block) {
     *(block->older ? &block->older->newer : &history->oldest) = block->newer;
     *(block->newer ? &block->newer->older : &history->newest) = block->older;
+    TK_ASSERT(history->used >= block->size);
     history->used -= block->size;
 }
 
@@ -65,8 +68,9 @@ static void drop_later_frames(tk_history *history) {
     }
 }
 
-/* The size fits the empty ring. */
+/* Drops the oldest blocks until there is room for `size` bytes. */
 static keyframe_block *place_keyframe_block(tk_history *history, size_t size) {
+    TK_ASSERT(size <= (size_t)(history->end - history->start));
     char *place =
         history->newest ? (char *)history->newest + history->newest->size : history->start;
     if (size > (size_t)(history->end - place)) {
@@ -116,6 +120,7 @@ static void history_before_step(tk_observer *observer) {
         (void)begin_keyframe_block(history);
     }
     if (history->newest) {
+        TK_ASSERT(history->newest->steps < history->keyframe_every);
         history->newest->inputs[history->newest->steps++] = tk_frame_input_of(history->world);
     }
     history->interrupted = tk_interrupts_pending(&history->world->interrupts);

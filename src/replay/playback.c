@@ -1,3 +1,5 @@
+/* Plays a replay: parses the file, gives the world each frame's input, and reports the first frame
+ * whose state differs from the recording. */
 #include <stdlib.h>
 
 #include "core/base/duration.h"
@@ -8,15 +10,15 @@
 struct tk_replay {
     tk_buffer file;
     tk_replay_info info;
-    tk_buffer changes, checks; /* arrays */
+    tk_buffer changes, checks; /* arrays of tk_input_change and tk_replay_check */
 
-    /* The input with this many changes made. */
+    /* The input after the first changes_made changes. */
     tk_frame_input input;
     size_t changes_made;
 
-    tk_state_dump dump, earlier;
-    const tk_replay_check *dumped; /* whose portrait that is, or null */
-    tk_difference difference;
+    tk_state_dump dump, earlier;   /* of the world, at the last two checks */
+    const tk_replay_check *dumped; /* the check at which `dump` was taken, or null */
+    tk_difference difference;      /* the first one found */
     bool has_difference;
 };
 
@@ -42,7 +44,7 @@ static uint32_t fetch_later_frame(tk_reader *in, const tk_replay_info *info, uin
     return frame + gap;
 }
 
-/* The arrays have room, since no entry is shorter than three bytes. */
+/* The caller has reserved room for every change, since none is shorter than three bytes. */
 static bool read_replay_input(tk_replay *replay, tk_reader in) {
     tk_input_change change = {.frame = replay->info.first_frame};
     while (in.left && !in.failed) {
@@ -141,7 +143,7 @@ tk_replay_info tk_replay_get(const tk_replay *replay) {
     return replay->info;
 }
 
-/* A change holds the bits that flipped, so it serves in both directions. */
+/* A change holds the bits that flipped, so the same XOR applies it and undoes it. */
 static void seek_replay_input(tk_replay *replay, uint32_t frame) {
     const tk_input_change *changes = TK_ITEMS(const tk_input_change, replay->changes);
     size_t count = TK_ITEM_COUNT(tk_input_change, replay->changes);

@@ -1,29 +1,31 @@
+/* Records a replay: each change of input, and checks of the state that playback compares with. */
 #include <stdlib.h>
 
 #include "core/debug/state_visitor.h"
 #include "io/file.h"
 #include "replay_format.h"
 
-/* So that a player that has jumped soon has fields to compare again. */
+/* A whole dump this often lets playback compare fields again soon after a seek. */
 #define CHECKS_BETWEEN_WHOLE_DUMPS 600
 
 struct tk_recorder {
     tk_observer observer;
     tk_world *world;
-    tk_buffer game, setup;
+    tk_buffer game, setup; /* copies from the def */
     uint32_t check_every;
     bool hashes_only;
 
-    bool begun;
+    bool begun;        /* a step has been recorded */
     const char *fault; /* why it has stopped, or null */
-    uint32_t first_frame, last_frame, loads;
-    tk_time start;
-    tk_frame_input input;      /* of the last frame */
-    tk_buffer changes, checks; /* arrays */
-    tk_buffer dumps;
-    tk_state_dump dump, earlier;
-    uint32_t relative_left; /* how many more portraits may follow from `earlier` */
-    tk_buffer file;
+    uint32_t first_frame, last_frame;
+    uint32_t loads;              /* the world's count of loads at the start */
+    tk_time start;               /* tk_now at the first frame */
+    tk_frame_input input;        /* of the last frame */
+    tk_buffer changes, checks;   /* arrays of tk_input_change and tk_replay_check */
+    tk_buffer dumps;             /* the checks' encoded dumps, end to end */
+    tk_state_dump dump, earlier; /* of the last two checks */
+    uint32_t relative_left;      /* how many more dumps may be relative before a whole one */
+    tk_buffer file;              /* the finished replay */
 };
 
 static void require_recorder_memory(tk_recorder *recorder, bool got) {
@@ -55,7 +57,7 @@ static void record_check(tk_recorder *recorder) {
     require_recorder_memory(recorder, tk_buffer_append(&recorder->checks, &check, sizeof check));
 }
 
-/* These two count what belongs to the frames up to this one. */
+/* These two count the entries up to and including `frame`. */
 static size_t changes_through(const tk_recorder *recorder, uint32_t frame) {
     size_t count = TK_ITEM_COUNT(tk_input_change, recorder->changes);
     while (count && TK_ITEMS(tk_input_change, recorder->changes)[count - 1].frame > frame) {
@@ -73,6 +75,7 @@ static size_t checks_through(const tk_recorder *recorder, uint32_t frame) {
     return count;
 }
 
+/* Drops what was recorded after `frame`, for when the world has been rewound. */
 static void truncate_recording(tk_recorder *recorder, uint32_t frame) {
     size_t changes = changes_through(recorder, frame);
     size_t checks = checks_through(recorder, frame);
@@ -81,7 +84,7 @@ static void truncate_recording(tk_recorder *recorder, uint32_t frame) {
         recorder->checks.size = checks * sizeof(tk_replay_check);
         recorder->relative_left = 0;
     }
-    /* A change holds the bits that flipped, so it undoes itself. */
+    /* A change holds the bits that flipped, so applying it again undoes it. */
     for (size_t i = changes; i < TK_ITEM_COUNT(tk_input_change, recorder->changes); i++) {
         const tk_input_change *change = &TK_ITEMS(tk_input_change, recorder->changes)[i];
         recorder->input.lanes[change->lane] ^= change->value;
@@ -129,7 +132,7 @@ static void recorder_before_step(tk_observer *observer) {
     recorder->input = input;
     recorder->last_frame = frame + 1;
     if (frame == recorder->first_frame && recorder->check_every != TK_OFF) {
-        record_check(recorder); /* so that a world that was built wrongly is told so */
+        record_check(recorder); /* so that playback can tell if its world was built differently */
     }
 }
 

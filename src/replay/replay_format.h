@@ -1,4 +1,4 @@
-/* What the recorder and the player agree on. docs/formats.md explains it. */
+/* What recording and playback share of the replay format. docs/formats.md explains it. */
 #ifndef TICKLET_REPLAY_REPLAY_FORMAT_H
 #define TICKLET_REPLAY_REPLAY_FORMAT_H
 
@@ -8,18 +8,21 @@
 #define TK_REPLAY_FORMAT ((tk_file_format){"replay", "\x89TKR", TK_REPLAY_VERSION, "HEADINPTchck"})
 
 typedef struct tk_input_change {
-    uint32_t frame, lane, value;
+    uint32_t frame; /* the first that has the new input */
+    uint32_t lane;  /* an index into tk_frame_input */
+    uint32_t value; /* the bits that flipped */
 } tk_input_change;
 
 typedef enum tk_check_kind {
     TK_CHECK_HASH,
-    TK_CHECK_WHOLE,    /* with a portrait that stands alone */
-    TK_CHECK_RELATIVE, /* with one that follows from that of the check before */
+    TK_CHECK_WHOLE,    /* with a state dump that stands alone */
+    TK_CHECK_RELATIVE, /* with a dump relative to that of the check before */
 } tk_check_kind;
 
 typedef struct tk_replay_check {
-    uint32_t frame, hash, kind;
-    size_t start, size; /* of its portrait */
+    uint32_t frame, hash;
+    uint32_t kind;      /* a tk_check_kind */
+    size_t start, size; /* where its encoded dump lies, in bytes */
 } tk_replay_check;
 
 #endif

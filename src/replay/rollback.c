@@ -1,3 +1,5 @@
+/* Rollback for network play: runs ahead on guessed input, and when a guess proves wrong, restores a
+ * snapshot and runs the frames again. */
 #include <stdlib.h>
 
 #include "step_observer.h"
@@ -5,31 +7,33 @@
 #define DEFAULT_ROLLBACK_FRAMES 8
 #define DEFAULT_CHECKPOINT_EVERY 60
 
-/* A power of two above the lead, with room for the confirmed frame itself. */
+/* A power of two above TK_MAX_INPUT_LEAD, so that the confirmed frame has an entry too. */
 #define INPUT_RING (2 * TK_MAX_INPUT_LEAD)
 
 typedef struct rollback_input {
     tk_frame_input input; /* real, or as it was last guessed */
-    uint32_t known;       /* a bit for each lane */
+    uint32_t known;       /* a bit for each lane whose input is real, and MISPREDICTED */
 } rollback_input;
 
 /* A frame that has been run, but not confirmed. */
 typedef struct rollback_frame {
-    tk_buffer before;  /* a snapshot, unless its input was certain */
-    tk_buffer effects; /* those handed out so far or, if they are held back, its last run's */
-    uint32_t hash;
+    tk_buffer before; /* a snapshot, unless its input was certain */
+    tk_buffer
+        effects; /* those given to the host so far; with confirmed_effects, those of its last run */
+    uint32_t hash; /* after the frame, if it is a checkpoint */
 } rollback_frame;
 
 struct tk_rollback {
     tk_world *world;
     tk_rollback_def def;
     tk_rollback_info info;
-    uint32_t all_known;
-    uint32_t frame, restores; /* the world's, unless something else has moved it */
-    uint32_t complete;        /* the last frame up to which all input is known */
+    uint32_t all_known; /* the value of `known` when every lane in use is real */
+    uint32_t frame,
+        restores;      /* as the world had them last; if they differ, something else moved it */
+    uint32_t complete; /* the last frame up to which all input is known */
     tk_buffer effects;
     rollback_input inputs[INPUT_RING];
-    rollback_frame frames[]; /* max_frames and one */
+    rollback_frame frames[]; /* a ring of max_frames + 1 */
 };
 
 static rollback_input *rollback_input_at(tk_rollback *rollback, uint32_t frame) {
@@ -144,7 +148,8 @@ static bool same_effect(const tk_effect *a, const tk_effect *b) {
     return a->at == b->at && a->kind == b->kind && a->value == b->value;
 }
 
-/* Those that this run has matched gather at the front, so that none is matched twice. */
+/* Gives the host the effects that no earlier run of this frame gave. Matched effects move to the
+ * front of `given`, so that none is matched twice. */
 static bool hand_out_new_effects(tk_rollback *rollback, tk_buffer *given) {
     size_t count = 0;
     const tk_effect *effects = tk_effects(rollback->world, &count);
@@ -155,6 +160,7 @@ static bool hand_out_new_effects(tk_rollback *rollback, tk_buffer *given) {
     tk_effect *old = TK_ITEMS(tk_effect, *given);
     for (size_t i = 0; i < count; i++) {
         size_t match = i;
+        TK_ASSERT(i <= TK_ITEM_COUNT(tk_effect, *given));
         while (match < TK_ITEM_COUNT(tk_effect, *given) && !same_effect(&old[match], &effects[i])) {
             match++;
         }
@@ -186,7 +192,7 @@ static tk_status first_failure(tk_status earlier, tk_status later) {
     return earlier != TK_OK ? earlier : later;
 }
 
-/* If there is no snapshot to be had, the frame is not run. */
+/* If the snapshot fails, the frame is not run. */
 static tk_status run_rollback_frame(tk_rollback *rollback, const char *call) {
     tk_world *world = rollback->world;
     uint32_t number = tk_frame(world) + 1;

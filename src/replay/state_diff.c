@@ -1,6 +1,7 @@
+/* Encodes a state dump, compares a dump with an encoded one, and reports the first difference. */
 #include "state_diff.h"
 
-/* Pairs of numbers: how many guesses were right, and by how much the next was wrong. */
+/* Writes pairs of numbers: how many guesses were right, and by how much the next was wrong. */
 typedef struct miss_writer {
     tk_buffer *out;
     uint32_t hits;
@@ -39,7 +40,7 @@ bool tk_state_dump_write(const tk_state_dump *dump, tk_buffer *out) {
 typedef struct miss_reader {
     tk_reader in;
     uint32_t hits;
-    bool has_pair;
+    bool has_pair; /* `hits` has been read, and the miss after it has not */
 } miss_reader;
 
 static uint32_t read_against_guess(miss_reader *reader, uint32_t guess) {
@@ -63,7 +64,8 @@ static bool note_difference(tk_difference *difference, const tk_dumped_object *o
     return false;
 }
 
-/* A key does not hold its kind's name, so that comes from an object of the same kind. */
+/* Notes an object that only the recording has. A key does not hold the name of its kind, so the
+ * name comes from the usual kinds or from another object of that kind. */
 static bool note_missing(tk_difference *difference, uint32_t key, const tk_state_dump *dump,
                          const tk_state_dump *earlier) {
     static const char *const usual[] = {"task",   "timer", "signal",  "group",  "entity",
@@ -113,7 +115,7 @@ bool tk_state_dump_matches(const tk_state_dump *dump, const tk_state_dump *earli
             return false;
         }
     }
-    /* Only extras come after the game's own object, and they are taken with no earlier portrait. */
+    /* Only extras come after the game's own object, and they are dumped with no earlier dump. */
     return written_count == count ||
            note_missing(difference, read_against_guess(&reader, objects[count - 1].key + 1), dump,
                         earlier);

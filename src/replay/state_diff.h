@@ -1,17 +1,16 @@
-/* A world's description, kept so that another run can be compared with it, field by field.
- *
- * A portrait is written as its differences from a guess: that each object is still there, and each
- * field has changed by as much as it did last time. So steady motion costs almost nothing. */
+/* Finding the first field in which two runs differ.\n\n A dump is encoded as its differences from a
+ * guess: that each object is still there, and each field has changed by as much as it did last
+ * time. So steady motion costs almost nothing. */
 #ifndef TICKLET_REPLAY_STATE_DIFF_H
 #define TICKLET_REPLAY_STATE_DIFF_H
 
 #include "state_dump.h"
 
-/* Appends it. False if there is no memory. */
+/* Appends the encoded dump. False if there is no memory. */
 bool tk_state_dump_write(const tk_state_dump *dump, tk_buffer *out);
 
-/* Compares it with one that was written after the same earlier portrait. False if they differ, and
- * then it fills in all but the frame. `earlier` may be null. */
+/* Compares a dump with one that was encoded against the same earlier dump, which may be null. If
+ * they differ, returns false and fills in all of `difference` but the frame. */
 bool tk_state_dump_matches(const tk_state_dump *dump, const tk_state_dump *earlier,
                            tk_reader written, tk_difference *difference);
 

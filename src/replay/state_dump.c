@@ -3,16 +3,17 @@
 
 #include "core/debug/state_visitor.h"
 
-/* How far on from the last match an object is looked for. Replays depend on it. */
+/* How many objects past the last match are searched for the next. The replay format depends on it.
+ */
 #define DUMP_LOOKAHEAD 64
 
 typedef struct dump_builder {
     tk_state_visitor visitor;
     tk_state_dump *dump;
-    const tk_state_dump *earlier;
-    size_t cursor;                 /* among the earlier objects */
-    const tk_dumped_object *match; /* of the present object, among them */
-    tk_dumped_object *object;      /* null once memory has run out */
+    const tk_state_dump *earlier;  /* never null, but may be empty */
+    size_t cursor;                 /* the index of the earlier object after the last match */
+    const tk_dumped_object *match; /* the current object in the earlier dump, or null */
+    tk_dumped_object *object;      /* the current object; null once memory has run out */
     bool failed;
 } dump_builder;
 

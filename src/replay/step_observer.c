@@ -1,3 +1,4 @@
+/* A world's list of step observers, and capturing and repeating a frame's input. */
 #include "step_observer.h"
 
 #if !TK_BARE_METAL
@@ -51,6 +52,7 @@ bool tk_remove_observer(tk_world *world, const tk_observer *observer, const char
     }
     tk_observer **place = &world->observers;
     while (*place != observer) {
+        TK_ASSERT(*place);
         place = &(*place)->next;
     }
     *place = observer->next;

@@ -1,10 +1,11 @@
-/* Following a world's steps, and running them again. */
+/* Observing a world's steps, and running them again. The history, the recorder and the sync test
+ * are observers. */
 #ifndef TICKLET_REPLAY_STEP_OBSERVER_H
 #define TICKLET_REPLAY_STEP_OBSERVER_H
 
 #include "io/buffer.h"
 
-/* All that enters a world before a step: each player's word, then the stage's. */
+/* All the input of one step, in lanes: a word for each player, then one for the stage. */
 #define TK_STAGE_LANE TK_PLAYER_COUNT
 #define TK_LANES (TK_PLAYER_COUNT + 1)
 typedef struct tk_frame_input {
@@ -14,7 +15,8 @@ typedef struct tk_frame_input {
 tk_frame_input tk_frame_input_of(const tk_world *world);
 tk_status tk_set_frame_input(tk_world *world, const tk_frame_input *input);
 
-/* Runs a frame again, unseen by the observers. A runaway is part of it, and so no failure. */
+/* Runs a frame again without telling the observers. A runaway only repeats the first run's, so it
+ * is not a failure. */
 void tk_repeat_frame(tk_world *world, const tk_frame_input *input);
 
 /* Zeroed memory from malloc, so not for bare metal. Returns null, after a refusal in the name of
@@ -23,8 +25,8 @@ void *tk_new_observer(tk_world *world, size_t size, const char *call);
 
 void tk_add_observer(tk_world *world, tk_observer *observer);
 
-/* The world may have been destroyed. False, after a refusal in the name of `call`, if it is busy.
- */
+/* Safe after the world has been destroyed. False, after a refusal that names `call`, if the world
+ * is busy. */
 bool tk_remove_observer(tk_world *world, const tk_observer *observer, const char *call);
 
 #endif

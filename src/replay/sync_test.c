@@ -1,3 +1,5 @@
+/* The sync test: after each step, rewinds and runs the last frames again, and reports any field
+ * that comes out differently. */
 #include <stdlib.h>
 
 #include "core/world/interrupt.h"
@@ -10,19 +12,21 @@ static const char sync_test_name[] = "sync test";
 typedef struct tested_frame {
     tk_buffer before; /* a snapshot */
     tk_frame_input input;
-    tk_buffer after; /* a portrait */
+    tk_buffer after; /* an encoded state dump */
 } tested_frame;
 
 struct tk_sync_test {
     tk_observer observer;
     tk_world *world;
-    tk_state_dump dump;
-    tk_difference difference;
+    tk_state_dump dump;       /* scratch */
+    tk_difference difference; /* the first one found */
     bool has_difference;
-    tk_status snapshot_status; /* of this step's snapshot */
-    bool interrupted;          /* this step takes jobs that no input would bring back */
-    uint32_t restores;         /* any other count means that someone else has restored the world */
-    uint32_t depth, held, next;
+    tk_status snapshot_status; /* from before this step */
+    bool interrupted;  /* this step runs jobs from an interrupt, which input cannot reproduce */
+    uint32_t restores; /* the world's count; if that differs, someone else has restored the world */
+    uint32_t depth;    /* the capacity of `frames`, which is a ring */
+    uint32_t held;     /* how many are filled in */
+    uint32_t next;     /* the index for the coming step */
     tested_frame frames[];
 };
 
@@ -39,16 +43,17 @@ static void sync_test_before_step(tk_observer *observer) {
     test->snapshot_status = tk_buffer_snapshot(&frame->before, world, sync_test_name);
 }
 
-/* Every frame is run whatever it finds, so that the world ends where the host left it. */
+/* Every frame is run even after a difference, so that the world ends where the host left it. */
 static tk_status run_held_frames_again(tk_sync_test *test) {
     tk_world *world = test->world;
+    TK_ASSERT(test->held > 0 && test->held <= test->depth);
     uint32_t first = test->next + test->depth - test->held;
     const tk_buffer *snapshot = &test->frames[first % test->depth].before;
     tk_status status = tk_restore(world, snapshot->bytes, snapshot->size);
     if (status != TK_OK) {
         return status;
     }
-    world->restores = test->restores; /* the host's handles hold, so it need not know */
+    world->restores = test->restores; /* the host's handles stay valid, so hide this restore */
     tk_difference found = {0};
     for (uint32_t i = 0; i < test->held; i++) {
         const tested_frame *frame = &test->frames[(first + i) % test->depth];

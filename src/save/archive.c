@@ -1,9 +1,11 @@
-/* Passing values and names. */
+/* The archive: serializes numbers, text and the names of functions, and records the first failure.
+ */
 #include "archive.h"
 
 #include "core/state/heap.h"
 
-/* A game has few different names. The limit keeps a load's time linear, whatever it is given. */
+/* How many loaded names are searched for one to reuse. A game has few different names, and the
+ * limit keeps a load's time linear for any file. */
 #define NAMES_SEARCHED 256
 
 void tk_archive_refuse(tk_archive *archive, tk_status status, const char *format, ...) {
@@ -88,6 +90,7 @@ const char *tk_serialize_text(tk_archive *archive, const char *text) {
 }
 
 void *tk_archive_alloc(tk_archive *archive, size_t size) {
+    TK_ASSERT(archive->loading);
     return tk_archive_ok(archive) ? tk_heap_require(archive->world, size, "the save") : NULL;
 }
 
@@ -120,11 +123,11 @@ const char *tk_serialize_name(tk_archive *archive, const char *name) {
     return kept->text;
 }
 
-/* No C identifier begins as these do. */
+/* The library's own functions. The $ keeps their names apart from any C identifier. */
 static const tk_save_name library_names[] = {{.name = "$routine", .handler = tk_run_routine}};
 #define LIBRARY_NAME_COUNT (sizeof library_names / sizeof *library_names)
 
-/* Null at the end. */
+/* The library's names, then the def's. Null past the end. */
 static const tk_save_name *save_name_at(const tk_archive *archive, size_t index) {
     if (index < LIBRARY_NAME_COUNT) {
         return &library_names[index];

@@ -1,35 +1,37 @@
-/* One walk both writes and reads a save: each tk_serialize function takes the value when saving,
- * and gives it in either case. So the two cannot drift apart, and a save that could not be loaded
- * is refused when it is made. docs/formats.md lists what they pass. */
+/* Serializing a world. The same code writes a save and reads it: a tk_serialize function takes the
+ * value to write, and returns the value written or read. So saving and loading cannot drift apart,
+ * and a save that could not be loaded is refused when it is made. docs/formats.md lists the values.
+ */
 #ifndef TICKLET_SAVE_ARCHIVE_H
 #define TICKLET_SAVE_ARCHIVE_H
 
 #include "container.h"
 #include "core/task/task.h"
 
-/* How far a clock may have run on past something that it has yet to bring up to date. It bounds
- * the work of the first step after a load. */
+/* The most jiffies by which a body, an animation or a timer may lag behind its clock. It bounds the
+ * work of the first step after a load. */
 #define TK_MAX_LAG 0x10000U
 
 struct tk_archive {
     tk_world *world;
     const tk_save_def *def;
     bool loading;
-    uint32_t version;
-    tk_writer out;
-    tk_reader in, sections;
+    uint32_t version;   /* the game's version, as the save gives it */
+    tk_writer out;      /* when saving */
+    tk_reader in;       /* when loading: the rest of the current section */
+    tk_reader sections; /* when loading: all the sections */
 
-    tk_status status; /* only the first failure counts */
-    char fault[TK_MESSAGE_SIZE];
+    tk_status status;            /* only the first failure counts */
+    char fault[TK_MESSAGE_SIZE]; /* the message of that failure */
 
-    /* What is being passed, for messages. The kind and the name may be null. */
+    /* The context: the object being serialized, for messages. The kind and the name may be null. */
     const char *kind, *name;
     uint32_t slot;
 
-    uint32_t blocks; /* from tk_alloc, that the game has accounted for */
-    void *names;     /* the last that a load has put into the heap */
+    uint32_t blocks; /* how many tk_alloc blocks the game has accounted for */
+    void *names;     /* the list of names that a load has copied to the heap, newest first */
 
-    /* The scripts' objects that are referred to more than once. The table is a load's. */
+    /* The script objects that have several references. Only a load builds the table. */
     uint32_t *shared;
     uint32_t shared_count;
 };
@@ -51,12 +53,12 @@ void tk_archive_set_task_context(tk_archive *archive, const tk_task_record *task
 TK_COLD void tk_archive_refuse(tk_archive *archive, tk_status status, const char *format, ...)
     TK_FORMAT(3, 4);
 
-/* Gives up because the present object holds something that a save cannot. */
+/* Fails because the object in the context holds something that a save cannot. */
 TK_COLD void tk_cannot_save(tk_archive *archive, const char *why, const char *detail);
 
 TK_COLD void tk_archive_check_failed(tk_archive *archive, const char *what);
 
-/* Gives up unless it is sound. Returns whether the walk goes on. */
+/* Fails unless `valid`, with a message that the object has a bad `what`. Returns tk_archive_ok. */
 static inline bool tk_archive_check(tk_archive *archive, bool valid, const char *what) {
     if (!valid) {
         tk_archive_check_failed(archive, what);
@@ -64,14 +66,15 @@ static inline bool tk_archive_check(tk_archive *archive, bool valid, const char 
     return valid && tk_archive_ok(archive);
 }
 
-/* Takes the status of a public call that a load has made, whose message has been caught. */
+/* Checks the status of a public call that a load has made. The call's own message was intercepted:
+ * a refused argument is reported as a damaged save instead. */
 void tk_archive_check_status(tk_archive *archive, tk_status status);
 
 /* Fails if `needed` is over `capacity`, and tells the game to raise `field` in its world's def.
  * Returns tk_archive_ok. */
 bool tk_archive_check_room(tk_archive *archive, size_t needed, size_t capacity, const char *field);
 
-/* A load gets zeroes once it has given up. */
+/* After a load has failed, these return zero. */
 uint32_t tk_serialize(tk_archive *archive, uint32_t value);
 uint32_t tk_serialize_up_to(tk_archive *archive, uint32_t value, uint32_t most, const char *what);
 
@@ -90,23 +93,23 @@ static inline tk_age tk_serialize_age(tk_archive *archive, tk_age age) {
     return (tk_age)tk_serialize(archive, (uint32_t)(age >> 16 >> 16)) << 16 << 16 | low;
 }
 
-/* Of things that each take a byte of the file at least. */
+/* A count of items that each take at least one byte, so the size of the file bounds it. */
 uint32_t tk_serialize_count(tk_archive *archive, size_t count);
 
-/* A load's lies in the file. Never null. */
+/* When loading, the result points into the file. Never null. */
 const char *tk_serialize_text(tk_archive *archive, const char *text);
 
-/* The same for a name that the world does not copy, so a load puts it into the heap. May be null.
+/* For a name that the world points to but does not copy: a load copies it to the heap. May be null.
  */
 const char *tk_serialize_name(tk_archive *archive, const char *name);
 
-/* Zeroed heap memory for a load. Null after giving up. */
+/* Zeroed heap memory for a load. Null on failure. */
 void *tk_archive_alloc(tk_archive *archive, size_t size);
 
 typedef enum tk_name_kind { TK_NAMES_HANDLER, TK_NAMES_CONTACT, TK_NAMES_TASK } tk_name_kind;
 typedef void tk_any_function(void);
 
-/* Passes a function by its name. Null for none, and after giving up. */
+/* A function, by its name in the def. Null for no function, and on failure. */
 const tk_save_name *tk_serialize_function(tk_archive *archive, tk_name_kind kind,
                                           tk_any_function *function);
 const tk_save_name *tk_find_function(const tk_archive *archive, tk_name_kind kind,
@@ -115,41 +118,43 @@ const tk_save_name *tk_find_function(const tk_archive *archive, tk_name_kind kin
 tk_handler *tk_serialize_handler(tk_archive *archive, tk_handler *handler);
 intptr_t tk_serialize_data(tk_archive *archive, intptr_t data);
 
-/* A live record, by its slot. Null after giving up. */
+/* A live record, by its slot. Null on failure. */
 void *tk_serialize_record(tk_archive *archive, tk_pool_id pool, const void *record);
 
-/* A load keeps the persistent group if it gives up. */
+/* A group, by its slot. A load that fails gets the persistent group. */
 tk_ref tk_serialize_group(tk_archive *archive, tk_ref group);
 
-/* Passes a ring's member, which is null in a load, and gives it. Null after giving up. */
+/* Serializes one member of a list and returns its link, or null on failure. When loading, `link` is
+ * null. */
 typedef tk_link *tk_member_serializer(tk_archive *archive, tk_link *link, void *owner);
 
-/* Returns how many members it has. */
+/* Returns the number of members. */
 uint32_t tk_serialize_list(tk_archive *archive, tk_list *list, tk_member_serializer *serialize,
                            void *owner);
 
-/* For a ring of pooled records whose link is at this offset. */
+/* For a list of pooled records whose link is at offset `link_at`. */
 uint32_t tk_serialize_record_list(tk_archive *archive, tk_list *list, tk_pool_id pool,
                                   size_t link_at);
 
-/* Gives up if some of a pool's records are their own ancestors. */
+/* Fails if any of a pool's records is its own ancestor. */
 void tk_archive_check_forest(tk_archive *archive, tk_pool_id pool, size_t sibling_at,
                              size_t children_at);
 
-/* A denominator of zero is none. */
+/* A denominator of zero means that there is no period. */
 void tk_serialize_period(tk_archive *archive, tk_period *period, uint32_t *remainder);
 
 static inline bool tk_lag_is_small(tk_time now, tk_time then) {
     return now - then <= TK_MAX_LAG || now - then > TK_MAX_JIFFIES;
 }
 
-/* Where a node is: in a wheel, a queue or nothing. Its group, kind and flags are set. */
+/* Where a node waits: in a wheel, a queue or nowhere. Set its group, kind and flags first. */
 void tk_serialize_schedule(tk_archive *archive, tk_node *node);
 bool tk_is_armed(const tk_world *world, const tk_node *node);
 void tk_serialize_waiters(tk_archive *archive, tk_list *waiters, tk_task_state state);
 
-/* Before a save, gives each queued node its place as its `order`. After a load, sorts by that.
- * Either way, tk_rebuild_ready_queue follows. */
+/* Before a save, tk_number_queues stores each queued node's position in its `order`. After a load,
+ * tk_sort_schedules sorts by `order`. That field shares memory with the ready queue's own links, so
+ * tk_rebuild_ready_queue must follow either call. */
 void tk_number_queues(tk_world *world);
 void tk_sort_schedules(tk_world *world);
 void tk_rebuild_ready_queue(tk_world *world);
@@ -165,7 +170,7 @@ void tk_serialize_resources(tk_archive *archive);
 void tk_serialize_entities(tk_archive *archive);
 void tk_serialize_stage(tk_archive *archive);
 
-/* A script task's frames. A load makes its self, and gives null if it gives up. */
+/* A script task's frames. A load allocates the task's self. Null on failure. */
 tk_self *tk_serialize_script_task(tk_archive *archive, tk_self *self);
 
 /* Whether the wait that the script task was last in is a race or an all. */
@@ -182,22 +187,25 @@ void tk_serialize_script_ref(tk_archive *archive, const tk_script *script, uint3
 void tk_unmark_script_ref(const tk_script *script, uint32_t ref, uint32_t type_index);
 void tk_free_shared_object_table(tk_archive *archive);
 
-/* After the last reference: takes off the marks that shared objects have borne. */
+/* Call after the last script reference: removes the marks from shared objects. */
 void tk_unmark_script_objects(tk_archive *archive);
 
+/* Whether a heap block is a loaded script or the table of them. */
 bool tk_is_script_block(const tk_world *world, const void *block);
 
-/* Passes what a tie of one kind holds. In a load the tie is null, and it makes one but leaves its
- * link and kind to the caller. Null after giving up. */
+/* Serializes a task resource of one kind. When loading, `resource` is null: the function makes one,
+ * and the caller sets its link and kind. Null on failure. */
 typedef tk_resource *tk_resource_serializer(tk_archive *archive, tk_resource *resource,
                                             tk_task_record *task);
 tk_resource_serializer tk_serialize_script_defer, tk_serialize_owned_entity,
     tk_serialize_own_action, tk_serialize_task_hold, tk_serialize_wave_member,
     tk_serialize_cutscene;
 
-/* An action in an entity's ring or, with no owner, in the layer's. */
+/* An action in an entity's list or, if the owner is null, in the entity layer's. */
 tk_member_serializer tk_serialize_action;
 
+/* After a load, wakes each C task so that it starts again from the top. One whose name has
+ * `finishes_wait` is left to finish its wait first, unless it is polling. */
 void tk_restart_tasks(const tk_archive *archive);
 
 #endif

@@ -1,3 +1,4 @@
+/* Writes, reads and checks the header and sections of a save or a replay. */
 #include "container.h"
 
 #include "core/base/crc32.h"
@@ -45,6 +46,7 @@ size_t tk_begin_section(tk_writer *out, const char *tag) {
 }
 
 void tk_end_section(tk_writer *out, size_t start) {
+    TK_ASSERT(start >= TAG_SIZE + 4 && start <= out->size);
     patch_word(out, start - 4, (uint32_t)(out->size - start));
 }
 
@@ -99,7 +101,7 @@ const char *tk_fetch_text(tk_reader *in) {
     return text;
 }
 
-/* Null at the end, and if the section does not fit. */
+/* Returns the section's tag. Null at the end, or if the section is cut short. */
 static const uint8_t *next_section(tk_reader *sections, tk_reader *section) {
     const uint8_t *tag = sections->left ? tk_fetch_bytes(sections, TAG_SIZE) : NULL;
     uint32_t size = tag ? tk_fetch_word(sections) : 0;

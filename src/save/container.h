@@ -1,5 +1,5 @@
-/* What saves and replays share: a checksummed header, then sections. docs/formats.md explains it.
- */
+/* The file layout that saves and replays share: a checksummed header, then tagged sections.
+ * docs/formats.md explains it. */
 #ifndef TICKLET_SAVE_CONTAINER_H
 #define TICKLET_SAVE_CONTAINER_H
 
@@ -11,13 +11,14 @@
 #define TK_LARGEST_FILE 0x7FFFFFFFU
 
 typedef struct tk_file_format {
-    const char *noun;
+    const char *noun;  /* what messages call such a file */
     const char *magic; /* four bytes */
-    uint32_t version;
-    const char *tags; /* of the sections that it knows, four bytes each */
+    uint32_t version;  /* the one written, and the newest that can be read */
+    const char *tags;  /* the known sections' tags, four bytes each */
 } tk_file_format;
 
-/* It counts on past its capacity, so one with none measures. */
+/* Bytes past the capacity are counted but not stored, so a writer with no buffer measures a file.
+ */
 typedef struct tk_writer {
     uint8_t *bytes;
     size_t capacity, size;
@@ -27,39 +28,40 @@ void tk_emit_bytes(tk_writer *out, const void *bytes, size_t size);
 void tk_emit_word(tk_writer *out, uint32_t value);
 void tk_emit_number(tk_writer *out, uint32_t value);
 
-/* Its length, its bytes and a zero. */
+/* Writes the length, the bytes and a zero. */
 void tk_emit_text(tk_writer *out, const char *text);
 
-/* The first gives what the second takes. */
+/* tk_begin_section returns the `start` that tk_end_section needs. */
 size_t tk_begin_section(tk_writer *out, const char *tag);
 void tk_end_section(tk_writer *out, size_t start);
 
 void tk_begin_file(tk_writer *out, const tk_file_format *format);
 void tk_end_file(tk_writer *out);
 
-/* Once `failed` is set it gives zeroes, so a parser can check at its end. */
+/* Once `failed` is set every read returns zero, so a parser need only check at its end. */
 typedef struct tk_reader {
     const uint8_t *at;
     size_t left;
     bool failed;
 } tk_reader;
 
-/* Null if there are not so many. */
+/* Null if fewer bytes are left. */
 const uint8_t *tk_fetch_bytes(tk_reader *in, size_t size);
 uint32_t tk_fetch_word(tk_reader *in);
 uint32_t tk_fetch_number(tk_reader *in);
 
-/* It lies in the file. Never null. */
+/* The result points into the file. Never null. */
 const char *tk_fetch_text(tk_reader *in);
 
-/* Checks all but what the sections hold. If it fails, it writes why into `fault`. */
+/* Checks the header and the framing of the sections, but not their contents. On failure it writes
+ * the reason into `fault`. */
 bool tk_open_file(const tk_file_format *format, const void *bytes, size_t size, tk_reader *sections,
                   char fault[TK_MESSAGE_SIZE]);
 
-/* One that has failed, if there is no such section. */
+/* Returns a failed reader if there is no such section. */
 tk_reader tk_find_section(tk_reader sections, const char *tag);
 
-/* So that small negative numbers are short too. */
+/* Zigzag encoding, so that small negative numbers are short too. */
 static inline uint32_t tk_fold_sign(uint32_t value) {
     return value << 1 ^ (0U - (value >> 31));
 }

@@ -1,4 +1,4 @@
-/* Saving and loading as a whole. */
+/* tk_save and tk_load: the order of the sections, and undoing a load that fails. */
 #include "archive.h"
 #include "core/debug/profiler.h"
 #include "core/state/heap.h"
@@ -70,8 +70,8 @@ static void serialize_section(tk_archive *archive, const char *tag,
     }
 }
 
-/* Whatever the archive calls can be refused only for want of room, or else tk_archive_check_status
- * follows. */
+/* Treats a refused call as a lack of room. Where a call can also refuse its arguments,
+ * tk_archive_check_status follows it and corrects the status. */
 static void intercept_refusal(void *data, const char *message) {
     tk_archive *archive = data;
     tk_archive_refuse(archive, TK_ERR_CAPACITY, "%s", message);
@@ -80,6 +80,7 @@ static void intercept_refusal(void *data, const char *message) {
 
 static void serialize_contents(tk_archive *archive) {
     tk_world *world = archive->world;
+    TK_ASSERT(!world->busy);
     world->busy++;
     world->interceptor = (tk_error_interceptor){intercept_refusal, archive};
     serialize_section(archive, "WRLD", tk_serialize_world);
@@ -125,7 +126,7 @@ static tk_status check_save_def(tk_world *world, const tk_save_def *def, const c
 
 static const tk_save_def default_save_def = {0};
 
-/* The cause can be longer than a message's %s. */
+/* The cause goes in two parts, because one %s of a message may be too short for it. */
 static tk_status report_archive_failure(const tk_archive *archive, const char *call) {
     char rest[TK_MESSAGE_SIZE];
     tk_format(rest, sizeof rest, "%s", archive->fault);
@@ -164,7 +165,8 @@ tk_status tk_save(tk_world *world, const tk_save_def *def, void *buffer, size_t 
     return fits ? TK_OK : tk_refuse(world, TK_E_SAVE_ROOM, capacity, archive.out.size);
 }
 
-/* Leaves nothing but the loaded scripts, which stay where the host knows them to be. */
+/* Removes everything but the loaded scripts. The host has pointers to those, so they stay in place.
+ */
 static void empty_world(tk_world *world) {
     tk_live *live = &world->live;
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
@@ -192,7 +194,8 @@ static void empty_world(tk_world *world) {
     world->effect_count = 0;
 }
 
-/* No feature is used for the first time in a load, so none announces itself. */
+/* A feature installs its hooks when it is first used. A load bypasses that, so it installs them
+ * all. */
 static void install_optional_hooks(tk_world *world) {
     (void)world;
     TK_WILL_CALL(world, tk_drop_shown_effects);
@@ -204,7 +207,8 @@ static void install_optional_hooks(tk_world *world) {
     TK_WILL_CALL(world, tk_timers_queue_batch);
 }
 
-/* With none of its effects shown, a snapshot holds them all. */
+/* Takes a snapshot to return to if the load fails. A snapshot leaves out the effects already shown,
+ * so none is counted as shown while it is taken. */
 static tk_status load_over_snapshot(tk_archive *archive, void *scratch, size_t size) {
     tk_world *world = archive->world;
     tk_ref shown = world->effects_shown;
@@ -217,7 +221,7 @@ static tk_status load_over_snapshot(tk_archive *archive, void *scratch, size_t s
     empty_world(world);
     serialize_contents(archive);
     if (!tk_archive_ok(archive)) {
-        TK_TASKS(world)->used = 0; /* a restore looks at them, and they may be half made */
+        TK_TASKS(world)->used = 0; /* a restore reads the tasks, which may be half loaded */
         (void)tk_restore(world, scratch, size);
         world->restores--;
         world->effects_shown = shown;

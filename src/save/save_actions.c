@@ -1,4 +1,5 @@
-/* Tweens, paths and all else that is under way for entities, and the ties of their layer. */
+/* Saves and loads actions (tweens, paths, lifetimes, watches, beats), and the task resources of the
+ * entity layer. */
 #include "archive.h"
 #include "entity/action_types.h"
 
@@ -83,7 +84,7 @@ static void serialize_beat_clock(tk_archive *archive, tk_action *action) {
 static const struct saved_action {
     const tk_action_kind *kind;
     size_t size;
-    uint8_t concerns;
+    uint8_t concerns; /* what a load sets, unless `serialize` reads it */
     void (*serialize)(tk_archive *archive, tk_action *action);
 } saved_actions[] = {
     {&tk_tween_kind, sizeof(tk_tween_action), 0, serialize_tween},
@@ -96,7 +97,7 @@ static const struct saved_action {
     {&tk_beat_clock_kind, sizeof(tk_beat_clock), 0, serialize_beat_clock}};
 #define SAVED_ACTION_COUNT ((uint32_t)(sizeof saved_actions / sizeof *saved_actions))
 
-/* Its kind, and what that kind holds. A load makes it. */
+/* An action's kind and the fields of that kind. A load allocates the action. */
 static tk_action *serialize_action_contents(tk_archive *archive, tk_action *action) {
     uint32_t index = 0;
     while (action && saved_actions[index].kind != action->kind) {
@@ -133,7 +134,7 @@ static tk_action *action_of_resource(tk_resource *resource) {
     return resource ? TK_CONTAINER(resource, tk_action, resource) : NULL;
 }
 
-/* It outlasts its place in a ring, so it is passed with its task. */
+/* An action that a task waits on can outlast its place in a list, so it is saved with the task. */
 tk_resource *tk_serialize_own_action(tk_archive *archive, tk_resource *resource,
                                      tk_task_record *task) {
     if (tk_has_stack(task)) {
@@ -202,7 +203,7 @@ tk_resource *tk_serialize_task_hold(tk_archive *archive, tk_resource *resource,
     return hold ? &hold->resource : NULL;
 }
 
-/* Its wave has ended, or that wave's task has refused the save. */
+/* Its link is not saved: either the wave has ended, or the wave's task has made the save fail. */
 tk_resource *tk_serialize_wave_member(tk_archive *archive, tk_resource *resource,
                                       tk_task_record *task) {
     tk_wave_member *member =

@@ -1,4 +1,4 @@
-/* The section for entities. */
+/* Saves and loads entities and the entity layer's state: the ENTS section. */
 #include "archive.h"
 #include "entity/body.h"
 
@@ -15,7 +15,8 @@ static void serialize_exact(tk_archive *archive, tk_exact *value) {
         (uint16_t)tk_serialize_up_to(archive, value->part, TK_JIFFIES_PER_SECOND - 1, "fraction");
 }
 
-/* Unless it is `pushed`, its push holds a cache. */
+/* Unless the axis is `accelerated`, the memory of half_accel holds the cached step_delta, and zero
+ * is saved instead. */
 static void serialize_axis(tk_archive *archive, tk_axis *axis, bool accelerated) {
     serialize_exact(archive, &axis->at);
     serialize_exact(archive, &axis->velocity);

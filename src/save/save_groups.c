@@ -42,7 +42,7 @@ static void serialize_scene(tk_archive *archive, tk_scene_record *scene, uint32_
     def->name = tk_serialize_name(archive, def->name);
     tk_archive_set_context(archive, "scene", depth + 1, def->name);
     scene->group = serialize_built_in_group(archive, scene->group, depth);
-    /* `enter` and `main` have done their work, so they need no names. */
+    /* `enter` and `main` have already been used, so they are not saved and need no names. */
     for (size_t i = 0; i < sizeof handlers / sizeof *handlers; i++) {
         *handlers[i] = tk_serialize_handler(archive, *handlers[i]);
     }

@@ -1,5 +1,5 @@
-/* Passing what ties records to each other: slots, rings, queues and wheels. A save holds no ref,
- * and says only when a node is due, so neither layouts nor the shape of a wheel show in it. */
+/* Saves and loads the links between records, as slots and lists of slots. A save holds no ref, so
+ * it does not depend on the world's layout. */
 #include "archive.h"
 
 void *tk_serialize_record(tk_archive *archive, tk_pool_id pool_id, const void *record) {
@@ -29,6 +29,7 @@ uint32_t tk_serialize_list(tk_archive *archive, tk_list *list, tk_member_seriali
     count = tk_serialize_count(archive, count);
     tk_link *link = tk_list_first(world, *list);
     for (uint32_t i = 0; i < count && tk_archive_ok(archive); i++) {
+        TK_ASSERT(archive->loading || link);
         tk_link *member = serialize(archive, link, owner);
         if (link) {
             link = tk_list_next(world, link);
@@ -64,7 +65,7 @@ void tk_serialize_waiters(tk_archive *archive, tk_list *waiters, tk_task_state s
     }
 }
 
-/* A record in a cycle cannot be reached from any root. */
+/* Counts the records that can be reached from a root. One in a cycle cannot be. */
 void tk_archive_check_forest(tk_archive *archive, tk_pool_id pool_id, size_t sibling_at,
                              size_t children_at) {
     const tk_world *world = archive->world;

@@ -62,7 +62,8 @@ static uint32_t rank_of_node(const tk_world *world, tk_ref link, uint32_t base) 
     return tk_node_of_link(tk_at(world, link))->order - base;
 }
 
-/* A radix sort on order - base, with the links as lists that end in zero. */
+/* A stable radix sort on order - base. While it runs, the links form singly linked lists that end
+ * in zero. */
 static void sort_by_order(tk_world *world, tk_list *list, uint32_t base) {
     tk_link *last = tk_list_last(world, *list);
     if (!last || last == tk_list_first(world, *list)) {

@@ -6,13 +6,14 @@
 
 typedef enum saved_ref { REF_NONE, REF_LITERAL, REF_OBJECT, REF_SHARED, REF_REPEATED } saved_ref;
 
-/* During a save, a shared object that has been written has this and its number as its type. */
+/* During a save, the `type` of a shared object that has been written holds this bit and the
+ * object's number. */
 #define WRITTEN_MARK 0x80000000U
 
-/* In a load's table, beside the ref. */
+/* Set beside the ref in a load's table of shared objects, once the object is inside another. */
 #define CONTAINED_MARK 1U
 
-/* An array or a record as a row of words, of which the first few are references. */
+/* An array or a record as `count` words, of which the first `refs` are references. */
 typedef struct saved_row {
     uint32_t *words;
     uint32_t count, refs;
@@ -79,7 +80,7 @@ static tk_object *make_row(tk_archive *archive, const tk_script *script, uint32_
     return object;
 }
 
-/* It recurses no deeper than types nest. */
+/* The recursion is no deeper than the script's types nest. */
 static tk_object *serialize_row(tk_archive *archive, const tk_script *script, tk_object *object,
                                 uint32_t type_index) {
     const uint8_t *type = tk_type_at(&script->bytecode, type_index);
@@ -100,6 +101,7 @@ static tk_object *serialize_row(tk_archive *archive, const tk_script *script, tk
 static void share_object(tk_archive *archive, tk_object *object, bool contained) {
     tk_world *world = archive->world;
     uint32_t count = archive->shared_count;
+    TK_ASSERT(!(object->type & WRITTEN_MARK));
     if (!archive->loading) {
         object->type = WRITTEN_MARK | archive->shared_count++;
         return;
@@ -141,7 +143,7 @@ static uint32_t serialize_repeated_ref(tk_archive *archive, const tk_script *scr
     return tk_retain(world, tk_ref_of(world, object));
 }
 
-/* An array or record that is `contained` in another is never none, and is in no third. */
+/* An array or record that is `contained` in another is never none, and has only one container. */
 void tk_serialize_script_ref(tk_archive *archive, const tk_script *script, uint32_t *ref,
                              uint32_t type, bool contained) {
     tk_object *object = tk_is_counted(*ref) ? tk_object_at(archive->world, *ref) : NULL;
@@ -169,14 +171,14 @@ void tk_serialize_script_ref(tk_archive *archive, const tk_script *script, uint3
         }
         *ref = tk_ref_of(archive->world, object);
         if (form == REF_SHARED) {
-            /* Types are numbered within a script, so a load notes whose it is. */
+            /* Each script numbers its own types, so a load notes the script too. */
             object->type |= type ? (uint32_t)script->index << 16 : 0;
             share_object(archive, object, contained);
         }
     }
 }
 
-/* A shared object with no mark has been done, or was never reached. */
+/* A shared object with no mark has been unmarked already, or was never written. */
 void tk_unmark_script_ref(const tk_script *script, uint32_t ref, uint32_t type_index) {
     tk_object *object = tk_is_counted(ref) ? tk_object_at(script->world, ref) : NULL;
     if (!object || (object->ref_count > 1 && !(object->type & WRITTEN_MARK))) {

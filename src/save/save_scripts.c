@@ -1,7 +1,6 @@
-/* The scripts' globals, frames and objects. The verifier has shown that the code is safe at any
- * instruction with any words, as long as each reference has its type. So that is what a load
- * checks.
- */
+/* Saves and loads the scripts' globals (the SCRP section), call frames and deferred calls. The
+ * verifier has shown that the code is safe at any instruction with any plain values, as long as
+ * each reference has its declared type. So a load checks the positions and the types. */
 #include "archive.h"
 #include "vm/object.h"
 #include "vm/script_task.h"
@@ -73,7 +72,7 @@ void tk_serialize_scripts(tk_archive *archive) {
     }
 }
 
-/* Null after giving up. */
+/* Null on failure. */
 static tk_script *serialize_script_of(tk_archive *archive, const uint32_t *frame) {
     const tk_world *world = archive->world;
     uint32_t index = tk_serialize(archive, frame ? tk_script_of(world, frame)->index : 0);
@@ -82,7 +81,7 @@ static tk_script *serialize_script_of(tk_archive *archive, const uint32_t *frame
                : NULL;
 }
 
-/* In a load the frame is null, and this makes one after `prefix` bytes of a block, which it gives.
+/* When loading, `frame` is null: this allocates *block, and opens the frame `prefix` bytes into it.
  */
 static uint32_t *serialize_frame(tk_archive *archive, const tk_script *script, uint32_t *frame,
                                  size_t prefix, uint32_t flags, void **block) {
@@ -109,7 +108,8 @@ static bool is_instruction_of(const tk_script *script, uint32_t routine, uint32_
            (bytecode->sections[TK_SECTION_STARTS][position / 8] >> position % 8 & 1);
 }
 
-/* A callee's result goes where the call before its caller's position says. */
+/* Whether the frame stands just after a call of the callee. That call says where the result goes.
+ */
 static bool follows_call(const tk_script *script, const uint32_t *frame, const uint32_t *callee) {
     uint32_t routine = tk_frame_routine(callee);
     uint32_t call = frame[TK_FRAME_POSITION] - 1 -

@@ -1,4 +1,5 @@
-/* The section for walkboxes, actors, and the walks, lines and choices that are under way. */
+/* Saves and loads walkboxes, actors, and the walks, lines and choices under way: the STAG section.
+ */
 #include "stage/stage.h"
 
 #include "archive.h"
@@ -25,7 +26,7 @@ static bool is_upright_rectangle(const tk_spot *corners, size_t count) {
            corners[0].x <= corners[2].x && corners[0].y <= corners[2].y;
 }
 
-/* A load lays it as a game would, and so with every check. */
+/* A load makes the box with the public calls, so that all their checks apply. */
 static void serialize_walkbox(tk_archive *archive, const tk_walkbox *box) {
     tk_spot corners[TK_MAX_WALKBOX_CORNERS] = {{0}};
     int32_t number = (int32_t)tk_serialize(archive, box ? (uint32_t)box->number : 0);
@@ -49,7 +50,7 @@ static void serialize_walkbox(tk_archive *archive, const tk_walkbox *box) {
 static tk_link *serialize_floor_member(tk_archive *archive, tk_link *link, void *unused) {
     (void)unused;
     serialize_walkbox(archive, link ? tk_box_of_link(link) : NULL);
-    return NULL; /* it has put itself in its place */
+    return NULL; /* making the box has already linked it */
 }
 
 static void serialize_floors(tk_archive *archive, tk_stage *stage) {
@@ -61,7 +62,7 @@ static void serialize_floors(tk_archive *archive, tk_stage *stage) {
     }
 }
 
-/* A load gives a new block, with the text after `prefix` bytes. */
+/* A block with text after `prefix` bytes. A load allocates the block. */
 static void *serialize_text_block(tk_archive *archive, void *block, size_t prefix) {
     const char *text = tk_serialize_text(archive, block ? (char *)block + prefix : NULL);
     if (!block && (block = tk_archive_alloc(archive, prefix + tk_size_of_text(text))) != NULL) {
@@ -151,7 +152,7 @@ static tk_cue *serialize_choice(tk_archive *archive, tk_choice_record *choice) {
     return choice ? &choice->cue : NULL;
 }
 
-/* Gives the actor's group, or zero after giving up. */
+/* Returns the actor's group, or zero on failure. */
 static tk_ref serialize_cue_actor(tk_archive *archive, tk_cue *cue) {
     tk_world *world = archive->world;
     uint32_t slot = tk_serialize(archive, cue->actor);
@@ -213,7 +214,8 @@ static tk_link *serialize_ticketed_cue(tk_archive *archive, tk_link *link, void 
     return &cue->resource.link;
 }
 
-/* A choice with no ticket is a C task's, which has refused the save. */
+/* Every open choice has a ticket here. One without belongs to a C task, which has made the save
+ * fail. */
 static tk_link *serialize_open_choice(tk_archive *archive, tk_link *link, void *unused) {
     (void)unused;
     uint32_t ticket =

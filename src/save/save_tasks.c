@@ -1,4 +1,5 @@
-/* The sections for tasks, and for what is tied to them. */
+/* Saves and loads tasks and their waits: the TASK section. A C task's stack cannot be saved, so
+ * after a load its function starts again. */
 #include "archive.h"
 #include "core/task/task_end.h"
 #include "core/task/wait_group.h"
@@ -14,7 +15,8 @@ void tk_archive_set_task_context(tk_archive *archive, const tk_task_record *task
                            task->self && tk_is_alive(task) ? tk_name_of(world, task) : NULL);
 }
 
-/* Its wait never returns, so this does what that would have done on its way out. */
+/* The wait that the task was saved in never returns, so this closes it before the function starts.
+ */
 static void restart_fiber(void *fiber) {
     tk_self *self = fiber;
     if (tk_record_of(self)->node.flags & TK_TASK_IN_RUN_LIST) {
@@ -75,7 +77,8 @@ static tk_self *serialize_c_task(tk_archive *archive, tk_task_record *task) {
     return &fiber->self;
 }
 
-/* What a wait gave lies in a union, whose members overlap differently from CPU to CPU. */
+/* A wait's result lies in a union whose members overlap differently on each CPU, so only the member
+ * in use is saved. */
 static void serialize_wait_result(tk_archive *archive, tk_task_record *task) {
     tk_self *self = task->self;
     bool in_wait_group = !tk_has_stack(task) && tk_script_was_in_wait_group(archive->world, self);

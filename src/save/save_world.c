@@ -1,7 +1,9 @@
-/* The sections for the clock, the pools, groups and scenes, and timers, jobs and signals. */
+/* Saves and loads the clock, the input and pending effects (the WRLD section), and the pools'
+ * generations and free lists (the POOL section). */
 #include "archive.h"
 
-/* A group is made at each change of scene and cannot be refused, so none may be about to retire. */
+/* A slot is retired when its generations run out. Each change of scene makes a group and cannot
+ * fail, so no group's slot may be near that point. */
 #define MAX_GROUP_GENERATION 0xF0000000U
 
 static void serialize_waiting_effects(tk_archive *archive) {
@@ -50,7 +52,7 @@ void tk_serialize_world(tk_archive *archive) {
     serialize_waiting_effects(archive);
 }
 
-/* Handles come from the free list, so its order is part of the future. */
+/* New handles come from the free list, so its order affects what happens next. */
 static uint32_t serialize_free_list(tk_archive *archive, tk_pool *pool) {
     tk_world *world = archive->world;
     uint32_t count = 0;

@@ -13,10 +13,12 @@
 
 #define ADVICE_ALIGNMENT 64
 
+/* What is known of all the tasks that have run one function. */
 typedef struct stack_tally {
     tk_task_fn *fn;
     char *name;
-    size_t ended, alive, stack_size, args_size, peak;
+    size_t ended, alive;                /* counts of tasks */
+    size_t stack_size, args_size, peak; /* the largest of each, in bytes */
 } stack_tally;
 
 struct tk_stack_report {
@@ -24,7 +26,7 @@ struct tk_stack_report {
     stack_tally *tallies;
     tk_stack_advice *advice; /* has the same capacity, so that reading cannot fail */
     size_t count, capacity;
-    bool short_of_memory;
+    bool short_of_memory; /* some function has no tally */
 };
 
 static bool grow_stack_report(tk_stack_report *report) {
@@ -119,7 +121,8 @@ static int deepest_first(const void *left, const void *right) {
     return a->peak != b->peak ? (a->peak < b->peak ? 1 : -1) : strcmp(a->name, b->name);
 }
 
-/* A spawn wants its args to fit in half the stack, and they are part of the peak. */
+/* The peak plus a half. A spawn also needs its args, which are part of the peak, to fit in half the
+ * stack. */
 static size_t suggest_stack_size(const stack_tally *tally) {
     size_t size = tk_round_up(tally->peak + tally->peak / 2, ADVICE_ALIGNMENT);
     size_t least = 2 * tally->args_size > TK_MIN_STACK ? 2 * tally->args_size : TK_MIN_STACK;

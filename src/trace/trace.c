@@ -1,4 +1,5 @@
-/* Chrome's trace-event JSON, in the array form, which a viewer still opens if the game crashed.
+/* Writes a profile as Chrome's trace-event JSON. It uses the array form, which a viewer still opens
+ * if the game crashed.
  *
  * The timeline is game time, so that waits have their true length. Within a jiffy it moves on by
  * the real time that has passed, so that runs have their true cost. */
@@ -19,21 +20,23 @@
 enum { TRACK_STEPS = 1, TRACK_SCENES, TRACK_HANDLERS, TRACK_SIGNALS, FIRST_TASK_TRACK };
 
 typedef struct task_track {
-    uint32_t generation, id;
-    bool waiting; /* a slice is open for its wait */
+    uint32_t generation; /* of the task that has this track, or zero */
+    uint32_t id;         /* the track's thread id in the file */
+    bool waiting;        /* a slice is open for its wait */
 } task_track;
 
 struct tk_trace {
     tk_world *world; /* null once it is destroyed */
     FILE *file;
     bool in_step;
-    tk_time now;
-    uint64_t jiffies;   /* since the start, forward even across restores */
-    uint64_t at;        /* the timeline, in nanoseconds */
-    uint64_t real_time; /* when the last event was finished with */
-    uint32_t next_track;
-    uint32_t running_track; /* its task may end, and lose its slot, before the run does */
-    task_track tracks[];    /* by slot */
+    tk_time now;         /* tk_now at the last event */
+    uint64_t jiffies;    /* since the start, forward even across restores */
+    uint64_t at;         /* the timeline, in nanoseconds */
+    uint64_t real_time;  /* when the last event had been written */
+    uint32_t next_track; /* the id for the next new task */
+    uint32_t
+        running_track;   /* kept here, as the task may end and lose its slot before the run ends */
+    task_track tracks[]; /* indexed by task slot */
 };
 
 static uint64_t trace_real_time(void) {
@@ -185,7 +188,7 @@ static void end_lasting_slices(tk_trace *trace) {
     }
 }
 
-/* A handle from after the snapshot may be issued again, to another task. */
+/* After a restore, a handle from after the snapshot may be issued again, to another task. */
 static void reset_stale_tracks(tk_trace *trace) {
     for (uint32_t slot = 0; slot < TK_TASKS(trace->world)->capacity; slot++) {
         if (!tk_task_alive(trace->world, (tk_task){slot, trace->tracks[slot].generation})) {
@@ -194,7 +197,7 @@ static void reset_stale_tracks(tk_trace *trace) {
     }
 }
 
-/* Gives the task's track. */
+/* Writes an event on the task's track, and returns the track's id. */
 static uint32_t mark_task(tk_trace *trace, const tk_profile_event *event, char phase,
                           const char *name) {
     task_track *track = track_of_task(trace, event->task, event->name);
