@@ -2,7 +2,7 @@
 #ifndef TICKLET_ENTITY_ANIMATION_H
 #define TICKLET_ENTITY_ANIMATION_H
 
-#include "action.h"
+#include "entity_action.h"
 
 const char *tk_animation_fault(const tk_animation *animation);
 

@@ -1,6 +1,6 @@
 /* The host keeps its own record of what is loaded, and is told the difference. So there is no queue
  * of events to overflow, or to go wrong after a restore. */
-#include "action.h"
+#include "entity_action.h"
 #include "action_types.h"
 #include "core/state/heap.h"
 

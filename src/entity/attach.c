@@ -1,4 +1,4 @@
-#include "action.h"
+#include "entity_action.h"
 #include "body.h"
 
 static tk_entity_record *entity_of_sibling(tk_link *link) {

@@ -1,6 +1,6 @@
 #include "body.h"
 
-#include "action.h"
+#include "entity_action.h"
 
 #define PARTS TK_JIFFIES_PER_SECOND
 

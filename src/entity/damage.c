@@ -1,7 +1,7 @@
 /* Damage, score, and waiting for a hit. */
 #include "damage.h"
 
-#include "action.h"
+#include "entity_action.h"
 #include "action_types.h"
 
 #define MAX_POWER 0x7FFF

@@ -1,4 +1,4 @@
-#include "action.h"
+#include "entity_action.h"
 #include "core/state/heap.h"
 
 tk_entity_state *tk_entity_layer_take(tk_world *world) {

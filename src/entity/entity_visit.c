@@ -1,4 +1,4 @@
-#include "action.h"
+#include "entity_action.h"
 
 static void describe_mixed(tk_state_visitor *out, const char *name, tk_exact value) {
     tk_visit_field(out, name, (uint32_t)value.whole);

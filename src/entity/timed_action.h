@@ -2,7 +2,7 @@
 #ifndef TICKLET_ENTITY_TIMED_ACTION_H
 #define TICKLET_ENTITY_TIMED_ACTION_H
 
-#include "action.h"
+#include "entity_action.h"
 
 typedef struct tk_timed_action {
     tk_action action;

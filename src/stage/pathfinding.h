@@ -2,7 +2,7 @@
 #ifndef TICKLET_STAGE_PATHFINDING_H
 #define TICKLET_STAGE_PATHFINDING_H
 
-#include "geometry.h"
+#include "walkbox_geometry.h"
 
 /* The search takes time by the square of this. */
 #define TK_MAX_JUNCTIONS 1024

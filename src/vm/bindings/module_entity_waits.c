@@ -1,6 +1,6 @@
 /* Tweens, animation and hits, as waits for scripts. Each keeps its entity in its first two words.
  */
-#include "entity/action.h"
+#include "entity/entity_action.h"
 #include "module_entity.h"
 
 enum { WORD_SLOT, WORD_GENERATION, WORD_TICKET, WORD_DUE };

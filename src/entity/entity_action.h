@@ -1,7 +1,7 @@
 /* An action is something under way: a tween, a path, a lifetime, a wave, a wait for a hit. It lives
  * in the heap, so an entity pays only for those that it has. */
-#ifndef TICKLET_ENTITY_ACTION_H
-#define TICKLET_ENTITY_ACTION_H
+#ifndef TICKLET_ENTITY_ENTITY_ACTION_H
+#define TICKLET_ENTITY_ENTITY_ACTION_H
 
 #include "core/sched/alarm.h"
 #include "entity_hooks.h"

@@ -1,6 +1,6 @@
 /* TK_MAX_SPOT is chosen so that a cross product of whole pixels fits 32 bits, and nothing here
  * needs more than 64. */
-#include "geometry.h"
+#include "walkbox_geometry.h"
 
 #define FLOOR_SLACK 4 /* in fine units */
 

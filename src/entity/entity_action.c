@@ -1,4 +1,4 @@
-#include "action.h"
+#include "entity_action.h"
 
 #include "action_types.h"
 #include "core/state/heap.h"

@@ -1,6 +1,6 @@
 /* Convex boxes and straight lines, in integers. */
-#ifndef TICKLET_STAGE_GEOMETRY_H
-#define TICKLET_STAGE_GEOMETRY_H
+#ifndef TICKLET_STAGE_WALKBOX_GEOMETRY_H
+#define TICKLET_STAGE_WALKBOX_GEOMETRY_H
 
 #include "core/base/list.h"
 
