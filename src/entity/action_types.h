@@ -30,14 +30,14 @@ typedef struct tk_path_action {
 
 /* The action's own waiters wait for a beat. */
 typedef struct tk_beat_clock {
-    tk_action action;
+    tk_entity_action action;
     tk_period period;
     uint32_t remainder, count, beats_per_bar, beats_to_bar;
     tk_list bar_waiters;
 } tk_beat_clock;
 
 typedef struct tk_hit_watch {
-    tk_action action;
+    tk_entity_action action;
     uint32_t kinds;
     tk_hit hit;
 } tk_hit_watch;
@@ -55,11 +55,11 @@ typedef struct tk_task_hold {
 } tk_task_hold;
 
 typedef struct tk_entity_hold {
-    tk_action action;
+    tk_entity_action action;
     uint16_t asset;
 } tk_entity_hold;
 
-extern const tk_action_kind tk_tween_kind, tk_path_kind, tk_lifetime_kind, tk_vanishing_kind,
+extern const tk_entity_action_kind tk_tween_kind, tk_path_kind, tk_lifetime_kind, tk_vanishing_kind,
     tk_animation_watch_kind, tk_hit_watch_kind, tk_entity_hold_kind, tk_beat_clock_kind;
 
 extern const tk_resource_kind tk_owned_entity_kind, tk_own_action_kind, tk_task_hold_kind,

@@ -6,15 +6,14 @@
 
 const char *tk_animation_fault(const tk_animation *animation);
 
-/* `ending` is memory for an action if it is TK_PLAY_VANISH, and otherwise null. */
+/* `vanishing` is memory for an action if it is TK_PLAY_VANISH, and otherwise null. */
 void tk_animation_begin(tk_world *world, tk_entity_record *entity, const tk_animation *animation,
-                        tk_action *ending);
+                        tk_entity_action *vanishing);
 
-TK_INLINE bool tk_animation_due(const tk_animation_state *animation_state, tk_time now) {
-    return (animation_state->flags & TK_ANIMATION_IS_PLAYING) &&
-           now - animation_state->due <= TK_MAX_JIFFIES;
+TK_INLINE bool tk_animation_due(const tk_animation_state *playback, tk_time now) {
+    return (playback->flags & TK_ANIMATION_IS_PLAYING) && now - playback->due <= TK_MAX_JIFFIES;
 }
 
-void tk_animation_run(tk_animation_state *animation_state, tk_time now);
+void tk_animation_run(tk_animation_state *playback, tk_time now);
 
 #endif

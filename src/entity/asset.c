@@ -1,8 +1,8 @@
 /* The host keeps its own record of what is loaded, and is told the difference. So there is no queue
  * of events to overflow, or to go wrong after a restore. */
-#include "entity_action.h"
 #include "action_types.h"
 #include "core/state/heap.h"
+#include "entity_action.h"
 
 #define FEWEST_ASSET_COUNTS 16
 
@@ -49,7 +49,7 @@ static tk_status take_hold(tk_world *world, uint32_t asset, size_t size, const c
         return tk_refuse(world, TK_E_ASSET, call, (unsigned)asset, TK_MAX_ASSETS - 1);
     }
     bool countable = tk_entity_layer_take(world) && make_room_to_count(world, asset);
-    *hold = countable ? tk_action_take(world, size) : NULL;
+    *hold = countable ? tk_entity_action_take(world, size) : NULL;
     if (!*hold) {
         return tk_refuse(world, TK_E_HEAP_FULL, call,
                          countable ? size : ((size_t)asset + 1) * sizeof(tk_ref));
@@ -63,13 +63,13 @@ static void release_task_hold(tk_world *world, tk_resource *resource) {
     tk_heap_give(world, resource);
 }
 
-static void describe_task_hold(const tk_world *world, const tk_resource *resource,
-                               tk_state_visitor *out) {
+static void visit_task_hold(const tk_world *world, const tk_resource *resource,
+                            tk_state_visitor *out) {
     (void)world;
     tk_visit_field(out, "asset", ((const tk_task_hold *)resource)->asset);
 }
 
-const tk_resource_kind tk_task_hold_kind = {"asset", release_task_hold, describe_task_hold};
+const tk_resource_kind tk_task_hold_kind = {"asset", release_task_hold, visit_task_hold};
 
 tk_status tk_asset_hold(tk_self *self, uint32_t asset) {
     static const char call[] = "tk_asset_hold";
@@ -99,18 +99,18 @@ bool tk_asset_release(tk_self *self, uint32_t asset) {
     return false;
 }
 
-static void stop_entity_hold(tk_world *world, tk_action *action) {
+static void stop_entity_hold(tk_world *world, tk_entity_action *action) {
     hold_counts(world)[((tk_entity_hold *)action)->asset]--;
 }
 
-static void describe_entity_hold(const tk_world *world, const tk_action *action,
-                                 tk_state_visitor *out) {
+static void visit_entity_hold(const tk_world *world, const tk_entity_action *action,
+                              tk_state_visitor *out) {
     (void)world;
     tk_visit_field(out, "asset", ((const tk_entity_hold *)action)->asset);
 }
 
-const tk_action_kind tk_entity_hold_kind = {
-    .name = "asset", .stop = stop_entity_hold, .visit = describe_entity_hold};
+const tk_entity_action_kind tk_entity_hold_kind = {
+    .name = "asset", .stop = stop_entity_hold, .visit = visit_entity_hold};
 
 tk_status tk_entity_hold_asset(tk_world *world, tk_entity handle, uint32_t asset) {
     tk_entity_record *entity = tk_find_entity(world, handle);
@@ -121,7 +121,7 @@ tk_status tk_entity_hold_asset(tk_world *world, tk_entity handle, uint32_t asset
     if (memory) {
         tk_entity_hold *hold = memory;
         hold->asset = (uint16_t)asset;
-        tk_action_start(world, &hold->action, &tk_entity_hold_kind, entity, 0);
+        tk_entity_action_start(world, &hold->action, &tk_entity_hold_kind, entity, 0);
     }
     return status;
 }

@@ -1,13 +1,13 @@
-#include "entity_action.h"
 #include "body.h"
+#include "entity_action.h"
 
 static tk_entity_record *entity_of_sibling(tk_link *link) {
     return TK_CONTAINER(link, tk_entity_record, sibling);
 }
 
 /* Parents before children. It may be on a small stack, so it does not recurse. */
-static tk_entity_record *next_carried(const tk_world *world, const tk_entity_record *root,
-                                      const tk_entity_record *entity) {
+static tk_entity_record *next_descendant(const tk_world *world, const tk_entity_record *root,
+                                         const tk_entity_record *entity) {
     tk_link *link = tk_list_first(world, entity->children);
     for (; !link && entity != root; entity = tk_entity_parent_of(world, entity)) {
         link = tk_list_next(world, &entity->sibling);
@@ -15,18 +15,18 @@ static tk_entity_record *next_carried(const tk_world *world, const tk_entity_rec
     return link ? entity_of_sibling(link) : NULL;
 }
 
-void tk_entity_resettle(tk_world *world, tk_entity_record *root) {
-    for (tk_entity_record *entity = root; entity; entity = next_carried(world, root, entity)) {
-        entity->settled = entity->previous = tk_position3_seen(world, entity);
-        tk_freshen(entity);
+void tk_entity_jumped(tk_world *world, tk_entity_record *root) {
+    for (tk_entity_record *entity = root; entity; entity = next_descendant(world, root, entity)) {
+        entity->current = entity->previous = tk_position3_of(world, entity);
+        tk_reset_contacts(entity);
     }
 }
 
 void tk_detach_from_parent(tk_world *world, tk_entity_record *entity) {
-    tk_body *body = tk_body_to_change(world, entity);
-    tk_position3 base = tk_position3_seen(world, tk_entity_parent_of(world, entity));
+    tk_body *body = tk_body_for_write(world, entity);
+    tk_position3 base = tk_position3_of(world, tk_entity_parent_of(world, entity));
     /* Their goals were offsets, which now mean nothing. */
-    tk_end_actions(world, entity, TK_CONCERNS_X | TK_CONCERNS_Y | TK_CONCERNS_HEIGHT, TK_GONE);
+    tk_end_actions(world, entity, TK_CHANNEL_X | TK_CHANNEL_Y | TK_CHANNEL_HEIGHT, TK_GONE);
     body->x.at.whole = tk_wrap_add(body->x.at.whole, base.x);
     body->y.at.whole = tk_wrap_add(body->y.at.whole, base.y);
     body->z.at.whole = tk_wrap_add(body->z.at.whole, base.z);
@@ -44,13 +44,14 @@ tk_status tk_entity_attach(tk_world *world, tk_entity handle, tk_entity parent_h
     if (!parent) {
         return tk_refuse(world, TK_E_STALE, call, "parent");
     }
-    for (const tk_entity_record *above = parent; above; above = tk_entity_parent_of(world, above)) {
-        if (above == entity) {
+    for (const tk_entity_record *ancestor = parent; ancestor;
+         ancestor = tk_entity_parent_of(world, ancestor)) {
+        if (ancestor == entity) {
             return tk_refuse(world, TK_E_FAULT, call, "an entity cannot carry itself");
         }
     }
-    (void)tk_body_to_change(world, entity);
-    tk_end_actions(world, entity, TK_CONCERNS_X | TK_CONCERNS_Y, TK_GONE);
+    (void)tk_body_for_write(world, entity);
+    tk_end_actions(world, entity, TK_CHANNEL_X | TK_CHANNEL_Y, TK_GONE);
     tk_list_leave(world, &entity->sibling);
     tk_list_append(world, &parent->children, &entity->sibling);
     tk_entity_teleport(world, handle, offset);

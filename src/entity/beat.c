@@ -1,9 +1,9 @@
-#include "entity_action.h"
 #include "action_types.h"
 #include "core/base/duration.h"
 #include "core/world/group.h"
+#include "entity_action.h"
 
-static void strike_beat(tk_world *world, tk_beat_clock *clock) {
+static void announce_beat(tk_world *world, tk_beat_clock *clock) {
     tk_arm(world, &clock->action.alarm.node, tk_period_advance(&clock->period, &clock->remainder));
     tk_wake_all(world, &clock->action.waiters, TK_DONE, 0);
     if (!clock->beats_to_bar) {
@@ -12,18 +12,19 @@ static void strike_beat(tk_world *world, tk_beat_clock *clock) {
     }
 }
 
-static void ring_beat(tk_world *world, tk_alarm *alarm) {
+static void fire_beat(tk_world *world, tk_alarm *alarm) {
     tk_beat_clock *clock = (tk_beat_clock *)alarm;
     clock->count++;
     clock->beats_to_bar--;
-    strike_beat(world, clock);
+    announce_beat(world, clock);
 }
 
-static void stop_beats(tk_world *world, tk_action *action) {
+static void stop_beats(tk_world *world, tk_entity_action *action) {
     tk_wake_all(world, &((tk_beat_clock *)action)->bar_waiters, TK_GONE, 0);
 }
 
-static void describe_beats(const tk_world *world, const tk_action *action, tk_state_visitor *out) {
+static void visit_beat_clock(const tk_world *world, const tk_entity_action *action,
+                             tk_state_visitor *out) {
     const tk_beat_clock *clock = (const tk_beat_clock *)action;
     tk_visit_period(out, &clock->period, clock->remainder);
     tk_visit_field(out, "beat", clock->count);
@@ -32,13 +33,13 @@ static void describe_beats(const tk_world *world, const tk_action *action, tk_st
     tk_visit_waiters(world, clock->bar_waiters, out);
 }
 
-const tk_action_kind tk_beat_clock_kind = {
-    .name = "beat clock", .fire = ring_beat, .stop = stop_beats, .visit = describe_beats};
+const tk_entity_action_kind tk_beat_clock_kind = {
+    .name = "beat clock", .fire = fire_beat, .stop = stop_beats, .visit = visit_beat_clock};
 
 static tk_beat_clock *clock_of_scene(const tk_world *world, uint8_t scene) {
     const tk_entity_state *layer = tk_entity_layer_of(world);
     TK_EACH_LINK (link, world, layer ? layer->actions : 0) {
-        tk_action *action = tk_action_of_link(link);
+        tk_entity_action *action = tk_entity_action_of_link(link);
         if (action->kind == &tk_beat_clock_kind &&
             tk_group_of(world, &action->alarm.node)->scene == scene) {
             return (tk_beat_clock *)action;
@@ -71,23 +72,23 @@ tk_status tk_beat_start(tk_world *world, tk_duration period, uint32_t beats_per_
         tk_unschedule(world, &clock->action.alarm.node);
         clock->action.alarm.node.group = group;
     } else {
-        clock = tk_action_take(world, sizeof *clock);
+        clock = tk_entity_action_take(world, sizeof *clock);
         if (!clock) {
             return tk_refuse(world, TK_E_HEAP_FULL, call, sizeof *clock);
         }
-        tk_action_start_unattached(world, &clock->action, &tk_beat_clock_kind, group);
+        tk_entity_action_start_unattached(world, &clock->action, &tk_beat_clock_kind, group);
     }
     clock->period = tk_period_of(period);
     clock->remainder = clock->count = clock->beats_to_bar = 0;
     clock->beats_per_bar = beats_per_bar;
-    strike_beat(world, clock);
+    announce_beat(world, clock);
     return TK_OK;
 }
 
 void tk_beat_stop(tk_world *world) {
     tk_beat_clock *clock = callers_clock(world);
     if (clock) {
-        tk_action_end(world, &clock->action, TK_GONE);
+        tk_entity_action_end(world, &clock->action, TK_GONE);
     }
 }
 
@@ -110,7 +111,7 @@ void tk_begin_await_beat(tk_task_record *task, bool bar) {
     }
 }
 
-static bool await_music(tk_self *self, bool bar) {
+static bool await_beat_or_bar(tk_self *self, bool bar) {
     tk_task_record *task = tk_waiter(self, beat_call(bar));
     if (!task) {
         return false;
@@ -120,9 +121,9 @@ static bool await_music(tk_self *self, bool bar) {
 }
 
 bool tk_await_beat(tk_self *self) {
-    return await_music(self, false);
+    return await_beat_or_bar(self, false);
 }
 
 bool tk_await_bar(tk_self *self) {
-    return await_music(self, true);
+    return await_beat_or_bar(self, true);
 }

@@ -15,7 +15,7 @@ static tk_exact negated(tk_exact value) {
                       : (tk_exact){tk_wrap_sub(0, value.whole), 0};
 }
 
-static bool is_nothing(tk_exact value) {
+static bool is_exact_zero(tk_exact value) {
     return !value.whole && !value.part;
 }
 
@@ -40,7 +40,7 @@ tk_exact tk_half_accel_of(tk_fixed acceleration) {
 }
 
 /* 1 - e^-x by its series, for an x that has been halved until that is accurate. */
-uint16_t tk_loss_of(tk_fixed drag) {
+uint16_t tk_drag_loss_of(tk_fixed drag) {
     if (!drag) {
         return 0;
     }
@@ -59,17 +59,17 @@ uint16_t tk_loss_of(tk_fixed drag) {
     return (uint16_t)(loss ? loss : 1);
 }
 
-void tk_body_open(tk_body *body) {
+void tk_body_begin_edit(tk_body *body) {
     if (!(body->mode & TK_BODY_FORCED)) {
         body->x.half_accel = body->y.half_accel = (tk_exact){0, 0};
     }
 }
 
-void tk_body_close(tk_body *body) {
+void tk_body_end_edit(tk_body *body) {
     unsigned mode = body->mode & (TK_BODY_AIRBORNE | TK_BODY_DRIVEN);
-    if (body->drag || !is_nothing(body->x.half_accel) || !is_nothing(body->y.half_accel)) {
+    if (body->drag || !is_exact_zero(body->x.half_accel) || !is_exact_zero(body->y.half_accel)) {
         mode |= TK_BODY_FORCED;
-    } else if (!is_nothing(body->x.velocity) || !is_nothing(body->y.velocity)) {
+    } else if (!is_exact_zero(body->x.velocity) || !is_exact_zero(body->y.velocity)) {
         mode |= TK_BODY_STEADY;
     }
     body->mode = (uint8_t)mode;
@@ -83,8 +83,8 @@ void tk_body_set_climb(tk_body *body, tk_fixed climb, tk_fixed gravity) {
                                             : body->mode & ~TK_BODY_AIRBORNE);
 }
 
-TK_INLINE void set_leap(tk_axis *axis, uint16_t old_span, uint16_t span) {
-    if (is_nothing(axis->velocity)) {
+TK_INLINE void set_step_delta(tk_axis *axis, uint16_t old_span, uint16_t span) {
+    if (is_exact_zero(axis->velocity)) {
         return;
     }
     if (old_span && span == old_span + 1) {
@@ -102,8 +102,8 @@ TK_INLINE void set_leap(tk_axis *axis, uint16_t old_span, uint16_t span) {
 }
 
 static TK_NOT_INLINE void set_span(tk_body *body, uint16_t span) {
-    set_leap(&body->x, body->span, span);
-    set_leap(&body->y, body->span, span);
+    set_step_delta(&body->x, body->span, span);
+    set_step_delta(&body->y, body->span, span);
     body->span = span;
 }
 
@@ -140,13 +140,13 @@ static tk_exact dragged(tk_exact velocity, uint16_t drag) {
 }
 
 /* Half the gain before the move and half after makes a constant acceleration exact. */
-TK_INLINE void push_one_jiffy(tk_axis *axis) {
+TK_INLINE void accelerate_one_jiffy(tk_axis *axis) {
     tk_exact_add(&axis->velocity, &axis->half_accel);
     tk_exact_add(&axis->at, &axis->velocity);
     tk_exact_add(&axis->velocity, &axis->half_accel);
 }
 
-/* The same as push_one_jiffy many times, with the halves between jiffies joined. */
+/* The same as accelerate_one_jiffy many times, with the halves between jiffies joined. */
 static void accelerate(tk_axis *axis, uint32_t jiffies) {
     if (!jiffies) {
         return;
@@ -169,7 +169,7 @@ static void accelerate(tk_axis *axis, uint32_t jiffies) {
 }
 
 static TK_NOT_INLINE void run_forced(tk_axis *axis, const tk_body *body, uint32_t jiffies) {
-    if (is_nothing(axis->velocity) && is_nothing(axis->half_accel)) {
+    if (is_exact_zero(axis->velocity) && is_exact_zero(axis->half_accel)) {
         return;
     }
     if (!body->drag) {
@@ -177,7 +177,7 @@ static TK_NOT_INLINE void run_forced(tk_axis *axis, const tk_body *body, uint32_
         return;
     }
     for (unsigned phase = body->drag_phase; jiffies; jiffies--) {
-        push_one_jiffy(axis);
+        accelerate_one_jiffy(axis);
         if (++phase % DRAG_JIFFIES == DRAG_JIFFIES / 2) {
             axis->velocity = dragged(axis->velocity, body->drag);
         }
@@ -186,7 +186,7 @@ static TK_NOT_INLINE void run_forced(tk_axis *axis, const tk_body *body, uint32_
 
 static TK_NOT_INLINE void run_airborne(tk_axis *axis, uint32_t jiffies) {
     for (; jiffies; jiffies--) {
-        push_one_jiffy(axis);
+        accelerate_one_jiffy(axis);
         if (axis->at.whole < 0 && axis->half_accel.whole < 0) {
             axis->at = axis->velocity = (tk_exact){0, 0};
             return;
@@ -221,7 +221,7 @@ void tk_body_confine(const tk_box *field, const tk_entity_record *entity, tk_bod
 static void apply_actions(const tk_world *world, const tk_entity_record *entity, tk_body *body) {
     body->mode &= (uint8_t)~TK_BODY_DRIVEN; /* unless one is still there */
     TK_EACH_LINK (link, world, entity->actions) {
-        const tk_action *action = tk_action_of_link(link);
+        const tk_entity_action *action = tk_entity_action_of_link(link);
         if (action->kind->apply) {
             body->mode |= TK_BODY_DRIVEN;
             action->kind->apply(action, body);
@@ -254,12 +254,13 @@ static bool is_behind(const tk_world *world, const tk_entity_record *entity) {
     return !world->in_run_list && entity->body.time != tk_entity_now(world, entity);
 }
 
-tk_body *tk_body_to_change(const tk_world *world, tk_entity_record *entity) {
+tk_body *tk_body_for_write(const tk_world *world, tk_entity_record *entity) {
     tk_mark_dirty(entity);
-    return is_behind(world, entity) ? tk_body_now(world, entity) : &entity->body;
+    return is_behind(world, entity) ? tk_body_catch_up(world, entity) : &entity->body;
 }
 
-const tk_body *tk_body_seen(const tk_world *world, const tk_entity_record *entity, tk_body *spare) {
+const tk_body *tk_body_for_read(const tk_world *world, const tk_entity_record *entity,
+                                tk_body *spare) {
     bool stands = !entity->body.mode && !(entity->flags & TK_FLAG_CONFINED);
     if (stands || !is_behind(world, entity)) {
         return &entity->body;
@@ -269,11 +270,11 @@ const tk_body *tk_body_seen(const tk_world *world, const tk_entity_record *entit
     return spare;
 }
 
-tk_position3 tk_position3_seen(const tk_world *world, const tk_entity_record *entity) {
-    tk_position3 place = {0, 0, 0};
+tk_position3 tk_position3_of(const tk_world *world, const tk_entity_record *entity) {
+    tk_position3 position = {0, 0, 0};
     tk_body spare;
     for (; entity; entity = tk_entity_parent_of(world, entity)) {
-        tk_position3_add(&place, tk_body_seen(world, entity, &spare));
+        tk_position3_add(&position, tk_body_for_read(world, entity, &spare));
     }
-    return place;
+    return position;
 }

@@ -21,12 +21,12 @@ tk_fixed tk_per_second(tk_exact per_jiffy);
 
 /* The `push` of an acceleration, and the `drag` of a drag. */
 tk_exact tk_half_accel_of(tk_fixed acceleration);
-uint16_t tk_loss_of(tk_fixed drag);
+uint16_t tk_drag_loss_of(tk_fixed drag);
 
 /* Call these around a change to the pace, push or drag along x and y. Between them `push` is
  * valid, whatever the mode. */
-void tk_body_open(tk_body *body);
-void tk_body_close(tk_body *body);
+void tk_body_begin_edit(tk_body *body);
+void tk_body_end_edit(tk_body *body);
 
 void tk_body_set_climb(tk_body *body, tk_fixed climb, tk_fixed gravity);
 
@@ -36,25 +36,26 @@ void tk_body_confine(const tk_box *field, const tk_entity_record *entity, tk_bod
 void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body *body);
 
 /* Its body, to be changed from this very jiffy on. */
-static inline tk_body *tk_body_now(const tk_world *world, tk_entity_record *entity) {
+static inline tk_body *tk_body_catch_up(const tk_world *world, tk_entity_record *entity) {
     tk_mark_dirty(entity);
     tk_body_run(world, entity, &entity->body);
     return &entity->body;
 }
 
 /* The same, but a task in its turn acts before the frame's move. */
-tk_body *tk_body_to_change(const tk_world *world, tk_entity_record *entity);
+tk_body *tk_body_for_write(const tk_world *world, tk_entity_record *entity);
 
 /* Its body as the caller should see it, which may be in `spare`. */
-const tk_body *tk_body_seen(const tk_world *world, const tk_entity_record *entity, tk_body *spare);
+const tk_body *tk_body_for_read(const tk_world *world, const tk_entity_record *entity,
+                                tk_body *spare);
 
 /* Its place in the world, as the caller should see it. */
-tk_position3 tk_position3_seen(const tk_world *world, const tk_entity_record *entity);
+tk_position3 tk_position3_of(const tk_world *world, const tk_entity_record *entity);
 
-TK_INLINE void tk_position3_add(tk_position3 *place, const tk_body *body) {
-    place->x = tk_wrap_add(place->x, body->x.at.whole);
-    place->y = tk_wrap_add(place->y, body->y.at.whole);
-    place->z = tk_wrap_add(place->z, body->z.at.whole);
+TK_INLINE void tk_position3_add(tk_position3 *position, const tk_body *body) {
+    position->x = tk_wrap_add(position->x, body->x.at.whole);
+    position->y = tk_wrap_add(position->y, body->y.at.whole);
+    position->z = tk_wrap_add(position->z, body->z.at.whole);
 }
 
 TK_INLINE void tk_axis_put(tk_axis *axis, tk_fixed at) {
@@ -76,8 +77,8 @@ TK_INLINE bool tk_in_field(const tk_entity_record *entity, int16_t x, int16_t y,
            tk_span_in_field(y, extent->y, extent->height, field->y, field->height);
 }
 
-TK_INLINE bool tk_settled_in_field(const tk_entity_record *entity, const tk_box *field) {
-    return tk_in_field(entity, tk_pixel(entity->settled.x), tk_pixel(entity->settled.y), field);
+TK_INLINE bool tk_entity_in_field(const tk_entity_record *entity, const tk_box *field) {
+    return tk_in_field(entity, tk_pixel(entity->current.x), tk_pixel(entity->current.y), field);
 }
 
 #endif

@@ -13,20 +13,20 @@ _Static_assert(sizeof(tk_proxy) + sizeof(tk_candidate) + sizeof(tk_ref) + GRID_B
                    TK_ENTITY_SCRATCH_SIZE,
                "raise the footprint");
 
-void tk_broad_begin(const tk_world *world, tk_broad *broad) {
+void tk_broad_begin(const tk_world *world, tk_broad_phase *broad) {
     tk_ref room = TK_ENTITIES(world)->used;
     tk_proxy **list = broad->of_kind;
-    broad->hunted = tk_entity_layer_of(world)->hunted;
-    for (uint16_t kinds = broad->hunted; kinds; kinds >>= 1) {
+    broad->target_kinds = tk_entity_layer_of(world)->target_kinds;
+    for (uint16_t kinds = broad->target_kinds; kinds; kinds >>= 1) {
         *list++ = NULL;
     }
     broad->proxies = world->entity_scratch;
     broad->candidates = (tk_candidate *)(void *)(broad->proxies + room);
-    broad->noted = (tk_ref *)(void *)(broad->candidates + room);
+    broad->spare_refs = (tk_ref *)(void *)(broad->candidates + room);
 #if !TK_SMALL
     broad->hits = 0;
     tk_fill(&broad->grid, 0, sizeof broad->grid);
-    broad->grid.entries = (tk_grid_entry *)(void *)(broad->noted + room);
+    broad->grid.entries = (tk_grid_entry *)(void *)(broad->spare_refs + room);
     broad->grid.starts = (uint32_t *)(void *)(broad->grid.entries + room);
 #endif
 }
@@ -85,7 +85,7 @@ static uint8_t level_for(const tk_bounds *bounds) {
 }
 
 /* A counting sort: the first pass counts each bucket, and the second fills it from its end. */
-static void visit_kind(tk_broad *broad, unsigned kind, bool fill) {
+static void sort_kind_into_grid(tk_broad_phase *broad, unsigned kind, bool fill) {
     tk_grid *grid = &broad->grid;
     for (tk_proxy *proxy = broad->of_kind[kind]; proxy; proxy = proxy->next) {
         unsigned level = proxy->level = fill ? proxy->level : level_for(&proxy->bounds);
@@ -100,11 +100,11 @@ static void visit_kind(tk_broad *broad, unsigned kind, bool fill) {
     }
 }
 
-static bool wants_grid(const tk_broad *broad, unsigned kind) {
+static bool wants_grid(const tk_broad_phase *broad, unsigned kind) {
     return (broad->hits >> kind & 1) && broad->grid.counts[kind] >= FEWEST_FOR_GRID;
 }
 
-static void build_grid(tk_broad *broad) {
+static void build_grid(tk_broad_phase *broad) {
     tk_grid *grid = &broad->grid;
     uint32_t total = 0;
     for (unsigned kind = 0; kind < TK_KINDS; kind++) {
@@ -121,7 +121,7 @@ static void build_grid(tk_broad *broad) {
     tk_fill(grid->starts, 0, (buckets + 1) * sizeof *grid->starts);
     for (unsigned kind = 0; kind < TK_KINDS; kind++) {
         if (wants_grid(broad, kind)) {
-            visit_kind(broad, kind, false);
+            sort_kind_into_grid(broad, kind, false);
         }
     }
     for (uint32_t i = 1; i <= buckets; i++) {
@@ -129,7 +129,7 @@ static void build_grid(tk_broad *broad) {
     }
     for (unsigned kind = 0; kind < TK_KINDS; kind++) {
         if (wants_grid(broad, kind)) {
-            visit_kind(broad, kind, true);
+            sort_kind_into_grid(broad, kind, true);
         }
     }
 }
@@ -177,11 +177,11 @@ static bool find_in_grid(const tk_grid *grid, unsigned kind, tk_bounds bounds,
 }
 #endif
 
-void tk_broad_index(tk_broad *broad, tk_proxy *end) {
+void tk_broad_index(tk_broad_phase *broad, tk_proxy *end) {
     tk_proxy *const *list = broad->of_kind;
     broad->end = end;
     broad->kinds = 0;
-    for (uint16_t kind = 1; kind && kind <= broad->hunted; kind = (uint16_t)(kind << 1)) {
+    for (uint16_t kind = 1; kind && kind <= broad->target_kinds; kind = (uint16_t)(kind << 1)) {
         if (*list++) {
             broad->kinds |= kind;
         }
@@ -191,7 +191,7 @@ void tk_broad_index(tk_broad *broad, tk_proxy *end) {
 #endif
 }
 
-TK_INLINE tk_candidate *find_in_kind(const tk_broad *broad, tk_proxy *const *list,
+TK_INLINE tk_candidate *find_in_kind(const tk_broad_phase *broad, tk_proxy *const *list,
                                      const tk_bounds *area, tk_candidate *out) {
 #if TK_SMALL
     (void)broad;
@@ -204,7 +204,7 @@ TK_INLINE tk_candidate *find_in_kind(const tk_broad *broad, tk_proxy *const *lis
     return find_in_list(*list, area, out);
 }
 
-const tk_proxy *tk_broad_find(tk_broad *broad, const tk_proxy *hitter) {
+const tk_proxy *tk_broad_find(tk_broad_phase *broad, const tk_proxy *hitter) {
     tk_candidate *first = broad->candidates;
     for (; hitter != broad->end; hitter++) {
         tk_candidate *out = first;

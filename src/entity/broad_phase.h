@@ -14,8 +14,8 @@ typedef struct tk_point {
     int16_t x, y;
 } tk_point;
 
-TK_INLINE tk_point tk_pixel_of(const tk_position3 *place) {
-    return (tk_point){tk_pixel(place->x), tk_pixel(place->y)};
+TK_INLINE tk_point tk_pixel_of(const tk_position3 *position) {
+    return (tk_point){tk_pixel(position->x), tk_pixel(position->y)};
 }
 
 typedef struct tk_proxy {
@@ -51,20 +51,20 @@ typedef struct tk_grid {
 #endif
 
 /* Each array has room for every entity. */
-typedef struct tk_broad {
+typedef struct tk_broad_phase {
     tk_proxy *proxies, *end;
     tk_candidate *candidates, *found;
-    tk_ref *noted;               /* for the step's own lists */
+    tk_ref *spare_refs;          /* for the step's own lists */
     tk_proxy *of_kind[TK_KINDS]; /* valid up to the highest hunted kind, and empty for the rest */
-    uint16_t hunted;
+    uint16_t target_kinds;
     uint16_t kinds; /* those whose lists are not empty */
 #if !TK_SMALL
     uint16_t hits; /* of all the proxies together */
     tk_grid grid;
 #endif
-} tk_broad;
+} tk_broad_phase;
 
-void tk_broad_begin(const tk_world *world, tk_broad *broad);
+void tk_broad_begin(const tk_world *world, tk_broad_phase *broad);
 
 /* False if it lies across the end of the coordinates. */
 TK_INLINE bool tk_swept_span(int16_t from, int16_t to, int16_t offset, int16_t size, int16_t *low,
@@ -81,8 +81,9 @@ TK_INLINE bool tk_swept_span(int16_t from, int16_t to, int16_t offset, int16_t s
 
 /* Adds at `proxy` an entity that has a box, and has moved between two places in this step. Returns
  * the new end, which the caller keeps in a register and gives to tk_broad_index. */
-TK_INLINE tk_proxy *tk_broad_add(tk_broad *broad, tk_proxy *proxy, const tk_entity_record *entity,
-                                 tk_ref ref, tk_point from, tk_point to) {
+TK_INLINE tk_proxy *tk_broad_add(tk_broad_phase *broad, tk_proxy *proxy,
+                                 const tk_entity_record *entity, tk_ref ref, tk_point from,
+                                 tk_point to) {
     tk_bounds *bounds = &proxy->bounds;
     const tk_box *box = &entity->box;
     if (TK_UNLIKELY(
@@ -95,7 +96,7 @@ TK_INLINE tk_proxy *tk_broad_add(tk_broad *broad, tk_proxy *proxy, const tk_enti
 #if !TK_SMALL
     broad->hits |= entity->hits;
 #endif
-    if (entity->kind & broad->hunted) {
+    if (entity->kind & broad->target_kinds) {
         tk_proxy **list = &broad->of_kind[entity->kind_index];
         proxy->next = *list;
         *list = proxy;
@@ -107,13 +108,13 @@ TK_INLINE tk_proxy *tk_broad_add(tk_broad *broad, tk_proxy *proxy, const tk_enti
 }
 
 /* After the last tk_broad_add. */
-void tk_broad_index(tk_broad *broad, tk_proxy *end);
+void tk_broad_index(tk_broad_phase *broad, tk_proxy *end);
 
 /* Finds the first proxy from `hitter` on that is near others of kinds that it hits, or else the
  * end. Those go to the candidates in no set order, up to `found`. It may be among them itself. */
-const tk_proxy *tk_broad_find(tk_broad *broad, const tk_proxy *hitter);
+const tk_proxy *tk_broad_find(tk_broad_phase *broad, const tk_proxy *hitter);
 
 /* Finds and settles every contact. */
-void tk_collide(tk_world *world, tk_broad *broad);
+void tk_collide(tk_world *world, tk_broad_phase *broad);
 
 #endif

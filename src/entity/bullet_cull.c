@@ -1,56 +1,57 @@
 #include "bullet_cull.h"
 
 /* In pixels. A pellet's path through a step lies within its reach of where it ends. */
-enum { PELLET_RADIUS = 8, PELLET_STRIDE = 8, PELLET_REACH = PELLET_RADIUS + PELLET_STRIDE };
-enum { SPURT = 4, WIDEST_PREY = 1024 };
+enum { BULLET_RADIUS = 8, BULLET_STEP = 8, BULLET_REACH = BULLET_RADIUS + BULLET_STEP };
+enum { SPEED_MARGIN = 4, WIDEST_TARGET = 1024 };
 
-TK_INLINE bool is_pellet_along(const tk_axis *axis, int16_t offset, int16_t size) {
-    enum { MOST_LEAP = PELLET_STRIDE - 1, MOST_PACE = MOST_LEAP / TK_FEW_JIFFIES };
-    return offset >= -PELLET_RADIUS && (int16_t)(offset + size) <= PELLET_RADIUS &&
-           (uint16_t)(tk_pixel(axis->step_delta.whole) + MOST_LEAP) < 2 * MOST_LEAP &&
-           (uint16_t)(tk_pixel(axis->velocity.whole) + MOST_PACE) < 2 * MOST_PACE;
+TK_INLINE bool is_small_bullet_along(const tk_axis *axis, int16_t offset, int16_t size) {
+    enum { MAX_DELTA = BULLET_STEP - 1, MAX_VELOCITY = MAX_DELTA / TK_FEW_JIFFIES };
+    return offset >= -BULLET_RADIUS && (int16_t)(offset + size) <= BULLET_RADIUS &&
+           (uint16_t)(tk_pixel(axis->step_delta.whole) + MAX_DELTA) < 2 * MAX_DELTA &&
+           (uint16_t)(tk_pixel(axis->velocity.whole) + MAX_VELOCITY) < 2 * MAX_VELOCITY;
 }
 
-bool tk_is_small_bullet(const tk_entity_record *entity, uint16_t hunted) {
+bool tk_is_small_bullet(const tk_entity_record *entity, uint16_t target_kinds) {
     uint16_t hits = entity->hits;
-    return hits && !(hits & (hits - 1)) && !(entity->kind & hunted) &&
-           is_pellet_along(&entity->body.x, entity->box.x, entity->box.width) &&
-           is_pellet_along(&entity->body.y, entity->box.y, entity->box.height);
+    return hits && !(hits & (hits - 1)) && !(entity->kind & target_kinds) &&
+           is_small_bullet_along(&entity->body.x, entity->box.x, entity->box.width) &&
+           is_small_bullet_along(&entity->body.y, entity->box.y, entity->box.height);
 }
 
-TK_INLINE bool span_kept(int16_t start, int16_t length, int16_t low, int16_t high) {
-    uint16_t first = (uint16_t)(low - PELLET_REACH - start);
-    uint16_t last = (uint16_t)(high + PELLET_REACH - start);
-    return (uint16_t)(high - low) <= WIDEST_PREY && first <= last && last < (uint16_t)length;
+TK_INLINE bool span_was_predicted(int16_t start, int16_t length, int16_t low, int16_t high) {
+    uint16_t first = (uint16_t)(low - BULLET_REACH - start);
+    uint16_t last = (uint16_t)(high + BULLET_REACH - start);
+    return (uint16_t)(high - low) <= WIDEST_TARGET && first <= last && last < (uint16_t)length;
 }
 
 /* It may go on as fast as it went, and a little faster. */
-TK_INLINE bool guess_span(int16_t low, int16_t high, int16_t *start, int16_t *length) {
+TK_INLINE bool predict_span(int16_t low, int16_t high, int16_t *start, int16_t *length) {
     uint16_t swept = (uint16_t)(high - low);
-    uint16_t margin = (uint16_t)(swept + SPURT + PELLET_REACH);
+    uint16_t margin = (uint16_t)(swept + SPEED_MARGIN + BULLET_REACH);
     *start = (int16_t)(low - margin);
     *length = (int16_t)(swept + 2 * margin);
-    return swept <= WIDEST_PREY;
+    return swept <= WIDEST_TARGET;
 }
 
-bool tk_bullet_cull_check(tk_bullet_cull *cull, const tk_broad *broad) {
+bool tk_bullet_cull_check(tk_bullet_cull *cull, const tk_broad_phase *broad) {
     tk_box *area = &cull->area;
     bool right = true;
-    const tk_proxy *prey = cull->kind ? broad->of_kind[cull->kind_index] : NULL;
-    for (; prey && right; prey = prey->next) {
-        right = span_kept(area->x, area->width, prey->bounds.left, prey->bounds.right) &&
-                span_kept(area->y, area->height, prey->bounds.top, prey->bounds.bottom);
+    const tk_proxy *target = cull->kind ? broad->of_kind[cull->kind_index] : NULL;
+    for (; target && right; target = target->next) {
+        right =
+            span_was_predicted(area->x, area->width, target->bounds.left, target->bounds.right) &&
+            span_was_predicted(area->y, area->height, target->bounds.top, target->bounds.bottom);
     }
     cull->kind = 0;
     cull->kind_index = 0;
-    for (uint16_t kind = 1; kind && kind <= cull->pelted; kind = (uint16_t)(kind << 1)) {
-        prey = broad->of_kind[cull->kind_index];
-        if ((cull->pelted & kind) && !(prey && prey->next)) {
+    for (uint16_t kind = 1; kind && kind <= cull->bullet_targets; kind = (uint16_t)(kind << 1)) {
+        target = broad->of_kind[cull->kind_index];
+        if ((cull->bullet_targets & kind) && !(target && target->next)) {
             area->height = 0;
             bool fits =
-                !prey ||
-                (guess_span(prey->bounds.left, prey->bounds.right, &area->x, &area->width) &&
-                 guess_span(prey->bounds.top, prey->bounds.bottom, &area->y, &area->height));
+                !target ||
+                (predict_span(target->bounds.left, target->bounds.right, &area->x, &area->width) &&
+                 predict_span(target->bounds.top, target->bounds.bottom, &area->y, &area->height));
             cull->kind = fits ? kind : 0;
             break;
         }

@@ -9,14 +9,14 @@
 #include "broad_phase.h"
 
 /* Whether a coasting entity is small and slow, hunts one kind, and is hunted by none. */
-bool tk_is_small_bullet(const tk_entity_record *entity, uint16_t hunted);
+bool tk_is_small_bullet(const tk_entity_record *entity, uint16_t target_kinds);
 
-TK_INLINE bool tk_box_holds(const tk_box *box, tk_point point) {
+TK_INLINE bool tk_box_has_point(const tk_box *box, tk_point point) {
     return (uint16_t)(point.y - box->y) < (uint16_t)box->height &&
            (uint16_t)(point.x - box->x) < (uint16_t)box->width;
 }
 
 /* Whether the guess was right. Then it makes the next. */
-bool tk_bullet_cull_check(tk_bullet_cull *cull, const tk_broad *broad);
+bool tk_bullet_cull_check(tk_bullet_cull *cull, const tk_broad_phase *broad);
 
 #endif

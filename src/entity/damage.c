@@ -1,8 +1,8 @@
 /* Damage, score, and waiting for a hit. */
 #include "damage.h"
 
-#include "entity_action.h"
 #include "action_types.h"
+#include "entity_action.h"
 
 #define MAX_POWER 0x7FFF
 #define MAX_SCORE 0x7FFFFFFF
@@ -16,13 +16,13 @@ static int32_t saturated_sum(int32_t a, int32_t b) {
 
 /* One with no owner stays until bury, so that those who wait can hear of the blow. */
 static void mark_destroyed(tk_world *world, tk_entity_record *entity) {
-    tk_change_state(entity, TK_IS_IN_PLAY, TK_IS_DESTROYED);
+    tk_change_state(entity, TK_IS_COLLIDABLE, TK_IS_DESTROYED);
     if (entity->resource.link.home) {
         tk_entity_finish(world, entity, TK_CAUSE_DESTROYED);
     }
 }
 
-static void bury(tk_world *world, tk_entity_record *entity) {
+static void remove_if_destroyed(tk_world *world, tk_entity_record *entity) {
     if ((entity->state & TK_IS_DESTROYED) && !entity->resource.link.home) {
         tk_entity_free(world, entity);
     }
@@ -48,11 +48,11 @@ static int32_t deal_damage(tk_world *world, tk_entity_record *entity, int32_t da
     return lost;
 }
 
-static void tell_of_hit(tk_world *world, const tk_entity_record *entity,
-                        const tk_entity_record *other, int32_t lost) {
+static void notify_hit_waits(tk_world *world, const tk_entity_record *entity,
+                             const tk_entity_record *other, int32_t lost) {
     TK_EACH_LINK (link, world, entity->actions) {
-        tk_action *action = tk_action_of_link(link);
-        tk_hit_watch *watch = action->concerns & TK_CONCERNS_HITS ? (tk_hit_watch *)action : NULL;
+        tk_entity_action *action = tk_entity_action_of_link(link);
+        tk_hit_watch *watch = action->channels & TK_CHANNEL_HITS ? (tk_hit_watch *)action : NULL;
         if (!watch || (watch->kinds && !(watch->kinds & other->kind))) {
             continue;
         }
@@ -76,10 +76,10 @@ void tk_settle_contact(tk_world *world, tk_entity_record *hitter, tk_entity_reco
     if (mutual && (target->flags & TK_FLAG_SHOT)) {
         mark_destroyed(world, target);
     }
-    tell_of_hit(world, target, hitter, target_lost);
-    tell_of_hit(world, hitter, target, hitter_lost);
-    bury(world, target);
-    bury(world, hitter); /* if it went with the target, its state is clear */
+    notify_hit_waits(world, target, hitter, target_lost);
+    notify_hit_waits(world, hitter, target, hitter_lost);
+    remove_if_destroyed(world, target);
+    remove_if_destroyed(world, hitter); /* if it went with the target, its state is clear */
 }
 
 static bool require_scorer(const tk_world *world, int player) {
@@ -100,7 +100,7 @@ tk_status tk_entity_damage(tk_world *world, tk_entity handle, int32_t damage, in
     tk_entity_record *entity = tk_find_entity(world, handle);
     if (entity) {
         (void)deal_damage(world, entity, damage, player);
-        bury(world, entity);
+        remove_if_destroyed(world, entity);
     }
     return TK_OK;
 }
@@ -152,12 +152,12 @@ tk_status tk_add_score(tk_world *world, int player, int32_t points) {
     return change_score(world, player, points, true, "tk_add_score");
 }
 
-static void report_hit(const tk_action *action, tk_action_result *result) {
+static void report_hit(const tk_entity_action *action, tk_entity_wait_result *result) {
     result->hit = ((const tk_hit_watch *)action)->hit;
 }
 
-static void describe_hit_watch(const tk_world *world, const tk_action *action,
-                               tk_state_visitor *out) {
+static void visit_hit_watch(const tk_world *world, const tk_entity_action *action,
+                            tk_state_visitor *out) {
     const tk_hit_watch *watch = (const tk_hit_watch *)action;
     (void)world;
     tk_visit_field(out, "kinds", watch->kinds);
@@ -166,12 +166,12 @@ static void describe_hit_watch(const tk_world *world, const tk_action *action,
     tk_visit_field(out, "damage", (uint32_t)watch->hit.damage);
 }
 
-const tk_action_kind tk_hit_watch_kind = {
-    .name = "wait for a hit", .report = report_hit, .visit = describe_hit_watch};
+const tk_entity_action_kind tk_hit_watch_kind = {
+    .name = "wait for a hit", .report = report_hit, .visit = visit_hit_watch};
 
 void tk_begin_await_hit(tk_task_record *task, tk_entity handle, uint32_t kinds) {
     static const char call[] = "tk_await_hit";
-    tk_entity_record *entity = tk_wait_subject(task, handle, tk_kind_fault(0, kinds), call);
+    tk_entity_record *entity = tk_wait_find_entity(task, handle, tk_kind_fault(0, kinds), call);
     if (entity && (entity->state & TK_IS_DESTROYED)) {
         tk_begin_settled(task, TK_GONE, call); /* it will never be hit again */
         return;
@@ -179,8 +179,8 @@ void tk_begin_await_hit(tk_task_record *task, tk_entity handle, uint32_t kinds) 
     tk_hit_watch *watch = entity ? tk_wait_take_action(task, sizeof *watch, call) : NULL;
     if (watch) {
         watch->kinds = kinds;
-        tk_action_start(task->self->world, &watch->action, &tk_hit_watch_kind, entity,
-                        TK_CONCERNS_HITS);
+        tk_entity_action_start(task->self->world, &watch->action, &tk_hit_watch_kind, entity,
+                               TK_CHANNEL_HITS);
         tk_wait_for_own_action(task, &watch->action, call);
     }
 }
@@ -190,9 +190,9 @@ bool tk_await_hit(tk_self *self, tk_entity entity, uint32_t kinds, tk_hit *hit) 
     if (!task) {
         return false;
     }
-    tk_action_result result;
+    tk_entity_wait_result result;
     tk_begin_await_hit(task, entity, kinds);
-    bool done = tk_finish_action_wait(task, &result);
+    bool done = tk_finish_entity_wait(task, &result);
     if (done && hit) {
         *hit = result.hit;
     }

@@ -23,18 +23,19 @@ TK_INLINE bool is_flipped_x(const tk_entity_record *entity) {
 /* Adds what carries it, and any wiggle. False if something that carries it is hidden. */
 static TK_NOT_INLINE bool adjust_sprite(const tk_world *world, const tk_entity_record *entity,
                                         tk_sprite *sprite) {
-    for (const tk_entity_record *above = entity; above; above = tk_entity_parent_of(world, above)) {
-        if (above->flags & TK_FLAG_HIDDEN) {
+    for (const tk_entity_record *ancestor = entity; ancestor;
+         ancestor = tk_entity_parent_of(world, ancestor)) {
+        if (ancestor->flags & TK_FLAG_HIDDEN) {
             return false;
         }
-        if (above->state & TK_IS_HURT) {
-            sprite->corner.x = tk_wrap_add(sprite->corner.x, wiggle_of(above));
-            sprite->previous.x = tk_wrap_add(sprite->previous.x, wiggle_of(above));
+        if (ancestor->state & TK_IS_HURT) {
+            sprite->corner.x = tk_wrap_add(sprite->corner.x, wiggle_of(ancestor));
+            sprite->previous.x = tk_wrap_add(sprite->previous.x, wiggle_of(ancestor));
         }
-        if (above != entity) {
-            sprite->corner.x = tk_wrap_add(sprite->corner.x, above->body.x.at.whole);
-            sprite->corner.y = tk_wrap_add(sprite->corner.y, above->body.y.at.whole);
-            sprite->height = tk_wrap_add(sprite->height, above->body.z.at.whole);
+        if (ancestor != entity) {
+            sprite->corner.x = tk_wrap_add(sprite->corner.x, ancestor->body.x.at.whole);
+            sprite->corner.y = tk_wrap_add(sprite->corner.y, ancestor->body.y.at.whole);
+            sprite->height = tk_wrap_add(sprite->height, ancestor->body.z.at.whole);
         }
     }
     sprite->hurt = (entity->state & TK_IS_HURT) != 0;
@@ -106,20 +107,20 @@ TK_INLINE uint8_t sprite_flags_of(const tk_entity_record *entity) {
 /* False if it is hidden, or something that carries it is. */
 TK_INLINE bool place_pixel_sprite(const tk_world *world, const tk_entity_record *entity,
                                   tk_pixel_sprite *sprite) {
-    tk_position3 place = {0, 0, 0};
-    const tk_entity_record *above = entity;
+    tk_position3 position = {0, 0, 0};
+    const tk_entity_record *ancestor = entity;
     do {
-        if (TK_UNLIKELY(above->flags & TK_FLAG_HIDDEN)) {
+        if (TK_UNLIKELY(ancestor->flags & TK_FLAG_HIDDEN)) {
             return false;
         }
-        if (TK_UNLIKELY(above->state & TK_IS_HURT)) {
-            place.x = tk_wrap_add(place.x, wiggle_of(above));
+        if (TK_UNLIKELY(ancestor->state & TK_IS_HURT)) {
+            position.x = tk_wrap_add(position.x, wiggle_of(ancestor));
         }
-        tk_position3_add(&place, &above->body);
-        above = tk_entity_parent_of(world, above);
-    } while (above);
-    sprite->x = (int16_t)(tk_pixel(place.x) + entity->extent.x);
-    sprite->y = (int16_t)(tk_pixel(place.y) - tk_pixel(place.z) + entity->extent.y);
+        tk_position3_add(&position, &ancestor->body);
+        ancestor = tk_entity_parent_of(world, ancestor);
+    } while (ancestor);
+    sprite->x = (int16_t)(tk_pixel(position.x) + entity->extent.x);
+    sprite->y = (int16_t)(tk_pixel(position.y) - tk_pixel(position.z) + entity->extent.y);
     sprite->flags = sprite_flags_of(entity);
     return true;
 }

@@ -35,7 +35,7 @@ static tk_fixed bouncing(tk_fixed t) {
     return arcs[arc].height + tk_fixed_mul(time, time);
 }
 
-static TK_NOT_INLINE tk_fixed eased_in_dearly(tk_ease family, tk_fixed t) {
+static TK_NOT_INLINE tk_fixed eased_in_slow_path(tk_ease family, tk_fixed t) {
     const tk_fixed overshoot = TK_FIXED_RATIO(170158, 100000); /* by a tenth */
     tk_fixed square = unit_product(t, t);
     switch (family) {
@@ -63,7 +63,7 @@ TK_INLINE tk_fixed eased_in(tk_ease family, tk_fixed t) {
         return unit_product(t, t);
     }
     return family == TK_EASE_IN_SINE ? UNIT - tk_cos((tk_angle)(t >> 2))
-                                     : eased_in_dearly(family, t);
+                                     : eased_in_slow_path(family, t);
 }
 
 tk_fixed tk_ease_at(tk_ease ease, tk_fixed progress) {

@@ -74,9 +74,9 @@ static void fill_body(tk_body *body, const tk_entity_def *def, tk_vec position, 
     if (def->acceleration.x || def->acceleration.y || def->drag) {
         body->x.half_accel = tk_half_accel_of(def->acceleration.x);
         body->y.half_accel = tk_half_accel_of(def->acceleration.y);
-        body->drag = tk_loss_of(def->drag);
+        body->drag = tk_drag_loss_of(def->drag);
     }
-    tk_body_close(body);
+    tk_body_end_edit(body);
     if (def->climb || def->gravity) {
         tk_body_set_climb(body, def->climb, def->gravity);
     }
@@ -84,9 +84,9 @@ static void fill_body(tk_body *body, const tk_entity_def *def, tk_vec position, 
     body->opacity = TK_OPAQUE;
 }
 
-static void ring_lifetime(tk_world *world, tk_alarm *alarm) {
-    tk_entity_record *entity = tk_subject_of(world, (tk_action *)alarm);
-    tk_action_end(world, (tk_action *)alarm, TK_DONE);
+static void fire_lifetime(tk_world *world, tk_alarm *alarm) {
+    tk_entity_record *entity = tk_entity_of_action(world, (tk_entity_action *)alarm);
+    tk_entity_action_end(world, (tk_entity_action *)alarm, TK_DONE);
     tk_entity_finish(world, entity, TK_CAUSE_TIME_LIMIT);
 }
 
@@ -95,7 +95,7 @@ typedef struct entity_plan {
     tk_task_record *owner;
     tk_entity_record *parent;
     tk_ref group;
-    tk_action *lifetime, *ending;
+    tk_entity_action *lifetime, *vanishing;
 } entity_plan;
 
 static bool take_entity_memory(tk_world *world, const tk_entity_def *def, entity_plan *plan) {
@@ -103,17 +103,18 @@ static bool take_entity_memory(tk_world *world, const tk_entity_def *def, entity
     if (!tk_entity_layer_require(world, label_in(def))) {
         return false;
     }
-    plan->lifetime = def->lifetime.num ? tk_action_take(world, sizeof(tk_action)) : NULL;
+    plan->lifetime =
+        def->lifetime.num ? tk_entity_action_take(world, sizeof(tk_entity_action)) : NULL;
     if (plan->lifetime || !def->lifetime.num) {
-        plan->ending = vanishes ? tk_action_take(world, sizeof(tk_action)) : NULL;
-        if (plan->ending || !vanishes) {
+        plan->vanishing = vanishes ? tk_entity_action_take(world, sizeof(tk_entity_action)) : NULL;
+        if (plan->vanishing || !vanishes) {
             return true;
         }
     }
     if (plan->lifetime) {
         tk_heap_give(world, plan->lifetime);
     }
-    tk_refuse(world, TK_E_HEAP_FULL, label_in(def), sizeof(tk_action));
+    tk_refuse(world, TK_E_HEAP_FULL, label_in(def), sizeof(tk_entity_action));
     return false;
 }
 
@@ -164,13 +165,13 @@ static tk_entity_record *take_entity(tk_world *world, tk_ref group) {
     return entity;
 }
 
-const tk_action_kind tk_lifetime_kind = {.name = "lifetime", .fire = ring_lifetime};
+const tk_entity_action_kind tk_lifetime_kind = {.name = "lifetime", .fire = fire_lifetime};
 
 tk_duration tk_entity_time_left(const tk_world *world, tk_entity handle) {
     const tk_entity_record *entity = tk_find_entity(world, handle);
     if (entity) {
         TK_EACH_LINK (link, world, entity->actions) {
-            const tk_action *action = tk_action_of_link(link);
+            const tk_entity_action *action = tk_entity_action_of_link(link);
             if (action->kind == &tk_lifetime_kind) {
                 return (tk_duration){action->alarm.node.due - tk_action_now(world, action), 1};
             }
@@ -199,20 +200,20 @@ static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_
     }
     if (plan.parent) {
         tk_list_append(world, &plan.parent->children, &entity->sibling);
-        tk_entity_resettle(world, entity);
+        tk_entity_jumped(world, entity);
     } else {
-        tk_position3_add(&entity->settled, &entity->body);
-        tk_position3_copy(&entity->previous, &entity->settled);
-        entity->state = TK_IS_FRESH;
+        tk_position3_add(&entity->current, &entity->body);
+        tk_position3_copy(&entity->previous, &entity->current);
+        entity->state = TK_CONTACTS_RESET;
     }
-    if (layer->field.width && tk_settled_in_field(entity, &layer->field)) {
+    if (layer->field.width && tk_entity_in_field(entity, &layer->field)) {
         entity->state |= TK_HAS_ENTERED;
     }
     if (def->animation) {
-        tk_animation_begin(world, entity, def->animation, plan.ending);
+        tk_animation_begin(world, entity, def->animation, plan.vanishing);
     }
     if (plan.lifetime) {
-        tk_action_start(world, plan.lifetime, &tk_lifetime_kind, entity, 0);
+        tk_entity_action_start(world, plan.lifetime, &tk_lifetime_kind, entity, 0);
         tk_arm(world, &plan.lifetime->alarm.node, tk_duration_jiffies(def->lifetime));
     }
     return tk_entity_handle(entity);
@@ -251,7 +252,8 @@ tk_entity tk_task_entity(const tk_world *world, tk_task handle) {
 
 static void free_childless(tk_world *world, tk_entity_record *entity) {
     while (entity->actions) {
-        tk_action_end(world, tk_action_of_link(tk_at(world, entity->actions)), TK_GONE);
+        tk_entity_action_end(world, tk_entity_action_of_link(tk_at(world, entity->actions)),
+                             TK_GONE);
     }
     tk_list_leave(world, &entity->resource.link);
     tk_list_leave(world, &entity->sibling);

@@ -6,7 +6,7 @@
 /* Above every task, so that all who run in a jiffy find the same state, whatever their order. */
 #define ACTION_PRIORITY 0x7FFFFFFF
 
-void *tk_action_take(tk_world *world, size_t size) {
+void *tk_entity_action_take(tk_world *world, size_t size) {
     void *action = tk_entity_layer_take(world) ? tk_heap_take(world, size) : NULL;
     if (action) {
         tk_fill(action, 0, size);
@@ -14,26 +14,27 @@ void *tk_action_take(tk_world *world, size_t size) {
     return action;
 }
 
-static void enlist_action(tk_world *world, tk_action *action, const tk_action_kind *kind,
-                          tk_list *list, tk_ref group) {
+static void link_action(tk_world *world, tk_entity_action *action,
+                        const tk_entity_action_kind *kind, tk_list *list, tk_ref group) {
     tk_alarm_init(&action->alarm, kind->fire, group, ACTION_PRIORITY);
     action->kind = kind;
     tk_list_append(world, list, &action->link);
 }
 
-void tk_action_start(tk_world *world, tk_action *action, const tk_action_kind *kind,
-                     tk_entity_record *entity, unsigned concerns) {
-    action->concerns = (uint8_t)concerns;
+void tk_entity_action_start(tk_world *world, tk_entity_action *action,
+                            const tk_entity_action_kind *kind, tk_entity_record *entity,
+                            unsigned channels) {
+    action->channels = (uint8_t)channels;
     entity->body.mode |= kind->apply ? TK_BODY_DRIVEN : 0;
-    enlist_action(world, action, kind, &entity->actions, entity->group);
+    link_action(world, action, kind, &entity->actions, entity->group);
 }
 
-void tk_action_start_unattached(tk_world *world, tk_action *action, const tk_action_kind *kind,
-                                tk_ref group) {
-    enlist_action(world, action, kind, &tk_entity_layer_of(world)->actions, group);
+void tk_entity_action_start_unattached(tk_world *world, tk_entity_action *action,
+                                       const tk_entity_action_kind *kind, tk_ref group) {
+    link_action(world, action, kind, &tk_entity_layer_of(world)->actions, group);
 }
 
-void tk_action_end(tk_world *world, tk_action *action, tk_outcome outcome) {
+void tk_entity_action_end(tk_world *world, tk_entity_action *action, tk_outcome outcome) {
     if (action->link.home) {
         if (action->kind->stop) {
             action->kind->stop(world, action);
@@ -47,32 +48,32 @@ void tk_action_end(tk_world *world, tk_action *action, tk_outcome outcome) {
     }
 }
 
-tk_action *tk_find_action(const tk_world *world, const tk_entity_record *entity,
-                          unsigned concerns) {
+tk_entity_action *tk_find_action(const tk_world *world, const tk_entity_record *entity,
+                                 unsigned channels) {
     TK_EACH_LINK (link, world, entity->actions) {
-        if (tk_action_of_link(link)->concerns & concerns) {
-            return tk_action_of_link(link);
+        if (tk_entity_action_of_link(link)->channels & channels) {
+            return tk_entity_action_of_link(link);
         }
     }
     return NULL;
 }
 
-void tk_end_actions(tk_world *world, tk_entity_record *entity, unsigned concerns,
+void tk_end_actions(tk_world *world, tk_entity_record *entity, unsigned channels,
                     tk_outcome outcome) {
     tk_link *link = tk_list_first(world, entity->actions);
     while (link) {
-        tk_action *action = tk_action_of_link(link);
+        tk_entity_action *action = tk_entity_action_of_link(link);
         link = tk_list_next(world, link);
-        if (action->concerns & concerns) {
-            tk_action_end(world, action, outcome);
+        if (action->channels & channels) {
+            tk_entity_action_end(world, action, outcome);
         }
     }
 }
 
 void tk_visit_actions(const tk_world *world, tk_list actions, tk_state_visitor *out) {
     TK_EACH_LINK (link, world, actions) {
-        const tk_action *action = tk_action_of_link(link);
-        tk_visit_field(out, action->kind->name, action->concerns);
+        const tk_entity_action *action = tk_entity_action_of_link(link);
+        tk_visit_field(out, action->kind->name, action->channels);
         tk_visit_field(out, "group", tk_visit_group_id(world, action->alarm.node.group));
         tk_visit_schedule(world, &action->alarm.node, out);
         tk_visit_waiters(world, action->waiters, out);
@@ -85,8 +86,8 @@ void tk_visit_actions(const tk_world *world, tk_list actions, tk_state_visitor *
     }
 }
 
-tk_entity_record *tk_wait_subject(tk_task_record *task, tk_entity handle, const char *fault,
-                                  const char *call) {
+tk_entity_record *tk_wait_find_entity(tk_task_record *task, tk_entity handle, const char *fault,
+                                      const char *call) {
     if (fault || TK_IS_NONE(handle)) {
         tk_wait_refuse_because(task, call, fault ? fault : "the entity is none");
         return NULL;
@@ -107,7 +108,7 @@ void *tk_wait_take_action(tk_task_record *task, size_t size, const char *call) {
         tk_begin_settled(task, TK_DISMISSED, call);
         return NULL;
     }
-    void *action = tk_action_take(world, size);
+    void *action = tk_entity_action_take(world, size);
     if (!action) {
         tk_wait_refuse(task);
         tk_refuse(world, TK_E_HEAP_FULL, call, size);
@@ -116,24 +117,24 @@ void *tk_wait_take_action(tk_task_record *task, size_t size, const char *call) {
 }
 
 static void release_own_action(tk_world *world, tk_resource *resource) {
-    tk_action_end(world, TK_CONTAINER(resource, tk_action, resource), TK_GONE);
+    tk_entity_action_end(world, TK_CONTAINER(resource, tk_entity_action, resource), TK_GONE);
 }
 
 const tk_resource_kind tk_own_action_kind = {"entity wait", release_own_action, NULL};
 
-void tk_wait_for_own_action(tk_task_record *task, tk_action *action, const char *call) {
+void tk_wait_for_own_action(tk_task_record *task, tk_entity_action *action, const char *call) {
     tk_resource_attach(task->self->world, task, &action->resource, &tk_own_action_kind);
     tk_begin_wait_in(task, &action->waiters, TK_STATE_LAYER, call);
 }
 
-void tk_close_action(tk_task_record *task, tk_action_result *result) {
+void tk_close_entity_wait(tk_task_record *task, tk_entity_wait_result *result) {
     tk_world *world = task->self->world;
     tk_resource *resource = tk_find_resource(world, task, &tk_own_action_kind);
     if (result) {
-        *result = (tk_action_result){0};
+        *result = (tk_entity_wait_result){0};
     }
     if (resource) {
-        const tk_action *action = TK_CONTAINER(resource, tk_action, resource);
+        const tk_entity_action *action = TK_CONTAINER(resource, tk_entity_action, resource);
         if (result && action->kind->report) {
             action->kind->report(action, result);
         }
@@ -142,8 +143,8 @@ void tk_close_action(tk_task_record *task, tk_action_result *result) {
     }
 }
 
-bool tk_finish_action_wait(tk_task_record *task, tk_action_result *result) {
+bool tk_finish_entity_wait(tk_task_record *task, tk_entity_wait_result *result) {
     bool done = tk_wait_finish(task);
-    tk_close_action(task, result);
+    tk_close_entity_wait(task, result);
     return done;
 }

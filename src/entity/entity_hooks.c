@@ -1,15 +1,15 @@
-#include "entity_action.h"
 #include "core/state/heap.h"
+#include "entity_action.h"
 
 tk_entity_state *tk_entity_layer_take(tk_world *world) {
-    static const tk_layer loose_hooks = {
+    static const tk_layer unattached_hooks = {
         .step = tk_step_unattached, .sweep = tk_sweep_unattached, .visit = tk_visit_unattached};
     tk_layer_slot *slot = &world->live.layers[TK_LAYER_ENTITY];
     if (!slot->state) {
         slot->state = tk_heap_take(world, sizeof(tk_entity_state));
         if (slot->state) {
             tk_fill(slot->state, 0, sizeof(tk_entity_state));
-            slot->hooks = &loose_hooks;
+            slot->hooks = &unattached_hooks;
         }
     }
     return slot->state;
@@ -31,7 +31,7 @@ void tk_mark_all_dirty(const tk_world *world) {
 
 void tk_step_unattached(tk_world *world) {
     TK_EACH_LINK (link, world, tk_entity_layer_of(world)->actions) {
-        tk_action *action = tk_action_of_link(link);
+        tk_entity_action *action = tk_entity_action_of_link(link);
         if (action->kind->step) {
             action->kind->step(world, action);
         }
@@ -41,10 +41,10 @@ void tk_step_unattached(tk_world *world) {
 void tk_sweep_unattached(tk_world *world) {
     tk_link *link = tk_list_first(world, tk_entity_layer_of(world)->actions);
     while (link) {
-        tk_action *action = tk_action_of_link(link);
+        tk_entity_action *action = tk_entity_action_of_link(link);
         link = tk_list_next(world, link);
         if (tk_group_of(world, &action->alarm.node)->ending) {
-            tk_action_end(world, action, TK_GONE);
+            tk_entity_action_end(world, action, TK_GONE);
         }
     }
 }

@@ -38,11 +38,11 @@ static inline void tk_visit_vec(tk_state_visitor *out, const char *name, tk_vec 
     tk_visit_field(out, name, (uint32_t)vec.y);
 }
 
-static inline void tk_visit_period(tk_state_visitor *out, const tk_period *stride,
+static inline void tk_visit_period(tk_state_visitor *out, const tk_period *period,
                                    uint32_t remainder) {
-    tk_visit_field(out, "period", stride->whole);
-    tk_visit_field(out, "period", stride->part);
-    tk_visit_field(out, "period", stride->den);
+    tk_visit_field(out, "period", period->whole);
+    tk_visit_field(out, "period", period->part);
+    tk_visit_field(out, "period", period->den);
     tk_visit_field(out, "fraction of a jiffy", remainder);
 }
 
@@ -63,7 +63,7 @@ void tk_mark_all_dirty(const tk_world *world);
 void tk_assign_kind(const tk_world *world, tk_entity_record *entity, uint32_t kind, uint32_t hits);
 
 /* After a jump: neither it nor what it carries is swept or interpolated from where it was. */
-void tk_entity_resettle(tk_world *world, tk_entity_record *entity);
+void tk_entity_jumped(tk_world *world, tk_entity_record *entity);
 void tk_detach_from_parent(tk_world *world, tk_entity_record *entity);
 
 #endif

@@ -55,9 +55,10 @@ tk_entity tk_entity_nearest(const tk_world *world, tk_vec point, uint32_t kinds)
         if (!is_in_reach(world, entity, kinds)) {
             continue;
         }
-        tk_position3 place = tk_position3_seen(world, entity);
-        if (!nearest || (tk_gap(place.x, point.x) < least && tk_gap(place.y, point.y) < least)) {
-            uint32_t distance = (uint32_t)tk_vec_distance(point, (tk_vec){place.x, place.y});
+        tk_position3 position = tk_position3_of(world, entity);
+        if (!nearest ||
+            (tk_gap(position.x, point.x) < least && tk_gap(position.y, point.y) < least)) {
+            uint32_t distance = (uint32_t)tk_vec_distance(point, (tk_vec){position.x, position.y});
             nearest = distance < least ? entity : nearest;
             least = distance < least ? distance : least;
         }
@@ -113,15 +114,15 @@ tk_status tk_entity_set_flags(tk_world *world, tk_entity handle, uint32_t flags,
         return TK_OK;
     }
     if (flags & TK_FLAG_CONFINED) {
-        (void)tk_body_to_change(world, entity);
+        (void)tk_body_for_write(world, entity);
     }
     /* Whatever it has been lying in safely hits it now. */
     if (!on && (entity->flags & flags &
                 (TK_FLAG_INTANGIBLE | TK_FLAG_UNSHOOTABLE | TK_FLAG_INVULNERABLE))) {
-        tk_freshen(entity);
+        tk_reset_contacts(entity);
     }
     if (on && (flags & TK_FLAG_INTANGIBLE)) {
-        tk_change_state(entity, TK_IS_IN_PLAY, 0);
+        tk_change_state(entity, TK_IS_COLLIDABLE, 0);
     }
     entity->flags = (uint16_t)(on ? entity->flags | flags : entity->flags & ~flags);
     tk_mark_dirty(entity);

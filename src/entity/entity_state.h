@@ -59,7 +59,7 @@ typedef struct tk_body {
 typedef struct tk_animation_state {
     tk_time due; /* of the next frame */
     uint16_t whole, part, den, remainder;
-    uint16_t first, count, place, frame;
+    uint16_t first, count, cursor, frame;
     uint8_t play, flags;
 } tk_animation_state;
 
@@ -74,10 +74,10 @@ typedef struct tk_position3 {
     tk_fixed x, y, z;
 } tk_position3;
 
-enum tk_entity_mark {
-    TK_IS_FRESH = 1 << 0,   /* whatever it overlaps in the next step is a new contact */
-    TK_WAS_FRESH = 1 << 1,  /* the same for the step that is under way */
-    TK_IS_IN_PLAY = 1 << 2, /* this step's proxy for it still holds */
+enum tk_entity_state_bit {
+    TK_CONTACTS_RESET = 1 << 0,      /* whatever it overlaps in the next step is a new contact */
+    TK_CONTACTS_WERE_RESET = 1 << 1, /* the same for the step that is under way */
+    TK_IS_COLLIDABLE = 1 << 2,       /* this step's proxy for it still holds */
     TK_IS_LEAVING = 1 << 3,
     TK_HAS_ENTERED = 1 << 4,
     TK_IS_HURT = 1 << 5,
@@ -96,7 +96,7 @@ typedef struct tk_entity_record {
     uint16_t flags, kind, hits;
     uint8_t state, kind_index, layer, player;
     tk_body body;                   /* counts from its parent */
-    tk_position3 settled, previous; /* in the world, after the last step and the one before */
+    tk_position3 current, previous; /* in the world, after the last step and the one before */
     tk_box extent, box;             /* from its position */
     tk_animation_state animation_state;
     uint16_t tag, sprite, hurt_at;
@@ -110,7 +110,7 @@ _Static_assert(sizeof(tk_entity_record) <= TK_ENTITY_RECORD_SIZE, "raise the foo
 
 /* See haunt.h. */
 typedef struct tk_bullet_cull {
-    uint16_t pelted;           /* every kind that a pellet has hunted */
+    uint16_t bullet_targets;   /* every kind that a pellet has hunted */
     uint16_t kind, kind_index; /* no kind: there is no guess */
     tk_box area;               /* outside it, a pellet cannot touch one of that kind */
 } tk_bullet_cull;
@@ -125,7 +125,7 @@ typedef struct tk_entity_state {
     tk_contact_handler *on_contact;
 
     /* These only save time, and are in neither the hash nor a save. */
-    uint16_t hunted; /* every kind that has been among an entity's hits */
+    uint16_t target_kinds; /* every kind that has been among an entity's hits */
     tk_bullet_cull cull;
 } tk_entity_state;
 
@@ -190,8 +190,8 @@ static inline void tk_change_state(tk_entity_record *entity, unsigned cleared, u
     tk_mark_dirty(entity);
 }
 
-static inline void tk_freshen(tk_entity_record *entity) {
-    tk_change_state(entity, TK_IS_IN_PLAY | TK_IS_LEAVING, TK_IS_FRESH);
+static inline void tk_reset_contacts(tk_entity_record *entity) {
+    tk_change_state(entity, TK_IS_COLLIDABLE | TK_IS_LEAVING, TK_CONTACTS_RESET);
 }
 
 #endif

@@ -6,16 +6,17 @@
 
 /* The state of one pass over the entities. */
 typedef struct entity_pass {
-    tk_broad broad;
+    tk_broad_phase broad;
     tk_box field;
-    tk_box inland; /* a coasting entity here is in the field, and far from the coordinates' ends */
+    tk_box
+        safe_area; /* a coasting entity here is in the field, and far from the coordinates' ends */
     tk_bullet_cull cull;
     const char *end;
     tk_ref *attached, *leaving; /* no entity is both, so they grow toward each other in one array */
 } entity_pass;
 
 /* Moves a body that stands or flies straight, if that needs only additions. */
-TK_INLINE bool glide(tk_body *body, tk_time now) {
+TK_INLINE bool move_by_adding(tk_body *body, tk_time now) {
     uint32_t jiffies = now - body->time;
     if (TK_LIKELY(jiffies == body->span)) {
         tk_exact_add(&body->x.at, &body->x.step_delta);
@@ -39,7 +40,7 @@ TK_INLINE void move_entity(const tk_world *world, const entity_pass *pass, tk_en
     if (!body->mode) {
         body->span = (uint16_t)(now - body->time); /* its leap is nothing, for any span */
         body->time = now;
-    } else if (body->mode != TK_BODY_STEADY || !glide(body, now)) {
+    } else if (body->mode != TK_BODY_STEADY || !move_by_adding(body, now)) {
         tk_body_run(world, entity, body);
         return;
     }
@@ -49,16 +50,16 @@ TK_INLINE void move_entity(const tk_world *world, const entity_pass *pass, tk_en
 }
 
 static bool heads_away(const tk_entity_record *entity, const tk_box *field) {
-    int32_t x = tk_fixed_floor(entity->settled.x) + entity->extent.x;
-    int32_t y = tk_fixed_floor(entity->settled.y) + entity->extent.y;
-    return (x + entity->extent.width < field->x && entity->settled.x < entity->previous.x) ||
-           (x >= field->x + field->width && entity->settled.x > entity->previous.x) ||
-           (y + entity->extent.height < field->y && entity->settled.y < entity->previous.y) ||
-           (y >= field->y + field->height && entity->settled.y > entity->previous.y);
+    int32_t x = tk_fixed_floor(entity->current.x) + entity->extent.x;
+    int32_t y = tk_fixed_floor(entity->current.y) + entity->extent.y;
+    return (x + entity->extent.width < field->x && entity->current.x < entity->previous.x) ||
+           (x >= field->x + field->width && entity->current.x > entity->previous.x) ||
+           (y + entity->extent.height < field->y && entity->current.y < entity->previous.y) ||
+           (y >= field->y + field->height && entity->current.y > entity->previous.y);
 }
 
-static TK_NOT_INLINE void note_outside(const tk_world *world, entity_pass *pass,
-                                       tk_entity_record *entity) {
+static TK_NOT_INLINE void mark_if_leaving(const tk_world *world, entity_pass *pass,
+                                          tk_entity_record *entity) {
     if (!(entity->flags & TK_FLAG_ROAMING) &&
         ((entity->state & TK_HAS_ENTERED) ||
          (!entity->resource.link.home && heads_away(entity, &pass->field)))) {
@@ -68,13 +69,14 @@ static TK_NOT_INLINE void note_outside(const tk_world *world, entity_pass *pass,
 }
 
 /* Only a fresh entity can have come into play. */
-TK_INLINE void age_marks(tk_entity_record *entity, tk_time now) {
-    unsigned state = entity->state & ~(unsigned)TK_WAS_FRESH;
-    if (state & TK_IS_FRESH) {
-        state = (state & ~(unsigned)(TK_IS_FRESH | TK_IS_IN_PLAY)) | TK_WAS_FRESH;
+TK_INLINE void update_state_bits(tk_entity_record *entity, tk_time now) {
+    unsigned state = entity->state & ~(unsigned)TK_CONTACTS_WERE_RESET;
+    if (state & TK_CONTACTS_RESET) {
+        state =
+            (state & ~(unsigned)(TK_CONTACTS_RESET | TK_IS_COLLIDABLE)) | TK_CONTACTS_WERE_RESET;
         if ((entity->kind | entity->hits) && !(entity->flags & TK_FLAG_INTANGIBLE) &&
             !(state & TK_IS_DESTROYED) && entity->box.width && entity->box.height) {
-            state |= TK_IS_IN_PLAY;
+            state |= TK_IS_COLLIDABLE;
         }
     }
     if ((state & TK_IS_HURT) && (uint16_t)(now - entity->hurt_at) >= TK_HURT_JIFFIES) {
@@ -83,22 +85,22 @@ TK_INLINE void age_marks(tk_entity_record *entity, tk_time now) {
     entity->state = (uint8_t)state;
 }
 
-TK_INLINE tk_proxy *add_if_in_play(const tk_world *world, entity_pass *pass, tk_proxy *end,
-                                   const tk_entity_record *entity) {
-    return entity->state & TK_IS_IN_PLAY
+TK_INLINE tk_proxy *add_if_collidable(const tk_world *world, entity_pass *pass, tk_proxy *end,
+                                      const tk_entity_record *entity) {
+    return entity->state & TK_IS_COLLIDABLE
                ? tk_broad_add(&pass->broad, end, entity, tk_ref_of(world, entity),
-                              tk_pixel_of(&entity->previous), tk_pixel_of(&entity->settled))
+                              tk_pixel_of(&entity->previous), tk_pixel_of(&entity->current))
                : end;
 }
 
 TK_INLINE void place_attached(const tk_world *world, tk_entity_record *entity) {
-    tk_position3 place = {0, 0, 0};
-    const tk_entity_record *above = entity;
+    tk_position3 position = {0, 0, 0};
+    const tk_entity_record *ancestor = entity;
     do {
-        tk_position3_add(&place, &above->body);
-        above = tk_entity_parent_of(world, above);
-    } while (above);
-    tk_position3_copy(&entity->settled, &place);
+        tk_position3_add(&position, &ancestor->body);
+        ancestor = tk_entity_parent_of(world, ancestor);
+    } while (ancestor);
+    tk_position3_copy(&entity->current, &position);
 }
 
 /* Whether its position lies in its extent, so that it touches the field if its position does. */
@@ -107,21 +109,21 @@ TK_INLINE bool covers_position(const tk_box *extent) {
            (uint16_t)-extent->y <= (uint16_t)extent->height;
 }
 
-TK_INLINE bool may_coast(const entity_pass *pass, const tk_entity_record *entity) {
+TK_INLINE bool may_take_fast_path(const entity_pass *pass, const tk_entity_record *entity) {
     return entity->body.mode <= TK_BODY_STEADY &&
-           (entity->state & ~TK_IS_IN_PLAY) == (pass->field.width ? TK_HAS_ENTERED : 0) &&
+           (entity->state & ~TK_IS_COLLIDABLE) == (pass->field.width ? TK_HAS_ENTERED : 0) &&
            !(entity->flags &
              (TK_FLAG_CONFINED | TK_FLAG_HIDDEN | TK_FLAG_FLIP_X | TK_FLAG_FLIP_Y)) &&
            !(entity->animation_state.flags & (TK_ANIMATION_FLIPS | TK_ANIMATION_IS_FLIPPED)) &&
-           !(entity->previous.z | entity->settled.z) && covers_position(&entity->extent);
+           !(entity->previous.z | entity->current.z) && covers_position(&entity->extent);
 }
 
-TK_INLINE void choose_coasting(entity_pass *pass, tk_entity_record *entity) {
-    if (entity->body.fast_path == TK_DIRTY || !may_coast(pass, entity)) {
+TK_INLINE void choose_step_path(entity_pass *pass, tk_entity_record *entity) {
+    if (entity->body.fast_path == TK_DIRTY || !may_take_fast_path(pass, entity)) {
         entity->body.fast_path = TK_SLOW_PATH;
-    } else if (tk_is_small_bullet(entity, pass->broad.hunted)) {
+    } else if (tk_is_small_bullet(entity, pass->broad.target_kinds)) {
         entity->body.fast_path = TK_FAST_PATH_SMALL_BULLET;
-        pass->cull.pelted |= entity->hits;
+        pass->cull.bullet_targets |= entity->hits;
     } else {
         entity->body.fast_path = TK_FAST_PATH;
     }
@@ -131,7 +133,7 @@ TK_INLINE tk_proxy *step_entity(const tk_world *world, entity_pass *pass, tk_pro
                                 tk_entity_record *entity) {
     const tk_group_record *group = tk_at(world, entity->group);
     tk_body *body = &entity->body;
-    tk_position3_copy(&entity->previous, &entity->settled);
+    tk_position3_copy(&entity->previous, &entity->current);
     if (TK_UNLIKELY(tk_is_covered(world, group))) {
         return end;
     }
@@ -140,52 +142,52 @@ TK_INLINE tk_proxy *step_entity(const tk_world *world, entity_pass *pass, tk_pro
     if (TK_UNLIKELY(tk_animation_due(&entity->animation_state, now))) {
         tk_animation_run(&entity->animation_state, now);
     }
-    if (entity->state & (TK_IS_FRESH | TK_WAS_FRESH | TK_IS_HURT)) {
-        age_marks(entity, now);
+    if (entity->state & (TK_CONTACTS_RESET | TK_CONTACTS_WERE_RESET | TK_IS_HURT)) {
+        update_state_bits(entity, now);
     }
     if (entity->sibling.home) {
         *pass->attached++ = tk_ref_of(world, entity);
         return end;
     }
-    entity->settled.x = body->x.at.whole;
-    entity->settled.y = body->y.at.whole;
-    entity->settled.z = body->z.at.whole;
+    entity->current.x = body->x.at.whole;
+    entity->current.y = body->y.at.whole;
+    entity->current.z = body->z.at.whole;
     if (pass->field.width) {
-        if (TK_LIKELY(tk_settled_in_field(entity, &pass->field))) {
+        if (TK_LIKELY(tk_entity_in_field(entity, &pass->field))) {
             entity->state |= TK_HAS_ENTERED;
         } else {
-            note_outside(world, pass, entity);
+            mark_if_leaving(world, pass, entity);
         }
     }
-    choose_coasting(pass, entity);
-    return add_if_in_play(world, pass, end, entity);
+    choose_step_path(pass, entity);
+    return add_if_collidable(world, pass, end, entity);
 }
 
 /* The same as step_entity, for one that coasts. False if that is needed after all. */
-TK_INLINE bool coast(const tk_world *world, entity_pass *pass, tk_proxy **end,
-                     tk_entity_record *entity) {
+TK_INLINE bool step_on_fast_path(const tk_world *world, entity_pass *pass, tk_proxy **end,
+                                 tk_entity_record *entity) {
     tk_body *body = &entity->body;
     const tk_group_record *group = tk_at(world, entity->group);
     tk_time now = group->now;
     tk_fixed x = body->x.at.whole;
     tk_fixed y = body->y.at.whole;
-    if (TK_UNLIKELY(!group->running || !glide(body, now))) {
+    if (TK_UNLIKELY(!group->running || !move_by_adding(body, now))) {
         return false;
     }
     entity->previous.x = x;
     entity->previous.y = y;
-    entity->settled.x = body->x.at.whole;
-    entity->settled.y = body->y.at.whole;
-    tk_point at = tk_pixel_of(&entity->settled);
-    bool harmless = false;
-    if (TK_LIKELY(tk_box_holds(&pass->inland, at))) {
-        harmless = body->fast_path == TK_FAST_PATH_SMALL_BULLET &&
-                   entity->hits == pass->cull.kind && !tk_box_holds(&pass->cull.area, at);
+    entity->current.x = body->x.at.whole;
+    entity->current.y = body->y.at.whole;
+    tk_point at = tk_pixel_of(&entity->current);
+    bool culled = false;
+    if (TK_LIKELY(tk_box_has_point(&pass->safe_area, at))) {
+        culled = body->fast_path == TK_FAST_PATH_SMALL_BULLET && entity->hits == pass->cull.kind &&
+                 !tk_box_has_point(&pass->cull.area, at);
     } else if (pass->field.width && !tk_in_field(entity, at.x, at.y, &pass->field)) {
-        note_outside(world, pass, entity);
+        mark_if_leaving(world, pass, entity);
     }
-    if (!harmless) {
-        *end = add_if_in_play(world, pass, *end, entity);
+    if (!culled) {
+        *end = add_if_collidable(world, pass, *end, entity);
     }
     if (TK_UNLIKELY(tk_animation_due(&entity->animation_state, now))) {
         tk_animation_run(&entity->animation_state, now);
@@ -198,7 +200,7 @@ static TK_NOT_INLINE tk_proxy *pass_over_entities(const tk_world *world, entity_
     const char *last = pass->end;
     for (char *at = (char *)tk_entity_at(world, 0); at != last; at += TK_ENTITY_RECORD_SIZE) {
         tk_entity_record *entity = (tk_entity_record *)(void *)at;
-        if (TK_LIKELY(tk_on_fast_path(entity) && coast(world, pass, &end, entity))) {
+        if (TK_LIKELY(tk_on_fast_path(entity) && step_on_fast_path(world, pass, &end, entity))) {
             continue;
         }
         if (tk_record_live(&entity->record)) {
@@ -209,9 +211,9 @@ static TK_NOT_INLINE tk_proxy *pass_over_entities(const tk_world *world, entity_
 }
 
 static tk_proxy *add_attached(const tk_world *world, entity_pass *pass, tk_proxy *end) {
-    for (const tk_ref *ref = pass->broad.noted; ref != pass->attached; ref++) {
+    for (const tk_ref *ref = pass->broad.spare_refs; ref != pass->attached; ref++) {
         place_attached(world, tk_at(world, *ref));
-        end = add_if_in_play(world, pass, end, tk_at(world, *ref));
+        end = add_if_collidable(world, pass, end, tk_at(world, *ref));
     }
     return end;
 }
@@ -222,20 +224,20 @@ static TK_COLD tk_proxy *add_all_again(const tk_world *world, entity_pass *pass)
     tk_proxy *end = pass->broad.proxies;
     TK_EACH_RECORD (tk_entity_record, entity, world, TK_ENTITIES(world)) {
         if (!entity->sibling.home && !tk_is_covered(world, tk_at(world, entity->group))) {
-            end = add_if_in_play(world, pass, end, entity);
+            end = add_if_collidable(world, pass, end, entity);
         }
     }
     return add_attached(world, pass, end);
 }
 
-static tk_box inland_of(const tk_box *field) {
+static tk_box safe_area_of(const tk_box *field) {
     enum { FAR = 0x3F00 };
     static const tk_box middle = {-FAR, -FAR, 2 * FAR, 2 * FAR};
     if (!field->width) {
         return middle;
     }
     bool vast = (field->width | field->height) > FAR ||
-                !tk_box_holds(&middle, (tk_point){field->x, field->y});
+                !tk_box_has_point(&middle, (tk_point){field->x, field->y});
     return vast ? (tk_box){0} : *field;
 }
 
@@ -243,22 +245,22 @@ static void step_entities(tk_world *world) {
     tk_entity_state *layer = tk_entity_layer_of(world);
     tk_ref used = TK_ENTITIES(world)->used;
     entity_pass pass;
-    tk_broad *broad = &pass.broad;
+    tk_broad_phase *broad = &pass.broad;
     tk_broad_begin(world, broad);
     pass.field = layer->field;
-    pass.inland = inland_of(&layer->field);
+    pass.safe_area = safe_area_of(&layer->field);
     pass.cull = layer->cull;
     pass.end = (const char *)tk_entity_at(world, used);
-    pass.attached = broad->noted;
-    pass.leaving = broad->noted + used;
+    pass.attached = broad->spare_refs;
+    pass.leaving = broad->spare_refs + used;
     tk_proxy *end = add_attached(world, &pass, pass_over_entities(world, &pass));
-    layer->cull.pelted = pass.cull.pelted;
+    layer->cull.bullet_targets = pass.cull.bullet_targets;
     if (!tk_bullet_cull_check(&layer->cull, broad)) {
         end = add_all_again(world, &pass);
     }
     tk_broad_index(broad, end);
     tk_collide(world, broad);
-    for (const tk_ref *ref = broad->noted + used; ref != pass.leaving;) {
+    for (const tk_ref *ref = broad->spare_refs + used; ref != pass.leaving;) {
         tk_entity_record *entity = tk_at(world, *--ref);
         if (entity->state & TK_IS_LEAVING) {
             tk_change_state(entity, TK_IS_LEAVING, 0);

@@ -4,10 +4,10 @@
 
 #include "core/task/wait.h"
 
-typedef struct tk_action_result {
+typedef struct tk_entity_wait_result {
     tk_hit hit;         /* after tk_begin_await_hit */
     uint32_t destroyed; /* after tk_begin_wave */
-} tk_action_result;
+} tk_entity_wait_result;
 
 void tk_begin_await_hit(tk_task_record *task, tk_entity entity, uint32_t kinds);
 void tk_begin_await_animation(tk_task_record *task, tk_entity entity);
@@ -22,7 +22,7 @@ void tk_begin_await_beat(tk_task_record *task, bool bar);
 
 /* Call this after any of those, as soon as the task has been resumed, whatever the outcome. It
  * stops and frees what the wait began. `result` may be null. */
-void tk_close_action(tk_task_record *task, tk_action_result *result);
+void tk_close_entity_wait(tk_task_record *task, tk_entity_wait_result *result);
 
 void tk_begin_linger(tk_task_record *task);
 tk_cause tk_close_linger(tk_self *self); /* after tk_wait_close */

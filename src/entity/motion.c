@@ -1,14 +1,14 @@
 #include "body.h"
 
 static const tk_body *body_of_handle(const tk_world *world, tk_entity handle, tk_body *spare) {
-    static const tk_body nobody = {0};
+    static const tk_body no_body = {0};
     const tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity ? tk_body_seen(world, entity, spare) : &nobody;
+    return entity ? tk_body_for_read(world, entity, spare) : &no_body;
 }
 
 static tk_body *body_to_set(const tk_world *world, tk_entity handle) {
     tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity ? tk_body_to_change(world, entity) : NULL;
+    return entity ? tk_body_for_write(world, entity) : NULL;
 }
 
 tk_vec tk_entity_position(const tk_world *world, tk_entity handle) {
@@ -16,12 +16,12 @@ tk_vec tk_entity_position(const tk_world *world, tk_entity handle) {
     if (entity && world->in_run_list && !entity->sibling.home) {
         return (tk_vec){entity->body.x.at.whole, entity->body.y.at.whole};
     }
-    tk_position3 place = tk_position3_seen(world, entity);
-    return (tk_vec){place.x, place.y};
+    tk_position3 position = tk_position3_of(world, entity);
+    return (tk_vec){position.x, position.y};
 }
 
 tk_fixed tk_entity_height(const tk_world *world, tk_entity entity) {
-    return tk_position3_seen(world, tk_find_entity(world, entity)).z;
+    return tk_position3_of(world, tk_find_entity(world, entity)).z;
 }
 
 tk_vec tk_entity_offset(const tk_world *world, tk_entity entity) {
@@ -63,7 +63,7 @@ void tk_entity_teleport(tk_world *world, tk_entity handle, tk_vec position) {
     tk_entity_record *entity = tk_find_entity(world, handle);
     if (entity) {
         tk_entity_set_position(world, handle, position);
-        tk_entity_resettle(world, entity);
+        tk_entity_jumped(world, entity);
     }
 }
 
@@ -72,20 +72,20 @@ void tk_entity_set_velocity(tk_world *world, tk_entity entity, tk_vec velocity) 
     /* Steering sets the same velocity frame after frame, and that keeps the cached leap. */
     if (body && (tk_per_second(body->x.velocity) != velocity.x ||
                  tk_per_second(body->y.velocity) != velocity.y)) {
-        tk_body_open(body);
+        tk_body_begin_edit(body);
         body->x.velocity = tk_per_jiffy(velocity.x);
         body->y.velocity = tk_per_jiffy(velocity.y);
-        tk_body_close(body);
+        tk_body_end_edit(body);
     }
 }
 
 void tk_entity_set_acceleration(tk_world *world, tk_entity entity, tk_vec acceleration) {
     tk_body *body = body_to_set(world, entity);
     if (body) {
-        tk_body_open(body);
+        tk_body_begin_edit(body);
         body->x.half_accel = tk_half_accel_of(acceleration.x);
         body->y.half_accel = tk_half_accel_of(acceleration.y);
-        tk_body_close(body);
+        tk_body_end_edit(body);
     }
 }
 
@@ -99,10 +99,10 @@ tk_status tk_entity_set_drag(tk_world *world, tk_entity entity, tk_fixed drag) {
     }
     tk_body *body = body_to_set(world, entity);
     if (body) {
-        tk_body_open(body);
+        tk_body_begin_edit(body);
         body->drag_phase = body->drag ? body->drag_phase : 0;
-        body->drag = tk_loss_of(drag);
-        tk_body_close(body);
+        body->drag = tk_drag_loss_of(drag);
+        tk_body_end_edit(body);
     }
     return TK_OK;
 }

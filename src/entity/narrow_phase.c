@@ -7,50 +7,51 @@
 #define WHOLE_STEP 0x10000U
 
 /* Two boxes along one axis. They overlap while 0 < depth < width, and depth does not fall. */
-typedef struct passage {
+typedef struct axis_sweep {
     tk_fixed from, to, width;
-} passage;
+} axis_sweep;
 
-TK_INLINE passage passage_of(tk_fixed gap_before, tk_fixed gap_after, int16_t a_offset,
-                             int16_t a_size, int16_t b_offset, int16_t b_size) {
+TK_INLINE axis_sweep axis_sweep_of(tk_fixed gap_before, tk_fixed gap_after, int16_t a_offset,
+                                   int16_t a_size, int16_t b_offset, int16_t b_size) {
     tk_fixed shift = TK_FIXED(b_offset + b_size - a_offset);
-    passage way = {tk_wrap_add(gap_before, shift), tk_wrap_add(gap_after, shift),
-                   TK_FIXED(a_size + b_size)};
-    if (way.to < way.from) {
-        way.from = tk_wrap_sub(way.width, way.from);
-        way.to = tk_wrap_sub(way.width, way.to);
+    axis_sweep sweep = {tk_wrap_add(gap_before, shift), tk_wrap_add(gap_after, shift),
+                        TK_FIXED(a_size + b_size)};
+    if (sweep.to < sweep.from) {
+        sweep.from = tk_wrap_sub(sweep.width, sweep.from);
+        sweep.to = tk_wrap_sub(sweep.width, sweep.to);
     }
-    return way;
+    return sweep;
 }
 
-TK_INLINE bool passes_through(const passage *way) {
-    return way->to > 0 && way->from < way->width;
+TK_INLINE bool passes_through(const axis_sweep *sweep) {
+    return sweep->to > 0 && sweep->from < sweep->width;
 }
 
-static uint32_t time_of_entry(const passage *way) {
-    return way->from < 0 ? tk_fraction(tk_gap(way->from, 0), tk_gap(way->from, way->to)) : 0;
+static uint32_t time_of_entry(const axis_sweep *sweep) {
+    return sweep->from < 0 ? tk_fraction(tk_gap(sweep->from, 0), tk_gap(sweep->from, sweep->to))
+                           : 0;
 }
 
-static uint32_t time_of_exit(const passage *way) {
-    return way->to > way->width
-               ? tk_fraction(tk_gap(way->from, way->width), tk_gap(way->from, way->to))
+static uint32_t time_of_exit(const axis_sweep *sweep) {
+    return sweep->to > sweep->width
+               ? tk_fraction(tk_gap(sweep->from, sweep->width), tk_gap(sweep->from, sweep->to))
                : WHOLE_STEP;
 }
 
 /* Whether they begin to overlap in this step, each moving in a straight line, and when. */
 static bool begin_to_touch(const tk_entity_record *a, const tk_entity_record *b, uint16_t *time) {
-    passage x = passage_of(tk_wrap_sub(b->previous.x, a->previous.x),
-                           tk_wrap_sub(b->settled.x, a->settled.x), a->box.x, a->box.width,
-                           b->box.x, b->box.width);
-    passage y = passage_of(tk_wrap_sub(b->previous.y, a->previous.y),
-                           tk_wrap_sub(b->settled.y, a->settled.y), a->box.y, a->box.height,
-                           b->box.y, b->box.height);
+    axis_sweep x = axis_sweep_of(tk_wrap_sub(b->previous.x, a->previous.x),
+                                 tk_wrap_sub(b->current.x, a->current.x), a->box.x, a->box.width,
+                                 b->box.x, b->box.width);
+    axis_sweep y = axis_sweep_of(tk_wrap_sub(b->previous.y, a->previous.y),
+                                 tk_wrap_sub(b->current.y, a->current.y), a->box.y, a->box.height,
+                                 b->box.y, b->box.height);
     if (!passes_through(&x) || !passes_through(&y)) {
         return false;
     }
     *time = 0;
     if (x.from > 0 && y.from > 0) {
-        return ((a->state | b->state) & TK_WAS_FRESH) != 0;
+        return ((a->state | b->state) & TK_CONTACTS_WERE_RESET) != 0;
     }
     uint32_t x_entry = time_of_entry(&x);
     uint32_t y_entry = time_of_entry(&y);
@@ -61,12 +62,12 @@ static bool begin_to_touch(const tk_entity_record *a, const tk_entity_record *b,
                              : x_entry == y_entry || y_entry < time_of_exit(&x);
 }
 
-static bool slips_through(const tk_entity_record *shot, const tk_entity_record *other) {
+static bool shot_passes_through(const tk_entity_record *shot, const tk_entity_record *other) {
     return (shot->flags & TK_FLAG_SHOT) && (other->flags & TK_FLAG_UNSHOOTABLE);
 }
 
 /* Of two that hit each other, one settles it: the shot, so that it meets its targets in order. */
-static bool takes_the_lead(const tk_entity_record *hitter, const tk_entity_record *target) {
+static bool owns_contact(const tk_entity_record *hitter, const tk_entity_record *target) {
     if (!(target->hits & hitter->kind)) {
         return true;
     }
@@ -115,9 +116,9 @@ static void settle_hitter(tk_world *world, tk_entity_record *hitter, tk_candidat
     tk_candidate *kept = first;
     for (const tk_candidate *near = first; near < end; near++) {
         const tk_entity_record *target = tk_at(world, near->entity);
-        if (target != hitter && (hitter->state & target->state & TK_IS_IN_PLAY) &&
-            takes_the_lead(hitter, target) && !slips_through(hitter, target) &&
-            !slips_through(target, hitter) && begin_to_touch(hitter, target, &kept->time)) {
+        if (target != hitter && (hitter->state & target->state & TK_IS_COLLIDABLE) &&
+            owns_contact(hitter, target) && !shot_passes_through(hitter, target) &&
+            !shot_passes_through(target, hitter) && begin_to_touch(hitter, target, &kept->time)) {
             kept++->entity = near->entity;
         }
     }
@@ -126,14 +127,14 @@ static void settle_hitter(tk_world *world, tk_entity_record *hitter, tk_candidat
     }
     for (; first < kept; first++) {
         tk_entity_record *target = tk_at(world, first->entity);
-        if ((hitter->state & target->state & TK_IS_IN_PLAY) &&
+        if ((hitter->state & target->state & TK_IS_COLLIDABLE) &&
             contact_allowed(world, hitter, target)) {
             tk_settle_contact(world, hitter, target);
         }
     }
 }
 
-void tk_collide(tk_world *world, tk_broad *broad) {
+void tk_collide(tk_world *world, tk_broad_phase *broad) {
     for (const tk_proxy *proxy = tk_broad_find(broad, broad->proxies); proxy != broad->end;
          proxy = tk_broad_find(broad, proxy + 1)) {
         settle_hitter(world, tk_at(world, proxy->entity), broad->candidates, broad->found);
@@ -156,8 +157,8 @@ bool tk_entities_overlap(const tk_world *world, tk_entity first, tk_entity secon
         return false;
     }
     tk_vec gap = tk_vec_sub(tk_entity_position(world, second), tk_entity_position(world, first));
-    passage x = passage_of(gap.x, gap.x, a->box.x, a->box.width, b->box.x, b->box.width);
-    passage y = passage_of(gap.y, gap.y, a->box.y, a->box.height, b->box.y, b->box.height);
+    axis_sweep x = axis_sweep_of(gap.x, gap.x, a->box.x, a->box.width, b->box.x, b->box.width);
+    axis_sweep y = axis_sweep_of(gap.y, gap.y, a->box.y, a->box.height, b->box.y, b->box.height);
     return passes_through(&x) && passes_through(&y);
 }
 
@@ -176,8 +177,8 @@ const char *tk_kind_fault(uint32_t kind, uint32_t hits) {
 
 void tk_assign_kind(const tk_world *world, tk_entity_record *entity, uint32_t kind, uint32_t hits) {
     tk_entity_state *layer = tk_entity_layer_of(world);
-    if ((uint16_t)(hits & ~layer->hunted)) {
-        layer->hunted |= (uint16_t)hits;
+    if ((uint16_t)(hits & ~layer->target_kinds)) {
+        layer->target_kinds |= (uint16_t)hits;
         tk_mark_all_dirty(world); /* some may be pellets no longer */
     }
     entity->kind = (uint16_t)kind;
@@ -194,7 +195,7 @@ tk_status tk_entity_set_kind(tk_world *world, tk_entity handle, uint32_t kind, u
     tk_entity_record *entity = tk_find_entity(world, handle);
     if (entity && (entity->kind != kind || entity->hits != hits)) {
         tk_assign_kind(world, entity, kind, hits);
-        tk_freshen(entity);
+        tk_reset_contacts(entity);
     }
     return TK_OK;
 }
@@ -207,7 +208,7 @@ tk_status tk_entity_set_box(tk_world *world, tk_entity handle, tk_box box) {
     if (entity && (entity->box.x != box.x || entity->box.y != box.y ||
                    entity->box.width != box.width || entity->box.height != box.height)) {
         entity->box = box;
-        tk_freshen(entity);
+        tk_reset_contacts(entity);
     }
     return TK_OK;
 }

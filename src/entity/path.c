@@ -42,13 +42,13 @@ static void fit_curve(tk_path_action *path, tk_vec to) {
     }
 }
 
-static void begin_path_leg(tk_world *world, tk_path_action *path) {
+static void begin_path_segment(tk_world *world, tk_path_action *path) {
     tk_vec to = path->points[path->goal];
     uint32_t distance = (uint32_t)tk_vec_distance(path->from, to);
     tk_period time = travel_time(distance, (uint32_t)path->speed);
     fit_curve(path, to);
     if (path->turn && distance) {
-        tk_subject_of(world, &path->timed.action)->body.facing = tk_angle_to(path->from, to);
+        tk_entity_of_action(world, &path->timed.action)->body.facing = tk_angle_to(path->from, to);
     }
     tk_timed_action_begin(world, &path->timed, tk_period_advance(&time, &path->remainder));
 }
@@ -60,7 +60,7 @@ TK_INLINE tk_fixed along_curve(tk_fixed from, tk_fixed a, tk_fixed b, tk_fixed c
     return tk_wrap_add(from, tk_part_of(a, t));
 }
 
-static void apply_path(const tk_action *action, tk_body *body) {
+static void apply_path(const tk_entity_action *action, tk_body *body) {
     const tk_path_action *path = (const tk_path_action *)action;
     const tk_vec *curve = path->curve;
     tk_fixed t = tk_timed_action_progress(&path->timed, body->time);
@@ -73,24 +73,25 @@ static void apply_path(const tk_action *action, tk_body *body) {
     tk_axis_put(&body->y, at.y);
 }
 
-static void ring_waypoint(tk_world *world, tk_alarm *alarm) {
+static void fire_waypoint(tk_world *world, tk_alarm *alarm) {
     tk_path_action *path = (tk_path_action *)alarm;
     bool last = path->goal + 1 == path->count;
     if (last && !path->loop) {
-        tk_action_end(world, &path->timed.action, TK_DONE);
+        tk_entity_action_end(world, &path->timed.action, TK_DONE);
         return;
     }
     path->before = path->from;
     path->from = path->points[path->goal];
     path->goal = (uint16_t)(last ? 0 : path->goal + 1);
-    begin_path_leg(world, path);
+    begin_path_segment(world, path);
     if (last) {
         alarm->node.flags |= TK_ALARM_ENDLESS;
         tk_wake_all(world, &path->timed.action.waiters, TK_DONE, 0);
     }
 }
 
-static void describe_path(const tk_world *world, const tk_action *action, tk_state_visitor *out) {
+static void visit_path(const tk_world *world, const tk_entity_action *action,
+                       tk_state_visitor *out) {
     const tk_path_action *path = (const tk_path_action *)action;
     (void)world;
     tk_visit_field(out, "start", path->timed.start);
@@ -129,16 +130,16 @@ static size_t path_size(const tk_path *def) {
     return sizeof(tk_path_action) + def->count * sizeof(tk_vec);
 }
 
-const tk_action_kind tk_path_kind = {.name = "path",
-                                     .fire = ring_waypoint,
-                                     .apply = apply_path,
-                                     .stop = tk_timed_action_stop,
-                                     .visit = describe_path};
+const tk_entity_action_kind tk_path_kind = {.name = "path",
+                                            .fire = fire_waypoint,
+                                            .apply = apply_path,
+                                            .stop = tk_timed_action_stop,
+                                            .visit = visit_path};
 
 static void launch_path(tk_world *world, tk_path_action *path, tk_entity_record *entity,
                         const tk_path *def) {
-    const unsigned concerns = TK_CONCERNS_X | TK_CONCERNS_Y;
-    const tk_body *body = tk_take_control(world, entity, concerns);
+    const unsigned channels = TK_CHANNEL_X | TK_CHANNEL_Y;
+    const tk_body *body = tk_take_control(world, entity, channels);
     path->before = path->from = (tk_vec){body->x.at.whole, body->y.at.whole};
     for (size_t i = 0; i < def->count; i++) {
         tk_vec point = def->points[i];
@@ -150,8 +151,8 @@ static void launch_path(tk_world *world, tk_path_action *path, tk_entity_record 
     path->smooth = def->smooth;
     path->loop = def->loop;
     path->turn = def->turn;
-    tk_action_start(world, &path->timed.action, &tk_path_kind, entity, concerns);
-    begin_path_leg(world, path);
+    tk_entity_action_start(world, &path->timed.action, &tk_path_kind, entity, channels);
+    begin_path_segment(world, path);
 }
 
 tk_status tk_path_start(tk_world *world, tk_entity handle, const tk_path *def) {
@@ -161,7 +162,7 @@ tk_status tk_path_start(tk_world *world, tk_entity handle, const tk_path *def) {
         return tk_refuse(world, TK_E_FAULT, call, fault);
     }
     tk_entity_record *entity = tk_find_entity(world, handle);
-    tk_path_action *path = entity ? tk_action_take(world, path_size(def)) : NULL;
+    tk_path_action *path = entity ? tk_entity_action_take(world, path_size(def)) : NULL;
     if (path) {
         launch_path(world, path, entity, def);
     }
@@ -170,7 +171,7 @@ tk_status tk_path_start(tk_world *world, tk_entity handle, const tk_path *def) {
 
 void tk_begin_follow(tk_task_record *task, tk_entity handle, const tk_path *def) {
     static const char call[] = "tk_follow";
-    tk_entity_record *entity = tk_wait_subject(task, handle, path_fault(def), call);
+    tk_entity_record *entity = tk_wait_find_entity(task, handle, path_fault(def), call);
     tk_path_action *path = entity && def ? tk_wait_take_action(task, path_size(def), call) : NULL;
     if (path) {
         launch_path(task->self->world, path, entity, def);
@@ -184,5 +185,5 @@ bool tk_follow(tk_self *self, tk_entity entity, const tk_path *path) {
         return false;
     }
     tk_begin_follow(task, entity, path);
-    return tk_finish_action_wait(task, NULL);
+    return tk_finish_entity_wait(task, NULL);
 }

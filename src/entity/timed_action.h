@@ -5,7 +5,7 @@
 #include "entity_action.h"
 
 typedef struct tk_timed_action {
-    tk_action action;
+    tk_entity_action action;
     tk_time start;
     uint32_t length;
     uint32_t reciprocal; /* 2^32 / length, so that a frame needs no division */
@@ -28,9 +28,9 @@ TK_INLINE tk_fixed tk_timed_action_progress(const tk_timed_action *timed, tk_tim
 }
 
 /* Brings the entity to the present, and takes these properties from whatever was moving them. */
-tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned concerns);
+tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned channels);
 
 /* The `stop` of an entity's tween or path: it leaves the entity where it has got to. */
-void tk_timed_action_stop(tk_world *world, tk_action *action);
+void tk_timed_action_stop(tk_world *world, tk_entity_action *action);
 
 #endif

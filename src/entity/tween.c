@@ -12,29 +12,29 @@ void tk_timed_action_begin(tk_world *world, tk_timed_action *timed, uint32_t jif
     tk_arm(world, &timed->action.alarm.node, jiffies);
 }
 
-tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned concerns) {
-    tk_body *body = tk_body_now(world, entity);
-    tk_end_actions(world, entity, concerns, TK_GONE);
-    tk_body_open(body);
-    if (concerns & TK_CONCERNS_X) {
+tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned channels) {
+    tk_body *body = tk_body_catch_up(world, entity);
+    tk_end_actions(world, entity, channels, TK_GONE);
+    tk_body_begin_edit(body);
+    if (channels & TK_CHANNEL_X) {
         body->x.velocity = body->x.half_accel = (tk_exact){0, 0};
     }
-    if (concerns & TK_CONCERNS_Y) {
+    if (channels & TK_CHANNEL_Y) {
         body->y.velocity = body->y.half_accel = (tk_exact){0, 0};
     }
-    tk_body_close(body);
-    if (concerns & TK_CONCERNS_HEIGHT) {
+    tk_body_end_edit(body);
+    if (channels & TK_CHANNEL_HEIGHT) {
         tk_body_set_climb(body, 0, 0);
     }
     return body;
 }
 
-void tk_timed_action_stop(tk_world *world, tk_action *action) {
-    (void)tk_body_now(world, tk_subject_of(world, action));
+void tk_timed_action_stop(tk_world *world, tk_entity_action *action) {
+    (void)tk_body_catch_up(world, tk_entity_of_action(world, action));
 }
 
 /* tk_fixed_lerp, with no call in the usual case. */
-TK_INLINE tk_fixed between(tk_fixed from, tk_fixed to, tk_fixed amount) {
+TK_INLINE tk_fixed tween_lerp(tk_fixed from, tk_fixed to, tk_fixed amount) {
     tk_fixed span = tk_wrap_sub(to, from);
     if (!span || amount == TK_FIXED_ONE) {
         return to;
@@ -49,25 +49,25 @@ TK_INLINE tk_fixed eased_progress(const tk_tween_action *tween, tk_time now) {
     return tween->ease == TK_EASE_LINEAR ? progress : tk_ease_at((tk_ease)tween->ease, progress);
 }
 
-static void apply_tween(const tk_action *action, tk_body *body) {
+static void apply_tween(const tk_entity_action *action, tk_body *body) {
     const tk_tween_action *tween = (const tk_tween_action *)action;
     tk_fixed amount = eased_progress(tween, body->time);
-    int32_t value = between(tween->from.x, tween->to.x, amount);
-    switch (action->concerns) {
-    case TK_CONCERNS_X | TK_CONCERNS_Y:
+    int32_t value = tween_lerp(tween->from.x, tween->to.x, amount);
+    switch (action->channels) {
+    case TK_CHANNEL_X | TK_CHANNEL_Y:
         tk_axis_put(&body->x, value);
-        tk_axis_put(&body->y, between(tween->from.y, tween->to.y, amount));
+        tk_axis_put(&body->y, tween_lerp(tween->from.y, tween->to.y, amount));
         break;
-    case TK_CONCERNS_X:
+    case TK_CHANNEL_X:
         tk_axis_put(&body->x, value);
         break;
-    case TK_CONCERNS_Y:
+    case TK_CHANNEL_Y:
         tk_axis_put(&body->y, value);
         break;
-    case TK_CONCERNS_HEIGHT:
+    case TK_CHANNEL_HEIGHT:
         tk_axis_put(&body->z, value);
         break;
-    case TK_CONCERNS_FACING:
+    case TK_CHANNEL_FACING:
         body->facing = (tk_angle)value;
         break;
     default:
@@ -75,14 +75,14 @@ static void apply_tween(const tk_action *action, tk_body *body) {
     }
 }
 
-static void ring_arrival(tk_world *world, tk_alarm *alarm) {
-    tk_action_end(world, (tk_action *)alarm, TK_DONE);
+static void fire_arrival(tk_world *world, tk_alarm *alarm) {
+    tk_entity_action_end(world, (tk_entity_action *)alarm, TK_DONE);
 }
 
-static void ring_tween(tk_world *world, tk_alarm *alarm) {
+static void fire_tween(tk_world *world, tk_alarm *alarm) {
     tk_tween_action *tween = (tk_tween_action *)alarm;
     if (!tween->period.den) {
-        ring_arrival(world, alarm);
+        fire_arrival(world, alarm);
         return;
     }
     alarm->node.flags |= TK_ALARM_ENDLESS;
@@ -94,7 +94,8 @@ static void ring_tween(tk_world *world, tk_alarm *alarm) {
     tk_wake_all(world, &tween->timed.action.waiters, TK_DONE, 0);
 }
 
-static void describe_course(const tk_world *world, const tk_action *action, tk_state_visitor *out) {
+static void visit_tween_range(const tk_world *world, const tk_entity_action *action,
+                              tk_state_visitor *out) {
     const tk_tween_action *tween = (const tk_tween_action *)action;
     (void)world;
     tk_visit_field(out, "start", tween->timed.start);
@@ -103,27 +104,25 @@ static void describe_course(const tk_world *world, const tk_action *action, tk_s
     tk_visit_vec(out, "to", tween->to);
 }
 
-static void describe_tween(const tk_world *world, const tk_action *action, tk_state_visitor *out) {
+static void visit_tween(const tk_world *world, const tk_entity_action *action,
+                        tk_state_visitor *out) {
     const tk_tween_action *tween = (const tk_tween_action *)action;
-    describe_course(world, action, out);
+    visit_tween_range(world, action, out);
     tk_visit_period(out, &tween->period, tween->remainder);
 }
 
-static unsigned concerns_of(tk_property property) {
-    static const uint8_t concerns[] = {TK_CONCERNS_X | TK_CONCERNS_Y,
-                                       TK_CONCERNS_X,
-                                       TK_CONCERNS_Y,
-                                       TK_CONCERNS_HEIGHT,
-                                       TK_CONCERNS_FACING,
-                                       TK_CONCERNS_OPACITY};
-    return (size_t)property < sizeof concerns ? concerns[property] : 0;
+static unsigned channels_of(tk_property property) {
+    static const uint8_t channels[] = {
+        TK_CHANNEL_X | TK_CHANNEL_Y, TK_CHANNEL_X,      TK_CHANNEL_Y,
+        TK_CHANNEL_HEIGHT,           TK_CHANNEL_FACING, TK_CHANNEL_OPACITY};
+    return (size_t)property < sizeof channels ? channels[property] : 0;
 }
 
 static const char *property_fault(tk_property property) {
-    return concerns_of(property) ? NULL : "the property is unknown";
+    return channels_of(property) ? NULL : "the property is unknown";
 }
 
-static const char *course_fault(tk_duration duration, tk_ease ease) {
+static const char *timing_fault(tk_duration duration, tk_ease ease) {
     if (tk_duration_fault(duration)) {
         return "the duration is negative, too long or otherwise invalid";
     }
@@ -135,7 +134,7 @@ static const char *tween_fault(const tk_tween_def *def) {
         return "def is null";
     }
     const char *fault = property_fault(def->property);
-    fault = fault ? fault : course_fault(def->duration, def->ease);
+    fault = fault ? fault : timing_fault(def->duration, def->ease);
     if (!fault && def->bounce && (!def->duration.num || def->duration.num < def->duration.den)) {
         return "a bounce must take a jiffy or more";
     }
@@ -159,16 +158,16 @@ static tk_vec property_in(const tk_body *body, tk_property property) {
     }
 }
 
-const tk_action_kind tk_tween_kind = {.name = "tween",
-                                      .fire = ring_tween,
-                                      .apply = apply_tween,
-                                      .stop = tk_timed_action_stop,
-                                      .visit = describe_tween};
+const tk_entity_action_kind tk_tween_kind = {.name = "tween",
+                                             .fire = fire_tween,
+                                             .apply = apply_tween,
+                                             .stop = tk_timed_action_stop,
+                                             .visit = visit_tween};
 
 static void launch_tween(tk_world *world, tk_tween_action *tween, tk_entity_record *entity,
                          const tk_tween_def *def) {
-    unsigned concerns = concerns_of(def->property);
-    tk_body *body = tk_take_control(world, entity, concerns);
+    unsigned channels = channels_of(def->property);
+    tk_body *body = tk_take_control(world, entity, channels);
     tk_vec goal = def->property == TK_PROPERTY_POSITION ? def->position : (tk_vec){def->value, 0};
     tween->from = property_in(body, def->property);
     tween->to = def->relative ? tk_vec_add(tween->from, goal) : goal;
@@ -178,7 +177,7 @@ static void launch_tween(tk_world *world, tk_tween_action *tween, tk_entity_reco
     tween->ease = (uint8_t)def->ease;
     tk_period period = tk_period_of(def->duration);
     uint32_t remainder = 0;
-    tk_action_start(world, &tween->timed.action, &tk_tween_kind, entity, concerns);
+    tk_entity_action_start(world, &tween->timed.action, &tk_tween_kind, entity, channels);
     tk_timed_action_begin(world, &tween->timed, tk_period_advance(&period, &remainder));
     if (def->bounce) {
         tween->period = period;
@@ -199,7 +198,7 @@ tk_status tk_tween_start(tk_world *world, tk_entity handle, const tk_tween_def *
     if (!entity) {
         return TK_OK;
     }
-    tk_tween_action *tween = tk_action_take(world, sizeof *tween);
+    tk_tween_action *tween = tk_entity_action_take(world, sizeof *tween);
     if (!tween) {
         return tk_refuse(world, TK_E_HEAP_FULL, call, sizeof *tween);
     }
@@ -212,17 +211,18 @@ void tk_tween_stop(tk_world *world, tk_entity handle, tk_property property) {
     if (property_fault(property)) {
         tk_refuse(world, TK_E_FAULT, "tk_tween_stop", property_fault(property));
     } else if (entity) {
-        tk_end_actions(world, entity, concerns_of(property), TK_GONE);
+        tk_end_actions(world, entity, channels_of(property), TK_GONE);
     }
 }
 
 void tk_begin_await_tween(tk_task_record *task, tk_entity handle, tk_property property) {
     static const char call[] = "tk_await_tween";
-    const tk_entity_record *entity = tk_wait_subject(task, handle, property_fault(property), call);
+    const tk_entity_record *entity =
+        tk_wait_find_entity(task, handle, property_fault(property), call);
     if (!entity) {
         return;
     }
-    tk_action *action = tk_find_action(task->self->world, entity, concerns_of(property));
+    tk_entity_action *action = tk_find_action(task->self->world, entity, channels_of(property));
     if (action) {
         tk_begin_wait_in(task, &action->waiters, TK_STATE_LAYER, call);
     } else {
@@ -241,7 +241,7 @@ bool tk_await_tween(tk_self *self, tk_entity entity, tk_property property) {
 
 void tk_begin_tween(tk_task_record *task, tk_entity handle, const tk_tween_def *def,
                     const char *call) {
-    tk_entity_record *entity = tk_wait_subject(task, handle, tween_fault(def), call);
+    tk_entity_record *entity = tk_wait_find_entity(task, handle, tween_fault(def), call);
     tk_tween_action *tween = entity && def ? tk_wait_take_action(task, sizeof *tween, call) : NULL;
     if (tween) {
         launch_tween(task->self->world, tween, entity, def);
@@ -256,7 +256,7 @@ static bool tween_and_wait(tk_self *self, tk_entity entity, const tk_tween_def *
         return false;
     }
     tk_begin_tween(task, entity, def, call);
-    return tk_finish_action_wait(task, NULL);
+    return tk_finish_entity_wait(task, NULL);
 }
 
 bool tk_tween(tk_self *self, tk_entity entity, const tk_tween_def *def) {
@@ -276,14 +276,14 @@ bool tk_fade_to(tk_self *self, tk_entity entity, uint8_t opacity, tk_duration du
     return tween_and_wait(self, entity, &def, "tk_fade_to");
 }
 
-static void write_value(tk_world *world, tk_action *action) {
+static void write_value(tk_world *world, tk_entity_action *action) {
     const tk_tween_action *tween = (const tk_tween_action *)action;
     tk_fixed amount = eased_progress(tween, tk_action_now(world, action));
-    *tween->value = between(tween->from.x, tween->to.x, amount);
+    *tween->value = tween_lerp(tween->from.x, tween->to.x, amount);
 }
 
 /* A killed task's deferred handlers have run by now, and may have freed or reset the number. */
-static void stop_value(tk_world *world, tk_action *action) {
+static void stop_value(tk_world *world, tk_entity_action *action) {
     if (!world->cleaning_up) {
         write_value(world, action);
     }
@@ -292,13 +292,13 @@ static void stop_value(tk_world *world, tk_action *action) {
 void tk_begin_tween_value(tk_task_record *task, int32_t *value, int32_t to, tk_duration duration,
                           tk_ease ease) {
     static const char call[] = "tk_tween_value";
-    static const tk_action_kind tweening = {.name = "tween of a number",
-                                            .fire = ring_arrival,
-                                            .step = write_value,
-                                            .stop = stop_value,
-                                            .visit = describe_course};
+    static const tk_entity_action_kind value_tween_kind = {.name = "tween of a number",
+                                                           .fire = fire_arrival,
+                                                           .step = write_value,
+                                                           .stop = stop_value,
+                                                           .visit = visit_tween_range};
     tk_world *world = task->self->world;
-    const char *fault = course_fault(duration, ease);
+    const char *fault = timing_fault(duration, ease);
     if (fault || !value) {
         tk_wait_refuse_because(task, call, fault ? fault : "value is null");
         return;
@@ -309,7 +309,8 @@ void tk_begin_tween_value(tk_task_record *task, int32_t *value, int32_t to, tk_d
         tween->from.x = *value;
         tween->to.x = to;
         tween->ease = (uint8_t)ease;
-        tk_action_start_unattached(world, &tween->timed.action, &tweening, task->node.group);
+        tk_entity_action_start_unattached(world, &tween->timed.action, &value_tween_kind,
+                                          task->node.group);
         tk_timed_action_begin(world, &tween->timed, tk_duration_jiffies(duration));
         tk_wait_for_own_action(task, &tween->timed.action, call);
     }
@@ -321,5 +322,5 @@ bool tk_tween_value(tk_self *self, int32_t *value, int32_t to, tk_duration durat
         return false;
     }
     tk_begin_tween_value(task, value, to, duration, ease);
-    return tk_finish_action_wait(task, NULL);
+    return tk_finish_entity_wait(task, NULL);
 }

@@ -1,12 +1,12 @@
-#include "entity_action.h"
 #include "action_types.h"
 #include "core/base/duration.h"
 #include "core/state/heap.h"
 #include "core/task/fiber.h"
+#include "entity_action.h"
 
 /* The args follow at WAVE_SIZE. */
 typedef struct wave_action {
-    tk_action action;
+    tk_entity_action action;
     tk_task_def task;
     tk_period gap;
     uint32_t remainder, count, started, destroyed;
@@ -17,7 +17,7 @@ typedef struct wave_action {
 
 static void end_wave_if_over(tk_world *world, wave_action *wave) {
     if (wave->started == wave->count && !wave->members) {
-        tk_action_end(world, &wave->action, TK_DONE);
+        tk_entity_action_end(world, &wave->action, TK_DONE);
     }
 }
 
@@ -33,17 +33,18 @@ static void release_member(tk_world *world, tk_resource *resource) {
     tk_heap_give(world, member);
 }
 
-static void describe_member(const tk_world *world, const tk_resource *resource,
-                            tk_state_visitor *out) {
+static void visit_wave_member(const tk_world *world, const tk_resource *resource,
+                              tk_state_visitor *out) {
     const tk_wave_member *member = (const tk_wave_member *)resource;
     (void)world;
     tk_visit_field(out, "index", member->index);
     tk_visit_field(out, "waited for", member->link.home != 0);
 }
 
-const tk_resource_kind tk_wave_member_kind = {"member of a wave", release_member, describe_member};
+const tk_resource_kind tk_wave_member_kind = {"member of a wave", release_member,
+                                              visit_wave_member};
 
-static void ring_next_member(tk_world *world, tk_alarm *alarm) {
+static void fire_next_member(tk_world *world, tk_alarm *alarm) {
     wave_action *wave = (wave_action *)alarm;
     if (wave->started == wave->count) {
         end_wave_if_over(world, wave); /* the last could not be spawned */
@@ -66,7 +67,7 @@ static void ring_next_member(tk_world *world, tk_alarm *alarm) {
     }
 }
 
-static void stop_wave(tk_world *world, tk_action *action) {
+static void stop_wave(tk_world *world, tk_entity_action *action) {
     wave_action *wave = (wave_action *)action;
     while (wave->members) {
         tk_wave_member *member = TK_CONTAINER(tk_at(world, wave->members), tk_wave_member, link);
@@ -75,11 +76,12 @@ static void stop_wave(tk_world *world, tk_action *action) {
     }
 }
 
-static void report_wave(const tk_action *action, tk_action_result *result) {
+static void report_wave(const tk_entity_action *action, tk_entity_wait_result *result) {
     result->destroyed = ((const wave_action *)action)->destroyed;
 }
 
-static void describe_wave(const tk_world *world, const tk_action *action, tk_state_visitor *out) {
+static void visit_wave(const tk_world *world, const tk_entity_action *action,
+                       tk_state_visitor *out) {
     const wave_action *wave = (const wave_action *)action;
     (void)world;
     tk_visit_period(out, &wave->gap, wave->remainder);
@@ -102,11 +104,11 @@ static const char *wave_fault(const tk_task_record *task, const tk_wave_def *def
 
 void tk_begin_wave(tk_task_record *task, const tk_wave_def *def) {
     static const char call[] = "tk_wave";
-    static const tk_action_kind waving = {.name = "wave",
-                                          .fire = ring_next_member,
-                                          .stop = stop_wave,
-                                          .report = report_wave,
-                                          .visit = describe_wave};
+    static const tk_entity_action_kind wave_kind = {.name = "wave",
+                                                    .fire = fire_next_member,
+                                                    .stop = stop_wave,
+                                                    .report = report_wave,
+                                                    .visit = visit_wave};
     tk_self *self = task->self;
     tk_world *world = self->world;
     const char *fault = wave_fault(task, def);
@@ -133,18 +135,18 @@ void tk_begin_wave(tk_task_record *task, const tk_wave_def *def) {
     }
     wave->gap = tk_period_of(def->gap);
     wave->count = def->count;
-    tk_action_start_unattached(world, &wave->action, &waving, task->node.group);
+    tk_entity_action_start_unattached(world, &wave->action, &wave_kind, task->node.group);
     tk_arm(world, &wave->action.alarm.node, 0);
     tk_wait_for_own_action(task, &wave->action, call);
 }
 
 bool tk_wave(tk_self *self, const tk_wave_def *def, uint32_t *destroyed) {
     tk_task_record *task = tk_waiter(self, "tk_wave");
-    tk_action_result result = {0};
+    tk_entity_wait_result result = {0};
     bool done = false;
     if (task) {
         tk_begin_wave(task, def);
-        done = tk_finish_action_wait(task, &result);
+        done = tk_finish_entity_wait(task, &result);
     }
     if (destroyed) {
         *destroyed = result.destroyed;

@@ -3,8 +3,8 @@
 #include "archive.h"
 #include "entity/action_types.h"
 
-_Static_assert(TK_CONCERNS_X == 1 && TK_CONCERNS_Y == 2 && TK_CONCERNS_HEIGHT == 4 &&
-                   TK_CONCERNS_FACING == 8 && TK_CONCERNS_OPACITY == 16,
+_Static_assert(TK_CHANNEL_X == 1 && TK_CHANNEL_Y == 2 && TK_CHANNEL_HEIGHT == 4 &&
+                   TK_CHANNEL_FACING == 8 && TK_CHANNEL_OPACITY == 16,
                "saves hold these numbers");
 
 static void serialize_vec(tk_archive *archive, tk_vec *vec) {
@@ -18,10 +18,10 @@ static void serialize_timed_action(tk_archive *archive, tk_timed_action *timed) 
     timed->reciprocal = timed->length ? 0xFFFFFFFFU / timed->length : 0;
 }
 
-static void serialize_tween(tk_archive *archive, tk_action *action) {
+static void serialize_tween(tk_archive *archive, tk_entity_action *action) {
     tk_tween_action *tween = (tk_tween_action *)action;
-    action->concerns =
-        (uint8_t)tk_serialize_up_to(archive, action->concerns, TK_CONCERNS_OPACITY, "property");
+    action->channels =
+        (uint8_t)tk_serialize_up_to(archive, action->channels, TK_CHANNEL_OPACITY, "property");
     serialize_timed_action(archive, &tween->timed);
     serialize_vec(archive, &tween->from);
     serialize_vec(archive, &tween->to);
@@ -29,7 +29,7 @@ static void serialize_tween(tk_archive *archive, tk_action *action) {
     tk_serialize_period(archive, &tween->period, &tween->remainder);
 }
 
-static void serialize_path(tk_archive *archive, tk_action *action) {
+static void serialize_path(tk_archive *archive, tk_entity_action *action) {
     tk_path_action *path = (tk_path_action *)action;
     serialize_timed_action(archive, &path->timed);
     serialize_vec(archive, &path->before);
@@ -49,7 +49,7 @@ static void serialize_path(tk_archive *archive, tk_action *action) {
     (void)tk_archive_check(archive, path->speed > 0 && path->goal < path->count, "path");
 }
 
-static void serialize_hit_watch(tk_archive *archive, tk_action *action) {
+static void serialize_hit_watch(tk_archive *archive, tk_entity_action *action) {
     tk_hit_watch *watch = (tk_hit_watch *)action;
     tk_archive_u32(archive, &watch->kinds);
     TK_ARCHIVE_HANDLE(archive, watch->hit.other);
@@ -66,11 +66,11 @@ static void serialize_asset(tk_archive *archive, uint16_t *asset) {
     }
 }
 
-static void serialize_entity_hold(tk_archive *archive, tk_action *action) {
+static void serialize_entity_hold(tk_archive *archive, tk_entity_action *action) {
     serialize_asset(archive, &((tk_entity_hold *)action)->asset);
 }
 
-static void serialize_beat_clock(tk_archive *archive, tk_action *action) {
+static void serialize_beat_clock(tk_archive *archive, tk_entity_action *action) {
     tk_beat_clock *clock = (tk_beat_clock *)action;
     tk_serialize_period(archive, &clock->period, &clock->remainder);
     tk_archive_u32(archive, &clock->count);
@@ -82,23 +82,23 @@ static void serialize_beat_clock(tk_archive *archive, tk_action *action) {
 
 /* A save holds the index, so new kinds go at the end. */
 static const struct saved_action {
-    const tk_action_kind *kind;
+    const tk_entity_action_kind *kind;
     size_t size;
-    uint8_t concerns; /* what a load sets, unless `serialize` reads it */
-    void (*serialize)(tk_archive *archive, tk_action *action);
+    uint8_t channels; /* what a load sets, unless `serialize` reads it */
+    void (*serialize)(tk_archive *archive, tk_entity_action *action);
 } saved_actions[] = {
     {&tk_tween_kind, sizeof(tk_tween_action), 0, serialize_tween},
-    {&tk_path_kind, sizeof(tk_path_action), TK_CONCERNS_X | TK_CONCERNS_Y, serialize_path},
-    {&tk_lifetime_kind, sizeof(tk_action), 0, NULL},
-    {&tk_vanishing_kind, sizeof(tk_action), TK_CONCERNS_ANIMATION, NULL},
-    {&tk_animation_watch_kind, sizeof(tk_action), TK_CONCERNS_ANIMATION, NULL},
-    {&tk_hit_watch_kind, sizeof(tk_hit_watch), TK_CONCERNS_HITS, serialize_hit_watch},
+    {&tk_path_kind, sizeof(tk_path_action), TK_CHANNEL_X | TK_CHANNEL_Y, serialize_path},
+    {&tk_lifetime_kind, sizeof(tk_entity_action), 0, NULL},
+    {&tk_vanishing_kind, sizeof(tk_entity_action), TK_CHANNEL_ANIMATION, NULL},
+    {&tk_animation_watch_kind, sizeof(tk_entity_action), TK_CHANNEL_ANIMATION, NULL},
+    {&tk_hit_watch_kind, sizeof(tk_hit_watch), TK_CHANNEL_HITS, serialize_hit_watch},
     {&tk_entity_hold_kind, sizeof(tk_entity_hold), 0, serialize_entity_hold},
     {&tk_beat_clock_kind, sizeof(tk_beat_clock), 0, serialize_beat_clock}};
 #define SAVED_ACTION_COUNT ((uint32_t)(sizeof saved_actions / sizeof *saved_actions))
 
 /* An action's kind and the fields of that kind. A load allocates the action. */
-static tk_action *serialize_action_contents(tk_archive *archive, tk_action *action) {
+static tk_entity_action *serialize_action_contents(tk_archive *archive, tk_entity_action *action) {
     uint32_t index = 0;
     while (action && saved_actions[index].kind != action->kind) {
         if (++index == SAVED_ACTION_COUNT) {
@@ -119,7 +119,7 @@ static tk_action *serialize_action_contents(tk_archive *archive, tk_action *acti
             return NULL;
         }
         action->kind = saved->kind;
-        action->concerns = saved->concerns;
+        action->channels = saved->channels;
         if (points) {
             ((tk_path_action *)action)->count = points;
         }
@@ -130,8 +130,8 @@ static tk_action *serialize_action_contents(tk_archive *archive, tk_action *acti
     return tk_archive_ok(archive) ? action : NULL;
 }
 
-static tk_action *action_of_resource(tk_resource *resource) {
-    return resource ? TK_CONTAINER(resource, tk_action, resource) : NULL;
+static tk_entity_action *action_of_resource(tk_resource *resource) {
+    return resource ? TK_CONTAINER(resource, tk_entity_action, resource) : NULL;
 }
 
 /* An action that a task waits on can outlast its place in a list, so it is saved with the task. */
@@ -142,17 +142,18 @@ tk_resource *tk_serialize_own_action(tk_archive *archive, tk_resource *resource,
                        resource ? action_of_resource(resource)->kind->name : "");
         return NULL;
     }
-    tk_action *action = serialize_action_contents(archive, action_of_resource(resource));
+    tk_entity_action *action = serialize_action_contents(archive, action_of_resource(resource));
     bool watches =
         action && (action->kind == &tk_hit_watch_kind || action->kind == &tk_animation_watch_kind);
     return tk_archive_check(archive, watches, "wait") ? &action->resource : NULL;
 }
 
-static tk_action *serialize_task_owned_action(tk_archive *archive, const tk_action *action) {
+static tk_entity_action *serialize_task_owned_action(tk_archive *archive,
+                                                     const tk_entity_action *action) {
     const tk_world *world = archive->world;
     const tk_task_record *task = tk_serialize_record(
         archive, TK_POOL_TASKS, action ? tk_resource_owner(world, &action->resource) : NULL);
-    tk_action *found =
+    tk_entity_action *found =
         action_of_resource(task ? tk_find_resource(world, task, &tk_own_action_kind) : NULL);
     bool valid = action ? found == action : found && !found->link.home;
     return tk_archive_check(archive, valid, "action") ? found : NULL;
@@ -160,7 +161,7 @@ static tk_action *serialize_task_owned_action(tk_archive *archive, const tk_acti
 
 tk_link *tk_serialize_action(tk_archive *archive, tk_link *link, void *owner) {
     tk_entity_record *entity = owner;
-    tk_action *action = link ? tk_action_of_link(link) : NULL;
+    tk_entity_action *action = link ? tk_entity_action_of_link(link) : NULL;
     action = tk_serialize_flag(archive, action && action->resource.link.home)
                  ? serialize_task_owned_action(archive, action)
                  : serialize_action_contents(archive, action);

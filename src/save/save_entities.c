@@ -2,11 +2,11 @@
 #include "archive.h"
 #include "entity/body.h"
 
-_Static_assert(TK_IS_FRESH == 1 && TK_WAS_FRESH == 2 && TK_IS_IN_PLAY == 4 && TK_IS_LEAVING == 8 &&
-                   TK_HAS_ENTERED == 16 && TK_IS_HURT == 32 && TK_IS_DESTROYED == 64 &&
-                   TK_ANIMATION_IS_PLAYING == 1 && TK_ANIMATION_IS_BACKWARD == 2 &&
-                   TK_ANIMATION_FLIPS == 4 && TK_ANIMATION_IS_FLIPPED == 8 &&
-                   TK_DRAW_LAYER_COUNT == 16,
+_Static_assert(TK_CONTACTS_RESET == 1 && TK_CONTACTS_WERE_RESET == 2 && TK_IS_COLLIDABLE == 4 &&
+                   TK_IS_LEAVING == 8 && TK_HAS_ENTERED == 16 && TK_IS_HURT == 32 &&
+                   TK_IS_DESTROYED == 64 && TK_ANIMATION_IS_PLAYING == 1 &&
+                   TK_ANIMATION_IS_BACKWARD == 2 && TK_ANIMATION_FLIPS == 4 &&
+                   TK_ANIMATION_IS_FLIPPED == 8 && TK_DRAW_LAYER_COUNT == 16,
                "saves hold these numbers");
 
 static void serialize_exact(tk_archive *archive, tk_exact *value) {
@@ -37,7 +37,7 @@ static void serialize_body(tk_archive *archive, tk_body *body, tk_time now) {
         body->mode |= TK_BODY_AIRBORNE;
     }
     if (archive->loading) {
-        tk_body_close(body);
+        tk_body_end_edit(body);
     }
 }
 
@@ -64,7 +64,7 @@ static void serialize_animation(tk_archive *archive, tk_animation_state *animati
         return;
     }
     uint16_t *terms[] = {&animation_state->first,    &animation_state->count,
-                         &animation_state->place,    &animation_state->den,
+                         &animation_state->cursor,   &animation_state->den,
                          &animation_state->whole,    &animation_state->part,
                          &animation_state->remainder};
     animation_state->play =
@@ -76,7 +76,7 @@ static void serialize_animation(tk_archive *archive, tk_animation_state *animati
         now + tk_unfold_sign(tk_serialize(archive, tk_fold_sign(animation_state->due - now)));
     (void)tk_archive_check(archive,
                            animation_state->count <= INT16_MAX &&
-                               animation_state->place / 2 < animation_state->count &&
+                               animation_state->cursor / 2 < animation_state->count &&
                                animation_state->part < animation_state->den &&
                                animation_state->remainder < animation_state->den &&
                                (animation_state->whole || animation_state->part) &&
@@ -102,7 +102,7 @@ static void serialize_entity(tk_archive *archive, tk_entity_record *entity) {
     tk_archive_i16(archive, &entity->power);
     tk_archive_i32(archive, &entity->score);
     serialize_body(archive, &entity->body, now);
-    serialize_position3(archive, &entity->settled);
+    serialize_position3(archive, &entity->current);
     serialize_position3(archive, &entity->previous);
     serialize_box(archive, &entity->extent);
     serialize_box(archive, &entity->box);

@@ -5,13 +5,13 @@
 #include "archive.h"
 #include "core/base/duration.h"
 
-_Static_assert(TK_CUE_WALK == 0 && TK_CUE_LINE == 1 && TK_CUE_CHOICE == 2,
+_Static_assert(TK_ACTION_WALK == 0 && TK_ACTION_LINE == 1 && TK_ACTION_CHOICE == 2,
                "saves hold these numbers");
 
 /* Rounding can put a point just outside the outermost box. */
-#define MAX_FINE_COORDINATE ((TK_MAX_SPOT + 1) * TK_FINE_PIXEL)
+#define MAX_FINE_COORDINATE ((TK_MAX_SPOT + 1) * TK_SUBPIXELS)
 
-static void serialize_point(tk_archive *archive, tk_fine *point) {
+static void serialize_point(tk_archive *archive, tk_subpixel *point) {
     tk_archive_i32(archive, &point->x);
     tk_archive_i32(archive, &point->y);
     (void)tk_archive_check(archive,
@@ -49,7 +49,7 @@ static void serialize_walkbox(tk_archive *archive, const tk_walkbox *box) {
 
 static tk_link *serialize_floor_member(tk_archive *archive, tk_link *link, void *unused) {
     (void)unused;
-    serialize_walkbox(archive, link ? tk_box_of_link(link) : NULL);
+    serialize_walkbox(archive, link ? tk_walkbox_of_link(link) : NULL);
     return NULL; /* making the box has already linked it */
 }
 
@@ -58,7 +58,7 @@ static void serialize_floors(tk_archive *archive, tk_stage *stage) {
     uint8_t depth = live->scene_depth;
     for (uint8_t i = 0; i < depth; i++) {
         live->scene_depth = (uint8_t)(i + 1); /* boxes are laid in the top scene */
-        (void)tk_serialize_list(archive, &stage->floors[i], serialize_floor_member, NULL);
+        (void)tk_serialize_list(archive, &stage->walkboxes[i], serialize_floor_member, NULL);
     }
 }
 
@@ -105,7 +105,7 @@ static void serialize_actors(tk_archive *archive, tk_stage *stage) {
     }
 }
 
-static tk_cue *serialize_walk(tk_archive *archive, tk_walk_record *walk) {
+static tk_stage_action *serialize_walk(tk_archive *archive, tk_walk_record *walk) {
     tk_world *world = archive->world;
     tk_route *route = walk ? tk_at(world, walk->route) : NULL;
     uint16_t count = route ? route->count : 0;
@@ -129,10 +129,10 @@ static tk_cue *serialize_walk(tk_archive *archive, tk_walk_record *walk) {
     tk_archive_u32(archive, &walk->since);
     walk->covered = tk_serialize_up_to(archive, walk->covered, distance, "route");
     tk_archive_bool(archive, &walk->nearest);
-    return &walk->cue;
+    return &walk->action;
 }
 
-static tk_cue *serialize_choice(tk_archive *archive, tk_choice_record *choice) {
+static tk_stage_action *serialize_choice(tk_archive *archive, tk_choice_record *choice) {
     const char *options[TK_MAX_OPTIONS];
     uint32_t count =
         tk_serialize_up_to(archive, choice ? choice->count : 0, TK_MAX_OPTIONS, "choice");
@@ -149,18 +149,18 @@ static tk_cue *serialize_choice(tk_archive *archive, tk_choice_record *choice) {
             tk_copy(choice->options + size, options[i], tk_size_of_text(options[i]));
         }
     }
-    return choice ? &choice->cue : NULL;
+    return choice ? &choice->action : NULL;
 }
 
 /* Returns the actor's group, or zero on failure. */
-static tk_ref serialize_cue_actor(tk_archive *archive, tk_cue *cue) {
+static tk_ref serialize_cue_actor(tk_archive *archive, tk_stage_action *cue) {
     tk_world *world = archive->world;
     uint32_t slot = tk_serialize(archive, cue->actor);
     if (!tk_archive_check(archive, slot < tk_stage_of(world)->actor_slots, "actor")) {
         return 0;
     }
     tk_actor_record *actor = tk_actor_in_slot(world, slot);
-    tk_ref *place = cue->kind == TK_CUE_WALK ? &actor->walk : &actor->line;
+    tk_ref *place = cue->kind == TK_ACTION_WALK ? &actor->walk : &actor->line;
     if (!tk_archive_check(archive, (actor->generation & 1) && archive->loading == !*place,
                           "actor")) {
         return 0;
@@ -170,22 +170,24 @@ static tk_ref serialize_cue_actor(tk_archive *archive, tk_cue *cue) {
     return actor->group;
 }
 
-static tk_cue *serialize_running_cue(tk_archive *archive, tk_cue *cue, uint32_t kind) {
-    cue = kind == TK_CUE_WALK   ? serialize_walk(archive, (tk_walk_record *)cue)
-          : kind == TK_CUE_LINE ? serialize_text_block(archive, cue, offsetof(tk_line_record, text))
-                                : serialize_choice(archive, (tk_choice_record *)cue);
+static tk_stage_action *serialize_running_cue(tk_archive *archive, tk_stage_action *cue,
+                                              uint32_t kind) {
+    cue = kind == TK_ACTION_WALK ? serialize_walk(archive, (tk_walk_record *)cue)
+          : kind == TK_ACTION_LINE
+              ? serialize_text_block(archive, cue, offsetof(tk_line_record, text))
+              : serialize_choice(archive, (tk_choice_record *)cue);
     if (!cue) {
         return NULL;
     }
     tk_node *node = &cue->alarm.node;
     cue->kind = (uint8_t)kind;
-    tk_ref group = kind == TK_CUE_CHOICE ? tk_serialize_group(archive, node->group)
-                                         : serialize_cue_actor(archive, cue);
+    tk_ref group = kind == TK_ACTION_CHOICE ? tk_serialize_group(archive, node->group)
+                                            : serialize_cue_actor(archive, cue);
     if (!tk_archive_ok(archive)) {
         return NULL;
     }
     if (archive->loading) {
-        tk_alarm_init(&cue->alarm, tk_ring_cue, group, 0);
+        tk_alarm_init(&cue->alarm, tk_stage_action_fire, group, 0);
     }
     tk_archive_i32(archive, &node->priority);
     tk_serialize_schedule(archive, node);
@@ -194,13 +196,13 @@ static tk_cue *serialize_running_cue(tk_archive *archive, tk_cue *cue, uint32_t 
 }
 
 static tk_link *serialize_ticketed_cue(tk_archive *archive, tk_link *link, void *open_choices) {
-    tk_cue *cue = link ? TK_CONTAINER(link, tk_cue, resource.link) : NULL;
+    tk_stage_action *cue = link ? TK_CONTAINER(link, tk_stage_action, resource.link) : NULL;
     uint32_t ticket = tk_serialize(archive, cue ? cue->ticket : 0);
     tk_archive_set_context(archive, "ticket", ticket, NULL);
-    uint32_t kind = tk_serialize_up_to(archive, cue ? cue->kind : 0, TK_CUE_CHOICE, "kind");
+    uint32_t kind = tk_serialize_up_to(archive, cue ? cue->kind : 0, TK_ACTION_CHOICE, "kind");
     if (!tk_serialize_flag(archive, cue && cue->over)) {
         cue = serialize_running_cue(archive, cue, kind);
-        *(uint32_t *)open_choices += kind == TK_CUE_CHOICE;
+        *(uint32_t *)open_choices += kind == TK_ACTION_CHOICE;
     } else if (cue || (cue = tk_archive_alloc(archive, sizeof *cue)) != NULL) {
         cue->kind = (uint8_t)kind;
         cue->over = true;
@@ -219,14 +221,14 @@ static tk_link *serialize_ticketed_cue(tk_archive *archive, tk_link *link, void 
 static tk_link *serialize_open_choice(tk_archive *archive, tk_link *link, void *unused) {
     (void)unused;
     uint32_t ticket =
-        tk_serialize(archive, link ? TK_CONTAINER(link, tk_choice_record, link)->cue.ticket : 0);
-    tk_cue *cue = tk_find_cue(archive->world, ticket);
-    bool open = cue && cue->kind == TK_CUE_CHOICE && !cue->over;
+        tk_serialize(archive, link ? TK_CONTAINER(link, tk_choice_record, link)->action.ticket : 0);
+    tk_stage_action *cue = tk_find_stage_action(archive->world, ticket);
+    bool open = cue && cue->kind == TK_ACTION_CHOICE && !cue->over;
     return tk_archive_check(archive, open, "choice") ? &((tk_choice_record *)cue)->link : NULL;
 }
 
-static void serialize_unticketed_cue(tk_archive *archive, tk_ref ref, tk_cue_kind kind) {
-    tk_cue *cue = ref && !archive->loading ? tk_at(archive->world, ref) : NULL;
+static void serialize_unticketed_cue(tk_archive *archive, tk_ref ref, tk_stage_action_kind kind) {
+    tk_stage_action *cue = ref && !archive->loading ? tk_at(archive->world, ref) : NULL;
     if (tk_serialize_flag(archive, cue && !cue->ticket)) {
         (void)serialize_running_cue(archive, cue, kind);
     }
@@ -243,8 +245,8 @@ static void serialize_cues(tk_archive *archive, tk_stage *stage) {
         const tk_actor_record *actor = tk_actor_in_slot(archive->world, slot);
         if (actor->generation & 1) {
             tk_archive_set_context(archive, "actor", slot, NULL);
-            serialize_unticketed_cue(archive, actor->walk, TK_CUE_WALK);
-            serialize_unticketed_cue(archive, actor->line, TK_CUE_LINE);
+            serialize_unticketed_cue(archive, actor->walk, TK_ACTION_WALK);
+            serialize_unticketed_cue(archive, actor->line, TK_ACTION_LINE);
         }
     }
 }

@@ -3,7 +3,7 @@
 #include "stage.h"
 
 #define DEFAULT_WALKING_SPEED TK_FIXED(60)
-#define FIXED_PER_FINE (TK_FIXED_ONE / TK_FINE_PIXEL)
+#define FIXED_PER_SUBPIXEL (TK_FIXED_ONE / TK_SUBPIXELS)
 
 /* A slot that has used up its generations is retired, or an old handle could match again. */
 #define RETIRED_ACTOR 0xFFFFFFFEU
@@ -20,12 +20,12 @@ tk_actor_record *tk_find_actor(const tk_world *world, tk_actor actor) {
     return record->generation == actor.generation ? record : NULL;
 }
 
-tk_order tk_check_actor(const tk_world *world, tk_actor actor, const char *call) {
+tk_start_result tk_check_actor(const tk_world *world, tk_actor actor, const char *call) {
     if (TK_IS_NONE(actor)) {
         tk_refuse(world, TK_E_NO_ACTOR, call);
-        return TK_ORDER_REFUSED;
+        return TK_START_REFUSED;
     }
-    return tk_find_actor(world, actor) ? TK_ORDER_BEGUN : TK_STAGE_REMOVED;
+    return tk_find_actor(world, actor) ? TK_START_OK : TK_STAGE_REMOVED;
 }
 
 /* The lowest free slot, so that there is no free list to save. False after a refusal. */
@@ -86,7 +86,7 @@ tk_actor tk_actor_create(tk_world *world, const tk_actor_def *def) {
     tk_copy(copy, name, name_size);
     tk_actor_record *actor = tk_actor_in_slot(world, slot);
     *actor = (tk_actor_record){.generation = actor->generation + 1,
-                               .point = tk_fine_of(def->spot.x, def->spot.y),
+                               .point = tk_subpixel_of(def->spot.x, def->spot.y),
                                .speed = def->speed ? def->speed : DEFAULT_WALKING_SPEED,
                                .costume = def->costume,
                                .group = group,
@@ -99,8 +99,8 @@ tk_actor tk_actor_create(tk_world *world, const tk_actor_def *def) {
 void tk_actor_remove(tk_world *world, tk_actor actor) {
     tk_actor_record *record = tk_find_actor(world, actor);
     if (record) {
-        tk_cue_interrupt(world, record->walk, TK_STAGE_REMOVED);
-        tk_cue_interrupt(world, record->line, TK_STAGE_REMOVED);
+        tk_stage_action_abort(world, record->walk, TK_STAGE_REMOVED);
+        tk_stage_action_abort(world, record->line, TK_STAGE_REMOVED);
         tk_heap_give(world, tk_at(world, record->name));
         record->generation++;
     }
@@ -130,19 +130,19 @@ tk_actor_info tk_actor_get(const tk_world *world, tk_actor actor) {
     if (!record) {
         return (tk_actor_info){.name = ""};
     }
-    tk_stance stance = tk_stance_of(world, record);
+    tk_pose pose = tk_pose_of(world, record);
     const tk_line_record *line = line_of_actor(world, record);
     return (tk_actor_info){.name = tk_at(world, record->name),
-                           .spot = tk_spot_of(stance.point),
-                           .x = stance.point.x * FIXED_PER_FINE,
-                           .y = stance.point.y * FIXED_PER_FINE,
+                           .spot = tk_spot_of(pose.point),
+                           .x = pose.point.x * FIXED_PER_SUBPIXEL,
+                           .y = pose.point.y * FIXED_PER_SUBPIXEL,
                            .speed = record->speed,
-                           .facing = stance.facing,
+                           .facing = pose.facing,
                            .costume = record->costume,
                            .hidden = record->hidden,
                            .group = tk_group_handle(world, record->group),
                            .walking = record->walk != 0,
-                           .walked = stance.covered / TK_FINE_PIXEL,
+                           .walked = pose.covered / TK_SUBPIXELS,
                            .line = line ? line->text : NULL};
 }
 
@@ -152,8 +152,8 @@ tk_status tk_actor_place(tk_world *world, tk_actor actor, tk_spot spot) {
     }
     tk_actor_record *record = tk_find_actor(world, actor);
     if (record) {
-        tk_cue_interrupt(world, record->walk, TK_STAGE_STOPPED);
-        record->point = tk_fine_of(spot.x, spot.y);
+        tk_stage_action_abort(world, record->walk, TK_STAGE_STOPPED);
+        record->point = tk_subpixel_of(spot.x, spot.y);
     }
     return TK_OK;
 }
@@ -172,7 +172,7 @@ void tk_actor_set_hidden(tk_world *world, tk_actor actor, bool hidden) {
     }
 }
 
-tk_facing tk_facing_toward(tk_fine from, tk_fine to, tk_facing otherwise) {
+tk_facing tk_facing_toward(tk_subpixel from, tk_subpixel to, tk_facing otherwise) {
     int32_t across = from.x < to.x ? to.x - from.x : from.x - to.x;
     int32_t along = from.y < to.y ? to.y - from.y : from.y - to.y;
     if (along > across) {
@@ -190,7 +190,7 @@ static tk_actor_record *find_standing_actor(const tk_world *world, tk_actor acto
     return record && !record->walk ? record : NULL;
 }
 
-static void turn_actor_to(tk_world *world, tk_actor actor, tk_fine point) {
+static void turn_actor_to(tk_world *world, tk_actor actor, tk_subpixel point) {
     tk_actor_record *record = find_standing_actor(world, actor);
     if (record) {
         record->facing = (uint8_t)tk_facing_toward(record->point, point, (tk_facing)record->facing);
@@ -212,14 +212,14 @@ tk_status tk_actor_face_spot(tk_world *world, tk_actor actor, tk_spot spot) {
     if (!tk_require_spot(world, spot, "tk_actor_face_spot")) {
         return TK_ERR_ARGUMENT;
     }
-    turn_actor_to(world, actor, tk_fine_of(spot.x, spot.y));
+    turn_actor_to(world, actor, tk_subpixel_of(spot.x, spot.y));
     return TK_OK;
 }
 
 void tk_actor_face_actor(tk_world *world, tk_actor actor, tk_actor other) {
     const tk_actor_record *target = tk_find_actor(world, other);
     if (target) {
-        turn_actor_to(world, actor, tk_stance_of(world, target).point);
+        turn_actor_to(world, actor, tk_pose_of(world, target).point);
     }
 }
 
@@ -246,7 +246,7 @@ void tk_visit_actor(const tk_world *world, tk_actor actor, tk_state_visitor *out
         tk_visit_walk(world, tk_at(world, record->walk), out);
     }
     if (line) {
-        tk_visit_cue(world, &line->cue, out);
+        tk_visit_stage_action(world, &line->action, out);
         (void)tk_visit_text(out, "line", line->text);
     }
 }

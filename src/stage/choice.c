@@ -32,13 +32,13 @@ static size_t measure_options(const tk_world *world, const char *const *options,
     return total;
 }
 
-tk_order tk_order_choice(tk_world *world, tk_cue_owner owner, const char *const *options,
-                         size_t count, const char *call) {
+tk_start_result tk_start_choice(tk_world *world, tk_stage_owner owner, const char *const *options,
+                                size_t count, const char *call) {
     size_t size = measure_options(world, options, count, call);
     tk_stage *stage = size ? tk_require_stage(world, call) : NULL;
     tk_choice_record *choice = stage ? tk_heap_require(world, sizeof *choice + size, call) : NULL;
     if (!choice) {
-        return TK_ORDER_REFUSED;
+        return TK_START_REFUSED;
     }
     char *to = choice->options;
     for (size_t i = 0; i < count; i++, to++) {
@@ -47,31 +47,31 @@ tk_order tk_order_choice(tk_world *world, tk_cue_owner owner, const char *const 
         }
     }
     choice->count = (uint8_t)count;
-    tk_cue_init(world, &choice->cue, TK_CUE_CHOICE, owner, (tk_actor){0});
+    tk_stage_action_init(world, &choice->action, TK_ACTION_CHOICE, owner, (tk_actor){0});
 
     tk_list_append(world, &stage->choices, &choice->link);
-    tk_review_skip(world);
-    return TK_ORDER_BEGUN;
+    tk_update_skip(world);
+    return TK_START_OK;
 }
 
 void tk_choice_retire(tk_world *world, tk_choice_record *choice) {
     tk_list_remove(world, &choice->link);
-    tk_review_skip(world);
+    tk_update_skip(world);
 }
 
 bool tk_choose(tk_self *self, const char *const *options, size_t count, size_t *picked) {
     static const char call[] = "tk_choose";
-    tk_task_record *task = tk_cue_waiter(self, call);
-    return task && tk_cue_wait(task,
-                               tk_order_choice(self->world, (tk_cue_owner){.task = task}, options,
-                                               count, call),
-                               picked, call);
+    tk_task_record *task = tk_stage_waiter(self, call);
+    return task && tk_stage_wait(task,
+                                 tk_start_choice(self->world, (tk_stage_owner){.task = task},
+                                                 options, count, call),
+                                 picked, call);
 }
 
 static tk_choice_record *shown_choice(const tk_world *world) {
     const tk_stage *stage = tk_stage_of(world);
     TK_EACH_LINK (link, world, stage ? stage->choices : 0) {
-        if (tk_group_runs(world, choice_of_link(link)->cue.alarm.node.group)) {
+        if (tk_group_runs(world, choice_of_link(link)->action.alarm.node.group)) {
             return choice_of_link(link);
         }
     }
@@ -97,16 +97,16 @@ const char *tk_choice_option(const tk_world *world, size_t index) {
 
 void tk_pick_option(tk_world *world, size_t index) {
     if (tk_choice_option(world, index)) {
-        tk_cue_finish(world, &shown_choice(world)->cue, index);
+        tk_stage_action_finish(world, &shown_choice(world)->action, index);
     }
 }
 
 void tk_sweep_choices(tk_world *world) {
     for (tk_link *link = tk_list_first(world, tk_stage_of(world)->choices); link;) {
-        tk_cue *cue = &choice_of_link(link)->cue;
+        tk_stage_action *action = &choice_of_link(link)->action;
         link = tk_list_next(world, link);
-        if (tk_group_of(world, &cue->alarm.node)->ending) {
-            tk_cue_interrupt(world, tk_ref_of(world, cue), TK_STAGE_STOPPED);
+        if (tk_group_of(world, &action->alarm.node)->ending) {
+            tk_stage_action_abort(world, tk_ref_of(world, action), TK_STAGE_STOPPED);
         }
     }
 }
@@ -117,7 +117,7 @@ void tk_visit_choices(const tk_world *world, tk_state_visitor *out) {
         const tk_choice_record *choice = choice_of_link(link);
         const char *text = choice->options;
         tk_visit_object(out, "choice", place++, NULL);
-        tk_visit_cue(world, &choice->cue, out);
+        tk_visit_stage_action(world, &choice->action, out);
         for (size_t i = 0; i < choice->count; i++) {
             text += tk_visit_text(out, "option", text);
         }

@@ -7,16 +7,16 @@ static void release_cutscene(tk_world *world, tk_resource *resource) {
     tk_list_leave(world, &resource->link);
     tk_list_remove(world, &((tk_cutscene_record *)resource)->link);
     tk_heap_give(world, resource);
-    tk_review_skip(world);
+    tk_update_skip(world);
 }
 
-static void describe_cutscene(const tk_world *world, const tk_resource *resource,
-                              tk_state_visitor *out) {
+static void visit_cutscene(const tk_world *world, const tk_resource *resource,
+                           tk_state_visitor *out) {
     (void)world;
     tk_visit_field(out, "depth of cutscenes", ((const tk_cutscene_record *)resource)->depth);
 }
 
-const tk_resource_kind tk_cutscene_kind = {"cutscene", release_cutscene, describe_cutscene};
+const tk_resource_kind tk_cutscene_kind = {"cutscene", release_cutscene, visit_cutscene};
 
 tk_status tk_cutscene_begin(tk_self *self) {
     static const char call[] = "tk_cutscene_begin";
@@ -37,7 +37,7 @@ tk_status tk_cutscene_begin(tk_self *self) {
     }
     cutscene->depth++;
     tk_stage_of(world)->skip_declined = false;
-    tk_review_skip(world);
+    tk_update_skip(world);
     return TK_OK;
 }
 
@@ -64,7 +64,7 @@ bool tk_skipping(const tk_world *world) {
     return world->live.muted && tk_in_cutscene(world);
 }
 
-void tk_review_skip(tk_world *world) {
+void tk_update_skip(tk_world *world) {
     const tk_stage *stage = tk_stage_of(world);
     bool wanted = world->live.muted || (stage->skip_all && !stage->skip_declined);
     world->live.muted = wanted && tk_in_cutscene(world) && !tk_choice_count(world);

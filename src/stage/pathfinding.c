@@ -12,7 +12,7 @@
 enum { START_JUNCTION, GOAL_JUNCTION, FIRST_CORNER_JUNCTION };
 
 typedef struct junction {
-    tk_fine point;
+    tk_subpixel point;
     uint32_t cost, estimate;
     uint16_t before;
     bool settled;
@@ -31,15 +31,16 @@ static bool bounds_near(const tk_walkbox *box, tk_spot spot) {
 }
 
 /* Goes from box to box, each time by the one that carries the line furthest. */
-bool tk_floor_is_clear(const tk_world *world, tk_list floor, tk_fine a, tk_fine b) {
-    int32_t reached = floor ? 0 : TK_WHOLE_LINE;
+bool tk_line_is_walkable(const tk_world *world, tk_list walkboxes, tk_subpixel a, tk_subpixel b) {
+    int32_t reached = walkboxes ? 0 : TK_WHOLE_LINE;
     while (reached < TK_WHOLE_LINE) {
-        tk_spot here = tk_spot_of(tk_fine_between(a, b, (uint32_t)reached, TK_WHOLE_LINE));
+        tk_spot here = tk_spot_of(tk_subpixel_between(a, b, (uint32_t)reached, TK_WHOLE_LINE));
         int32_t furthest = reached;
-        TK_EACH_LINK (link, world, floor) {
-            if (bounds_near(tk_box_of_link(link), here)) {
-                tk_stretch stretch = tk_box_clip(tk_box_of_link(link), a, b);
-                furthest = stretch.from <= reached && stretch.to > furthest ? stretch.to : furthest;
+        TK_EACH_LINK (link, world, walkboxes) {
+            if (bounds_near(tk_walkbox_of_link(link), here)) {
+                tk_interval interval = tk_walkbox_clip(tk_walkbox_of_link(link), a, b);
+                furthest =
+                    interval.from <= reached && interval.to > furthest ? interval.to : furthest;
             }
         }
         if (furthest == reached) {
@@ -50,17 +51,17 @@ bool tk_floor_is_clear(const tk_world *world, tk_list floor, tk_fine a, tk_fine 
     return true;
 }
 
-static tk_fine nearest_on_floor(const tk_world *world, tk_list floor, tk_fine point) {
-    tk_fine best = point;
+static tk_subpixel nearest_walkable(const tk_world *world, tk_list walkboxes, tk_subpixel point) {
+    tk_subpixel best = point;
     uint32_t least = UNREACHED;
-    TK_EACH_LINK (link, world, floor) {
-        if (tk_box_covers(tk_box_of_link(link), point)) {
+    TK_EACH_LINK (link, world, walkboxes) {
+        if (tk_walkbox_contains(tk_walkbox_of_link(link), point)) {
             return point;
         }
     }
-    TK_EACH_LINK (link, world, floor) {
-        tk_fine candidate = tk_box_nearest(tk_box_of_link(link), point);
-        uint32_t distance = tk_fine_distance(candidate, point);
+    TK_EACH_LINK (link, world, walkboxes) {
+        tk_subpixel candidate = tk_walkbox_nearest(tk_walkbox_of_link(link), point);
+        uint32_t distance = tk_subpixel_distance(candidate, point);
         if (distance < least) {
             least = distance;
             best = candidate;
@@ -71,13 +72,13 @@ static tk_fine nearest_on_floor(const tk_world *world, tk_list floor, tk_fine po
 
 static void *take_for_plan(route_search *search, size_t size) {
     void *block = tk_heap_take(search->world, size);
-    search->plan->lacking = block ? 0 : size;
+    search->plan->missing_bytes = block ? 0 : size;
     return block;
 }
 
-static bool add_junction(route_search *search, tk_fine point) {
+static bool add_junction(route_search *search, tk_subpixel point) {
     if (search->count == FIRST_CORNER_JUNCTION + TK_MAX_JUNCTIONS) {
-        search->plan->too_intricate = true;
+        search->plan->too_many_junctions = true;
         return false;
     }
     if (search->count == search->capacity) {
@@ -97,14 +98,14 @@ static bool add_junction(route_search *search, tk_fine point) {
     return true;
 }
 
-static bool is_new_junction(const route_search *search, tk_fine point) {
-    TK_EACH_LINK (link, search->world, search->plan->floor) {
-        if (tk_box_buries(tk_box_of_link(link), point)) {
+static bool is_new_junction(const route_search *search, tk_subpixel point) {
+    TK_EACH_LINK (link, search->world, search->plan->walkboxes) {
+        if (tk_walkbox_strictly_contains(tk_walkbox_of_link(link), point)) {
             return false;
         }
     }
     for (size_t i = search->count; i > FIRST_CORNER_JUNCTION; i--) {
-        if (tk_same_fine(search->junctions[i - 1].point, point)) {
+        if (tk_same_subpixel(search->junctions[i - 1].point, point)) {
             return false;
         }
     }
@@ -118,7 +119,7 @@ static bool add_junctions_of(route_search *search, const tk_walkbox *a, const tk
     }
     for (size_t i = 0; i < a->count; i++) {
         for (size_t j = 0; j < b->count; j++) {
-            tk_fine point;
+            tk_subpixel point;
             if (tk_edges_meet(a, i, b, j, &point) && is_new_junction(search, point) &&
                 !add_junction(search, point)) {
                 return false;
@@ -130,10 +131,10 @@ static bool add_junctions_of(route_search *search, const tk_walkbox *a, const tk
 
 static bool add_all_junctions(route_search *search) {
     const tk_world *world = search->world;
-    TK_EACH_LINK (link, world, search->plan->floor) {
+    TK_EACH_LINK (link, world, search->plan->walkboxes) {
         for (tk_link *later = tk_list_next(world, link); later;
              later = tk_list_next(world, later)) {
-            if (!add_junctions_of(search, tk_box_of_link(link), tk_box_of_link(later))) {
+            if (!add_junctions_of(search, tk_walkbox_of_link(link), tk_walkbox_of_link(later))) {
                 return false;
             }
         }
@@ -141,11 +142,11 @@ static bool add_all_junctions(route_search *search) {
     return true;
 }
 
-static void try_leg(const route_search *search, uint16_t from, junction *to) {
+static void relax_edge(const route_search *search, uint16_t from, junction *to) {
     const junction *origin = &search->junctions[from];
-    uint32_t cost = origin->cost + tk_fine_distance(origin->point, to->point);
+    uint32_t cost = origin->cost + tk_subpixel_distance(origin->point, to->point);
     if (cost < to->cost && cost <= LONGEST_ROUTE &&
-        tk_floor_is_clear(search->world, search->plan->floor, origin->point, to->point)) {
+        tk_line_is_walkable(search->world, search->plan->walkboxes, origin->point, to->point)) {
         to->cost = cost;
         to->before = from;
     }
@@ -155,7 +156,7 @@ static void try_leg(const route_search *search, uint16_t from, junction *to) {
 static void settle_junctions(const route_search *search) {
     junction *all = search->junctions;
     for (size_t i = 0; i < search->count; i++) {
-        all[i].estimate = tk_fine_distance(all[i].point, all[GOAL_JUNCTION].point);
+        all[i].estimate = tk_subpixel_distance(all[i].point, all[GOAL_JUNCTION].point);
     }
     for (uint16_t next = START_JUNCTION; next != GOAL_JUNCTION;) {
         uint16_t current = next;
@@ -166,7 +167,7 @@ static void settle_junctions(const route_search *search) {
             if (all[i].settled) {
                 continue;
             }
-            try_leg(search, current, &all[i]);
+            relax_edge(search, current, &all[i]);
             if (all[i].cost != UNREACHED && all[i].cost + all[i].estimate < least) {
                 least = all[i].cost + all[i].estimate;
                 next = i;
@@ -176,15 +177,16 @@ static void settle_junctions(const route_search *search) {
 }
 
 /* Moves the goal to the nearest point of a box that can be reached. */
-static void settle_for_less(const route_search *search) {
-    tk_fine wanted = search->plan->to;
+static void move_goal_to_nearest(const route_search *search) {
+    tk_subpixel wanted = search->plan->to;
     uint32_t least = UNREACHED;
-    TK_EACH_LINK (link, search->world, search->plan->floor) {
-        junction goal = {.point = tk_box_nearest(tk_box_of_link(link), wanted), .cost = UNREACHED};
-        uint32_t shortfall = tk_fine_distance(goal.point, wanted);
+    TK_EACH_LINK (link, search->world, search->plan->walkboxes) {
+        junction goal = {.point = tk_walkbox_nearest(tk_walkbox_of_link(link), wanted),
+                         .cost = UNREACHED};
+        uint32_t shortfall = tk_subpixel_distance(goal.point, wanted);
         for (uint16_t i = 0; i < search->count && shortfall < least; i++) {
             if (search->junctions[i].settled) {
-                try_leg(search, i, &goal);
+                relax_edge(search, i, &goal);
             }
         }
         if (goal.cost != UNREACHED) {
@@ -198,8 +200,8 @@ static void trace_route(route_search *search) {
     const junction *all = search->junctions;
     tk_route_plan *plan = search->plan;
     /* An actor that rounding has left just off the floor gets no leg of its own to turn to. */
-    uint32_t step_on = tk_fine_distance(plan->from, all[START_JUNCTION].point);
-    step_on = step_on < TK_FINE_PIXEL / 8 ? 0 : step_on;
+    uint32_t step_on = tk_subpixel_distance(plan->from, all[START_JUNCTION].point);
+    step_on = step_on < TK_SUBPIXELS / 8 ? 0 : step_on;
     uint16_t count = step_on ? 2 : 1;
     for (uint16_t i = GOAL_JUNCTION; i != START_JUNCTION; i = all[i].before) {
         count++;
@@ -219,14 +221,14 @@ static void trace_route(route_search *search) {
 
 static void search_route(route_search *search) {
     const tk_route_plan *plan = search->plan;
-    tk_fine goal = nearest_on_floor(search->world, plan->floor, plan->to);
-    if ((!plan->nearest && !tk_same_fine(goal, plan->to)) ||
-        !add_junction(search, nearest_on_floor(search->world, plan->floor, plan->from)) ||
+    tk_subpixel goal = nearest_walkable(search->world, plan->walkboxes, plan->to);
+    if ((!plan->nearest && !tk_same_subpixel(goal, plan->to)) ||
+        !add_junction(search, nearest_walkable(search->world, plan->walkboxes, plan->from)) ||
         !add_junction(search, goal)) {
         return;
     }
     search->junctions[START_JUNCTION].cost = 0;
-    try_leg(search, START_JUNCTION, &search->junctions[GOAL_JUNCTION]);
+    relax_edge(search, START_JUNCTION, &search->junctions[GOAL_JUNCTION]);
     if (search->junctions[GOAL_JUNCTION].cost == UNREACHED) {
         if (!add_all_junctions(search)) {
             return;
@@ -234,14 +236,14 @@ static void search_route(route_search *search) {
         settle_junctions(search);
     }
     if (search->junctions[GOAL_JUNCTION].cost == UNREACHED && plan->nearest) {
-        settle_for_less(search);
+        move_goal_to_nearest(search);
     }
     if (search->junctions[GOAL_JUNCTION].cost != UNREACHED) {
         trace_route(search);
     }
 }
 
-static void plan_route_errand(tk_world *world, void *plan) {
+static void plan_route_on_host(tk_world *world, void *plan) {
     route_search search = {.world = world, .plan = plan};
     search_route(&search);
     if (search.junctions) {
@@ -250,5 +252,5 @@ static void plan_route_errand(tk_world *world, void *plan) {
 }
 
 void tk_plan_route(tk_world *world, tk_route_plan *plan) {
-    tk_on_host_stack(world, plan_route_errand, plan);
+    tk_on_host_stack(world, plan_route_on_host, plan);
 }

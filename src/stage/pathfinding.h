@@ -8,7 +8,7 @@
 #define TK_MAX_JUNCTIONS 1024
 
 typedef struct tk_waypoint {
-    tk_fine point;
+    tk_subpixel point;
     uint32_t distance; /* from the start, along the route */
 } tk_waypoint;
 
@@ -18,21 +18,21 @@ typedef struct tk_route {
     tk_waypoint points[];
 } tk_route;
 
-static inline tk_walkbox *tk_box_of_link(tk_link *link) {
+static inline tk_walkbox *tk_walkbox_of_link(tk_link *link) {
     return TK_CONTAINER(link, tk_walkbox, link);
 }
 
 /* True if the straight line never leaves the floor. */
-bool tk_floor_is_clear(const tk_world *world, tk_list floor, tk_fine a, tk_fine b);
+bool tk_line_is_walkable(const tk_world *world, tk_list walkboxes, tk_subpixel a, tk_subpixel b);
 
 /* What tk_plan_route is asked, and its answer. */
 typedef struct tk_route_plan {
-    tk_list floor;
-    tk_fine from, to;
+    tk_list walkboxes;
+    tk_subpixel from, to;
     bool nearest;
-    tk_route *route; /* null if there is no way, or for one of the two faults */
-    size_t lacking;  /* bytes that the heap had no room for */
-    bool too_intricate;
+    tk_route *route;      /* null if there is no way, or for one of the two faults */
+    size_t missing_bytes; /* bytes that the heap had no room for */
+    bool too_many_junctions;
 } tk_route_plan;
 
 /* Runs on the host's stack, and reports nothing. */

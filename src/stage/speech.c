@@ -15,52 +15,52 @@ static uint64_t line_jiffies(const tk_stage *stage, const char *text) {
 
 static void tell_speech_listener(tk_world *world, void *argument) {
     const tk_line_record *line = argument;
-    tk_actor actor = {line->cue.actor, tk_actor_in_slot(world, line->cue.actor)->generation};
+    tk_actor actor = {line->action.actor, tk_actor_in_slot(world, line->action.actor)->generation};
     world->speech_listener(world, actor, line->text, world->speech_user);
 }
 
-tk_order tk_order_line(tk_world *world, tk_cue_owner owner, tk_actor actor, const char *text,
-                       const char *call) {
-    tk_order order = tk_check_actor(world, actor, call);
-    if (order != TK_ORDER_BEGUN) {
-        return order;
+tk_start_result tk_start_line(tk_world *world, tk_stage_owner owner, tk_actor actor,
+                              const char *text, const char *call) {
+    tk_start_result started = tk_check_actor(world, actor, call);
+    if (started != TK_START_OK) {
+        return started;
     }
     size_t size = tk_require_text(world, text, "text", call);
     tk_line_record *line = size ? tk_heap_require(world, sizeof *line + size, call) : NULL;
     if (!line) {
-        return TK_ORDER_REFUSED;
+        return TK_START_REFUSED;
     }
     tk_copy(line->text, text, size); /* first, since it may be the line that it replaces */
     const tk_stage *stage = tk_stage_of(world);
     tk_actor_record *record = tk_find_actor(world, actor);
-    tk_cue_interrupt(world, record->line, TK_STAGE_REPLACED);
-    tk_cue_init(world, &line->cue, TK_CUE_LINE, owner, actor);
-    tk_cue_set_alarm(world, &line->cue, line_jiffies(stage, line->text));
+    tk_stage_action_abort(world, record->line, TK_STAGE_REPLACED);
+    tk_stage_action_init(world, &line->action, TK_ACTION_LINE, owner, actor);
+    tk_stage_action_set_alarm(world, &line->action, line_jiffies(stage, line->text));
     record->line = tk_ref_of(world, line);
     if (world->speech_listener && !world->live.muted && !world->stepping_again) {
         tk_on_host_stack(world, tell_speech_listener, line);
     }
-    return TK_ORDER_BEGUN;
+    return TK_START_OK;
 }
 
 bool tk_say(tk_self *self, tk_actor actor, const char *text) {
     static const char call[] = "tk_say";
-    tk_task_record *task = tk_cue_waiter(self, call);
+    tk_task_record *task = tk_stage_waiter(self, call);
     return task &&
-           tk_cue_wait(task,
-                       tk_order_line(self->world, (tk_cue_owner){.task = task}, actor, text, call),
-                       NULL, call);
+           tk_stage_wait(
+               task, tk_start_line(self->world, (tk_stage_owner){.task = task}, actor, text, call),
+               NULL, call);
 }
 
 bool tk_actor_start_line(tk_world *world, tk_actor actor, const char *text) {
-    return tk_order_line(world, (tk_cue_owner){0}, actor, text, "tk_actor_start_line") ==
-           TK_ORDER_BEGUN;
+    return tk_start_line(world, (tk_stage_owner){0}, actor, text, "tk_actor_start_line") ==
+           TK_START_OK;
 }
 
 void tk_actor_hush(tk_world *world, tk_actor actor) {
     const tk_actor_record *record = tk_find_actor(world, actor);
     if (record) {
-        tk_cue_interrupt(world, record->line, TK_STAGE_STOPPED);
+        tk_stage_action_abort(world, record->line, TK_STAGE_STOPPED);
     }
 }
 
@@ -68,7 +68,7 @@ void tk_finish_lines(tk_world *world) {
     for (tk_actor actor = {0}; !TK_IS_NONE(actor = tk_actor_next(world, actor));) {
         const tk_actor_record *record = tk_find_actor(world, actor);
         if (record->line && tk_group_runs(world, record->group)) {
-            tk_cue_finish(world, tk_at(world, record->line), 0);
+            tk_stage_action_finish(world, tk_at(world, record->line), 0);
         }
     }
 }

@@ -16,16 +16,16 @@ static void sweep_stage(tk_world *world) {
     }
     for (size_t depth = 0; depth < world->live.scene_depth; depth++) {
         if (stage_group_is_ending(world, world->scenes[depth].group)) {
-            tk_floor_free(world, &tk_stage_of(world)->floors[depth]);
+            tk_free_walkboxes(world, &tk_stage_of(world)->walkboxes[depth]);
         }
     }
 }
 
 /* An empty stage says nothing, so that a host's skip leaves the hash as it was. */
-static void describe_stage(const tk_world *world, tk_state_visitor *out) {
+static void visit_stage(const tk_world *world, tk_state_visitor *out) {
     const tk_stage *stage = tk_stage_of(world);
     for (uint32_t depth = 0; depth < world->live.scene_depth; depth++) {
-        tk_visit_floor(world, stage->floors[depth], depth, out);
+        tk_visit_walkboxes(world, stage->walkboxes[depth], depth, out);
     }
     for (tk_actor actor = {0}; !TK_IS_NONE(actor = tk_actor_next(world, actor));) {
         tk_visit_actor(world, actor, out);
@@ -42,10 +42,10 @@ static void describe_stage(const tk_world *world, tk_state_visitor *out) {
     }
 }
 
-static const tk_layer stage_layer = {.step = tk_review_skip,
+static const tk_layer stage_layer = {.step = tk_update_skip,
                                      .sweep = sweep_stage,
-                                     .visit = describe_stage,
-                                     .groups_changed = tk_review_skip};
+                                     .visit = visit_stage,
+                                     .groups_changed = tk_update_skip};
 
 tk_stage *tk_require_stage(tk_world *world, const char *call) {
     tk_stage *stage = tk_stage_of(world);

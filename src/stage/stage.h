@@ -12,7 +12,7 @@
 /* The table of actors moves as it grows, so nothing keeps the address of one. */
 typedef struct tk_actor_record {
     uint32_t generation; /* odd while in use */
-    tk_fine point;       /* unless it is walking */
+    tk_subpixel point;   /* unless it is walking */
     tk_fixed speed;
     int32_t costume;
     tk_ref group, name, walk, line;
@@ -22,7 +22,7 @@ typedef struct tk_actor_record {
 
 /* Where the actor is follows from its group's clock, so a step does nothing for a walk. */
 typedef struct tk_walk_record {
-    tk_cue cue;
+    tk_stage_action action;
     tk_time since;    /* when the speed or the route was last set */
     uint32_t covered; /* of the route, by then */
     tk_ref route;
@@ -30,12 +30,12 @@ typedef struct tk_walk_record {
 } tk_walk_record;
 
 typedef struct tk_line_record {
-    tk_cue cue;
+    tk_stage_action action;
     char text[];
 } tk_line_record;
 
 typedef struct tk_choice_record {
-    tk_cue cue;
+    tk_stage_action action;
     tk_link link; /* among the open ones, oldest first */
     uint8_t count;
     char options[]; /* one after another, each with its zero */
@@ -61,7 +61,7 @@ typedef struct tk_stage {
     /* The host's, and so not in the hash. */
     bool skip_all, skip_declined;
 
-    tk_list floors[]; /* one for each depth of scene */
+    tk_list walkboxes[]; /* one for each depth of scene */
 } tk_stage;
 
 /* Null until something has needed it. */
@@ -84,14 +84,15 @@ static inline bool tk_group_runs(const tk_world *world, tk_ref group) {
     return ((const tk_group_record *)tk_at(world, group))->running;
 }
 
-static inline tk_list tk_top_floor(const tk_world *world) {
+static inline tk_list tk_top_walkboxes(const tk_world *world) {
     const tk_stage *stage = tk_stage_of(world);
-    return stage ? stage->floors[world->live.scene_depth - 1] : 0;
+    return stage ? stage->walkboxes[world->live.scene_depth - 1] : 0;
 }
 
-tk_walkbox *tk_find_walkbox(const tk_world *world, tk_list floor, int32_t number);
-void tk_floor_free(tk_world *world, tk_list *floor);
-void tk_visit_floor(const tk_world *world, tk_list floor, uint32_t depth, tk_state_visitor *out);
+tk_walkbox *tk_find_walkbox(const tk_world *world, tk_list walkboxes, int32_t number);
+void tk_free_walkboxes(tk_world *world, tk_list *walkboxes);
+void tk_visit_walkboxes(const tk_world *world, tk_list walkboxes, uint32_t depth,
+                        tk_state_visitor *out);
 
 static inline tk_actor_record *tk_actor_in_slot(const tk_world *world, uint32_t slot) {
     return (tk_actor_record *)tk_at(world, tk_stage_of(world)->actors) + slot;
@@ -100,25 +101,25 @@ static inline tk_actor_record *tk_actor_in_slot(const tk_world *world, uint32_t 
 /* Null if the handle is stale or none. */
 tk_actor_record *tk_find_actor(const tk_world *world, tk_actor actor);
 
-/* For an order: TK_ORDER_BEGUN if the actor is there to take it. */
-tk_order tk_check_actor(const tk_world *world, tk_actor actor, const char *call);
+/* For an order: TK_START_OK if the actor is there to take it. */
+tk_start_result tk_check_actor(const tk_world *world, tk_actor actor, const char *call);
 
 void tk_visit_actor(const tk_world *world, tk_actor actor, tk_state_visitor *out);
 
 /* The way that points best from one point to another, or `otherwise` if they are the same. */
-tk_facing tk_facing_toward(tk_fine from, tk_fine to, tk_facing otherwise);
+tk_facing tk_facing_toward(tk_subpixel from, tk_subpixel to, tk_facing otherwise);
 
-typedef struct tk_stance {
-    tk_fine point;
+typedef struct tk_pose {
+    tk_subpixel point;
     tk_facing facing;
     uint32_t covered;
     uint16_t next; /* the waypoint ahead */
-} tk_stance;
+} tk_pose;
 
-tk_stance tk_stance_of(const tk_world *world, const tk_actor_record *actor);
+tk_pose tk_pose_of(const tk_world *world, const tk_actor_record *actor);
 
 /* After boxes have gone or changed: each walk that lost its way finds another, or aborts. */
-void tk_review_walks(tk_world *world, const char *call);
+void tk_reroute_walks(tk_world *world, const char *call);
 
 /* Each takes a cue of its kind off the stage. */
 void tk_walk_retire(tk_world *world, tk_walk_record *walk, bool arrived);
@@ -135,10 +136,10 @@ void tk_pick_option(tk_world *world, size_t index);
 void tk_finish_lines(tk_world *world);
 
 /* What a load puts back into alarms and ties. */
-tk_alarm_fn tk_ring_cue, tk_apply_stage_input;
+tk_alarm_fn tk_stage_action_fire, tk_apply_stage_input;
 extern const tk_resource_kind tk_cutscene_kind;
 
 /* Starts or ends a skip, after a cutscene or a choice has come or gone. */
-void tk_review_skip(tk_world *world);
+void tk_update_skip(tk_world *world);
 
 #endif

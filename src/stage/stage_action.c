@@ -9,97 +9,102 @@ static void wake_as_aborted(tk_world *world, tk_task_record *task, int32_t why) 
     task->self->code = tk_has_stack(task) ? why : 0;
 }
 
-static void end_cue(tk_world *world, tk_cue *cue, bool aborted, size_t result) {
-    cue->over = true;
-    cue->aborted = aborted;
-    cue->result = (uint8_t)result;
-    tk_unschedule(world, &cue->alarm.node);
-    if (cue->kind == TK_CUE_WALK) {
-        tk_walk_retire(world, (tk_walk_record *)cue, !aborted);
-    } else if (cue->kind == TK_CUE_LINE) {
-        tk_actor_in_slot(world, cue->actor)->line = 0;
+static void end_stage_action(tk_world *world, tk_stage_action *action, bool aborted,
+                             size_t result) {
+    action->over = true;
+    action->aborted = aborted;
+    action->result = (uint8_t)result;
+    tk_unschedule(world, &action->alarm.node);
+    if (action->kind == TK_ACTION_WALK) {
+        tk_walk_retire(world, (tk_walk_record *)action, !aborted);
+    } else if (action->kind == TK_ACTION_LINE) {
+        tk_actor_in_slot(world, action->actor)->line = 0;
     } else {
-        tk_choice_retire(world, (tk_choice_record *)cue);
+        tk_choice_retire(world, (tk_choice_record *)action);
     }
-    while (aborted && cue->waiters) {
-        wake_as_aborted(world, tk_first_waiter(world, cue->waiters), cue->result);
+    while (aborted && action->waiters) {
+        wake_as_aborted(world, tk_first_waiter(world, action->waiters), action->result);
     }
-    tk_wake_all(world, &cue->waiters, TK_DONE, 0);
-    if (!cue->resource.link.home) {
-        tk_heap_give(world, cue);
-    }
-}
-
-void tk_cue_finish(tk_world *world, tk_cue *cue, size_t result) {
-    end_cue(world, cue, false, result);
-}
-
-void tk_cue_interrupt(tk_world *world, tk_ref cue, tk_stage_abort why) {
-    if (cue) {
-        end_cue(world, tk_at(world, cue), true, why);
+    tk_wake_all(world, &action->waiters, TK_DONE, 0);
+    if (!action->resource.link.home) {
+        tk_heap_give(world, action);
     }
 }
 
-void tk_close_cue(tk_world *world, tk_cue *cue) {
-    tk_list_leave(world, &cue->resource.link);
-    if (cue->over) {
-        tk_heap_give(world, cue);
+void tk_stage_action_finish(tk_world *world, tk_stage_action *action, size_t result) {
+    end_stage_action(world, action, false, result);
+}
+
+void tk_stage_action_abort(tk_world *world, tk_ref action, tk_stage_abort why) {
+    if (action) {
+        end_stage_action(world, tk_at(world, action), true, why);
+    }
+}
+
+void tk_stage_action_close(tk_world *world, tk_stage_action *action) {
+    tk_list_leave(world, &action->resource.link);
+    if (action->over) {
+        tk_heap_give(world, action);
     } else {
-        end_cue(world, cue, true, TK_STAGE_STOPPED);
+        end_stage_action(world, action, true, TK_STAGE_STOPPED);
     }
 }
 
-static void release_cue(tk_world *world, tk_resource *resource) {
-    tk_close_cue(world, TK_CONTAINER(resource, tk_cue, resource));
+static void release_stage_action(tk_world *world, tk_resource *resource) {
+    tk_stage_action_close(world, TK_CONTAINER(resource, tk_stage_action, resource));
 }
 
-static void describe_cue_outcome(const tk_world *world, const tk_resource *resource,
-                                 tk_state_visitor *out) {
+static void visit_stage_outcome(const tk_world *world, const tk_resource *resource,
+                                tk_state_visitor *out) {
     (void)world;
-    const tk_cue *cue = (const void *)((const char *)resource - offsetof(tk_cue, resource));
-    tk_visit_field(out, "kind of cue", cue->kind);
-    tk_visit_field(out, "cue over", cue->over);
-    tk_visit_field(out, "cue aborted", cue->aborted);
-    tk_visit_field(out, "result of cue", cue->result);
+    const tk_stage_action *action =
+        (const void *)((const char *)resource - offsetof(tk_stage_action, resource));
+    tk_visit_field(out, "kind of cue", action->kind);
+    tk_visit_field(out, "cue over", action->over);
+    tk_visit_field(out, "cue aborted", action->aborted);
+    tk_visit_field(out, "result of cue", action->result);
 }
 
-static const tk_resource_kind cue_tie_kind = {"cue", release_cue, describe_cue_outcome};
+static const tk_resource_kind stage_action_resource_kind = {"cue", release_stage_action,
+                                                            visit_stage_outcome};
 
-tk_cue *tk_find_cue(const tk_world *world, uint32_t ticket) {
+tk_stage_action *tk_find_stage_action(const tk_world *world, uint32_t ticket) {
     const tk_stage *stage = tk_stage_of(world);
     TK_EACH_LINK (link, world, stage ? stage->ticketed : 0) {
-        tk_cue *cue = TK_CONTAINER(link, tk_cue, resource.link);
-        if (cue->ticket == ticket) {
-            return cue;
+        tk_stage_action *action = TK_CONTAINER(link, tk_stage_action, resource.link);
+        if (action->ticket == ticket) {
+            return action;
         }
     }
     return NULL;
 }
 
-void tk_ring_cue(tk_world *world, tk_alarm *alarm) {
-    tk_cue_finish(world, (tk_cue *)alarm, 0);
+void tk_stage_action_fire(tk_world *world, tk_alarm *alarm) {
+    tk_stage_action_finish(world, (tk_stage_action *)alarm, 0);
 }
 
-void tk_cue_init(tk_world *world, tk_cue *cue, tk_cue_kind kind, tk_cue_owner owner,
-                 tk_actor actor) {
+void tk_stage_action_init(tk_world *world, tk_stage_action *action, tk_stage_action_kind kind,
+                          tk_stage_owner owner, tk_actor actor) {
     tk_stage *stage = tk_stage_of(world);
     const tk_actor_record *record = tk_find_actor(world, actor);
     const tk_task_record *caller = tk_running_task(world);
-    *cue = (tk_cue){.actor = (tk_ref)actor.slot, .kind = (uint8_t)kind};
-    tk_alarm_init(&cue->alarm, tk_ring_cue, record ? record->group : tk_callers_group(world, NULL),
+    *action = (tk_stage_action){.actor = (tk_ref)actor.slot, .kind = (uint8_t)kind};
+    tk_alarm_init(&action->alarm, tk_stage_action_fire,
+                  record ? record->group : tk_callers_group(world, NULL),
                   caller ? (int)caller->node.priority : 0);
     if (owner.task) {
-        tk_resource_attach(world, owner.task, &cue->resource, &cue_tie_kind);
+        tk_resource_attach(world, owner.task, &action->resource, &stage_action_resource_kind);
     } else if (owner.ticket) {
         stage->last_ticket = stage->last_ticket == UINT32_MAX ? 1 : stage->last_ticket + 1;
-        *owner.ticket = cue->ticket = stage->last_ticket;
-        tk_list_prepend(world, &stage->ticketed, &cue->resource.link);
+        *owner.ticket = action->ticket = stage->last_ticket;
+        tk_list_prepend(world, &stage->ticketed, &action->resource.link);
     }
 }
 
-void tk_cue_set_alarm(tk_world *world, tk_cue *cue, uint64_t jiffies) {
-    tk_unschedule(world, &cue->alarm.node);
-    tk_arm(world, &cue->alarm.node, jiffies < TK_MAX_JIFFIES ? (uint32_t)jiffies : TK_MAX_JIFFIES);
+void tk_stage_action_set_alarm(tk_world *world, tk_stage_action *action, uint64_t jiffies) {
+    tk_unschedule(world, &action->alarm.node);
+    tk_arm(world, &action->alarm.node,
+           jiffies < TK_MAX_JIFFIES ? (uint32_t)jiffies : TK_MAX_JIFFIES);
 }
 
 void tk_begin_aborted(tk_task_record *task, int32_t code, const char *call) {
@@ -108,7 +113,7 @@ void tk_begin_aborted(tk_task_record *task, int32_t code, const char *call) {
     }
 }
 
-tk_task_record *tk_cue_waiter(tk_self *self, const char *call) {
+tk_task_record *tk_stage_waiter(tk_self *self, const char *call) {
     tk_task_record *task = tk_waiter(self, call);
     if (!task) {
         return NULL;
@@ -122,41 +127,45 @@ tk_task_record *tk_cue_waiter(tk_self *self, const char *call) {
     return NULL;
 }
 
-bool tk_cue_wait(tk_task_record *task, tk_order order, size_t *result, const char *call) {
+bool tk_stage_wait(tk_task_record *task, tk_start_result started, size_t *result,
+                   const char *call) {
     tk_world *world = task->self->world;
-    if (order != TK_ORDER_BEGUN) {
-        if (order == TK_ORDER_REFUSED) {
+    if (started != TK_START_OK) {
+        if (started == TK_START_REFUSED) {
             tk_wait_refuse(task);
         } else {
-            tk_begin_aborted(task, order, call);
+            tk_begin_aborted(task, started, call);
         }
         return tk_wait_finish(task);
     }
-    tk_cue *cue = TK_CONTAINER(tk_find_resource(world, task, &cue_tie_kind), tk_cue, resource);
-    tk_begin_wait_in(task, &cue->waiters, TK_STATE_LAYER, call);
+    tk_stage_action *action = TK_CONTAINER(
+        tk_find_resource(world, task, &stage_action_resource_kind), tk_stage_action, resource);
+    tk_begin_wait_in(task, &action->waiters, TK_STATE_LAYER, call);
     bool done = tk_wait_finish(task);
     if (done && result) {
-        *result = cue->result;
+        *result = action->result;
     }
-    tk_close_cue(world, cue);
+    tk_stage_action_close(world, action);
     return done;
 }
 
-void tk_visit_cue(const tk_world *world, const tk_cue *cue, tk_state_visitor *out) {
-    const tk_task_record *task = cue->ticket ? NULL : tk_resource_owner(world, &cue->resource);
-    tk_visit_field(out, "kind of cue", cue->kind);
+void tk_visit_stage_action(const tk_world *world, const tk_stage_action *action,
+                           tk_state_visitor *out) {
+    const tk_task_record *task =
+        action->ticket ? NULL : tk_resource_owner(world, &action->resource);
+    tk_visit_field(out, "kind of cue", action->kind);
     tk_visit_field(out, "owner", tk_visit_task_id(world, task));
-    tk_visit_field(out, "ticket", cue->ticket);
-    tk_visit_field(out, "priority", (uint32_t)cue->alarm.node.priority);
-    tk_visit_field(out, "group", tk_visit_group_id(world, cue->alarm.node.group));
-    tk_visit_schedule(world, &cue->alarm.node, out);
-    tk_visit_waiters(world, cue->waiters, out);
+    tk_visit_field(out, "ticket", action->ticket);
+    tk_visit_field(out, "priority", (uint32_t)action->alarm.node.priority);
+    tk_visit_field(out, "group", tk_visit_group_id(world, action->alarm.node.group));
+    tk_visit_schedule(world, &action->alarm.node, out);
+    tk_visit_waiters(world, action->waiters, out);
 }
 
 void tk_visit_tickets(const tk_world *world, tk_state_visitor *out) {
     TK_EACH_LINK (link, world, tk_stage_of(world)->ticketed) {
-        const tk_cue *cue = TK_CONTAINER(link, tk_cue, resource.link);
-        tk_visit_object(out, "ticket", cue->ticket, NULL);
-        describe_cue_outcome(world, &cue->resource, out);
+        const tk_stage_action *action = TK_CONTAINER(link, tk_stage_action, resource.link);
+        tk_visit_object(out, "ticket", action->ticket, NULL);
+        visit_stage_outcome(world, &action->resource, out);
     }
 }

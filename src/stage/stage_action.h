@@ -6,10 +6,14 @@
 
 #include "core/sched/alarm.h"
 
-typedef enum tk_cue_kind { TK_CUE_WALK, TK_CUE_LINE, TK_CUE_CHOICE } tk_cue_kind;
+typedef enum tk_stage_action_kind {
+    TK_ACTION_WALK,
+    TK_ACTION_LINE,
+    TK_ACTION_CHOICE
+} tk_stage_action_kind;
 
 /* The start of a walk, a line or a choice, each of which is one block in the heap. */
-typedef struct tk_cue {
+typedef struct tk_stage_action {
     tk_alarm alarm;       /* rings when a walk or a line is over */
     tk_resource resource; /* to its task or, with a ticket, among the stage's */
     uint32_t ticket;
@@ -18,36 +22,36 @@ typedef struct tk_cue {
     uint8_t kind;
     uint8_t result; /* a tk_stage_abort, or the index picked */
     bool over, aborted;
-} tk_cue;
+} tk_stage_action;
 
 /* A C task owns its cue by a tie. A script orders one before the task that will wait exists, so it
  * gets a ticket: a plain number that can be saved. With neither, the cue frees itself. */
-typedef struct tk_cue_owner {
+typedef struct tk_stage_owner {
     tk_task_record *task;
     uint32_t *ticket;
-} tk_cue_owner;
+} tk_stage_owner;
 
 /* How an order went: begun, refused with a message, or else the tk_stage_abort that says why not.
  */
-typedef int tk_order;
-enum { TK_ORDER_REFUSED = -1, TK_ORDER_BEGUN = 0 };
+typedef int tk_start_result;
+enum { TK_START_REFUSED = -1, TK_START_OK = 0 };
 
-tk_order tk_order_walk(tk_world *world, tk_cue_owner owner, tk_actor actor, tk_goal goal,
-                       const char *call);
-tk_order tk_order_line(tk_world *world, tk_cue_owner owner, tk_actor actor, const char *text,
-                       const char *call);
-tk_order tk_order_choice(tk_world *world, tk_cue_owner owner, const char *const *options,
-                         size_t count, const char *call);
+tk_start_result tk_start_walk(tk_world *world, tk_stage_owner owner, tk_actor actor, tk_goal goal,
+                              const char *call);
+tk_start_result tk_start_line(tk_world *world, tk_stage_owner owner, tk_actor actor,
+                              const char *text, const char *call);
+tk_start_result tk_start_choice(tk_world *world, tk_stage_owner owner, const char *const *options,
+                                size_t count, const char *call);
 
 /* As the tk_begin functions of the core. */
 void tk_begin_aborted(tk_task_record *task, int32_t code, const char *call);
 void tk_begin_await_walk(tk_task_record *task, tk_actor actor, const char *call);
 
 /* Null if no cue has that ticket. */
-tk_cue *tk_find_cue(const tk_world *world, uint32_t ticket);
+tk_stage_action *tk_find_stage_action(const tk_world *world, uint32_t ticket);
 
 /* Stops it if it is still going, and frees it. */
-void tk_close_cue(tk_world *world, tk_cue *cue);
+void tk_stage_action_close(tk_world *world, tk_stage_action *action);
 
 /* A goal reads box 0 as none, so that becomes another number that no box can have. */
 static inline tk_goal tk_goal_of_box(int32_t box) {
@@ -55,22 +59,23 @@ static inline tk_goal tk_goal_of_box(int32_t box) {
 }
 
 /* A choice has no actor. */
-void tk_cue_init(tk_world *world, tk_cue *cue, tk_cue_kind kind, tk_cue_owner owner,
-                 tk_actor actor);
+void tk_stage_action_init(tk_world *world, tk_stage_action *action, tk_stage_action_kind kind,
+                          tk_stage_owner owner, tk_actor actor);
 
 /* The cue finishes after this long on its actor's clock. */
-void tk_cue_set_alarm(tk_world *world, tk_cue *cue, uint64_t jiffies);
+void tk_stage_action_set_alarm(tk_world *world, tk_stage_action *action, uint64_t jiffies);
 
 /* Each takes a cue off the stage and wakes its waiters. It is freed unless a task has yet to close
  * it. The second does nothing for a zero ref. */
-void tk_cue_finish(tk_world *world, tk_cue *cue, size_t result);
-void tk_cue_interrupt(tk_world *world, tk_ref cue, tk_stage_abort why);
+void tk_stage_action_finish(tk_world *world, tk_stage_action *action, size_t result);
+void tk_stage_action_abort(tk_world *world, tk_ref action, tk_stage_abort why);
 
 /* A task with a stack calls the first before its order, and the second after it. If the first gives
  * null, the wait has already failed, and nothing is to be ordered. `result` may be null. */
-tk_task_record *tk_cue_waiter(tk_self *self, const char *call);
-bool tk_cue_wait(tk_task_record *task, tk_order order, size_t *result, const char *call);
+tk_task_record *tk_stage_waiter(tk_self *self, const char *call);
+bool tk_stage_wait(tk_task_record *task, tk_start_result started, size_t *result, const char *call);
 
-void tk_visit_cue(const tk_world *world, const tk_cue *cue, tk_state_visitor *out);
+void tk_visit_stage_action(const tk_world *world, const tk_stage_action *action,
+                           tk_state_visitor *out);
 
 #endif

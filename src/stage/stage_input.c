@@ -26,7 +26,7 @@ void tk_apply_stage_input(tk_world *world, tk_alarm *alarm) {
         stage->skip_declined = world->live.muted = false;
     }
     world->live.muted |= (input & STAGE_INPUT_SKIP) != 0;
-    tk_review_skip(world);
+    tk_update_skip(world);
 }
 
 uint32_t tk_stage_input(const tk_world *world) {

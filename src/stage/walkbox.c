@@ -2,23 +2,23 @@
 #include "stage.h"
 
 /* The first box with this number or a higher one. */
-static tk_walkbox *walkbox_from(const tk_world *world, tk_list floor, int32_t number) {
-    TK_EACH_LINK (link, world, floor) {
-        if (tk_box_of_link(link)->number >= number) {
-            return tk_box_of_link(link);
+static tk_walkbox *walkbox_from(const tk_world *world, tk_list walkboxes, int32_t number) {
+    TK_EACH_LINK (link, world, walkboxes) {
+        if (tk_walkbox_of_link(link)->number >= number) {
+            return tk_walkbox_of_link(link);
         }
     }
     return NULL;
 }
 
-tk_walkbox *tk_find_walkbox(const tk_world *world, tk_list floor, int32_t number) {
-    tk_walkbox *box = walkbox_from(world, floor, number);
+tk_walkbox *tk_find_walkbox(const tk_world *world, tk_list walkboxes, int32_t number) {
+    tk_walkbox *box = walkbox_from(world, walkboxes, number);
     return box && box->number == number ? box : NULL;
 }
 
-static bool floor_is_full(const tk_world *world) {
+static bool walkboxes_are_full(const tk_world *world) {
     size_t count = 0;
-    TK_EACH_LINK (link, world, tk_top_floor(world)) {
+    TK_EACH_LINK (link, world, tk_top_walkboxes(world)) {
         count++;
     }
     return count == TK_MAX_WALKBOXES;
@@ -43,13 +43,13 @@ static void shape_walkbox(tk_walkbox *box, const tk_spot *corners, size_t count,
     }
 }
 
-static tk_status lay_walkbox(tk_world *world, int32_t number, const tk_spot *corners, size_t count,
+static tk_status set_walkbox(tk_world *world, int32_t number, const tk_spot *corners, size_t count,
                              bool backward, const char *call) {
     if (number < 1) {
         return tk_refuse(world, TK_E_BOX_NUMBER, call, (int)number);
     }
-    tk_walkbox *old = tk_find_walkbox(world, tk_top_floor(world), number);
-    if (!old && floor_is_full(world)) {
+    tk_walkbox *old = tk_find_walkbox(world, tk_top_walkboxes(world), number);
+    if (!old && walkboxes_are_full(world)) {
         return tk_refuse(world, TK_E_BOXES_FULL, call, TK_MAX_WALKBOXES);
     }
     tk_stage *stage = tk_require_stage(world, call);
@@ -61,18 +61,18 @@ static tk_status lay_walkbox(tk_world *world, int32_t number, const tk_spot *cor
     box->number = number;
     shape_walkbox(box, corners, count, backward);
 
-    tk_list *floor = &stage->floors[world->live.scene_depth - 1];
-    tk_walkbox *after = walkbox_from(world, *floor, number);
+    tk_list *walkboxes = &stage->walkboxes[world->live.scene_depth - 1];
+    tk_walkbox *after = walkbox_from(world, *walkboxes, number);
     if (!after) {
-        tk_list_append(world, floor, &box->link);
-    } else if (&after->link == tk_list_first(world, *floor)) {
-        tk_list_prepend(world, floor, &box->link);
+        tk_list_append(world, walkboxes, &box->link);
+    } else if (&after->link == tk_list_first(world, *walkboxes)) {
+        tk_list_prepend(world, walkboxes, &box->link);
     } else {
         tk_list_insert_before(world, &after->link, &box->link);
     }
     if (old) {
         free_walkbox(world, old);
-        tk_review_walks(world, call);
+        tk_reroute_walks(world, call);
     }
     return TK_OK;
 }
@@ -89,7 +89,7 @@ tk_status tk_walkbox_set(tk_world *world, int32_t number, int32_t left, int32_t 
                          left > right ? "left is greater than right"
                                       : "top is greater than bottom");
     }
-    return lay_walkbox(world, number, corners, 4, false, call);
+    return set_walkbox(world, number, corners, 4, false, call);
 }
 
 tk_status tk_walkbox_set_polygon(tk_world *world, int32_t number, const tk_spot *corners,
@@ -111,36 +111,36 @@ tk_status tk_walkbox_set_polygon(tk_world *world, int32_t number, const tk_spot 
         return tk_refuse(world, TK_E_BOX_SHAPE, call, (int)number,
                          "it must be convex and have an area; split a dented one in two");
     }
-    return lay_walkbox(world, number, corners, count, winding < 0, call);
+    return set_walkbox(world, number, corners, count, winding < 0, call);
 }
 
 bool tk_walkbox_remove(tk_world *world, int32_t number) {
-    tk_walkbox *box = tk_find_walkbox(world, tk_top_floor(world), number);
+    tk_walkbox *box = tk_find_walkbox(world, tk_top_walkboxes(world), number);
     if (box) {
         free_walkbox(world, box);
-        tk_review_walks(world, "tk_walkbox_remove");
+        tk_reroute_walks(world, "tk_walkbox_remove");
     }
     return box != NULL;
 }
 
-void tk_floor_free(tk_world *world, tk_list *floor) {
-    while (*floor) {
-        free_walkbox(world, tk_box_of_link(tk_at(world, *floor)));
+void tk_free_walkboxes(tk_world *world, tk_list *walkboxes) {
+    while (*walkboxes) {
+        free_walkbox(world, tk_walkbox_of_link(tk_at(world, *walkboxes)));
     }
 }
 
 void tk_walkboxes_clear(tk_world *world) {
     if (tk_stage_of(world)) {
-        tk_floor_free(world, &tk_stage_of(world)->floors[world->live.scene_depth - 1]);
+        tk_free_walkboxes(world, &tk_stage_of(world)->walkboxes[world->live.scene_depth - 1]);
     }
 }
 
 int32_t tk_walkbox_at(const tk_world *world, tk_spot spot) {
-    TK_EACH_LINK (link, world, tk_top_floor(world)) {
-        const tk_walkbox *box = tk_box_of_link(link);
+    TK_EACH_LINK (link, world, tk_top_walkboxes(world)) {
+        const tk_walkbox *box = tk_walkbox_of_link(link);
         /* The bounds come first, since a spot far off the stage has no fine form. */
         if (spot.x >= box->low.x && spot.x <= box->high.x && spot.y >= box->low.y &&
-            spot.y <= box->high.y && tk_box_covers(box, tk_fine_of(spot.x, spot.y))) {
+            spot.y <= box->high.y && tk_walkbox_contains(box, tk_subpixel_of(spot.x, spot.y))) {
             return box->number;
         }
     }
@@ -149,13 +149,13 @@ int32_t tk_walkbox_at(const tk_world *world, tk_spot spot) {
 
 int32_t tk_walkbox_next(const tk_world *world, int32_t after) {
     const tk_walkbox *box =
-        after < INT32_MAX ? walkbox_from(world, tk_top_floor(world), after + 1) : NULL;
+        after < INT32_MAX ? walkbox_from(world, tk_top_walkboxes(world), after + 1) : NULL;
     return box ? box->number : 0;
 }
 
 size_t tk_walkbox_corners(const tk_world *world, int32_t number,
                           tk_spot corners[TK_MAX_WALKBOX_CORNERS]) {
-    const tk_walkbox *box = tk_find_walkbox(world, tk_top_floor(world), number);
+    const tk_walkbox *box = tk_find_walkbox(world, tk_top_walkboxes(world), number);
     size_t count = box ? box->count : 0;
     for (size_t i = 0; corners && i < count; i++) {
         corners[i] = (tk_spot){box->corners[i].x, box->corners[i].y};
@@ -163,9 +163,10 @@ size_t tk_walkbox_corners(const tk_world *world, int32_t number,
     return count;
 }
 
-void tk_visit_floor(const tk_world *world, tk_list floor, uint32_t depth, tk_state_visitor *out) {
-    TK_EACH_LINK (link, world, floor) {
-        const tk_walkbox *box = tk_box_of_link(link);
+void tk_visit_walkboxes(const tk_world *world, tk_list walkboxes, uint32_t depth,
+                        tk_state_visitor *out) {
+    TK_EACH_LINK (link, world, walkboxes) {
+        const tk_walkbox *box = tk_walkbox_of_link(link);
         tk_visit_object(out, "walkbox", (uint32_t)box->number, NULL);
         tk_visit_field(out, "scene", depth);
         for (size_t i = 0; i < box->count; i++) {

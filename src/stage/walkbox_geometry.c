@@ -2,7 +2,7 @@
  * needs more than 64. */
 #include "walkbox_geometry.h"
 
-#define FLOOR_SLACK 4 /* in fine units */
+#define EDGE_TOLERANCE 4 /* in fine units */
 
 typedef struct box_edge {
     tk_corner from;
@@ -21,8 +21,8 @@ static bool edge_slants(box_edge edge) {
 }
 
 /* How far inside the edge a point is, times the edge's length. */
-static int64_t depth_behind(box_edge edge, tk_fine point) {
-    tk_fine from = tk_fine_of(edge.from.x, edge.from.y);
+static int64_t depth_inside(box_edge edge, tk_subpixel point) {
+    tk_subpixel from = tk_subpixel_of(edge.from.x, edge.from.y);
     return (int64_t)edge.dx * (point.y - from.y) - (int64_t)edge.dy * (point.x - from.x);
 }
 
@@ -36,15 +36,16 @@ static int32_t rounded_quotient(int64_t dividend, int64_t divisor) {
     return (int32_t)((dividend < 0 ? dividend - divisor / 2 : dividend + divisor / 2) / divisor);
 }
 
-static int32_t nearest_pixel(int32_t fine) {
-    return (fine < 0 ? fine - TK_FINE_PIXEL / 2 : fine + TK_FINE_PIXEL / 2) / TK_FINE_PIXEL;
+static int32_t nearest_pixel(int32_t subpixels) {
+    return (subpixels < 0 ? subpixels - TK_SUBPIXELS / 2 : subpixels + TK_SUBPIXELS / 2) /
+           TK_SUBPIXELS;
 }
 
-tk_spot tk_spot_of(tk_fine point) {
+tk_spot tk_spot_of(tk_subpixel point) {
     return (tk_spot){nearest_pixel(point.x), nearest_pixel(point.y)};
 }
 
-uint32_t tk_fine_distance(tk_fine a, tk_fine b) {
+uint32_t tk_subpixel_distance(tk_subpixel a, tk_subpixel b) {
     uint32_t dx = (uint32_t)(a.x < b.x ? b.x - a.x : a.x - b.x);
     uint32_t dy = (uint32_t)(a.y < b.y ? b.y - a.y : a.y - b.y);
     if (!dx || !dy) {
@@ -60,85 +61,85 @@ uint32_t tk_fine_distance(tk_fine a, tk_fine b) {
     return (uint32_t)root + (rest != 0);
 }
 
-tk_fine tk_fine_between(tk_fine a, tk_fine b, uint32_t part, uint32_t whole) {
-    return (tk_fine){a.x + rounded_quotient((int64_t)(b.x - a.x) * part, whole),
-                     a.y + rounded_quotient((int64_t)(b.y - a.y) * part, whole)};
+tk_subpixel tk_subpixel_between(tk_subpixel a, tk_subpixel b, uint32_t part, uint32_t whole) {
+    return (tk_subpixel){a.x + rounded_quotient((int64_t)(b.x - a.x) * part, whole),
+                         a.y + rounded_quotient((int64_t)(b.y - a.y) * part, whole)};
 }
 
-static bool inside_by(const tk_walkbox *box, tk_fine point, int32_t margin) {
-    tk_fine low = tk_fine_of(box->low.x, box->low.y);
-    tk_fine high = tk_fine_of(box->high.x, box->high.y);
+static bool inside_by(const tk_walkbox *box, tk_subpixel point, int32_t margin) {
+    tk_subpixel low = tk_subpixel_of(box->low.x, box->low.y);
+    tk_subpixel high = tk_subpixel_of(box->high.x, box->high.y);
     if (point.x < low.x + margin || point.x > high.x - margin || point.y < low.y + margin ||
         point.y > high.y - margin) {
         return false;
     }
     for (size_t i = 0; i < box->count; i++) {
         box_edge edge = edge_of_box(box, i);
-        if (edge_slants(edge) && depth_behind(edge, point) < (int64_t)margin * edge_span(edge)) {
+        if (edge_slants(edge) && depth_inside(edge, point) < (int64_t)margin * edge_span(edge)) {
             return false;
         }
     }
     return true;
 }
 
-bool tk_box_covers(const tk_walkbox *box, tk_fine point) {
-    return inside_by(box, point, -FLOOR_SLACK);
+bool tk_walkbox_contains(const tk_walkbox *box, tk_subpixel point) {
+    return inside_by(box, point, -EDGE_TOLERANCE);
 }
 
-bool tk_box_buries(const tk_walkbox *box, tk_fine point) {
-    return inside_by(box, point, FLOOR_SLACK);
+bool tk_walkbox_strictly_contains(const tk_walkbox *box, tk_subpixel point) {
+    return inside_by(box, point, EDGE_TOLERANCE);
 }
 
 /* Cuts a stretch at one edge, given how far inside it the ends of the line are. */
-static void cut_stretch(tk_stretch *stretch, int64_t start, int64_t end) {
+static void clip_interval(tk_interval *interval, int64_t start, int64_t end) {
     if (start < 0 && end < 0) {
-        stretch->to = -1;
+        interval->to = -1;
     } else if (start < 0) {
         int32_t enters = (int32_t)(-start * TK_WHOLE_LINE / (end - start));
-        stretch->from = enters > stretch->from ? enters : stretch->from;
+        interval->from = enters > interval->from ? enters : interval->from;
     } else if (end < 0) {
         int32_t leaves = (int32_t)(start * TK_WHOLE_LINE / (start - end));
-        stretch->to = leaves < stretch->to ? leaves : stretch->to;
+        interval->to = leaves < interval->to ? leaves : interval->to;
     }
 }
 
-tk_stretch tk_box_clip(const tk_walkbox *box, tk_fine a, tk_fine b) {
-    tk_fine low = tk_fine_of(box->low.x, box->low.y);
-    tk_fine high = tk_fine_of(box->high.x, box->high.y);
-    tk_stretch stretch = {0, TK_WHOLE_LINE};
-    cut_stretch(&stretch, a.x - low.x + FLOOR_SLACK, b.x - low.x + FLOOR_SLACK);
-    cut_stretch(&stretch, a.y - low.y + FLOOR_SLACK, b.y - low.y + FLOOR_SLACK);
-    cut_stretch(&stretch, high.x - a.x + FLOOR_SLACK, high.x - b.x + FLOOR_SLACK);
-    cut_stretch(&stretch, high.y - a.y + FLOOR_SLACK, high.y - b.y + FLOOR_SLACK);
-    for (size_t i = 0; i < box->count && stretch.from <= stretch.to; i++) {
+tk_interval tk_walkbox_clip(const tk_walkbox *box, tk_subpixel a, tk_subpixel b) {
+    tk_subpixel low = tk_subpixel_of(box->low.x, box->low.y);
+    tk_subpixel high = tk_subpixel_of(box->high.x, box->high.y);
+    tk_interval interval = {0, TK_WHOLE_LINE};
+    clip_interval(&interval, a.x - low.x + EDGE_TOLERANCE, b.x - low.x + EDGE_TOLERANCE);
+    clip_interval(&interval, a.y - low.y + EDGE_TOLERANCE, b.y - low.y + EDGE_TOLERANCE);
+    clip_interval(&interval, high.x - a.x + EDGE_TOLERANCE, high.x - b.x + EDGE_TOLERANCE);
+    clip_interval(&interval, high.y - a.y + EDGE_TOLERANCE, high.y - b.y + EDGE_TOLERANCE);
+    for (size_t i = 0; i < box->count && interval.from <= interval.to; i++) {
         box_edge edge = edge_of_box(box, i);
         if (edge_slants(edge)) {
-            int64_t remainder = (int64_t)FLOOR_SLACK * edge_span(edge);
-            cut_stretch(&stretch, depth_behind(edge, a) + remainder,
-                        depth_behind(edge, b) + remainder);
+            int64_t tolerance = (int64_t)EDGE_TOLERANCE * edge_span(edge);
+            clip_interval(&interval, depth_inside(edge, a) + tolerance,
+                          depth_inside(edge, b) + tolerance);
         }
     }
-    return stretch;
+    return interval;
 }
 
-static tk_fine nearest_on_edge(box_edge edge, tk_fine point) {
-    tk_fine from = tk_fine_of(edge.from.x, edge.from.y);
+static tk_subpixel nearest_on_edge(box_edge edge, tk_subpixel point) {
+    tk_subpixel from = tk_subpixel_of(edge.from.x, edge.from.y);
     int64_t square = (int64_t)edge.dx * edge.dx + (int64_t)edge.dy * edge.dy;
     int64_t along = (int64_t)edge.dx * (point.x - from.x) + (int64_t)edge.dy * (point.y - from.y);
     if (along <= 0 || square == 0) {
         return from;
     }
-    along = along < square * TK_FINE_PIXEL ? along : square * TK_FINE_PIXEL;
-    return (tk_fine){from.x + rounded_quotient(edge.dx * along, square),
-                     from.y + rounded_quotient(edge.dy * along, square)};
+    along = along < square * TK_SUBPIXELS ? along : square * TK_SUBPIXELS;
+    return (tk_subpixel){from.x + rounded_quotient(edge.dx * along, square),
+                         from.y + rounded_quotient(edge.dy * along, square)};
 }
 
-tk_fine tk_box_nearest(const tk_walkbox *box, tk_fine point) {
-    tk_fine best = point;
-    uint32_t least = tk_box_covers(box, point) ? 0 : UINT32_MAX;
+tk_subpixel tk_walkbox_nearest(const tk_walkbox *box, tk_subpixel point) {
+    tk_subpixel best = point;
+    uint32_t least = tk_walkbox_contains(box, point) ? 0 : UINT32_MAX;
     for (size_t i = 0; i < box->count && least; i++) {
-        tk_fine candidate = nearest_on_edge(edge_of_box(box, i), point);
-        uint32_t distance = tk_fine_distance(candidate, point);
+        tk_subpixel candidate = nearest_on_edge(edge_of_box(box, i), point);
+        uint32_t distance = tk_subpixel_distance(candidate, point);
         if (distance < least) {
             least = distance;
             best = candidate;
@@ -148,7 +149,7 @@ tk_fine tk_box_nearest(const tk_walkbox *box, tk_fine point) {
 }
 
 /* The centre of its area, summed over a fan of triangles. A box with no area has its middle. */
-tk_fine tk_box_centre(const tk_walkbox *box) {
+tk_subpixel tk_walkbox_centre(const tk_walkbox *box) {
     tk_corner hub = box->corners[0];
     int64_t area = 0;
     int64_t x = 0;
@@ -163,14 +164,15 @@ tk_fine tk_box_centre(const tk_walkbox *box) {
         y += share * (hub.y + b.y + c.y);
     }
     if (area == 0) {
-        return (tk_fine){(box->low.x + box->high.x) * (TK_FINE_PIXEL / 2),
-                         (box->low.y + box->high.y) * (TK_FINE_PIXEL / 2)};
+        return (tk_subpixel){(box->low.x + box->high.x) * (TK_SUBPIXELS / 2),
+                             (box->low.y + box->high.y) * (TK_SUBPIXELS / 2)};
     }
-    return (tk_fine){rounded_quotient(x * TK_FINE_PIXEL, 3 * area),
-                     rounded_quotient(y * TK_FINE_PIXEL, 3 * area)};
+    return (tk_subpixel){rounded_quotient(x * TK_SUBPIXELS, 3 * area),
+                         rounded_quotient(y * TK_SUBPIXELS, 3 * area)};
 }
 
-bool tk_edges_meet(const tk_walkbox *a, size_t i, const tk_walkbox *b, size_t j, tk_fine *point) {
+bool tk_edges_meet(const tk_walkbox *a, size_t i, const tk_walkbox *b, size_t j,
+                   tk_subpixel *point) {
     box_edge one = edge_of_box(a, i);
     box_edge other = edge_of_box(b, j);
     int32_t gap_x = other.from.x - one.from.x;
@@ -186,9 +188,9 @@ bool tk_edges_meet(const tk_walkbox *a, size_t i, const tk_walkbox *b, size_t j,
     if (!whole || along_one < 0 || along_one > whole || along_other < 0 || along_other > whole) {
         return false;
     }
-    *point = tk_fine_between(tk_fine_of(one.from.x, one.from.y),
-                             tk_fine_of(one.from.x + one.dx, one.from.y + one.dy),
-                             (uint32_t)along_one, (uint32_t)whole);
+    *point = tk_subpixel_between(tk_subpixel_of(one.from.x, one.from.y),
+                                 tk_subpixel_of(one.from.x + one.dx, one.from.y + one.dy),
+                                 (uint32_t)along_one, (uint32_t)whole);
     return true;
 }
 

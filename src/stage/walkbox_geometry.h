@@ -4,12 +4,12 @@
 
 #include "core/base/list.h"
 
-#define TK_FINE_PIXEL 256
+#define TK_SUBPIXELS 256
 
 /* A point to 1/256 of a pixel. */
-typedef struct tk_fine {
+typedef struct tk_subpixel {
     int32_t x, y;
-} tk_fine;
+} tk_subpixel;
 
 typedef struct tk_corner {
     int16_t x, y;
@@ -26,39 +26,40 @@ typedef struct tk_walkbox {
 
 /* A part of a line, where 0 is its start and TK_WHOLE_LINE its end. */
 #define TK_WHOLE_LINE ((int32_t)1 << 23)
-typedef struct tk_stretch {
+typedef struct tk_interval {
     int32_t from, to;
-} tk_stretch;
+} tk_interval;
 
-static inline tk_fine tk_fine_of(int32_t x, int32_t y) {
-    return (tk_fine){x * TK_FINE_PIXEL, y * TK_FINE_PIXEL};
+static inline tk_subpixel tk_subpixel_of(int32_t x, int32_t y) {
+    return (tk_subpixel){x * TK_SUBPIXELS, y * TK_SUBPIXELS};
 }
 
-static inline bool tk_same_fine(tk_fine a, tk_fine b) {
+static inline bool tk_same_subpixel(tk_subpixel a, tk_subpixel b) {
     return a.x == b.x && a.y == b.y;
 }
 
-tk_spot tk_spot_of(tk_fine point);
+tk_spot tk_spot_of(tk_subpixel point);
 
 /* Rounded up, so that no detour is ever shorter than the straight line. */
-uint32_t tk_fine_distance(tk_fine a, tk_fine b);
+uint32_t tk_subpixel_distance(tk_subpixel a, tk_subpixel b);
 
 /* The point that lies part / whole of the way from a to b. */
-tk_fine tk_fine_between(tk_fine a, tk_fine b, uint32_t part, uint32_t whole);
+tk_subpixel tk_subpixel_between(tk_subpixel a, tk_subpixel b, uint32_t part, uint32_t whole);
 
 /* Where slanted edges cross, a point has to be rounded. So these two count whatever lies within
  * 1/64 of a pixel of a box as in it. An empty stretch ends before it begins. */
-bool tk_box_covers(const tk_walkbox *box, tk_fine point);
-tk_stretch tk_box_clip(const tk_walkbox *box, tk_fine a, tk_fine b);
+bool tk_walkbox_contains(const tk_walkbox *box, tk_subpixel point);
+tk_interval tk_walkbox_clip(const tk_walkbox *box, tk_subpixel a, tk_subpixel b);
 
 /* Well inside, clear of every edge. */
-bool tk_box_buries(const tk_walkbox *box, tk_fine point);
+bool tk_walkbox_strictly_contains(const tk_walkbox *box, tk_subpixel point);
 
-tk_fine tk_box_nearest(const tk_walkbox *box, tk_fine point);
-tk_fine tk_box_centre(const tk_walkbox *box);
+tk_subpixel tk_walkbox_nearest(const tk_walkbox *box, tk_subpixel point);
+tk_subpixel tk_walkbox_centre(const tk_walkbox *box);
 
 /* Where edge i of one box meets edge j of another. Parallel edges never do. */
-bool tk_edges_meet(const tk_walkbox *a, size_t i, const tk_walkbox *b, size_t j, tk_fine *point);
+bool tk_edges_meet(const tk_walkbox *a, size_t i, const tk_walkbox *b, size_t j,
+                   tk_subpixel *point);
 
 /* 1 for a convex polygon that runs clockwise, -1 for one that runs the other way, else 0. */
 int tk_convex_winding(const tk_spot *corners, size_t count);

@@ -68,17 +68,17 @@ static void begin_script_tween(tk_host_call *call, uint32_t *state) {
     tk_script_tween(call);
     const tk_entity_record *entity = tk_find_entity(world, entity_of_wait(state));
     if (entity && entity->actions && !call->failed) {
-        tk_action *action = tk_action_of_link(tk_list_last(world, entity->actions));
+        tk_entity_action *action = tk_entity_action_of_link(tk_list_last(world, entity->actions));
         state[WORD_TICKET] = action->ticket = world->live.armings++ << 1 | 1;
         state[WORD_DUE] = action->alarm.node.due;
     }
 }
 
-static tk_action *tween_of_wait(const tk_world *world, const uint32_t *state) {
+static tk_entity_action *tween_of_wait(const tk_world *world, const uint32_t *state) {
     const tk_entity_record *entity = tk_find_entity(world, entity_of_wait(state));
     TK_EACH_LINK (link, world, entity && state[WORD_TICKET] ? entity->actions : 0) {
-        if (tk_action_of_link(link)->ticket == state[WORD_TICKET]) {
-            return tk_action_of_link(link);
+        if (tk_entity_action_of_link(link)->ticket == state[WORD_TICKET]) {
+            return tk_entity_action_of_link(link);
         }
     }
     return NULL;
@@ -90,7 +90,7 @@ static void resume_script_tween(tk_host_call *call, uint32_t *state) {
         return;
     }
     const tk_entity_record *entity = tk_find_entity(world, entity_of_wait(state));
-    tk_action *tween = tween_of_wait(world, state);
+    tk_entity_action *tween = tween_of_wait(world, state);
     tk_task_record *task = tween ? tk_host_suspend(call) : NULL;
     if (task) {
         tk_begin_wait_in(task, &tween->waiters, TK_STATE_LAYER, "a tween");
@@ -100,9 +100,9 @@ static void resume_script_tween(tk_host_call *call, uint32_t *state) {
 }
 
 static void cancel_script_tween(tk_host_call *call, uint32_t *state) {
-    tk_action *tween = tween_of_wait(tk_host_world(call), state);
+    tk_entity_action *tween = tween_of_wait(tk_host_world(call), state);
     if (tween) {
-        tk_action_end(tk_host_world(call), tween, TK_GONE);
+        tk_entity_action_end(tk_host_world(call), tween, TK_GONE);
     }
 }
 
@@ -136,10 +136,11 @@ static void begin_event_wait(tk_host_call *call, uint32_t *state) {
 }
 
 /* A task that is ending is not running, and lets go of its action by itself. */
-static void close_event_wait(tk_world *world, const uint32_t *state, tk_action_result *result) {
+static void close_event_wait(tk_world *world, const uint32_t *state,
+                             tk_entity_wait_result *result) {
     tk_task_record *task = tk_running_task(world);
     if (task && tk_visit_task_id(world, task) == state[WORD_WAITER]) {
-        tk_close_action(task, result);
+        tk_close_entity_wait(task, result);
     }
 }
 
@@ -147,7 +148,7 @@ static void resume_event_wait(tk_host_call *call, uint32_t *state) {
     tk_world *world = tk_host_world(call);
     bool for_hit = tk_host_tag(call) == TK_FORM_HIT;
     if (tk_host_woken(call)) {
-        tk_action_result result = {0};
+        tk_entity_wait_result result = {0};
         close_event_wait(world, state, &result);
         if (for_hit) {
             tk_return_entity(call, result.hit.other);

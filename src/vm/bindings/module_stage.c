@@ -158,7 +158,7 @@ static void call_actor_method(tk_host_call *call) {
         (void)tk_actor_place(world, actor, spot_argument(call, 1));
         break;
     case ACTOR_FACE:
-        if (tk_check_actor(world, tk_arg_actor(call, 1), "tk_actor_face_actor") == TK_ORDER_BEGUN) {
+        if (tk_check_actor(world, tk_arg_actor(call, 1), "tk_actor_face_actor") == TK_START_OK) {
             tk_actor_face_actor(world, actor, tk_arg_actor(call, 1));
         }
         break;
@@ -185,14 +185,14 @@ static void begin_script_walk(tk_host_call *call, uint32_t *ticket) {
                        ? tk_goal_of_box(tk_arg_long(call, 1))
                        : (tk_goal){.spot = spot_argument(call, 1), .nearest = form == WALK_NEAR};
     tk_world *world = tk_intercept_begin(call);
-    (void)tk_order_walk(world, (tk_cue_owner){.ticket = ticket}, tk_arg_actor(call, 0), goal,
+    (void)tk_start_walk(world, (tk_stage_owner){.ticket = ticket}, tk_arg_actor(call, 0), goal,
                         "tk_walk");
     tk_intercept_end(world);
 }
 
 static void begin_script_line(tk_host_call *call, uint32_t *ticket) {
     tk_world *world = tk_intercept_begin(call);
-    (void)tk_order_line(world, (tk_cue_owner){.ticket = ticket}, tk_arg_actor(call, 0),
+    (void)tk_start_line(world, (tk_stage_owner){.ticket = ticket}, tk_arg_actor(call, 0),
                         tk_arg_string(call, 1, NULL), "tk_say");
     tk_intercept_end(world);
 }
@@ -203,24 +203,24 @@ static void begin_script_choice(tk_host_call *call, uint32_t *ticket) {
         options[i] = tk_arg_string(call, i, NULL);
     }
     tk_world *world = tk_intercept_begin(call);
-    (void)tk_order_choice(world, (tk_cue_owner){.ticket = ticket}, options, tk_arg_count(call),
+    (void)tk_start_choice(world, (tk_stage_owner){.ticket = ticket}, options, tk_arg_count(call),
                           "tk_choose");
     tk_intercept_end(world);
 }
 
 static void cancel_script_cue(tk_host_call *call, uint32_t *ticket) {
-    tk_cue *cue = tk_find_cue(tk_host_world(call), *ticket);
+    tk_stage_action *cue = tk_find_stage_action(tk_host_world(call), *ticket);
     if (cue) {
-        tk_close_cue(tk_host_world(call), cue);
+        tk_stage_action_close(tk_host_world(call), cue);
     }
 }
 
 static void resume_script_cue(tk_host_call *call, uint32_t *ticket) {
     static const char *const names[] = {"WalkTo", "Say", "Choose"};
-    tk_cue *cue = tk_find_cue(tk_host_world(call), *ticket);
+    tk_stage_action *cue = tk_find_stage_action(tk_host_world(call), *ticket);
     if (cue && !cue->over) {
         tk_task_record *task = tk_host_suspend(call);
-        if (task && cue->kind == TK_CUE_CHOICE) {
+        if (task && cue->kind == TK_ACTION_CHOICE) {
             cue->alarm.node.group = task->node.group; /* it may have been started in another */
         }
         if (task) {
@@ -230,7 +230,7 @@ static void resume_script_cue(tk_host_call *call, uint32_t *ticket) {
     }
     if (!cue || cue->aborted) {
         tk_host_abort(call, TK_WAITERR_ABORTED);
-    } else if (cue->kind == TK_CUE_CHOICE) {
+    } else if (cue->kind == TK_ACTION_CHOICE) {
         tk_return_long(call, cue->result + 1);
     }
     cancel_script_cue(call, ticket);
