@@ -142,7 +142,7 @@ void tk_animation_begin(tk_world *world, tk_entity_record *entity, const tk_anim
     schedule_next_frame(playback);
     if (vanishing) {
         tk_entity_action_start(world, vanishing, &tk_vanishing_kind, entity, TK_CHANNEL_ANIMATION);
-        tk_arm_at(world, &vanishing->alarm.node, end_of_round(playback));
+        tk_arm_at(world, &vanishing->base.alarm.node, end_of_round(playback));
     }
 }
 
@@ -212,7 +212,7 @@ void tk_begin_await_animation(tk_task_record *task, tk_entity handle) {
     if (action) {
         tk_entity_action_start(world, action, &tk_animation_watch_kind, entity,
                                TK_CHANNEL_ANIMATION);
-        tk_arm_at(world, &action->alarm.node, end_of_round(&entity->animation_state));
+        tk_arm_at(world, &action->base.alarm.node, end_of_round(&entity->animation_state));
         tk_wait_for_own_action(task, action, call);
     }
 }

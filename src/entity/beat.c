@@ -4,8 +4,9 @@
 #include "entity_action.h"
 
 static void announce_beat(tk_world *world, tk_beat_clock *clock) {
-    tk_arm(world, &clock->action.alarm.node, tk_period_advance(&clock->period, &clock->remainder));
-    tk_wake_all(world, &clock->action.waiters, TK_DONE, 0);
+    tk_arm(world, &clock->action.base.alarm.node,
+           tk_period_advance(&clock->period, &clock->remainder));
+    tk_wake_all(world, &clock->action.base.waiters, TK_DONE, 0);
     if (!clock->beats_to_bar) {
         clock->beats_to_bar = clock->beats_per_bar;
         tk_wake_all(world, &clock->bar_waiters, TK_DONE, 0);
@@ -41,7 +42,7 @@ static tk_beat_clock *clock_of_scene(const tk_world *world, uint8_t scene) {
     TK_EACH_LINK (link, world, layer ? layer->actions : 0) {
         tk_entity_action *action = tk_entity_action_of_link(link);
         if (action->kind == &tk_beat_clock_kind &&
-            tk_group_of(world, &action->alarm.node)->scene == scene) {
+            tk_action_group(world, &action->base)->scene == scene) {
             return (tk_beat_clock *)action;
         }
     }
@@ -69,8 +70,8 @@ tk_status tk_beat_start(tk_world *world, tk_duration period, uint32_t beats_per_
     tk_ref group = tk_callers_group(world, NULL);
     tk_beat_clock *clock = clock_of_scene(world, callers_scene(world));
     if (clock) {
-        tk_unschedule(world, &clock->action.alarm.node);
-        clock->action.alarm.node.group = group;
+        tk_unschedule(world, &clock->action.base.alarm.node);
+        clock->action.base.alarm.node.group = group;
     } else {
         clock = tk_entity_action_take(world, sizeof *clock);
         if (!clock) {
@@ -104,7 +105,7 @@ static const char *beat_call(bool bar) {
 void tk_begin_await_beat(tk_task_record *task, bool bar) {
     tk_beat_clock *clock = callers_clock(task->self->world);
     if (clock) {
-        tk_list *waiters = bar ? &clock->bar_waiters : &clock->action.waiters;
+        tk_list *waiters = bar ? &clock->bar_waiters : &clock->action.base.waiters;
         tk_begin_wait_in(task, waiters, TK_STATE_LAYER, beat_call(bar));
     } else {
         tk_begin_settled(task, TK_GONE, beat_call(bar));

@@ -60,7 +60,7 @@ static void notify_hit_waits(tk_world *world, const tk_entity_record *entity,
             watch->hit.other = tk_entity_handle(other);
             watch->hit.kind = other->kind;
             watch->hit.tag = other->tag;
-            tk_wake_all(world, &action->waiters, TK_DONE, 0);
+            tk_wake_all(world, &action->base.waiters, TK_DONE, 0);
         }
         watch->hit.damage = saturated_sum(watch->hit.damage, lost);
     }

@@ -173,7 +173,8 @@ tk_duration tk_entity_time_left(const tk_world *world, tk_entity handle) {
         TK_EACH_LINK (link, world, entity->actions) {
             const tk_entity_action *action = tk_entity_action_of_link(link);
             if (action->kind == &tk_lifetime_kind) {
-                return (tk_duration){action->alarm.node.due - tk_action_now(world, action), 1};
+                return (tk_duration){
+                    action->base.alarm.node.due - tk_action_now(world, &action->base), 1};
             }
         }
     }
@@ -214,7 +215,7 @@ static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_
     }
     if (plan.lifetime) {
         tk_entity_action_start(world, plan.lifetime, &tk_lifetime_kind, entity, 0);
-        tk_arm(world, &plan.lifetime->alarm.node, tk_duration_jiffies(def->lifetime));
+        tk_arm(world, &plan.lifetime->base.alarm.node, tk_duration_jiffies(def->lifetime));
     }
     return tk_entity_handle(entity);
 }

@@ -1,6 +1,7 @@
 #include "entity_action.h"
 
 #include "action_types.h"
+#include "core/base/assertion.h"
 #include "core/state/heap.h"
 
 /* Above every task, so that all who run in a jiffy find the same state, whatever their order. */
@@ -16,7 +17,7 @@ void *tk_entity_action_take(tk_world *world, size_t size) {
 
 static void link_action(tk_world *world, tk_entity_action *action,
                         const tk_entity_action_kind *kind, tk_list *list, tk_ref group) {
-    tk_alarm_init(&action->alarm, kind->fire, group, ACTION_PRIORITY);
+    tk_alarm_init(&action->base.alarm, kind->fire, group, ACTION_PRIORITY);
     action->kind = kind;
     tk_list_append(world, list, &action->link);
 }
@@ -35,17 +36,12 @@ void tk_entity_action_start_unattached(tk_world *world, tk_entity_action *action
 }
 
 void tk_entity_action_end(tk_world *world, tk_entity_action *action, tk_outcome outcome) {
-    if (action->link.home) {
-        if (action->kind->stop) {
-            action->kind->stop(world, action);
-        }
-        tk_list_remove(world, &action->link);
-        tk_unschedule(world, &action->alarm.node);
-        tk_wake_all(world, &action->waiters, outcome, 0);
+    TK_ASSERT(action->link.home);
+    if (action->kind->stop) {
+        action->kind->stop(world, action);
     }
-    if (!action->resource.link.home) {
-        tk_heap_give(world, action);
-    }
+    tk_list_remove(world, &action->link);
+    tk_action_end(world, &action->base, outcome);
 }
 
 tk_entity_action *tk_find_action(const tk_world *world, const tk_entity_record *entity,
@@ -74,11 +70,9 @@ void tk_visit_actions(const tk_world *world, tk_list actions, tk_state_visitor *
     TK_EACH_LINK (link, world, actions) {
         const tk_entity_action *action = tk_entity_action_of_link(link);
         tk_visit_field(out, action->kind->name, action->channels);
-        tk_visit_field(out, "group", tk_visit_group_id(world, action->alarm.node.group));
-        tk_visit_schedule(world, &action->alarm.node, out);
-        tk_visit_waiters(world, action->waiters, out);
-        if (action->ticket) {
-            tk_visit_field(out, "ticket", action->ticket);
+        tk_visit_action(world, &action->base, out);
+        if (action->base.ticket) {
+            tk_visit_field(out, "ticket", action->base.ticket);
         }
         if (action->kind->visit) {
             action->kind->visit(world, action, out);
@@ -101,11 +95,7 @@ tk_entity_record *tk_wait_find_entity(tk_task_record *task, tk_entity handle, co
 
 void *tk_wait_take_action(tk_task_record *task, size_t size, const char *call) {
     tk_world *world = task->self->world;
-    if (!tk_wait_check_timeout(task, call)) {
-        return NULL;
-    }
-    if (task->self->dismissal == TK_DISMISSAL_PENDING) {
-        tk_begin_settled(task, TK_DISMISSED, call);
+    if (!tk_action_may_start(task, call)) {
         return NULL;
     }
     void *action = tk_entity_action_take(world, size);
@@ -117,14 +107,19 @@ void *tk_wait_take_action(tk_task_record *task, size_t size, const char *call) {
 }
 
 static void release_own_action(tk_world *world, tk_resource *resource) {
-    tk_entity_action_end(world, TK_CONTAINER(resource, tk_entity_action, resource), TK_GONE);
+    tk_entity_action *action = (tk_entity_action *)tk_action_of_resource(resource);
+    bool ended = !action->link.home;
+    tk_action_disown(world, &action->base, ended);
+    if (!ended) {
+        tk_entity_action_end(world, action, TK_GONE);
+    }
 }
 
 const tk_resource_kind tk_own_action_kind = {"entity wait", release_own_action, NULL};
 
 void tk_wait_for_own_action(tk_task_record *task, tk_entity_action *action, const char *call) {
-    tk_resource_attach(task->self->world, task, &action->resource, &tk_own_action_kind);
-    tk_begin_wait_in(task, &action->waiters, TK_STATE_LAYER, call);
+    tk_resource_attach(task->self->world, task, &action->base.resource, &tk_own_action_kind);
+    tk_begin_await_action(task, &action->base, call);
 }
 
 void tk_close_entity_wait(tk_task_record *task, tk_entity_wait_result *result) {
@@ -134,11 +129,10 @@ void tk_close_entity_wait(tk_task_record *task, tk_entity_wait_result *result) {
         *result = (tk_entity_wait_result){0};
     }
     if (resource) {
-        const tk_entity_action *action = TK_CONTAINER(resource, tk_entity_action, resource);
+        const tk_entity_action *action = (tk_entity_action *)tk_action_of_resource(resource);
         if (result && action->kind->report) {
             action->kind->report(action, result);
         }
-        tk_list_remove(world, &resource->link);
         release_own_action(world, resource);
     }
 }

@@ -3,7 +3,7 @@
 #ifndef TICKLET_ENTITY_ENTITY_ACTION_H
 #define TICKLET_ENTITY_ENTITY_ACTION_H
 
-#include "core/sched/alarm.h"
+#include "core/task/action.h"
 #include "entity_hooks.h"
 #include "entity_waits.h"
 
@@ -32,13 +32,10 @@ typedef struct tk_entity_action_kind {
 } tk_entity_action_kind;
 
 struct tk_entity_action {
-    tk_alarm alarm;
-    tk_resource resource; /* to the task whose wait began it, which then frees it */
+    tk_action base; /* its owner, if any, is the task whose wait started it */
     const tk_entity_action_kind *kind;
-    tk_link link; /* in its entity's ring or the layer's, until it ends */
-    tk_list waiters;
-    uint32_t ticket; /* by which the script that started it knows it; otherwise zero */
-    uint8_t channels;
+    tk_link link;     /* in its entity's list or the layer's, until it ends */
+    uint8_t channels; /* a set of tk_channel */
 };
 
 static inline tk_entity_action *tk_entity_action_of_link(tk_link *link) {
@@ -49,10 +46,6 @@ static inline tk_entity_action *tk_entity_action_of_link(tk_link *link) {
 static inline tk_entity_record *tk_entity_of_action(const tk_world *world,
                                                     const tk_entity_action *action) {
     return TK_CONTAINER(tk_at(world, action->link.home), tk_entity_record, actions);
-}
-
-static inline tk_time tk_action_now(const tk_world *world, const tk_entity_action *action) {
-    return tk_group_of(world, &action->alarm.node)->now;
 }
 
 /* Zeroed memory for a struct that begins with an action. Null when the heap is full, which the

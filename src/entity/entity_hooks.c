@@ -43,7 +43,7 @@ void tk_sweep_unattached(tk_world *world) {
     while (link) {
         tk_entity_action *action = tk_entity_action_of_link(link);
         link = tk_list_next(world, link);
-        if (tk_group_of(world, &action->alarm.node)->ending) {
+        if (tk_action_group(world, &action->base)->ending) {
             tk_entity_action_end(world, action, TK_GONE);
         }
     }

@@ -86,7 +86,7 @@ static void fire_waypoint(tk_world *world, tk_alarm *alarm) {
     begin_path_segment(world, path);
     if (last) {
         alarm->node.flags |= TK_ALARM_ENDLESS;
-        tk_wake_all(world, &path->timed.action.waiters, TK_DONE, 0);
+        tk_wake_all(world, &path->timed.action.base.waiters, TK_DONE, 0);
     }
 }
 

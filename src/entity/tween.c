@@ -4,12 +4,12 @@
 #include "timed_action.h"
 
 void tk_timed_action_begin(tk_world *world, tk_timed_action *timed, uint32_t jiffies) {
-    timed->start = tk_action_now(world, &timed->action);
+    timed->start = tk_action_now(world, &timed->action.base);
     if (jiffies != timed->length) {
         timed->length = jiffies;
         timed->reciprocal = jiffies ? 0xFFFFFFFFU / jiffies : 0;
     }
-    tk_arm(world, &timed->action.alarm.node, jiffies);
+    tk_arm(world, &timed->action.base.alarm.node, jiffies);
 }
 
 tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned channels) {
@@ -91,7 +91,7 @@ static void fire_tween(tk_world *world, tk_alarm *alarm) {
     tween->to = from;
     tk_timed_action_begin(world, &tween->timed,
                           tk_period_advance(&tween->period, &tween->remainder));
-    tk_wake_all(world, &tween->timed.action.waiters, TK_DONE, 0);
+    tk_wake_all(world, &tween->timed.action.base.waiters, TK_DONE, 0);
 }
 
 static void visit_tween_range(const tk_world *world, const tk_entity_action *action,
@@ -224,7 +224,7 @@ void tk_begin_await_tween(tk_task_record *task, tk_entity handle, tk_property pr
     }
     tk_entity_action *action = tk_find_action(task->self->world, entity, channels_of(property));
     if (action) {
-        tk_begin_wait_in(task, &action->waiters, TK_STATE_LAYER, call);
+        tk_begin_await_action(task, &action->base, call);
     } else {
         tk_begin_settled(task, TK_DONE, call);
     }
@@ -278,7 +278,7 @@ bool tk_fade_to(tk_self *self, tk_entity entity, uint8_t opacity, tk_duration du
 
 static void write_value(tk_world *world, tk_entity_action *action) {
     const tk_tween_action *tween = (const tk_tween_action *)action;
-    tk_fixed amount = eased_progress(tween, tk_action_now(world, action));
+    tk_fixed amount = eased_progress(tween, tk_action_now(world, &action->base));
     *tween->value = tween_lerp(tween->from.x, tween->to.x, amount);
 }
 

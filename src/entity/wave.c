@@ -136,7 +136,7 @@ void tk_begin_wave(tk_task_record *task, const tk_wave_def *def) {
     wave->gap = tk_period_of(def->gap);
     wave->count = def->count;
     tk_entity_action_start_unattached(world, &wave->action, &wave_kind, task->node.group);
-    tk_arm(world, &wave->action.alarm.node, 0);
+    tk_arm(world, &wave->action.base.alarm.node, 0);
     tk_wait_for_own_action(task, &wave->action, call);
 }
 

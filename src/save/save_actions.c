@@ -131,7 +131,7 @@ static tk_entity_action *serialize_action_contents(tk_archive *archive, tk_entit
 }
 
 static tk_entity_action *action_of_resource(tk_resource *resource) {
-    return resource ? TK_CONTAINER(resource, tk_entity_action, resource) : NULL;
+    return resource ? TK_CONTAINER(resource, tk_entity_action, base.resource) : NULL;
 }
 
 /* An action that a task waits on can outlast its place in a list, so it is saved with the task. */
@@ -145,14 +145,14 @@ tk_resource *tk_serialize_own_action(tk_archive *archive, tk_resource *resource,
     tk_entity_action *action = serialize_action_contents(archive, action_of_resource(resource));
     bool watches =
         action && (action->kind == &tk_hit_watch_kind || action->kind == &tk_animation_watch_kind);
-    return tk_archive_check(archive, watches, "wait") ? &action->resource : NULL;
+    return tk_archive_check(archive, watches, "wait") ? &action->base.resource : NULL;
 }
 
 static tk_entity_action *serialize_task_owned_action(tk_archive *archive,
                                                      const tk_entity_action *action) {
     const tk_world *world = archive->world;
     const tk_task_record *task = tk_serialize_record(
-        archive, TK_POOL_TASKS, action ? tk_resource_owner(world, &action->resource) : NULL);
+        archive, TK_POOL_TASKS, action ? tk_resource_owner(world, &action->base.resource) : NULL);
     tk_entity_action *found =
         action_of_resource(task ? tk_find_resource(world, task, &tk_own_action_kind) : NULL);
     bool valid = action ? found == action : found && !found->link.home;
@@ -162,24 +162,24 @@ static tk_entity_action *serialize_task_owned_action(tk_archive *archive,
 tk_link *tk_serialize_action(tk_archive *archive, tk_link *link, void *owner) {
     tk_entity_record *entity = owner;
     tk_entity_action *action = link ? tk_entity_action_of_link(link) : NULL;
-    action = tk_serialize_flag(archive, action && action->resource.link.home)
+    action = tk_serialize_flag(archive, action && action->base.resource.link.home)
                  ? serialize_task_owned_action(archive, action)
                  : serialize_action_contents(archive, action);
     if (!action ||
         !tk_archive_check(archive, !entity == (action->kind == &tk_beat_clock_kind), "action")) {
         return NULL;
     }
-    tk_node *node = &action->alarm.node;
+    tk_node *node = &action->base.alarm.node;
     tk_ref group = entity ? entity->group : tk_serialize_group(archive, node->group);
     if (!link) {
         if (entity && action->kind->apply) {
             entity->body.mode |= TK_BODY_DRIVEN;
         }
-        tk_alarm_init(&action->alarm, action->kind->fire, group, INT32_MAX);
+        tk_alarm_init(&action->base.alarm, action->kind->fire, group, INT32_MAX);
     }
-    tk_archive_u32(archive, &action->ticket);
+    tk_archive_u32(archive, &action->base.ticket);
     tk_serialize_schedule(archive, node);
-    tk_serialize_waiters(archive, &action->waiters, TK_STATE_LAYER);
+    tk_serialize_waiters(archive, &action->base.waiters, TK_STATE_LAYER);
     bool valid = node->group == group && (action->kind->fire || !node->record.link.home);
     return tk_archive_check(archive, valid, "action") ? &action->link : NULL;
 }

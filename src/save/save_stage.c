@@ -179,7 +179,7 @@ static tk_stage_action *serialize_running_cue(tk_archive *archive, tk_stage_acti
     if (!cue) {
         return NULL;
     }
-    tk_node *node = &cue->alarm.node;
+    tk_node *node = &cue->base.alarm.node;
     cue->kind = (uint8_t)kind;
     tk_ref group = kind == TK_ACTION_CHOICE ? tk_serialize_group(archive, node->group)
                                             : serialize_cue_actor(archive, cue);
@@ -187,17 +187,17 @@ static tk_stage_action *serialize_running_cue(tk_archive *archive, tk_stage_acti
         return NULL;
     }
     if (archive->loading) {
-        tk_alarm_init(&cue->alarm, tk_stage_action_fire, group, 0);
+        tk_alarm_init(&cue->base.alarm, tk_stage_action_fire, group, 0);
     }
     tk_archive_i32(archive, &node->priority);
     tk_serialize_schedule(archive, node);
-    tk_serialize_waiters(archive, &cue->waiters, TK_STATE_LAYER);
+    tk_serialize_waiters(archive, &cue->base.waiters, TK_STATE_LAYER);
     return cue;
 }
 
 static tk_link *serialize_ticketed_cue(tk_archive *archive, tk_link *link, void *open_choices) {
-    tk_stage_action *cue = link ? TK_CONTAINER(link, tk_stage_action, resource.link) : NULL;
-    uint32_t ticket = tk_serialize(archive, cue ? cue->ticket : 0);
+    tk_stage_action *cue = link ? TK_CONTAINER(link, tk_stage_action, base.resource.link) : NULL;
+    uint32_t ticket = tk_serialize(archive, cue ? cue->base.ticket : 0);
     tk_archive_set_context(archive, "ticket", ticket, NULL);
     uint32_t kind = tk_serialize_up_to(archive, cue ? cue->kind : 0, TK_ACTION_CHOICE, "kind");
     if (!tk_serialize_flag(archive, cue && cue->over)) {
@@ -212,16 +212,16 @@ static tk_link *serialize_ticketed_cue(tk_archive *archive, tk_link *link, void 
     if (!cue || !tk_archive_check(archive, ticket != 0, "number")) {
         return NULL;
     }
-    cue->ticket = ticket;
-    return &cue->resource.link;
+    cue->base.ticket = ticket;
+    return &cue->base.resource.link;
 }
 
 /* Every open choice has a ticket here. One without belongs to a C task, which has made the save
  * fail. */
 static tk_link *serialize_open_choice(tk_archive *archive, tk_link *link, void *unused) {
     (void)unused;
-    uint32_t ticket =
-        tk_serialize(archive, link ? TK_CONTAINER(link, tk_choice_record, link)->action.ticket : 0);
+    uint32_t ticket = tk_serialize(
+        archive, link ? TK_CONTAINER(link, tk_choice_record, link)->action.base.ticket : 0);
     tk_stage_action *cue = tk_find_stage_action(archive->world, ticket);
     bool open = cue && cue->kind == TK_ACTION_CHOICE && !cue->over;
     return tk_archive_check(archive, open, "choice") ? &((tk_choice_record *)cue)->link : NULL;
@@ -229,7 +229,7 @@ static tk_link *serialize_open_choice(tk_archive *archive, tk_link *link, void *
 
 static void serialize_unticketed_cue(tk_archive *archive, tk_ref ref, tk_stage_action_kind kind) {
     tk_stage_action *cue = ref && !archive->loading ? tk_at(archive->world, ref) : NULL;
-    if (tk_serialize_flag(archive, cue && !cue->ticket)) {
+    if (tk_serialize_flag(archive, cue && !cue->base.ticket)) {
         (void)serialize_running_cue(archive, cue, kind);
     }
 }

@@ -71,7 +71,7 @@ bool tk_choose(tk_self *self, const char *const *options, size_t count, size_t *
 static tk_choice_record *shown_choice(const tk_world *world) {
     const tk_stage *stage = tk_stage_of(world);
     TK_EACH_LINK (link, world, stage ? stage->choices : 0) {
-        if (tk_group_runs(world, choice_of_link(link)->action.alarm.node.group)) {
+        if (tk_group_runs(world, choice_of_link(link)->action.base.alarm.node.group)) {
             return choice_of_link(link);
         }
     }
@@ -105,7 +105,7 @@ void tk_sweep_choices(tk_world *world) {
     for (tk_link *link = tk_list_first(world, tk_stage_of(world)->choices); link;) {
         tk_stage_action *action = &choice_of_link(link)->action;
         link = tk_list_next(world, link);
-        if (tk_group_of(world, &action->alarm.node)->ending) {
+        if (tk_action_group(world, &action->base)->ending) {
             tk_stage_action_abort(world, tk_ref_of(world, action), TK_STAGE_STOPPED);
         }
     }

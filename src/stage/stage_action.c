@@ -1,4 +1,3 @@
-#include "core/state/heap.h"
 #include "core/task/wait.h"
 #include "core/world/group.h"
 #include "stage.h"
@@ -14,7 +13,6 @@ static void end_stage_action(tk_world *world, tk_stage_action *action, bool abor
     action->over = true;
     action->aborted = aborted;
     action->result = (uint8_t)result;
-    tk_unschedule(world, &action->alarm.node);
     if (action->kind == TK_ACTION_WALK) {
         tk_walk_retire(world, (tk_walk_record *)action, !aborted);
     } else if (action->kind == TK_ACTION_LINE) {
@@ -22,13 +20,10 @@ static void end_stage_action(tk_world *world, tk_stage_action *action, bool abor
     } else {
         tk_choice_retire(world, (tk_choice_record *)action);
     }
-    while (aborted && action->waiters) {
-        wake_as_aborted(world, tk_first_waiter(world, action->waiters), action->result);
+    while (aborted && action->base.waiters) {
+        wake_as_aborted(world, tk_first_waiter(world, action->base.waiters), action->result);
     }
-    tk_wake_all(world, &action->waiters, TK_DONE, 0);
-    if (!action->resource.link.home) {
-        tk_heap_give(world, action);
-    }
+    tk_action_end(world, &action->base, TK_DONE);
 }
 
 void tk_stage_action_finish(tk_world *world, tk_stage_action *action, size_t result) {
@@ -42,23 +37,22 @@ void tk_stage_action_abort(tk_world *world, tk_ref action, tk_stage_abort why) {
 }
 
 void tk_stage_action_close(tk_world *world, tk_stage_action *action) {
-    tk_list_leave(world, &action->resource.link);
-    if (action->over) {
-        tk_heap_give(world, action);
-    } else {
+    bool ended = action->over;
+    tk_action_disown(world, &action->base, ended);
+    if (!ended) {
         end_stage_action(world, action, true, TK_STAGE_STOPPED);
     }
 }
 
 static void release_stage_action(tk_world *world, tk_resource *resource) {
-    tk_stage_action_close(world, TK_CONTAINER(resource, tk_stage_action, resource));
+    tk_stage_action_close(world, (tk_stage_action *)tk_action_of_resource(resource));
 }
 
 static void visit_stage_outcome(const tk_world *world, const tk_resource *resource,
                                 tk_state_visitor *out) {
     (void)world;
     const tk_stage_action *action =
-        (const void *)((const char *)resource - offsetof(tk_stage_action, resource));
+        (const void *)((const char *)resource - offsetof(tk_stage_action, base.resource));
     tk_visit_field(out, "kind of cue", action->kind);
     tk_visit_field(out, "cue over", action->over);
     tk_visit_field(out, "cue aborted", action->aborted);
@@ -71,8 +65,8 @@ static const tk_resource_kind stage_action_resource_kind = {"cue", release_stage
 tk_stage_action *tk_find_stage_action(const tk_world *world, uint32_t ticket) {
     const tk_stage *stage = tk_stage_of(world);
     TK_EACH_LINK (link, world, stage ? stage->ticketed : 0) {
-        tk_stage_action *action = TK_CONTAINER(link, tk_stage_action, resource.link);
-        if (action->ticket == ticket) {
+        tk_stage_action *action = TK_CONTAINER(link, tk_stage_action, base.resource.link);
+        if (action->base.ticket == ticket) {
             return action;
         }
     }
@@ -89,21 +83,21 @@ void tk_stage_action_init(tk_world *world, tk_stage_action *action, tk_stage_act
     const tk_actor_record *record = tk_find_actor(world, actor);
     const tk_task_record *caller = tk_running_task(world);
     *action = (tk_stage_action){.actor = (tk_ref)actor.slot, .kind = (uint8_t)kind};
-    tk_alarm_init(&action->alarm, tk_stage_action_fire,
+    tk_alarm_init(&action->base.alarm, tk_stage_action_fire,
                   record ? record->group : tk_callers_group(world, NULL),
                   caller ? (int)caller->node.priority : 0);
     if (owner.task) {
-        tk_resource_attach(world, owner.task, &action->resource, &stage_action_resource_kind);
+        tk_resource_attach(world, owner.task, &action->base.resource, &stage_action_resource_kind);
     } else if (owner.ticket) {
         stage->last_ticket = stage->last_ticket == UINT32_MAX ? 1 : stage->last_ticket + 1;
-        *owner.ticket = action->ticket = stage->last_ticket;
-        tk_list_prepend(world, &stage->ticketed, &action->resource.link);
+        *owner.ticket = action->base.ticket = stage->last_ticket;
+        tk_list_prepend(world, &stage->ticketed, &action->base.resource.link);
     }
 }
 
 void tk_stage_action_set_alarm(tk_world *world, tk_stage_action *action, uint64_t jiffies) {
-    tk_unschedule(world, &action->alarm.node);
-    tk_arm(world, &action->alarm.node,
+    tk_unschedule(world, &action->base.alarm.node);
+    tk_arm(world, &action->base.alarm.node,
            jiffies < TK_MAX_JIFFIES ? (uint32_t)jiffies : TK_MAX_JIFFIES);
 }
 
@@ -115,16 +109,11 @@ void tk_begin_aborted(tk_task_record *task, int32_t code, const char *call) {
 
 tk_task_record *tk_stage_waiter(tk_self *self, const char *call) {
     tk_task_record *task = tk_waiter(self, call);
-    if (!task) {
+    if (task && !tk_action_may_start(task, call)) {
+        (void)tk_wait_finish(task);
         return NULL;
     }
-    if (self->dismissal == TK_DISMISSAL_PENDING) {
-        tk_begin_settled(task, TK_DISMISSED, call);
-    } else if (tk_wait_check_timeout(task, call)) {
-        return task;
-    }
-    (void)tk_wait_finish(task);
-    return NULL;
+    return task;
 }
 
 bool tk_stage_wait(tk_task_record *task, tk_start_result started, size_t *result,
@@ -139,8 +128,8 @@ bool tk_stage_wait(tk_task_record *task, tk_start_result started, size_t *result
         return tk_wait_finish(task);
     }
     tk_stage_action *action = TK_CONTAINER(
-        tk_find_resource(world, task, &stage_action_resource_kind), tk_stage_action, resource);
-    tk_begin_wait_in(task, &action->waiters, TK_STATE_LAYER, call);
+        tk_find_resource(world, task, &stage_action_resource_kind), tk_stage_action, base.resource);
+    tk_begin_await_action(task, &action->base, call);
     bool done = tk_wait_finish(task);
     if (done && result) {
         *result = action->result;
@@ -152,20 +141,18 @@ bool tk_stage_wait(tk_task_record *task, tk_start_result started, size_t *result
 void tk_visit_stage_action(const tk_world *world, const tk_stage_action *action,
                            tk_state_visitor *out) {
     const tk_task_record *task =
-        action->ticket ? NULL : tk_resource_owner(world, &action->resource);
+        action->base.ticket ? NULL : tk_resource_owner(world, &action->base.resource);
     tk_visit_field(out, "kind of cue", action->kind);
     tk_visit_field(out, "owner", tk_visit_task_id(world, task));
-    tk_visit_field(out, "ticket", action->ticket);
-    tk_visit_field(out, "priority", (uint32_t)action->alarm.node.priority);
-    tk_visit_field(out, "group", tk_visit_group_id(world, action->alarm.node.group));
-    tk_visit_schedule(world, &action->alarm.node, out);
-    tk_visit_waiters(world, action->waiters, out);
+    tk_visit_field(out, "ticket", action->base.ticket);
+    tk_visit_field(out, "priority", (uint32_t)action->base.alarm.node.priority);
+    tk_visit_action(world, &action->base, out);
 }
 
 void tk_visit_tickets(const tk_world *world, tk_state_visitor *out) {
     TK_EACH_LINK (link, world, tk_stage_of(world)->ticketed) {
-        const tk_stage_action *action = TK_CONTAINER(link, tk_stage_action, resource.link);
-        tk_visit_object(out, "ticket", action->ticket, NULL);
-        visit_stage_outcome(world, &action->resource, out);
+        const tk_stage_action *action = TK_CONTAINER(link, tk_stage_action, base.resource.link);
+        tk_visit_object(out, "ticket", action->base.ticket, NULL);
+        visit_stage_outcome(world, &action->base.resource, out);
     }
 }

@@ -4,7 +4,7 @@
 #ifndef TICKLET_STAGE_STAGE_ACTION_H
 #define TICKLET_STAGE_STAGE_ACTION_H
 
-#include "core/sched/alarm.h"
+#include "core/task/action.h"
 
 typedef enum tk_stage_action_kind {
     TK_ACTION_WALK,
@@ -14,10 +14,8 @@ typedef enum tk_stage_action_kind {
 
 /* The start of a walk, a line or a choice, each of which is one block in the heap. */
 typedef struct tk_stage_action {
-    tk_alarm alarm;       /* rings when a walk or a line is over */
-    tk_resource resource; /* to its task or, with a ticket, among the stage's */
-    uint32_t ticket;
-    tk_list waiters;
+    /* The alarm fires when a walk or a line is over. With a ticket, the owner is the stage. */
+    tk_action base;
     tk_ref actor; /* its slot */
     uint8_t kind;
     uint8_t result; /* a tk_stage_abort, or the index picked */

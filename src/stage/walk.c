@@ -10,7 +10,7 @@ static tk_waypoint route_end(const tk_route *route) {
 }
 
 static tk_time walk_clock(const tk_world *world, const tk_walk_record *walk) {
-    return tk_group_of(world, &walk->action.alarm.node)->now;
+    return tk_action_group(world, &walk->action.base)->now;
 }
 
 static tk_pose pose_on_route(const tk_route *route, uint32_t covered, tk_facing facing) {
@@ -222,7 +222,7 @@ void tk_begin_await_walk(tk_task_record *task, tk_actor actor, const char *call)
         tk_begin_aborted(task, TK_STAGE_REMOVED, call);
     } else if (record->walk) {
         tk_stage_action *action = tk_at(world, record->walk);
-        tk_begin_wait_in(task, &action->waiters, TK_STATE_LAYER, call);
+        tk_begin_await_action(task, &action->base, call);
     } else {
         tk_begin_settled(task, TK_DONE, call);
     }

@@ -69,15 +69,15 @@ static void begin_script_tween(tk_host_call *call, uint32_t *state) {
     const tk_entity_record *entity = tk_find_entity(world, entity_of_wait(state));
     if (entity && entity->actions && !call->failed) {
         tk_entity_action *action = tk_entity_action_of_link(tk_list_last(world, entity->actions));
-        state[WORD_TICKET] = action->ticket = world->live.armings++ << 1 | 1;
-        state[WORD_DUE] = action->alarm.node.due;
+        state[WORD_TICKET] = action->base.ticket = world->live.armings++ << 1 | 1;
+        state[WORD_DUE] = action->base.alarm.node.due;
     }
 }
 
 static tk_entity_action *tween_of_wait(const tk_world *world, const uint32_t *state) {
     const tk_entity_record *entity = tk_find_entity(world, entity_of_wait(state));
     TK_EACH_LINK (link, world, entity && state[WORD_TICKET] ? entity->actions : 0) {
-        if (tk_entity_action_of_link(link)->ticket == state[WORD_TICKET]) {
+        if (tk_entity_action_of_link(link)->base.ticket == state[WORD_TICKET]) {
             return tk_entity_action_of_link(link);
         }
     }
@@ -93,7 +93,7 @@ static void resume_script_tween(tk_host_call *call, uint32_t *state) {
     tk_entity_action *tween = tween_of_wait(world, state);
     tk_task_record *task = tween ? tk_host_suspend(call) : NULL;
     if (task) {
-        tk_begin_wait_in(task, &tween->waiters, TK_STATE_LAYER, "a tween");
+        tk_begin_wait_in(task, &tween->base.waiters, TK_STATE_LAYER, "a tween");
     } else if (!tween && !(entity && tk_is_due(tk_at(world, entity->group), state[WORD_DUE]))) {
         tk_host_abort(call, TK_WAITERR_ABORTED);
     }

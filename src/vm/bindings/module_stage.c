@@ -221,10 +221,10 @@ static void resume_script_cue(tk_host_call *call, uint32_t *ticket) {
     if (cue && !cue->over) {
         tk_task_record *task = tk_host_suspend(call);
         if (task && cue->kind == TK_ACTION_CHOICE) {
-            cue->alarm.node.group = task->node.group; /* it may have been started in another */
+            cue->base.alarm.node.group = task->node.group; /* it may have been started in another */
         }
         if (task) {
-            tk_begin_wait_in(task, &cue->waiters, TK_STATE_LAYER, names[cue->kind]);
+            tk_begin_await_action(task, &cue->base, names[cue->kind]);
         }
         return;
     }
