@@ -2,7 +2,6 @@
 #include "core/state/heap.h"
 #include "core/task/task_end.h"
 #include "host_call.h"
-#include "script_task.h"
 
 /* The caller may be gone before the task reads its arguments, so a copy of its frame follows. */
 typedef struct c_task_call {

@@ -43,10 +43,6 @@ bool tk_host_has_object(tk_host_call *call);
 /* Moves the result to a register, or with a null frame drops it. */
 void tk_host_store_result(tk_host_call *call, uint32_t *frame, uint8_t target);
 
-/* The instructions BEGIN and RESUME. */
-tk_flow tk_exec_begin_wait(tk_vm *vm);
-tk_flow tk_exec_resume_wait(tk_vm *vm);
-
 /* For a new task whose frame is at a RESUME: takes over the wait that its starter began. */
 void tk_take_over_wait(tk_self *self, const tk_script *script, uint32_t *frame);
 

@@ -1,7 +1,7 @@
 /* The host's plain-data waits. BEGIN runs the hook at the call. RESUME follows it, or is the first
  * instruction of a task that was started to do the waiting. */
 #include "host_call.h"
-#include "script_task.h"
+#include "ops.h"
 
 static const tk_bound_import *bound_at(const tk_script *script, const uint8_t *pc) {
     return &script->imports[tk_read16(pc + 1)];

@@ -4,8 +4,10 @@
  * Only a backward jump or a call can make a routine run long, so only they use fuel. A loop pays
  * for the instructions that every turn of it must run, which the compiler has counted. */
 #include "host_call.h"
+#include "ops.h"
 
-#define CALL_COST 2
+/* Each level is an interpreter on the host's stack. */
+#define MAX_NESTED_CALLS (TK_BARE_METAL ? 4 : 64)
 
 static inline uint32_t small_bits(const uint8_t *at) {
     return (uint32_t)(int32_t)(int16_t)tk_read16(at);
@@ -268,7 +270,7 @@ do_CALL : {
     size_t refs = routine[TK_ROUTINE_REFS];
     size_t size = 1 + tk_frame_words(routine);
     size_t count = routine[TK_ROUTINE_WORD_PARAMS];
-    fuel -= CALL_COST;
+    fuel -= TK_CALL_COST;
     if (TK_UNLIKELY(fuel < 0 || size > (size_t)(script->stack_end - sp))) {
         VM_SAVE;
         return fail_to_call(vm);
@@ -352,4 +354,26 @@ tk_flow tk_interpret(tk_vm *vm) {
     }
     vm->script->stack_top = stack_top;
     return flow;
+}
+
+bool tk_call_outside_task(tk_script *script, uint32_t *frame, uint32_t *result) {
+    tk_scripts *scripts = tk_scripts_of(script->world);
+    const uint8_t *entry = tk_routine_at(&script->bytecode, tk_frame_routine(frame));
+    tk_vm vm = tk_vm_of(script, NULL, frame);
+    tk_flow flow = TK_FLOW_FAILED;
+    if (scripts->nesting == MAX_NESTED_CALLS) {
+        tk_runtime_error(&vm, TK_F_REENTRY, MAX_NESTED_CALLS);
+    } else {
+        scripts->nesting++;
+        flow = tk_interpret(&vm);
+        scripts->nesting--;
+    }
+    tk_frame_release_refs(script, frame);
+    if (result) {
+        result[0] = vm.result[0];
+        result[1] = vm.result[1];
+    } else if (tk_read16(entry + TK_ROUTINE_RESULT) >= TK_RESULT_REF) {
+        tk_release(script, vm.result[0]);
+    }
+    return flow == TK_FLOW_RETURNED;
 }

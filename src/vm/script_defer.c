@@ -2,6 +2,7 @@
 #include "core/debug/state_visitor.h"
 #include "core/state/heap.h"
 #include "host_call.h"
+#include "ops.h"
 #include "script_task.h"
 
 static void call_deferred(tk_world *world, tk_resource *resource) {

@@ -1,7 +1,8 @@
+/* A script task as the scheduler sees it: the hooks that start, resume, cancel, release and inspect
+ * it. */
 #include "script_task.h"
 
 #include "core/debug/state_visitor.h"
-#include "core/state/heap.h"
 #include "core/task/task_end.h"
 #include "host_call.h"
 
@@ -60,16 +61,6 @@ static const char *name_of_script_task(const tk_world *world, const void *state)
     return tk_routine_name(&tk_script_of(world, root)->bytecode, tk_frame_routine(root));
 }
 
-/* Gives its caller. */
-static uint32_t *drop_frame(tk_script *script, uint32_t *frame) {
-    uint32_t *caller = tk_frame_caller(frame);
-    tk_frame_release_refs(script, frame);
-    if (caller) {
-        tk_heap_give(script->world, tk_prefix_of(frame));
-    }
-    return caller;
-}
-
 static void cancel_script_task(tk_world *world, void *state) {
     uint32_t *frame = tk_top_frame(world, state);
     tk_cancel_pending_wait(tk_script_of(world, frame), frame);
@@ -80,7 +71,7 @@ static void release_script_task(tk_world *world, void *state) {
     tk_script *script = tk_script_of(world, frame);
     tk_cancel_pending_wait(script, frame);
     while (frame) {
-        frame = drop_frame(script, frame);
+        frame = tk_frame_pop(script, frame);
     }
 }
 
@@ -116,68 +107,3 @@ const tk_stackless_type tk_script_task_type = {.resume = resume_script_task,
                                                .locate = locate_script_task,
 #endif
                                                .visit = visit_script_task};
-
-int32_t tk_wait_err_of(const tk_self *self) {
-    if (self->why == TK_DONE) {
-        return 0;
-    }
-    if (self->why == TK_ABORTED && self->code != 0) {
-        return self->code;
-    }
-    return self->why == TK_REFUSED ? TK_WAITERR_ERROR : TK_WAITERR_ABORTED;
-}
-
-static uint32_t result_of_frame(const tk_script *script, const uint32_t *frame) {
-    return tk_read16(tk_routine_at(&script->bytecode, tk_frame_routine(frame)) + TK_ROUTINE_RESULT);
-}
-
-static void return_to_caller(tk_vm *vm, uint32_t *caller, uint32_t result) {
-    vm->frame = caller;
-    vm->pc = tk_code_of_script(vm->script) + caller[TK_FRAME_POSITION];
-    uint8_t target = vm->pc[-1];
-    if (result >= TK_RESULT_REF) {
-        tk_store_ref(vm->script, tk_frame_ref(caller, target), vm->result[0]);
-    } else {
-        for (uint32_t i = 0; i < result; i++) {
-            caller[target + i] = vm->result[i];
-        }
-    }
-    vm->result[0] = 0;
-}
-
-tk_flow tk_leave_frame(tk_vm *vm, int32_t code) {
-    uint32_t result = code ? TK_RESULT_NONE : result_of_frame(vm->script, vm->frame);
-    tk_flow flow = tk_run_deferred_calls(vm, false);
-    if (flow == TK_FLOW_CONTINUE && tk_frame_caller(vm->frame)) {
-        vm->base_frame = drop_frame(vm->script, vm->frame);
-        *tk_vm_task_state(vm) = (tk_script_state){tk_ref_of(vm->world, vm->base_frame), code};
-        return_to_caller(vm, vm->base_frame, result);
-        return TK_FLOW_CONTINUE;
-    }
-    if (result >= TK_RESULT_REF) {
-        tk_release(vm->script, vm->result[0]);
-    }
-    if (flow == TK_FLOW_CONTINUE && code) {
-        tk_task_end(vm->self, TK_ABORTED, code);
-    }
-    return TK_FLOW_RETURNED;
-}
-
-tk_flow tk_exec_return(tk_vm *vm) {
-    uint32_t *frame = vm->frame;
-    uint32_t result = result_of_frame(vm->script, frame);
-    if (result >= TK_RESULT_REF) {
-        vm->result[0] = tk_retain(vm->world, *tk_frame_ref(frame, vm->pc[1]));
-    } else {
-        for (uint32_t i = 0; i < result; i++) {
-            vm->result[i] = frame[vm->pc[1] + i];
-        }
-    }
-    if (frame == vm->base_frame) {
-        return vm->self ? tk_leave_frame(vm, 0) : TK_FLOW_RETURNED;
-    }
-    tk_frame_release_refs(vm->script, frame);
-    vm->script->stack_top = tk_frame_ref(frame, tk_frame_refs(frame));
-    return_to_caller(vm, tk_frame_caller(frame), result);
-    return TK_FLOW_CONTINUE;
-}

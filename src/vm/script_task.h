@@ -25,11 +25,6 @@ typedef struct tk_script_defer {
 extern const tk_stackless_type tk_script_task_type;
 extern const tk_resource_kind tk_script_defer_kind;
 
-/* For a task that is alive. */
-static inline bool tk_is_script_task(const tk_task_record *task) {
-    return !tk_has_stack(task) && task->stackless == &tk_script_task_type;
-}
-
 tk_task_def tk_def_of_routine(const tk_script *script, uint32_t routine, void *pointer);
 
 static inline tk_task_def tk_def_of_request(tk_start_request *request) {
@@ -39,29 +34,10 @@ static inline tk_task_def tk_def_of_request(tk_start_request *request) {
 /* Lays out a new task's state, and gives its frame. */
 uint32_t *tk_init_root_frame(const tk_script *script, tk_script_state *state, uint32_t routine);
 
-/* What WaitErr is after a wait of the core's. */
-int32_t tk_wait_err_of(const tk_self *self);
-
-/* Leaves the task's top frame, with its result in the run if `code` is zero. */
-tk_flow tk_leave_frame(tk_vm *vm, int32_t code);
-
 /* For what tk_arg_routine gave: null unless it names a routine with no parameters. */
 tk_script *tk_script_of_routine(const tk_world *world, intptr_t data);
 
-tk_flow tk_exec_defer(tk_vm *vm);
-
-/* Makes the top frame's deferred calls, last first: all, or those of its innermost block. */
-tk_flow tk_run_deferred_calls(tk_vm *vm, bool one_block);
-
 /* The layer's hook: forgets how tasks ended, rather than let a spawn fail. */
 void tk_free_script_task_slots(tk_world *world, size_t count);
-
-tk_flow exec_start(tk_vm *vm);
-tk_flow exec_wait_group(tk_vm *vm);
-
-static inline tk_flow tk_suspend_at(const tk_vm *vm, const uint8_t *pc) {
-    vm->frame[TK_FRAME_POSITION] = (uint32_t)(pc - tk_code_of_script(vm->script));
-    return TK_FLOW_WAITING;
-}
 
 #endif

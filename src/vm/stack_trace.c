@@ -1,5 +1,17 @@
 /* Where a script task is waiting. */
-#include "script_task.h"
+#include "frame.h"
+
+size_t tk_frame_trace(const tk_script *script, uint32_t *frame, tk_source_place *places,
+                      size_t capacity) {
+    size_t depth = 0;
+    for (; frame; frame = tk_frame_caller(frame), depth++) {
+        if (depth < capacity) {
+            places[depth] = tk_source_place_of(&script->bytecode, tk_frame_routine(frame),
+                                               frame[TK_FRAME_POSITION]);
+        }
+    }
+    return depth;
+}
 
 static size_t trace_task(const tk_world *world, const tk_task_record *task, tk_source_place *places,
                          size_t capacity) {

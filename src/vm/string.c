@@ -75,36 +75,3 @@ int32_t tk_text_compare(tk_text left, tk_text right) {
     }
     return left.length < right.length ? -1 : left.length > right.length;
 }
-
-/* The fewest decimals that read back as the same fraction of 65536. Five always do. */
-static size_t write_decimals(char *text, uint32_t fraction) {
-    uint32_t fives = 1;
-    uint32_t scale = 1;
-    uint32_t digits = 0;
-    size_t count = 0;
-    for (bool exact = false; !exact && count < 5;) {
-        count++;
-        fives *= 5;
-        scale *= 10;
-        unsigned shift = 16 - (unsigned)count; /* 10^count / 2^16 is 5^count / 2^shift */
-        digits = (fraction * fives + (1U << shift >> 1)) >> shift;
-        exact = ((digits << shift) + fives / 2) / fives == fraction;
-    }
-    tk_format(text, 7, "%u", (unsigned)(scale + digits));
-    text[0] = '.';
-    return count + 1;
-}
-
-size_t tk_format_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind) {
-    bool negative = (int32_t)value < 0;
-    uint32_t size = negative ? 0U - value : value;
-    if (kind == TK_VALUE_BOOL) {
-        tk_format(text, TK_NUMBER_TEXT_SIZE, "%s", value ? "true" : "false");
-    } else {
-        tk_format(text, TK_NUMBER_TEXT_SIZE, "%s%u", negative ? "-" : "",
-                  (unsigned)(kind == TK_VALUE_FIXED ? size >> 16 : size));
-    }
-    size_t length = tk_text_length(text);
-    bool has_fraction = kind == TK_VALUE_FIXED && (size & 0xFFFF);
-    return length + (has_fraction ? write_decimals(text + length, size & 0xFFFF) : 0);
-}

@@ -1,96 +1,106 @@
-/* The instructions that wait, or act on tasks. One that waits runs in its task's top frame. */
+/* The instructions that start and end tasks (`start`, `race`, `all`, `dismiss` and `kill`), and the
+ * dispatch of every instruction that involves a task. */
 #include "core/state/heap.h"
 #include "core/task/task_end.h"
 #include "core/task/wait_group.h"
+#include "core/world/group.h"
 #include "host_call.h"
+#include "ops.h"
 #include "script_task.h"
 
-static tk_task task_operand(const tk_vm *vm) {
-    return (tk_task){vm->frame[vm->pc[1]], vm->frame[vm->pc[1] + 1]};
+static tk_start_request read_start_request(const tk_vm *vm, const uint8_t **pc) {
+    tk_start_request request = {vm->script, tk_read16(*pc), vm->frame, *pc + 2, false};
+    *pc += tk_call_size(tk_routine_at(&vm->script->bytecode, request.routine));
+    return request;
 }
 
-static tk_flow set_word_result(tk_vm *vm, uint32_t value) {
-    vm->frame[vm->pc[1]] = value;
-    vm->pc += 2;
+/* Cancels the host's wait, if any, that a task which never started was to take over. */
+static void abandon_start_request(const tk_start_request *request) {
+    const uint8_t *entry = tk_routine_at(&request->script->bytecode, request->routine);
+    const uint8_t *pc = tk_code_of_script(request->script) + tk_read32(entry + TK_ROUTINE_CODE);
+    uint32_t state[TK_WAIT_WORDS];
+    if (!request->started && *pc == TK_OP_RESUME_WAIT &&
+        entry[TK_ROUTINE_WORD_PARAMS] == TK_WAIT_WORDS) {
+        for (size_t i = 0; i < TK_WAIT_WORDS; i++) {
+            state[i] = request->caller[request->arguments[i]];
+        }
+        tk_cancel_wait(request->script, request->caller, pc, state);
+    }
+}
+
+static bool make_room_for_tasks(tk_world *world, size_t count) {
+    tk_free_script_task_slots(world, count);
+    return tk_has_task_slots(world, count);
+}
+
+static tk_flow fail_for_full_task_pool(tk_vm *vm, const char *name) {
+    return tk_runtime_error(vm, TK_F_TASKS, name, (unsigned)TK_TASKS(vm->world)->capacity);
+}
+
+static tk_flow exec_start(tk_vm *vm) {
+    const uint8_t *pc = vm->pc + 3;
+    uint8_t flags = vm->pc[1];
+    tk_start_request request = read_start_request(vm, &pc);
+    tk_task_def def = tk_def_of_request(&request);
+    tk_task task = {0};
+    def.joinable = (flags & TK_START_JOINABLE) != 0;
+    if (flags & TK_START_IN_GROUP) {
+        def.group = (tk_group){vm->frame[vm->pc[2]], vm->frame[vm->pc[2] + 1]};
+    }
+    if ((flags & TK_START_IN_GROUP) && !tk_find_group(vm->world, def.group)) {
+        tk_runtime_error(vm, TK_IS_NONE(def.group) ? TK_F_NONE : TK_F_ENDED, "group");
+    } else if (!make_room_for_tasks(vm->world, 1)) {
+        fail_for_full_task_pool(vm, def.name);
+    } else if (task = tk_spawn(vm->world, &def), TK_IS_NONE(task)) {
+        tk_runtime_error(vm, TK_F_START, def.name);
+    }
+    if (TK_IS_NONE(task)) {
+        abandon_start_request(&request);
+        return TK_FLOW_FAILED;
+    }
+    if (def.joinable) {
+        vm->frame[pc[-1]] = task.slot;
+        vm->frame[pc[-1] + 1] = task.generation;
+    }
+    vm->pc = pc;
     return TK_FLOW_CONTINUE;
 }
 
-/* FRAMES waits for the first, and MORE_FRAMES comes back to itself for the rest. */
-static tk_flow exec_frames(tk_vm *vm, bool first) {
-    uint32_t *left = &vm->frame[vm->pc[1]];
-    if ((int32_t)*left < 0) {
-        return tk_runtime_error(vm, TK_F_FRAMES, (int)*left);
+static tk_flow exec_wait_group(tk_vm *vm) {
+    bool race = vm->pc[1] != 0;
+    size_t count = vm->pc[2];
+    const uint8_t *pc = vm->pc + 3;
+    bool has_tasks = make_room_for_tasks(vm->world, count);
+    tk_task_def *defs =
+        has_tasks ? tk_heap_take(vm->world, count * (sizeof *defs + sizeof(tk_start_request)))
+                  : NULL;
+    if (!defs) {
+        for (size_t i = 0; i < count; i++) {
+            tk_start_request request = read_start_request(vm, &pc);
+            abandon_start_request(&request);
+        }
+        return has_tasks ? tk_runtime_error(vm, TK_F_MEMORY)
+                         : fail_for_full_task_pool(vm, "its members");
     }
-    if (*left) {
-        --*left;
-        tk_begin_next(tk_record_of(vm->self));
-    } else if (first) {
-        tk_begin_sleep(tk_record_of(vm->self), (tk_duration){0, 1});
-    } else {
-        return set_word_result(vm, 0);
+    tk_start_request *requests = (tk_start_request *)(void *)(defs + count);
+    for (size_t i = 0; i < count; i++) {
+        requests[i] = read_start_request(vm, &pc);
+        defs[i] = tk_def_of_request(&requests[i]);
     }
-    return tk_suspend_at(vm, vm->pc + (first ? 2 : 0));
-}
-
-static tk_flow exec_wait_call(tk_vm *vm) {
-    tk_script *script = vm->script;
-    uint32_t routine = tk_read16(vm->pc + 1);
-    const uint8_t *entry = tk_routine_at(&script->bytecode, routine);
-    size_t words = sizeof(tk_frame_prefix) / sizeof(uint32_t) + tk_frame_words(entry);
-    size_t depth = tk_frame_depth(vm->frame) + words;
-    size_t limit = (size_t)(script->stack_end - script->stack);
-    if (depth > limit) {
-        return tk_runtime_error(vm, TK_F_RECURSION, limit * sizeof(uint32_t));
+    tk_begin_wait_group(tk_record_of(vm->self), defs, count, race ? TK_STATE_RACE : TK_STATE_ALL,
+                        race ? "race" : "all");
+    for (size_t i = 0; i < count; i++) {
+        abandon_start_request(&requests[i]);
     }
-    if ((vm->fuel -= 2) < 0) {
-        return tk_runtime_error(vm, TK_F_ENDLESS, (unsigned)script->max_instructions);
-    }
-    tk_frame_prefix *prefix = tk_heap_take(vm->world, words * sizeof(uint32_t));
-    if (!prefix) {
-        return tk_runtime_error(vm, TK_F_MEMORY);
-    }
-    uint32_t *frame = tk_frame_init(script, prefix + 1, routine, 0);
-    *prefix = (tk_frame_prefix){(uint32_t)depth, (uint32_t)(frame - vm->frame)};
-    tk_frame_copy_arguments(script, frame, vm->frame, vm->pc + 3);
-    (void)tk_suspend_at(vm, vm->pc + 1 + tk_call_size(entry));
-    tk_vm_task_state(vm)->top = tk_ref_of(vm->world, frame);
-    vm->frame = vm->base_frame = frame;
-    vm->pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION];
-    return TK_FLOW_CONTINUE;
-}
-
-static tk_flow exec_join(tk_vm *vm) {
-    tk_task_record *task = tk_record_of(vm->self);
-    tk_task handle = task_operand(vm);
-    const void *other =
-        tk_pool_find(vm->world, TK_TASKS(vm->world), handle.slot, handle.generation);
-    if (TK_IS_NONE(handle)) {
-        return tk_runtime_error(vm, TK_F_NONE, "task");
-    }
-    if (other == task) {
-        return tk_runtime_error(vm, TK_F_SELF_JOIN);
-    }
-    if (other) {
-        tk_begin_join(task, handle);
-    } else {
-        tk_begin_settled(task, TK_GONE, "wait");
-    }
-    return tk_suspend_at(vm, vm->pc + 2);
-}
-
-static tk_flow exec_await(tk_vm *vm) {
-    tk_task handle = task_operand(vm);
-    if (TK_IS_NONE(handle)) {
-        return tk_runtime_error(vm, TK_F_NONE, "signal");
-    }
-    tk_begin_await(tk_record_of(vm->self), (tk_signal){handle.slot, handle.generation});
-    return tk_suspend_at(vm, vm->pc + 2);
+    bool started = requests[count - 1].started;
+    tk_heap_give(vm->world, defs);
+    return started ? tk_suspend_at(vm, pc) : tk_runtime_error(vm, TK_F_START, "its members");
 }
 
 /* After a kill, `wait` gives WAITERR_ABORTED with or without the outcome, so a script task that
  * stands alone need not keep its slot. */
 static tk_flow end_other_task(tk_vm *vm, bool killing) {
-    tk_task handle = task_operand(vm);
+    tk_task handle = tk_task_operand(vm);
     tk_task_record *task = tk_find_task(vm->world, handle);
     if (task && tk_is_script_task(task) && !task->family.home && killing) {
         tk_clear_flags(&task->node, TK_TASK_JOINABLE);
@@ -106,10 +116,10 @@ static tk_flow exec_after_wait(tk_vm *vm, tk_op op) {
     const tk_self *self = vm->self;
     tk_script_state *state = tk_vm_task_state(vm);
     if (op == TK_OP_SIGNAL_VALUE) {
-        return set_word_result(vm, self->why == TK_DONE ? (uint32_t)self->value : 0);
+        return tk_set_word_result(vm, self->why == TK_DONE ? (uint32_t)self->value : 0);
     }
     if (op == TK_OP_WINNER) {
-        return set_word_result(vm, self->winner + 1);
+        return tk_set_word_result(vm, self->winner + 1);
     }
     if (op == TK_OP_SET_WAIT_ERR) {
         state->wait_err = tk_wait_err_of(self);
@@ -131,7 +141,7 @@ tk_flow tk_exec_task_op(tk_vm *vm) {
     case TK_OP_KILL:
         return end_other_task(vm, op == TK_OP_KILL);
     case TK_OP_WAIT_ERR:
-        return set_word_result(vm, vm->self ? (uint32_t)tk_vm_task_state(vm)->wait_err : 0);
+        return tk_set_word_result(vm, vm->self ? (uint32_t)tk_vm_task_state(vm)->wait_err : 0);
     case TK_OP_BEGIN_WAIT:
         return tk_exec_begin_wait(vm);
     case TK_OP_FRAME:
@@ -139,18 +149,18 @@ tk_flow tk_exec_task_op(tk_vm *vm) {
         return tk_suspend_at(vm, pc + 1);
     case TK_OP_FRAMES:
     case TK_OP_MORE_FRAMES:
-        return exec_frames(vm, op == TK_OP_FRAMES);
+        return tk_exec_frames(vm, op == TK_OP_FRAMES);
     case TK_OP_SLEEP:
         tk_begin_sleep(tk_record_of(vm->self), (tk_duration){frame[pc[1]], frame[pc[1] + 1]});
         return tk_suspend_at(vm, pc + 2);
     case TK_OP_WAIT_CALL:
-        return exec_wait_call(vm);
+        return tk_exec_wait_call(vm);
     case TK_OP_RESUME_WAIT:
         return tk_exec_resume_wait(vm);
     case TK_OP_JOIN:
-        return exec_join(vm);
+        return tk_exec_join(vm);
     case TK_OP_AWAIT:
-        return exec_await(vm);
+        return tk_exec_await(vm);
     case TK_OP_WAIT_GROUP:
         return exec_wait_group(vm);
     case TK_OP_SET_WAIT_ERR:

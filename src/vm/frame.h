@@ -1,0 +1,109 @@
+/* Call frames: the registers of one call of a routine, and a task's chain of them. */
+#ifndef TICKLET_VM_FRAME_H
+#define TICKLET_VM_FRAME_H
+
+#include "loaded_script.h"
+
+/* A frame is known by a pointer to its first word register:
+ *
+ *     prefix | reference n-1 ... reference 0 | INFO | POSITION | word 0 ... word m-1
+ *
+ * The routine's entry gives n, m and the type of each reference, at every point in its code.
+ * POSITION is where it goes on, as an offset in the code. Unless the frame is a root, its prefix
+ * ends with its distance in words from its caller. A routine that cannot wait has its frame on the
+ * script's stack. A task's first frame is part of the task, and each waiting call adds a block. */
+enum { TK_FRAME_POSITION = -1, TK_FRAME_INFO = -2, TK_FRAME_HEADER = 2 };
+
+/* INFO holds the routine in its low 16 bits, then n, these flags, and for a root the script. */
+#define TK_INFO_REFS 0x00FF0000U
+#define TK_INFO_ROOT 0x01000000U
+#define TK_INFO_PENDING 0x02000000U      /* POSITION is at a RESUME whose wait has begun */
+#define TK_INFO_WOKEN 0x04000000U        /* and whose hook has waited */
+#define TK_INFO_START_FAILED 0x08000000U /* there was no room for its arguments */
+#define TK_INFO_SCRIPT_SHIFT 28
+
+/* The prefix of a task's first frame, and so the start of its machine's state. */
+typedef struct tk_script_state {
+    uint32_t top; /* the ref of its innermost frame */
+    int32_t wait_err;
+} tk_script_state;
+
+/* The prefix of a waiting call's frame. */
+typedef struct tk_frame_prefix {
+    uint32_t depth; /* the words in this frame and its callers, bar the root */
+    uint32_t distance;
+} tk_frame_prefix;
+
+static inline uint32_t *tk_frame_ref(uint32_t *frame, size_t index) {
+    return frame - TK_FRAME_HEADER - 1 - index;
+}
+
+static inline uint32_t tk_frame_routine(const uint32_t *frame) {
+    return frame[TK_FRAME_INFO] & 0xFFFF;
+}
+
+static inline uint32_t tk_frame_refs(const uint32_t *frame) {
+    return frame[TK_FRAME_INFO] >> 16 & 0xFF;
+}
+
+static inline tk_frame_prefix *tk_prefix_of(uint32_t *frame) {
+    return (tk_frame_prefix *)(frame - TK_FRAME_HEADER - tk_frame_refs(frame)) - 1;
+}
+
+/* Null for a root. */
+static inline uint32_t *tk_frame_caller(uint32_t *frame) {
+    return frame[TK_FRAME_INFO] & TK_INFO_ROOT
+               ? NULL
+               : frame - (int32_t)*tk_frame_ref(frame, tk_frame_refs(frame));
+}
+
+/* For a frame of a task. */
+static inline uint32_t tk_frame_depth(uint32_t *frame) {
+    return frame[TK_FRAME_INFO] & TK_INFO_ROOT ? 0 : tk_prefix_of(frame)->depth;
+}
+
+/* For any frame that is not on the stack. */
+static inline tk_script *tk_script_of(const tk_world *world, const uint32_t *frame) {
+    return tk_at(world, tk_scripts_of(world)->loaded[frame[TK_FRAME_INFO] >> TK_INFO_SCRIPT_SHIFT]);
+}
+
+/* Script tasks are the only stackless tasks. */
+static inline bool tk_is_script_task(const tk_task_record *task) {
+    return !tk_has_stack(task);
+}
+
+static inline uint32_t *tk_top_frame(const tk_world *world, const tk_script_state *state) {
+    return tk_at(world, (tk_ref)state->top);
+}
+
+/* Without the prefix. */
+static inline size_t tk_frame_words(const uint8_t *routine) {
+    return (size_t)TK_FRAME_HEADER + routine[TK_ROUTINE_REFS] + routine[TK_ROUTINE_WORDS];
+}
+
+/* The bytes of a call's operands: its routine, its arguments and its result. */
+static inline size_t tk_call_size(const uint8_t *routine) {
+    return (size_t)3 + routine[TK_ROUTINE_WORD_PARAMS] + routine[TK_ROUTINE_REF_PARAMS];
+}
+
+/* Lays out a zeroed frame in tk_frame_words of memory. */
+uint32_t *tk_frame_init(const tk_script *script, void *memory, uint32_t routine, uint32_t flags);
+
+/* `arguments` are the caller's registers, as a call's operands name them. */
+void tk_frame_copy_arguments(const tk_script *script, uint32_t *frame, uint32_t *caller,
+                             const uint8_t *arguments);
+
+/* Lets go of its references. */
+void tk_frame_release_refs(const tk_script *script, uint32_t *frame);
+
+/* Releases the references of a task's top frame, frees it unless it is the root, and returns its
+ * caller. */
+uint32_t *tk_frame_pop(const tk_script *script, uint32_t *frame);
+
+void tk_visit_frame(const tk_script *script, uint32_t *frame, tk_state_visitor *out);
+
+/* Writes the places of a frame and its callers, and returns how many there are. */
+size_t tk_frame_trace(const tk_script *script, uint32_t *frame, tk_source_place *places,
+                      size_t capacity);
+
+#endif

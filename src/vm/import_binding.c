@@ -1,0 +1,99 @@
+/* Links a script to the host: finds the binding that matches each import's signature. */
+#include "host_call.h"
+
+static void return_named_object(tk_host_call *call) {
+    tk_return_handle(call, (tk_handle){(uint32_t)tk_host_tag(call), 1});
+}
+
+static bool binding_has_kind(const tk_binding *binding, char letter) {
+    switch (binding->kind) {
+    case TK_PRIVATE_BINDING_CONSTANT:
+        return letter == TK_IMPORT_CONSTANT;
+    case TK_PRIVATE_BINDING_OBJECT:
+        return letter == TK_IMPORT_OBJECT;
+    case TK_PRIVATE_BINDING_FUNCTION:
+        return letter == TK_IMPORT_FUNCTION && binding->fn;
+    case TK_PRIVATE_BINDING_PROPERTY:
+        return letter == TK_IMPORT_GETTER ? binding->fn != NULL
+                                          : letter == TK_IMPORT_SETTER && binding->set;
+    case TK_PRIVATE_BINDING_TASK:
+    case TK_PRIVATE_BINDING_WAIT:
+        return letter == TK_IMPORT_WAIT && (binding->task || binding->wait);
+    default:
+        return false;
+    }
+}
+
+static bool binding_matches(const tk_binding *binding, tk_text wanted) {
+    char signature[TK_MAX_SIGNATURE + 1];
+    char letter = wanted.bytes[0];
+    if (!binding->declaration || !binding_has_kind(binding, letter)) {
+        return false;
+    }
+    char initial = tk_ascii_lower(binding->declaration[0]);
+    if (initial > ' ' && initial != wanted.bytes[1]) {
+        return false;
+    }
+    size_t length = tk_write_signature(letter, binding->declaration, binding->value, signature);
+    return tk_text_compare((tk_text){signature, (uint32_t)length}, wanted) == 0;
+}
+
+static const tk_binding *find_binding(const tk_script_def *def, tk_text signature) {
+    for (size_t m = def->module_count; m-- > 0;) {
+        const tk_module *module = def->modules[m];
+        for (size_t i = module ? module->count : 0; i-- > 0;) {
+            if (binding_matches(&module->bindings[i], signature)) {
+                return &module->bindings[i];
+            }
+        }
+    }
+    return NULL;
+}
+
+static const char *name_of_import_letter(char letter) {
+    return letter == TK_IMPORT_CONSTANT   ? "constant"
+           : letter == TK_IMPORT_OBJECT   ? "object"
+           : letter == TK_IMPORT_FUNCTION ? "function"
+           : letter == TK_IMPORT_WAIT     ? "wait"
+           : letter == TK_IMPORT_SETTER   ? "writable property"
+                                          : "property";
+}
+
+static bool declares_method(const char *declaration) {
+    while (*declaration && *declaration != '.' && *declaration != '(') {
+        declaration++;
+    }
+    return *declaration == '.';
+}
+
+static bool bind_import(tk_script *script, const tk_script_def *def, uint32_t index) {
+    const uint8_t *entry = tk_import_at(&script->bytecode, index);
+    tk_byte_list list = tk_data_at(&script->bytecode, entry + TK_IMPORT_SIGNATURE);
+    tk_byte_list kinds = tk_data_at(&script->bytecode, entry + TK_IMPORT_KINDS);
+    tk_text signature = {(const char *)list.bytes, list.size};
+    const tk_binding *binding = find_binding(def, signature);
+    char letter = signature.bytes[0];
+    if (!binding) {
+        tk_refuse(script->world, TK_E_UNBOUND, name_of_import_letter(letter),
+                  signature.bytes + (letter != 0));
+        return false;
+    }
+    script->imports[index] =
+        (tk_bound_import){.binding = binding,
+                          .fn = letter == TK_IMPORT_OBJECT   ? return_named_object
+                                : letter == TK_IMPORT_SETTER ? binding->set
+                                                             : binding->fn,
+                          .kinds = kinds.bytes,
+                          .count = (uint8_t)(kinds.size - 1),
+                          .is_method = declares_method(binding->declaration)};
+    return true;
+}
+
+bool tk_bind_imports(tk_script *script, const tk_script_def *def) {
+    for (uint32_t i = 0; i < tk_import_count(&script->bytecode); i++) {
+        if (!bind_import(script, def, i)) {
+            return false;
+        }
+    }
+    return true;
+}

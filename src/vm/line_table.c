@@ -1,0 +1,34 @@
+/* Maps a position in the code to a file, line and column.
+ *
+ * A routine's line table is a series of varints: its first line, then three for each entry, then a
+ * zero. An entry holds the bytes of code since the last entry plus one, its line less the routine's
+ * first line, and its column. */
+#include "bytecode_reader.h"
+#include "core/base/varint.h"
+
+/* The verifier does not check line tables, so any bytes must do. The file's end reads as zero. */
+static uint32_t read_varint(const tk_bytecode_reader *bytecode, const uint8_t **at) {
+    tk_varint number = tk_varint_read(*at, (size_t)(bytecode->sections[TK_SECTION_COUNT] - *at));
+    *at += number.size;
+    return number.value;
+}
+
+tk_source_place tk_source_place_of(const tk_bytecode_reader *bytecode, uint32_t routine,
+                                   uint32_t position) {
+    const uint8_t *at = bytecode->sections[TK_SECTION_DEBUG] +
+                        tk_read32(tk_debug_at(bytecode, routine) + TK_DEBUG_LINES);
+    uint32_t first_line = read_varint(bytecode, &at);
+    tk_source_place place = {tk_routine_name(bytecode, routine),
+                             (const char *)tk_debug_list(bytecode, routine, TK_DEBUG_FILE).bytes,
+                             first_line, 1};
+    uint32_t reached = tk_read32(tk_routine_at(bytecode, routine) + TK_ROUTINE_CODE);
+    for (uint32_t step = read_varint(bytecode, &at); step; step = read_varint(bytecode, &at)) {
+        reached += step - 1;
+        if (reached >= position) {
+            break;
+        }
+        place.line = first_line + read_varint(bytecode, &at);
+        place.column = read_varint(bytecode, &at);
+    }
+    return place;
+}
