@@ -4,6 +4,7 @@
 #include "body.h"
 #include "core/base/duration.h"
 #include "core/state/heap.h"
+#include "core/task/dismiss.h"
 #include "core/world/group.h"
 
 static void release_owned_entity(tk_world *world, tk_resource *resource) {

@@ -3,6 +3,8 @@
 #include "core/state/heap.h"
 #include "core/task/fiber.h"
 #include "entity_action.h"
+#include "core/task/dismiss.h"
+#include "core/task/spawn.h"
 
 /* The args follow at WAVE_SIZE. */
 typedef struct wave_action {

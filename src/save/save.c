@@ -1,9 +1,12 @@
 /* tk_save and tk_load: the order of the sections, and undoing a load that fails. */
 #include "archive.h"
-#include "core/debug/profiler.h"
 #include "core/state/heap.h"
+#include "core/state/profile_event.h"
+#include "core/task/task_end.h"
+#include "core/task/task_run.h"
+#include "core/task/time_limit.h"
 #include "core/task/wait_group.h"
-#include "core/world/step.h"
+#include "core/world/effect.h"
 #include "core/world/timer.h"
 
 #define TK_E_SAVE_ROOM TK_ERR_CAPACITY, "tk_save: the buffer has %zu bytes, but needs %zu"

@@ -1,7 +1,9 @@
 /* Saves and loads tasks and their waits: the TASK section. A C task's stack cannot be saved, so
  * after a load its function starts again. */
 #include "archive.h"
+#include "core/task/spawn.h"
 #include "core/task/task_end.h"
+#include "core/task/task_run.h"
 #include "core/task/wait_group.h"
 #include "vm/script_task.h"
 

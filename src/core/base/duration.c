@@ -1,7 +1,5 @@
 #include "duration.h"
 
-#include "core/state/error.h"
-
 uint32_t tk_gcd(uint32_t a, uint32_t b) {
     while (b) {
         uint32_t rest = a % b;
@@ -32,15 +30,6 @@ const char *tk_duration_fault(tk_duration duration) {
     bool over = duration.num > TK_MAX_JIFFIES &&
                 (duration.den == 1 || (duration.den == 2 && duration.num == 0xFFFFFFFFU));
     return over ? too_long : NULL;
-}
-
-bool tk_require_duration(const tk_world *world, tk_duration duration, const char *call,
-                         const char *what) {
-    const char *fault = tk_duration_fault(duration);
-    if (fault) {
-        tk_refuse(world, TK_E_DURATION, call, what, fault);
-    }
-    return !fault;
 }
 
 tk_period tk_period_of_fraction(tk_duration duration) {

@@ -2,19 +2,20 @@
 #ifndef TICKLET_CORE_BASE_DURATION_H
 #define TICKLET_CORE_BASE_DURATION_H
 
-#include "core/state/world_state.h"
+#include "ref.h"
 
 /* Whole jiffies, milliseconds and seconds share this denominator, so any mix of them adds up. */
 #define TK_DECIMAL_DEN 10
+
+/* A duration of whole + part / den jiffies, ready to be added up without dividing. */
+typedef struct tk_period {
+    uint32_t whole, part, den;
+} tk_period;
 
 uint32_t tk_gcd(uint32_t a, uint32_t b);
 
 /* Why a duration is invalid, or null. */
 const char *tk_duration_fault(tk_duration duration);
-
-/* Refuses an invalid duration. `call` and `what` go into the message. */
-bool tk_require_duration(const tk_world *world, tk_duration duration, const char *call,
-                         const char *what);
 
 /* The one place that divides. The duration must be valid. */
 tk_period tk_period_of_fraction(tk_duration duration);

@@ -1,5 +1,5 @@
 /* A small formatter, since the runtime has no libc. */
-#include "core/state/error.h"
+#include "format.h"
 
 /* A long name must not push the cause out of its message. */
 #define LONGEST_STRING (TK_MESSAGE_SIZE * 3 / 8)

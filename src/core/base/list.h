@@ -1,67 +1,8 @@
-/* References and lists inside a world. */
+/* Intrusive, circular, doubly linked lists inside a world. */
 #ifndef TICKLET_CORE_BASE_LIST_H
 #define TICKLET_CORE_BASE_LIST_H
 
-#include <ticklet/ticklet.h>
-
-#include "assertion.h"
-#include "port/libc.h"
-
-/* An offset from the world's start: half the size of a pointer. Zero is none. */
-typedef tk_private_ref tk_ref;
-
-/* A 68000 adds a signed 16-bit offset to an address for free, and an unsigned one does not. */
-#if TK_SMALL
-#define TK_MAX_REF ((tk_ref)0x7FFF)
-#define TK_OFFSET(ref) ((int16_t)(ref))
-#else
-#define TK_MAX_REF ((tk_ref)-1)
-#define TK_OFFSET(ref) (ref)
-#endif
-
-#ifdef __GNUC__
-#define TK_LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define TK_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-#define TK_PREFETCH(address) (TK_BARE_METAL ? (void)0 : __builtin_prefetch(address))
-#define TK_COLD __attribute__((cold, noinline))
-#define TK_NOT_INLINE __attribute__((noinline))
-#else
-#define TK_LIKELY(condition) (condition)
-#define TK_UNLIKELY(condition) (condition)
-#define TK_PREFETCH(address) ((void)(address))
-#define TK_COLD
-#define TK_NOT_INLINE
-#endif
-
-/* Where time matters more than ROM: a function that is inlined, and the general case of a fast
- * path, which is not, or its saved registers would burden that path. */
-#if defined(__GNUC__) && !TK_BARE_METAL
-#define TK_HOT static inline __attribute__((always_inline))
-#define TK_GENERAL static TK_NOT_INLINE
-#else
-#define TK_HOT static inline
-#define TK_GENERAL static
-#endif
-
-#define TK_CONTAINER(pointer, type, member)                                                        \
-    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
-
-/* Queries take a const world, yet share these helpers, so const stops here. */
-static inline void *tk_at(const tk_world *world, tk_ref ref) {
-    union {
-        const tk_world *world;
-        char *bytes;
-    } start = {world};
-    return start.bytes + TK_OFFSET(ref);
-}
-
-static inline tk_ref tk_ref_of(const tk_world *world, const void *object) {
-    return (tk_ref)((const char *)object - (const char *)world);
-}
-
-static inline size_t tk_round_up(size_t size, size_t power_of_two) {
-    return (size + power_of_two - 1) & ~(power_of_two - 1);
-}
+#include "ref.h"
 
 /* A circular list: the ref of its first link, or zero. It must itself lie in the world. */
 typedef tk_ref tk_list;

@@ -2,10 +2,10 @@
  * contents: each span's place and size follow from the spans before it. So one walk measures,
  * saves and restores. */
 #include "core/base/checksum.h"
+#include "core/state/profile_event.h"
 #include "core/task/stack.h"
 #include "core/task/task.h"
 #include "port/port.h"
-#include "profiler.h"
 
 #define SNAPSHOT_MAGIC 0x544B534EU
 

@@ -3,9 +3,6 @@
  * the chain starts, so the array never moves under a running task. */
 #include "run_list.h"
 
-#include "core/debug/profiler.h"
-#include "core/task/fiber.h"
-
 #define SORT_RUNS (8 * sizeof(tk_ref))
 
 static bool runs_before(const tk_task_record *a, const tk_task_record *b) {
@@ -15,59 +12,13 @@ static bool runs_before(const tk_task_record *a, const tk_task_record *b) {
     return a->age < b->age;
 }
 
-/* Seats shift without their tasks being told. When one is looked for in vain, all are told,
- * unless there are so few that a plain search is quicker. */
-static tk_run_slot *seat_of(tk_world *world, const tk_task_record *task) {
-    tk_ref ref = tk_ref_of(world, task);
-    tk_ref count = world->live.run_count;
-    if (world->running->task == ref) {
-        return world->running;
-    }
-    if (TK_SMALL) {
-        tk_run_slot *seat = world->run_list;
-        while (seat->task != ref) {
-            seat++;
-        }
-        return seat;
-    }
-    if (task->wait.next >= count || world->run_list[task->wait.next].task != ref) {
-        for (tk_ref place = 0; place < count; place++) {
-            if (world->run_list[place].task) {
-                ((tk_task_record *)tk_at(world, world->run_list[place].task))->wait.next = place;
-            }
-        }
-    }
-    return &world->run_list[task->wait.next];
-}
-
-static void vacate(tk_world *world, tk_run_slot *seat, tk_task_record *task) {
-    tk_ref place = (tk_ref)(seat - world->run_list);
-    if (seat == world->running) {
-        world->left_slot = seat;
-        world->solo[0].task = seat->task;
-        world->running = world->solo;
-    }
-    if (tk_has_stack(task)) {
-        task->sp = seat->sp;
-    }
-    *seat = (tk_run_slot){0};
-    tk_clear_flags(&task->node, TK_TASK_IN_RUN_LIST);
-    if (place < world->live.first_gap) {
-        world->live.first_gap = place;
-    }
-}
-
-void tk_run_list_remove(tk_world *world, tk_task_record *task) {
-    vacate(world, seat_of(world, task), task);
-}
-
 void tk_run_list_hold_stopped(tk_world *world) {
     tk_run_slot *end = world->run_list + world->live.run_count;
     for (tk_run_slot *seat = world->run_list; seat < end; seat++) {
         tk_task_record *task = tk_at(world, seat->task);
         if (seat->task && !tk_group_of(world, &task->node)->running) {
             bool running = seat == world->running;
-            vacate(world, seat, task);
+            tk_run_slot_vacate(world, seat, task);
             if (!running) {
                 tk_list_append(world, &tk_group_of(world, &task->node)->held_runners, &task->wait);
             }
@@ -214,7 +165,7 @@ static void seat_arrivals(tk_world *world) {
 }
 #endif
 
-void tk_run_list_run(tk_world *world) {
+tk_run_slot *tk_run_list_prepare(tk_world *world) {
     if (world->live.first_gap < world->live.run_count) {
         close_gaps(world);
     }
@@ -224,24 +175,5 @@ void tk_run_list_run(tk_world *world) {
     world->live.first_gap = TK_MAX_REF;
     tk_run_slot *end = world->run_list + world->live.run_count;
     *end = (tk_run_slot){0}; /* stops the chain */
-    for (tk_run_slot *seat = world->run_list; seat < end; seat++) {
-        if (!seat->task) {
-            continue;
-        }
-        world->running = seat;
-        if (TK_PROFILED(world)) {
-            tk_profile_run(world, tk_at(world, seat->task), seat->sp);
-        } else if (seat->sp) {
-            tk_resume(world, seat->sp);
-        } else {
-            tk_task_record *task = tk_at(world, seat->task);
-            if (task->self->alert) {
-                (void)tk_private_next_alerted(task->self);
-            }
-            TK_OPTIONAL(world, tk_stackless_resume)(world, task);
-        }
-        seat = world->running == world->solo ? world->left_slot : world->running;
-    }
-    world->running = world->solo;
-    world->solo[0].task = 0;
+    return end;
 }

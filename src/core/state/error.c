@@ -1,6 +1,6 @@
 #include "error.h"
 
-#include "core/task/fiber.h"
+#include "host_stack_call.h"
 #include "port/port.h"
 
 typedef struct refusal {
@@ -47,6 +47,23 @@ void tk_refuse_def(const tk_world_def *def, tk_status status, const char *format
     va_start(refused.arguments, format);
     deliver(NULL, &refused);
     va_end(refused.arguments);
+}
+
+bool tk_require_idle(const tk_world *world, const char *call) {
+    if (world->busy) {
+        tk_refuse(world, TK_E_BUSY, call);
+        return false;
+    }
+    return true;
+}
+
+bool tk_require_duration(const tk_world *world, tk_duration duration, const char *call,
+                         const char *what) {
+    const char *fault = tk_duration_fault(duration);
+    if (fault) {
+        tk_refuse(world, TK_E_DURATION, call, what, fault);
+    }
+    return !fault;
 }
 
 const char *tk_status_name(tk_status status) {

@@ -2,24 +2,9 @@
 #ifndef TICKLET_CORE_STATE_ERROR_H
 #define TICKLET_CORE_STATE_ERROR_H
 
-#include <stdarg.h>
-
+#include "core/base/format.h"
 #include "error_messages.h"
 #include "world_state.h"
-
-#define TK_MESSAGE_SIZE (TK_SMALL ? 128 : 256)
-
-#if defined(__MINGW32__) && !defined(__clang__) /* where plain printf means Microsoft's */
-#define TK_FORMAT(at, first) __attribute__((format(__gnu_printf__, at, first)))
-#elif defined(__GNUC__)
-#define TK_FORMAT(at, first) __attribute__((format(__printf__, at, first)))
-#else
-#define TK_FORMAT(at, first)
-#endif
-
-/* Knows %s, %d, %u and %zu. The text is cut to fit, and always ends in a zero. */
-void tk_format(char *text, size_t capacity, const char *format, ...) TK_FORMAT(3, 4);
-void tk_format_list(char *text, size_t capacity, const char *format, va_list *arguments);
 
 /* Tells on_error and returns the status. on_error may do anything to the world, such as kill the
  * caller, so first put back whatever the refused call had changed. */
@@ -29,5 +14,12 @@ TK_COLD tk_status tk_refuse(const tk_world *world, tk_status status, const char 
 /* The same before a world exists. */
 TK_COLD void tk_refuse_def(const tk_world_def *def, tk_status status, const char *format, ...)
     TK_FORMAT(3, 4);
+
+/* Refuses, and returns false, inside a step or a handler. `call` names the public function. */
+bool tk_require_idle(const tk_world *world, const char *call);
+
+/* Refuses an invalid duration. `call` and `what` go into the message. */
+bool tk_require_duration(const tk_world *world, tk_duration duration, const char *call,
+                         const char *what);
 
 #endif

@@ -2,10 +2,14 @@
 #ifndef TICKLET_CORE_STATE_WORLD_STATE_H
 #define TICKLET_CORE_STATE_WORLD_STATE_H
 
+#include "fiber_state.h"
+#include "group_state.h"
+#include "layer.h"
 #include "port/sanitizer.h"
-#include "records.h"
+#include "signal_state.h"
+#include "task_state.h"
+#include "timer_state.h"
 
-#define TK_ALIGN (_Alignof(max_align_t) < 4 ? (size_t)4 : _Alignof(max_align_t))
 #define TK_HEAP_BINS (TK_SMALL ? 20 : 32)
 
 typedef enum tk_pool_id {
@@ -18,38 +22,6 @@ typedef enum tk_pool_id {
     TK_POOL_COUNT
 } tk_pool_id;
 
-/* A layer plugs itself in when it is first used, so a program links only the layers it calls.
- * Any hook may be null. All run on the host's stack. */
-typedef struct tk_layer {
-    void (*step)(tk_world *world);  /* after the tasks' turns */
-    void (*sweep)(tk_world *world); /* ends what it has in groups that are ending */
-    void (*visit)(const tk_world *world, tk_state_visitor *out);
-    /* The VM's alone, and called on any stack: frees slots until there are this many, if it can. */
-    void (*free_task_slots)(tk_world *world, size_t count);
-    /* The stage's alone, and called on any stack, after groups have stopped or started. */
-    void (*groups_changed)(tk_world *world);
-} tk_layer;
-
-/* In the order in which they step. */
-typedef enum tk_layer_id {
-    TK_LAYER_STAGE,
-    TK_LAYER_ENTITY,
-    TK_LAYER_VM,
-    TK_LAYER_COUNT
-} tk_layer_id;
-
-typedef struct tk_layer_slot {
-    const tk_layer *hooks;
-    void *state; /* in the heap */
-} tk_layer_slot;
-
-typedef enum tk_scene_action { TK_SCENE_CHANGE, TK_SCENE_PUSH, TK_SCENE_POP } tk_scene_action;
-
-typedef struct tk_scene_request {
-    tk_scene_def def;
-    uint8_t action;
-} tk_scene_request;
-
 typedef struct tk_heap {
     tk_ref start, top, end;
     tk_ref last_size; /* of the block that ends at top */
@@ -58,8 +30,6 @@ typedef struct tk_heap {
     uint32_t occupied;  /* a bit for each bin that is not empty */
     tk_list bins[TK_HEAP_BINS];
 } tk_heap;
-
-typedef struct tk_fiber tk_fiber;
 
 /* The part of the world's header that rewinds. */
 typedef struct tk_live {
@@ -153,22 +123,30 @@ typedef struct tk_error_interceptor {
     void *data;
 } tk_error_interceptor;
 
-/* Parts of the step that only one feature needs. On bare metal the step calls them through this
- * table, which the feature fills when it is first used, so a game without it does not link them. */
+/* Functions that the core calls through a table. On bare metal a feature fills in its entries with
+ * TK_WILL_CALL when it is first used, so a game without that feature does not link them. */
 typedef struct tk_optional {
-    void (*tk_drop_shown_effects)(tk_world *world);
+    /* Upcalls: real recursion, in which a lower module calls a higher one. Every port calls these
+     * through the table, with TK_UPCALL. Hosted ports fill them in when the world is created. */
+    bool (*tk_settle_scenes)(tk_world *world, bool start_tasks);
+    void (*tk_sweep_groups)(tk_world *world);
     void (*tk_wait_group_member_ended)(tk_world *world, tk_task_record *member);
+
+#if TK_BARE_METAL
+    /* Called with TK_OPTIONAL, which is a direct call on hosted ports. */
+    void (*tk_drop_shown_effects)(tk_world *world);
     void (*tk_wait_group_time_out)(tk_world *world, tk_task_record *task);
     void (*tk_interrupts_deliver)(tk_world *world);
     void (*tk_stackless_release)(tk_world *world, const tk_stackless_type *stackless,
                                  tk_self *self);
     void (*tk_stackless_resume)(tk_world *world, tk_task_record *task);
     bool (*tk_run_jiffy_at_speeds)(tk_world *world);
-    bool (*tk_settle_scenes)(tk_world *world, bool start_tasks);
-    void (*tk_sweep_groups)(tk_world *world);
     void (*tk_time_limit_expire)(tk_world *world, tk_node *node);
     void (*tk_timers_queue_batch)(tk_world *world);
+#endif
 } tk_optional;
+
+#define TK_UPCALL(world, function) ((world)->optional.function)
 
 #if TK_BARE_METAL
 #define TK_WILL_CALL(world, function) ((void)((world)->optional.function = (function)))
@@ -234,9 +212,8 @@ struct tk_world {
     tk_speech_listener *speech_listener;
     void *speech_user;
     bool stepping_again;
-#if TK_BARE_METAL
     tk_optional optional;
-#else
+#if !TK_BARE_METAL
     tk_timer_extra *timer_extras; /* fixed, but what it points to rewinds */
     size_t mapped_size;           /* zero if the host supplied the memory */
 #endif
@@ -275,14 +252,6 @@ static inline bool tk_is_sanitized(const tk_world *world) {
 #endif
 }
 
-static inline tk_node *tk_node_of_link(tk_link *link) {
-    return TK_CONTAINER(link, tk_node, record.link);
-}
-
-static inline tk_group_record *tk_group_of_link(tk_link *link) {
-    return TK_CONTAINER(link, tk_group_record, record.link);
-}
-
 static inline tk_group_record *tk_group_of(const tk_world *world, const tk_node *node) {
     return tk_at(world, node->group);
 }
@@ -291,24 +260,21 @@ static inline tk_scene_record *tk_top_scene(const tk_world *world) {
     return &world->scenes[world->live.scene_depth - 1];
 }
 
+static inline const char *tk_top_scene_name(const tk_world *world) {
+    const char *name = tk_top_scene(world)->def.name;
+    return name ? name : "";
+}
+
 /* Null in a handler and on the host. */
 static inline tk_task_record *tk_running_task(const tk_world *world) {
     return world->running->task ? tk_at(world, world->running->task) : NULL;
 }
 
-static inline void tk_clear_flags(tk_node *node, unsigned flags) {
-    node->flags = (uint8_t)(node->flags & ~flags);
+/* Sets the group that handlers work for, and returns the one before, to be put back. */
+static inline tk_context tk_enter_group(tk_world *world, tk_ref group) {
+    tk_context outer = world->context;
+    world->context = (tk_context){group, ((tk_record *)tk_at(world, group))->generation};
+    return outer;
 }
-
-/* Fills in the node of a record that was just taken, and keeps its generation. */
-static inline void tk_node_init(tk_node *node, tk_node_kind kind, tk_ref group, int priority) {
-    *node = (tk_node){.record.generation = node->record.generation,
-                      .priority = priority,
-                      .group = group,
-                      .kind = (uint8_t)kind};
-}
-
-/* Refuses, and returns false, inside a step or a handler. `call` names the public function. */
-bool tk_require_idle(const tk_world *world, const char *call);
 
 #endif

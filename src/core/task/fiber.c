@@ -1,44 +1,6 @@
 #include "fiber.h"
 
-#include "core/sched/run_list.h"
-#include "core/state/heap.h"
-#include "core/world/step.h"
-#include "task_end.h"
-
-/* Returns whether the task is still alive. */
-static bool run_errand(tk_world *world, tk_task_record *task, tk_host_stack_fn *host_stack_fn,
-                       void *argument) {
-    uint32_t generation = task->node.record.generation;
-    tk_context outer = tk_enter_group(world, task->node.group);
-    world->solo[0].task = 0;
-    host_stack_fn(world, argument);
-    world->context = outer;
-    bool alive = task->node.record.generation == generation && tk_is_alive(task);
-    world->solo[0].task = alive ? tk_ref_of(world, task) : 0;
-    return alive;
-}
-
-void tk_on_host_stack(tk_world *world, tk_host_stack_fn *host_stack_fn, void *argument) {
-    tk_task_record *task = tk_running_task(world);
-    if (!task) {
-        /* With no step under way, the scenes that the errand asks for come at its own end. */
-        bool settles = !(world->busy++ | world->live.request_count);
-        host_stack_fn(world, argument);
-        if (settles && world->live.request_count) {
-            (void)TK_OPTIONAL(world, tk_settle_scenes)(world, false);
-        }
-        world->busy--;
-        return;
-    }
-    tk_run_list_leave(world, task);
-    if (!tk_has_stack(task)) {
-        (void)run_errand(world, task, host_stack_fn, argument);
-        return;
-    }
-    world->host_stack_fn = host_stack_fn;
-    world->host_stack_argument = argument;
-    tk_suspend(world, task);
-}
+#include "core/state/error.h"
 
 typedef struct host_call {
     tk_handler *handler;
@@ -60,12 +22,6 @@ void tk_call_on_host(tk_world *world, tk_handler *handler, intptr_t data) {
 }
 
 #if TK_SANITIZER_SUPPORT
-void tk_suspend_sanitized(tk_world *world, tk_self *self, void **save) {
-    tk_fiber *fiber = (tk_fiber *)self;
-    tk_sanitizer_leave(&fiber->fake_stack, world->host_stack);
-    tk_port_switch(save, world->host_sp);
-    tk_sanitizer_arrive(fiber->fake_stack, &world->host_stack);
-}
 
 void tk_resume_sanitized(tk_world *world, void *sp) {
     const tk_fiber *fiber = tk_fiber_of(tk_running_task(world));
@@ -85,42 +41,7 @@ void *tk_attend_to_task(tk_world *world) {
     tk_host_stack_fn *host_stack_fn = world->host_stack_fn;
     tk_stack_check(world, tk_fiber_of(task), sp);
     world->host_stack_fn = NULL;
-    return host_stack_fn && run_errand(world, task, host_stack_fn, world->host_stack_argument)
+    return host_stack_fn && tk_run_for_task(world, task, host_stack_fn, world->host_stack_argument)
                ? sp
                : NULL;
-}
-
-void tk_fiber_main(void *fiber) {
-    tk_fiber *own = fiber;
-#if TK_SANITIZER_SUPPORT
-    if (TK_UNLIKELY(own->self.world->sanitized)) {
-        tk_sanitizer_arrive(NULL, &own->self.world->host_stack);
-    }
-#endif
-    own->fn(&own->self, own->args);
-    tk_task_return(&own->self);
-}
-
-void tk_stackless_release(tk_world *world, const tk_stackless_type *stackless, tk_self *self) {
-    self->task = 0;
-    if (self == world->running_stackless) {
-        return; /* its resume is still using it */
-    }
-    if (stackless->release) {
-        stackless->release(world, tk_stackless_state(self));
-    }
-    tk_heap_give(world, self);
-}
-
-void tk_stackless_resume(tk_world *world, tk_task_record *task) {
-    const tk_stackless_type *stackless = task->stackless;
-    tk_self *self = task->self;
-    world->running_stackless = self;
-    if (!stackless->resume(self, tk_stackless_state(self)) && !tk_stackless_stopped(self)) {
-        tk_task_end(self, TK_DONE, 0);
-    }
-    world->running_stackless = NULL;
-    if (tk_stackless_stopped(self)) {
-        tk_stackless_release(world, stackless, self);
-    }
 }

@@ -1,6 +1,6 @@
 /* A mailbox is made in the heap by the first message, so a task without mail pays nothing. */
-#include "core/debug/state_visitor.h"
 #include "core/state/heap.h"
+#include "core/state/visitor.h"
 #include "task_resources.h"
 #include "wait.h"
 

@@ -1,4 +1,4 @@
-#include "core/debug/profiler.h"
+#include "core/state/profile_event.h"
 #include "task_resources.h"
 #include "wait.h"
 

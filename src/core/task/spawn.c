@@ -1,9 +1,14 @@
+#include "spawn.h"
+
 #include "core/base/duration.h"
 #include "core/sched/ready_queue.h"
+#include "core/state/group_lookup.h"
 #include "core/state/heap.h"
-#include "core/world/group.h"
 #include "fiber.h"
 #include "task.h"
+#include "task_end.h"
+#include "task_run.h"
+#include "time_limit.h"
 
 #define DEFAULT_MAILBOX_SIZE 8
 

@@ -4,14 +4,6 @@
 
 #include "core/state/error.h"
 
-static inline bool tk_is_alive(const tk_task_record *task) {
-    return task->node.state < TK_STATE_DYING;
-}
-
-static inline bool tk_in_wait_group(const tk_task_record *task) {
-    return task->node.state >= TK_STATE_ALL && task->node.state <= TK_STATE_RACE_DISMISSING;
-}
-
 /* Null unless it is alive. */
 static inline tk_task_record *tk_find_task(const tk_world *world, tk_task handle) {
     tk_task_record *task = tk_pool_find(world, TK_TASKS(world), handle.slot, handle.generation);
@@ -69,8 +61,6 @@ static inline tk_task_record *tk_resource_owner(const tk_world *world,
 tk_resource *tk_find_resource(const tk_world *world, const tk_task_record *task,
                               const tk_resource_kind *kind);
 
-void tk_dismiss_for(tk_world *world, tk_task_record *task, tk_cause cause);
-
 static inline bool tk_has_task_slots(const tk_world *world, size_t count) {
     return count <= (size_t)(TK_TASKS(world)->capacity - TK_TASKS(world)->live);
 }
@@ -82,23 +72,5 @@ static inline void tk_reclaim_task_slots(tk_world *world, size_t count) {
         scripts->free_task_slots(world, count);
     }
 }
-
-/* The two halves of tk_spawn: all that can be checked beforehand, then the rest. Each refuses.
- * The first gives the group to join, or zero. */
-tk_ref tk_spawn_check(tk_world *world, const tk_task_def *def, const tk_task_record *parent);
-tk_task_record *tk_spawn_checked(tk_world *world, const tk_task_def *def, tk_task_record *parent,
-                                 tk_ref group);
-
-/* A stack that is ready to run the def's function. The caller fills in the self, and sets the
- * canary. Null after a refusal. */
-tk_self *tk_create_fiber(tk_world *world, const tk_task_def *def, void **sp);
-
-/* A time limit, in two steps so that a spawn can fail before it has changed anything. */
-typedef struct tk_time_limit tk_time_limit;
-tk_time_limit *tk_time_limit_take(tk_world *world); /* null when the heap is full */
-tk_status tk_time_limit_refuse(tk_world *world, const char *call);
-void tk_time_limit_start(tk_world *world, tk_time_limit *limit, tk_task_record *task,
-                         tk_duration duration);
-void tk_time_limit_expire(tk_world *world, tk_node *node);
 
 #endif

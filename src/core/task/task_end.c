@@ -1,11 +1,11 @@
 #include "task_end.h"
 
-#include "core/debug/profiler.h"
 #include "core/sched/ready_queue.h"
-#include "core/sched/run_list.h"
-#include "core/world/group.h"
+#include "core/state/heap.h"
+#include "core/state/profile_event.h"
+#include "dismiss.h"
 #include "fiber.h"
-#include "wait_group.h"
+#include "wake.h"
 
 static void mark_dead(tk_world *world, tk_task_record *task, tk_outcome outcome, int32_t code) {
     tk_unschedule(world, &task->node);
@@ -73,9 +73,17 @@ static void let_children_go(tk_world *world, tk_task_record *task) {
     }
 }
 
+static TK_COLD void profile_end(tk_world *world, const tk_task_record *task) {
+    tk_tell_profilers(world, &(tk_profile_event){.kind = TK_PROFILE_TASK_ENDED,
+                                                 .task = tk_task_handle(world, task),
+                                                 .name = tk_name_of(world, task),
+                                                 .outcome = tk_outcome_of(task),
+                                                 .stack_peak = tk_stack_peak(world, task)});
+}
+
 static void clean_up(tk_world *world, tk_task_record *task) {
     if (TK_PROFILED(world)) {
-        tk_profile_ending(world, task);
+        profile_end(world, task);
     }
     if (task->resources) {
         release_ties(world, task);
@@ -88,8 +96,19 @@ static void clean_up(tk_world *world, tk_task_record *task) {
         tk_clear_flags(&task->node, TK_TASK_JOINABLE);
     }
     if (task->node.flags & TK_TASK_MEMBER) {
-        TK_OPTIONAL(world, tk_wait_group_member_ended)(world, task);
+        TK_UPCALL(world, tk_wait_group_member_ended)(world, task);
     }
+}
+
+void tk_stackless_release(tk_world *world, const tk_stackless_type *stackless, tk_self *self) {
+    self->task = 0;
+    if (self == world->running_stackless) {
+        return; /* its resume is still using it */
+    }
+    if (stackless->release) {
+        stackless->release(world, tk_stackless_state(self));
+    }
+    tk_heap_give(world, self);
 }
 
 TK_HOT void release_memory(tk_world *world, tk_task_record *task) {
@@ -125,7 +144,7 @@ void tk_clean_up(tk_world *world) {
         } else if (world->cleaned) {
             release_memory(world, take_first(world, world->cleaned));
         } else if (world->groups_ending) {
-            TK_OPTIONAL(world, tk_sweep_groups)(world);
+            TK_UPCALL(world, tk_sweep_groups)(world);
         } else {
             break;
         }

@@ -20,6 +20,9 @@ void tk_task_end(tk_self *self, tk_outcome outcome, int code);
 /* The same for a task with a stack, whose function has returned. */
 void tk_task_return(tk_self *self);
 
+/* Frees a stackless task's state. If the task is running, tk_stackless_resume does so later. */
+void tk_stackless_release(tk_world *world, const tk_stackless_type *stackless, tk_self *self);
+
 /* Frees a joinable task that has ended. */
 void tk_task_free(tk_world *world, tk_task_record *task);
 

@@ -3,6 +3,7 @@
 #define TICKLET_CORE_TASK_TASK_RESOURCES_H
 
 #include "task.h"
+#include "time_limit.h"
 
 struct tk_time_limit {
     tk_node node;

@@ -1,9 +1,12 @@
 /* A task's time limit. It lives in the heap, so a task without one pays nothing, and it is no
  * timer, so tk_timers_reset leaves it alone. */
+#include "time_limit.h"
+
 #include "core/base/duration.h"
-#include "core/debug/state_visitor.h"
 #include "core/sched/timer_wheel.h"
 #include "core/state/heap.h"
+#include "core/state/visitor.h"
+#include "dismiss.h"
 #include "task.h"
 #include "task_resources.h"
 

@@ -6,30 +6,6 @@
 
 #undef tk_next
 
-void tk_wake(tk_world *world, tk_task_record *task, tk_outcome outcome) {
-    tk_stop_waiting(world, task);
-    task->node.state = TK_STATE_ACTIVE;
-    task->self->why = (uint8_t)outcome;
-    task->self->remainder = 0;
-    /* If its time-out is already queued, the task keeps that place. */
-    if (!(task->node.flags & TK_NODE_QUEUED)) {
-        tk_list_leave(world, &task->node.record.link);
-        tk_ready_push(world, &task->node);
-    }
-}
-
-void tk_wake_all(tk_world *world, tk_list *waiters, tk_outcome outcome, intptr_t value) {
-    while (*waiters) {
-        tk_task_record *task = tk_first_waiter(world, *waiters);
-        tk_wake(world, task, outcome);
-        if (outcome == TK_ABORTED) {
-            task->self->code = (int32_t)value;
-        } else {
-            task->self->value = value;
-        }
-    }
-}
-
 static bool take_timeout(tk_self *self) {
     bool given = (self->alert & TK_ALERT_TIMEOUT) != 0;
     self->alert &= (uint8_t)~TK_ALERT_TIMEOUT;
@@ -236,8 +212,7 @@ bool tk_wait(tk_self *self, tk_duration duration) {
     return tk_wait_finish(task);
 }
 
-/* Returns when the condition holds, or when something else has ended the wait. */
-static void poll_each_step(tk_task_record *task, tk_condition *condition, void *data) {
+void tk_poll_each_step(tk_task_record *task, tk_condition *condition, void *data) {
     tk_self *self = task->self;
     tk_world *world = self->world;
     do {
@@ -264,32 +239,7 @@ bool tk_wait_until(tk_self *self, tk_condition *condition, void *data) {
     } else if (condition(self->world, data)) {
         tk_begin_settled(task, TK_DONE, call);
     } else if (tk_wait_open(task, TK_STATE_POLL, call)) {
-        poll_each_step(task, condition, data);
-        return tk_wait_close(self);
-    }
-    return tk_wait_finish(task);
-}
-
-typedef struct awaited_press {
-    int player;
-    uint32_t buttons;
-} awaited_press;
-
-static bool press_has_come(tk_world *world, void *data) {
-    const awaited_press *press = data;
-    return (tk_input_pressed(world, press->player) & press->buttons) != 0;
-}
-
-bool tk_await_press(tk_self *self, int player, uint32_t buttons) {
-    static const char call[] = "tk_await_press";
-    tk_task_record *task = tk_waiter(self, call);
-    if (!task) {
-        return false;
-    }
-    if (player < 0 || player >= TK_PLAYER_COUNT || !buttons) {
-        tk_wait_refuse_because(task, call, buttons ? "player must be 0 to 7" : "buttons is zero");
-    } else if (tk_wait_open(task, TK_STATE_POLL, call)) {
-        poll_each_step(task, press_has_come, &(awaited_press){player, buttons});
+        tk_poll_each_step(task, condition, data);
         return tk_wait_close(self);
     }
     return tk_wait_finish(task);

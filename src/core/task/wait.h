@@ -2,8 +2,9 @@
 #ifndef TICKLET_CORE_TASK_WAIT_H
 #define TICKLET_CORE_TASK_WAIT_H
 
-#include "core/sched/run_list.h"
 #include "fiber.h"
+#include "task.h"
+#include "wake.h"
 
 /* Every tk_begin function, and tk_wait_open and tk_wait_refuse too, takes the running task, and
  * leaves it booked to run again. So the caller always suspends next. */
@@ -34,6 +35,10 @@ void tk_begin_join(tk_task_record *task, tk_task other);
 void tk_begin_await(tk_task_record *task, tk_signal signal);
 void tk_begin_receive(tk_task_record *task); /* after a true result, call tk_try_receive */
 
+/* For a task with a stack that has opened a TK_STATE_POLL wait. Returns when the condition holds,
+ * or when something else has ended the wait. */
+void tk_poll_each_step(tk_task_record *task, tk_condition *condition, void *data);
+
 /* After it has been resumed: sets tk_why, and gives the wait's result. */
 static inline bool tk_wait_close(tk_self *self) {
 #if TK_DEBUG_TOOLS
@@ -63,21 +68,5 @@ static inline tk_task_record *tk_waiter(tk_self *self, const char *call) {
 
 /* And ends with this: it suspends the task, then closes the wait. */
 bool tk_wait_finish(tk_task_record *task);
-
-/* Takes a task out of the ring or the seat in which it waits. */
-static inline void tk_stop_waiting(tk_world *world, tk_task_record *task) {
-    tk_list_leave(world, &task->wait);
-    tk_run_list_leave(world, task);
-}
-
-static inline tk_task_record *tk_first_waiter(const tk_world *world, tk_list waiters) {
-    return TK_CONTAINER(tk_at(world, waiters), tk_task_record, wait);
-}
-
-/* Ends the wait that a task is in, and queues it. */
-void tk_wake(tk_world *world, tk_task_record *task, tk_outcome outcome);
-
-/* Each finds `value` in self->value, or for TK_ABORTED in self->code. */
-void tk_wake_all(tk_world *world, tk_list *waiters, tk_outcome outcome, intptr_t value);
 
 #endif

@@ -1,6 +1,8 @@
 #include "wait_group.h"
 
 #include "core/sched/ready_queue.h"
+#include "dismiss.h"
+#include "spawn.h"
 #include "task_end.h"
 
 static bool is_member(const tk_task_record *child) {

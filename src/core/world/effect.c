@@ -1,5 +1,13 @@
+#include "effect.h"
+
 #include "core/state/error.h"
-#include "step.h"
+
+void tk_drop_shown_effects(tk_world *world) {
+    world->effect_count = (tk_ref)(world->effect_count - world->effects_shown);
+    tk_move(world->effects, world->effects + world->effects_shown,
+            world->effect_count * sizeof(tk_effect));
+    world->effects_shown = 0;
+}
 
 static void queue_effect(tk_world *world, int32_t kind, int32_t value) {
     TK_WILL_CALL(world, tk_drop_shown_effects);

@@ -1,4 +1,5 @@
 #include "core/state/error.h"
+#include "core/task/wait.h"
 
 static bool require_player(const tk_world *world, int player) {
     bool valid = player >= 0 && player < TK_PLAYER_COUNT;
@@ -34,4 +35,29 @@ uint32_t tk_input_pressed(const tk_world *world, int player) {
 uint32_t tk_input_released(const tk_world *world, int player) {
     const tk_live *live = &world->live;
     return require_player(world, player) ? ~live->input[player] & live->old_input[player] : 0;
+}
+
+typedef struct awaited_press {
+    int player;
+    uint32_t buttons;
+} awaited_press;
+
+static bool press_has_come(tk_world *world, void *data) {
+    const awaited_press *press = data;
+    return (tk_input_pressed(world, press->player) & press->buttons) != 0;
+}
+
+bool tk_await_press(tk_self *self, int player, uint32_t buttons) {
+    static const char call[] = "tk_await_press";
+    tk_task_record *task = tk_waiter(self, call);
+    if (!task) {
+        return false;
+    }
+    if (player < 0 || player >= TK_PLAYER_COUNT || !buttons) {
+        tk_wait_refuse_because(task, call, buttons ? "player must be 0 to 7" : "buttons is zero");
+    } else if (tk_wait_open(task, TK_STATE_POLL, call)) {
+        tk_poll_each_step(task, press_has_come, &(awaited_press){player, buttons});
+        return tk_wait_close(self);
+    }
+    return tk_wait_finish(task);
 }

@@ -1,6 +1,6 @@
 #include "scene.h"
 
-#include "core/debug/profiler.h"
+#include "core/state/profile_event.h"
 #include "core/task/fiber.h"
 #include "core/task/task_end.h"
 #include "group.h"
@@ -124,8 +124,7 @@ tk_status tk_scene_pop(tk_world *world) {
 }
 
 const char *tk_scene_name(const tk_world *world) {
-    const char *name = tk_top_scene(world)->def.name;
-    return name ? name : "";
+    return tk_top_scene_name(world);
 }
 
 uint32_t tk_scene_depth(const tk_world *world) {

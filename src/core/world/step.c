@@ -1,10 +1,13 @@
 /* The scheduler. Each part returns false if it met a runaway, which ends the step there. */
 #include "step.h"
 
-#include "core/debug/profiler.h"
 #include "core/sched/alarm.h"
 #include "core/sched/timer_wheel.h"
+#include "core/state/profile_event.h"
+#include "core/task/task_run.h"
+#include "core/task/time_limit.h"
 #include "core/task/wait_group.h"
+#include "effect.h"
 #include "interrupt.h"
 #include "scene.h"
 #include "timer.h"
@@ -30,7 +33,7 @@ TK_HOT void run_task(tk_world *world, tk_task_record *task) {
     task->node.state = TK_STATE_ACTIVE;
     world->solo[0].task = tk_ref_of(world, task);
     if (TK_PROFILED(world)) {
-        tk_profile_run(world, task, tk_has_stack(task) ? task->sp : NULL);
+        tk_run_profiled(world, task, tk_has_stack(task) ? task->sp : NULL);
     } else if (tk_has_stack(task)) {
         tk_resume(world, task->sp);
     } else {
@@ -42,7 +45,7 @@ TK_HOT void run_task(tk_world *world, tk_task_record *task) {
 static void run_job(tk_world *world, tk_job_record *job) {
     tk_pool_give(world, TK_JOBS(world), &job->node.record);
     if (TK_PROFILED(world)) {
-        tk_profile_handler(world, job->handler, job->data);
+        tk_profile_handler(world, (tk_timer){0}, job->handler, job->data);
     } else {
         job->handler(world, job->data);
     }
@@ -320,20 +323,13 @@ static bool run_frame(tk_world *world) {
     }
     if (world->live.run_count || world->live.pending_joins) {
         world->in_run_list = true;
-        tk_run_list_run(world);
+        tk_run_next_tasks(world);
         world->in_run_list = false;
     }
     if (!run_ready(world) || !run_layers(world)) {
         return false;
     }
     return !world->live.request_count || TK_OPTIONAL(world, tk_settle_scenes)(world, true);
-}
-
-void tk_drop_shown_effects(tk_world *world) {
-    world->effect_count = (tk_ref)(world->effect_count - world->effects_shown);
-    tk_move(world->effects, world->effects + world->effects_shown,
-            world->effect_count * sizeof(tk_effect));
-    world->effects_shown = 0;
 }
 
 static void begin_step(tk_world *world) {

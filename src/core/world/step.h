@@ -4,9 +4,6 @@
 
 #include "core/state/world_state.h"
 
-/* Makes room for a new step's effects. */
-void tk_drop_shown_effects(tk_world *world);
-
 /* Each returns false if it met a runaway. */
 bool tk_run_jiffy_at_speeds(tk_world *world);
 bool tk_settle_scenes(tk_world *world, bool start_tasks);

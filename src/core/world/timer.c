@@ -1,8 +1,8 @@
 #include "timer.h"
 
 #include "core/base/duration.h"
-#include "core/debug/profiler.h"
 #include "core/sched/timer_wheel.h"
+#include "core/state/profile_event.h"
 #include "core/task/task.h"
 #include "core/task/task_resources.h"
 #include "group.h"
@@ -169,7 +169,7 @@ void tk_timer_fire(tk_world *world, tk_timer_record *timer) {
         tk_timer_free(world, timer);
     }
     if (TK_PROFILED(world)) {
-        tk_profile_handler(world, handler, data);
+        tk_profile_handler(world, tk_timer_current(world), handler, data);
     } else {
         handler(world, data);
     }

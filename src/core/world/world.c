@@ -1,14 +1,16 @@
 /* A world's birth and death, and questions about it. */
 #include "core/base/duration.h"
-#include "core/debug/profiler.h"
 #include "core/state/error.h"
 #include "core/state/heap.h"
+#include "core/state/profile_event.h"
 #include "core/task/stack.h"
+#include "core/task/wait_group.h"
 #include "group.h"
 #include "layout.h"
 #include "port/port.h"
 #include "random.h"
 #include "scene.h"
+#include "step.h"
 
 typedef struct placement {
     tk_world *world;
@@ -111,6 +113,9 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     world->run_list = (tk_run_slot *)(void *)(start + layout->run_list);
 #if !TK_BARE_METAL
     world->timer_extras = (tk_timer_extra *)(void *)(start + layout->timer_extras);
+    world->optional = (tk_optional){.tk_settle_scenes = tk_settle_scenes,
+                                    .tk_sweep_groups = tk_sweep_groups,
+                                    .tk_wait_group_member_ended = tk_wait_group_member_ended};
 #endif
     world->scenes = (tk_scene_record *)(void *)(start + layout->scenes);
     world->effects = (tk_effect *)(void *)(start + layout->effects);
@@ -178,14 +183,6 @@ tk_world *tk_world_create(const tk_world_def *def) {
     tk_port_catch_overflows();
 #endif
     return world;
-}
-
-bool tk_require_idle(const tk_world *world, const char *call) {
-    if (world->busy) {
-        tk_refuse(world, TK_E_BUSY, call);
-        return false;
-    }
-    return true;
 }
 
 void tk_world_destroy(tk_world *world) {

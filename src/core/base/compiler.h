@@ -1,0 +1,39 @@
+/* Hints to the C compiler: branches, inlining, prefetching and format checks. */
+#ifndef TICKLET_CORE_BASE_COMPILER_H
+#define TICKLET_CORE_BASE_COMPILER_H
+
+#include <ticklet/base.h>
+
+#ifdef __GNUC__
+#define TK_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define TK_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define TK_PREFETCH(address) (TK_BARE_METAL ? (void)0 : __builtin_prefetch(address))
+#define TK_COLD __attribute__((cold, noinline))
+#define TK_NOT_INLINE __attribute__((noinline))
+#else
+#define TK_LIKELY(condition) (condition)
+#define TK_UNLIKELY(condition) (condition)
+#define TK_PREFETCH(address) ((void)(address))
+#define TK_COLD
+#define TK_NOT_INLINE
+#endif
+
+/* Where time matters more than ROM: a function that is inlined, and the general case of a fast
+ * path, which is not, or its saved registers would burden that path. */
+#if defined(__GNUC__) && !TK_BARE_METAL
+#define TK_HOT static inline __attribute__((always_inline))
+#define TK_GENERAL static TK_NOT_INLINE
+#else
+#define TK_HOT static inline
+#define TK_GENERAL static
+#endif
+
+#if defined(__MINGW32__) && !defined(__clang__) /* where plain printf means Microsoft's */
+#define TK_FORMAT(at, first) __attribute__((format(__gnu_printf__, at, first)))
+#elif defined(__GNUC__)
+#define TK_FORMAT(at, first) __attribute__((format(__printf__, at, first)))
+#else
+#define TK_FORMAT(at, first)
+#endif
+
+#endif

@@ -1,0 +1,45 @@
+/* Refs, which address objects inside a world, and other arithmetic on addresses. */
+#ifndef TICKLET_CORE_BASE_REF_H
+#define TICKLET_CORE_BASE_REF_H
+
+#include <ticklet/ticklet.h>
+
+#include "assertion.h"
+#include "compiler.h"
+#include "port/libc.h"
+
+/* An offset from the world's start: half the size of a pointer. Zero is none. */
+typedef tk_private_ref tk_ref;
+
+/* A 68000 adds a signed 16-bit offset to an address for free, and an unsigned one does not. */
+#if TK_SMALL
+#define TK_MAX_REF ((tk_ref)0x7FFF)
+#define TK_OFFSET(ref) ((int16_t)(ref))
+#else
+#define TK_MAX_REF ((tk_ref)-1)
+#define TK_OFFSET(ref) (ref)
+#endif
+
+#define TK_ALIGN (_Alignof(max_align_t) < 4 ? (size_t)4 : _Alignof(max_align_t))
+
+#define TK_CONTAINER(pointer, type, member)                                                        \
+    ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
+
+/* Queries take a const world, yet share these helpers, so const stops here. */
+static inline void *tk_at(const tk_world *world, tk_ref ref) {
+    union {
+        const tk_world *world;
+        char *bytes;
+    } start = {world};
+    return start.bytes + TK_OFFSET(ref);
+}
+
+static inline tk_ref tk_ref_of(const tk_world *world, const void *object) {
+    return (tk_ref)((const char *)object - (const char *)world);
+}
+
+static inline size_t tk_round_up(size_t size, size_t power_of_two) {
+    return (size + power_of_two - 1) & ~(power_of_two - 1);
+}
+
+#endif

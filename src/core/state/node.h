@@ -1,0 +1,66 @@
+/* The node: the part of a task, timer, job or alarm that the scheduler works with. */
+#ifndef TICKLET_CORE_STATE_NODE_H
+#define TICKLET_CORE_STATE_NODE_H
+
+#include "core/base/pool.h"
+
+typedef enum tk_node_kind {
+    TK_NODE_TASK,
+    TK_NODE_TIMER,
+    TK_NODE_JOB,
+    TK_NODE_LIMIT,
+    TK_NODE_ALARM
+} tk_node_kind;
+
+enum tk_node_flag {
+    TK_NODE_QUEUED = 1 << 0, /* in the ready queue, or held back from it by a paused group */
+
+    TK_TASK_IN_RUN_LIST = 1 << 1, /* has a place in the turn array */
+    TK_TASK_JOINABLE = 1 << 2,
+    TK_TASK_MEMBER = 1 << 3, /* of its parent's tk_all or tk_race */
+    TK_TASK_STACKLESS = 1 << 4,
+
+    TK_TIMER_PAUSED = 1 << 1,
+    TK_TIMER_BATCHED = 1 << 2,     /* once_per_step */
+    TK_TIMER_BATCH_READY = 1 << 3, /* batched, and the frame's last jiffy has passed */
+    TK_TIMER_CATCHING_UP = 1 << 4, /* due again in the jiffy in which it fired */
+    TK_TIMER_OWNED = 1 << 5,
+
+    TK_ALARM_ENDLESS = 1 << 1 /* it only keeps an entity going round, so the world can be at rest */
+};
+
+/* Something that can fall due and then run. Its link is in a wheel, the ready queue or nothing. */
+typedef struct tk_node {
+    tk_record record;
+    tk_time due; /* on its group's clock */
+    union {
+        uint32_t order;    /* in a wheel: the world's count of armings when it was armed */
+        tk_ref next_level; /* first of its priority in the ready queue: first of the next */
+    };
+    int32_t priority;
+    tk_ref group;
+    uint8_t kind, flags;
+    uint8_t state; /* of a task */
+    union {
+        uint8_t cause;  /* of a task's dismissal */
+        uint8_t number; /* of a numbered timer, plus one */
+    };
+} tk_node;
+
+static inline tk_node *tk_node_of_link(tk_link *link) {
+    return TK_CONTAINER(link, tk_node, record.link);
+}
+
+static inline void tk_clear_flags(tk_node *node, unsigned flags) {
+    node->flags = (uint8_t)(node->flags & ~flags);
+}
+
+/* Fills in the node of a record that was just taken, and keeps its generation. */
+static inline void tk_node_init(tk_node *node, tk_node_kind kind, tk_ref group, int priority) {
+    *node = (tk_node){.record.generation = node->record.generation,
+                      .priority = priority,
+                      .group = group,
+                      .kind = (uint8_t)kind};
+}
+
+#endif

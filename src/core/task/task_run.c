@@ -1,0 +1,79 @@
+/* Starts and resumes tasks' code, and ends a task whose code returns. */
+#include "task_run.h"
+
+#include "core/sched/run_list.h"
+#include "core/state/profile_event.h"
+#include "fiber.h"
+#include "task_end.h"
+
+void tk_fiber_main(void *fiber) {
+    tk_fiber *own = fiber;
+#if TK_SANITIZER_SUPPORT
+    if (TK_UNLIKELY(own->self.world->sanitized)) {
+        tk_sanitizer_arrive(NULL, &own->self.world->host_stack);
+    }
+#endif
+    own->fn(&own->self, own->args);
+    tk_task_return(&own->self);
+}
+
+void tk_stackless_resume(tk_world *world, tk_task_record *task) {
+    const tk_stackless_type *stackless = task->stackless;
+    tk_self *self = task->self;
+    world->running_stackless = self;
+    if (!stackless->resume(self, tk_stackless_state(self)) && !tk_stackless_stopped(self)) {
+        tk_task_end(self, TK_DONE, 0);
+    }
+    world->running_stackless = NULL;
+    if (tk_stackless_stopped(self)) {
+        tk_stackless_release(world, stackless, self);
+    }
+}
+
+#if TK_DEBUG_TOOLS
+void tk_run_profiled(tk_world *world, tk_task_record *task, void *sp) {
+    tk_task handle = tk_task_handle(world, task);
+    tk_self *self = task->self;
+    tk_tell_profilers(world, &(tk_profile_event){.kind = TK_PROFILE_RUN_BEGIN,
+                                                 .task = handle,
+                                                 .name = tk_name_of(world, task)});
+    if (sp) {
+        const tk_ref *canary = self->canary;
+        self->canary = &tk_nobody;
+        tk_resume(world, sp);
+        if (tk_find_task(world, handle)) {
+            self->canary = canary;
+        }
+    } else {
+        if (self->alert && (task->node.flags & TK_TASK_IN_RUN_LIST)) {
+            (void)tk_private_next_alerted(self);
+        }
+        tk_stackless_resume(world, task);
+    }
+    tk_tell_profilers(world, &(tk_profile_event){.kind = TK_PROFILE_RUN_END, .task = handle});
+}
+#endif
+
+void tk_run_next_tasks(tk_world *world) {
+    const tk_run_slot *end = tk_run_list_prepare(world);
+    for (tk_run_slot *seat = world->run_list; seat < end; seat++) {
+        if (!seat->task) {
+            continue;
+        }
+        world->running = seat;
+        if (TK_PROFILED(world)) {
+            tk_run_profiled(world, tk_at(world, seat->task), seat->sp);
+        } else if (seat->sp) {
+            tk_resume(world, seat->sp);
+        } else {
+            tk_task_record *task = tk_at(world, seat->task);
+            if (task->self->alert) {
+                (void)tk_private_next_alerted(task->self);
+            }
+            TK_OPTIONAL(world, tk_stackless_resume)(world, task);
+        }
+        seat = world->running == world->solo ? world->left_slot : world->running;
+    }
+    world->running = world->solo;
+    world->solo[0].task = 0;
+}
