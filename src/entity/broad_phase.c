@@ -20,7 +20,7 @@ void tk_broad_begin(const tk_world *world, tk_broad_phase *broad) {
     for (uint16_t kinds = broad->target_kinds; kinds; kinds >>= 1) {
         *list++ = NULL;
     }
-    broad->proxies = world->entity_scratch;
+    broad->proxies = world->layer_hosts[TK_LAYER_ENTITY].data;
     broad->candidates = (tk_candidate *)(void *)(broad->proxies + room);
     broad->spare_refs = (tk_ref *)(void *)(broad->candidates + room);
 #if !TK_SMALL

@@ -1,10 +1,10 @@
 #include "action_types.h"
 #include "core/base/duration.h"
 #include "core/state/heap.h"
-#include "core/task/fiber.h"
-#include "entity_action.h"
 #include "core/task/dismiss.h"
+#include "core/task/fiber.h"
 #include "core/task/spawn.h"
+#include "entity_action.h"
 
 /* The args follow at WAVE_SIZE. */
 typedef struct wave_action {

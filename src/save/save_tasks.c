@@ -148,10 +148,8 @@ static void serialize_task(tk_archive *archive, tk_task_record *task) {
         return;
     }
     if (node->state == TK_STATE_ENDED) {
-        int32_t code = tk_code_of(task);
-        node->order = tk_serialize_up_to(archive, node->order, TK_REFUSED, "outcome");
-        tk_archive_i32(archive, &code);
-        node->due = (uint32_t)code;
+        node->outcome = tk_serialize_up_to(archive, node->outcome, TK_REFUSED, "outcome");
+        tk_archive_i32(archive, &node->abort_code);
         return;
     }
     tk_self *self = tk_has_stack(task) ? serialize_c_task(archive, task)

@@ -16,7 +16,8 @@ static uint64_t line_jiffies(const tk_stage *stage, const char *text) {
 static void tell_speech_listener(tk_world *world, void *argument) {
     const tk_line_record *line = argument;
     tk_actor actor = {line->action.actor, tk_actor_in_slot(world, line->action.actor)->generation};
-    world->speech_listener(world, actor, line->text, world->speech_user);
+    const tk_layer_host_slot *listener = &world->layer_hosts[TK_LAYER_STAGE];
+    ((tk_speech_listener *)listener->callback)(world, actor, line->text, listener->data);
 }
 
 tk_start_result tk_start_line(tk_world *world, tk_stage_owner owner, tk_actor actor,
@@ -37,7 +38,8 @@ tk_start_result tk_start_line(tk_world *world, tk_stage_owner owner, tk_actor ac
     tk_stage_action_init(world, &line->action, TK_ACTION_LINE, owner, actor);
     tk_stage_action_set_alarm(world, &line->action, line_jiffies(stage, line->text));
     record->line = tk_ref_of(world, line);
-    if (world->speech_listener && !world->live.muted && !world->stepping_again) {
+    if (world->layer_hosts[TK_LAYER_STAGE].callback && !world->live.muted &&
+        !world->stepping_again) {
         tk_on_host_stack(world, tell_speech_listener, line);
     }
     return TK_START_OK;
@@ -90,7 +92,6 @@ tk_status tk_set_speech_pace(tk_world *world, tk_duration base, tk_duration per_
 }
 
 tk_status tk_set_speech_listener(tk_world *world, tk_speech_listener *listener, void *user) {
-    world->speech_listener = listener;
-    world->speech_user = user;
+    world->layer_hosts[TK_LAYER_STAGE] = (tk_layer_host_slot){(void (*)(void))listener, user};
     return TK_OK;
 }

@@ -4,16 +4,17 @@
 
 #include "resource.h"
 
-/* A layer plugs itself in when it is first used, so a program links only the layers it calls.
- * Any hook may be null. All run on the host's stack. */
+/* A layer's hooks. It installs them when it is first used, so a program links only the layers that
+ * it calls. Any hook may be null. */
 typedef struct tk_layer {
-    void (*step)(tk_world *world);  /* after the tasks' turns */
-    void (*sweep)(tk_world *world); /* ends what it has in groups that are ending */
+    /* These run on the host's stack. */
+    void (*step)(tk_world *world);  /* once a step, after the tasks in tk_next have run */
+    void (*sweep)(tk_world *world); /* ends the layer's objects in groups that are ending */
     void (*visit)(const tk_world *world, tk_state_visitor *out);
-    /* The VM's alone, and called on any stack: frees slots until there are this many, if it can. */
-    void (*free_task_slots)(tk_world *world, size_t count);
-    /* The stage's alone, and called on any stack, after groups have stopped or started. */
-    void (*groups_changed)(tk_world *world);
+
+    /* These run on any stack. */
+    void (*free_task_slots)(tk_world *world, size_t count); /* tries to leave `count` slots free */
+    void (*groups_changed)(tk_world *world); /* after groups have stopped or started */
 } tk_layer;
 
 /* In the order in which they step. */
@@ -24,9 +25,17 @@ typedef enum tk_layer_id {
     TK_LAYER_COUNT
 } tk_layer_id;
 
+/* The part of a layer that rewinds. */
 typedef struct tk_layer_slot {
-    const tk_layer *hooks;
-    void *state; /* in the heap */
+    const tk_layer *hooks; /* null until the layer is first used */
+    void *state;           /* in the heap */
 } tk_layer_slot;
+
+/* The part of a layer that a restore or a load leaves alone. Each layer gives it its own meaning:
+ * the stage keeps the speech listener here, and the entity layer its scratch memory. */
+typedef struct tk_layer_host_slot {
+    void (*callback)(void); /* the layer casts it back to its real type */
+    void *data;
+} tk_layer_host_slot;
 
 #endif

@@ -32,9 +32,14 @@ enum tk_node_flag {
 /* Something that can fall due and then run. Its link is in a wheel, the ready queue or nothing. */
 typedef struct tk_node {
     tk_record record;
-    tk_time due; /* on its group's clock */
+    union {
+        tk_time due;        /* on its group's clock */
+        uint32_t time_left; /* of a paused timer */
+        int32_t abort_code; /* of a task that has ended */
+    };
     union {
         uint32_t order;    /* in a wheel: the world's count of armings when it was armed */
+        uint32_t outcome;  /* of a task that has ended: a tk_outcome */
         tk_ref next_level; /* first of its priority in the ready queue: first of the next */
     };
     int32_t priority;

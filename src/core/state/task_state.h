@@ -31,7 +31,7 @@ typedef uint64_t tk_age;
 #endif
 
 typedef struct tk_task_record {
-    tk_node node;   /* once ended, `due` is the abort code and `order` the outcome */
+    tk_node node;
     tk_link wait;   /* among waiters; while seated, `next` is its last known place */
     tk_link family; /* among its parent's children, oldest first */
     tk_list children, joiners;

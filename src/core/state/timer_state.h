@@ -21,7 +21,7 @@ typedef struct tk_timer_extra {
 } tk_timer_extra;
 
 typedef struct tk_timer_record {
-    tk_node node;     /* while paused, `due` is the time left */
+    tk_node node;
     tk_period period; /* den is zero for a one-shot */
     tk_handler *handler;
     intptr_t data;

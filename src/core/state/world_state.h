@@ -203,14 +203,12 @@ struct tk_world {
     /* The host's side, which does not rewind. */
     tk_stack_arena stacks;
     tk_interrupts interrupts;
-    void *entity_scratch; /* see footprint.h */
+    tk_layer_host_slot layer_hosts[TK_LAYER_COUNT];
     tk_effect *effects;
     tk_ref effect_count;
     tk_ref effects_shown; /* how many belong to the last step */
     uint32_t restores, loads;
     tk_observer *observers;
-    tk_speech_listener *speech_listener;
-    void *speech_user;
     bool stepping_again;
     tk_optional optional;
 #if !TK_BARE_METAL

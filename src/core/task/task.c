@@ -30,6 +30,15 @@ tk_resource *tk_find_resource(const tk_world *world, const tk_task_record *task,
     return NULL;
 }
 
+void tk_reclaim_task_slots(tk_world *world, size_t count) {
+    for (size_t i = 0; i < TK_LAYER_COUNT; i++) {
+        const tk_layer *layer = world->live.layers[i].hooks;
+        if (layer && layer->free_task_slots) {
+            layer->free_task_slots(world, count);
+        }
+    }
+}
+
 bool tk_task_alive(const tk_world *world, tk_task task) {
     return tk_find_task(world, task) != NULL;
 }

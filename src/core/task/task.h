@@ -65,12 +65,7 @@ static inline bool tk_has_task_slots(const tk_world *world, size_t count) {
     return count <= (size_t)(TK_TASKS(world)->capacity - TK_TASKS(world)->live);
 }
 
-/* For a pool that is short of slots: asks the VM for those that hold outcomes nobody has read. */
-static inline void tk_reclaim_task_slots(tk_world *world, size_t count) {
-    const tk_layer *scripts = world->live.layers[TK_LAYER_VM].hooks;
-    if (scripts) {
-        scripts->free_task_slots(world, count);
-    }
-}
-
+/* For a pool that is short of slots: asks the layers to free some. The VM, for one, keeps ended
+ * tasks whose outcomes nobody has read. */
+void tk_reclaim_task_slots(tk_world *world, size_t count);
 #endif

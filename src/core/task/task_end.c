@@ -11,8 +11,8 @@ static void mark_dead(tk_world *world, tk_task_record *task, tk_outcome outcome,
     tk_unschedule(world, &task->node);
     tk_stop_waiting(world, task);
     task->node.state = TK_STATE_DYING;
-    task->node.order = outcome;
-    task->node.due = (uint32_t)code;
+    task->node.outcome = outcome;
+    task->node.abort_code = code;
     tk_list_append(world, &world->dying, &task->node.record.link);
 }
 

@@ -27,11 +27,11 @@ void tk_stackless_release(tk_world *world, const tk_stackless_type *stackless, t
 void tk_task_free(tk_world *world, tk_task_record *task);
 
 static inline tk_outcome tk_outcome_of(const tk_task_record *ended) {
-    return (tk_outcome)ended->node.order;
+    return (tk_outcome)ended->node.outcome;
 }
 
 static inline int32_t tk_code_of(const tk_task_record *ended) {
-    return (int32_t)ended->node.due;
+    return ended->node.abort_code;
 }
 
 #endif

@@ -93,7 +93,9 @@ static const char *fault_in_members(const tk_task_record *task, const tk_task_de
 /* Every def is checked before any is spawned, so that a bad one starts nothing. */
 static bool spawn_members(tk_world *world, tk_task_record *task, const tk_task_def *defs,
                           size_t count, const char *call) {
-    tk_reclaim_task_slots(world, count);
+    if (!tk_has_task_slots(world, count)) {
+        tk_reclaim_task_slots(world, count);
+    }
     if (!tk_has_task_slots(world, count)) {
         tk_refuse(world, TK_E_NO_ROOM_FOR_MEMBERS, call, tk_name_of(world, task), count);
         return false;

@@ -67,9 +67,11 @@ void tk_refresh_groups(tk_world *world) {
     if (any_stopped) {
         tk_run_list_hold_stopped(world);
     }
-    const tk_layer *stage = world->live.layers[TK_LAYER_STAGE].hooks;
-    if (stage) {
-        stage->groups_changed(world);
+    for (size_t i = 0; i < TK_LAYER_COUNT; i++) {
+        const tk_layer *layer = world->live.layers[i].hooks;
+        if (layer && layer->groups_changed) {
+            layer->groups_changed(world);
+        }
     }
 }
 

@@ -205,7 +205,8 @@ bool tk_timer_active(const tk_world *world, tk_timer timer) {
 
 /* Negative for a once_per_step timer that is overdue. */
 static uint32_t jiffies_left(const tk_world *world, const tk_node *node) {
-    return node->flags & TK_TIMER_PAUSED ? node->due : node->due - tk_group_of(world, node)->now;
+    return node->flags & TK_TIMER_PAUSED ? node->time_left
+                                         : node->due - tk_group_of(world, node)->now;
 }
 
 tk_duration tk_timer_time_left(const tk_world *world, tk_timer handle) {
@@ -219,7 +220,7 @@ bool tk_timer_pause(tk_world *world, tk_timer handle) {
     if (timer) {
         tk_unschedule(world, &timer->node);
         tk_clear_flags(&timer->node, TK_TIMER_BATCH_READY | TK_TIMER_CATCHING_UP);
-        timer->node.due = jiffies_left(world, &timer->node);
+        timer->node.time_left = jiffies_left(world, &timer->node);
         timer->node.flags |= TK_TIMER_PAUSED;
     }
     return timer != NULL;
@@ -229,7 +230,7 @@ bool tk_timer_resume(tk_world *world, tk_timer handle) {
     tk_timer_record *timer = find_timer(world, handle);
     if (timer && (timer->node.flags & TK_TIMER_PAUSED)) {
         tk_clear_flags(&timer->node, TK_TIMER_PAUSED);
-        tk_arm(world, &timer->node, timer->node.due);
+        tk_arm(world, &timer->node, timer->node.time_left);
     }
     return timer != NULL;
 }

@@ -122,7 +122,7 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     world->interrupts.jobs = (tk_interrupt_job *)(void *)(start + layout->interrupt_jobs);
     world->interrupts.last = (uint8_t)def->max_interrupt_jobs;
     world->state = def->state_size ? start + layout->state : NULL;
-    world->entity_scratch = start + layout->entity_scratch;
+    world->layer_hosts[TK_LAYER_ENTITY].data = start + layout->entity_scratch;
     world->state_size = def->state_size;
     world->frame = (tk_duration){def->frame.num / factor, def->frame.den / factor};
     world->frame_period = tk_period_of(world->frame);
