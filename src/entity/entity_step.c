@@ -2,7 +2,7 @@
  * what has left the field. That comes last, so that a shot on its way out still hits. */
 #include "animation.h"
 #include "body.h"
-#include "bullet_cull.h"
+#include "broad_phase_cull.h"
 
 /* The state of one pass over the entities. */
 typedef struct entity_pass {

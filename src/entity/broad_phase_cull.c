@@ -1,4 +1,4 @@
-#include "bullet_cull.h"
+#include "broad_phase_cull.h"
 
 /* In pixels. A pellet's path through a step lies within its reach of where it ends. */
 enum { BULLET_RADIUS = 8, BULLET_STEP = 8, BULLET_REACH = BULLET_RADIUS + BULLET_STEP };

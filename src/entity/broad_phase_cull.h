@@ -3,8 +3,8 @@
  * The haunt is a guess, made in one step, at where that lone prey can be in the next. A pellet that
  * is far from it stays out of the broad phase. The guess is checked once the prey has moved, and if
  * it was wrong the broad phase is filled again. So it never changes a result. */
-#ifndef TICKLET_ENTITY_BULLET_CULL_H
-#define TICKLET_ENTITY_BULLET_CULL_H
+#ifndef TICKLET_ENTITY_BROAD_PHASE_CULL_H
+#define TICKLET_ENTITY_BROAD_PHASE_CULL_H
 
 #include "broad_phase.h"
 
