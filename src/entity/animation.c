@@ -1,6 +1,7 @@
 #include "animation.h"
 #include "action_types.h"
 #include "core/base/duration.h"
+#include "entity_remove.h"
 
 #define MAX_ANIMATION_TERM 0xFFFFU
 #define MAX_ANIMATION_FRAMES 0x7FFFU

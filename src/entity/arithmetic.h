@@ -14,6 +14,13 @@ TK_INLINE int32_t tk_wrap_sub(int32_t a, int32_t b) {
     return (int32_t)((uint32_t)a - (uint32_t)b);
 }
 
+static inline int32_t tk_saturated_add(int32_t a, int32_t b) {
+    if (b > 0 ? a > INT32_MAX - b : a < INT32_MIN - b) {
+        return b > 0 ? INT32_MAX : INT32_MIN;
+    }
+    return a + b;
+}
+
 TK_INLINE uint32_t tk_magnitude(int32_t value) {
     return value < 0 ? 0U - (uint32_t)value : (uint32_t)value;
 }

@@ -1,3 +1,4 @@
+#include "attach.h"
 #include "body.h"
 #include "entity_action.h"
 

@@ -114,7 +114,4 @@ void tk_broad_index(tk_broad_phase *broad, tk_proxy *end);
  * end. Those go to the candidates in no set order, up to `found`. It may be among them itself. */
 const tk_proxy *tk_broad_find(tk_broad_phase *broad, const tk_proxy *hitter);
 
-/* Finds and settles every contact. */
-void tk_collide(tk_world *world, tk_broad_phase *broad);
-
 #endif

@@ -183,37 +183,3 @@ tk_vec tk_sprite_interpolate(const tk_sprite *sprite, uint32_t fraction) {
     tk_fixed amount = fraction < TK_FIXED_ONE ? (tk_fixed)fraction : TK_FIXED_ONE;
     return tk_vec_lerp(sprite->previous, sprite->corner, amount);
 }
-
-void tk_entity_set_sprite(tk_world *world, tk_entity handle, uint16_t sprite) {
-    tk_entity_record *entity = tk_find_entity(world, handle);
-    if (entity) {
-        entity->sprite = sprite;
-    }
-}
-
-uint16_t tk_entity_sprite(const tk_world *world, tk_entity handle) {
-    const tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity ? entity->sprite : 0;
-}
-
-const char *tk_draw_layer_fault(int layer) {
-    return layer < 0 || layer >= TK_DRAW_LAYER_COUNT ? "layer must be 0 to 15" : NULL;
-}
-
-tk_status tk_entity_set_layer(tk_world *world, tk_entity handle, int layer) {
-    if (tk_draw_layer_fault(layer)) {
-        return tk_refuse(world, TK_E_FAULT, "tk_entity_set_layer", tk_draw_layer_fault(layer));
-    }
-    tk_entity_record *entity = tk_find_entity(world, handle);
-    if (entity) {
-        entity->layer = (uint8_t)layer;
-        tk_list_remove(world, &entity->record.link);
-        tk_list_append(world, &tk_entity_layer_of(world)->drawn[layer], &entity->record.link);
-    }
-    return TK_OK;
-}
-
-int tk_entity_layer(const tk_world *world, tk_entity handle) {
-    const tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity ? entity->layer : 0;
-}

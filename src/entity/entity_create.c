@@ -1,17 +1,14 @@
 /* An entity's birth and death. */
 #include "action_types.h"
 #include "animation.h"
+#include "attach.h"
 #include "body.h"
 #include "core/base/duration.h"
 #include "core/state/heap.h"
 #include "core/task/dismiss.h"
 #include "core/world/group.h"
-
-static void release_owned_entity(tk_world *world, tk_resource *resource) {
-    tk_entity_free(world, TK_CONTAINER(resource, tk_entity_record, resource));
-}
-
-const tk_resource_kind tk_owned_entity_kind = {"entity", release_owned_entity, NULL};
+#include "entity_checks.h"
+#include "hitbox.h"
 
 static const char *label_in(const tk_entity_def *def) {
     return def->name ? def->name : "(unnamed)";
@@ -83,12 +80,6 @@ static void fill_body(tk_body *body, const tk_entity_def *def, tk_vec position, 
     }
     body->facing = def->facing;
     body->opacity = TK_OPAQUE;
-}
-
-static void fire_lifetime(tk_world *world, tk_alarm *alarm) {
-    tk_entity_record *entity = tk_entity_of_action(world, (tk_entity_action *)alarm);
-    tk_entity_action_end(world, (tk_entity_action *)alarm, TK_DONE);
-    tk_entity_finish(world, entity, TK_CAUSE_TIME_LIMIT);
 }
 
 /* All that a new entity needs beside its def, gathered before anything changes. */
@@ -166,22 +157,6 @@ static tk_entity_record *take_entity(tk_world *world, tk_ref group) {
     return entity;
 }
 
-const tk_entity_action_kind tk_lifetime_kind = {.name = "lifetime", .fire = fire_lifetime};
-
-tk_duration tk_entity_time_left(const tk_world *world, tk_entity handle) {
-    const tk_entity_record *entity = tk_find_entity(world, handle);
-    if (entity) {
-        TK_EACH_LINK (link, world, entity->actions) {
-            const tk_entity_action *action = tk_entity_action_of_link(link);
-            if (action->kind == &tk_lifetime_kind) {
-                return (tk_duration){
-                    action->base.alarm.node.due - tk_action_now(world, &action->base), 1};
-            }
-        }
-    }
-    return (tk_duration){0, 1};
-}
-
 static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_record *owner,
                              const tk_vec *position, const tk_vec *velocity) {
     static const tk_entity_def defaults = {0};
@@ -238,100 +213,4 @@ tk_entity tk_appear(tk_self *self, const tk_entity_def *def) {
 tk_entity tk_appear_at(tk_self *self, const tk_entity_def *def, tk_vec position) {
     tk_task_record *task = tk_require_running(self, "tk_appear_at");
     return task ? make_entity(self->world, def, task, &position, NULL) : (tk_entity){0};
-}
-
-tk_entity tk_task_entity(const tk_world *world, tk_task handle) {
-    const tk_task_record *task = tk_find_task(world, handle);
-    tk_link *link = task ? tk_list_last(world, task->resources) : NULL;
-    for (; link; link = tk_list_prev(world, link)) {
-        tk_resource *resource = TK_CONTAINER(link, tk_resource, link);
-        if (resource->kind == &tk_owned_entity_kind) {
-            return tk_entity_handle(TK_CONTAINER(resource, tk_entity_record, resource));
-        }
-    }
-    return (tk_entity){0};
-}
-
-static void free_childless(tk_world *world, tk_entity_record *entity) {
-    while (entity->actions) {
-        tk_entity_action_end(world, tk_entity_action_of_link(tk_at(world, entity->actions)),
-                             TK_GONE);
-    }
-    tk_list_leave(world, &entity->resource.link);
-    tk_list_leave(world, &entity->sibling);
-    tk_list_remove(world, &entity->record.link);
-    entity->state = 0;
-    tk_mark_dirty(entity);
-    tk_pool_give(world, TK_ENTITIES(world), &entity->record);
-}
-
-/* It may be on a small stack, so the walk does not recurse. */
-void tk_entity_free(tk_world *world, tk_entity_record *root) {
-    tk_entity_record *entity = root;
-    while (entity != root || root->children) {
-        if (!entity->children) {
-            tk_entity_record *parent = tk_entity_parent_of(world, entity);
-            free_childless(world, entity);
-            entity = parent ? parent : root;
-            continue;
-        }
-        tk_entity_record *child =
-            TK_CONTAINER(tk_at(world, entity->children), tk_entity_record, sibling);
-        if (child->resource.link.home) {
-            tk_detach_from_parent(world, child);
-        } else {
-            entity = child;
-        }
-    }
-    free_childless(world, root);
-}
-
-void tk_entity_finish(tk_world *world, tk_entity_record *entity, tk_cause cause) {
-    tk_task_record *owner = tk_resource_owner(world, &entity->resource);
-    if (owner) {
-        tk_dismiss_for(world, owner, cause);
-    } else {
-        tk_entity_free(world, entity);
-    }
-}
-
-void tk_entity_remove(tk_world *world, tk_entity handle) {
-    tk_entity_record *entity = tk_find_entity(world, handle);
-    if (entity) {
-        tk_entity_free(world, entity);
-    }
-}
-
-/* The owner's deferred handlers can still read it. */
-void tk_entity_kill(tk_world *world, tk_entity handle) {
-    tk_task owner = tk_entity_owner(world, handle);
-    if (tk_task_alive(world, owner)) {
-        tk_kill(world, owner);
-    } else {
-        tk_entity_remove(world, handle);
-    }
-}
-
-void tk_begin_linger(tk_task_record *task) {
-    static const char call[] = "tk_linger";
-    if (tk_dismissed(task->self)) {
-        tk_begin_settled(task, TK_DISMISSED, call);
-    } else {
-        (void)tk_wait_open(task, TK_STATE_LAYER, call);
-    }
-}
-
-tk_cause tk_close_linger(tk_self *self) {
-    tk_accept_dismissal(self);
-    return tk_dismissal_cause(self);
-}
-
-tk_cause tk_linger(tk_self *self) {
-    tk_task_record *task = tk_waiter(self, "tk_linger");
-    if (!task) {
-        return TK_CAUSE_NONE;
-    }
-    tk_begin_linger(task);
-    (void)tk_wait_finish(task);
-    return tk_close_linger(self);
 }

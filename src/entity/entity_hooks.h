@@ -3,15 +3,8 @@
 #define TICKLET_ENTITY_ENTITY_HOOKS_H
 
 #include "core/debug/state_visitor.h"
+#include "entity_messages.h"
 #include "entity_state.h"
-
-#define TK_E_FAULT TK_ERR_ARGUMENT, "%s: %s"
-#define TK_E_CREATE_ENTITY TK_ERR_ARGUMENT, "cannot create entity %s: %s"
-#define TK_E_ENTITIES_FULL                                                                         \
-    TK_ERR_CAPACITY, "cannot create entity %s: all %u are in use; raise max_entities"
-#define TK_E_ASSET TK_ERR_ARGUMENT, "%s: invalid asset %u: must be 0 to %d"
-#define TK_E_ASSET_UNLISTED                                                                        \
-    TK_ERR_CAPACITY, "tk_assets_sync: asset %u is held, but count is %zu; raise count"
 
 /* Makes the layer's state if need be. Null when the heap is full, which the caller reports. */
 tk_entity_state *tk_entity_layer_take(tk_world *world);
@@ -46,24 +39,6 @@ static inline void tk_visit_period(tk_state_visitor *out, const tk_period *perio
     tk_visit_field(out, "fraction of a jiffy", remainder);
 }
 
-/* Frees it, and the children that go with it. No code of the game's runs. */
-void tk_entity_free(tk_world *world, tk_entity_record *entity);
-
-/* Dismisses its owner, or with none frees it. */
-void tk_entity_finish(tk_world *world, tk_entity_record *entity, tk_cause cause);
-
-/* Each gives why the value is invalid, or null. */
-const char *tk_box_fault(tk_box box);
-const char *tk_kind_fault(uint32_t kind, uint32_t hits);
-const char *tk_flags_fault(uint32_t flags);
-const char *tk_drag_fault(tk_fixed drag);
-const char *tk_draw_layer_fault(int layer);
-
 void tk_mark_all_dirty(const tk_world *world);
-void tk_assign_kind(const tk_world *world, tk_entity_record *entity, uint32_t kind, uint32_t hits);
-
-/* After a jump: neither it nor what it carries is swept or interpolated from where it was. */
-void tk_entity_jumped(tk_world *world, tk_entity_record *entity);
-void tk_detach_from_parent(tk_world *world, tk_entity_record *entity);
 
 #endif

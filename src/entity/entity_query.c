@@ -1,9 +1,7 @@
 /* Finding entities, and their plain properties. */
+#include "action_types.h"
 #include "body.h"
 #include "core/base/c_string.h"
-#include "core/world/group.h"
-
-#define ALL_ENTITY_FLAGS (2U * TK_FLAG_CONFINED - 1)
 
 bool tk_entity_alive(const tk_world *world, tk_entity entity) {
     return tk_find_entity(world, entity) != NULL;
@@ -78,58 +76,14 @@ tk_entity tk_entity_touching(const tk_world *world, tk_entity handle, uint32_t k
     return (tk_entity){0};
 }
 
-const char *tk_entity_name(const tk_world *world, tk_entity handle) {
-    const tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity && entity->name ? entity->name : "";
-}
-
-uint16_t tk_entity_tag(const tk_world *world, tk_entity handle) {
-    const tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity ? entity->tag : 0;
-}
-
-tk_task tk_entity_owner(const tk_world *world, tk_entity handle) {
-    const tk_entity_record *entity = tk_find_entity(world, handle);
-    const tk_task_record *owner = entity ? tk_resource_owner(world, &entity->resource) : NULL;
-    return owner ? tk_task_handle(world, owner) : (tk_task){0};
-}
-
-tk_group tk_entity_group(const tk_world *world, tk_entity handle) {
-    const tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity ? tk_group_handle(world, entity->group) : (tk_group){0};
-}
-
-const char *tk_flags_fault(uint32_t flags) {
-    return flags & ~ALL_ENTITY_FLAGS ? "a flag is unknown" : NULL;
-}
-
-tk_status tk_entity_set_flags(tk_world *world, tk_entity handle, uint32_t flags, bool on) {
-    const char *fault =
-        flags & TK_FLAG_CORNER ? "TK_FLAG_CORNER is fixed at creation" : tk_flags_fault(flags);
-    if (fault) {
-        return tk_refuse(world, TK_E_FAULT, "tk_entity_set_flags", fault);
+tk_entity tk_task_entity(const tk_world *world, tk_task handle) {
+    const tk_task_record *task = tk_find_task(world, handle);
+    tk_link *link = task ? tk_list_last(world, task->resources) : NULL;
+    for (; link; link = tk_list_prev(world, link)) {
+        tk_resource *resource = TK_CONTAINER(link, tk_resource, link);
+        if (resource->kind == &tk_owned_entity_kind) {
+            return tk_entity_handle(TK_CONTAINER(resource, tk_entity_record, resource));
+        }
     }
-    tk_entity_record *entity = tk_find_entity(world, handle);
-    if (!entity) {
-        return TK_OK;
-    }
-    if (flags & TK_FLAG_CONFINED) {
-        (void)tk_body_for_write(world, entity);
-    }
-    /* Whatever it has been lying in safely hits it now. */
-    if (!on && (entity->flags & flags &
-                (TK_FLAG_INTANGIBLE | TK_FLAG_UNSHOOTABLE | TK_FLAG_INVULNERABLE))) {
-        tk_reset_contacts(entity);
-    }
-    if (on && (flags & TK_FLAG_INTANGIBLE)) {
-        tk_change_state(entity, TK_IS_COLLIDABLE, 0);
-    }
-    entity->flags = (uint16_t)(on ? entity->flags | flags : entity->flags & ~flags);
-    tk_mark_dirty(entity);
-    return TK_OK;
-}
-
-uint32_t tk_entity_flags(const tk_world *world, tk_entity handle) {
-    const tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity ? entity->flags : 0;
+    return (tk_entity){0};
 }

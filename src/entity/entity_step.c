@@ -3,6 +3,9 @@
 #include "animation.h"
 #include "body.h"
 #include "broad_phase_cull.h"
+#include "contact_response.h"
+#include "entity_remove.h"
+#include "narrow_phase.h"
 
 /* The state of one pass over the entities. */
 typedef struct entity_pass {
@@ -241,6 +244,19 @@ static tk_box safe_area_of(const tk_box *field) {
     return vast ? (tk_box){0} : *field;
 }
 
+/* Each hitter's contacts are settled before the next hitter's are found, so a target that one shot
+ * destroys does not also use up the next. */
+static void collide_entities(tk_world *world, tk_broad_phase *broad) {
+    for (const tk_proxy *proxy = tk_broad_find(broad, broad->proxies); proxy != broad->end;
+         proxy = tk_broad_find(broad, proxy + 1)) {
+        tk_entity_record *hitter = tk_at(world, proxy->entity);
+        const tk_candidate *end = tk_find_contacts(world, hitter, broad->candidates, broad->found);
+        if (end != broad->candidates) {
+            tk_settle_contacts(world, hitter, broad->candidates, end);
+        }
+    }
+}
+
 static void step_entities(tk_world *world) {
     tk_entity_state *layer = tk_entity_layer_of(world);
     tk_ref used = TK_ENTITIES(world)->used;
@@ -259,7 +275,7 @@ static void step_entities(tk_world *world) {
         end = add_all_again(world, &pass);
     }
     tk_broad_index(broad, end);
-    tk_collide(world, broad);
+    collide_entities(world, broad);
     for (const tk_ref *ref = broad->spare_refs + used; ref != pass.leaving;) {
         tk_entity_record *entity = tk_at(world, *--ref);
         if (entity->state & TK_IS_LEAVING) {

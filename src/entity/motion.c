@@ -1,4 +1,6 @@
+#include "attach.h"
 #include "body.h"
+#include "entity_checks.h"
 
 static const tk_body *body_of_handle(const tk_world *world, tk_entity handle, tk_body *spare) {
     static const tk_body no_body = {0};
@@ -89,10 +91,6 @@ void tk_entity_set_acceleration(tk_world *world, tk_entity entity, tk_vec accele
     }
 }
 
-const char *tk_drag_fault(tk_fixed drag) {
-    return drag < 0 || drag > TK_FIXED(256) ? "drag must be 0 to 256" : NULL;
-}
-
 tk_status tk_entity_set_drag(tk_world *world, tk_entity entity, tk_fixed drag) {
     if (tk_drag_fault(drag)) {
         return tk_refuse(world, TK_E_FAULT, "tk_entity_set_drag", tk_drag_fault(drag));
@@ -133,23 +131,4 @@ void tk_entity_set_opacity(tk_world *world, tk_entity entity, uint8_t opacity) {
     if (body) {
         body->opacity = opacity;
     }
-}
-
-tk_status tk_set_field(tk_world *world, tk_box field) {
-    static const char call[] = "tk_set_field";
-    if (field.width < 0 || field.height < 0) {
-        return tk_refuse(world, TK_E_FAULT, call, "the field's size is negative");
-    }
-    tk_entity_state *layer = tk_entity_layer_require(world, call);
-    if (!layer) {
-        return TK_ERR_CAPACITY;
-    }
-    layer->field = field.width && field.height ? field : (tk_box){0};
-    tk_mark_all_dirty(world);
-    return TK_OK;
-}
-
-tk_box tk_field(const tk_world *world) {
-    const tk_entity_state *layer = tk_entity_layer_of(world);
-    return layer ? layer->field : (tk_box){0};
 }

@@ -1,8 +1,5 @@
 /* The narrow phase, and the order of contacts. */
-#include "body.h"
-#include "broad_phase.h"
-#include "core/task/fiber.h"
-#include "damage.h"
+#include "narrow_phase.h"
 
 #define WHOLE_STEP 0x10000U
 
@@ -97,22 +94,8 @@ static void sort_contacts(tk_candidate *contacts, size_t count) {
     }
 }
 
-static bool contact_allowed(tk_world *world, const tk_entity_record *hitter,
-                            const tk_entity_record *target) {
-    tk_contact_handler *handler = tk_entity_layer_of(world)->on_contact;
-    if (!handler) {
-        return true;
-    }
-    tk_entity a = tk_entity_handle(hitter);
-    tk_entity b = tk_entity_handle(target);
-    tk_context outer = tk_enter_group(world, hitter->group);
-    bool allowed = handler(world, a, b);
-    world->context = outer;
-    return allowed && tk_find_entity(world, a) && tk_find_entity(world, b);
-}
-
-static void settle_hitter(tk_world *world, tk_entity_record *hitter, tk_candidate *first,
-                          const tk_candidate *end) {
+tk_candidate *tk_find_contacts(const tk_world *world, const tk_entity_record *hitter,
+                               tk_candidate *first, const tk_candidate *end) {
     tk_candidate *kept = first;
     for (const tk_candidate *near = first; near < end; near++) {
         const tk_entity_record *target = tk_at(world, near->entity);
@@ -125,29 +108,7 @@ static void settle_hitter(tk_world *world, tk_entity_record *hitter, tk_candidat
     if (kept > first + 1) {
         sort_contacts(first, (size_t)(kept - first));
     }
-    for (; first < kept; first++) {
-        tk_entity_record *target = tk_at(world, first->entity);
-        if ((hitter->state & target->state & TK_IS_COLLIDABLE) &&
-            contact_allowed(world, hitter, target)) {
-            tk_settle_contact(world, hitter, target);
-        }
-    }
-}
-
-void tk_collide(tk_world *world, tk_broad_phase *broad) {
-    for (const tk_proxy *proxy = tk_broad_find(broad, broad->proxies); proxy != broad->end;
-         proxy = tk_broad_find(broad, proxy + 1)) {
-        settle_hitter(world, tk_at(world, proxy->entity), broad->candidates, broad->found);
-    }
-}
-
-tk_status tk_set_contact_handler(tk_world *world, tk_contact_handler *handler) {
-    tk_entity_state *layer = tk_entity_layer_require(world, "tk_set_contact_handler");
-    if (!layer) {
-        return TK_ERR_CAPACITY;
-    }
-    layer->on_contact = handler;
-    return TK_OK;
+    return kept;
 }
 
 bool tk_entities_overlap(const tk_world *world, tk_entity first, tk_entity second) {
@@ -160,65 +121,4 @@ bool tk_entities_overlap(const tk_world *world, tk_entity first, tk_entity secon
     axis_sweep x = axis_sweep_of(gap.x, gap.x, a->box.x, a->box.width, b->box.x, b->box.width);
     axis_sweep y = axis_sweep_of(gap.y, gap.y, a->box.y, a->box.height, b->box.y, b->box.height);
     return passes_through(&x) && passes_through(&y);
-}
-
-const char *tk_box_fault(tk_box box) {
-    bool fits = (uint16_t)box.width <= TK_MAX_EXTENT && (uint16_t)box.height <= TK_MAX_EXTENT &&
-                tk_magnitude(box.x) <= TK_MAX_EXTENT && tk_magnitude(box.y) <= TK_MAX_EXTENT;
-    return fits ? NULL : "a size must be 0 to 8191, and a box's offset within 8191";
-}
-
-const char *tk_kind_fault(uint32_t kind, uint32_t hits) {
-    if ((kind | hits) >> TK_KINDS) {
-        return "kind and hits have 16 bits";
-    }
-    return kind & (kind - 1) ? "kind must be a single bit" : NULL;
-}
-
-void tk_assign_kind(const tk_world *world, tk_entity_record *entity, uint32_t kind, uint32_t hits) {
-    tk_entity_state *layer = tk_entity_layer_of(world);
-    if ((uint16_t)(hits & ~layer->target_kinds)) {
-        layer->target_kinds |= (uint16_t)hits;
-        tk_mark_all_dirty(world); /* some may be pellets no longer */
-    }
-    entity->kind = (uint16_t)kind;
-    entity->hits = (uint16_t)hits;
-    for (entity->kind_index = 0; kind > 1; kind >>= 1) {
-        entity->kind_index++;
-    }
-}
-
-tk_status tk_entity_set_kind(tk_world *world, tk_entity handle, uint32_t kind, uint32_t hits) {
-    if (tk_kind_fault(kind, hits)) {
-        return tk_refuse(world, TK_E_FAULT, "tk_entity_set_kind", tk_kind_fault(kind, hits));
-    }
-    tk_entity_record *entity = tk_find_entity(world, handle);
-    if (entity && (entity->kind != kind || entity->hits != hits)) {
-        tk_assign_kind(world, entity, kind, hits);
-        tk_reset_contacts(entity);
-    }
-    return TK_OK;
-}
-
-tk_status tk_entity_set_box(tk_world *world, tk_entity handle, tk_box box) {
-    if (tk_box_fault(box)) {
-        return tk_refuse(world, TK_E_FAULT, "tk_entity_set_box", tk_box_fault(box));
-    }
-    tk_entity_record *entity = tk_find_entity(world, handle);
-    if (entity && (entity->box.x != box.x || entity->box.y != box.y ||
-                   entity->box.width != box.width || entity->box.height != box.height)) {
-        entity->box = box;
-        tk_reset_contacts(entity);
-    }
-    return TK_OK;
-}
-
-tk_box tk_entity_box(const tk_world *world, tk_entity handle) {
-    const tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity ? entity->box : (tk_box){0};
-}
-
-uint32_t tk_entity_kind(const tk_world *world, tk_entity handle) {
-    const tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity ? entity->kind : 0;
 }

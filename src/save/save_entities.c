@@ -1,6 +1,8 @@
 /* Saves and loads entities and the entity layer's state: the ENTS section. */
 #include "archive.h"
 #include "entity/body.h"
+#include "entity/entity_checks.h"
+#include "entity/hitbox.h"
 
 _Static_assert(TK_CONTACTS_RESET == 1 && TK_CONTACTS_WERE_RESET == 2 && TK_IS_COLLIDABLE == 4 &&
                    TK_IS_LEAVING == 8 && TK_HAS_ENTERED == 16 && TK_IS_HURT == 32 &&

@@ -18,6 +18,10 @@ typedef struct tk_route {
     tk_waypoint points[];
 } tk_route;
 
+static inline tk_waypoint tk_route_end(const tk_route *route) {
+    return route->points[route->count - 1];
+}
+
 static inline tk_walkbox *tk_walkbox_of_link(tk_link *link) {
     return TK_CONTAINER(link, tk_walkbox, link);
 }

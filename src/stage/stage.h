@@ -29,6 +29,9 @@ typedef struct tk_walk_record {
     bool nearest;
 } tk_walk_record;
 
+/* A speed times jiffies, over this, is a fine distance. */
+#define TK_SPEED_SCALE ((uint64_t)TK_JIFFIES_PER_SECOND * (TK_FIXED_ONE / TK_SUBPIXELS))
+
 typedef struct tk_line_record {
     tk_stage_action action;
     char text[];
@@ -40,6 +43,10 @@ typedef struct tk_choice_record {
     uint8_t count;
     char options[]; /* one after another, each with its zero */
 } tk_choice_record;
+
+static inline tk_choice_record *tk_choice_of_link(tk_link *link) {
+    return TK_CONTAINER(link, tk_choice_record, link);
+}
 
 typedef struct tk_cutscene_record {
     tk_resource resource;
@@ -72,13 +79,12 @@ static inline tk_stage *tk_stage_of(const tk_world *world) {
 /* Null after a refusal. */
 tk_stage *tk_require_stage(tk_world *world, const char *call);
 
+/* False after a refusal. */
 bool tk_require_spot(const tk_world *world, tk_spot spot, const char *call);
+bool tk_require_facing(const tk_world *world, tk_facing facing, const char *call);
 
 /* Its size with the zero, or 0 after a refusal. `what` names it in the message. */
 size_t tk_require_text(const tk_world *world, const char *text, const char *what, const char *call);
-
-/* Its size with the zero. */
-size_t tk_visit_text(tk_state_visitor *out, const char *name, const char *text);
 
 static inline bool tk_group_runs(const tk_world *world, tk_ref group) {
     return ((const tk_group_record *)tk_at(world, group))->running;
@@ -89,10 +95,11 @@ static inline tk_list tk_top_walkboxes(const tk_world *world) {
     return stage ? stage->walkboxes[world->live.scene_depth - 1] : 0;
 }
 
+/* The first box with this number or a higher one, or null. */
+tk_walkbox *tk_walkbox_from(const tk_world *world, tk_list walkboxes, int32_t number);
 tk_walkbox *tk_find_walkbox(const tk_world *world, tk_list walkboxes, int32_t number);
+void tk_free_walkbox(tk_world *world, tk_walkbox *box);
 void tk_free_walkboxes(tk_world *world, tk_list *walkboxes);
-void tk_visit_walkboxes(const tk_world *world, tk_list walkboxes, uint32_t depth,
-                        tk_state_visitor *out);
 
 static inline tk_actor_record *tk_actor_in_slot(const tk_world *world, uint32_t slot) {
     return (tk_actor_record *)tk_at(world, tk_stage_of(world)->actors) + slot;
@@ -103,8 +110,6 @@ tk_actor_record *tk_find_actor(const tk_world *world, tk_actor actor);
 
 /* For an order: TK_START_OK if the actor is there to take it. */
 tk_start_result tk_check_actor(const tk_world *world, tk_actor actor, const char *call);
-
-void tk_visit_actor(const tk_world *world, tk_actor actor, tk_state_visitor *out);
 
 /* The way that points best from one point to another, or `otherwise` if they are the same. */
 tk_facing tk_facing_toward(tk_subpixel from, tk_subpixel to, tk_facing otherwise);
@@ -123,13 +128,12 @@ void tk_reroute_walks(tk_world *world, const char *call);
 
 /* Each takes a cue of its kind off the stage. */
 void tk_walk_retire(tk_world *world, tk_walk_record *walk, bool arrived);
-void tk_choice_retire(tk_world *world, tk_choice_record *choice);
 
-void tk_sweep_choices(tk_world *world);
+/* The oldest open choice whose group runs, or null. */
+tk_choice_record *tk_shown_choice(const tk_world *world);
 
+void tk_visit_stage(const tk_world *world, tk_state_visitor *out);
 void tk_visit_tickets(const tk_world *world, tk_state_visitor *out);
-void tk_visit_walk(const tk_world *world, const tk_walk_record *walk, tk_state_visitor *out);
-void tk_visit_choices(const tk_world *world, tk_state_visitor *out);
 
 /* What the player's input does. */
 void tk_pick_option(tk_world *world, size_t index);

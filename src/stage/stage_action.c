@@ -18,7 +18,8 @@ static void end_stage_action(tk_world *world, tk_stage_action *action, bool abor
     } else if (action->kind == TK_ACTION_LINE) {
         tk_actor_in_slot(world, action->actor)->line = 0;
     } else {
-        tk_choice_retire(world, (tk_choice_record *)action);
+        tk_list_remove(world, &((tk_choice_record *)action)->link);
+        tk_update_skip(world);
     }
     while (aborted && action->base.waiters) {
         wake_as_aborted(world, tk_first_waiter(world, action->base.waiters), action->result);
@@ -80,7 +81,8 @@ void tk_stage_action_fire(tk_world *world, tk_alarm *alarm) {
 void tk_stage_action_init(tk_world *world, tk_stage_action *action, tk_stage_action_kind kind,
                           tk_stage_owner owner, tk_actor actor) {
     tk_stage *stage = tk_stage_of(world);
-    const tk_actor_record *record = tk_find_actor(world, actor);
+    const tk_actor_record *record =
+        kind == TK_ACTION_CHOICE ? NULL : tk_actor_in_slot(world, actor.slot);
     const tk_task_record *caller = tk_running_task(world);
     *action = (tk_stage_action){.actor = (tk_ref)actor.slot, .kind = (uint8_t)kind};
     tk_alarm_init(&action->base.alarm, tk_stage_action_fire,

@@ -2,66 +2,14 @@
 #include "core/task/wait.h"
 #include "stage.h"
 
-/* A speed times jiffies, over this, is a fine distance. */
-#define SPEED_SCALE ((uint64_t)TK_JIFFIES_PER_SECOND * (TK_FIXED_ONE / TK_SUBPIXELS))
-
-static tk_waypoint route_end(const tk_route *route) {
-    return route->points[route->count - 1];
-}
-
-static tk_time walk_clock(const tk_world *world, const tk_walk_record *walk) {
-    return tk_action_group(world, &walk->action.base)->now;
-}
-
-static tk_pose pose_on_route(const tk_route *route, uint32_t covered, tk_facing facing) {
-    tk_pose pose = {route->points[0].point, facing, covered, 1};
-    for (uint16_t i = 1; i < route->count && route->points[i - 1].distance <= covered; i++) {
-        pose.facing =
-            tk_facing_toward(route->points[i - 1].point, route->points[i].point, pose.facing);
-        pose.next = i;
-    }
-    tk_waypoint from = route->points[pose.next - 1];
-    tk_waypoint to = route->points[pose.next];
-    pose.point = covered == to.distance
-                     ? to.point
-                     : tk_subpixel_between(from.point, to.point, covered - from.distance,
-                                           to.distance - from.distance);
-    return pose;
-}
-
-tk_pose tk_pose_of(const tk_world *world, const tk_actor_record *actor) {
-    if (!actor->walk) {
-        return (tk_pose){.point = actor->point, .facing = (tk_facing)actor->facing};
-    }
-    const tk_walk_record *walk = tk_at(world, actor->walk);
-    const tk_route *route = tk_at(world, walk->route);
-    uint32_t length = route_end(route).distance;
-    uint64_t covered = walk->covered + (uint64_t)(walk_clock(world, walk) - walk->since) *
-                                           (uint32_t)actor->speed / SPEED_SCALE;
-    return pose_on_route(route, covered < length ? (uint32_t)covered : length,
-                         (tk_facing)actor->facing);
-}
-
 /* Counts the walk afresh from now, and sets the alarm for its end. */
 static void schedule_arrival(tk_world *world, tk_walk_record *walk, uint32_t covered) {
     uint32_t speed = (uint32_t)tk_actor_in_slot(world, walk->action.actor)->speed;
-    uint32_t left = route_end(tk_at(world, walk->route)).distance - covered;
-    uint64_t jiffies = ((uint64_t)left * SPEED_SCALE + speed - 1) / speed;
-    walk->since = walk_clock(world, walk);
+    uint32_t left = tk_route_end(tk_at(world, walk->route)).distance - covered;
+    uint64_t jiffies = ((uint64_t)left * TK_SPEED_SCALE + speed - 1) / speed;
+    walk->since = tk_action_now(world, &walk->action.base);
     walk->covered = covered;
     tk_stage_action_set_alarm(world, &walk->action, jiffies);
-}
-
-void tk_walk_retire(tk_world *world, tk_walk_record *walk, bool arrived) {
-    tk_actor_record *actor = tk_actor_in_slot(world, walk->action.actor);
-    tk_route *route = tk_at(world, walk->route);
-    tk_pose pose = arrived
-                       ? pose_on_route(route, route_end(route).distance, (tk_facing)actor->facing)
-                       : tk_pose_of(world, actor);
-    actor->point = pose.point;
-    actor->facing = (uint8_t)pose.facing;
-    actor->walk = 0;
-    tk_heap_give(world, route);
 }
 
 /* Why a plan has no route. A fault is reported. */
@@ -150,7 +98,7 @@ static void reroute_walk(tk_world *world, const tk_actor_record *actor, const ch
     }
     tk_route_plan plan = {.walkboxes = tk_top_walkboxes(world),
                           .from = pose.point,
-                          .to = route_end(route).point,
+                          .to = tk_route_end(route).point,
                           .nearest = walk->nearest};
     tk_plan_route(world, &plan);
     if (plan.route) {
@@ -257,16 +205,4 @@ size_t tk_actor_route(const tk_world *world, tk_actor actor, tk_spot *spots, siz
         spots[i] = tk_spot_of(route->points[next + i].point);
     }
     return route->count - next;
-}
-
-void tk_visit_walk(const tk_world *world, const tk_walk_record *walk, tk_state_visitor *out) {
-    const tk_route *route = tk_at(world, walk->route);
-    tk_visit_stage_action(world, &walk->action, out);
-    tk_visit_field(out, "walking since", walk->since);
-    tk_visit_field(out, "distance covered", walk->covered);
-    tk_visit_field(out, "to the nearest point", walk->nearest);
-    for (size_t i = 0; i < route->count; i++) {
-        tk_visit_field(out, "waypoint x", (uint32_t)route->points[i].point.x);
-        tk_visit_field(out, "waypoint y", (uint32_t)route->points[i].point.y);
-    }
 }

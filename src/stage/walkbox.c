@@ -1,32 +1,12 @@
 #include "core/state/heap.h"
 #include "stage.h"
 
-/* The first box with this number or a higher one. */
-static tk_walkbox *walkbox_from(const tk_world *world, tk_list walkboxes, int32_t number) {
-    TK_EACH_LINK (link, world, walkboxes) {
-        if (tk_walkbox_of_link(link)->number >= number) {
-            return tk_walkbox_of_link(link);
-        }
-    }
-    return NULL;
-}
-
-tk_walkbox *tk_find_walkbox(const tk_world *world, tk_list walkboxes, int32_t number) {
-    tk_walkbox *box = walkbox_from(world, walkboxes, number);
-    return box && box->number == number ? box : NULL;
-}
-
 static bool walkboxes_are_full(const tk_world *world) {
     size_t count = 0;
     TK_EACH_LINK (link, world, tk_top_walkboxes(world)) {
         count++;
     }
     return count == TK_MAX_WALKBOXES;
-}
-
-static void free_walkbox(tk_world *world, tk_walkbox *box) {
-    tk_list_remove(world, &box->link);
-    tk_heap_give(world, box);
 }
 
 static void shape_walkbox(tk_walkbox *box, const tk_spot *corners, size_t count, bool backward) {
@@ -62,7 +42,7 @@ static tk_status set_walkbox(tk_world *world, int32_t number, const tk_spot *cor
     shape_walkbox(box, corners, count, backward);
 
     tk_list *walkboxes = &stage->walkboxes[world->live.scene_depth - 1];
-    tk_walkbox *after = walkbox_from(world, *walkboxes, number);
+    tk_walkbox *after = tk_walkbox_from(world, *walkboxes, number);
     if (!after) {
         tk_list_append(world, walkboxes, &box->link);
     } else if (&after->link == tk_list_first(world, *walkboxes)) {
@@ -71,7 +51,7 @@ static tk_status set_walkbox(tk_world *world, int32_t number, const tk_spot *cor
         tk_list_insert_before(world, &after->link, &box->link);
     }
     if (old) {
-        free_walkbox(world, old);
+        tk_free_walkbox(world, old);
         tk_reroute_walks(world, call);
     }
     return TK_OK;
@@ -117,16 +97,10 @@ tk_status tk_walkbox_set_polygon(tk_world *world, int32_t number, const tk_spot 
 bool tk_walkbox_remove(tk_world *world, int32_t number) {
     tk_walkbox *box = tk_find_walkbox(world, tk_top_walkboxes(world), number);
     if (box) {
-        free_walkbox(world, box);
+        tk_free_walkbox(world, box);
         tk_reroute_walks(world, "tk_walkbox_remove");
     }
     return box != NULL;
-}
-
-void tk_free_walkboxes(tk_world *world, tk_list *walkboxes) {
-    while (*walkboxes) {
-        free_walkbox(world, tk_walkbox_of_link(tk_at(world, *walkboxes)));
-    }
 }
 
 void tk_walkboxes_clear(tk_world *world) {
@@ -149,7 +123,7 @@ int32_t tk_walkbox_at(const tk_world *world, tk_spot spot) {
 
 int32_t tk_walkbox_next(const tk_world *world, int32_t after) {
     const tk_walkbox *box =
-        after < INT32_MAX ? walkbox_from(world, tk_top_walkboxes(world), after + 1) : NULL;
+        after < INT32_MAX ? tk_walkbox_from(world, tk_top_walkboxes(world), after + 1) : NULL;
     return box ? box->number : 0;
 }
 
@@ -161,17 +135,4 @@ size_t tk_walkbox_corners(const tk_world *world, int32_t number,
         corners[i] = (tk_spot){box->corners[i].x, box->corners[i].y};
     }
     return count;
-}
-
-void tk_visit_walkboxes(const tk_world *world, tk_list walkboxes, uint32_t depth,
-                        tk_state_visitor *out) {
-    TK_EACH_LINK (link, world, walkboxes) {
-        const tk_walkbox *box = tk_walkbox_of_link(link);
-        tk_visit_object(out, "walkbox", (uint32_t)box->number, NULL);
-        tk_visit_field(out, "scene", depth);
-        for (size_t i = 0; i < box->count; i++) {
-            tk_visit_field(out, "corner x", (uint32_t)box->corners[i].x);
-            tk_visit_field(out, "corner y", (uint32_t)box->corners[i].y);
-        }
-    }
 }

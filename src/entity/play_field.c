@@ -1,0 +1,21 @@
+/* The play field: the rectangle that entities leave, or are confined to. */
+#include "entity_hooks.h"
+
+tk_status tk_set_field(tk_world *world, tk_box field) {
+    static const char call[] = "tk_set_field";
+    if (field.width < 0 || field.height < 0) {
+        return tk_refuse(world, TK_E_FAULT, call, "the field's size is negative");
+    }
+    tk_entity_state *layer = tk_entity_layer_require(world, call);
+    if (!layer) {
+        return TK_ERR_CAPACITY;
+    }
+    layer->field = field.width && field.height ? field : (tk_box){0};
+    tk_mark_all_dirty(world);
+    return TK_OK;
+}
+
+tk_box tk_field(const tk_world *world) {
+    const tk_entity_state *layer = tk_entity_layer_of(world);
+    return layer ? layer->field : (tk_box){0};
+}
