@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: layers.sh SOURCE_DIR LIBRARY_OBJECTS_DIR
 # Each layer includes and calls only those under it, and programs see only the public headers.
+# The same holds for the folders of the core.
 set -euo pipefail
 cd "$1"
 objects=$2
@@ -17,6 +18,7 @@ declare -A may_use=(
     [replay]="port core entity stage vm save io"
     [trace]="port core"
 )
+core_folders=(base state sched task world debug) # lowest first
 layers=$(IFS='|' && echo "${!may_use[*]}")
 status=0
 
@@ -44,6 +46,20 @@ for folder in src/*/; do
     complain "$layer refers to" "$(comm -23 <(symbols --undefined-only "$layer") \
         <(symbols --defined-only "${allowed[@]}" 2>/dev/null))"
 done
+
+complain "Not a known folder of the core" "$(find src/core -mindepth 1 -maxdepth 1 |
+    grep -vxF "$(printf 'src/core/%s\n' "${core_folders[@]}")")"
+allowed=(port)
+for folder in "${core_folders[@]/#/core/}"; do
+    allowed+=("$folder")
+    complain "$folder includes" "$(grep -rnE '#include [<"](\.\./|core/)' "src/$folder" |
+        grep -vE "#include \"($(IFS='|' && echo "${allowed[*]}"))/")"
+    [[ -n $(symbols --defined-only "$folder") ]] || complain "No objects for" "$folder"
+    complain "$folder refers to" "$(comm -23 <(symbols --undefined-only "$folder") \
+        <(symbols --defined-only "${allowed[@]}"))"
+done
+
+complain "Source files share a name" "$(find src -name '*.c' -printf '%f\n' | sort | uniq -d)"
 complain "Programs reach inside" "$(grep -rsnE \
     "#include [<\"]((\.\./)*(src/)?($layers)/|ticklet/private/)|tk_private_|TK_PRIVATE_" \
     bench cli demos examples)"
