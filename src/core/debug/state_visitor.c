@@ -5,21 +5,6 @@
 #include "core/world/group.h"
 #include "core/world/timer.h"
 
-uint32_t tk_visit_task_id(const tk_world *world, const tk_task_record *task) {
-    return task ? tk_task_handle(world, task).slot + 1 : 0;
-}
-
-uint32_t tk_visit_group_id(const tk_world *world, tk_ref group) {
-    return group ? tk_group_handle(world, group).slot + 1 : 0;
-}
-
-void tk_visit_waiters(const tk_world *world, tk_list waiters, tk_state_visitor *out) {
-    TK_EACH_LINK (link, world, waiters) {
-        const tk_task_record *task = TK_CONTAINER(link, tk_task_record, wait);
-        tk_visit_field(out, "waiter", tk_visit_task_id(world, task));
-    }
-}
-
 static uint32_t timer_slot(const tk_world *world, const tk_timer_record *timer) {
     return TK_HANDLE(tk_timer, world, TK_TIMERS(world), timer).slot;
 }

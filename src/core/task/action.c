@@ -2,8 +2,8 @@
 #include "action.h"
 
 #include "core/base/assertion.h"
-#include "core/debug/state_visitor.h"
 #include "core/state/heap.h"
+#include "core/state/visitor.h"
 #include "wait.h"
 
 bool tk_action_may_start(tk_task_record *task, const char *call) {

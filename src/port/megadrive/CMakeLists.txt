@@ -1,5 +1,5 @@
 # ticklet::megadrive is the start-up code, the arithmetic and the log of a ROM that has no SDK.
-add_library(ticklet_megadrive STATIC start.c board.c arithmetic.c)
+add_library(ticklet_megadrive STATIC start.c board.c m68000_arithmetic.c)
 add_library(ticklet::megadrive ALIAS ticklet_megadrive)
 ticklet_strict(ticklet_megadrive)
 target_compile_options(ticklet_megadrive PRIVATE -O2 -fno-lto)
