@@ -4,78 +4,125 @@
 
 #include "lexer.h"
 
+/* Each kind's comment shows its syntax, with the fields of tk_ast that it uses in <>. A <name> is
+ * the pair `interned` and `text`. */
 typedef enum tk_ast_kind {
-    TK_AST_ERROR,
+    TK_AST_ERROR, /* in place of something that has been reported as wrong */
 
     /* Expressions. */
-    TK_AST_LITERAL,    /* word; value and text, or value and second for a pair */
-    TK_AST_NAME,       /* atom */
-    TK_AST_MEMBER,     /* a.atom */
-    TK_AST_APPLY,      /* a(list) */
-    TK_AST_UNARY,      /* word a */
-    TK_AST_BINARY,     /* a word b */
-    TK_AST_UNIT,       /* a word */
-    TK_AST_ARRAY,      /* [list] */
-    TK_AST_SUBJECT,    /* of the innermost select */
-    TK_AST_WAIT,       /* wait a; flag for `wait abort` */
-    TK_AST_START,      /* start a in b; flag if joinable */
-    TK_AST_DELAY,      /* delay list; once checked, flag for frames */
-    TK_AST_WAIT_GROUP, /* word is race or all; list; flag if the winner is wanted */
+    TK_AST_LITERAL,    /* <token>, with <value>, and <text> or <high_word> */
+    TK_AST_NAME,       /* <name> */
+    TK_AST_MEMBER,     /* <object>.<name> */
+    TK_AST_APPLY,      /* <applied>(<list>): a call or an indexing, which look alike */
+    TK_AST_UNARY,      /* <token> <operand> */
+    TK_AST_BINARY,     /* <left> <token> <right> */
+    TK_AST_UNIT,       /* <operand> <token>, as in 2 sec; the checker sets <unit_code> */
+    TK_AST_ARRAY,      /* [<list>] */
+    TK_AST_SUBJECT,    /* the value that the innermost select tests */
+    TK_AST_WAIT,       /* wait <operand>; <propagates_abort> */
+    TK_AST_START,      /* start <operand> in <group>; <is_joinable> */
+    TK_AST_DELAY,      /* delay <list>, which has one item; <counts_frames> */
+    TK_AST_WAIT_GROUP, /* <token> is race or all, and <list> its lines; <gives_winner> */
 
-    /* What the checker turns expressions into. */
-    TK_AST_VARIABLE, /* symbol */
-    TK_AST_ELEMENT,  /* a(b) */
-    TK_AST_FIELD,    /* a.symbol */
-    TK_AST_CALL,     /* callee(list); flag for a property's setter */
-    TK_AST_JOIN,     /* waits for the task or signal in list */
-    TK_AST_CONVERT,  /* a, to a fixed or a string */
-    TK_AST_LENGTH,   /* of a */
-    TK_AST_WAIT_ERR,
-    TK_AST_INSERT, /* c in a, at b or the end */
-    TK_AST_REMOVE, /* b from a */
+    /* Expressions that only the checker makes, from those above. */
+    TK_AST_VARIABLE, /* <symbol> */
+    TK_AST_ELEMENT,  /* <array>(<index>) */
+    TK_AST_FIELD,    /* <object>.<symbol> */
+    TK_AST_CALL,     /* <callee>(<list>); <is_setter> */
+    TK_AST_JOIN,     /* a wait for the one task or signal in <list> */
+    TK_AST_CONVERT,  /* <operand>, converted to a fixed or a string */
+    TK_AST_LENGTH,   /* <array>.Length */
+    TK_AST_WAIT_ERR, /* WaitErr */
+    TK_AST_INSERT,   /* <array>.Insert(<index>, <element>); with no <index>, Append */
+    TK_AST_REMOVE,   /* <array>.Remove(<index>) */
 
-    /* Statements. An expression can be one too. */
-    TK_AST_DIM,         /* atom(list) as b = a; value is the rank; flag for `...` */
-    TK_AST_CONST,       /* atom as b = a */
-    TK_AST_REDIM,       /* a(list) */
-    TK_AST_ASSIGN,      /* a = b */
-    TK_AST_CONDITIONAL, /* if or select: the subject a, if any; body of arms */
-    TK_AST_ARM,         /* runs body if any of list is true, or if there is none */
-    TK_AST_LOOP,        /* word; runs body while a, before it, and b, after it */
-    TK_AST_FOR,         /* atom = a to b step c; body; second if it declares the counter */
-    TK_AST_FOR_EACH,    /* atom in a; body */
-    TK_AST_EXIT,        /* exit word, or with flag continue; once checked, a is the loop */
-    TK_AST_RETURN,      /* a */
-    TK_AST_ABORT,       /* a */
-    TK_AST_PRINT,       /* list */
-    TK_AST_END_TASK,    /* word is dismiss or kill; a */
-    TK_AST_DEFER,       /* a */
-    TK_AST_CUTSCENE,    /* body; once checked, a is the call that ends it */
+    /* Statements. An expression can be a statement too. */
+    TK_AST_DIM,    /* <name>(<list>) as <declared_type> = <initializer>; <rank>, <is_variadic> */
+    TK_AST_CONST,  /* <name> as <declared_type> = <initializer> */
+    TK_AST_REDIM,  /* redim <array>(<list>) */
+    TK_AST_ASSIGN, /* <target> = <source> */
+    TK_AST_CONDITIONAL, /* if, or select case <subject>; <body> is its arms */
+    TK_AST_ARM,         /* runs <body> if a test in <list> is true; an else has no tests */
+    TK_AST_LOOP,        /* <token> is while or do; <pre_test> <body> <post_test>; <has_exit> */
+    TK_AST_FOR,         /* for <name> = <from> to <to> step <step> <body>; <declares_counter> */
+    TK_AST_FOR_EACH,    /* for each <name> in <array> <body> */
+    TK_AST_EXIT,        /* exit or continue <token>; <is_continue>; the checker sets <loop> */
+    TK_AST_RETURN,      /* return <operand> */
+    TK_AST_ABORT,       /* abort <operand> */
+    TK_AST_PRINT,       /* print <list> */
+    TK_AST_END_TASK,    /* <token> is dismiss or kill; <operand> */
+    TK_AST_DEFER,       /* defer <operand> */
+    TK_AST_CUTSCENE,    /* cutscene <body>; the checker sets <end_call> */
 
     /* Declarations. */
-    TK_AST_TYPE_NAME, /* atom; value is the rank */
-    TK_AST_RECORD,    /* atom; list of dims */
-    TK_AST_ROUTINE,   /* word; atom(list of dims) as b; body; flag if it waits */
-    TK_AST_BINDING    /* the same for the host's; c is its owner's type; value is its kind */
+    TK_AST_TYPE_NAME, /* <name>; <rank> */
+    TK_AST_RECORD,    /* type <name>; <list> is its fields, as dims */
+    TK_AST_ROUTINE,   /* <token> <name>(<list> of dims) as <declared_type> <body>; <waits> */
+    /* What the host provides: <owner>.<name>(<list> of dims) as <declared_type>. It also uses
+     * <declaration>, <binding_kind>, <bound_value> and <is_writable>. */
+    TK_AST_BINDING
 } tk_ast_kind;
 
+/* A node. Each union is one slot with a name for each use, so a kind may use only one name from
+ * each. An optional part that the source leaves out is null. */
 typedef struct tk_ast tk_ast;
 struct tk_ast {
-    uint8_t kind, token;
-    bool flag;
-    bool is_parenthesized; /* it stood in ( ) */
-    uint16_t height;
+    uint8_t kind;  /* a tk_ast_kind */
+    uint8_t token; /* a tk_token_kind: the operator, keyword, unit or kind of literal */
+    union {
+        bool propagates_abort; /* WAIT: it is `wait abort` */
+        bool is_joinable;      /* START: it is used as a value, and gives the task */
+        bool counts_frames;    /* DELAY: set by the checker */
+        bool gives_winner;     /* WAIT_GROUP: it is used as a value */
+        bool is_setter;        /* CALL: it assigns to a property */
+        bool is_variadic;      /* DIM: a parameter that ends in `...` */
+        bool has_exit;         /* any loop: an `exit` leaves it; set by the checker */
+        bool is_continue;      /* EXIT */
+        bool waits;            /* ROUTINE: it is declared with WAIT */
+        bool is_writable;      /* BINDING: a property that has a setter */
+    };
+    bool is_parenthesized; /* `delay(3)` counts frames, and `delay 3` is an error */
+    uint16_t height;       /* of an expression's subtree, to bound recursion over it */
     tk_position at;
-    tk_interned *interned;
-    const char *text;
-    int64_t value;
-    uint32_t second;
-    tk_ast *a, *b, *c, *list, *body, *next;
+    tk_interned *interned; /* the name, ignoring case */
+    const char *text;      /* the name as it is spelled here, or a string literal's bytes */
+    union {
+        int64_t value; /* LITERAL: the number, a string's length, or the first of two words */
+        int64_t rank;  /* DIM, TYPE_NAME: the number of array dimensions */
+        int64_t binding_kind; /* BINDING: a tk_private_binding_kind */
+    };
+    union {
+        uint32_t high_word;        /* LITERAL: the second word of a duration or a handle */
+        uint32_t unit_code;        /* UNIT: the last operand of TK_OP_DURATION */
+        uint32_t declares_counter; /* FOR: nonzero if the counter is not an existing local */
+        uint32_t bound_value;      /* BINDING: the tk_binding's value, such as a constant's */
+    };
 
-    /* The checker's. */
-    struct tk_type *type;
-    struct tk_symbol *symbol;
-    struct tk_callee *callee;
+    union {
+        tk_ast *first_child; /* for code that treats all kinds alike */
+        tk_ast *operand, *left, *object, *applied, *array;
+        tk_ast *initializer, *target, *subject, *pre_test, *from, *end_call;
+        tk_ast *loop; /* EXIT: not a child, but the enclosing loop that it leaves */
+    };
+    union {
+        tk_ast *second_child;
+        tk_ast *right, *index, *group, *declared_type, *source, *post_test, *to;
+    };
+    union {
+        tk_ast *third_child;
+        tk_ast *element, *step, *owner;
+    };
+    tk_ast *list; /* the first of its arguments, items, bounds, tests, parameters or fields */
+    union {
+        tk_ast *body;            /* the first statement or arm */
+        const char *declaration; /* BINDING: its whole text */
+    };
+    tk_ast *next; /* its sibling in a list or a body */
+
+    /* Set by the checker. */
+    struct tk_type *type;     /* of an expression, or the one that a RECORD defines */
+    struct tk_symbol *symbol; /* what it names or declares; a select's holds the subject */
+    struct tk_callee *callee; /* of a CALL or a ROUTINE */
 };
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): `item` is declared here */
@@ -99,8 +146,7 @@ static inline uint32_t tk_count_items(const tk_ast *list) {
 /* The declarations of the main file and its includes. */
 tk_ast *tk_parse_program(tk_compilation *c, tk_source *source);
 
-/* In the node, body->text is the whole declaration, `second` is the binding's value, and `flag`
- * says that a property can be set. */
+/* Parses the declaration of one of the host's bindings. `module` counts from 1. */
 tk_ast *tk_parse_binding(tk_compilation *c, const tk_binding *binding, size_t module);
 
 #endif

@@ -20,5 +20,5 @@ void tk_make_error(tk_checker *k, tk_ast *node) {
 void tk_wrap_node(tk_checker *k, tk_ast *node, tk_ast_kind kind, tk_type *type) {
     tk_ast *inner = tk_new_node(k->c, TK_AST_ERROR, node->at);
     tk_replace_node(inner, node);
-    tk_replace_node(node, &(tk_ast){.kind = (uint8_t)kind, .type = type, .a = inner});
+    tk_replace_node(node, &(tk_ast){.kind = (uint8_t)kind, .type = type, .first_child = inner});
 }

@@ -82,8 +82,8 @@ uint32_t tk_add_import(tk_program_builder *program, const tk_ast *call) {
     uint8_t entry[TK_IMPORT_SIZE];
     size_t count = 1;
     size_t length =
-        tk_write_signature((char)(call->flag ? TK_IMPORT_SETTER : call->callee->import_kind),
-                           definition->body->text, (int32_t)definition->second, signature);
+        tk_write_signature((char)(call->is_setter ? TK_IMPORT_SETTER : call->callee->import_kind),
+                           definition->declaration, (int32_t)definition->bound_value, signature);
     TK_EACH_ITEM(argument, call->list) {
         kinds[count++] = tk_value_kind_of(argument->type);
     }

@@ -40,24 +40,24 @@ static const char *binding_error(const tk_callee *callee) {
     if (has_objects || callee->result->kind == TK_TY_ROUTINE) {
         return "arrays and records cannot cross to the host, nor routines from it";
     }
-    if (node->c && callee->parameters[0]->type->kind != TK_TY_HANDLE) {
+    if (node->owner && callee->parameters[0]->type->kind != TK_TY_HANDLE) {
         return "only a handle has methods and properties";
     }
-    if (tk_is_property(callee) && (node->list || !node->b)) {
+    if (tk_is_property(callee) && (node->list || !node->declared_type)) {
         return "a property, an object or a constant has a type and no parameters";
     }
     if (callee->import_kind == TK_IMPORT_OBJECT &&
-        (node->c || callee->result->kind != TK_TY_HANDLE)) {
+        (node->owner || callee->result->kind != TK_TY_HANDLE)) {
         return "a named object must be of a bound type";
     }
     if (callee->import_kind == TK_IMPORT_CONSTANT &&
-        (node->c || callee->result->kind > TK_TY_BOOL)) {
+        (node->owner || callee->result->kind > TK_TY_BOOL)) {
         return "a constant must be a long, a fixed or a bool";
     }
     if (!callee->import_kind) {
         return "its kind is unknown";
     }
-    return tk_write_signature(callee->import_kind, node->body->text, 0, signature)
+    return tk_write_signature(callee->import_kind, node->declaration, 0, signature)
                ? NULL
                : "its declaration is too long";
 }
@@ -72,11 +72,12 @@ static void declare_binding(tk_checker *k, const tk_ast *node) {
                                         TK_IMPORT_WAIT,
                                         TK_IMPORT_WAIT};
     tk_callee *callee = tk_new_callee(k, node);
-    tk_type *owner = node->c ? tk_resolve_type(k, node->c) : NULL;
-    callee->import_kind = import_kinds[node->value <= TK_PRIVATE_BINDING_WAIT ? node->value : 0];
+    tk_type *owner = node->owner ? tk_resolve_type(k, node->owner) : NULL;
+    callee->import_kind =
+        import_kinds[node->binding_kind <= TK_PRIVATE_BINDING_WAIT ? node->binding_kind : 0];
     callee->waits = callee->import_kind == TK_IMPORT_WAIT;
     if (owner) {
-        callee->parameters[0] = tk_new_symbol(k, TK_SYMBOL_LOCAL, node->c, owner);
+        callee->parameters[0] = tk_new_symbol(k, TK_SYMBOL_LOCAL, node->owner, owner);
         callee->count = callee->required = 1;
     }
     uint32_t errors = k->c->error_count;
@@ -99,13 +100,13 @@ static void declare_binding(tk_checker *k, const tk_ast *node) {
 /* A type may be declared again, so that `declare` works with or without the module. */
 void tk_declare_bindings(tk_checker *k, tk_ast *declarations) {
     TK_EACH_ITEM(node, declarations) {
-        if (node->kind == TK_AST_BINDING && node->value == TK_PRIVATE_BINDING_TYPE &&
+        if (node->kind == TK_AST_BINDING && node->binding_kind == TK_PRIVATE_BINDING_TYPE &&
             !node->interned->type) {
             node->interned->type = tk_new_type(k, TK_TY_HANDLE, node->text);
         }
     }
     TK_EACH_ITEM(node, declarations) {
-        if (node->kind == TK_AST_BINDING && node->value != TK_PRIVATE_BINDING_TYPE) {
+        if (node->kind == TK_AST_BINDING && node->binding_kind != TK_PRIVATE_BINDING_TYPE) {
             declare_binding(k, node);
         }
     }

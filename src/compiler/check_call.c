@@ -52,7 +52,7 @@ static tk_callee *best_overload(tk_callee *first, tk_ast *arguments) {
 
 static const char *declaration_of(tk_checker *k, const tk_callee *callee) {
     if (callee->import_kind) {
-        return callee->definition->body->text;
+        return callee->definition->declaration;
     }
     const char *text = "";
     for (uint32_t i = 0; i < callee->count; i++) {
@@ -63,7 +63,7 @@ static const char *declaration_of(tk_checker *k, const tk_callee *callee) {
 }
 
 static void reject_count(tk_checker *k, tk_ast *node, const tk_callee *callee, uint32_t count) {
-    unsigned object = callee->import_kind && callee->definition->c;
+    unsigned object = callee->import_kind && callee->definition->owner;
     unsigned least = callee->required - object;
     unsigned most = (callee->is_variadic ? TK_MAX_ARGUMENTS : callee->count) - object;
     const char *wanted = least == most
@@ -103,7 +103,7 @@ void tk_resolve_call(tk_checker *k, tk_ast *node, tk_callee *first, tk_ast *argu
                                     .list = arguments,
                                     .type = callee->result});
     if (callee->import_kind == TK_IMPORT_CONSTANT) {
-        int32_t value = (int32_t)callee->definition->second;
+        int32_t value = (int32_t)callee->definition->bound_value;
         tk_make_literal(node, callee->result,
                         callee->result->kind == TK_TY_BOOL ? value != 0 : value);
         callee->index = 1; /* in use, so the loader is to check its value */

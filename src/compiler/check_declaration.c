@@ -10,35 +10,36 @@ static bool require_constant(tk_checker *k, tk_ast *node, const char *what) {
 
 /* Checks the value, if any, and gives the type that is written or else the value's. */
 static tk_type *type_of_declarator(tk_checker *k, tk_ast *node) {
-    if (node->b) {
-        tk_type *type = tk_array_of(k, tk_resolve_type(k, node->b), node->value, node->at);
-        if (node->a) {
-            tk_check_as(k, node->a, type, tk_arena_format(k->c, "'%s'", node->text));
+    if (node->declared_type) {
+        tk_type *type =
+            tk_array_of(k, tk_resolve_type(k, node->declared_type), node->rank, node->at);
+        if (node->initializer) {
+            tk_check_as(k, node->initializer, type, tk_arena_format(k->c, "'%s'", node->text));
         }
         return type;
     }
-    if (node->a) {
-        tk_check_value(k, node->a);
+    if (node->initializer) {
+        tk_check_value(k, node->initializer);
     }
-    if (!node->a || tk_has_type_kind(node->a, TK_TY_NONE)) {
+    if (!node->initializer || tk_has_type_kind(node->initializer, TK_TY_NONE)) {
         tk_error(k->c, node->at, TK_D_NO_TYPE, node->text);
         return k->basic[TK_TY_ERROR];
     }
-    return node->a->type;
+    return node->initializer->type;
 }
 
 void tk_check_constant(tk_checker *k, tk_ast *node, tk_symbol *symbol) {
     tk_type *type = type_of_declarator(k, node);
-    (void)require_constant(k, node->a, "its value");
-    symbol->type = node->a->kind == TK_AST_LITERAL ? type : k->basic[TK_TY_ERROR];
-    symbol->value = node->a;
+    (void)require_constant(k, node->initializer, "its value");
+    symbol->type = node->initializer->kind == TK_AST_LITERAL ? type : k->basic[TK_TY_ERROR];
+    symbol->value = node->initializer;
 }
 
 void tk_check_variable(tk_checker *k, tk_ast *node, tk_symbol *symbol) {
     TK_EACH_ITEM(bound, node->list) {
         tk_check_as(k, bound, k->basic[TK_TY_LONG], "an array's bound");
     }
-    if (node->list && node->a) {
+    if (node->list && node->initializer) {
         tk_error(k->c, node->list->at, TK_D_BOUNDS,
                  "an array with a value takes its length from it", "leave the brackets empty");
     }
@@ -53,8 +54,8 @@ static void check_field(tk_checker *k, tk_type *record, tk_ast *node) {
     if (old) {
         tk_error(k->c, node->at, TK_D_DUPLICATE, node->text, old->at.source->path,
                  (unsigned)old->at.line);
-    } else if (node->a) {
-        tk_error(k->c, node->a->at, TK_D_NOT_ASSIGNABLE, "the first value of a field",
+    } else if (node->initializer) {
+        tk_error(k->c, node->initializer->at, TK_D_NOT_ASSIGNABLE, "the first value of a field",
                  "every field starts at zero; set it after the dim");
     } else if (node->list && node->list->next) {
         tk_error(k->c, node->list->at, TK_D_BOUNDS, "a field's array can have only one bound",
@@ -98,17 +99,17 @@ static void add_parameter(tk_checker *k, tk_callee *callee, tk_ast *node) {
         tk_error(k->c, node->list->at, TK_D_BOUNDS, "a parameter's array has no bounds",
                  "leave the brackets empty");
     }
-    if (node->flag && (!callee->import_kind || node->next)) {
+    if (node->is_variadic && (!callee->import_kind || node->next)) {
         tk_error(k->c, node->at, TK_D_BINDING, "only a host function's last parameter can repeat");
     }
-    if (node->a) {
-        (void)require_constant(k, node->a, "a default");
-        parameter->value = node->a;
+    if (node->initializer) {
+        (void)require_constant(k, node->initializer, "a default");
+        parameter->value = node->initializer;
     } else if (callee->required++ < callee->count) {
         tk_error(k->c, node->at, TK_D_DEFAULT_ORDER, node->text);
         callee->required = callee->count + 1;
     }
-    callee->is_variadic = node->flag;
+    callee->is_variadic = node->is_variadic;
     callee->parameters[callee->count++] = parameter;
 }
 
@@ -124,7 +125,8 @@ void tk_check_signature(tk_checker *k, tk_callee *callee) {
             add_parameter(k, callee, parameter);
         }
     }
-    callee->result = node->b ? tk_resolve_type(k, node->b) : k->basic[TK_TY_VOID];
+    callee->result =
+        node->declared_type ? tk_resolve_type(k, node->declared_type) : k->basic[TK_TY_VOID];
 }
 
 tk_callee *tk_new_callee(tk_checker *k, const tk_ast *definition) {
@@ -159,7 +161,7 @@ static void predeclare(tk_checker *k, tk_ast *node) {
 
 static void define_routine(tk_checker *k, tk_ast *node) {
     tk_callee *callee = node->callee = node->symbol->callee = tk_new_callee(k, node);
-    callee->waits = node->flag;
+    callee->waits = node->waits;
     callee->index = k->routine_count++;
     tk_check_signature(k, callee);
     node->symbol->type = callee->result;

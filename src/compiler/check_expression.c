@@ -38,7 +38,7 @@ static void check_array_literal(tk_checker *k, tk_ast *node) {
 
 /* An invalid constant stays as it is, to be a run-time error like any other. */
 static void check_unit(tk_checker *k, tk_ast *node) {
-    tk_ast *amount = node->a;
+    tk_ast *amount = node->operand;
     tk_check_value(k, amount);
     if (!tk_is_numeric(amount)) {
         tk_convert(k, amount, k->basic[TK_TY_LONG], "an amount of time");
@@ -48,12 +48,12 @@ static void check_unit(tk_checker *k, tk_ast *node) {
                  "only delay counts frames; use ms, sec, jiffies or hz");
     }
     node->type = k->basic[TK_TY_DURATION];
-    node->second = (uint32_t)(node->token - TK_TOKEN_JIFFIES + TK_UNIT_JIFFY) +
-                   (tk_has_type_kind(amount, TK_TY_FIXED) ? TK_UNIT_OF_FIXED : 0);
-    tk_duration duration = tk_script_duration((int32_t)amount->value, node->second);
+    node->unit_code = (uint32_t)(node->token - TK_TOKEN_JIFFIES + TK_UNIT_JIFFY) +
+                      (tk_has_type_kind(amount, TK_TY_FIXED) ? TK_UNIT_OF_FIXED : 0);
+    tk_duration duration = tk_script_duration((int32_t)amount->value, node->unit_code);
     if (amount->kind == TK_AST_LITERAL && tk_duration_valid(duration)) {
         tk_make_literal(node, node->type, duration.num);
-        node->second = duration.den;
+        node->high_word = duration.den;
     }
 }
 

@@ -33,7 +33,7 @@ static void apply_indexes(tk_checker *k, tk_ast *node, tk_ast *indexes) {
     TK_EACH_ITEM(index, indexes) {
         tk_convert(k, index, k->basic[TK_TY_LONG], "an index");
         tk_wrap_node(k, node, TK_AST_ELEMENT, node->type->element);
-        node->b = index;
+        node->index = index;
     }
 }
 
@@ -61,15 +61,15 @@ static bool check_array_member(tk_checker *k, tk_ast *node, const tk_ast *name, 
         tk_make_error(k, node);
         return true;
     }
-    tk_ast rewritten = {.kind = (uint8_t)members[i].kind, .a = name->a};
+    tk_ast rewritten = {.kind = (uint8_t)members[i].kind, .array = name->object};
     rewritten.type = k->basic[rewritten.kind == TK_AST_LENGTH ? TK_TY_LONG : TK_TY_VOID];
     if (members[i].has_index) {
-        rewritten.b = arguments;
-        tk_convert(k, rewritten.b, k->basic[TK_TY_LONG], "an index");
+        rewritten.index = arguments;
+        tk_convert(k, rewritten.index, k->basic[TK_TY_LONG], "an index");
     }
     if (members[i].has_value) {
-        rewritten.c = rewritten.b ? rewritten.b->next : arguments;
-        tk_convert(k, rewritten.c, name->a->type->element, "an element");
+        rewritten.element = rewritten.index ? rewritten.index->next : arguments;
+        tk_convert(k, rewritten.element, name->object->type->element, "an element");
     }
     if (rewritten.kind == TK_AST_REDIM) {
         rewritten.list = tk_new_node(k->c, TK_AST_ERROR, node->at);
@@ -91,12 +91,12 @@ static bool check_array_function(tk_checker *k, tk_ast *node, const tk_ast *name
     if (!is_bound && !is_named(k, name, "Len")) {
         return false;
     }
-    tk_replace_node(node, &(tk_ast){.kind = TK_AST_LENGTH, .a = arguments, .type = long_type});
+    tk_replace_node(node, &(tk_ast){.kind = TK_AST_LENGTH, .array = arguments, .type = long_type});
     if (is_bound) {
         tk_wrap_node(k, node, TK_AST_BINARY, long_type);
         node->token = TK_TOKEN_MINUS;
-        node->b = tk_new_node(k->c, TK_AST_ERROR, node->at);
-        tk_make_literal(node->b, long_type, 1);
+        node->right = tk_new_node(k->c, TK_AST_ERROR, node->at);
+        tk_make_literal(node->right, long_type, 1);
     }
     return true;
 }
@@ -110,24 +110,25 @@ static void refer_to_symbol(tk_checker *k, tk_ast *node, tk_symbol *symbol, tk_a
         tk_ast_kind kind = symbol->kind == TK_SYMBOL_FIELD      ? TK_AST_FIELD
                            : symbol->kind == TK_SYMBOL_WAIT_ERR ? TK_AST_WAIT_ERR
                                                                 : TK_AST_VARIABLE;
-        tk_replace_node(
-            node,
-            &(tk_ast){.kind = (uint8_t)kind, .symbol = symbol, .a = object, .type = symbol->type});
+        tk_replace_node(node, &(tk_ast){.kind = (uint8_t)kind,
+                                        .symbol = symbol,
+                                        .object = object,
+                                        .type = symbol->type});
     }
 }
 
 void tk_check_name_use(tk_checker *k, tk_ast *node) {
     bool is_applied = node->kind == TK_AST_APPLY;
-    tk_ast name = is_applied ? *node->a : *node;
+    tk_ast name = is_applied ? *node->applied : *node;
     tk_ast *arguments = is_applied ? node->list : NULL;
-    tk_ast *object = name.kind == TK_AST_MEMBER ? name.a : NULL;
+    tk_ast *object = name.kind == TK_AST_MEMBER ? name.object : NULL;
     if (object) {
         tk_check_value(k, object);
     }
     check_each_value(k, arguments);
     if (name.kind != TK_AST_NAME && !object) {
-        tk_check_value(k, node->a);
-        tk_replace_node(node, node->a);
+        tk_check_value(k, node->applied);
+        tk_replace_node(node, node->applied);
         apply_indexes(k, node, arguments);
         return;
     }

@@ -5,48 +5,49 @@
 #include "vm/object.h"
 
 static bool has_literal_operands(const tk_ast *node) {
-    return node->a->kind == TK_AST_LITERAL && (!node->b || node->b->kind == TK_AST_LITERAL);
+    return node->left->kind == TK_AST_LITERAL && node->right->kind == TK_AST_LITERAL;
 }
 
 static void reject_operands(tk_checker *k, tk_ast *node, const char *fix) {
     tk_error(k->c, node->at, TK_D_OPERANDS, tk_token_kind_text((tk_token_kind)node->token),
-             tk_type_phrase(k, node->a->type), tk_type_phrase(k, node->b->type), fix);
+             tk_type_phrase(k, node->left->type), tk_type_phrase(k, node->right->type), fix);
     tk_make_error(k, node);
 }
 
 static void check_unary(tk_checker *k, tk_ast *node) {
+    tk_check_value(k, node->operand);
     bool is_not = node->token == TK_TOKEN_NOT;
-    if (is_not || !tk_is_numeric(node->a)) {
-        tk_convert(k, node->a, k->basic[is_not ? TK_TY_BOOL : TK_TY_LONG],
+    if (is_not || !tk_is_numeric(node->operand)) {
+        tk_convert(k, node->operand, k->basic[is_not ? TK_TY_BOOL : TK_TY_LONG],
                    is_not ? "a condition" : "what is negated");
     }
-    node->type = node->a->type;
-    if (has_literal_operands(node)) {
-        uint32_t value = (uint32_t)node->a->value;
+    node->type = node->operand->type;
+    if (node->operand->kind == TK_AST_LITERAL) {
+        uint32_t value = (uint32_t)node->operand->value;
         tk_make_literal(node, node->type, is_not ? !value : (int32_t)(0U - value));
     }
 }
 
 static void check_logic(tk_checker *k, tk_ast *node) {
     node->type = k->basic[TK_TY_BOOL];
-    if (tk_has_type_kind(node->a, TK_TY_LONG) && tk_has_type_kind(node->b, TK_TY_LONG)) {
+    if (tk_has_type_kind(node->left, TK_TY_LONG) && tk_has_type_kind(node->right, TK_TY_LONG)) {
         reject_operands(k, node, "compare each, as in n <> 0; for bits, use BitAnd and BitOr");
         return;
     }
-    tk_convert(k, node->a, node->type, "a condition");
-    tk_convert(k, node->b, node->type, "a condition");
+    tk_convert(k, node->left, node->type, "a condition");
+    tk_convert(k, node->right, node->type, "a condition");
     if (has_literal_operands(node)) {
         tk_make_literal(node, node->type,
-                        node->token == TK_TOKEN_AND ? node->a->value && node->b->value
-                                                    : node->a->value || node->b->value);
+                        node->token == TK_TOKEN_AND ? node->left->value && node->right->value
+                                                    : node->left->value || node->right->value);
     }
 }
 
 static void check_concatenation(tk_checker *k, tk_ast *node) {
-    const tk_ast *left = node->a;
-    const tk_ast *right = node->b;
-    tk_convert_to_text(k, node->a);
-    tk_convert_to_text(k, node->b);
+    const tk_ast *left = node->left;
+    const tk_ast *right = node->right;
+    tk_convert_to_text(k, node->left);
+    tk_convert_to_text(k, node->right);
     node->type = k->basic[TK_TY_STRING];
     if (has_literal_operands(node) && left->value + right->value <= TK_MAX_LIST) {
         char *text = tk_arena_alloc(k->c, (size_t)(left->value + right->value) + 1);
@@ -58,8 +59,8 @@ static void check_concatenation(tk_checker *k, tk_ast *node) {
 }
 
 static void fold_comparison(tk_ast *node) {
-    const tk_ast *left = node->a;
-    const tk_ast *right = node->b;
+    const tk_ast *left = node->left;
+    const tk_ast *right = node->right;
     int64_t order = left->value - right->value;
     if (tk_has_type_kind(left, TK_TY_STRING)) {
         order = tk_text_compare((tk_text){left->text, (uint32_t)left->value},
@@ -73,8 +74,8 @@ static void fold_comparison(tk_ast *node) {
 }
 
 static void check_comparison(tk_checker *k, tk_ast *node) {
-    tk_ast *left = node->a;
-    tk_ast *right = node->b;
+    tk_ast *left = node->left;
+    tk_ast *right = node->right;
     tk_type *type = tk_conversion_cost(left, right->type) >= 0 ? right->type : left->type;
     bool is_equality = node->token == TK_TOKEN_EQ || node->token == TK_TOKEN_NE;
     bool has_order =
@@ -98,10 +99,10 @@ static void check_comparison(tk_checker *k, tk_ast *node) {
 }
 
 static int32_t folded_arithmetic(const tk_ast *node) {
-    int32_t left = (int32_t)node->a->value;
-    int32_t right = (int32_t)node->b->value;
+    int32_t left = (int32_t)node->left->value;
+    int32_t right = (int32_t)node->right->value;
     bool both_fixed =
-        tk_has_type_kind(node->a, TK_TY_FIXED) && tk_has_type_kind(node->b, TK_TY_FIXED);
+        tk_has_type_kind(node->left, TK_TY_FIXED) && tk_has_type_kind(node->right, TK_TY_FIXED);
     switch (node->token) {
     case TK_TOKEN_PLUS:
         return (int32_t)((uint32_t)left + (uint32_t)right);
@@ -118,8 +119,8 @@ static int32_t folded_arithmetic(const tk_ast *node) {
 
 /* A fixed times a long, or over one, needs no conversion, so the long may be of any size. */
 static void check_arithmetic(tk_checker *k, tk_ast *node) {
-    tk_ast *left = node->a;
-    tk_ast *right = node->b;
+    tk_ast *left = node->left;
+    tk_ast *right = node->right;
     if (!tk_is_numeric(left) || !tk_is_numeric(right)) {
         bool has_text =
             tk_has_type_kind(left, TK_TY_STRING) || tk_has_type_kind(right, TK_TY_STRING);
@@ -144,13 +145,13 @@ static void check_arithmetic(tk_checker *k, tk_ast *node) {
 }
 
 void tk_check_operator(tk_checker *k, tk_ast *node) {
-    tk_check_value(k, node->a);
     if (node->kind == TK_AST_UNARY) {
         check_unary(k, node);
         return;
     }
-    tk_check_value(k, node->b);
-    if (tk_has_type_kind(node->a, TK_TY_ERROR) || tk_has_type_kind(node->b, TK_TY_ERROR)) {
+    tk_check_value(k, node->left);
+    tk_check_value(k, node->right);
+    if (tk_has_type_kind(node->left, TK_TY_ERROR) || tk_has_type_kind(node->right, TK_TY_ERROR)) {
         tk_make_error(k, node);
     } else if (node->token == TK_TOKEN_AND || node->token == TK_TOKEN_OR) {
         check_logic(k, node);

@@ -29,7 +29,7 @@ static void reject_assignment(tk_checker *k, const tk_ast *target, const tk_symb
 }
 
 static void check_assignment(tk_checker *k, tk_ast *node) {
-    tk_ast *target = node->a;
+    tk_ast *target = node->target;
     const tk_ast written = *target;
     const tk_symbol *named = NULL;
     if (target->kind == TK_AST_NAME) {
@@ -42,28 +42,28 @@ static void check_assignment(tk_checker *k, tk_ast *node) {
     tk_check_expression(k, target);
     bool is_property = target->kind == TK_AST_CALL &&
                        target->callee->import_kind == TK_IMPORT_GETTER &&
-                       target->callee->definition->flag;
+                       target->callee->definition->is_writable;
     if (!is_property && target->kind != TK_AST_VARIABLE && target->kind != TK_AST_ELEMENT &&
         target->kind != TK_AST_FIELD && target->kind != TK_AST_ERROR) {
         reject_assignment(k, &written, named);
         tk_make_error(k, target);
     }
-    tk_check_value(k, node->b);
-    if (node->b->type != target->type) {
-        tk_convert(k, node->b, target->type,
+    tk_check_value(k, node->source);
+    if (node->source->type != target->type) {
+        tk_convert(k, node->source, target->type,
                    written.interned ? tk_arena_format(k->c, "'%s'", written.text) : "an element");
     }
     if (is_property) {
-        *(target->list ? &target->list->next : &target->list) = node->b;
+        *(target->list ? &target->list->next : &target->list) = node->source;
         tk_replace_node(node, target);
-        node->flag = true;
+        node->is_setter = true;
         node->type = k->basic[TK_TY_VOID];
     }
 }
 
 static void check_redim(tk_checker *k, tk_ast *node) {
-    tk_check_value(k, node->a);
-    const tk_type *type = node->a->type;
+    tk_check_value(k, node->array);
+    const tk_type *type = node->array->type;
     uint32_t rank = 0;
     for (; type->element; type = type->element) {
         rank++;
@@ -83,12 +83,12 @@ static void check_redim(tk_checker *k, tk_ast *node) {
 static bool check_conditional(tk_checker *k, tk_ast *node) {
     bool falls_through = false;
     bool has_else = false;
-    if (node->a) {
-        tk_check_value(k, node->a);
-        if (tk_has_type_kind(node->a, TK_TY_NONE)) {
-            tk_convert(k, node->a, k->basic[TK_TY_LONG], "what is selected");
+    if (node->subject) {
+        tk_check_value(k, node->subject);
+        if (tk_has_type_kind(node->subject, TK_TY_NONE)) {
+            tk_convert(k, node->subject, k->basic[TK_TY_LONG], "what is selected");
         }
-        node->symbol = tk_new_symbol(k, TK_SYMBOL_LOCAL, node, node->a->type);
+        node->symbol = tk_new_symbol(k, TK_SYMBOL_LOCAL, node, node->subject->type);
     }
     TK_EACH_ITEM(arm, node->body) {
         k->subject = node->symbol;
@@ -101,7 +101,7 @@ static bool check_conditional(tk_checker *k, tk_ast *node) {
     return falls_through || !has_else;
 }
 
-/* Sets the loop's flag if an `exit` leaves it. */
+/* `item` is the variable of a `for each`, or null. Afterwards `loop->has_exit` is known. */
 static void check_loop_body(tk_checker *k, tk_ast *loop, tk_symbol *item) {
     k->loops[k->loop_count++] = loop;
     tk_open_scope(k);
@@ -117,18 +117,25 @@ static bool can_be_false(const tk_ast *test) {
     return test && (test->kind != TK_AST_LITERAL || !test->value);
 }
 
+static bool check_loop(tk_checker *k, tk_ast *node) {
+    check_condition(k, node->pre_test);
+    check_loop_body(k, node, NULL);
+    check_condition(k, node->post_test);
+    return node->has_exit || can_be_false(node->pre_test) || can_be_false(node->post_test);
+}
+
 /* The counter is a local of that name if there is one. Otherwise the loop declares one, which
  * stays for the rest of the block. A global would be shared with every other task. */
 static void check_for(tk_checker *k, tk_ast *node) {
-    tk_ast *parts[] = {node->a, node->b, node->c};
+    tk_ast *parts[] = {node->from, node->to, node->step};
     tk_symbol *counter = node->interned->symbol;
     tk_type *type = k->basic[TK_TY_LONG];
     for (size_t i = 0; i < 3 && parts[i]; i++) {
         tk_check_value(k, parts[i]);
         type = tk_has_type_kind(parts[i], TK_TY_FIXED) ? parts[i]->type : type;
     }
-    node->second = !counter || counter->kind != TK_SYMBOL_LOCAL || !counter->at.source;
-    if (node->second) {
+    node->declares_counter = !counter || counter->kind != TK_SYMBOL_LOCAL || !counter->at.source;
+    if (node->declares_counter) {
         counter = tk_new_symbol(k, TK_SYMBOL_LOCAL, node, type);
         tk_enter_symbol(k, counter);
     } else if (counter->type->kind == TK_TY_LONG || counter->type->kind == TK_TY_FIXED) {
@@ -143,9 +150,9 @@ static void check_for(tk_checker *k, tk_ast *node) {
             break;
         }
     }
-    if (!node->c) {
-        parts[2] = node->c = tk_new_node(k->c, TK_AST_ERROR, node->at);
-        tk_make_literal(node->c, k->basic[TK_TY_LONG], 1);
+    if (!node->step) {
+        parts[2] = node->step = tk_new_node(k->c, TK_AST_ERROR, node->at);
+        tk_make_literal(node->step, k->basic[TK_TY_LONG], 1);
     }
     for (size_t i = 0; i < 3; i++) {
         tk_convert(k, parts[i], type, "each bound and the step");
@@ -155,11 +162,11 @@ static void check_for(tk_checker *k, tk_ast *node) {
 }
 
 static void check_for_each(tk_checker *k, tk_ast *node) {
-    tk_check_value(k, node->a);
-    tk_type *element = node->a->type->element;
-    if (!element && !tk_has_type_kind(node->a, TK_TY_ERROR)) {
-        tk_error(k->c, node->a->at, TK_D_MISMATCH, "what follows 'in'", "an array",
-                 tk_type_phrase(k, node->a->type), "to count, write for i = 1 to n");
+    tk_check_value(k, node->array);
+    tk_type *element = node->array->type->element;
+    if (!element && !tk_has_type_kind(node->array, TK_TY_ERROR)) {
+        tk_error(k->c, node->array->at, TK_D_MISMATCH, "what follows 'in'", "an array",
+                 tk_type_phrase(k, node->array->type), "to count, write for i = 1 to n");
     }
     node->symbol =
         tk_new_symbol(k, TK_SYMBOL_LOCAL, node, element ? element : k->basic[TK_TY_ERROR]);
@@ -173,10 +180,10 @@ static void check_exit(tk_checker *k, tk_ast *node) {
         depth--;
     }
     if (depth > 0) {
-        node->a = k->loops[depth - 1];
-        node->a->flag |= !node->flag;
+        node->loop = k->loops[depth - 1];
+        node->loop->has_exit |= !node->is_continue;
     } else if (keyword == TK_TOKEN_SUB || keyword == TK_TOKEN_FUNCTION ||
-               (keyword == TK_TOKEN_NAME && !node->flag)) {
+               (keyword == TK_TOKEN_NAME && !node->is_continue)) {
         node->kind = TK_AST_RETURN;
     } else {
         tk_error(k->c, node->at, TK_D_NO_LOOP,
@@ -188,11 +195,11 @@ static void check_exit(tk_checker *k, tk_ast *node) {
 
 static void check_return(tk_checker *k, tk_ast *node) {
     tk_type *result = k->routine->result;
-    if (result->kind == TK_TY_VOID && node->a) {
-        tk_error(k->c, node->a->at, TK_D_RETURN, "a SUB returns no value",
+    if (result->kind == TK_TY_VOID && node->operand) {
+        tk_error(k->c, node->operand->at, TK_D_RETURN, "a SUB returns no value",
                  "remove the value, or make it a FUNCTION");
-    } else if (node->a) {
-        tk_check_as(k, node->a, result, "the result");
+    } else if (node->operand) {
+        tk_check_as(k, node->operand, result, "the result");
     } else if (result->kind != TK_TY_VOID) {
         tk_error(k->c, node->at, TK_D_RETURN, "a FUNCTION must return a value",
                  "put one after 'return'");
@@ -208,7 +215,7 @@ static void check_print(tk_checker *k, tk_ast *node) {
 }
 
 static void check_defer(tk_checker *k, tk_ast *node) {
-    tk_ast *call = node->a;
+    tk_ast *call = node->operand;
     tk_require_waiting_routine(k, node, "defer");
     if (call->kind == TK_AST_PRINT) {
         check_print(k, call);
@@ -237,9 +244,9 @@ static bool check_cutscene(tk_checker *k, tk_ast *node) {
     tk_require_waiting_routine(k, node, "cutscene");
     if (begin && end) {
         tk_ast *id = tk_new_node(k->c, TK_AST_ERROR, node->at);
-        node->a = tk_new_node(k->c, TK_AST_ERROR, node->at);
+        node->end_call = tk_new_node(k->c, TK_AST_ERROR, node->at);
         tk_resolve_call(k, id, begin, NULL);
-        tk_resolve_call(k, node->a, end, id);
+        tk_resolve_call(k, node->end_call, end, id);
     } else {
         tk_error(k->c, node->at, TK_D_NO_STAGE);
     }
@@ -282,10 +289,7 @@ static bool check_statement(tk_checker *k, tk_ast *node) {
     case TK_AST_CONDITIONAL:
         return check_conditional(k, node);
     case TK_AST_LOOP:
-        check_condition(k, node->a);
-        check_loop_body(k, node, NULL);
-        check_condition(k, node->b);
-        return node->flag || can_be_false(node->a) || can_be_false(node->b);
+        return check_loop(k, node);
     case TK_AST_FOR:
         check_for(k, node);
         return true;
@@ -300,15 +304,15 @@ static bool check_statement(tk_checker *k, tk_ast *node) {
         return false;
     case TK_AST_ABORT:
         tk_require_waiting_routine(k, node, "Abort");
-        if (node->a) {
-            tk_check_as(k, node->a, k->basic[TK_TY_LONG], "the code");
+        if (node->operand) {
+            tk_check_as(k, node->operand, k->basic[TK_TY_LONG], "the code");
         }
         return false;
     case TK_AST_PRINT:
         check_print(k, node);
         return true;
     case TK_AST_END_TASK:
-        tk_check_as(k, node->a, k->task, "what is dismissed or killed");
+        tk_check_as(k, node->operand, k->task, "what is dismissed or killed");
         return true;
     case TK_AST_DEFER:
         check_defer(k, node);

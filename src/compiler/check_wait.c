@@ -17,14 +17,15 @@ static void check_delay(tk_checker *k, tk_ast *node) {
     tk_ast *amount = node->list;
     bool is_parenthesized = amount->is_parenthesized;
     node->type = k->basic[TK_TY_VOID];
-    node->flag = amount->kind == TK_AST_UNIT && amount->token == TK_TOKEN_FRAMES;
-    amount = node->list = node->flag ? amount->a : amount;
+    node->counts_frames = amount->kind == TK_AST_UNIT && amount->token == TK_TOKEN_FRAMES;
+    amount = node->list = node->counts_frames ? amount->operand : amount;
     tk_check_value(k, amount);
-    node->flag |= is_parenthesized && tk_has_type_kind(amount, TK_TY_LONG);
-    if (!node->flag && tk_is_numeric(amount)) {
+    node->counts_frames |= is_parenthesized && tk_has_type_kind(amount, TK_TY_LONG);
+    if (!node->counts_frames && tk_is_numeric(amount)) {
         tk_error(k->c, amount->at, TK_D_NEEDS_UNIT);
     } else {
-        tk_convert(k, amount, k->basic[node->flag ? TK_TY_LONG : TK_TY_DURATION], "a delay");
+        tk_convert(k, amount, k->basic[node->counts_frames ? TK_TY_LONG : TK_TY_DURATION],
+                   "a delay");
     }
 }
 
@@ -45,7 +46,8 @@ static void check_waitable(tk_checker *k, tk_ast *node) {
     if (is_reference && (node->type == k->task || node->type == k->signal)) {
         tk_wrap_node(k, node, TK_AST_JOIN,
                      k->basic[node->type == k->task ? TK_TY_VOID : TK_TY_LONG]);
-        node->list = node->a;
+        node->list =
+            node->first_child; /* like a call, so that a thunk can take it as an argument */
         return;
     }
     bool is_call = node->kind == TK_AST_CALL && !tk_is_property(node->callee);
@@ -58,13 +60,13 @@ static void check_waitable(tk_checker *k, tk_ast *node) {
 
 static void check_wait_group(tk_checker *k, tk_ast *node) {
     uint32_t count = 0;
-    node->type = k->basic[node->flag ? TK_TY_LONG : TK_TY_VOID];
+    node->type = k->basic[node->gives_winner ? TK_TY_LONG : TK_TY_VOID];
     TK_EACH_ITEM(member, node->list) {
-        if (member->kind == TK_AST_WAIT && member->flag) {
+        if (member->kind == TK_AST_WAIT && member->propagates_abort) {
             tk_error(k->c, member->at, TK_D_ABORT_IN_BLOCK);
         }
         if (member->kind == TK_AST_WAIT) {
-            tk_replace_node(member, member->a);
+            tk_replace_node(member, member->operand);
         }
         if (member->kind == TK_AST_DELAY) {
             check_delay(k, member);
@@ -82,21 +84,21 @@ static void check_wait_group(tk_checker *k, tk_ast *node) {
 }
 
 static void check_start(tk_checker *k, tk_ast *node) {
-    tk_check_expression(k, node->a);
-    if (!tk_has_type_kind(node->a, TK_TY_ERROR) &&
-        (node->a->kind != TK_AST_CALL || tk_is_property(node->a->callee))) {
-        tk_error(k->c, node->a->at, TK_D_NOT_A_CALL, "start");
+    tk_check_expression(k, node->operand);
+    if (!tk_has_type_kind(node->operand, TK_TY_ERROR) &&
+        (node->operand->kind != TK_AST_CALL || tk_is_property(node->operand->callee))) {
+        tk_error(k->c, node->operand->at, TK_D_NOT_A_CALL, "start");
     }
-    if (node->b) {
-        tk_ast name = {.kind = TK_AST_TYPE_NAME, .at = node->b->at, .text = "group"};
+    if (node->group) {
+        tk_ast name = {.kind = TK_AST_TYPE_NAME, .at = node->group->at, .text = "group"};
         name.interned = tk_intern_name(k->c, name.text);
-        tk_check_as(k, node->b, tk_resolve_type(k, &name), "what follows 'in'");
-        if (tk_is_ref_type(node->b->type)) {
-            tk_error(k->c, node->b->at, TK_D_MISMATCH, "what follows 'in'", "a built-in group",
+        tk_check_as(k, node->group, tk_resolve_type(k, &name), "what follows 'in'");
+        if (tk_is_ref_type(node->group->type)) {
+            tk_error(k->c, node->group->at, TK_D_MISMATCH, "what follows 'in'", "a built-in group",
                      "the script's own record", "rename the record");
         }
     }
-    node->type = node->flag ? k->task : k->basic[TK_TY_VOID];
+    node->type = node->is_joinable ? k->task : k->basic[TK_TY_VOID];
 }
 
 void tk_check_wait(tk_checker *k, tk_ast *node) {
@@ -110,7 +112,7 @@ void tk_check_wait(tk_checker *k, tk_ast *node) {
     } else if (node->kind == TK_AST_WAIT_GROUP) {
         check_wait_group(k, node);
     } else {
-        check_waitable(k, node->a);
-        node->type = node->a->type;
+        check_waitable(k, node->operand);
+        node->type = node->operand->type;
     }
 }

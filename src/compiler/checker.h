@@ -58,7 +58,7 @@ void tk_make_error(tk_checker *k, tk_ast *node);
 void tk_replace_node(tk_ast *node, const tk_ast *with);
 void tk_make_literal(tk_ast *node, tk_type *type, int64_t value);
 
-/* Moves a node's contents to a new one, which becomes its `a`. */
+/* Turns the node into a `kind` whose first child is what the node was. */
 void tk_wrap_node(tk_checker *k, tk_ast *node, tk_ast_kind kind, tk_type *type);
 
 /* 0 for the same type, 1 for one that converts, and -1 for any other. */

@@ -92,7 +92,7 @@ static void gen_call(tk_generator *g, const tk_ast *node, uint32_t target) {
 
 static void gen_delay(tk_generator *g, const tk_ast *node) {
     const tk_ast *amount = node->list;
-    if (!node->flag) {
+    if (!node->counts_frames) {
         TK_EMIT(g, node, TK_OP_SLEEP, tk_gen_operand(g, amount));
     } else if (amount->kind == TK_AST_LITERAL && amount->value == 1) {
         TK_EMIT(g, node, TK_OP_FRAME, 0);
@@ -159,13 +159,14 @@ static uint32_t routine_or_thunk_for(tk_generator *outer, const tk_ast *node) {
 }
 
 static void gen_start(tk_generator *g, const tk_ast *node, uint32_t target) {
-    prepared_call call = evaluate_arguments(g, node->a);
-    uint32_t group = node->b ? tk_gen_operand(g, node->b) : 0;
+    prepared_call call = evaluate_arguments(g, node->operand);
+    uint32_t group = node->group ? tk_gen_operand(g, node->group) : 0;
     begin_host_wait(g, &call);
     TK_EMIT(g, node, TK_OP_START,
-            (node->flag ? TK_START_JOINABLE : 0U) | (node->b ? TK_START_IN_GROUP : 0U));
+            (node->is_joinable ? TK_START_JOINABLE : 0U) | (node->group ? TK_START_IN_GROUP : 0U));
     tk_emit_uint(g, group, 1);
-    emit_script_call(g, &call, routine_or_thunk_for(g, node->a), node->flag ? target : 0);
+    emit_script_call(g, &call, routine_or_thunk_for(g, node->operand),
+                     node->is_joinable ? target : 0);
 }
 
 /* No wait begins until every argument is known, so an error in one leaves none under way. */
@@ -183,7 +184,7 @@ static void gen_wait_group(tk_generator *g, const tk_ast *node, uint32_t target)
         emit_script_call(g, &calls[i], routine_or_thunk_for(g, calls[i].node), 0);
     }
     TK_EMIT(g, node, TK_OP_SET_WAIT_ERR, 0);
-    if (node->flag) {
+    if (node->gives_winner) {
         TK_EMIT(g, node, TK_OP_WINNER, target);
     }
 }
@@ -205,8 +206,8 @@ void tk_gen_call_or_wait(tk_generator *g, const tk_ast *node, uint32_t target) {
         if (target != TK_NO_TARGET) {
             tk_gen_zero(g, node->type, target); /* what it gives if it aborts */
         }
-        tk_gen_call_or_wait(g, node->a, target);
-        if (node->flag) {
+        tk_gen_call_or_wait(g, node->operand, target);
+        if (node->propagates_abort) {
             TK_EMIT(g, node, TK_OP_ABORT_ON_ERR, 0);
         }
         break;

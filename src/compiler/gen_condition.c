@@ -27,13 +27,13 @@ static void branch_on_registers(tk_generator *g, tk_token_kind comparison, uint3
 
 static void gen_comparison(tk_generator *g, const tk_ast *node, tk_token_kind comparison,
                            tk_jump **list) {
-    const tk_type *type = node->a->type;
-    uint32_t left = tk_gen_operand(g, node->a);
-    if (tk_width_of(type) == 1 && tk_is_small_literal(node->b)) {
-        branch_on_constant(g, comparison, left, node->b->value, list);
+    const tk_type *type = node->left->type;
+    uint32_t left = tk_gen_operand(g, node->left);
+    if (tk_width_of(type) == 1 && tk_is_small_literal(node->right)) {
+        branch_on_constant(g, comparison, left, node->right->value, list);
         return;
     }
-    uint32_t right = tk_gen_operand(g, node->b);
+    uint32_t right = tk_gen_operand(g, node->right);
     if (type->kind == TK_TY_STRING) {
         uint32_t order = tk_alloc_words(g, 1);
         TK_EMIT(g, NULL, TK_OP_COMPARE, order, left, right);
@@ -58,14 +58,15 @@ void tk_gen_branch(tk_generator *g, const tk_ast *node, bool when, tk_jump **lis
             tk_add_pending_jump(g, list);
         }
     } else if (node->kind == TK_AST_UNARY) {
-        tk_gen_branch(g, node->a, !when, list);
+        tk_gen_branch(g, node->operand, !when, list);
     } else if (node->kind != TK_AST_BINARY) {
         branch_on_constant(g, when ? TK_TOKEN_NE : TK_TOKEN_EQ, tk_gen_operand(g, node), 0, list);
     } else if (op == TK_TOKEN_AND || op == TK_TOKEN_OR) {
         bool short_circuits_on = op == TK_TOKEN_OR;
         tk_jump *decided = NULL;
-        tk_gen_branch(g, node->a, short_circuits_on, short_circuits_on == when ? list : &decided);
-        tk_gen_branch(g, node->b, when, list);
+        tk_gen_branch(g, node->left, short_circuits_on,
+                      short_circuits_on == when ? list : &decided);
+        tk_gen_branch(g, node->right, when, list);
         tk_patch_jumps(g, decided);
     } else {
         gen_comparison(g, node, when ? op : opposite_comparison(op), list);

@@ -13,7 +13,7 @@ static void gen_literal(tk_generator *g, const tk_ast *node, const tk_type *type
     }
     tk_gen_number(g, target, (int32_t)node->value);
     if (tk_width_of(type) == 2) {
-        tk_gen_number(g, target + 1, (int32_t)node->second);
+        tk_gen_number(g, target + 1, (int32_t)node->high_word);
     }
 }
 
@@ -57,7 +57,7 @@ static uint32_t gen_first_operand(tk_generator *g, const tk_ast *node, uint32_t 
 
 static tk_op op_of_arithmetic(const tk_ast *node) {
     bool both_fixed =
-        tk_has_type_kind(node->a, TK_TY_FIXED) && tk_has_type_kind(node->b, TK_TY_FIXED);
+        tk_has_type_kind(node->left, TK_TY_FIXED) && tk_has_type_kind(node->right, TK_TY_FIXED);
     switch (node->token) {
     case TK_TOKEN_AMPERSAND:
         return TK_OP_CONCAT;
@@ -88,9 +88,9 @@ static tk_op op_with_immediate(tk_op op, const tk_ast *right) {
 
 static void gen_arithmetic(tk_generator *g, const tk_ast *node, uint32_t target, bool is_scratch) {
     tk_op op = op_of_arithmetic(node);
-    bool swaps = (op == TK_OP_ADD || op == TK_OP_MUL) && tk_is_small_literal(node->a);
-    const tk_ast *first = swaps ? node->b : node->a;
-    const tk_ast *second = swaps ? node->a : node->b;
+    bool swaps = (op == TK_OP_ADD || op == TK_OP_MUL) && tk_is_small_literal(node->left);
+    const tk_ast *first = swaps ? node->right : node->left;
+    const tk_ast *second = swaps ? node->left : node->right;
     uint32_t left = gen_first_operand(g, first, target, is_scratch);
     tk_op immediate_op = op_with_immediate(op, second);
     if (immediate_op != TK_OP_COUNT) {
@@ -135,19 +135,19 @@ static void gen_value(tk_generator *g, const tk_ast *node, uint32_t target, bool
             gen_arithmetic(g, node, target, is_scratch);
         } else {
             TK_EMIT(g, node, TK_OP_NEGATE, target,
-                    gen_first_operand(g, node->a, target, is_scratch));
+                    gen_first_operand(g, node->operand, target, is_scratch));
         }
         break;
     case TK_AST_CONVERT:
         TK_EMIT(g, node, tk_has_type_kind(node, TK_TY_FIXED) ? TK_OP_TO_FIXED : TK_OP_TO_STRING,
-                target, tk_gen_operand(g, node->a), tk_value_kind_of(node->a->type));
+                target, tk_gen_operand(g, node->operand), tk_value_kind_of(node->operand->type));
         break;
     case TK_AST_UNIT:
-        TK_EMIT(g, node, TK_OP_DURATION, target, gen_first_operand(g, node->a, target, is_scratch),
-                node->second);
+        TK_EMIT(g, node, TK_OP_DURATION, target,
+                gen_first_operand(g, node->operand, target, is_scratch), node->unit_code);
         break;
     case TK_AST_LENGTH:
-        TK_EMIT(g, node, TK_OP_LENGTH, target, tk_gen_operand(g, node->a));
+        TK_EMIT(g, node, TK_OP_LENGTH, target, tk_gen_operand(g, node->array));
         break;
     case TK_AST_WAIT_ERR:
         TK_EMIT(g, NULL, TK_OP_WAIT_ERR, target);

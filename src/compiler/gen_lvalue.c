@@ -32,14 +32,14 @@ static void gen_field(tk_generator *g, const tk_ast *lvalue, bool writes, uint32
     } else {
         for (uint32_t i = 0; i < tk_width_of(lvalue->type); i++) {
             TK_EMIT(g, lvalue, writes ? TK_OP_SET_FIELD : TK_OP_GET_FIELD, value + i, record,
-                    lvalue->a->type->refs + lvalue->symbol->slot + i);
+                    lvalue->object->type->refs + lvalue->symbol->slot + i);
         }
     }
 }
 
 static bool is_word_of_global_array(const tk_ast *lvalue) {
-    return lvalue->kind == TK_AST_ELEMENT && lvalue->a->kind == TK_AST_VARIABLE &&
-           lvalue->a->symbol->kind == TK_SYMBOL_GLOBAL && !tk_is_ref_type(lvalue->type) &&
+    return lvalue->kind == TK_AST_ELEMENT && lvalue->array->kind == TK_AST_VARIABLE &&
+           lvalue->array->symbol->kind == TK_SYMBOL_GLOBAL && !tk_is_ref_type(lvalue->type) &&
            tk_width_of(lvalue->type) == 1;
 }
 
@@ -47,8 +47,9 @@ static bool is_word_of_global_array(const tk_ast *lvalue) {
 static void gen_element_or_field(tk_generator *g, const tk_ast *lvalue, const tk_ast *value,
                                  uint32_t target) {
     bool is_direct = is_word_of_global_array(lvalue);
-    uint32_t container = is_direct ? lvalue->a->symbol->slot : tk_gen_operand(g, lvalue->a);
-    uint32_t index = lvalue->kind == TK_AST_ELEMENT ? tk_gen_operand(g, lvalue->b) : 0;
+    const tk_ast *base = lvalue->kind == TK_AST_ELEMENT ? lvalue->array : lvalue->object;
+    uint32_t container = is_direct ? base->symbol->slot : tk_gen_operand(g, base);
+    uint32_t index = lvalue->kind == TK_AST_ELEMENT ? tk_gen_operand(g, lvalue->index) : 0;
     uint32_t operands[] = {value ? tk_gen_operand(g, value) : target, container, index};
     if (is_direct) {
         tk_emit(g, lvalue, value ? TK_OP_SET_IN_GLOBAL : TK_OP_GET_IN_GLOBAL, operands);

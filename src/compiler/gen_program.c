@@ -12,7 +12,7 @@ static void import_used_constants(tk_program_builder *program) {
 }
 
 static bool needs_global_initializer(const tk_ast *node) {
-    return node->kind == TK_AST_DIM && (node->a || tk_is_object_type(node->symbol->type));
+    return node->kind == TK_AST_DIM && (node->initializer || tk_is_object_type(node->symbol->type));
 }
 
 /* A routine's lines are all in one file, so an include's globals get a routine of their own. Takes

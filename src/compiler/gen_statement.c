@@ -20,12 +20,12 @@ static void gen_dim(tk_generator *g, const tk_ast *node) {
     tk_register_mark before = tk_mark_registers(g);
     uint32_t variable_register = tk_alloc_register(g, symbol->type);
     tk_register_mark after = tk_mark_registers(g);
-    if (node->a && (!is_object || node->a->kind == TK_AST_ARRAY)) {
-        tk_gen_into(g, node->a, variable_register, true);
+    if (node->initializer && (!is_object || node->initializer->kind == TK_AST_ARRAY)) {
+        tk_gen_into(g, node->initializer, variable_register, true);
     } else {
         tk_gen_zero(g, symbol->type, variable_register);
-        if (node->a) {
-            TK_EMIT(g, node, TK_OP_ASSIGN, variable_register, tk_gen_operand(g, node->a));
+        if (node->initializer) {
+            TK_EMIT(g, node, TK_OP_ASSIGN, variable_register, tk_gen_operand(g, node->initializer));
         } else if (node->list) {
             gen_resize(g, node, variable_register);
         }
@@ -39,14 +39,19 @@ static void gen_dim(tk_generator *g, const tk_ast *node) {
 }
 
 static void gen_insert(tk_generator *g, const tk_ast *node) {
-    uint32_t array = tk_gen_operand(g, node->a);
-    uint32_t index = node->b ? tk_gen_operand(g, node->b) : tk_alloc_words(g, 1);
-    uint32_t operands[] = {tk_gen_operand(g, node->c), array, index};
-    if (!node->b) {
+    uint32_t array = tk_gen_operand(g, node->array);
+    uint32_t index = node->index ? tk_gen_operand(g, node->index) : tk_alloc_words(g, 1);
+    uint32_t operands[] = {tk_gen_operand(g, node->element), array, index};
+    if (!node->index) {
         TK_EMIT(g, node, TK_OP_LENGTH, index, array);
     }
     TK_EMIT(g, node, TK_OP_INSERT, array, index);
-    tk_gen_element(g, node, node->c->type, true, operands);
+    tk_gen_element(g, node, node->element->type, true, operands);
+}
+
+static void gen_remove(tk_generator *g, const tk_ast *node) {
+    uint32_t array = tk_gen_operand(g, node->array);
+    TK_EMIT(g, node, TK_OP_REMOVE, array, tk_gen_operand(g, node->index));
 }
 
 static void gen_jump(tk_generator *g, tk_jump **list) {
@@ -56,8 +61,8 @@ static void gen_jump(tk_generator *g, tk_jump **list) {
 
 static void gen_conditional(tk_generator *g, const tk_ast *node) {
     tk_jump *done = NULL;
-    if (node->a) {
-        node->symbol->slot = tk_gen_operand(g, node->a);
+    if (node->subject) {
+        node->symbol->slot = tk_gen_operand(g, node->subject);
     }
     TK_EACH_ITEM(arm, node->body) {
         tk_jump *chosen = NULL;
@@ -98,12 +103,12 @@ static uint32_t gen_loop_body(tk_generator *g, tk_loop_context *loop) {
 static void gen_loop(tk_generator *g, const tk_ast *node) {
     tk_loop_context loop = {.node = node};
     uint32_t top = g->routine.code.size;
-    if (node->a) {
-        tk_gen_branch(g, node->a, false, &loop.exits);
+    if (node->pre_test) {
+        tk_gen_branch(g, node->pre_test, false, &loop.exits);
     }
     uint32_t cost = gen_loop_body(g, &loop);
-    if (node->b) {
-        tk_gen_branch(g, node->b, false, &loop.exits);
+    if (node->post_test) {
+        tk_gen_branch(g, node->post_test, false, &loop.exits);
     }
     TK_EMIT(g, node, TK_OP_LOOP, cost, top);
     tk_patch_jumps(g, loop.exits);
@@ -118,19 +123,19 @@ static uint32_t gen_into_temporary(tk_generator *g, const tk_ast *node) {
 /* The bounds are worked out once, and before the counter changes. */
 static void gen_for(tk_generator *g, const tk_ast *node) {
     tk_loop_context loop = {.node = node};
-    bool counts_up = node->c->kind == TK_AST_LITERAL && node->c->value == 1;
-    bool sets_at_once = node->second || node->a->kind == TK_AST_LITERAL;
-    if (node->second) {
+    bool counts_up = node->step->kind == TK_AST_LITERAL && node->step->value == 1;
+    bool sets_at_once = node->declares_counter || node->from->kind == TK_AST_LITERAL;
+    if (node->declares_counter) {
         node->symbol->slot = tk_alloc_words(g, 1);
-        tk_gen_into(g, node->a, node->symbol->slot, true);
+        tk_gen_into(g, node->from, node->symbol->slot, true);
     }
     tk_register_mark mark = tk_mark_registers(g);
     uint32_t counter = node->symbol->slot;
-    uint32_t first = sets_at_once ? counter : gen_into_temporary(g, node->a);
-    uint32_t last = gen_into_temporary(g, node->b);
-    uint32_t step = counts_up ? 0 : gen_into_temporary(g, node->c);
-    if (sets_at_once && !node->second) {
-        tk_gen_into(g, node->a, counter, true);
+    uint32_t first = sets_at_once ? counter : gen_into_temporary(g, node->from);
+    uint32_t last = gen_into_temporary(g, node->to);
+    uint32_t step = counts_up ? 0 : gen_into_temporary(g, node->step);
+    if (sets_at_once && !node->declares_counter) {
+        tk_gen_into(g, node->from, counter, true);
     }
     tk_gen_move(g, node->symbol->type, counter, first);
     if (counts_up) {
@@ -153,7 +158,7 @@ static void gen_for(tk_generator *g, const tk_ast *node) {
 /* The length is read in each turn, since the body may change it. */
 static void gen_for_each(tk_generator *g, const tk_ast *node) {
     tk_loop_context loop = {.node = node};
-    uint32_t array = tk_gen_operand(g, node->a);
+    uint32_t array = tk_gen_operand(g, node->array);
     uint32_t index = tk_alloc_words(g, 2);
     uint32_t length = index + 1;
     uint32_t operands[] = {tk_alloc_register(g, node->symbol->type), array, index};
@@ -172,13 +177,13 @@ static void gen_for_each(tk_generator *g, const tk_ast *node) {
 
 static void gen_exit(tk_generator *g, const tk_ast *node) {
     tk_loop_context *loop = g->loop;
-    while (loop->node != node->a) {
+    while (loop->node != node->loop) {
         loop = loop->outer;
     }
     for (uint32_t i = loop->cutscenes; i < g->cutscenes; i++) {
         TK_EMIT(g, node, TK_OP_RUN_DEFERRED, 0);
     }
-    gen_jump(g, node->flag ? &loop->continues : &loop->exits);
+    gen_jump(g, node->is_continue ? &loop->continues : &loop->exits);
 }
 
 void tk_gen_return(tk_generator *g, const tk_ast *value) {
@@ -221,7 +226,7 @@ static void gen_print(tk_generator *g, const tk_ast *node) {
 
 static void gen_cutscene(tk_generator *g, const tk_ast *node) {
     tk_register_mark mark = tk_mark_registers(g);
-    tk_gen_defer(g, node->a, true);
+    tk_gen_defer(g, node->end_call, true);
     tk_free_registers(g, mark);
     g->cutscenes++;
     tk_gen_block(g, node->body);
@@ -230,30 +235,28 @@ static void gen_cutscene(tk_generator *g, const tk_ast *node) {
 }
 
 static void gen_abort(tk_generator *g, const tk_ast *node) {
-    uint32_t code = node->a ? tk_gen_operand(g, node->a) : tk_alloc_words(g, 1);
-    if (!node->a) {
+    uint32_t code = node->operand ? tk_gen_operand(g, node->operand) : tk_alloc_words(g, 1);
+    if (!node->operand) {
         tk_gen_number(g, code, 0);
     }
     TK_EMIT(g, node, TK_OP_ABORT, code);
 }
 
 static void gen_non_declaring_statement(tk_generator *g, const tk_ast *node) {
-    uint32_t array = 0;
     switch (node->kind) {
     case TK_AST_CONST:
         break;
     case TK_AST_REDIM:
-        gen_resize(g, node, tk_gen_operand(g, node->a));
+        gen_resize(g, node, tk_gen_operand(g, node->array));
         break;
     case TK_AST_INSERT:
         gen_insert(g, node);
         break;
     case TK_AST_REMOVE:
-        array = tk_gen_operand(g, node->a);
-        TK_EMIT(g, node, TK_OP_REMOVE, array, tk_gen_operand(g, node->b));
+        gen_remove(g, node);
         break;
     case TK_AST_ASSIGN:
-        tk_gen_store(g, node->a, node->b);
+        tk_gen_store(g, node->target, node->source);
         break;
     case TK_AST_CONDITIONAL:
         gen_conditional(g, node);
@@ -268,7 +271,7 @@ static void gen_non_declaring_statement(tk_generator *g, const tk_ast *node) {
         gen_exit(g, node);
         break;
     case TK_AST_RETURN:
-        tk_gen_return(g, node->a);
+        tk_gen_return(g, node->operand);
         break;
     case TK_AST_ABORT:
         gen_abort(g, node);
@@ -278,10 +281,10 @@ static void gen_non_declaring_statement(tk_generator *g, const tk_ast *node) {
         break;
     case TK_AST_END_TASK:
         TK_EMIT(g, node, node->token == TK_TOKEN_KILL ? TK_OP_KILL : TK_OP_DISMISS,
-                tk_gen_operand(g, node->a));
+                tk_gen_operand(g, node->operand));
         break;
     case TK_AST_DEFER:
-        tk_gen_defer(g, node->a, false);
+        tk_gen_defer(g, node->operand, false);
         break;
     case TK_AST_CUTSCENE:
         gen_cutscene(g, node);

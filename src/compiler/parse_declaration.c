@@ -10,7 +10,7 @@ static void parse_rank(tk_parser *p, tk_ast *node) {
     tk_ast **end = &node->list;
     do {
         end = tk_append_items(end, has_bounds ? tk_parse_expression(p) : NULL);
-        node->value++;
+        node->rank++;
     } while (tk_accept(p, TK_TOKEN_COMMA));
     tk_expect(p, TK_TOKEN_RIGHT_PAREN,
               "give only the last index of each dimension; the first is 0");
@@ -30,12 +30,13 @@ tk_ast *tk_parse_variable(tk_parser *p, tk_ast_kind kind) {
     if (kind == TK_AST_DIM) {
         parse_rank(p, node);
     }
-    node->b = parse_type_name(p);
-    node->flag = tk_accept(p, TK_TOKEN_ELLIPSIS);
+    node->declared_type = parse_type_name(p);
+    node->is_variadic = tk_accept(p, TK_TOKEN_ELLIPSIS);
     if (kind == TK_AST_CONST && !tk_next_is(p, TK_TOKEN_EQ)) {
-        node->a = tk_syntax_error(p, "'='", "a constant needs its value, as in const LIVES = 3");
+        node->initializer =
+            tk_syntax_error(p, "'='", "a constant needs its value, as in const LIVES = 3");
     } else if (tk_accept(p, TK_TOKEN_EQ)) {
-        node->a = tk_parse_expression(p);
+        node->initializer = tk_parse_expression(p);
     }
     return node;
 }
@@ -48,8 +49,9 @@ tk_ast *tk_parse_variables(tk_parser *p, tk_ast_kind kind) {
     do {
         tk_ast *node = tk_parse_variable(p, kind);
         end = tk_append_items(end, node);
-        for (; (node->a || node->b) && *untyped; untyped = &(*untyped)->next) {
-            (*untyped)->b = node->b;
+        for (; (node->initializer || node->declared_type) && *untyped;
+             untyped = &(*untyped)->next) {
+            (*untyped)->declared_type = node->declared_type;
         }
     } while (tk_accept(p, TK_TOKEN_COMMA));
     return first;
@@ -63,7 +65,7 @@ static tk_ast *parse_signature(tk_parser *p, tk_ast_kind kind) {
         node = tk_new_node_here(p, kind);
         node->interned = p->token->interned;
         node->text = p->token->text;
-        node->c = owner;
+        node->owner = owner;
         node = node->interned ? (p->token++, node) : tk_parse_name(p, kind);
     }
     if (tk_accept(p, TK_TOKEN_LEFT_PAREN)) {
@@ -71,7 +73,7 @@ static tk_ast *parse_signature(tk_parser *p, tk_ast_kind kind) {
         tk_expect(p, TK_TOKEN_RIGHT_PAREN,
                   "write each parameter as NAME as TYPE, with commas between");
     }
-    node->b = parse_type_name(p);
+    node->declared_type = parse_type_name(p);
     return node;
 }
 
@@ -81,12 +83,13 @@ static tk_ast *parse_routine(tk_parser *p) {
     bool waits = tk_accept(p, TK_TOKEN_WAIT);
     tk_ast *node = parse_signature(p, TK_AST_ROUTINE);
     node->token = (uint8_t)opener;
-    node->flag = waits;
-    if (opener == TK_TOKEN_FUNCTION && !node->b) {
-        node->b =
+    node->waits = waits;
+    if (opener == TK_TOKEN_FUNCTION && !node->declared_type) {
+        node->declared_type =
             tk_syntax_error(p, "'as' and the result's type", "if it has no result, make it a SUB");
-    } else if (opener == TK_TOKEN_SUB && node->b) {
-        tk_error(p->c, node->b->at, TK_D_RETURN, "a SUB has no result", "make it a FUNCTION");
+    } else if (opener == TK_TOKEN_SUB && node->declared_type) {
+        tk_error(p->c, node->declared_type->at, TK_D_RETURN, "a SUB has no result",
+                 "make it a FUNCTION");
     }
     tk_finish_line(p);
     node->body = tk_parse_block(p, opener);
@@ -133,10 +136,9 @@ static tk_ast *parse_declare(tk_parser *p) {
     }
     tk_position start = p->token->at;
     tk_ast *node = parse_signature(p, TK_AST_BINDING);
-    node->value = kind;
-    node->flag = kind == TK_PRIVATE_BINDING_PROPERTY && !is_read_only;
-    node->body = tk_new_node(p->c, TK_AST_LITERAL, start);
-    node->body->text =
+    node->binding_kind = kind;
+    node->is_writable = kind == TK_PRIVATE_BINDING_PROPERTY && !is_read_only;
+    node->declaration =
         tk_arena_copy_text(p->c, start.source->text + start.offset, p->lexer.end - start.offset);
     return node;
 }
@@ -152,11 +154,10 @@ tk_ast *tk_parse_binding(tk_compilation *c, const tk_binding *binding, size_t mo
     tk_ast *node = parse_signature(&p, TK_AST_BINDING);
     tk_finish_line(&p);
     c->is_parsing = false;
-    node->value = binding->kind;
-    node->second = (uint32_t)binding->value;
-    node->flag = binding->kind == TK_PRIVATE_BINDING_PROPERTY && binding->set;
-    node->body = tk_new_node(c, TK_AST_LITERAL, node->at);
-    node->body->text = source->text;
+    node->binding_kind = binding->kind;
+    node->bound_value = (uint32_t)binding->value;
+    node->is_writable = binding->kind == TK_PRIVATE_BINDING_PROPERTY && binding->set;
+    node->declaration = source->text;
     return node;
 }
 

@@ -23,8 +23,9 @@ static tk_ast *reject_depth(tk_parser *p) {
 
 /* A chain such as a + b + c is deep too, though the parser does not recurse for it. */
 static tk_ast *limit_height(tk_parser *p, tk_ast *node) {
-    uint16_t below = node->a ? node->a->height : 0;
-    below = node->b && node->b->height > below ? node->b->height : below;
+    uint16_t below = node->first_child ? node->first_child->height : 0;
+    below = node->second_child && node->second_child->height > below ? node->second_child->height
+                                                                     : below;
     TK_EACH_ITEM(item, node->list) {
         below = item->height > below ? item->height : below;
     }
@@ -78,14 +79,14 @@ static tk_ast *parse_postfix(tk_parser *p, tk_ast *node, bool is_command) {
         } else {
             return node;
         }
-        outer->a = node;
+        *(outer->kind == TK_AST_APPLY ? &outer->applied : &outer->object) = node;
         node = limit_height(p, outer);
     }
 }
 
 static tk_ast *with_bare_arguments(tk_parser *p, tk_ast *callee) {
     tk_ast *call = tk_new_node(p->c, TK_AST_APPLY, callee->at);
-    call->a = callee;
+    call->applied = callee;
     call->list = parse_list(p);
     return limit_height(p, call);
 }
@@ -104,14 +105,14 @@ tk_ast *tk_parse_command(tk_parser *p) {
 tk_ast *tk_parse_wait_or_start(tk_parser *p, bool is_statement) {
     tk_ast *node = tk_node_from_token(p, tk_next_is(p, TK_TOKEN_WAIT) ? TK_AST_WAIT : TK_AST_START);
     if (node->kind == TK_AST_START) {
-        node->flag = !is_statement;
+        node->is_joinable = !is_statement;
     } else if (tk_next_is(p, TK_TOKEN_ABORT) && tk_is_name(p->token + 1)) {
-        node->flag = tk_accept(p, TK_TOKEN_ABORT);
+        node->propagates_abort = tk_accept(p, TK_TOKEN_ABORT);
     }
     if (node->kind == TK_AST_WAIT && tk_next_is(p, TK_TOKEN_LEFT_PAREN) &&
         tk_is_name(p->token + 1)) {
         p->token++;
-        node->a = parse_postfix(p, tk_node_from_token(p, TK_AST_NAME), false);
+        node->operand = parse_postfix(p, tk_node_from_token(p, TK_AST_NAME), false);
         tk_expect(p, TK_TOKEN_RIGHT_PAREN, "wait takes one call, task or signal");
         return limit_height(p, node);
     }
@@ -121,13 +122,14 @@ tk_ast *tk_parse_wait_or_start(tk_parser *p, bool is_statement) {
                                "to let time pass, write a line such as: delay 2 sec");
     }
     if (is_statement) {
-        node->a = tk_parse_command(p);
+        node->operand = tk_parse_command(p);
     } else {
-        node->a = parse_postfix(p, tk_node_from_token(p, TK_AST_NAME), false);
-        node->a = begins_bare_argument(p->token) ? with_bare_arguments(p, node->a) : node->a;
+        node->operand = parse_postfix(p, tk_node_from_token(p, TK_AST_NAME), false);
+        node->operand =
+            begins_bare_argument(p->token) ? with_bare_arguments(p, node->operand) : node->operand;
     }
     if (node->kind == TK_AST_START && tk_accept(p, TK_TOKEN_IN)) {
-        node->b = tk_parse_expression(p);
+        node->group = tk_parse_expression(p);
     }
     return limit_height(p, node);
 }
@@ -202,7 +204,8 @@ static tk_ast *parse_unary(tk_parser *p) {
         number->value = -number->value;
         return number;
     }
-    node->a = parse_binary(p, node->token == TK_TOKEN_NOT ? PRECEDENCE_NOT : PRECEDENCE_MULTIPLY);
+    node->operand =
+        parse_binary(p, node->token == TK_TOKEN_NOT ? PRECEDENCE_NOT : PRECEDENCE_MULTIPLY);
     return limit_height(p, node);
 }
 
@@ -214,8 +217,8 @@ static tk_ast *parse_binary(tk_parser *p, int above) {
     tk_ast *left = parse_unary(p);
     while (precedence_of(p->token->kind) > above) {
         tk_ast *node = tk_node_from_token(p, TK_AST_BINARY);
-        node->a = left;
-        node->b = parse_binary(p, precedence_of((tk_token_kind)node->token));
+        node->left = left;
+        node->right = parse_binary(p, precedence_of((tk_token_kind)node->token));
         left = limit_height(p, node);
     }
     p->expression_depth--;
@@ -229,6 +232,6 @@ tk_ast *tk_parse_expression(tk_parser *p) {
     }
     tk_ast *node = tk_node_from_token(p, TK_AST_UNIT);
     node->at = amount->at;
-    node->a = amount;
+    node->operand = amount;
     return limit_height(p, node);
 }

@@ -55,15 +55,16 @@ static tk_ast *node_from_keyword(tk_parser *p, tk_ast_kind kind) {
 
 static tk_ast *parse_optional_value(tk_parser *p, tk_ast_kind kind) {
     tk_ast *node = node_from_keyword(p, kind);
-    node->a = tk_is_statement_end(p->token) ? NULL : tk_parse_expression(p);
+    node->operand = tk_is_statement_end(p->token) ? NULL : tk_parse_expression(p);
     return node;
 }
 
 static tk_ast *parse_exit(tk_parser *p) {
     tk_ast *node = node_from_keyword(p, TK_AST_EXIT);
     tk_token_kind keyword = p->token->kind;
-    node->flag = node->token == TK_TOKEN_CONTINUE;
-    bool names_routine = !node->flag && (keyword == TK_TOKEN_SUB || keyword == TK_TOKEN_FUNCTION);
+    node->is_continue = node->token == TK_TOKEN_CONTINUE;
+    bool names_routine =
+        !node->is_continue && (keyword == TK_TOKEN_SUB || keyword == TK_TOKEN_FUNCTION);
     bool names_block = names_routine || keyword == TK_TOKEN_FOR || keyword == TK_TOKEN_WHILE ||
                        keyword == TK_TOKEN_DO;
     node->token = (uint8_t)(names_block ? keyword : TK_TOKEN_NAME);
@@ -77,7 +78,7 @@ static tk_ast *parse_redim(tk_parser *p) {
     if (node->kind != TK_AST_APPLY || !node->list) {
         return tk_syntax_error(p, "the new bounds", "write redim a(10), with the last index");
     }
-    node->kind = TK_AST_REDIM;
+    node->kind = TK_AST_REDIM; /* `applied` becomes `array` */
     return node;
 }
 
@@ -125,8 +126,8 @@ static tk_ast *parse_assignment_or_call(tk_parser *p) {
     }
     tk_ast *node = node_from_keyword(p, TK_AST_ASSIGN);
     node->at = target->at;
-    node->a = target;
-    node->b = gives_race_winner(p) ? NULL : tk_parse_expression(p);
+    node->target = target;
+    node->source = gives_race_winner(p) ? NULL : tk_parse_expression(p);
     return node;
 }
 
@@ -164,12 +165,12 @@ static tk_ast *parse_simple_statement(tk_parser *p) {
     case TK_TOKEN_DISMISS:
     case TK_TOKEN_KILL:
         node = node_from_keyword(p, TK_AST_END_TASK);
-        node->a = tk_parse_expression(p);
+        node->operand = tk_parse_expression(p);
         return node;
     case TK_TOKEN_DEFER:
         node = node_from_keyword(p, TK_AST_DEFER);
-        node->a = tk_statement_keyword(p) == TK_TOKEN_PRINT ? parse_simple_statement(p)
-                                                            : tk_parse_command(p);
+        node->operand = tk_statement_keyword(p) == TK_TOKEN_PRINT ? parse_simple_statement(p)
+                                                                  : tk_parse_command(p);
         return node;
     case TK_TOKEN_INCLUDE:
     case TK_TOKEN_DECLARE:
@@ -200,7 +201,7 @@ static tk_ast *parse_one_line_arm(tk_parser *p) {
                    : opens_block(p)           ? NULL
                                               : parse_simple_statement(p);
     leave_block(p, TK_TOKEN_THEN);
-    if (!node || (node->kind == TK_AST_ASSIGN && !node->b)) {
+    if (!node || (node->kind == TK_AST_ASSIGN && !node->source)) {
         tk_error(p->c, at, TK_D_ONE_LINE_BLOCK);
         return tk_skip_rest_of_line(p);
     }
@@ -254,8 +255,8 @@ static tk_ast *parse_if(tk_parser *p, bool is_on_one_line) {
 static tk_ast *new_binary(tk_parser *p, tk_token_kind op, tk_ast *left, tk_ast *right) {
     tk_ast *node = tk_new_node(p->c, TK_AST_BINARY, right->at);
     node->token = (uint8_t)op;
-    node->a = left ? left : tk_new_node(p->c, TK_AST_SUBJECT, right->at);
-    node->b = right;
+    node->left = left ? left : tk_new_node(p->c, TK_AST_SUBJECT, right->at);
+    node->right = right;
     return node;
 }
 
@@ -280,7 +281,7 @@ static tk_ast *parse_select(tk_parser *p) {
     tk_ast **end = &node->body;
     bool had_else = false;
     tk_expect(p, TK_TOKEN_CASE, "write select case, and then the value");
-    node->a = tk_parse_expression(p);
+    node->subject = tk_parse_expression(p);
     tk_finish_line(p);
     if (tk_block_closed_here(p) == TK_TOKEN_NAME && !tk_next_is(p, TK_TOKEN_LINE_END)) {
         tk_syntax_error(p, "'case'", "every statement in a select belongs to a case");
@@ -304,18 +305,18 @@ static tk_ast *parse_loop_test(tk_parser *p) {
     }
     tk_ast *opposite = node_from_keyword(p, TK_AST_UNARY);
     opposite->token = TK_TOKEN_NOT;
-    opposite->a = tk_parse_expression(p);
+    opposite->operand = tk_parse_expression(p);
     return opposite;
 }
 
 static tk_ast *parse_loop(tk_parser *p) {
     tk_ast *node = node_from_keyword(p, TK_AST_LOOP);
     tk_token_kind opener = (tk_token_kind)node->token;
-    node->a = opener == TK_TOKEN_WHILE ? tk_parse_expression(p) : parse_loop_test(p);
+    node->pre_test = opener == TK_TOKEN_WHILE ? tk_parse_expression(p) : parse_loop_test(p);
     tk_finish_line(p);
     node->body = tk_parse_block(p, opener);
     if (tk_close_block(p, opener, node->at)) {
-        node->b = opener == TK_TOKEN_DO ? parse_loop_test(p) : NULL;
+        node->post_test = opener == TK_TOKEN_DO ? parse_loop_test(p) : NULL;
         tk_finish_line(p);
     }
     return node;
@@ -329,11 +330,13 @@ static tk_ast *parse_for(tk_parser *p) {
     tk_ast *node = tk_parse_name(p, is_each ? TK_AST_FOR_EACH : TK_AST_FOR);
     node->token = TK_TOKEN_FOR;
     tk_expect(p, is_each ? TK_TOKEN_IN : TK_TOKEN_EQ, fix);
-    node->a = tk_parse_expression(p);
-    if (!is_each) {
+    if (is_each) {
+        node->array = tk_parse_expression(p);
+    } else {
+        node->from = tk_parse_expression(p);
         tk_expect(p, TK_TOKEN_TO, fix);
-        node->b = tk_parse_expression(p);
-        node->c = tk_accept(p, TK_TOKEN_STEP) ? tk_parse_expression(p) : NULL;
+        node->to = tk_parse_expression(p);
+        node->step = tk_accept(p, TK_TOKEN_STEP) ? tk_parse_expression(p) : NULL;
     }
     tk_finish_line(p);
     node->body = tk_parse_block(p, TK_TOKEN_FOR);
@@ -358,18 +361,18 @@ static tk_ast *parse_plain_block(tk_parser *p, tk_ast_kind kind) {
 /* Where a statement that has been read is to take a race's winner, or null. In a dim, `race` has
  * been read as a name, and is put back. */
 static tk_ast **link_for_race_winner(tk_parser *p, tk_ast *node) {
-    if (node->kind == TK_AST_ASSIGN && !node->b) {
-        return &node->b;
+    if (node->kind == TK_AST_ASSIGN && !node->source) {
+        return &node->source;
     }
     while (node->next) {
         node = node->next;
     }
-    if (node->kind != TK_AST_DIM || !node->a || node->a->kind != TK_AST_NAME) {
+    if (node->kind != TK_AST_DIM || !node->initializer || node->initializer->kind != TK_AST_NAME) {
         return NULL;
     }
     p->token--;
     if (gives_race_winner(p)) {
-        return &node->a;
+        return &node->initializer;
     }
     p->token++;
     return NULL;
@@ -391,7 +394,7 @@ static tk_ast *parse_statement(tk_parser *p) {
     tk_ast **winner = link_for_race_winner(p, node);
     if (winner) {
         *winner = parse_plain_block(p, TK_AST_WAIT_GROUP);
-        (*winner)->flag = true;
+        (*winner)->gives_winner = true;
     } else {
         tk_finish_line(p);
     }

@@ -60,7 +60,7 @@ tk_type *tk_resolve_type(tk_checker *k, const tk_ast *name) {
     } else if (type->is_incomplete) {
         tk_error(k->c, name->at, TK_D_TOO_EARLY, name->text);
     } else {
-        return tk_array_of(k, type, name->value, name->at);
+        return tk_array_of(k, type, name->rank, name->at);
     }
     return k->basic[TK_TY_ERROR];
 }
