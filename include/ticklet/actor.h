@@ -15,11 +15,11 @@ typedef enum tk_facing { TK_FACING_DOWN, TK_FACING_LEFT, TK_FACING_UP, TK_FACING
 typedef struct tk_actor_def {
     const char *name; /* copied */
     tk_spot spot;
-    tk_fixed speed; /* pixels a second; 60 */
+    tk_fixed speed; /* in pixels a second. Default: 60 */
     tk_facing facing;
-    int32_t costume; /* the game's: what to draw */
-    bool hidden;     /* likewise: a hidden actor still walks and speaks */
-    tk_group group;  /* none: the caller's. The actor is removed when its group ends */
+    int32_t costume; /* the game's own number for what to draw */
+    bool hidden;     /* for the game's drawing; a hidden actor still walks and speaks */
+    tk_group group;  /* the actor is removed when this group ends. Default: the caller's */
     bool persistent; /* outlives its scene */
 } tk_actor_def;
 
@@ -40,12 +40,12 @@ typedef struct tk_actor_info {
 
 /* Where a walk leads. Fill in `box` or `spot`. */
 typedef struct tk_goal {
-    int32_t box; /* the centre of this walkbox */
+    int32_t box; /* a walkbox's number; the walk leads to its centre */
     tk_spot spot;
     bool nearest; /* if there is no way, go as near as the floor allows, as after a click */
 } tk_goal;
 
-/* tk_abort_code after a walk or a line has ended with TK_ABORTED. */
+/* What tk_abort_code returns after a walk or a spoken line has ended with TK_ABORTED. */
 typedef enum tk_stage_abort {
     TK_STAGE_REPLACED = 1, /* by another walk, or line, of the same actor */
     TK_STAGE_STOPPED,      /* by tk_actor_stop, tk_actor_place or tk_actor_hush, or with its task */
@@ -60,22 +60,22 @@ TK_API tk_actor tk_actor_create(tk_world *world, const tk_actor_def *def);
 TK_API void tk_actor_remove(tk_world *world, tk_actor actor);
 TK_API bool tk_actor_alive(const tk_world *world, tk_actor actor);
 
-/* The next actor in slot order, or none. Start from none. */
+/* Returns the next actor in slot order, or none after the last. Pass none to get the first. */
 TK_API tk_actor tk_actor_next(const tk_world *world, tk_actor after);
 
-/* For a stale handle all is zero, and the name is "". */
+/* Describes the actor. For a stale handle every field is zero, and the name is "". */
 TK_API tk_actor_info tk_actor_get(const tk_world *world, tk_actor actor);
 
-/* Stops the actor and puts it there, on the floor or not. */
+/* Stops the actor and puts it on the spot, even if the spot is off the floor. */
 TK_API tk_status tk_actor_place(tk_world *world, tk_actor actor, tk_spot spot);
 
-/* The speed must be above zero. A walk under way goes on at the new one. */
+/* Sets the walking speed, which must be above zero. A walk under way continues at the new speed. */
 TK_API tk_status tk_actor_set_speed(tk_world *world, tk_actor actor, tk_fixed speed);
 
 TK_API void tk_actor_set_costume(tk_world *world, tk_actor actor, int32_t costume);
 TK_API void tk_actor_set_hidden(tk_world *world, tk_actor actor, bool hidden);
 
-/* An actor that is walking faces the way it goes, whatever these ask. */
+/* These turn the actor. A walking actor faces the way it is going, whatever they ask. */
 TK_API tk_status tk_actor_face(tk_world *world, tk_actor actor, tk_facing facing);
 TK_API tk_status tk_actor_face_spot(tk_world *world, tk_actor actor, tk_spot spot);
 TK_API void tk_actor_face_actor(tk_world *world, tk_actor actor, tk_actor other);
@@ -83,23 +83,24 @@ TK_API void tk_actor_face_actor(tk_world *world, tk_actor actor, tk_actor other)
 /* "down", "left", "up" or "right". Never null. */
 TK_API const char *tk_facing_name(tk_facing facing);
 
-/* Walks the shortest way through the boxes, in place of any walk under way, and is true on arrival.
- * An actor off the floor first steps onto it. If the wait ends early, or the task ends, the actor
- * stops. If there is no way, the actor carries on as it was. */
+/* Walks the shortest way through the boxes, replacing any walk under way, and returns true on
+ * arrival. An actor off the floor first steps onto it. If the wait ends early, or the task ends,
+ * the actor stops. If there is no way, the actor carries on as it was. */
 TK_API bool tk_walk(tk_self *self, tk_actor actor, tk_goal goal);
 TK_API bool tk_walk_to(tk_self *self, tk_actor actor, tk_spot spot);
 TK_API bool tk_walk_to_box(tk_self *self, tk_actor actor, int32_t box);
 
-/* Orders a walk that belongs to no task. True if the actor is now on its way. */
+/* Starts a walk that belongs to no task. Returns true if the actor is now on its way. */
 TK_API bool tk_actor_start_walk(tk_world *world, tk_actor actor, tk_goal goal);
 
-/* Waits for the walk under way, if any, whoever ordered it. Leaving early does not stop it. */
+/* Waits for the actor's current walk, if any, whoever started it. The walk continues if the wait
+ * ends early. */
 TK_API bool tk_await_walk(tk_self *self, tk_actor actor);
 
 TK_API void tk_actor_stop(tk_world *world, tk_actor actor);
 
-/* Writes up to `capacity` of the turns still ahead, ending with the goal, and returns how many
- * there are. */
+/* Writes up to `capacity` of the waypoints still ahead, of which the last is the goal. Returns how
+ * many waypoints are ahead. */
 TK_API size_t tk_actor_route(const tk_world *world, tk_actor actor, tk_spot *spots,
                              size_t capacity);
 

@@ -14,13 +14,14 @@
 #endif
 
 /* 0 leaves out the profiler hooks, and the name and line of each wait. The library and the game
- * must agree. To have the lines of its C waits in the task tree, a game defines TK_WAIT_LINES. */
+ * must agree. A game defines TK_WAIT_LINES to see the source lines of its C waits in the task
+ * tree. */
 #ifndef TK_DEBUG_TOOLS
 #define TK_DEBUG_TOOLS (!TK_BARE_METAL)
 #endif
 
-/* In a def, zero picks the default. Where a field allows it, this asks for none at all instead: no
- * pool, or no checks. */
+/* Turns a feature off in a def, where zero would pick the default. In a field that allows it,
+ * TK_OFF means no pool, or no checks. */
 #define TK_OFF 0xFFFFFFFFU
 
 /* Everything that runs on one clock. One thread at a time may use a world. */
@@ -30,7 +31,7 @@ typedef struct tk_world tk_world;
 typedef struct tk_self tk_self;
 
 /* Handles are values: copy and keep them freely. All zero means none. A handle goes stale when its
- * object ends, and a stale handle does nothing, whoever has its slot by then. */
+ * object ends, and a stale handle does nothing, even if another object has reused its slot. */
 typedef struct tk_task {
     uint32_t slot, generation;
 } tk_task;
@@ -68,12 +69,13 @@ typedef enum tk_status {
     TK_ERR_FILE      /* the system could not read or write a file */
 } tk_status;
 
-/* What jobs, timers, scenes and deferred clean-up call. It runs to its end on the host's stack. */
+/* The callback of a job, a timer, a scene or a deferred clean-up. It runs to completion on the
+ * host's stack. */
 typedef void tk_handler(tk_world *world, intptr_t data);
 
 TK_BEGIN_DECLS
 
-/* "TK_ERR_CAPACITY" and so on. Never null. */
+/* Returns the status as text, such as "TK_ERR_CAPACITY". Never null. */
 TK_API const char *tk_status_name(tk_status status);
 
 TK_END_DECLS

@@ -1,4 +1,4 @@
-/* Bindings: what a game offers its scripts. Each is one line, in the script's own words. */
+/* Bindings: what a game offers its scripts. Each is declared in one line of script syntax. */
 #ifndef TICKLET_BINDING_H
 #define TICKLET_BINDING_H
 
@@ -8,7 +8,7 @@
 /* A call from a script. It lasts until the function that received it returns. */
 typedef struct tk_host_call tk_host_call;
 
-/* A value of a bound type. What the numbers mean is the game's; a generation of zero is none. */
+/* A value of a bound type. The game decides what the numbers mean, but generation zero is none. */
 typedef struct tk_handle {
     uint32_t slot, generation;
 } tk_handle;
@@ -24,15 +24,17 @@ typedef void tk_host_task_fn(tk_self *self, tk_host_call *call);
 /* A wait with no stack. Its whole state is TK_WAIT_WORDS words, zero at first, which are hashed and
  * saved with the script. Treat them as input: a damaged file can put any values there. */
 typedef struct tk_host_wait {
-    /* Runs at the call, even under `start`, `race` or `all`. Only it can read the arguments. */
+    /* Runs at the call, even under `start`, `race` or `all`. Only this hook can read the
+     * arguments. */
     void (*begin)(tk_host_call *call, uint32_t *state);
 
     /* Runs in the task that waits: once at first, and again after each tk_host_next, sleep, await
-     * or join that succeeds. When it asks for none of them, the wait is over. */
+     * or join that succeeds. When the hook returns without calling any of them, the wait is
+     * over. */
     void (*resume)(tk_host_call *call, uint32_t *state);
 
     /* Runs if the wait ends in any other way: its task is dismissed or killed, or what it waited
-     * for failed. It has no task and no arguments. Any of the three may be null. */
+     * for failed. The call has no task and no arguments. Any of the three hooks may be null. */
     void (*cancel)(tk_host_call *call, uint32_t *state);
 } tk_host_wait;
 
@@ -92,7 +94,10 @@ typedef struct tk_private_binding {
 #define TK_BIND_WAIT_WITH(declaration, wait, tag)                                                  \
     { TK_PRIVATE_BINDING_WAIT, declaration, NULL, NULL, NULL, wait, tag }
 
-/* It is not copied, and can live in ROM: const tk_module game = TK_MODULE(game_bindings); */
+/* A table of bindings. It is not copied, and can live in ROM:
+ *
+ *     const tk_module game = TK_MODULE(game_bindings);
+ */
 typedef struct tk_module {
     const tk_binding *bindings;
     size_t count;
@@ -101,7 +106,7 @@ typedef struct tk_module {
 #define TK_MODULE(array)                                                                           \
     { array, sizeof(array) / sizeof *(array) }
 
-/* What a script sees in WaitErr. Its own codes should be positive. */
+/* The library's codes in a script's WaitErr. The script's own codes should be positive. */
 #define TK_WAITERR_ABORTED (-1)
 #define TK_WAITERR_ERROR (-2) /* a run-time error */
 
@@ -110,11 +115,13 @@ TK_BEGIN_DECLS
 TK_API tk_world *tk_host_world(const tk_host_call *call);
 TK_API int32_t tk_host_tag(const tk_host_call *call);
 
-/* The script's task. None in a timer's handler, a deferred call and tk_script_call. */
+/* Returns the calling script's task, or none in a timer's handler, a deferred call and
+ * tk_script_call. */
 TK_API tk_task tk_host_task(const tk_host_call *call);
 
-/* Asking for an argument that is not there, or by the wrong type, fails the call and gives zero.
- * A string is UTF-8 and ends in a zero; `length`, in bytes, may be null. */
+/* These read the call's arguments. Asking for an argument that is not there, or by the wrong type,
+ * fails the call and gives zero. A string is UTF-8 and ends in a zero; `length`, in bytes, may be
+ * null. */
 TK_API size_t tk_arg_count(const tk_host_call *call);
 TK_API int32_t tk_arg_long(tk_host_call *call, size_t index);
 TK_API tk_fixed tk_arg_fixed(tk_host_call *call, size_t index);
@@ -129,14 +136,15 @@ TK_API tk_group tk_arg_group(tk_host_call *call, size_t index);
 TK_API tk_entity tk_arg_entity(tk_host_call *call, size_t index);
 TK_API tk_actor tk_arg_actor(tk_host_call *call, size_t index);
 
-/* A `routine` is a SUB with no parameters. This gives the data for tk_run_routine: a plain number,
- * the same on every platform, and never zero. */
+/* Reads a `routine` argument, which is a SUB with no parameters. Returns the data to pass to
+ * tk_run_routine: a plain number, the same on every platform, and never zero. */
 TK_API intptr_t tk_arg_routine(tk_host_call *call, size_t index);
 
 /* A handler that calls the routine or, if it is a SUB WAIT, starts it as a task. */
 TK_API void tk_run_routine(tk_world *world, intptr_t routine);
 
-/* Without one of these the result is zero, empty or none. A string is copied. */
+/* These set the call's result. If none is called, the result is zero, empty or none. A string is
+ * copied. */
 TK_API void tk_return_long(tk_host_call *call, int32_t value);
 TK_API void tk_return_fixed(tk_host_call *call, tk_fixed value);
 TK_API void tk_return_bool(tk_host_call *call, bool value);
@@ -155,7 +163,7 @@ TK_API void tk_return_actor(tk_host_call *call, tk_actor value);
  * returns. Only the first failure of a call counts. */
 TK_API void tk_host_fail(tk_host_call *call, const char *message);
 
-/* For a wait's resume hook, which calls at most one of them and then returns. */
+/* A wait's resume hook calls at most one of these, and then returns. */
 TK_API void tk_host_next(tk_host_call *call);
 TK_API void tk_host_sleep(tk_host_call *call, tk_duration duration);
 TK_API void tk_host_await(tk_host_call *call, tk_signal signal);

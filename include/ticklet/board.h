@@ -1,4 +1,5 @@
-/* Two functions that a program with no operating system may define. Others never call them. */
+/* Two functions that a program with no operating system may define. They are never called where
+ * there is an operating system. */
 #ifndef TICKLET_BOARD_H
 #define TICKLET_BOARD_H
 
@@ -6,8 +7,8 @@
 
 TK_BEGIN_DECLS
 
-/* Gets each refusal that no on_error takes, and the message of a fatal error, such as a stack
- * overflow. It has no line end. By default the message is dropped. */
+/* Receives each refusal that no on_error handles, and the message of a fatal error, such as a stack
+ * overflow. The message has no newline. By default it is dropped. */
 void tk_board_log(const char *message);
 
 /* Called after a fatal error has been logged. By default it loops for ever. */

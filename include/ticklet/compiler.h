@@ -4,33 +4,33 @@
 
 #include "binding.h"
 
-/* It lasts for the call that receives it. */
+/* An error or a warning. It is valid only during the callback that receives it. */
 typedef struct tk_diagnostic {
     bool is_warning;
     const char *code; /* a stable name, such as "unknown-name" */
     const char *file;
     uint32_t line, column; /* from 1, in characters; zero if it is about a whole file */
     const char *message;
-    const char *fix;  /* may be empty */
+    const char *fix;  /* a suggested fix; may be empty */
     const char *text; /* all of the above for a terminal, with the line and a caret */
 } tk_diagnostic;
 
 typedef struct tk_compile_def {
-    const char *path;   /* names the source, and includes are found from it */
-    const char *source; /* null: read the path */
-    size_t source_size; /* zero: it ends in a zero */
+    const char *path;   /* the source's name; includes are found relative to it */
+    const char *source; /* the text. Default: read the file at `path` */
+    size_t source_size; /* in bytes; zero if `source` is null-terminated */
     const tk_module *const *modules;
     size_t module_count;
     bool needs_main; /* it is an error if there is no Main that can be started */
 
-    /* By default the text goes to standard error. */
+    /* Receives each error and warning. By default its text goes to standard error. */
     void (*on_diagnostic)(const tk_diagnostic *diagnostic, void *user);
 
     /* Reads a file from somewhere other than the file system. The bytes must last until tk_compile
-     * returns. Null if there is no such file. */
+     * returns. Return null if there is no such file. */
     const char *(*read_file)(const char *path, size_t *size, void *user);
 
-    void *user;
+    void *user; /* passed to both callbacks */
 } tk_compile_def;
 
 typedef struct tk_bytecode {
@@ -40,10 +40,10 @@ typedef struct tk_bytecode {
 
 TK_BEGIN_DECLS
 
-/* The same source and modules give the same bytes on every platform. */
+/* Compiles a script. The same source and modules give the same bytes on every platform. */
 TK_API tk_bytecode tk_compile(const tk_compile_def *def);
 
-/* Not before the worlds that loaded it are destroyed. */
+/* Frees the bytecode. First destroy every world that loaded it. */
 TK_API void tk_bytecode_free(tk_bytecode bytecode);
 
 TK_END_DECLS

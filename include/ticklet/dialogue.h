@@ -8,15 +8,16 @@
 #define TK_MAX_STAGE_TEXT 4096 /* bytes in a name, a line or an option */
 #define TK_MAX_OPTIONS 16
 
-/* Hears each line as it begins, on the host's stack, unless a cutscene is being skipped. It serves
+/* Called as each line begins, on the host's stack, unless a cutscene is being skipped. It serves
  * output such as voices or a transcript, and must not change the world. */
 typedef void tk_speech_listener(const tk_world *world, tk_actor actor, const char *text,
                                 void *user);
 
 TK_BEGIN_DECLS
 
-/* Says a line in place of the actor's last, and is true when it is over. It lasts by its length.
- * If the wait ends early, or the task ends, the actor falls silent. */
+/* Says a line, replacing any that the actor is saying, and returns true when it is over. The line's
+ * length decides how long it lasts. If the wait ends early, or the task ends, the actor falls
+ * silent. */
 TK_API bool tk_say(tk_self *self, tk_actor actor, const char *text);
 
 /* Begins a line that belongs to no task. True if the actor is now speaking. */
@@ -24,20 +25,23 @@ TK_API bool tk_actor_start_line(tk_world *world, tk_actor actor, const char *tex
 
 TK_API void tk_actor_hush(tk_world *world, tk_actor actor);
 
-/* A new line lasts `base`, and `per_character` for each code point: at first 1 s and 50 ms. */
+/* Sets how long new lines last: `base`, plus `per_character` for each code point. Default: 1 s,
+ * plus 50 ms. */
 TK_API tk_status tk_set_speech_pace(tk_world *world, tk_duration base, tk_duration per_character);
 
-/* There is one listener. Null removes it. */
+/* Sets the world's one speech listener. Null removes it. */
 TK_API tk_status tk_set_speech_listener(tk_world *world, tk_speech_listener *listener, void *user);
 
 /* Waits for the player to pick an option, and writes its index. An option that is null or empty is
  * not offered, and the others keep their indexes. `picked` may be null. */
 TK_API bool tk_choose(tk_self *self, const char *const *options, size_t count, size_t *picked);
 
-/* The choice to show is the oldest whose task is not paused. This gives its count, or 0. */
+/* Returns the number of options in the choice to show, or 0 if there is no choice. The choice to
+ * show is the oldest whose task is not paused. */
 TK_API size_t tk_choice_count(const tk_world *world);
 
-/* Null if it is not offered. The text lasts until the next call that changes the world. */
+/* Returns an option's text, or null if the option is not offered. The text lasts until the next
+ * call that changes the world. */
 TK_API const char *tk_choice_option(const tk_world *world, size_t index);
 
 TK_END_DECLS

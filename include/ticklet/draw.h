@@ -6,10 +6,11 @@
 
 #define TK_OPAQUE 255
 
+/* One entity, as the host needs it for drawing. */
 typedef struct tk_sprite {
     tk_entity entity;
-    tk_vec corner, previous; /* its top left now, with any wiggle, and one step ago */
-    tk_fixed height, previous_height;
+    tk_vec corner, previous; /* its top left now, with any shake from damage, and a step ago */
+    tk_fixed height, previous_height; /* now, and a step ago */
     tk_size size;
     uint16_t sprite, frame;
     tk_angle facing;
@@ -24,32 +25,33 @@ typedef enum tk_sprite_flag {
     TK_SPRITE_HURT = 1 << 2
 } tk_sprite_flag;
 
-/* As much of a tk_sprite as a console's sprite chip can use. */
+/* The parts of a tk_sprite that a console's sprite chip can use. */
 typedef struct tk_pixel_sprite {
     tk_entity entity;
     int16_t x, y; /* its corner, raised by its height, and rounded down */
     uint16_t sprite, frame;
     tk_angle facing;
     uint8_t layer;
-    uint8_t flags; /* of tk_sprite_flag */
+    uint8_t flags; /* tk_sprite_flag bits */
 } tk_pixel_sprite;
 
 TK_BEGIN_DECLS
 
 /* Writes the entities that are not hidden, lowest layer first, and within a layer in the order in
- * which they came to it. Returns how many it wrote. Call it between steps. */
+ * which they joined that layer. Returns how many it wrote. Call it between steps. */
 TK_API size_t tk_draw_list(const tk_world *world, tk_sprite *sprites, size_t capacity);
 
-/* The same list in whole pixels, which takes a small CPU under half the time. */
+/* Writes the same list in whole pixels. On a small CPU this takes less than half the time. */
 TK_API size_t tk_pixel_draw_list(const tk_world *world, tk_pixel_sprite *sprites, size_t capacity);
 
-/* Its corner between the two steps, for a fraction from tk_pacer_fraction. */
+/* Returns the sprite's corner, interpolated between the last two steps by a fraction from
+ * tk_pacer_fraction. */
 TK_API tk_vec tk_sprite_interpolate(const tk_sprite *sprite, uint32_t fraction);
 
 TK_API void tk_entity_set_sprite(tk_world *world, tk_entity entity, uint16_t sprite);
 TK_API uint16_t tk_entity_sprite(const tk_world *world, tk_entity entity);
 
-/* Puts it on top of that layer. */
+/* Moves the entity to that layer, in front of the entities already there. */
 TK_API tk_status tk_entity_set_layer(tk_world *world, tk_entity entity, int layer);
 TK_API int tk_entity_layer(const tk_world *world, tk_entity entity);
 

@@ -10,7 +10,8 @@
 /* A point in time, in jiffies. It wraps, so subtract two of them before you compare. */
 typedef uint32_t tk_time;
 
-/* Exactly num / den jiffies. All zero is no time. Make one with the macros below. */
+/* Exactly num / den jiffies. A zeroed struct is a duration of zero. Make one with the macros
+ * below. */
 typedef struct tk_duration {
     uint32_t num, den;
 } tk_duration;
@@ -40,7 +41,7 @@ typedef enum tk_unit {
 #define TK_NTSC TK_HZ(60)
 #define TK_PAL TK_HZ(50)
 
-/* The same as initializers, for static tables. They take constants. */
+/* The same durations as initializers, for static tables. The arguments must be constants. */
 #define TK_JIFFIES_INIT(n) TK_PRIVATE_INIT(TK_PRIVATE_INTEGER(n), 1, 1, 1)
 #define TK_MS_INIT(n) TK_PRIVATE_MS_INIT(TK_PRIVATE_INTEGER(n))
 #define TK_SEC_INIT(n) TK_PRIVATE_INIT(TK_PRIVATE_INTEGER(n), 300, 1, 1)

@@ -11,12 +11,13 @@ typedef struct tk_effect {
 
 TK_BEGIN_DECLS
 
-/* Queues an effect for the host. Negative kinds are kept for the library. A full queue is reported
- * to on_error alone, so that the game's logic cannot come to depend on it. */
+/* Queues an effect for the host. Negative kinds are reserved for the library. A full queue is
+ * reported only to on_error, so that the game's logic cannot come to depend on it. */
 TK_API void tk_effect_emit(tk_world *world, int32_t kind, int32_t value);
 
-/* The effects of the last step, oldest first, valid until the next step or restore. One that was
- * emitted between steps comes with the step after it. To mute a step, do not read them. */
+/* Returns the effects of the last step, oldest first, valid until the next step or restore. An
+ * effect emitted between steps comes with the step after it. To mute a step, do not read its
+ * effects. */
 TK_API const tk_effect *tk_effects(const tk_world *world, size_t *count);
 
 TK_END_DECLS

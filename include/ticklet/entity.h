@@ -5,7 +5,7 @@
 #include "fixed.h"
 #include "task.h"
 
-/* With a stale handle, every call that sets does nothing and every one that reads gives zero. */
+/* With a stale handle, every setter does nothing and every getter returns zero. */
 typedef struct tk_entity {
     uint32_t slot, generation;
 } tk_entity;
@@ -21,18 +21,18 @@ typedef struct tk_box {
     int16_t x, y, width, height;
 } tk_box;
 
-#define TK_MAX_EXTENT 8191 /* of a size or a hit box, and of that box's offset */
+#define TK_MAX_EXTENT 8191 /* the limit of a size, a hit box and a hit box's offset */
 #define TK_DRAW_LAYER_COUNT 16
 
 typedef enum tk_entity_flag {
     TK_FLAG_HIDDEN = 1 << 0, /* out of the draw list, with all that is attached to it */
-    TK_FLAG_FLIP_X = 1 << 1, /* for the host */
+    TK_FLAG_FLIP_X = 1 << 1, /* the host draws it mirrored */
     TK_FLAG_FLIP_Y = 1 << 2,
     TK_FLAG_NO_WIGGLE = 1 << 3,    /* it does not shake when damaged */
     TK_FLAG_CORNER = 1 << 4,       /* its position is its top left corner, not its centre */
     TK_FLAG_INTANGIBLE = 1 << 5,   /* collisions are off */
     TK_FLAG_SHOT = 1 << 6,         /* destroyed by the first thing that it hits */
-    TK_FLAG_UNSHOOTABLE = 1 << 7,  /* shots pass through it, though all else touches it */
+    TK_FLAG_UNSHOOTABLE = 1 << 7,  /* shots pass through it; other entities still hit it */
     TK_FLAG_INVULNERABLE = 1 << 8, /* it is hit, but takes no damage */
     TK_FLAG_ROAMING = 1 << 9,      /* it may leave the field */
     TK_FLAG_CONFINED = 1 << 10     /* it stops at the field's edges */
@@ -41,34 +41,35 @@ typedef enum tk_entity_flag {
 /* Every field may be zero. Distances are in pixels, and rates are per second. */
 typedef struct tk_entity_def {
     const char *name; /* for messages and tk_entity_named; not copied */
-    uint16_t tag;     /* the game's own number for it */
-    uint32_t flags;   /* of tk_entity_flag */
+    uint16_t tag;     /* the game's own number for the entity */
+    uint32_t flags;   /* tk_entity_flag bits */
 
     tk_vec position; /* with a parent, the offset from it */
     tk_vec velocity, acceleration;
-    tk_fixed height, climb, gravity; /* gravity lowers the climb */
+    tk_fixed height, climb, gravity; /* climb is height gained a second; gravity lowers it */
     tk_fixed drag;                   /* 0 to 256: speed falls to 1/e in 1/drag seconds */
     tk_angle facing;
 
     uint16_t sprite, frame;        /* the host's numbers for what to draw */
     const tk_animation *animation; /* copied; it sets the frame */
     uint8_t layer;                 /* below TK_DRAW_LAYER_COUNT; higher is drawn later */
-    tk_size size;                  /* as drawn, and for the field; zero: its box */
+    tk_size size; /* for drawing, and for the field's edges. Default: that of `box` */
 
-    tk_box box;     /* the hit box, from its position; zero: its size */
+    tk_box box;     /* the hit box, relative to the position. Default: from `size` */
     uint16_t kind;  /* one bit, of the game's choosing */
     uint16_t hits;  /* the kinds that it hits */
     int16_t damage; /* what each of its hits takes from the other's power */
     int16_t power;  /* zero: it cannot be damaged */
     int32_t score;  /* credited when its power runs out */
-    uint8_t player; /* who is credited for what it destroys */
+    uint8_t player; /* the player who scores for what this entity destroys */
 
-    /* An entity with an owner stays until that task ends. When it is destroyed, leaves the field or
-     * outlasts its lifetime, the owner is dismissed. One with no owner just goes. */
+    /* An entity with an owner stays until that task ends. When the entity is destroyed, leaves the
+     * field or outlasts its lifetime, the owner is dismissed. An entity with no owner is simply
+     * removed. */
     tk_task owner;
     tk_duration lifetime; /* zero: no limit */
     tk_entity parent;     /* see tk_entity_attach */
-    tk_group group;       /* none: the caller's */
+    tk_group group;       /* Default: the caller's */
     bool persistent;      /* outlives its scene */
 } tk_entity_def;
 
@@ -77,36 +78,42 @@ TK_BEGIN_DECLS
 /* A null def picks all defaults. */
 TK_API tk_entity tk_entity_create(tk_world *world, const tk_entity_def *def);
 
-/* The same with another position and velocity, so that a bullet's def can be a constant. */
+/* Like tk_entity_create, but overrides the def's position and velocity, so that a bullet's def can
+ * be a constant. */
 TK_API tk_entity tk_entity_launch(tk_world *world, const tk_entity_def *def, tk_vec position,
                                   tk_vec velocity);
 
-/* The same two, with the running task as the owner. */
+/* These create an entity that the running task owns. tk_appear_at overrides the def's position. */
 TK_API tk_entity tk_appear(tk_self *self, const tk_entity_def *def);
 TK_API tk_entity tk_appear_at(tk_self *self, const tk_entity_def *def, tk_vec position);
 
-/* Waits until the task is dismissed, unless it has been, and gives the cause. After a time-out
- * that is TK_CAUSE_NONE. It accepts the dismissal, so the waits of a death scene are normal. */
+/* Waits until the task is dismissed, unless it already has been, and returns the cause. After a
+ * time-out it returns TK_CAUSE_NONE. It accepts the dismissal, so the waits of a death scene work
+ * normally. */
 TK_API tk_cause tk_linger(tk_self *self);
 
-/* Each removes it now, with no score. The first also kills its owner, as tk_kill does. */
+/* Both remove the entity now, and award no score. tk_entity_kill also kills its owner, as tk_kill
+ * does. */
 TK_API void tk_entity_kill(tk_world *world, tk_entity entity);
 TK_API void tk_entity_remove(tk_world *world, tk_entity entity);
 
-/* True for as long as it can be read, which for an owned one may be after its power ran out. */
+/* True while the entity can be read. An entity with an owner may still be alive after its power has
+ * run out. */
 TK_API bool tk_entity_alive(const tk_world *world, tk_entity entity);
 
-/* Whole jiffies until its lifetime is over, on its group's clock. No time if it has no limit. */
+/* Returns the whole jiffies left of the entity's lifetime, on its group's clock. Zero if it has no
+ * limit. */
 TK_API tk_duration tk_entity_time_left(const tk_world *world, tk_entity entity);
 
 /* The entity that the task has owned longest, or none. */
 TK_API tk_entity tk_task_entity(const tk_world *world, tk_task task);
 
-/* The first after `after` whose kind is among `kinds`; with 0, of any kind or none. Start from
- * none. `after` may have gone meanwhile. */
+/* Returns the next entity after `after` whose kind is among `kinds`. If `kinds` is 0, every entity
+ * matches, even one with no kind. Pass none to get the first. `after` may have been removed in the
+ * meantime. */
 TK_API tk_entity tk_entity_next(const tk_world *world, tk_entity after, uint32_t kinds);
 
-/* The first with this name or tag, or none. Each looks through all entities. */
+/* These return the first entity with this name or tag, or none. Each searches all entities. */
 TK_API tk_entity tk_entity_named(const tk_world *world, const char *name);
 TK_API tk_entity tk_entity_tagged(const tk_world *world, uint16_t tag);
 
@@ -119,12 +126,13 @@ TK_API tk_group tk_entity_group(const tk_world *world, tk_entity entity);
 TK_API tk_status tk_entity_set_flags(tk_world *world, tk_entity entity, uint32_t flags, bool on);
 TK_API uint32_t tk_entity_flags(const tk_world *world, tk_entity entity);
 
-/* From now on its position, height and motion count from the parent's, with no frame of lag. When
- * the parent goes, so does a child with no owner; one with an owner stays where it is. */
+/* Attaches the entity to a parent. Its position, height and motion become relative to the parent's,
+ * with no frame of lag. When the parent is removed, so is a child with no owner. A child with an
+ * owner stays where it is. */
 TK_API tk_status tk_entity_attach(tk_world *world, tk_entity entity, tk_entity parent,
                                   tk_vec offset);
 
-/* Leaves it where it is. */
+/* Detaches the entity from its parent, and leaves it where it is. */
 TK_API void tk_entity_detach(tk_world *world, tk_entity entity);
 TK_API tk_entity tk_entity_parent(const tk_world *world, tk_entity entity);
 

@@ -6,8 +6,9 @@
 #include "timer.h"
 
 /* `unit` is one of the bare words Jiffy, Fps, kFps, Hz, kHz, Sec and mSec. It covers both delay and
- * rate. A delay of 0 is none in any unit; a rate of 0 is refused. A bad unit or a bad constant
- * number fails the build. Each macro evaluates its arguments once and gives a tk_status. */
+ * rate. A delay of 0 means no delay in any unit, and a rate of 0 is refused. A bad unit or a bad
+ * constant number fails the build. Each macro evaluates its arguments once and gives a
+ * tk_status. */
 
 /* Fires now, then at the rate. */
 #define TK_START_REPEAT_EVENT(world, number, rate, unit, handler, data)                            \
@@ -32,8 +33,8 @@
 
 TK_BEGIN_DECLS
 
-/* The functions under the macros. The numbers are those of the caller's scene: for the host and for
- * persistent code, the top one. A refusal leaves the number as it was. */
+/* The functions behind the macros. `number` names a timer of the caller's scene, which for the host
+ * and for persistent code is the top scene. A refused call leaves that timer as it was. */
 TK_API tk_status tk_event_set_repeat(tk_world *world, int number, tk_duration delay,
                                      tk_duration period, tk_handler *handler, intptr_t data);
 TK_API tk_status tk_event_set_delay(tk_world *world, int number, tk_duration delay,

@@ -47,7 +47,7 @@ TK_INLINE tk_vec tk_vec_of(tk_fixed x, tk_fixed y) {
 #define TK_PRIVATE_WRAP(a, op, b)                                                                  \
     TK_PRIVATE_CAST(tk_fixed, TK_PRIVATE_CAST(uint32_t, a) op TK_PRIVATE_CAST(uint32_t, b))
 
-/* These two wrap. */
+/* These two wrap on overflow. */
 TK_INLINE tk_vec tk_vec_add(tk_vec a, tk_vec b) {
     return tk_vec_of(TK_PRIVATE_WRAP(a.x, +, b.x), TK_PRIVATE_WRAP(a.y, +, b.y));
 }
@@ -58,7 +58,7 @@ TK_INLINE tk_vec tk_vec_sub(tk_vec a, tk_vec b) {
 
 TK_BEGIN_DECLS
 
-/* Rounds to the nearest, and wraps. */
+/* Multiplies, rounding to the nearest. Wraps on overflow. */
 TK_API tk_fixed tk_fixed_mul(tk_fixed a, tk_fixed b);
 
 /* Rounds toward zero. A quotient out of range, or x / 0, gives the nearer limit. 0 / 0 is 0. */
@@ -67,21 +67,24 @@ TK_API tk_fixed tk_fixed_div(tk_fixed a, tk_fixed b);
 /* Rounds down. Zero for a negative number. */
 TK_API tk_fixed tk_fixed_sqrt(tk_fixed value);
 
-/* `from` at 0, `to` at TK_FIXED_ONE, and beyond them outside that. */
+/* Interpolates: returns `from` when `amount` is 0, and `to` when it is TK_FIXED_ONE. Outside that
+ * range it extrapolates. */
 TK_API tk_fixed tk_fixed_lerp(tk_fixed from, tk_fixed to, tk_fixed amount);
 
-/* Within 2/65536, and exact at quarter turns. */
+/* Accurate to 2/65536, and exact at quarter turns. */
 TK_API tk_fixed tk_sin(tk_angle angle);
 TK_API tk_fixed tk_cos(tk_angle angle);
 
-/* Within 2/65536 of a turn, and exact at eighths. Zero where there is no direction. */
+/* The direction of a vector, or from one point to another. Accurate to 2/65536 of a turn, and exact
+ * at eighths of a turn. Zero where there is no direction. */
 TK_API tk_angle tk_vec_angle(tk_vec vec);
 TK_API tk_angle tk_angle_to(tk_vec from, tk_vec to);
 
-/* Turns the shorter way, by at most `most`. */
+/* Returns `from` turned toward `to` the shorter way round, by no more than `most`. */
 TK_API tk_angle tk_angle_approach(tk_angle from, tk_angle to, tk_angle most);
 
-/* Within one part in 10,000 and 1/65536, exact along an axis, and at most TK_FIXED_MAX. */
+/* Accurate to one part in 10,000 plus 1/65536, and exact along an axis. The result is at most
+ * TK_FIXED_MAX. */
 TK_API tk_fixed tk_vec_length(tk_vec vec);
 TK_API tk_fixed tk_vec_distance(tk_vec a, tk_vec b);
 
@@ -91,7 +94,8 @@ TK_API tk_vec tk_vec_lerp(tk_vec from, tk_vec to, tk_fixed amount);
 TK_API tk_vec tk_vec_rotate(tk_vec vec, tk_angle angle);
 TK_API tk_vec tk_vec_polar(tk_angle angle, tk_fixed length);
 
-/* The velocity that leads from one point to another. Along x if they are the same. */
+/* The velocity that leads from one point to another. It points along x if the points are the
+ * same. */
 TK_API tk_vec tk_vec_aim(tk_vec from, tk_vec to, tk_fixed speed);
 
 TK_END_DECLS

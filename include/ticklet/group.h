@@ -4,12 +4,13 @@
 
 #include "duration.h"
 
-/* What a task or a handler creates joins its group, unless the def names another. What the host
- * creates joins the group of its parent or owner, or else the top scene's own.
+/* Whatever a task or a handler creates joins the creator's group, unless the def names another.
+ * Whatever the host creates joins the group of its parent or owner, or else the top scene's own
+ * group.
  *
- * A group belongs to the scene in which it was created, and its members with it. */
+ * A group and its members belong to the scene in which the group was created. */
 typedef struct tk_group_def {
-    bool paused;
+    bool paused;     /* the group starts paused */
     bool persistent; /* the group and its members belong to no scene */
 } tk_group_def;
 
@@ -27,13 +28,16 @@ TK_API bool tk_group_alive(const tk_world *world, tk_group group);
 
 /* Nothing in a paused group runs, and its waits keep the time they had left. A member that is woken
  * or dismissed meanwhile runs after the resume. A task that pauses its own group goes on to its
- * next wait. Members in tk_next get no more turns in a step once the group has been paused during
- * its turns, even if it is resumed at once. Pauses do not nest. */
+ * next wait. Pauses do not nest.
+ *
+ * If a group is paused while its members are taking their tk_next turns, the remaining members miss
+ * their turn in that step, even if the group is resumed at once. */
 TK_API void tk_group_pause(tk_world *world, tk_group group);
 TK_API void tk_group_resume(tk_world *world, tk_group group);
 TK_API bool tk_group_paused(const tk_world *world, tk_group group);
 
-/* Runs the clock at num / den of normal speed: 1, 2 is half. Each is 1 to 65535. */
+/* Runs the group's clock at num / den of normal speed, so 1 / 2 is half speed. `num` and `den` are
+ * each 1 to 65535. */
 TK_API tk_status tk_group_set_speed(tk_world *world, tk_group group, uint32_t num, uint32_t den);
 
 /* Jiffies on the group's clock since it was created. Zero if the handle is stale. */

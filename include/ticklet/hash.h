@@ -6,10 +6,11 @@
 
 TK_BEGIN_DECLS
 
-/* It cannot see tasks' locals, handlers' data, messages or the contents of tk_alloc. It sees
- * tk_state through the def's hash_state. */
+/* Returns the world's hash. It does not cover tasks' locals, handlers' data, messages or the
+ * contents of tk_alloc blocks. It covers tk_state through the world def's hash_state. */
 TK_API uint32_t tk_hash(const tk_world *world);
 
+/* Returns `hash` with `value` mixed in. */
 TK_API uint32_t tk_hash_mix(uint32_t hash, uint32_t value);
 
 /* Makes a value, such as a task's local, count in every later tk_hash. */

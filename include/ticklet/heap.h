@@ -6,14 +6,15 @@
 
 TK_BEGIN_DECLS
 
-/* Zeroed bytes, aligned for any type, that last until freed or until the world ends. Null if
- * refused. */
+/* Allocates zeroed bytes, aligned for any type, that last until they are freed or the world ends.
+ * Returns null if refused. */
 TK_API void *tk_alloc(tk_world *world, size_t size);
 
-/* Keeps the contents and zeroes what is new. If refused, returns null and leaves the old block. */
+/* Resizes a block, keeping its contents and zeroing any new bytes. If refused, returns null and
+ * leaves the old block. */
 TK_API void *tk_realloc(tk_world *world, void *block, size_t size);
 
-/* Null does nothing. */
+/* Frees a block. A null block is ignored. */
 TK_API void tk_free(tk_world *world, void *block);
 
 TK_END_DECLS

@@ -9,7 +9,8 @@
 
 TK_BEGIN_DECLS
 
-/* Sets 32 bits whose meaning is the game's. They hold until set again. Not inside a step. */
+/* Sets a player's 32 input bits, whose meaning is up to the game. They keep their value until set
+ * again. Not allowed inside a step. */
 TK_API tk_status tk_set_input(tk_world *world, int player, uint32_t buttons);
 
 TK_API uint32_t tk_input(const tk_world *world, int player);
@@ -18,8 +19,8 @@ TK_API uint32_t tk_input(const tk_world *world, int player);
 TK_API uint32_t tk_input_pressed(const tk_world *world, int player);
 TK_API uint32_t tk_input_released(const tk_world *world, int player);
 
-/* Waits until one of these buttons comes on, in a later step than this. So the press that opened a
- * menu does not also close it. */
+/* Waits until one of these buttons is pressed in a later step, so that the press that opened a menu
+ * does not also close it. */
 TK_API bool tk_await_press(tk_self *self, int player, uint32_t buttons);
 
 TK_END_DECLS

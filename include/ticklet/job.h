@@ -6,8 +6,9 @@
 
 TK_BEGIN_DECLS
 
-/* Higher priorities run first, and 0 is normal. Within one, first come is first served. The job
- * never runs inside this call. It joins the caller's group, and ends with it. */
+/* Queues a job, which never runs inside this call. Higher priorities run first, and 0 is normal.
+ * Jobs of equal priority run in the order posted. The job joins the caller's group, and ends with
+ * that group. */
 TK_API tk_status tk_post(tk_world *world, int priority, tk_handler *handler, intptr_t data);
 
 TK_END_DECLS

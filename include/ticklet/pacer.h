@@ -1,13 +1,14 @@
-/* The pacer turns measured wall time into a number of steps. It is the host's, not a world's. */
+/* The pacer turns measured wall time into a number of steps. It belongs to the host, not to a
+ * world. */
 #ifndef TICKLET_PACER_H
 #define TICKLET_PACER_H
 
 #include "duration.h"
 
 typedef struct tk_pacer_def {
-    tk_duration frame;  /* as the world's; TK_NTSC */
-    uint32_t max_steps; /* the most steps that one call asks for, at most 100; 5 */
-    bool no_snap;       /* take each measurement as it is */
+    tk_duration frame;  /* the same as the world's frame. Default: TK_NTSC */
+    uint32_t max_steps; /* the most steps that one call asks for, up to 100. Default: 5 */
+    bool no_snap;       /* use each measurement as it is; see tk_pacer_advance */
 } tk_pacer_def;
 
 typedef struct tk_pacer {
@@ -21,9 +22,9 @@ TK_API tk_status tk_pacer_init(tk_pacer *pacer, const tk_pacer_def *def);
 
 /* Takes the time since the last call and returns how many steps to run now.
  *
- * A measurement near a whole number of frames, or near a half, third or quarter of one, counts as
- * exactly that. The difference is kept, and paid once it comes to a frame, so no time is lost.
- * Only time beyond max_steps is dropped. */
+ * A measurement near a whole number of frames, or near a half, third or quarter of a frame, snaps
+ * to exactly that. The differences accumulate, and are made up once they come to a frame, so no
+ * time is lost. Only time beyond max_steps is dropped. */
 TK_API uint32_t tk_pacer_advance(tk_pacer *pacer, uint64_t elapsed_ns);
 
 /* How far the wall clock is into the next frame, from 0 to 65535, for interpolation. */

@@ -26,23 +26,28 @@ typedef enum tk_profile_kind {
 /* Fields that do not apply are zero. */
 typedef struct tk_profile_event {
     tk_profile_kind kind;
-    tk_task task;     /* the one that runs, has ended or emits */
-    const char *name; /* the task's at RUN_BEGIN and TASK_ENDED, or the scene's; for the call */
+    tk_task task; /* the task that runs, has ended or emits the signal */
+
+    /* The task's name at RUN_BEGIN and TASK_ENDED, or the scene's name. Valid only during the
+     * call. */
+    const char *name;
+
     tk_timer timer;
     tk_signal signal;
     tk_handler *handler; /* the timer's or the job's */
     intptr_t value;      /* the handler's data, or the signal's value */
     tk_outcome outcome;  /* at TASK_ENDED */
-    size_t stack_peak;   /* likewise; as tk_task_stack_peak */
+    size_t stack_peak;   /* at TASK_ENDED; see tk_task_stack_peak */
 } tk_profile_event;
 
-/* It runs on the host's stack, and must not change the world. */
+/* Receives each event. It runs on the host's stack, and must not change the world. */
 typedef void tk_profiler(const tk_world *world, const tk_profile_event *event, void *user);
 
 TK_BEGIN_DECLS
 
-/* A world does the same with profilers as without, only slower. They are not in snapshots. Neither
- * call is allowed inside a step or a handler, and adding is refused where TK_DEBUG_TOOLS is 0. */
+/* These add and remove a profiler. Profilers slow a world down, but do not change what it does.
+ * They are not in snapshots. Neither call is allowed inside a step or a handler, and adding is
+ * refused where TK_DEBUG_TOOLS is 0. */
 TK_API tk_status tk_profiler_add(tk_world *world, tk_profiler *profiler, void *user);
 TK_API tk_status tk_profiler_remove(tk_world *world, tk_profiler *profiler, void *user);
 

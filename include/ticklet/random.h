@@ -8,7 +8,8 @@ TK_BEGIN_DECLS
 
 TK_API uint32_t tk_random(tk_world *world);
 
-/* From low to high, both included, with no bias. Refuses low > high, and returns low. */
+/* Returns a number from `low` to `high`, both included, with no bias. If low > high, the call is
+ * refused and returns `low`. */
 TK_API int32_t tk_random_between(tk_world *world, int32_t low, int32_t high);
 
 TK_END_DECLS

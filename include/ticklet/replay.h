@@ -1,4 +1,5 @@
-/* Replays: a world's input, and checks on what came of it, in a file that any platform can play. */
+/* Replays: a world's input, and checks on the resulting state, in a file that any platform can
+ * play. */
 #ifndef TICKLET_REPLAY_H
 #define TICKLET_REPLAY_H
 
@@ -7,21 +8,22 @@
 
 #define TK_REPLAY_VERSION 1
 
-/* It follows its world's steps by itself, and grows with malloc just before and after them. If the
- * world goes back, so does the recording. */
+/* A recorder records its world's steps automatically. It grows with malloc just before and after a
+ * step. If the world is rewound, so is the recording. */
 typedef struct tk_recorder tk_recorder;
 
 /* A zero field picks its default. The recorder copies what the def points to. */
 typedef struct tk_recorder_def {
-    const char *game; /* its name, and its version if need be */
+    const char *game; /* the game's name, and its version if need be */
 
     /* Whatever else the game needs to build the same world, such as the level or a save. */
     const void *setup;
     size_t setup_size;
 
-    uint32_t check_every; /* frames; 1. TK_OFF: never */
+    uint32_t check_every; /* frames between checks, or TK_OFF for none. Default: 1 */
 
-    /* A check is then a few bytes, but can tell only that its frame differs, and not where. */
+    /* Stores only a hash for each check. A check then takes a few bytes, but can tell only that its
+     * frame differs, and not where. */
     bool hashes_only;
 } tk_recorder_def;
 
@@ -33,7 +35,8 @@ typedef struct tk_replay_def {
     size_t size;
     const char *game; /* if set, a recording that names any other is refused */
 
-    /* Hears why it could not be opened, with a null world. By default the message is logged. */
+    /* Called, with a null world, if the replay cannot be opened. By default the message is
+     * logged. */
     void (*on_error)(tk_world *world, tk_status status, const char *message);
 } tk_replay_def;
 
@@ -54,33 +57,34 @@ TK_BEGIN_DECLS
 /* The recording begins with the next step. A null def picks all defaults. Null if refused. */
 TK_API tk_recorder *tk_recorder_create(tk_world *world, const tk_recorder_def *def);
 
-/* Before or after its world is destroyed. Null does nothing. */
+/* May be called before or after the world is destroyed. Null is ignored. */
 TK_API void tk_recorder_destroy(tk_recorder *recorder);
 
-/* The replay up to the world's present frame. The bytes last until the next call or the recorder's
- * end, and recording goes on. Null if refused. */
+/* Returns the replay up to the world's current frame, or null if refused. Recording continues. The
+ * bytes last until the next call, or until the recorder is destroyed. */
 TK_API const void *tk_recorder_bytes(tk_recorder *recorder, size_t *size);
 
-/* The same in a file. If it fails, a file that was there is still whole. */
+/* Writes the same bytes to a file. If that fails, an existing file is left intact. */
 TK_API tk_status tk_recorder_write(tk_recorder *recorder, const char *path);
 
-/* Null if refused: a cut, damaged, foreign or newer file is TK_ERR_FORMAT. */
+/* Opens a replay, or returns null if refused. A truncated, damaged, foreign or newer file gives
+ * TK_ERR_FORMAT. */
 TK_API tk_replay *tk_replay_open(const tk_replay_def *def);
 
-/* Null does nothing. */
+/* Frees the replay. Null is ignored. */
 TK_API void tk_replay_close(tk_replay *replay);
 
 TK_API tk_replay_info tk_replay_get(const tk_replay *replay);
 
-/* In place of tk_step: sets the input of the world's next frame, steps and checks. The world may
- * have been rewound since the last call. The first check that fails tells on_error what differs and
- * gives TK_ERR_DESYNC; later frames play unchecked. */
+/* Use in place of tk_step. It sets the input of the world's next frame, steps and checks. The world
+ * may have been rewound since the last call. The first check that fails tells on_error what differs
+ * and gives TK_ERR_DESYNC; later frames play unchecked. */
 TK_API tk_status tk_replay_step(tk_replay *replay, tk_world *world);
 
 /* True once the world has reached the last frame. */
 TK_API bool tk_replay_over(const tk_replay *replay, const tk_world *world);
 
-/* Null while every check has held. */
+/* Returns the first difference found, or null while every check has passed. */
 TK_API const tk_difference *tk_replay_difference(const tk_replay *replay);
 
 TK_END_DECLS

@@ -1,27 +1,28 @@
-/* Rollback: play on while other players' input is on its way, and put things right when it comes.
- * It knows no transport. */
+/* Rollback: play on while other players' input is on its way, and correct the world when it
+ * arrives. The game provides the network transport. */
 #ifndef TICKLET_ROLLBACK_H
 #define TICKLET_ROLLBACK_H
 
 #include "effect.h"
 #include "input.h"
 
-/* It alone steps and restores its world. Input "for frame n" is for the step after which tk_frame
- * is n. Its buffers grow with malloc, between steps. */
+/* A rollback session. Nothing else may step or restore its world. Input "for frame n" is for the
+ * step after which tk_frame is n. Its buffers grow with malloc, between steps. */
 typedef struct tk_rollback tk_rollback;
 
 #define TK_MAX_ROLLBACK_FRAMES 128 /* frames */
 #define TK_MAX_INPUT_LEAD 256
 
-/* As a player: the word of tk_stage_input, which one peer gives. It is predicted to be zero. */
+/* A player number for the word from tk_stage_input, which one peer supplies. That input is
+ * predicted to be zero. */
 #define TK_ROLLBACK_STAGE TK_PLAYER_COUNT
 
 /* A zero field picks its default. */
 typedef struct tk_rollback_def {
-    int players;         /* local and remote; 2 */
+    int players;         /* local and remote together. Default: 2 */
     bool stage_input;    /* every frame also needs input from TK_ROLLBACK_STAGE */
-    uint32_t max_frames; /* how far the world may run ahead of the input that is known; 8 */
-    uint32_t hash_every; /* frames between checkpoints; 60. TK_OFF: never */
+    uint32_t max_frames; /* how far the world may run ahead of known input. Default: 8 */
+    uint32_t hash_every; /* frames between checkpoints, or TK_OFF for none. Default: 60 */
 
     /* Hold each effect back until its frame is confirmed. It comes later, but is never wrong. */
     bool confirmed_effects;
@@ -44,7 +45,7 @@ TK_BEGIN_DECLS
 /* A null def picks all defaults. Null if refused. Not inside a step. */
 TK_API tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def);
 
-/* Before or after its world is destroyed. Null does nothing. */
+/* May be called before or after the world is destroyed. Null is ignored. */
 TK_API void tk_rollback_destroy(tk_rollback *rollback);
 
 /* Gives a player's input, local or remote, in any order and any number of times. It refuses input
@@ -56,15 +57,16 @@ TK_API tk_status tk_rollback_set_input(tk_rollback *rollback, int player, uint32
 /* False while another step would go beyond max_frames. Skip the frame, and wait for input. */
 TK_API bool tk_rollback_ready(const tk_rollback *rollback);
 
-/* In place of tk_step: if a guess proved wrong, goes back and runs those frames again. Then runs
- * the next. Refused unless it is ready. */
+/* Use in place of tk_step. If a prediction proved wrong, it rolls back and runs those frames again.
+ * Then it runs the next frame. Refused unless tk_rollback_ready is true. */
 TK_API tk_status tk_rollback_step(tk_rollback *rollback);
 
-/* Only puts wrong guesses right: for a frame that is skipped, and the end of a match. */
+/* Corrects wrong predictions without running a new frame. Call it for a skipped frame, and at the
+ * end of a match. */
 TK_API tk_status tk_rollback_settle(tk_rollback *rollback);
 
-/* In place of tk_effects: what to play after the last step or settle. However often a frame is run,
- * each of its effects is given once. */
+/* Use in place of tk_effects. Returns the effects to play after the last step or settle. However
+ * often a frame is run, each of its effects is given once. */
 TK_API const tk_effect *tk_rollback_effects(const tk_rollback *rollback, size_t *count);
 
 TK_API tk_rollback_info tk_rollback_get(const tk_rollback *rollback);

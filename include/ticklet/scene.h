@@ -1,17 +1,17 @@
-/* Scenes are game states: title, play, game over. A world begins in one with no name. */
+/* Scenes are game states: title, play, game over. A world begins in a scene with no name. */
 #ifndef TICKLET_SCENE_H
 #define TICKLET_SCENE_H
 
 #include "task.h"
 
-/* It is copied, but the name is not. Every field may be zero. */
+/* The library copies this struct, but not the name's text. Every field may be zero. */
 typedef struct tk_scene_def {
     const char *name;
-    tk_handler *enter;
+    tk_handler *enter;  /* the scene has begun */
     tk_handler *exit;   /* before the scene's tasks, entities, jobs and timers end */
     tk_handler *pause;  /* another scene was pushed over this one */
-    tk_handler *resume; /* and was popped again */
-    intptr_t data;      /* for each handler; main gets it as its args pointer */
+    tk_handler *resume; /* the scene over this one was popped */
+    intptr_t data;      /* passed to each handler, and to main as its args pointer */
     tk_task_fn *main;   /* spawned after enter */
 } tk_scene_def;
 
@@ -19,8 +19,9 @@ typedef struct tk_scene_def {
 
 TK_BEGIN_DECLS
 
-/* Inside a step, these take effect at its end, in the order asked. Of two changes in a row the
- * later wins. Between steps they take effect at once, and new tasks start in the next step. */
+/* Inside a step, the three calls below take effect at the step's end, in the order made. Of two
+ * scene changes in a row, the later wins. Between steps the calls take effect at once, and new
+ * tasks start in the next step. */
 
 /* Ends the top scene, zeroes tk_clock and enters the new one. What is persistent goes on. */
 TK_API tk_status tk_scene_change(tk_world *world, const tk_scene_def *def);
@@ -34,10 +35,11 @@ TK_API tk_status tk_scene_pop(tk_world *world);
 /* The top scene's name, or "". */
 TK_API const char *tk_scene_name(const tk_world *world);
 
-/* 1, and one more for each pushed scene. */
+/* Returns the depth of the scene stack: 1, plus one for each pushed scene. */
 TK_API uint32_t tk_scene_depth(const tk_world *world);
 
-/* The top scene's own group. Persistent code names it to create something that is not. */
+/* The top scene's own group. Persistent code puts this group in a def to create something that is
+ * not persistent. */
 TK_API tk_group tk_scene_group(const tk_world *world);
 
 TK_END_DECLS

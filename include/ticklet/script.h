@@ -24,11 +24,11 @@ typedef struct tk_fault {
     size_t depth; /* of the whole call stack */
 } tk_fault;
 
-/* A zero field picks its default. Where two are given, the second is for bare metal. */
+/* A zero field picks its default. */
 typedef struct tk_script_def {
     const void *bytecode; /* runs in place, at any alignment, so it must outlast the world */
     size_t bytecode_size;
-    const tk_module *const *modules; /* a later one's names hide an earlier one's */
+    const tk_module *const *modules; /* a later module's names hide an earlier module's */
     size_t module_count;
 
     /* Gets each line of `print`, without its newline. By default the line is logged. */
@@ -37,12 +37,13 @@ typedef struct tk_script_def {
     /* By default the message and its place go to the world's on_error, as TK_ERR_SCRIPT. */
     void (*on_fault)(tk_world *world, const tk_fault *fault);
 
-    /* Bounds recursion. A call takes 12 bytes, and 4 for each variable and temporary. One stack of
-     * this size is taken from the heap; each task's waiting calls may add up to as much again.
-     * 32 KiB; 256 bytes. */
+    /* The size of the call stack, which bounds recursion. A call takes 12 bytes, plus 4 for each
+     * variable and temporary. One stack of this size is taken from the heap, and each task's
+     * waiting calls may add up to as much again. Default: 32 KiB, or 256 bytes on bare metal. */
     size_t stack_size;
 
-    /* How long a task may run without waiting; at most 2^31 - 1. 500 million; 100 million. */
+    /* How many instructions a task may run without waiting, at most 2^31 - 1. Default: 500 million,
+     * or 100 million on bare metal. */
     uint32_t max_instructions;
 } tk_script_def;
 
@@ -84,25 +85,27 @@ TK_API tk_script *tk_script_load(tk_world *world, const tk_script_def *def);
 /* True if the bytes begin as bytecode does, and so are not source. */
 TK_API bool tk_is_bytecode(const void *bytes, size_t size);
 
-/* Verifies bytecode without loading it. Null if it is sound, and otherwise what is wrong. */
+/* Verifies bytecode without loading it. Returns null if it is valid, and otherwise a message that
+ * says what is wrong. */
 TK_API const char *tk_bytecode_error(const void *bytes, size_t size);
 
-/* The same for two programs whose code is the same, whatever their comments and layout. */
+/* Returns a hash of the program's code. Comments and layout do not affect it. */
 TK_API uint32_t tk_script_fingerprint(const tk_script *script);
 
 TK_API bool tk_script_has(const tk_script *script, const char *routine);
 
-/* Queues a routine as a task that stands alone. */
+/* Queues a routine as a task with no parent. */
 TK_API tk_task tk_script_spawn(tk_script *script, const char *routine, const tk_value *args,
                                size_t arg_count);
 
-/* A def for tk_spawn, tk_call, tk_all or tk_race; set its parent, priority and so on as usual. It
- * points to the invocation, which must last until the task is spawned. If the routine or its
- * arguments are wrong, that is reported, and the def is one that every spawn refuses. */
+/* Returns a def that runs a routine, for tk_spawn, tk_call, tk_all or tk_race; set its parent,
+ * priority and so on as usual. It points to the invocation, which must last until the task is
+ * spawned. If the routine or its arguments are wrong, that is reported, and the def is one that
+ * every spawn refuses. */
 TK_API tk_task_def tk_script_task(const tk_invocation *invocation);
 
-/* Runs a routine that does not wait, now. `result` may be null. A string in it lasts until the
- * script's next tk_script_call. A run-time error gives TK_ERR_SCRIPT. */
+/* Runs a routine immediately. The routine must not wait. `result` may be null. A string result
+ * lasts until the script's next tk_script_call. A run-time error gives TK_ERR_SCRIPT. */
 TK_API tk_status tk_script_call(tk_script *script, const char *routine, const tk_value *args,
                                 size_t arg_count, tk_value *result);
 

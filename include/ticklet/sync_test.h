@@ -4,15 +4,16 @@
 
 #include "base.h"
 
-/* While one exists, every tk_step goes back, runs again and compares. If the two runs differ, it
- * tells on_error what did and gives TK_ERR_DESYNC. The world goes on from the second run. */
+/* While a sync test exists, every tk_step rolls back, runs again and compares the two runs. If they
+ * differ, the step tells on_error what differed and returns TK_ERR_DESYNC. The world continues from
+ * the second run. */
 typedef struct tk_sync_test tk_sync_test;
 
 #define TK_MAX_SYNC_DEPTH 64
 
 typedef struct tk_sync_test_def {
-    /* How many frames each step goes back; 1. From 2 on it also finds what the host changes between
-     * steps in any way but input. */
+    /* How many frames each step rolls back. With 2 or more, the test also finds changes, other than
+     * input, that the host makes between steps. Default: 1. */
     uint32_t depth;
 } tk_sync_test_def;
 
@@ -21,11 +22,11 @@ typedef struct tk_sync_test_def {
 /* The first thing that differed between two runs of a frame. */
 typedef struct tk_difference {
     uint32_t frame;
-    char kind[TK_DIFFERENCE_TEXT]; /* "task", "entity" and so on; "" if only the hash is known */
-    uint32_t slot;
-    char name[TK_DIFFERENCE_TEXT];  /* may be "" */
+    char kind[TK_DIFFERENCE_TEXT];  /* "task", "entity" and so on; "" if only the hash is known */
+    uint32_t slot;                  /* the object's slot */
+    char name[TK_DIFFERENCE_TEXT];  /* the object's name; may be "" */
     char field[TK_DIFFERENCE_TEXT]; /* "exists" if only one run has the object */
-    uint32_t expected, actual;
+    uint32_t expected, actual;      /* the field's value in each run */
 } tk_difference;
 
 TK_BEGIN_DECLS
@@ -33,10 +34,10 @@ TK_BEGIN_DECLS
 /* A null def picks all defaults. Null if refused. Not inside a step. */
 TK_API tk_sync_test *tk_sync_test_create(tk_world *world, const tk_sync_test_def *def);
 
-/* Before or after its world is destroyed. Null does nothing. */
+/* May be called before or after the world is destroyed. Null is ignored. */
 TK_API void tk_sync_test_destroy(tk_sync_test *test);
 
-/* The first that it found, or null. */
+/* Returns the first difference that the test found, or null. */
 TK_API const tk_difference *tk_sync_test_difference(const tk_sync_test *test);
 
 TK_END_DECLS

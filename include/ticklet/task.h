@@ -4,7 +4,8 @@
 
 #include "duration.h"
 
-/* No C++ exception may leave it, and kill, abort and restore run no destructors. */
+/* A task's function. No C++ exception may escape from it. A kill, an abort or a restore runs no
+ * destructors. */
 typedef void tk_task_fn(tk_self *self, void *args);
 
 typedef struct tk_task_def {
@@ -12,18 +13,19 @@ typedef struct tk_task_def {
     const char *name; /* for messages; not copied, so it must outlast the task */
     const void *args; /* copied into the task, aligned for any type; at most half its stack */
     size_t args_size;
-    void *pointer;  /* instead of args: passed on as it is */
-    tk_task parent; /* none: the task stands alone, and outlives whoever spawned it */
-    int priority;
-    size_t stack_size; /* zero: the world's */
+    void *pointer;     /* instead of args: passed to fn without copying */
+    tk_task parent;    /* none: the task stands alone, and outlives whoever spawned it */
+    int priority;      /* higher runs first; 0 is normal */
+    size_t stack_size; /* Default: the world's */
 
-    /* Keep the outcome, and the slot, until one join reads it or the parent or scene ends. */
+    /* After the task ends, keep its outcome and its slot until one join reads the outcome, or the
+     * parent or scene ends. */
     bool joinable;
 
     bool persistent;        /* outlives its scene */
-    uint8_t mailbox_size;   /* in messages; 8 */
-    tk_group group;         /* none: the caller's */
-    tk_duration time_limit; /* dismiss it after this long; zero: never */
+    uint8_t mailbox_size;   /* in messages. Default: 8 */
+    tk_group group;         /* Default: the caller's */
+    tk_duration time_limit; /* dismiss the task after this long. Default: no limit */
 
     /* Instead of fn, in defs that the library fills. */
     const struct tk_stackless_type *private_stackless;
@@ -47,17 +49,18 @@ TK_API tk_task tk_spawn(tk_world *world, const tk_task_def *def);
 
 TK_API bool tk_task_alive(const tk_world *world, tk_task task);
 
-/* Asks a task to leave in its own way. The wait that it is in, or else its next one, ends at once,
- * though tk_next keeps its normal turn. Later waits take their full time, but return false with
- * TK_DISMISSED. A second dismissal does nothing. */
+/* Asks a task to finish in its own way. Its current wait, or else its next wait, ends at once,
+ * though tk_next still resumes at its normal turn. Later waits take their full time, but return
+ * false with TK_DISMISSED. A second dismissal does nothing. */
 TK_API void tk_dismiss(tk_world *world, tk_task task);
 
 /* Ends a task and its descendants without resuming them, then runs their deferred handlers,
- * youngest child first. If the caller is among them, the call does not return. In a deferred
- * handler it always returns, and the new victims' handlers run after those already owed. */
+ * youngest child first. If the caller is among them, the call does not return. Called from a
+ * deferred handler, it always returns, and the newly killed tasks' handlers run after those already
+ * pending. */
 TK_API void tk_kill(tk_world *world, tk_task task);
 
-/* Replaces the time limit, counting from now. No time removes it. */
+/* Replaces the time limit, counting from now. A zero duration removes the limit. */
 TK_API tk_status tk_task_set_time_limit(tk_world *world, tk_task task, tk_duration limit);
 
 /* For a stale handle these give "", none and 0. */
@@ -65,13 +68,13 @@ TK_API const char *tk_task_name(const tk_world *world, tk_task task);
 TK_API tk_task tk_task_parent(const tk_world *world, tk_task task);
 TK_API tk_group tk_task_group(const tk_world *world, tk_task task);
 
-/* The most bytes of stack that it has used. Zero unless stacks are packed or measured. */
+/* The most bytes of stack that the task has used. Zero unless stacks are packed or measured. */
 TK_API size_t tk_task_stack_peak(const tk_world *world, tk_task task);
 
 TK_API tk_world *tk_world_of(tk_self *self);
 TK_API tk_task tk_task_of(tk_self *self);
 
-/* One frame on this task's clock. */
+/* The length of one frame on this task's clock. */
 TK_API tk_duration tk_dt(tk_self *self);
 
 TK_API bool tk_dismissed(tk_self *self);

@@ -20,7 +20,7 @@ typedef enum tk_ease {
 /* clang-format on */
 
 typedef enum tk_property {
-    TK_PROPERTY_POSITION, /* the offset, if it is attached; paths count as this too */
+    TK_PROPERTY_POSITION, /* the offset, for an attached entity; paths use this property too */
     TK_PROPERTY_X,
     TK_PROPERTY_Y,
     TK_PROPERTY_HEIGHT,
@@ -34,24 +34,26 @@ typedef struct tk_tween_def {
     int32_t value;   /* the goal for the others: a tk_fixed, a tk_angle or an opacity */
     tk_duration duration;
     tk_ease ease;
-    bool relative; /* the goal counts from the present value */
+    bool relative; /* the goal is relative to the current value */
     bool bounce;   /* there and back, again and again */
 } tk_tween_def;
 
 TK_BEGIN_DECLS
 
-/* The curve at a progress, which is clamped from 0 to TK_FIXED_ONE. An unknown one is linear. */
+/* Returns the easing curve's value at `progress`, which is clamped from 0 to TK_FIXED_ONE. An
+ * unknown curve is treated as linear. */
 TK_API tk_fixed tk_ease_at(tk_ease ease, tk_fixed progress);
 
-/* Runs on the entity's clock. It replaces any tween of that property, and takes away the velocity
- * and acceleration along the axes that it drives. */
+/* Starts a tween on the entity's clock. It replaces any tween of that property, and zeroes the
+ * velocity and acceleration along the axes that it drives. */
 TK_API tk_status tk_tween_start(tk_world *world, tk_entity entity, const tk_tween_def *def);
 
-/* Leaves the property as it is now. */
+/* Stops the tween, and leaves the property at its current value. */
 TK_API void tk_tween_stop(tk_world *world, tk_entity entity, tk_property property);
 
-/* True when it arrives, or at once if there is none; a bounce arrives at each end. TK_GONE if it is
- * replaced or stopped, or the entity goes. The tween goes on whatever becomes of the wait. */
+/* Waits for the property's tween to arrive and returns true, at once if there is no tween. A
+ * bouncing tween arrives at each end. The wait ends with TK_GONE if the tween is replaced or
+ * stopped, or the entity is removed. The tween continues however the wait ends. */
 TK_API bool tk_await_tween(tk_self *self, tk_entity entity, tk_property property);
 
 /* The calls below start a tween and wait for it. However the wait ends, the tween stops with it. */
@@ -61,8 +63,8 @@ TK_API bool tk_move_to(tk_self *self, tk_entity entity, tk_vec position, tk_dura
 TK_API bool tk_fade_to(tk_self *self, tk_entity entity, uint8_t opacity, tk_duration duration,
                        tk_ease ease);
 
-/* Tweens any number, such as a screen's brightness, on the task's clock. It is written once a step.
- * To rewind, it must be in tk_state, from tk_alloc, or a task's local. */
+/* Tweens any number, such as a screen's brightness, on the task's clock. `value` is written once a
+ * step. To rewind with the world, it must be in tk_state, from tk_alloc, or a task's local. */
 TK_API bool tk_tween_value(tk_self *self, int32_t *value, int32_t to, tk_duration duration,
                            tk_ease ease);
 

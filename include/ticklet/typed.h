@@ -15,7 +15,8 @@
     typedef args_type TK_PRIVATE_ARGS(name);                                                       \
     TK_PRIVATE_DEFINE_TASK(static, name)
 
-/* The same across files: the first goes in a header, and the second begins the body. */
+/* TK_TASK for a task that several files use. TK_DECLARE_TASK goes in a header, and TK_DEFINE_TASK
+ * begins the body. */
 #define TK_DECLARE_TASK(name, args_type)                                                           \
     typedef args_type TK_PRIVATE_ARGS(name);                                                       \
     tk_task_fn name

@@ -14,7 +14,7 @@ typedef enum tk_outcome {
     TK_REFUSED  /* a bad argument or a full pool; nothing was started */
 } tk_outcome;
 
-/* It runs on the waiting task's stack. */
+/* The test for tk_wait_until. It runs on the waiting task's stack. */
 typedef bool tk_condition(tk_world *world, void *data);
 
 TK_BEGIN_DECLS
@@ -25,44 +25,48 @@ TK_API tk_outcome tk_why(tk_self *self);
 /* The code after TK_ABORTED, otherwise 0. */
 TK_API int tk_abort_code(tk_self *self);
 
-/* "TK_TIMED_OUT" and so on. Never null. */
+/* Returns the outcome as text, such as "TK_TIMED_OUT". Never null. */
 TK_API const char *tk_outcome_name(tk_outcome outcome);
 
 /* Gives the next wait, of any kind, a time-out, and returns self:
  *     if (!tk_await(tk_within(self, TK_SEC(2)), bell, NULL)) ...
- * With no time, the wait gives up once what is already queued has run. tk_next keeps its turn,
- * and drops the time-out. */
+ * With a zero time-out, the wait gives up once what is already queued has run. tk_next keeps its
+ * normal turn, and drops the time-out. */
 TK_API tk_self *tk_within(tk_self *self, tk_duration timeout);
 
-/* Waits for the next step, so the host draws once across every call. Tasks resume by priority,
- * then by age. */
+/* Waits for the next step, so the host draws once between the call and its return. Tasks resume by
+ * priority, then by age. */
 TK_API bool tk_next(tk_self *self);
 
-/* Sleeps, at no cost until it is due. No time goes to the back of the ready queue. Consecutive
- * waits add up exactly if they are equal, or any mix of jiffies, milliseconds and seconds. */
+/* Waits for the duration, at no cost until the task is due. With zero, the task goes to the back of
+ * the ready queue, and resumes in the same jiffy. Consecutive waits add up exactly if they are
+ * equal, or any mix of jiffies, milliseconds and seconds. */
 TK_API bool tk_wait(tk_self *self, tk_duration duration);
 
-/* Tests the condition now, and then once in each step. A signal costs less. */
+/* Waits until the condition is true. Tests it now, and then once in each step. A signal costs
+ * less. */
 TK_API bool tk_wait_until(tk_self *self, tk_condition *condition, void *data);
 
-/* True if the task returned. One that has already ended gives TK_GONE, unless it is joinable. */
+/* Waits for a task to end, and returns true if that task's function returned. A task that has
+ * already ended gives TK_GONE, unless it is joinable. */
 TK_API bool tk_join(tk_self *self, tk_task task);
 
-/* The calls below run their defs as children, and never return while one of them lives, so members
- * may point at the caller's locals. If the caller is dismissed, so are they. A time-out ends them
- * as a lost race does. */
+/* The calls below run their defs as child tasks. They never return while a child is alive, so the
+ * children may point at the caller's locals. If the caller is dismissed, so are the children. A
+ * time-out ends the children as if they had lost a race. */
 
-/* Runs one task to its end, with its outcome. */
+/* Runs one task to its end, and reports that task's outcome. */
 TK_API bool tk_call(tk_self *self, const tk_task_def *def);
 
-/* True when all have returned. If one aborts or is killed, kills the rest and reports that. */
+/* Runs all the tasks, and returns true when all have returned. If one aborts or is killed, it kills
+ * the rest and reports that outcome. */
 TK_API bool tk_all(tk_self *self, const tk_task_def *defs, size_t count);
 
-/* Reports the outcome of the first to end, and kills the rest before any runs again. `winner` may
- * be null. It gets that member's index, or `count` if there was none. */
+/* Runs the tasks until one ends, reports its outcome, and kills the rest before any runs again.
+ * `winner` gets that task's index, or `count` if there was no winner, and may be null. */
 TK_API bool tk_race(tk_self *self, const tk_task_def *defs, size_t count, size_t *winner);
 
-/* The same, but dismisses the rest and waits for them to leave. */
+/* Like tk_race, but dismisses the losers and waits for them to end. */
 TK_API bool tk_race_dismissing(tk_self *self, const tk_task_def *defs, size_t count,
                                size_t *winner);
 

@@ -12,9 +12,10 @@ typedef struct tk_wave_def {
 
 TK_BEGIN_DECLS
 
-/* Spawns the members as children, and is true when all have ended, in whatever way. If the wait is
- * cut short, no more are spawned and the rest are dismissed. One that cannot be spawned is reported
- * and skipped. `destroyed` may be null. It gets how many ended after TK_CAUSE_DESTROYED. */
+/* Spawns the members as children, and returns true when all have ended, in whatever way. If the
+ * wait ends early, no more are spawned and the live members are dismissed. A member that cannot be
+ * spawned is reported and skipped. `destroyed` gets how many members ended after
+ * TK_CAUSE_DESTROYED, and may be null. */
 TK_API bool tk_wave(tk_self *self, const tk_wave_def *def, uint32_t *destroyed);
 
 /* A member's place in its wave, from 0. Zero for any other task. */

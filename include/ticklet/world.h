@@ -4,61 +4,62 @@
 
 #include "duration.h"
 
-/* A zero field picks its default. Where two are given, the second is for bare metal. TK_OFF
- * leaves a pool out. No pool grows: a step never asks the system for more than it reserved. */
+/* A zero field picks its default. TK_OFF leaves a pool out. No pool grows: a step never asks the
+ * system for more than it reserved. */
 typedef struct tk_world_def {
-    tk_duration frame;    /* the time that one step covers; TK_NTSC */
+    tk_duration frame;    /* the time that one step covers. Default: TK_NTSC */
     tk_time start;        /* the first value of tk_now */
-    uint32_t max_tasks;   /* 1024, 16 */
-    uint32_t max_timers;  /* 1024, 8; numbered timers come on top */
-    uint32_t max_jobs;    /* 1024, 8 */
-    uint32_t max_signals; /* 1024, 4 */
-    size_t state_size;    /* the game's own zeroed bytes, part of every snapshot */
-    uint32_t seed;
-    void *memory; /* one block, the host's until tk_world_destroy; null: ask the system */
-    size_t memory_size;
-    void *user; /* the host's, outside snapshots */
+    uint32_t max_tasks;   /* Default: 1024, or 16 on bare metal */
+    uint32_t max_timers;  /* besides numbered timers. Default: 1024, or 8 on bare metal */
+    uint32_t max_jobs;    /* Default: 1024, or 8 on bare metal */
+    uint32_t max_signals; /* Default: 1024, or 4 on bare metal */
+    size_t state_size;    /* the size of tk_state: zeroed bytes, part of every snapshot */
+    uint32_t seed;        /* for tk_random */
+    void *memory; /* a block that the host lends until tk_world_destroy. Default: ask the system */
+    size_t memory_size; /* the size of that block; see tk_world_memory_size */
+    void *user;         /* the host's pointer, for tk_user; not part of snapshots */
 
-    /* Hears of every refusal, on the host's stack. The message lasts for the call. The world is
+    /* Called for every refusal, on the host's stack. The message lasts for the call. The world is
      * null if it could not be created. By default the message is logged. */
     void (*on_error)(tk_world *world, tk_status status, const char *message);
 
     /* Mixes the game's state into tk_hash, with tk_hash_mix. */
     uint32_t (*hash_state)(const void *state, uint32_t hash);
 
-    uint32_t max_entities;       /* 4096, none */
-    uint32_t max_groups;         /* 32, 1 */
-    uint32_t max_scenes;         /* the depth of the scene stack, at most 64; 8, 2 */
-    uint32_t max_effects;        /* in one step; 1024, 16 */
-    uint32_t max_interrupt_jobs; /* between two steps, at most 255; 64, 4 */
+    uint32_t max_entities;       /* Default: 4096, or none on bare metal */
+    uint32_t max_groups;         /* Default: 32, or 1 on bare metal */
+    uint32_t max_scenes;         /* scene stack depth, up to 64. Default: 8, or 2 on bare metal */
+    uint32_t max_effects;        /* in one step. Default: 1024, or 16 on bare metal */
+    uint32_t max_interrupt_jobs; /* between steps, up to 255. Default: 64, or 4 on bare metal */
 
-    /* Serves tk_alloc, deferred handlers, mailboxes, time limits and script tasks.
-     * 1 MiB and 256 bytes a task; 1 KiB. */
+    /* Serves tk_alloc, deferred handlers, mailboxes, time limits and script tasks. Default: 1 MiB
+     * plus 256 bytes a task, or 1 KiB on bare metal. */
     size_t heap_size;
 
-    /* For a task that asks for no other. It includes the task's args and a small header.
-     * 64 KiB when guarded, 4 KiB when packed, 16 KiB on WebAssembly; 512 bytes. */
+    /* The stack size of a task whose def gives none. It includes the task's args and a small
+     * header. Default: 64 KiB when guarded, 4 KiB when packed, 16 KiB on WebAssembly, or 512 bytes
+     * on bare metal. */
     size_t stack_size;
 
-    /* For all stacks together. The default holds max_tasks of the default size. Guarded stacks in
-     * memory from the system also get ample address space for larger ones. */
+    /* The memory for all stacks together. The default holds max_tasks stacks of the default size.
+     * Guarded stacks in memory from the system also get ample address space for larger stacks. */
     size_t stack_memory;
 
-    /* Stacks side by side with a canary, instead of whole pages with a guard. Always so on bare
-     * metal and WebAssembly. */
+    /* Packs stacks side by side with a canary, instead of giving each whole pages and a guard.
+     * Stacks are always packed on bare metal and WebAssembly. */
     bool packed_stacks;
 
     /* Fills guarded stacks at each spawn, for tk_task_stack_peak. This commits their memory. */
     bool measure_stacks;
 
-    /* How many things may run in one jiffy before the step gives TK_ERR_RUNAWAY.
-     * 100,000 and 256 for each task, timer and job that the pools hold. */
+    /* How many things may run in one jiffy before the step gives TK_ERR_RUNAWAY. Default: 100,000,
+     * plus 256 for each task, timer and job that the pools hold. */
     uint32_t max_runs;
 } tk_world_def;
 
 /* What is alive, to size pools and to find leaks. */
 typedef struct tk_usage {
-    uint32_t tasks; /* with ended ones that wait to be joined */
+    uint32_t tasks; /* including ended tasks that wait to be joined */
     uint32_t timers, jobs, signals, groups, entities;
     size_t heap_bytes;
 } tk_usage;
@@ -68,11 +69,11 @@ TK_BEGIN_DECLS
 /* The size of the block that def->memory needs, at any alignment. Zero for a bad def. */
 TK_API size_t tk_world_memory_size(const tk_world_def *def);
 
-/* A null def picks all defaults. Returns null after telling on_error why. */
+/* A null def picks all defaults. On failure, tells on_error why and returns null. */
 TK_API tk_world *tk_world_create(const tk_world_def *def);
 
-/* Leaves every scene and kills every task, so exit and deferred handlers run. Not inside a step or
- * a handler. Null does nothing. */
+/* Leaves every scene and kills every task, so exit and deferred handlers run. Not allowed inside a
+ * step or a handler. Null is ignored. */
 TK_API void tk_world_destroy(tk_world *world);
 
 /* Runs one frame:
@@ -80,10 +81,11 @@ TK_API void tk_world_destroy(tk_world *world);
  *   2. each jiffy of the frame in turn, with what falls due in it;
  *   3. each task that called tk_next in an earlier step;
  *   4. entities; then any change of scene.
- * After TK_ERR_RUNAWAY the world is whole, and the next step makes up the time that was left. */
+ * After TK_ERR_RUNAWAY the world is intact, and the next step makes up the time that was left. */
 TK_API tk_status tk_step(tk_world *world);
 
-/* In a handler or a woken task, the jiffy at which it was due. Otherwise the end of the frame. */
+/* Returns the current time. In a handler or a woken task, that is the jiffy at which it was due.
+ * Elsewhere it is the end of the frame. */
 TK_API tk_time tk_now(const tk_world *world);
 
 /* The System Clock: jiffies since the world began, the scene changed or tk_timers_reset ran. */
