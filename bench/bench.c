@@ -99,7 +99,8 @@ void bench_compare(const bench_row *row) {
     double times[BENCH_MAX_SIDES][ROUNDS];
     for (size_t round = 0; round < ROUNDS; round++) {
         for (size_t i = 0; i < count; i++) {
-            (void)time_run(row->sides[i], states[i]); /* takes the caches back from the others */
+            /* Warms the caches again after the other sides' runs. */
+            (void)time_run(row->sides[i], states[i]);
             times[i][round] = time_run(row->sides[i], states[i]) / row->operations;
         }
     }

@@ -1,4 +1,5 @@
-/* The harness: rows of sides that do the same work, timed in turn in one run. */
+/* The benchmark harness. A row is one workload, and its sides are the implementations that do it.
+ * The sides are timed in turn in one run. */
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
@@ -15,7 +16,7 @@ extern "C" {
 
 typedef struct bench_params {
     uint32_t size;    /* live tasks, timers or the like */
-    uint32_t repeats; /* of the work, in one timed run */
+    uint32_t repeats; /* rounds of the work in one timed run */
     int variant;      /* the workload's own */
 } bench_params;
 

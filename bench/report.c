@@ -1,3 +1,4 @@
+/* Prints the benchmarks' results, and writes them as Markdown tables and an SVG chart. */
 #include "report.h"
 
 #include <math.h>

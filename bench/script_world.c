@@ -1,3 +1,4 @@
+/* Compiles a script and loads it into a new world, for the script benchmarks. */
 #include "script_world.h"
 
 script_world script_world_open(const char *source, const tk_module *host, uint32_t max_tasks) {

@@ -58,7 +58,7 @@ uint64_t close_ticklet(void *state) {
 
 struct boost_spawner {
     bench_params params;
-    context::pooled_fixedsize_stack stacks{4096 + 256}; /* staggered */
+    context::pooled_fixedsize_stack stacks{4096 + 256}; /* the odd size staggers the stacks */
     std::vector<context::fiber> fibers;
     uint64_t sum = 0;
 };

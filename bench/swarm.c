@@ -1,4 +1,4 @@
-/* The bodies, the plain array that is the floor, and the rows. */
+/* The entity workload's bodies, its baseline of a plain array, and its benchmark rows. */
 #include "swarm.h"
 
 #include <stdio.h>

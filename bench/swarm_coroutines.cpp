@@ -122,7 +122,7 @@ void *open_coroutines(const bench_params *params) {
     for (uint32_t i = 0; i < params->size; i++) {
         side->slots.push_back(by_kind[side->all.kinds[i]](&side->all.bodies[i]).coroutine);
     }
-    resume_all(side); /* to the first wait */
+    resume_all(side); /* runs each task to its first wait */
     return side;
 }
 

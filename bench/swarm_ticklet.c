@@ -1,3 +1,4 @@
+/* The entity workload as Ticklet tasks, on guarded and on packed stacks. */
 #include "swarm_ticklet.h"
 
 #include <stdlib.h>
@@ -48,7 +49,7 @@ ticklet_swarm *ticklet_swarm_open(const bench_params *params, tk_world_def def) 
                                                             .pointer = &side->all.bodies[i]});
         bench_require(!TK_IS_NONE(task), "a task");
     }
-    tk_step(side->world); /* to the first wait */
+    tk_step(side->world); /* runs each task to its first wait */
     return side;
 }
 

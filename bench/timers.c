@@ -1,5 +1,5 @@
-/* Start, cancel and fire, with many timers live. Each is timed apart, and the other two are done
- * outside the timing. Timers are cancelled in an order of their own, as a game's would be. */
+/* Start, cancel and fire, with many timers live. Each is timed separately, and the other two are
+ * done outside the timing. Timers are cancelled in an order of their own, as a game's would be. */
 #define _DEFAULT_SOURCE
 #include <ev.h>
 #include <stdio.h>
@@ -229,7 +229,7 @@ void bench_timers(void) {
             char title[64];
             snprintf(title, sizeof title, "Timer %s, %s live", names[operation],
                      bench_count_name(size));
-            /* libuv's million would take minutes. */
+            /* libuv would take minutes for a million timers. */
             bench_compare(&(bench_row){title,
                                        "timer",
                                        {size, 1, operation},

@@ -1,4 +1,5 @@
-/* Entities move and collide. A task that owns one is a whole life, from entrance to exit. */
+/* Entities move and collide. A task that owns an entity runs its whole life, from entrance to
+ * exit. */
 #include <stdio.h>
 #include <ticklet/ticklet.h>
 

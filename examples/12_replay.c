@@ -1,5 +1,5 @@
-/* A replay holds a game's input, and checks on what came of it. It plays back on any platform, and
- * names the first frame and field that a change to the game has altered. */
+/* A replay holds a game's input, and checks on the resulting state. It plays back on any platform,
+ * and names the first frame and field that a change to the game has altered. */
 #include <stdio.h>
 #include <ticklet/ticklet.h>
 

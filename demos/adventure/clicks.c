@@ -1,3 +1,4 @@
+/* Parses a text file of player actions, and plays the adventure from it. */
 #include "clicks.h"
 
 #include <ctype.h>
@@ -58,7 +59,7 @@ static const char *after_word(const char *text, const char *word) {
     return isalpha((unsigned char)*text) ? NULL : text;
 }
 
-/* Gives what is wrong with the line, or null. */
+/* Returns what is wrong with the line, or null. */
 static const char *parse_action(const char *text, action *parsed) {
     const char *rest = NULL;
     text = after_gap(text);
@@ -115,7 +116,7 @@ static const char *perform(adventure *game, const action *act) {
     return NULL;
 }
 
-/* With no game it only checks. */
+/* With a null game, it only checks the actions. */
 static bool go_through(adventure *game, const char *text, const char *path) {
     for (unsigned line = 1; *text; line++) {
         action act = {0};

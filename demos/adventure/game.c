@@ -1,3 +1,4 @@
+/* Loads the adventure's script, passes it the player's input, and saves and loads the game. */
 #include "game.h"
 
 /* `ticklet build` makes these from script/adventure.tks. */

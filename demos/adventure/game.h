@@ -18,18 +18,18 @@ typedef struct adventure {
     speaker speaker;
     int pointer_x, pointer_y; /* x is negative if there is no pointer to draw */
 
-    /* If set, it hears each spoken line, and with no name each printed one. */
+    /* If set, receives each spoken line, and each printed line with no name. */
     void (*transcribe)(const char *name, const char *text);
 
     /* For F5 and F9. With none, the keys do nothing. */
     tk_status (*save)(tk_world *world, const tk_save_def *def, const char *path);
     tk_status (*load)(tk_world *world, const tk_save_def *def, const char *path);
     const char *save_path;
-    const char *notice; /* how that went */
+    const char *notice; /* the result of the last save or load */
     int notice_frames;
 } adventure;
 
-/* False after the cause has been logged. The game must stay where it is until it is closed. */
+/* False after the cause has been logged. The struct must not move until it is closed. */
 bool adventure_open(adventure *game, void (*transcribe)(const char *name, const char *text));
 void adventure_close(adventure *game);
 

@@ -1,3 +1,4 @@
+/* The adventure's command line: plays in a window, or headless from a file of clicks. */
 #include <stdio.h>
 #include <stdlib.h>
 

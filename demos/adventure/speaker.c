@@ -1,3 +1,4 @@
+/* Synthesises the adventure's music, voices, surf and sound effects. */
 #include "speaker.h"
 
 #include <ticklet/fixed.h>

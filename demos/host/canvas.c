@@ -1,3 +1,4 @@
+/* Draws pixels, rectangles and text on a canvas. */
 #include "canvas.h"
 
 #include "font.h"

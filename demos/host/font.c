@@ -1,3 +1,4 @@
+/* The glyphs of the demos' bitmap font. */
 #include "font.h"
 
 enum { GLYPHS_PER_BAND = 8, GLYPH_PITCH = HOST_FONT_WIDTH + 1 };

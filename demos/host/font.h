@@ -5,10 +5,9 @@
 #include <ticklet/base.h>
 
 #define HOST_FONT_WIDTH 5
-#define HOST_FONT_HEIGHT 8 /* capitals take 7 rows, and tails the last */
+#define HOST_FONT_HEIGHT 8 /* capitals take 7 rows, and descenders the last */
 
-/* One row of a glyph, with its left pixel in the top bit. What the font lacks is a question mark.
- */
+/* One row of a glyph, with its left pixel in the top bit. A missing glyph is a question mark. */
 uint8_t host_glyph_row(char character, int row);
 
 #endif

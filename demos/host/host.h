@@ -43,7 +43,7 @@ typedef struct host_input {
 typedef struct host_app {
     const char *title;
     int width, height; /* of the canvas, which is scaled by a whole number */
-    tk_duration frame; /* as the world's; TK_NTSC */
+    tk_duration frame; /* the same as the world's frame. Default: TK_NTSC */
     bool hide_pointer; /* for a game that draws its own, or has none */
     void *user;
 

@@ -63,7 +63,7 @@ void sky_start_at_stage(tk_world *world, int stage);
 /* Describes the world as it is now, and changes nothing in it. */
 void sky_describe(tk_world *world, sky_frame *frame);
 
-/* The same, but the sprites go to a table of the host's, which saves a console their copying. */
+/* The same, but the sprites go to a table of the host's, so that a console need not copy them. */
 void sky_describe_into(tk_world *world, sky_frame *frame, sky_sprite table[SKY_SPRITE_ROOM]);
 
 /* Sets the input for the next step: the pad as player 0, and during the title's demonstration the

@@ -1,3 +1,4 @@
+/* Tests that Tab shows and hides Skyraid's task tree. */
 #include <string.h>
 
 #include "skyraid/soft/playthrough.h"

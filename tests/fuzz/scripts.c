@@ -1,3 +1,4 @@
+/* Compiles source and runs bytecode, for the fuzz targets that take scripts. */
 #define _DEFAULT_SOURCE
 #include "scripts.h"
 

@@ -1,3 +1,4 @@
+/* Sets up a fuzz target's first inputs, and holds helpers for the targets that read a format. */
 #include "seeds.h"
 
 #include <string.h>

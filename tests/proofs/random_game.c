@@ -1,3 +1,4 @@
+/* A game that calls the whole C API at random. See random_game.h. */
 #include "random_game.h"
 
 #include <string.h>

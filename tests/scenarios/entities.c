@@ -1,3 +1,4 @@
+/* Scenarios of entities that move and collide, and of an actor that walks. */
 #include "scenarios.h"
 
 enum { KIND_SHIP = 1, KIND_SHOT = 2 };

@@ -1,3 +1,4 @@
+/* Scenarios of group clocks and scenes. */
 #include "scenarios.h"
 
 static void tick(tk_self *self, void *name) {

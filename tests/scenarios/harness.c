@@ -1,3 +1,4 @@
+/* Runs the scenarios, formats their traces and reports failed checks. */
 #include "harness.h"
 
 #include <stdarg.h>

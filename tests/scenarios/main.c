@@ -1,3 +1,4 @@
+/* Runs every scenario. */
 #include "scenarios.h"
 
 #define AS_CASE(name) {#name, name},

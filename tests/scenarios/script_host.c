@@ -1,3 +1,4 @@
+/* Loads a scenario's bytecode, and sends what the script prints to the trace. */
 #include "script.h"
 
 static void trace_line(tk_world *world, const char *line, size_t length) {

@@ -1,3 +1,4 @@
+/* Scenarios of a script that runs and rewinds, and of bytecode at any alignment. */
 #include "scenarios.h"
 #include "script.h"
 

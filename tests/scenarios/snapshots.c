@@ -1,3 +1,4 @@
+/* A scenario that snapshots and restores tasks in the middle of nested calls. */
 #include "scenarios.h"
 
 static uint32_t hash_total(const void *state, uint32_t hash) {

@@ -1,3 +1,4 @@
+/* Scenarios of tasks: their order, their endings, their messages and refused calls. */
 #include "scenarios.h"
 
 typedef struct actor_args {

@@ -1,3 +1,4 @@
+/* Scenarios of timers and jobs, at three frame rates and across the clock's wrap. */
 #include "scenarios.h"
 
 typedef struct tally {

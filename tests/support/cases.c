@@ -1,3 +1,4 @@
+/* The unit tests' main and list of cases, and the small tasks that many tests share. */
 #include "cases.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* The unit tests' fixture: opens and closes a world, and checks its refusals and its log. */
 #include "fixture.h"
 
 #include <stdio.h>

@@ -29,7 +29,7 @@ enum sprite {
 };
 enum costume { COSTUME_PIP, COSTUME_MAREN };
 
-/* Where and when to draw an entity. The time is tk_now, for what only shimmers. */
+/* Where and when to draw an entity. The time is tk_now, for purely decorative animation. */
 typedef struct prop {
     int x, y; /* its top left corner */
     int frame, opacity;

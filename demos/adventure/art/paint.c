@@ -1,3 +1,4 @@
+/* The drawing primitives for the adventure's pictures: colour ramps, dithering and shapes. */
 #include "paint.h"
 
 #include <ticklet/fixed.h>

@@ -43,7 +43,7 @@ static void paint_boulder(host_canvas *canvas, int x, int y, int size) {
     paint_oval(canvas, x - size / 3, y - size / 3, size / 2, size / 4, stone[3], PAINT_FULL);
 }
 
-/* The courses grow toward the eye. */
+/* The rows of stone get larger toward the viewer. */
 static void paint_cobbles(host_canvas *canvas) {
     for (int top = QUAY_TOP, height = 3; top < ROOM_HEIGHT; top += height) {
         height = 3 + (top - QUAY_TOP) / 12;

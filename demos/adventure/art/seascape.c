@@ -1,3 +1,4 @@
+/* Paints the sky, moon, clouds and sea that both rooms look out on. */
 #include "art.h"
 
 enum { MOON_X = 62, MOON_Y = 30, MOON_RADIUS = 11, MOONLIGHT = 0xFFF1CF };
@@ -39,7 +40,7 @@ static void paint_moon(host_canvas *canvas) {
     paint_oval(canvas, MOON_X - 4, MOON_Y + 5, 1, 1, 0xE3CDB8, PAINT_FULL);
 }
 
-/* Each is a heap of flat ovals, lit from below. */
+/* Each cloud is a heap of flat ovals, lit from below. */
 static void paint_clouds(host_canvas *canvas, const host_color *sky, int horizon, uint32_t time) {
     static const struct {
         int x, above, size;

@@ -1,3 +1,4 @@
+/* Maps SDL's keyboard, gamepad and mouse events to a host_input. */
 #include "controls.h"
 
 #define DEAD_ZONE 12000

@@ -12,7 +12,7 @@
 typedef struct host_controls {
     int width, height; /* of the canvas */
     SDL_GameController *gamepads[HOST_MAX_GAMEPADS];
-    host_input input; /* what events have told since the last read */
+    host_input input; /* gathered from events since the last read */
     uint32_t clicks, last_held;
 } host_controls;
 

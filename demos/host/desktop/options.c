@@ -1,3 +1,4 @@
+/* Parses a demo's command line from a table of options, and prints --help. */
 #include "options.h"
 
 #include <stdarg.h>

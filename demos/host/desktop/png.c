@@ -1,3 +1,4 @@
+/* Writes a canvas as a PNG file, with stb_image_write. */
 #define _XOPEN_SOURCE 700
 #include "png.h"
 

@@ -1,3 +1,4 @@
+/* Screenshots: a canvas as a PNG file. */
 #ifndef HOST_DESKTOP_PNG_H
 #define HOST_DESKTOP_PNG_H
 

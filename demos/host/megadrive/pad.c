@@ -1,3 +1,4 @@
+/* Reads the Mega Drive's first control pad. */
 #include "pad.h"
 
 #define PAD_DATA (*(volatile uint8_t *)0xA10003)

@@ -1,3 +1,4 @@
+/* Writes the registers of the Mega Drive's sound chip, the PSG. */
 #include "psg.h"
 
 #define PSG (*(volatile uint8_t *)0xC00011)

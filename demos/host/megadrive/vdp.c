@@ -1,3 +1,4 @@
+/* Sets up the Mega Drive's video chip, the VDP, and copies data to it by DMA. */
 #include "vdp.h"
 
 #include <megadrive.h>

@@ -1,3 +1,4 @@
+/* The entry point in a browser: runs the demo's main, and gives the page its exit status. */
 #include <emscripten/emscripten.h>
 
 #include "main.h"

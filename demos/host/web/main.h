@@ -1,4 +1,4 @@
-/* Put before each demo's main.c, which then builds as it does for the desktop. */
+/* Included before each demo's main.c, which then builds as it does for the desktop. */
 #ifndef HOST_WEB_MAIN_H
 #define HOST_WEB_MAIN_H
 

@@ -1,8 +1,10 @@
+/* Turns the map into rows of ground cells, and blends each cell's pixels from textures. */
 #include "ground.h"
 
 enum { SEA, SHALLOWS, SAND, GRASS, FOREST };
 
-/* Below SECOND_LOOKS, a cell is 16 times its lower terrain, and a bit for each higher corner. */
+/* A cell number below SECOND_LOOKS is 16 times the cell's lower terrain, plus a bit for each corner
+ * that has the higher terrain. */
 enum { TOP_LEFT = 1, TOP_RIGHT = 2, BOTTOM_LEFT = 4, BOTTOM_RIGHT = 8, ALL_CORNERS = 15 };
 enum { SECOND_LOOKS = 4 * 16, LANDMARKS = SECOND_LOOKS + 4 };
 
@@ -10,7 +12,7 @@ static char texture(const char *const *art, int number, int x, int y) {
     return art[number / 4 * 16 + y][number % 4 * 17 + x];
 }
 
-/* From 0, where all is the lower terrain, to 256. */
+/* How much of the higher terrain a pixel has, from 0 to 256. */
 static int rise_at(int corners, int x, int y) {
     int top = (corners & TOP_LEFT ? 16 - x : 0) + (corners & TOP_RIGHT ? x : 0);
     int bottom = (corners & BOTTOM_LEFT ? 16 - x : 0) + (corners & BOTTOM_RIGHT ? x : 0);

@@ -20,7 +20,7 @@ extern const char *const sky_landmark_art[];
 extern const char *const sky_tree_art[];
 extern const char sky_map[SKY_MAP_ROWS][SKY_MAP_COLUMNS + 2];
 
-/* The sign of one pixel of a cell. */
+/* Returns one pixel of a cell, as a character of the text art. */
 char sky_ground_pixel(int cell, int x, int y);
 
 #endif

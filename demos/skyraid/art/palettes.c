@@ -1,3 +1,4 @@
+/* The ground and sprite palettes, and their lighting and fading. */
 #include "pictures.h"
 
 /* Three octal digits: red, green and blue. */

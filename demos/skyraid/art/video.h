@@ -11,7 +11,7 @@
 #define SKY_ROWS (SKY_HEIGHT / 8)
 #define SKY_MAX_SPRITES 80
 #define SKY_MOST_PIECES 8                                   /* the sprites of the largest picture */
-#define SKY_SPRITE_ROOM (SKY_MAX_SPRITES + SKY_MOST_PIECES) /* for one that begins at the end */
+#define SKY_SPRITE_ROOM (SKY_MAX_SPRITES + SKY_MOST_PIECES) /* the last picture may overrun */
 #define SKY_MAX_TEXTS 12
 #define SKY_FULL_FADE 7
 

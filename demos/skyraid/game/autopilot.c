@@ -1,8 +1,9 @@
-/* A player that sees only the draw list and presses only buttons. It prices each of the nine ways
- * to hold the pad, and takes the cheapest. It multiplies only 16 bits, for the 68000. */
+/* A player that sees only the draw list and presses only buttons. It gives a cost to each of the
+ * nine ways to hold the pad, and takes the cheapest. It multiplies only 16 bits, for the 68000. */
 #include "game.h"
 
-/* It looks this far ahead, in glances of four frames, in each of which the ship flies a stride. */
+/* The autopilot looks this many glances ahead. A glance is four frames, and a stride is how far the
+ * ship flies in one glance. */
 enum { GLANCES = 4, STRIDE = 8, SIGHT = 56, MARGIN = 9, DEEPEST = 12 };
 enum { FRAMES_PER_THOUGHT = 6 }; /* in between it holds the same buttons */
 enum { HOME_Y = SKY_HEIGHT - 40, HIGHEST_Y = SKY_HEIGHT / 2, EDGE = 14, PANIC = 160 };

@@ -11,7 +11,8 @@
 #define SIXTEENTHS(n) TK_JIFFIES(30 * (n))
 #define BEATS(n) SIXTEENTHS(4 * (n))
 
-/* Leaves the registers of a loop to its common case, which matters on a 68000. */
+/* Keeps a rare case out of a loop, so that the common case gets the registers. That matters on a
+ * 68000. */
 #ifdef __GNUC__
 #define OUT_OF_LINE __attribute__((noinline))
 #else

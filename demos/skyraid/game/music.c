@@ -1,3 +1,4 @@
+/* Emits sounds and music as effects. A conductor task keeps the song in time. */
 #include "game.h"
 
 void play_sound(tk_world *world, sky_sound sound) {

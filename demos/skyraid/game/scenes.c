@@ -5,7 +5,8 @@ enum { BLINK_TIMER = 0, LIVES = 3, COAST_SCROLL = 2000 };
 
 #define FADE_TIME TK_MS(400)
 
-/* A scene opens in parts, while the screen is dark, since each takes a console a frame. */
+/* A scene opens in parts, while the screen is dark, since each part takes a whole frame on a
+ * console. */
 #define BREATH TK_JIFFIES(15)
 
 static tk_task_fn title, play, paused, result;

@@ -7,7 +7,7 @@
 /* Nobody could dodge a bullet from nearer than this. */
 #define POINT_BLANK TK_FIXED(36)
 
-/* Much happens on the beat, and a bullet takes a console long to make. So guns take turns, the
+/* Much happens on the beat, and creating a bullet is slow on a console. So guns take turns, the
  * first just after it asks, and a ring leaves a handful at a time. */
 enum { HANDFUL = 3, JIFFIES_PER_BULLET = 5, FIRST_TURN = 5 };
 

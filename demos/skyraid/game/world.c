@@ -1,3 +1,4 @@
+/* Skyraid's world def, the hash of its state, and its input. */
 #include "game.h"
 
 /* On a 68000 the boss is the deepest task, at about 750 bytes. With an operating system the default

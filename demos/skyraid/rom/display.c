@@ -1,3 +1,4 @@
+/* Works out what changed in the picture, and sends that to the Mega Drive's video chip. */
 #include "display.h"
 
 #include "baked.h"
@@ -5,11 +6,11 @@
 
 enum { TILE_WORDS = 16, SPRITE_WORDS = 4, GROUND_ROWS_SHOWN = SKY_ROWS + 1 };
 
-/* What the updates so far come to. */
+/* The combined result of the updates prepared so far. */
 static struct {
     sky_lighting lighting;
     int fade;
-    uint32_t stale_rows; /* a bit for each */
+    uint32_t stale_rows; /* one bit for each row */
 } prepared;
 
 /* What the back plane holds, from the row at the bottom of the screen up. */

@@ -1,3 +1,4 @@
+/* Logs each step's figures and the final result from the ROM, for tests to read. */
 #include "meter.h"
 
 #include <megadrive.h>

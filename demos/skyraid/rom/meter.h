@@ -4,13 +4,14 @@
 
 #include "../skyraid.h"
 
-/* Like an arcade board's. All are zero as built, and a test sets them in a copy of the ROM. */
+/* Switches, like an arcade board's. All are zero as built, and a test sets them in a copy of the
+ * ROM. */
 typedef struct sky_switches {
-    char label[8];       /* to find them by */
+    char label[8];       /* lets a test find the switches in the ROM */
     uint16_t stage;      /* skips the title, and begins here */
-    uint16_t autopilot;  /* it holds the pad, as in `skyraid --headless` */
+    uint16_t autopilot;  /* the autopilot plays, as in `skyraid --headless` */
     uint16_t metered;    /* logs each step */
-    uint16_t last_frame; /* logs the hash there, and stops */
+    uint16_t last_frame; /* logs the hash at this frame, and stops */
     uint16_t census;     /* counts enemies and bullets for the log, which takes some time */
     const uint8_t *tape; /* holds the pad instead, with a byte for each step */
 } sky_switches;

@@ -1,3 +1,4 @@
+/* Steps, rewinds, draws and mixes Skyraid for a host that has a pixel buffer. */
 #include "playthrough.h"
 
 #include "task_view.h"

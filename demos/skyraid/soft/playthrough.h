@@ -15,10 +15,10 @@ typedef struct sky_playthrough {
     sky_psg psg;
     sky_speaker speaker;
     bool muted, shows_tasks, rewinding;
-    bool failed;         /* a step did, which ends the app */
+    bool failed;         /* a step failed, which ends the app */
     tk_history *history; /* null: no rewinding */
 
-    /* If set, it sets the input and steps, in place of the pad. It may leave the world still. */
+    /* If set, it sets the input and steps, in place of the pad. It need not step. */
     tk_status (*play_back)(tk_world *world, void *user);
     void *play_back_user;
 } sky_playthrough;

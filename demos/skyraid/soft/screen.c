@@ -1,3 +1,4 @@
+/* Draws a sky_video into a pixel buffer, as the Mega Drive's video chip would. */
 #include "screen.h"
 
 typedef struct painter {
@@ -18,7 +19,7 @@ void sky_screen_sync(sky_screen *screen, const tk_world *world) {
 }
 
 static uint32_t to_rgb(sky_color color) {
-    /* The chip's steps are not even. */
+    /* The video chip's brightness levels are not evenly spaced. */
     static const uint32_t levels[8] = {0, 48, 84, 116, 144, 174, 210, 255};
     return levels[color >> 1 & 7] << 16 | levels[color >> 5 & 7] << 8 | levels[color >> 9 & 7];
 }

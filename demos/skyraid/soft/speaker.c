@@ -1,3 +1,4 @@
+/* Emulates the Mega Drive's sound chip, to make samples. */
 #include "speaker.h"
 
 static const int16_t amplitudes[SKY_PSG_SILENT + 1] = {

@@ -1,3 +1,4 @@
+/* Draws the task tree as a table over the game. */
 #include "task_view.h"
 
 #include <stdio.h>

@@ -1,3 +1,4 @@
+/* The notes of Skyraid's tunes, and the definitions of its sounds. */
 #include "score.h"
 
 #include "sequencer.h"

@@ -1,3 +1,4 @@
+/* Plays the score's notes and sounds on the sound chip's channels, as the world's effects ask. */
 #include "sequencer.h"
 
 #include "../skyraid.h"

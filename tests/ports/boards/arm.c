@@ -1,3 +1,4 @@
+/* Board support for the bare-metal ARM tests: start-up, logging, halting and memory functions. */
 #include "arm.h"
 
 int main(void);

@@ -1,3 +1,4 @@
+/* The small game that the tests of portable files play, in C and with a script. */
 #include "game.h"
 
 static void pilot(tk_self *self, void *unused) {

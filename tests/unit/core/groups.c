@@ -1,3 +1,4 @@
+/* Tests of groups: pausing, speed, membership and destruction. */
 #include "support/cases.h"
 
 TEST(a_wait_keeps_its_time_through_a_pause) {

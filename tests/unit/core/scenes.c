@@ -1,3 +1,4 @@
+/* Tests of scenes: changing, pushing and popping, and what outlives a scene. */
 #include "support/cases.h"
 
 HANDLER(on_enter) {

@@ -1,3 +1,4 @@
+/* Tests of snapshots and restores, including those of a game that acts at random. */
 #include <stdlib.h>
 
 #include "support/cases.h"

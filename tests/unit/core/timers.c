@@ -1,3 +1,4 @@
+/* Tests of timers, which must fire at their exact jiffies at every frame rate. */
 #include "support/cases.h"
 
 TEST(an_hour_has_the_same_firings_at_every_rate) {

@@ -1,3 +1,4 @@
+/* Tests of recording replays, playing them back and finding where they differ. */
 #include "duel.h"
 #include "files.h"
 

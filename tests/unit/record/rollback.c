@@ -1,3 +1,4 @@
+/* Tests of rollback, with peers whose input arrives late. */
 #include <stdlib.h>
 
 #include "duel.h"
