@@ -116,8 +116,8 @@ class Task:
         if self.has("TK_NODE_QUEUED"):
             return "ready"
         if state == constant("TK_STATE_ACTIVE"):
-            has_turn = self.has("TK_TASK_IN_RUN_LIST") or int(self.record["wait"]["home"])
-            if self.is_running() or not has_turn:
+            in_next = self.has("TK_TASK_IN_RUN_LIST") or int(self.record["wait"]["home"])
+            if self.is_running() or not in_next:
                 return "running"
             text = "tk_next"
         else:

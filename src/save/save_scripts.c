@@ -184,7 +184,7 @@ tk_self *tk_serialize_script_task(tk_archive *archive, tk_self *self) {
     if (!self) {
         self = block;
         self->world = world;
-        self->canary = &tk_nobody;
+        self->canary = &tk_unmatched_canary;
         state->top = tk_ref_of(world, top);
         set_frame_depths(script, top);
     }

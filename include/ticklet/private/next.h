@@ -78,30 +78,30 @@ typedef struct __attribute__((may_alias)) tk_private_self {
 
 TK_INLINE bool tk_private_next(tk_self *self) {
     tk_private_self *head = TK_PRIVATE_CAST(tk_private_self *, TK_PRIVATE_CAST(void *, self));
-    tk_private_run_slot *turn = *head->running;
-    if (__builtin_expect(turn->task != *head->canary, 0)) {
+    tk_private_run_slot *slot = *head->running;
+    if (__builtin_expect(slot->task != *head->canary, 0)) {
         return tk_private_next_slowly(self);
     }
 #ifdef TK_PRIVATE_GUESS_NEXT
     /* The next stack is three loads from self, each waiting for the one before. Where it was last
      * time is one, so the CPU runs on with that while it checks. */
     void *next_sp = head->next_sp;
-    if (__builtin_expect(tk_private_differs(next_sp, &turn[1].sp), 0)) {
-        next_sp = turn[1].sp;
+    if (__builtin_expect(tk_private_differs(next_sp, &slot[1].sp), 0)) {
+        next_sp = slot[1].sp;
         if (!next_sp) {
             return tk_private_next_slowly(self);
         }
         head->next_sp = next_sp;
     }
 #else
-    void *next_sp = turn[1].sp;
+    void *next_sp = slot[1].sp;
     if (__builtin_expect(!next_sp, 0)) {
         return tk_private_next_slowly(self);
     }
 #endif
-    *head->running = turn + 1;
-    tk_private_fetch_stack(turn[TK_PRIVATE_LOOKAHEAD].sp);
-    TK_PRIVATE_SWITCH_IN_CALLER(&turn->sp, next_sp);
+    *head->running = slot + 1;
+    tk_private_fetch_stack(slot[TK_PRIVATE_LOOKAHEAD].sp);
+    TK_PRIVATE_SWITCH_IN_CALLER(&slot->sp, next_sp);
     if (__builtin_expect(head->alert, 0)) {
         bool done = tk_private_next_alerted(self);
         __asm__ volatile(""); /* no tail call: the switch relies on its function making a call */

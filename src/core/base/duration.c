@@ -33,18 +33,18 @@ const char *tk_duration_fault(tk_duration duration) {
 }
 
 tk_period tk_period_of_fraction(tk_duration duration) {
-    tk_period stride = {duration.num / duration.den, duration.num % duration.den, duration.den};
-    if (stride.den == TK_DECIMAL_DEN) {
-        return stride;
+    tk_period period = {duration.num / duration.den, duration.num % duration.den, duration.den};
+    if (period.den == TK_DECIMAL_DEN) {
+        return period;
     }
-    uint32_t factor = tk_gcd(stride.den, stride.part);
-    stride.part /= factor;
-    stride.den /= factor;
-    if (stride.den == 1 || stride.den == 2 || stride.den == 5) {
-        stride.part *= TK_DECIMAL_DEN / stride.den;
-        stride.den = TK_DECIMAL_DEN;
+    uint32_t factor = tk_gcd(period.den, period.part);
+    period.part /= factor;
+    period.den /= factor;
+    if (period.den == 1 || period.den == 2 || period.den == 5) {
+        period.part *= TK_DECIMAL_DEN / period.den;
+        period.den = TK_DECIMAL_DEN;
     }
-    return stride;
+    return period;
 }
 
 bool tk_duration_valid(tk_duration duration) {

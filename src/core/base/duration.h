@@ -29,13 +29,13 @@ static inline tk_period tk_period_of(tk_duration duration) {
 
 /* The jiffies from one due time to the next. `slack` is how far past the exact time the last one
  * was rounded up, over stride->den, and is updated for the next. */
-static inline uint32_t tk_period_advance(const tk_period *stride, uint32_t *remainder) {
-    if (stride->part <= *remainder) {
-        *remainder -= stride->part;
-        return stride->whole;
+static inline uint32_t tk_period_advance(const tk_period *period, uint32_t *remainder) {
+    if (period->part <= *remainder) {
+        *remainder -= period->part;
+        return period->whole;
     }
-    *remainder += stride->den - stride->part;
-    return stride->whole + 1;
+    *remainder += period->den - period->part;
+    return period->whole + 1;
 }
 
 #endif

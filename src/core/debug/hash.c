@@ -1,7 +1,7 @@
 #include "state_visitor.h"
 
 typedef struct hasher {
-    tk_state_visitor describer;
+    tk_state_visitor visitor;
     uint32_t hash;
 } hasher;
 
@@ -26,7 +26,7 @@ static void hash_object(tk_state_visitor *out, const char *kind, uint32_t slot, 
 
 uint32_t tk_hash(const tk_world *world) {
     hasher own = {{hash_object, hash_field}, 0};
-    tk_visit_world(world, &own.describer);
+    tk_visit_world(world, &own.visitor);
     return own.hash;
 }
 

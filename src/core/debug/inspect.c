@@ -26,8 +26,8 @@ static tk_activity activity_of(const tk_world *world, const tk_task_record *task
     if (task->node.state != TK_STATE_ACTIVE) {
         return (tk_activity)by_state[task->node.state];
     }
-    bool has_turn = (task->node.flags & TK_TASK_IN_RUN_LIST) || task->wait.home;
-    return has_turn && task != tk_running_task(world) ? TK_ACTIVITY_NEXT : TK_ACTIVITY_RUNNING;
+    bool in_next = (task->node.flags & TK_TASK_IN_RUN_LIST) || task->wait.home;
+    return in_next && task != tk_running_task(world) ? TK_ACTIVITY_NEXT : TK_ACTIVITY_RUNNING;
 }
 
 static const char *call_of_wait(const tk_task_record *task, tk_activity activity) {
@@ -226,7 +226,7 @@ void tk_tasks_print(const tk_world *world, tk_line_writer *write, void *user) {
     (void)tk_tasks_visit(world, print_task_line, &out);
 }
 
-static bool group_has_time_booked(const tk_world *world, const tk_group_record *group) {
+static bool group_has_armed_nodes(const tk_world *world, const tk_group_record *group) {
     for (size_t i = 0; i < sizeof group->wheel / sizeof *group->wheel; i++) {
         TK_EACH_LINK (link, world, group->wheel[i]) {
             const tk_node *node = tk_node_of_link(link);
@@ -239,7 +239,7 @@ static bool group_has_time_booked(const tk_world *world, const tk_group_record *
 }
 
 /* A layer's wait that time will end has an alarm in some wheel. */
-static bool wakes_unaided(const tk_task_record *task) {
+static bool wakes_by_itself(const tk_task_record *task) {
     return task->node.state == TK_STATE_ACTIVE || task->node.state == TK_STATE_POLL;
 }
 
@@ -250,12 +250,12 @@ bool tk_world_at_rest(const tk_world *world) {
     }
     TK_EACH_LINK (link, world, live->groups) {
         const tk_group_record *group = tk_group_of_link(link);
-        if (group->running && group_has_time_booked(world, group)) {
+        if (group->running && group_has_armed_nodes(world, group)) {
             return false;
         }
     }
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
-        if (wakes_unaided(task) && tk_group_of(world, &task->node)->running) {
+        if (wakes_by_itself(task) && tk_group_of(world, &task->node)->running) {
             return false;
         }
     }

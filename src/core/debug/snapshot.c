@@ -25,7 +25,7 @@ typedef struct walker {
     const unsigned char *from;
 } walker;
 
-TK_INLINE void visit(walker *walk, void *memory, size_t size) {
+TK_INLINE void copy_span(walker *walk, void *memory, size_t size) {
     if (walk->mode == RESTORE) {
         tk_copy(memory, walk->from + walk->offset, size);
 #if TK_SANITIZER_SUPPORT
@@ -38,51 +38,51 @@ TK_INLINE void visit(walker *walk, void *memory, size_t size) {
     walk->offset += size;
 }
 
-TK_INLINE void visit_stack(walker *walk, tk_world *world, const tk_task_record *task, char *sp) {
+TK_INLINE void copy_stack(walker *walk, tk_world *world, const tk_task_record *task, char *sp) {
     tk_fiber *fiber = tk_fiber_of(task);
-    visit(walk, sp, (size_t)((char *)(fiber + 1) - sp));
+    copy_span(walk, sp, (size_t)((char *)(fiber + 1) - sp));
     if (walk->mode == RESTORE && !tk_guard_size(world)) {
         tk_stack_set_canary(world, fiber);
     }
 }
 
-TK_INLINE void visit_stacks(walker *walk, tk_world *world) {
+TK_INLINE void copy_stacks(walker *walk, tk_world *world) {
     const tk_run_slot *end = world->run_list + world->live.run_count;
     size_t unvisited = TK_TASKS(world)->live;
-    for (const tk_run_slot *seat = world->run_list; seat < end; seat++) {
+    for (const tk_run_slot *slot = world->run_list; slot < end; slot++) {
         if (walk->mode != MEASURE) {
-            tk_private_fetch_stack(seat[TK_PRIVATE_LOOKAHEAD].sp);
+            tk_private_fetch_stack(slot[TK_PRIVATE_LOOKAHEAD].sp);
         }
-        if (seat->sp) {
-            visit_stack(walk, world, tk_at(world, seat->task), seat->sp);
+        if (slot->sp) {
+            copy_stack(walk, world, tk_at(world, slot->task), slot->sp);
         }
-        unvisited -= seat->task != 0;
+        unvisited -= slot->task != 0;
     }
     for (tk_ref slot = 0; unvisited; slot++) {
         const tk_task_record *task = tk_pool_at(world, TK_TASKS(world), slot);
         if (tk_record_live(&task->node.record) && !(task->node.flags & TK_TASK_IN_RUN_LIST)) {
             unvisited--;
             if (tk_is_alive(task) && tk_has_stack(task)) {
-                visit_stack(walk, world, task, task->sp);
+                copy_stack(walk, world, task, task->sp);
             }
         }
     }
     for (tk_fiber *first = world->live.free_stacks; first; first = first->free.next_size) {
         for (tk_fiber *fiber = first; fiber; fiber = fiber->free.next) {
-            visit(walk, fiber, sizeof *fiber);
+            copy_span(walk, fiber, sizeof *fiber);
         }
     }
 }
 
 /* Effects emitted between steps belong to the next one. Those of the last step are the host's. */
-TK_INLINE void visit_waiting_effects(walker *walk, tk_world *world) {
+TK_INLINE void copy_waiting_effects(walker *walk, tk_world *world) {
     tk_ref count = (tk_ref)(world->effect_count - world->effects_shown);
-    visit(walk, &count, sizeof count);
+    copy_span(walk, &count, sizeof count);
     if (walk->mode == RESTORE) {
         world->effects_shown = 0;
         world->effect_count = count;
     }
-    visit(walk, world->effects + world->effects_shown, count * sizeof *world->effects);
+    copy_span(walk, world->effects + world->effects_shown, count * sizeof *world->effects);
 }
 
 /* Returns the snapshot's size. */
@@ -92,22 +92,22 @@ TK_INLINE size_t walk_world(walker walk, tk_world *world) {
 #if TK_SANITIZER_SUPPORT
     walk.sanitized = world->sanitized;
 #endif
-    visit(&walk, live, sizeof *live);
+    copy_span(&walk, live, sizeof *live);
     for (size_t i = 0; i < TK_POOL_COUNT; i++) {
         const tk_pool *pool = &live->pools[i];
-        visit(&walk, tk_at(world, pool->start), (size_t)pool->used * pool->record_size);
+        copy_span(&walk, tk_at(world, pool->start), (size_t)pool->used * pool->record_size);
     }
 #if !TK_BARE_METAL
-    visit(&walk, world->timer_extras, TK_TIMERS(world)->used * sizeof *world->timer_extras);
+    copy_span(&walk, world->timer_extras, TK_TIMERS(world)->used * sizeof *world->timer_extras);
 #endif
-    visit(&walk, world->scenes, live->scene_depth * sizeof *world->scenes);
-    visit(&walk, world->run_list, live->run_count * sizeof *world->run_list);
-    visit(&walk, tk_at(world, live->heap.start), (size_t)(live->heap.top - live->heap.start));
+    copy_span(&walk, world->scenes, live->scene_depth * sizeof *world->scenes);
+    copy_span(&walk, world->run_list, live->run_count * sizeof *world->run_list);
+    copy_span(&walk, tk_at(world, live->heap.start), (size_t)(live->heap.top - live->heap.start));
     if (world->state) {
-        visit(&walk, world->state, world->state_size);
+        copy_span(&walk, world->state, world->state_size);
     }
-    visit_stacks(&walk, world);
-    visit_waiting_effects(&walk, world);
+    copy_stacks(&walk, world);
+    copy_waiting_effects(&walk, world);
     return walk.offset;
 }
 

@@ -9,7 +9,7 @@ static uint32_t timer_slot(const tk_world *world, const tk_timer_record *timer) 
     return TK_HANDLE(tk_timer, world, TK_TIMERS(world), timer).slot;
 }
 
-static void describe_queue(const tk_world *world, tk_list queue, tk_state_visitor *out) {
+static void visit_queue(const tk_world *world, tk_list queue, tk_state_visitor *out) {
     TK_EACH_LINK (link, world, queue) {
         const tk_node *node = tk_node_of_link(link);
         uint32_t id = 0;
@@ -25,7 +25,7 @@ static void describe_queue(const tk_world *world, tk_list queue, tk_state_visito
     }
 }
 
-static void describe_header(const tk_world *world, tk_state_visitor *out) {
+static void visit_header(const tk_world *world, tk_state_visitor *out) {
     const tk_live *live = &world->live;
     tk_visit_object(out, "world", 0, NULL);
     tk_visit_field(out, "now", live->now);
@@ -46,12 +46,12 @@ static void describe_header(const tk_world *world, tk_state_visitor *out) {
     for (size_t i = 0; i < live->request_count; i++) {
         tk_visit_field(out, "scene request", live->requests[i].action);
     }
-    describe_queue(world, live->ready, out);
-    describe_queue(world, live->batched, out);
+    visit_queue(world, live->ready, out);
+    visit_queue(world, live->batched, out);
 }
 
-static void describe_group(const tk_world *world, const tk_group_record *group,
-                           tk_state_visitor *out) {
+static void visit_group(const tk_world *world, const tk_group_record *group,
+                        tk_state_visitor *out) {
     tk_visit_object(out, "group", tk_group_handle(world, tk_ref_of(world, group)).slot, NULL);
     tk_visit_field(out, "generation", group->record.generation);
     tk_visit_field(out, "now", group->now);
@@ -61,23 +61,23 @@ static void describe_group(const tk_world *world, const tk_group_record *group,
                    (uint32_t)group->speed_whole * group->speed_den + group->speed_part);
     tk_visit_field(out, "speed", group->speed_den);
     tk_visit_field(out, "fraction of a jiffy", group->phase);
-    describe_queue(world, group->held, out);
+    visit_queue(world, group->held, out);
 }
 
-static void describe_node(const tk_world *world, const tk_node *node, tk_state_visitor *out) {
+static void visit_node(const tk_world *world, const tk_node *node, tk_state_visitor *out) {
     tk_visit_field(out, "generation", node->record.generation);
     tk_visit_field(out, "priority", (uint32_t)node->priority);
     tk_visit_field(out, "group", tk_visit_group_id(world, node->group));
     tk_visit_schedule(world, node, out);
 }
 
-static void describe_timer(const tk_world *world, const tk_timer_record *timer,
-                           tk_state_visitor *out) {
+static void visit_timer(const tk_world *world, const tk_timer_record *timer,
+                        tk_state_visitor *out) {
     const tk_timer_extra *extra = tk_timer_extra_of(world, timer);
     const tk_task_record *owner =
         timer->node.flags & TK_TIMER_OWNED ? tk_resource_owner(world, &extra->resource) : NULL;
     tk_visit_object(out, "timer", timer_slot(world, timer), NULL);
-    describe_node(world, &timer->node, out);
+    visit_node(world, &timer->node, out);
     tk_visit_field(out, "paused", (timer->node.flags & TK_TIMER_PAUSED) != 0);
     tk_visit_field(out, "once per step", (timer->node.flags & TK_TIMER_BATCHED) != 0);
     tk_visit_field(out, "next firing", timer->node.due);
@@ -89,7 +89,7 @@ static void describe_timer(const tk_world *world, const tk_timer_record *timer,
     tk_visit_field(out, "owner", tk_visit_task_id(world, owner));
 }
 
-static void describe_wait(const tk_task_record *task, tk_state_visitor *out) {
+static void visit_wait(const tk_task_record *task, tk_state_visitor *out) {
     const tk_self *self = task->self;
     tk_visit_field(out, "outcome of its wait", self->why);
     tk_visit_field(out, "abort code", (uint32_t)tk_abort_code(task->self));
@@ -104,8 +104,7 @@ static void describe_wait(const tk_task_record *task, tk_state_visitor *out) {
     }
 }
 
-static void describe_task(const tk_world *world, const tk_task_record *task,
-                          tk_state_visitor *out) {
+static void visit_task(const tk_world *world, const tk_task_record *task, tk_state_visitor *out) {
     bool alive = tk_is_alive(task);
     tk_visit_object(out, "task", tk_task_handle(world, task).slot,
                     alive ? tk_name_of(world, task) : NULL);
@@ -120,8 +119,8 @@ static void describe_task(const tk_world *world, const tk_task_record *task,
         tk_visit_field(out, "abort code", (uint32_t)tk_code_of(task));
         return;
     }
-    describe_node(world, &task->node, out);
-    describe_wait(task, out);
+    visit_node(world, &task->node, out);
+    visit_wait(task, out);
     tk_visit_waiters(world, task->joiners, out);
     TK_EACH_LINK (link, world, task->resources) {
         const tk_resource *resource = TK_CONTAINER(link, tk_resource, link);
@@ -135,8 +134,8 @@ static void describe_task(const tk_world *world, const tk_task_record *task,
     }
 }
 
-static void describe_signal(const tk_world *world, const tk_signal_record *signal,
-                            tk_state_visitor *out) {
+static void visit_signal(const tk_world *world, const tk_signal_record *signal,
+                         tk_state_visitor *out) {
     tk_signal handle = TK_HANDLE(tk_signal, world, TK_SIGNALS(world), signal);
     tk_visit_object(out, "signal", handle.slot, NULL);
     tk_visit_field(out, "generation", handle.generation);
@@ -147,16 +146,16 @@ static void describe_signal(const tk_world *world, const tk_signal_record *signa
 
 void tk_visit_world(const tk_world *world, tk_state_visitor *out) {
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
-        describe_task(world, task, out);
+        visit_task(world, task, out);
     }
     TK_EACH_RECORD (const tk_timer_record, timer, world, TK_TIMERS(world)) {
-        describe_timer(world, timer, out);
+        visit_timer(world, timer, out);
     }
     TK_EACH_RECORD (const tk_signal_record, signal, world, TK_SIGNALS(world)) {
-        describe_signal(world, signal, out);
+        visit_signal(world, signal, out);
     }
     TK_EACH_LINK (link, world, world->live.groups) {
-        describe_group(world, tk_group_of_link(link), out);
+        visit_group(world, tk_group_of_link(link), out);
     }
     for (size_t i = 0; i < TK_LAYER_COUNT; i++) {
         const tk_layer *layer = world->live.layers[i].hooks;
@@ -164,7 +163,7 @@ void tk_visit_world(const tk_world *world, tk_state_visitor *out) {
             layer->visit(world, out);
         }
     }
-    describe_header(world, out);
+    visit_header(world, out);
     tk_visit_object(out, "game", 0, NULL);
     tk_visit_field(out, "values given to tk_hash_note", world->live.notes);
     if (world->hash_state) {

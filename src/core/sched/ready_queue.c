@@ -48,7 +48,7 @@ void tk_ready_remove(tk_world *world, tk_node *node) {
 }
 
 /* Nodes of one priority need no sorting, so they can stay linked as they are. */
-static bool adopt_whole_ring(tk_world *world, tk_ref first) {
+static bool adopt_whole_list(tk_world *world, tk_ref first) {
     int32_t priority = tk_node_of_link(tk_at(world, first))->priority;
     tk_ref ref = first;
     do {
@@ -68,7 +68,7 @@ static bool adopt_whole_ring(tk_world *world, tk_ref first) {
 void tk_ready_push_all(tk_world *world, tk_list *list) {
     tk_ref first = *list;
     *list = 0;
-    if (!TK_BARE_METAL && first && !world->live.ready && adopt_whole_ring(world, first)) {
+    if (!TK_BARE_METAL && first && !world->live.ready && adopt_whole_list(world, first)) {
         return;
     }
     for (tk_ref ref = first; ref;) {

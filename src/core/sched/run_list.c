@@ -14,11 +14,11 @@ static bool runs_before(const tk_task_record *a, const tk_task_record *b) {
 
 void tk_run_list_hold_stopped(tk_world *world) {
     tk_run_slot *end = world->run_list + world->live.run_count;
-    for (tk_run_slot *seat = world->run_list; seat < end; seat++) {
-        tk_task_record *task = tk_at(world, seat->task);
-        if (seat->task && !tk_group_of(world, &task->node)->running) {
-            bool running = seat == world->running;
-            tk_run_slot_vacate(world, seat, task);
+    for (tk_run_slot *slot = world->run_list; slot < end; slot++) {
+        tk_task_record *task = tk_at(world, slot->task);
+        if (slot->task && !tk_group_of(world, &task->node)->running) {
+            bool running = slot == world->running;
+            tk_run_slot_vacate(world, slot, task);
             if (!running) {
                 tk_list_append(world, &tk_group_of(world, &task->node)->held_runners, &task->wait);
             }
@@ -30,9 +30,9 @@ static void close_gaps(tk_world *world) {
     tk_run_slot *end = world->run_list + world->live.run_count;
     tk_run_slot *kept = world->run_list + world->live.first_gap;
     tk_ref count = world->live.first_gap;
-    for (const tk_run_slot *seat = kept; seat < end; seat++) {
-        if (seat->task) {
-            *kept++ = *seat;
+    for (const tk_run_slot *slot = kept; slot < end; slot++) {
+        if (slot->task) {
+            *kept++ = *slot;
             count++;
         }
     }
@@ -40,7 +40,7 @@ static void close_gaps(tk_world *world) {
 }
 
 /* Takes the first arrival. Null if its group is not running, which then holds it. */
-static tk_task_record *take_arrival(tk_world *world) {
+static tk_task_record *take_pending(tk_world *world) {
     tk_link *link = tk_at(world, world->live.pending_joins);
     tk_task_record *task = TK_CONTAINER(link, tk_task_record, wait);
     tk_group_record *group = tk_group_of(world, &task->node);
@@ -52,26 +52,26 @@ static tk_task_record *take_arrival(tk_world *world) {
     return task;
 }
 
-static void take_seat(tk_world *world, tk_task_record *task, tk_run_slot *seat, size_t place) {
-    *seat = (tk_run_slot){tk_has_stack(task) ? task->sp : NULL, tk_ref_of(world, task)};
+static void fill_slot(tk_world *world, tk_task_record *task, tk_run_slot *slot, size_t place) {
+    *slot = (tk_run_slot){tk_has_stack(task) ? task->sp : NULL, tk_ref_of(world, task)};
     task->node.flags |= TK_TASK_IN_RUN_LIST;
     task->wait.next = (tk_ref)place;
 }
 
 #if TK_SMALL
 /* With so few tasks, plain insertion is quicker than sorting, and much smaller. */
-static void seat_arrivals(tk_world *world) {
+static void add_pending(tk_world *world) {
     while (world->live.pending_joins) {
-        tk_task_record *task = take_arrival(world);
+        tk_task_record *task = take_pending(world);
         if (!task) {
             continue;
         }
         size_t place = world->live.run_count++;
-        tk_run_slot *seat = world->run_list + place;
-        for (; place && runs_before(task, tk_at(world, seat[-1].task)); place--, seat--) {
-            *seat = seat[-1];
+        tk_run_slot *slot = world->run_list + place;
+        for (; place && runs_before(task, tk_at(world, slot[-1].task)); place--, slot--) {
+            *slot = slot[-1];
         }
-        take_seat(world, task, seat, place);
+        fill_slot(world, task, slot, place);
     }
 }
 #else
@@ -98,7 +98,7 @@ static tk_ref take_ordered_run(tk_world *world, tk_ref *count) {
         if (run && runs_before(task, tk_at(world, run))) {
             break;
         }
-        if (take_arrival(world)) {
+        if (take_pending(world)) {
             task->wait.next = run;
             run = tk_ref_of(world, task);
             ++*count;
@@ -107,7 +107,7 @@ static tk_ref take_ordered_run(tk_world *world, tk_ref *count) {
     return run;
 }
 
-static tk_ref sort_arrivals(tk_world *world, tk_ref *count) {
+static tk_ref sort_pending(tk_world *world, tk_ref *count) {
     tk_ref lists[SORT_RUNS]; /* lists[i] is empty, or 2^i runs merged */
     size_t depth = 0;
     while (world->live.pending_joins) {
@@ -145,22 +145,22 @@ static size_t place_for(const tk_world *world, const tk_task_record *task, size_
     return low;
 }
 
-static void seat_arrivals(tk_world *world) {
-    tk_run_slot *turns = world->run_list;
-    tk_ref unseated = 0;
-    tk_ref ref = sort_arrivals(world, &unseated);
+static void add_pending(tk_world *world) {
+    tk_run_slot *slots = world->run_list;
+    tk_ref unplaced = 0;
+    tk_ref ref = sort_pending(world, &unplaced);
     size_t unmoved = world->live.run_count;
-    world->live.run_count = (tk_ref)(unmoved + unseated);
+    world->live.run_count = (tk_ref)(unmoved + unplaced);
     while (ref) {
         tk_task_record *task = tk_at(world, ref);
         size_t place = place_for(world, task, unmoved);
         if (place < unmoved) {
-            tk_move(turns + place + unseated, turns + place, (unmoved - place) * sizeof *turns);
+            tk_move(slots + place + unplaced, slots + place, (unmoved - place) * sizeof *slots);
         }
         unmoved = place;
-        place += --unseated;
+        place += --unplaced;
         ref = task->wait.next;
-        take_seat(world, task, turns + place, place);
+        fill_slot(world, task, slots + place, place);
     }
 }
 #endif
@@ -170,7 +170,7 @@ tk_run_slot *tk_run_list_prepare(tk_world *world) {
         close_gaps(world);
     }
     if (world->live.pending_joins) {
-        seat_arrivals(world);
+        add_pending(world);
     }
     world->live.first_gap = TK_MAX_REF;
     tk_run_slot *end = world->run_list + world->live.run_count;

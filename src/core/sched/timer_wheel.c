@@ -13,16 +13,16 @@ void tk_wheel_cascade(tk_world *world, tk_group_record *group) {
         return;
     }
     /* Each link followed is a cache miss. A scout from the other end halves the wait. */
-    tk_ref scout = ((tk_link *)tk_at(world, first))->prev;
+    tk_ref from_back = ((tk_link *)tk_at(world, first))->prev;
     tk_ref ref = first;
     *slot = 0;
     do {
         tk_link *link = tk_at(world, ref);
         tk_node *node = tk_node_of_link(link);
-        if (!TK_BARE_METAL && scout) {
-            const tk_link *ahead = tk_at(world, scout);
-            scout = scout == ref || ahead->prev == ref ? 0 : ahead->prev;
-            TK_PREFETCH(tk_at(world, scout));
+        if (!TK_BARE_METAL && from_back) {
+            const tk_link *ahead = tk_at(world, from_back);
+            from_back = from_back == ref || ahead->prev == ref ? 0 : ahead->prev;
+            TK_PREFETCH(tk_at(world, from_back));
         }
         ref = link->next;
         TK_PREFETCH(tk_at(world, ref));

@@ -183,8 +183,10 @@ static bool is_block(const tk_world *world, const void *block) {
         return false;
     }
     const heap_tag *before = tk_at(world, (tk_ref)(at - tag->size_before));
-    size_t echo = at + size == heap->top ? heap->last_size : tag_after(tag, size)->size_before;
-    return echo == size && (at == heap->start || (before->size & ~IN_USE) == tag->size_before);
+    size_t size_seen_after =
+        at + size == heap->top ? heap->last_size : tag_after(tag, size)->size_before;
+    return size_seen_after == size &&
+           (at == heap->start || (before->size & ~IN_USE) == tag->size_before);
 }
 
 static bool require_block(tk_world *world, const void *block, const char *call) {

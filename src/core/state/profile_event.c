@@ -6,7 +6,7 @@
 #if TK_DEBUG_TOOLS
 /* The hooks see a world in which no task is running, and which refuses to step. */
 void tk_tell_profilers(tk_world *world, void *event) {
-    tk_run_slot *turn = world->running;
+    tk_run_slot *slot = world->running;
     tk_ref solo = world->solo[0].task;
     world->running = world->solo;
     world->solo[0].task = 0;
@@ -16,7 +16,7 @@ void tk_tell_profilers(tk_world *world, void *event) {
     }
     world->busy--;
     world->solo[0].task = solo;
-    world->running = turn;
+    world->running = slot;
 }
 
 void tk_profile_world(tk_world *world, tk_profile_kind kind) {

@@ -60,8 +60,8 @@ void *tk_defer_copy(tk_self *self, tk_handler *handler, const void *bytes, size_
     return copy;
 }
 
-static tk_resource *untie_deferral(tk_self *self, tk_handler *handler, intptr_t data,
-                                   const char *call) {
+static tk_resource *detach_deferral(tk_self *self, tk_handler *handler, intptr_t data,
+                                    const char *call) {
     tk_world *world = self->world;
     const tk_task_record *task = tk_require_running(self, call);
     tk_link *link = task ? tk_list_last(world, task->resources) : NULL;
@@ -82,7 +82,7 @@ static void run_early(tk_world *world, void *resource) {
 }
 
 bool tk_defer_run(tk_self *self, tk_handler *handler, intptr_t data) {
-    tk_resource *resource = untie_deferral(self, handler, data, "tk_defer_run");
+    tk_resource *resource = detach_deferral(self, handler, data, "tk_defer_run");
     if (resource) {
         tk_on_host_stack(self->world, run_early, resource);
     }
@@ -90,7 +90,7 @@ bool tk_defer_run(tk_self *self, tk_handler *handler, intptr_t data) {
 }
 
 bool tk_defer_cancel(tk_self *self, tk_handler *handler, intptr_t data) {
-    tk_resource *resource = untie_deferral(self, handler, data, "tk_defer_cancel");
+    tk_resource *resource = detach_deferral(self, handler, data, "tk_defer_cancel");
     if (resource) {
         tk_heap_give(self->world, resource);
     }

@@ -35,7 +35,7 @@ void tk_resume_sanitized(tk_world *world, void *sp) {
 }
 #endif
 
-void *tk_attend_to_task(tk_world *world) {
+void *tk_service_task(tk_world *world) {
     tk_task_record *task = tk_at(world, world->running->task);
     void *sp = task->node.flags & TK_TASK_IN_RUN_LIST ? world->running->sp : task->sp;
     tk_host_stack_fn *host_stack_fn = world->host_stack_fn;

@@ -11,7 +11,7 @@ void tk_resume_sanitized(tk_world *world, void *sp);
 
 /* Checks the stack of the task that came back, and runs its errand if it has one. Returns where to
  * resume it, or null. */
-void *tk_attend_to_task(tk_world *world);
+void *tk_service_task(tk_world *world);
 
 /* From the host: runs the task that world->turn names, until it or a later one in the chain comes
  * back. It is inline because a function that returns after a switch is mispredicted. */
@@ -25,7 +25,7 @@ TK_HOT void tk_resume(tk_world *world, void *sp) {
         {
             tk_port_switch(&world->host_sp, sp);
         }
-        sp = world->host_stack_fn || !tk_guard_size(world) ? tk_attend_to_task(world) : NULL;
+        sp = world->host_stack_fn || !tk_guard_size(world) ? tk_service_task(world) : NULL;
     } while (sp);
 }
 

@@ -8,13 +8,13 @@ static void release_mailbox(tk_world *world, tk_resource *resource) {
     tk_heap_give(world, resource);
 }
 
-static void describe_mailbox(const tk_world *world, const tk_resource *resource,
-                             tk_state_visitor *out) {
+static void visit_mailbox(const tk_world *world, const tk_resource *resource,
+                          tk_state_visitor *out) {
     (void)world;
     tk_visit_field(out, "messages", ((const tk_mailbox *)resource)->count);
 }
 
-const tk_resource_kind tk_mailbox_kind = {"mailbox", release_mailbox, describe_mailbox};
+const tk_resource_kind tk_mailbox_kind = {"mailbox", release_mailbox, visit_mailbox};
 
 static tk_mailbox *mailbox_of(const tk_world *world, const tk_task_record *task) {
     return (tk_mailbox *)tk_find_resource(world, task, &tk_mailbox_kind);

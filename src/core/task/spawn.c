@@ -47,7 +47,7 @@ TK_HOT tk_ref check_def(tk_world *world, const tk_task_def *def, const tk_task_r
     return 0;
 }
 
-TK_HOT tk_self *create_machine(tk_world *world, const tk_task_def *def) {
+TK_HOT tk_self *create_stackless(tk_world *world, const tk_task_def *def) {
     tk_self *self =
         tk_heap_require(world, TK_STACKLESS_STATE_OFFSET + def->args_size, name_in(def));
     if (self && def->args) {
@@ -91,7 +91,7 @@ TK_HOT tk_task_record *create_task(tk_world *world, const tk_task_def *def, tk_t
     }
     void *sp = NULL;
     tk_self *self =
-        def->private_stackless ? create_machine(world, def) : create_fiber(world, def, &sp);
+        def->private_stackless ? create_stackless(world, def) : create_fiber(world, def, &sp);
     if (!self) {
         return NULL;
     }
@@ -132,7 +132,7 @@ TK_HOT tk_task_record *create_task(tk_world *world, const tk_task_def *def, tk_t
     TK_WILL_CALL(world, tk_stackless_release);
     task->stackless = def->private_stackless;
     task->node.flags |= TK_TASK_STACKLESS;
-    self->canary = &tk_nobody;
+    self->canary = &tk_unmatched_canary;
     if (def->private_stackless->start) {
         self->value = (intptr_t)def->pointer;
         def->private_stackless->start(self, tk_stackless_state(self));

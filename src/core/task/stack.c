@@ -17,7 +17,7 @@
 #define CANARY_SIZE (4 * sizeof(tk_ref))
 #define PAINTED_REF ((tk_ref)0xA5A5A5A5U)
 
-const tk_ref tk_nobody = 1;
+const tk_ref tk_unmatched_canary = 1;
 
 size_t tk_stack_footprint(size_t size, size_t page) {
     if (TK_GUARD_PAGES && page) {
@@ -36,7 +36,8 @@ static tk_fiber *header_below(const tk_stack_arena *arena, char *end) {
     return (tk_fiber *)(void *)(end - TK_FIBER_SIZE);
 }
 
-static TK_COLD tk_fiber *cut_new(tk_world *world, size_t size, size_t span, const char *name) {
+static TK_COLD tk_fiber *allocate_stack(tk_world *world, size_t size, size_t span,
+                                        const char *name) {
     tk_stack_arena *arena = &world->stacks;
     if (span + tk_guard_size(world) > (size_t)(arena->end - world->live.stacks_top)) {
         tk_fiber *larger = tk_stack_pop(tk_stack_find(world, span, (size_t)-1));
@@ -61,7 +62,7 @@ static TK_COLD tk_fiber *cut_new(tk_world *world, size_t size, size_t span, cons
 tk_fiber *tk_stack_take_any(tk_world *world, size_t size, const char *name) {
     size_t span = tk_stack_footprint(size, tk_guard_size(world)) - tk_guard_size(world);
     tk_fiber *fiber = tk_stack_pop(tk_stack_find(world, span, span));
-    if (!fiber && (fiber = cut_new(world, size, span, name)) == NULL) {
+    if (!fiber && (fiber = allocate_stack(world, size, span, name)) == NULL) {
         return NULL;
     }
     if (!TK_GUARD_PAGES || world->stacks.painted) {
@@ -112,28 +113,28 @@ void tk_stack_set_canary(tk_world *world, tk_fiber *fiber) {
         self->canary = canary;
     }
     if (tk_is_sanitized(world)) {
-        self->canary = &tk_nobody; /* a sanitizer must hear of every switch */
+        self->canary = &tk_unmatched_canary; /* a sanitizer must hear of every switch */
     }
 }
 
-static bool canary_alive(const tk_fiber *fiber) {
+static bool canary_intact(const tk_fiber *fiber) {
     const tk_ref *canary = (const tk_ref *)(const void *)fiber->base;
     return canary[0] == fiber->self.task && canary[1] == PAINTED_REF && canary[2] == PAINTED_REF &&
            canary[3] == PAINTED_REF;
 }
 
-static void describe_overflow(const tk_fiber *fiber, char *text, size_t capacity) {
+static void format_overflow(const tk_fiber *fiber, char *text, size_t capacity) {
     tk_format(text, capacity, TK_OVERFLOW_TEXT, fiber->name, (size_t)fiber->asked_size);
 }
 
 static TK_COLD void panic_overflow(const tk_fiber *fiber) {
     char text[TK_MESSAGE_SIZE];
-    describe_overflow(fiber, text, sizeof text);
+    format_overflow(fiber, text, sizeof text);
     tk_port_panic(text);
 }
 
 void tk_stack_check_packed(const tk_fiber *fiber, const void *sp) {
-    if (!canary_alive(fiber) || (const char *)sp < fiber->base + CANARY_SIZE) {
+    if (!canary_intact(fiber) || (const char *)sp < fiber->base + CANARY_SIZE) {
         panic_overflow(fiber);
     }
 }
@@ -141,13 +142,13 @@ void tk_stack_check_packed(const tk_fiber *fiber, const void *sp) {
 bool tk_stack_explain_fault(const tk_world *world, const void *address, char *text,
                             size_t capacity) {
     const tk_stack_arena *arena = &world->stacks;
-    const tk_task_record *culprit = tk_running_task(world);
+    const tk_task_record *task = tk_running_task(world);
     uintptr_t at = (uintptr_t)address;
-    if (!culprit || !tk_has_stack(culprit)) {
+    if (!task || !tk_has_stack(task)) {
         return false;
     }
     if (!arena->page) {
-        if (canary_alive(tk_fiber_of(culprit))) {
+        if (canary_intact(tk_fiber_of(task))) {
             return false;
         }
     } else if (at < (uintptr_t)arena->start || at >= (uintptr_t)arena->guarded_top) {
@@ -157,10 +158,10 @@ bool tk_stack_explain_fault(const tk_world *world, const void *address, char *te
         /* The fault may have struck in mid-switch, when the turn has already moved on. */
         const tk_task_record *before = tk_at(world, world->running[-1].task);
         if ((uintptr_t)tk_fiber_of(before)->base - at - 1 < arena->page) {
-            culprit = before;
+            task = before;
         }
     }
-    describe_overflow(tk_fiber_of(culprit), text, capacity);
+    format_overflow(tk_fiber_of(task), text, capacity);
     return true;
 }
 

@@ -58,7 +58,7 @@ TK_HOT tk_fiber *tk_stack_take(tk_world *world, size_t size, const char *name) {
 void tk_stack_give(tk_world *world, tk_fiber *fiber);
 
 /* As a task's canary it matches no task, so that tk_next always goes through the host. */
-extern const tk_ref tk_nobody;
+extern const tk_ref tk_unmatched_canary;
 
 /* As tk_task_stack_peak, for a task that still has its self. */
 size_t tk_stack_peak(const tk_world *world, const tk_task_record *task);

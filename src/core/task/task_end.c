@@ -38,8 +38,9 @@ void tk_mark_killed(tk_world *world, tk_task_record *task) {
     tk_task_record *victim = youngest_descendant(world, task);
     while (victim != task) {
         mark_dead(world, victim, TK_KILLED, 0);
-        tk_task_record *elder = live_from(world, tk_list_prev(world, &victim->family));
-        victim = elder ? youngest_descendant(world, elder) : tk_parent_of(world, victim);
+        tk_task_record *older_sibling = live_from(world, tk_list_prev(world, &victim->family));
+        victim =
+            older_sibling ? youngest_descendant(world, older_sibling) : tk_parent_of(world, victim);
     }
     mark_dead(world, task, TK_KILLED, 0);
 }
@@ -49,7 +50,7 @@ void tk_task_free(tk_world *world, tk_task_record *task) {
     tk_pool_give(world, TK_TASKS(world), &task->node.record);
 }
 
-static void release_ties(tk_world *world, tk_task_record *task) {
+static void release_resources(tk_world *world, tk_task_record *task) {
     tk_context outer = tk_enter_group(world, task->node.group);
     while (task->resources) {
         tk_resource *resource =
@@ -60,7 +61,7 @@ static void release_ties(tk_world *world, tk_task_record *task) {
     world->context = outer;
 }
 
-static void let_children_go(tk_world *world, tk_task_record *task) {
+static void orphan_children(tk_world *world, tk_task_record *task) {
     while (task->children) {
         tk_task_record *child = tk_child_of_link(tk_at(world, task->children));
         tk_list_remove(world, &child->family);
@@ -86,9 +87,9 @@ static void clean_up(tk_world *world, tk_task_record *task) {
         profile_end(world, task);
     }
     if (task->resources) {
-        release_ties(world, task);
+        release_resources(world, task);
     }
-    let_children_go(world, task);
+    orphan_children(world, task);
     while (task->joiners) {
         tk_task_record *joiner = tk_first_waiter(world, task->joiners);
         tk_wake(world, joiner, tk_outcome_of(task));
@@ -152,16 +153,16 @@ void tk_clean_up(tk_world *world) {
     world->cleaning_up = false;
 }
 
-static void reap_errand(tk_world *world, void *unused) {
+static void clean_up_call(tk_world *world, void *unused) {
     (void)unused;
     tk_clean_up(world);
 }
 
 void tk_clean_up_on_host(tk_world *world) {
-    tk_on_host_stack(world, reap_errand, NULL);
+    tk_on_host_stack(world, clean_up_call, NULL);
 }
 
-static void kill_errand(tk_world *world, void *task) {
+static void kill_call(tk_world *world, void *task) {
     tk_mark_killed(world, task);
     tk_clean_up(world);
 }
@@ -169,21 +170,21 @@ static void kill_errand(tk_world *world, void *task) {
 void tk_kill(tk_world *world, tk_task handle) {
     tk_task_record *task = tk_find_task(world, handle);
     if (task) {
-        tk_on_host_stack(world, kill_errand, task);
+        tk_on_host_stack(world, kill_call, task);
     }
 }
 
 /* The usual end: nothing to run, and nobody to tell. */
-TK_HOT bool ends_unwatched(const tk_world *world, const tk_task_record *task) {
-    tk_ref bonds = task->resources | task->children | task->joiners | task->node.record.link.home;
-    return !bonds && !task->wait.home && !TK_PROFILED(world) &&
+TK_HOT bool needs_no_clean_up(const tk_world *world, const tk_task_record *task) {
+    tk_ref links = task->resources | task->children | task->joiners | task->node.record.link.home;
+    return !links && !task->wait.home && !TK_PROFILED(world) &&
            !(task->node.flags & (TK_TASK_JOINABLE | TK_TASK_MEMBER | TK_TASK_STACKLESS));
 }
 
-static void end_errand(tk_world *world, void *argument) {
+static void end_call(tk_world *world, void *argument) {
     const tk_self *self = argument;
     tk_task_record *task = tk_record_of(self);
-    if (ends_unwatched(world, task)) {
+    if (needs_no_clean_up(world, task)) {
         release_memory(world, task);
         return;
     }
@@ -194,7 +195,7 @@ static void end_errand(tk_world *world, void *argument) {
 void tk_task_end(tk_self *self, tk_outcome outcome, int code) {
     self->why = (uint8_t)outcome;
     self->code = code;
-    tk_on_host_stack(self->world, end_errand, self);
+    tk_on_host_stack(self->world, end_call, self);
 }
 
 void tk_task_return(tk_self *self) {
@@ -202,7 +203,8 @@ void tk_task_return(tk_self *self) {
     tk_task_record *task = tk_record_of(self);
     /* With no canary for the host to check, it can free its own stack: nothing else runs before
      * it has left. */
-    if (TK_LIKELY(tk_guard_size(world) && !tk_is_sanitized(world) && ends_unwatched(world, task))) {
+    if (TK_LIKELY(tk_guard_size(world) && !tk_is_sanitized(world) &&
+                  needs_no_clean_up(world, task))) {
         tk_run_list_leave(world, task);
         tk_stack_reuse(world, (tk_fiber *)self);
         task->node.state = TK_STATE_ENDED;

@@ -39,7 +39,7 @@ void tk_run_profiled(tk_world *world, tk_task_record *task, void *sp) {
                                                  .name = tk_name_of(world, task)});
     if (sp) {
         const tk_ref *canary = self->canary;
-        self->canary = &tk_nobody;
+        self->canary = &tk_unmatched_canary;
         tk_resume(world, sp);
         if (tk_find_task(world, handle)) {
             self->canary = canary;
@@ -56,23 +56,23 @@ void tk_run_profiled(tk_world *world, tk_task_record *task, void *sp) {
 
 void tk_run_next_tasks(tk_world *world) {
     const tk_run_slot *end = tk_run_list_prepare(world);
-    for (tk_run_slot *seat = world->run_list; seat < end; seat++) {
-        if (!seat->task) {
+    for (tk_run_slot *slot = world->run_list; slot < end; slot++) {
+        if (!slot->task) {
             continue;
         }
-        world->running = seat;
+        world->running = slot;
         if (TK_PROFILED(world)) {
-            tk_run_profiled(world, tk_at(world, seat->task), seat->sp);
-        } else if (seat->sp) {
-            tk_resume(world, seat->sp);
+            tk_run_profiled(world, tk_at(world, slot->task), slot->sp);
+        } else if (slot->sp) {
+            tk_resume(world, slot->sp);
         } else {
-            tk_task_record *task = tk_at(world, seat->task);
+            tk_task_record *task = tk_at(world, slot->task);
             if (task->self->alert) {
                 (void)tk_private_next_alerted(task->self);
             }
             TK_OPTIONAL(world, tk_stackless_resume)(world, task);
         }
-        seat = world->running == world->solo ? world->left_slot : world->running;
+        slot = world->running == world->solo ? world->left_slot : world->running;
     }
     world->running = world->solo;
     world->solo[0].task = 0;

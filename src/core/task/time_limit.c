@@ -17,13 +17,12 @@ static void release_limit(tk_world *world, tk_resource *resource) {
     tk_heap_give(world, limit);
 }
 
-static void describe_limit(const tk_world *world, const tk_resource *resource,
-                           tk_state_visitor *out) {
+static void visit_limit(const tk_world *world, const tk_resource *resource, tk_state_visitor *out) {
     const void *limit = (const char *)resource - offsetof(tk_time_limit, resource);
     tk_visit_schedule(world, limit, out);
 }
 
-const tk_resource_kind tk_limit_kind = {"time limit", release_limit, describe_limit};
+const tk_resource_kind tk_limit_kind = {"time limit", release_limit, visit_limit};
 
 tk_time_limit *tk_time_limit_take(tk_world *world) {
     return tk_heap_take(world, sizeof(tk_time_limit));

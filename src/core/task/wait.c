@@ -144,13 +144,13 @@ bool tk_next(tk_self *self) {
     return tk_private_next_slowly(self); /* a task can only unwind to its host */
 #else
     tk_world *world = self->world;
-    tk_run_slot *turn = world->running;
-    if (TK_UNLIKELY(turn->task != *self->canary || !turn[1].sp)) {
+    tk_run_slot *slot = world->running;
+    if (TK_UNLIKELY(slot->task != *self->canary || !slot[1].sp)) {
         return tk_private_next_slowly(self);
     }
-    world->running = turn + 1;
-    tk_private_fetch_stack(turn[TK_PRIVATE_LOOKAHEAD].sp);
-    tk_port_switch(&turn->sp, turn[1].sp);
+    world->running = slot + 1;
+    tk_private_fetch_stack(slot[TK_PRIVATE_LOOKAHEAD].sp);
+    tk_port_switch(&slot->sp, slot[1].sp);
     return TK_LIKELY(!self->alert) || tk_private_next_alerted(self);
 #endif
 }
@@ -168,12 +168,12 @@ TK_GENERAL void begin_any_sleep(tk_task_record *task, tk_duration duration) {
     if (!tk_wait_open(task, TK_STATE_SLEEP, "tk_wait")) {
         return;
     }
-    tk_period stride = tk_period_of(duration);
-    if (stride.den != self->remainder_den) {
+    tk_period period = tk_period_of(duration);
+    if (period.den != self->remainder_den) {
         self->remainder = 0;
-        self->remainder_den = stride.den;
+        self->remainder_den = period.den;
     }
-    uint32_t jiffies = tk_period_advance(&stride, &self->remainder);
+    uint32_t jiffies = tk_period_advance(&period, &self->remainder);
     tk_time now = tk_group_of(world, &task->node)->now;
     if (TK_UNLIKELY(task->node.record.link.home)) {
         if (task->node.due - now < jiffies) {

@@ -146,8 +146,8 @@ void tk_begin_wait_group(tk_task_record *task, const tk_task_def *defs, size_t c
     self->winner = TK_NO_WINNER;
 }
 
-static bool gather(tk_self *self, const tk_task_def *defs, size_t count, size_t *winner,
-                   tk_task_state kind, const char *call) {
+static bool wait_for_group(tk_self *self, const tk_task_def *defs, size_t count, size_t *winner,
+                           tk_task_state kind, const char *call) {
     tk_task_record *task = tk_waiter(self, call);
     bool done = false;
     if (task) {
@@ -161,7 +161,7 @@ static bool gather(tk_self *self, const tk_task_def *defs, size_t count, size_t 
 }
 
 bool tk_call(tk_self *self, const tk_task_def *def) {
-    return gather(self, def, 1, NULL, TK_STATE_ALL, "tk_call");
+    return wait_for_group(self, def, 1, NULL, TK_STATE_ALL, "tk_call");
 }
 
 bool tk_private_call(tk_self *self, tk_task_fn *fn, const char *name, const void *args,
@@ -171,13 +171,14 @@ bool tk_private_call(tk_self *self, tk_task_fn *fn, const char *name, const void
 }
 
 bool tk_all(tk_self *self, const tk_task_def *defs, size_t count) {
-    return gather(self, defs, count, NULL, TK_STATE_ALL, "tk_all");
+    return wait_for_group(self, defs, count, NULL, TK_STATE_ALL, "tk_all");
 }
 
 bool tk_race(tk_self *self, const tk_task_def *defs, size_t count, size_t *winner) {
-    return gather(self, defs, count, winner, TK_STATE_RACE, "tk_race");
+    return wait_for_group(self, defs, count, winner, TK_STATE_RACE, "tk_race");
 }
 
 bool tk_race_dismissing(tk_self *self, const tk_task_def *defs, size_t count, size_t *winner) {
-    return gather(self, defs, count, winner, TK_STATE_RACE_DISMISSING, "tk_race_dismissing");
+    return wait_for_group(self, defs, count, winner, TK_STATE_RACE_DISMISSING,
+                          "tk_race_dismissing");
 }

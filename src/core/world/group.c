@@ -162,7 +162,7 @@ static bool is_ending(const tk_world *world, const tk_node *node) {
     return tk_group_of(world, node)->ending;
 }
 
-static void doom_ending_tasks(tk_world *world) {
+static void kill_ending_tasks(tk_world *world) {
     TK_EACH_RECORD (tk_task_record, task, world, TK_TASKS(world)) {
         const tk_task_record *parent = tk_parent_of(world, task);
         if (!is_ending(world, &task->node)) {
@@ -191,7 +191,7 @@ static void cancel_ending_handlers(tk_world *world) {
 }
 
 void tk_sweep_groups(tk_world *world) {
-    doom_ending_tasks(world);
+    kill_ending_tasks(world);
     for (size_t i = 0; i < TK_LAYER_COUNT && !world->dying; i++) {
         const tk_layer *layer = world->live.layers[i].hooks;
         if (layer && layer->sweep) {

@@ -42,7 +42,7 @@ typedef struct awaited_press {
     uint32_t buttons;
 } awaited_press;
 
-static bool press_has_come(tk_world *world, void *data) {
+static bool was_pressed(tk_world *world, void *data) {
     const awaited_press *press = data;
     return (tk_input_pressed(world, press->player) & press->buttons) != 0;
 }
@@ -56,7 +56,7 @@ bool tk_await_press(tk_self *self, int player, uint32_t buttons) {
     if (player < 0 || player >= TK_PLAYER_COUNT || !buttons) {
         tk_wait_refuse_because(task, call, buttons ? "player must be 0 to 7" : "buttons is zero");
     } else if (tk_wait_open(task, TK_STATE_POLL, call)) {
-        tk_poll_each_step(task, press_has_come, &(awaited_press){player, buttons});
+        tk_poll_each_step(task, was_pressed, &(awaited_press){player, buttons});
         return tk_wait_close(self);
     }
     return tk_wait_finish(task);

@@ -17,7 +17,7 @@
 /* So that no sum of sizes wraps. */
 #define LARGEST_PART ((size_t)-1 / 4)
 
-#define SPARE_TURNS (TK_PRIVATE_LOOKAHEAD + 1)
+#define SPARE_RUN_SLOTS (TK_PRIVATE_LOOKAHEAD + 1)
 
 #define COUNT_AT(field) offsetof(tk_world_def, field)
 
@@ -57,13 +57,13 @@ static void fill_defaults(tk_world_def *def) {
 
 typedef struct planner {
     size_t size, limit;
-    const char *culprit; /* the def field that first went over the limit */
+    const char *over_limit; /* the def field that first went over the limit */
 } planner;
 
 static size_t reserve(planner *plan, size_t count, size_t each, const char *field) {
     size_t start = plan->size;
     if (count > (plan->limit - start) / each) {
-        plan->culprit = plan->culprit ? plan->culprit : field;
+        plan->over_limit = plan->over_limit ? plan->over_limit : field;
     } else {
         plan->size = tk_round_up(start + count * each, TK_WORLD_ALIGN);
     }
@@ -91,7 +91,8 @@ static const char *place_parts(tk_layout *layout) {
     pools[TK_POOL_TASKS] =
         reserve_pool(&plan, def->max_tasks, 0, sizeof(tk_task_record), "max_tasks");
     layout->run_list =
-        reserve_pool(&plan, def->max_tasks, SPARE_TURNS, sizeof(tk_run_slot), "max_tasks").start;
+        reserve_pool(&plan, def->max_tasks, SPARE_RUN_SLOTS, sizeof(tk_run_slot), "max_tasks")
+            .start;
     pools[TK_POOL_TIMERS] = reserve_pool(&plan, def->max_timers, def->max_scenes * TK_TIMER_COUNT,
                                          sizeof(tk_timer_record), "max_timers");
 #if !TK_BARE_METAL
@@ -114,7 +115,7 @@ static const char *place_parts(tk_layout *layout) {
     layout->entity_scratch =
         reserve(&plan, def->max_entities, TK_ENTITY_SCRATCH_SIZE, "max_entities");
     layout->size = plan.size;
-    return plan.culprit;
+    return plan.over_limit;
 }
 
 static const char *size_stacks(tk_layout *layout) {
@@ -163,12 +164,12 @@ bool tk_plan_layout(const tk_world_def *def, tk_layout *layout) {
 #if TK_GUARD_PAGES
     layout->page = layout->def.packed_stacks ? 0 : tk_port_page_size();
 #endif
-    const char *culprit = place_parts(layout);
-    culprit = culprit ? culprit : size_stacks(layout);
-    if (culprit) {
-        tk_refuse_def(&layout->def, TK_E_WORLD_TOO_BIG, culprit);
+    const char *over_limit = place_parts(layout);
+    over_limit = over_limit ? over_limit : size_stacks(layout);
+    if (over_limit) {
+        tk_refuse_def(&layout->def, TK_E_WORLD_TOO_BIG, over_limit);
     }
-    return !culprit;
+    return !over_limit;
 }
 
 size_t tk_layout_block_size(const tk_layout *layout) {

@@ -8,8 +8,8 @@
 
 typedef struct pacing {
     int64_t frame, nanosecond, max_steps, snaps;
-    int64_t banked; /* towards the next step */
-    int64_t drift;  /* what snapping has added or taken away */
+    int64_t accumulated; /* towards the next step */
+    int64_t drift;       /* what snapping has added or taken away */
 } pacing;
 
 _Static_assert(sizeof(pacing) == sizeof(tk_pacer), "tk_pacer holds a pacing");
@@ -54,14 +54,14 @@ static int64_t snap(pacing *state, int64_t elapsed) {
         return elapsed;
     }
     /* Drift is paid in whole intervals, so that the rhythm breaks once and not for a while. */
-    int64_t payment = interval < state->frame ? interval : state->frame;
+    int64_t correction = interval < state->frame ? interval : state->frame;
     state->drift += elapsed - interval;
-    if (state->drift > -payment && state->drift < payment) {
+    if (state->drift > -correction && state->drift < correction) {
         return interval;
     }
-    payment = state->drift < 0 ? -payment : payment;
-    state->drift -= payment;
-    return interval + payment;
+    correction = state->drift < 0 ? -correction : correction;
+    state->drift -= correction;
+    return interval + correction;
 }
 
 uint32_t tk_pacer_advance(tk_pacer *pacer, uint64_t elapsed_ns) {
@@ -75,9 +75,9 @@ uint32_t tk_pacer_advance(tk_pacer *pacer, uint64_t elapsed_ns) {
         return (uint32_t)state.max_steps;
     }
     int64_t elapsed = (int64_t)elapsed_ns * state.nanosecond;
-    state.banked += state.snaps ? snap(&state, elapsed) : elapsed;
-    int64_t steps = state.banked / state.frame;
-    state.banked %= state.frame;
+    state.accumulated += state.snaps ? snap(&state, elapsed) : elapsed;
+    int64_t steps = state.accumulated / state.frame;
+    state.accumulated %= state.frame;
     tk_copy(pacer, &state, sizeof state);
     return (uint32_t)(steps < state.max_steps ? steps : state.max_steps);
 }
@@ -90,6 +90,6 @@ uint32_t tk_pacer_fraction(const tk_pacer *pacer) {
     }
     /* Eight bits at a time, because a frame can take 56. */
     uint64_t frame = (uint64_t)state.frame;
-    uint64_t scaled = (uint64_t)state.banked << 8;
+    uint64_t scaled = (uint64_t)state.accumulated << 8;
     return (uint32_t)((scaled / frame << 8) + (scaled % frame << 8) / frame);
 }

@@ -141,10 +141,10 @@ static void queue_due(tk_world *world, bool only_fast_groups) {
 /* A fast group has several ticks in one jiffy. All but its last run first, since they are earlier.
  * After a runaway the remaining ticks still pass, so that no clock is left behind. */
 static bool run_extra_ticks(tk_world *world) {
-    bool healthy = true;
+    bool no_runaway = true;
     for (bool more = true; more;) {
         queue_due(world, true);
-        healthy = healthy && run_ready(world);
+        no_runaway = no_runaway && run_ready(world);
         more = false;
         TK_EACH_LINK (link, world, world->live.groups) {
             tk_group_record *group = tk_group_of_link(link);
@@ -156,7 +156,7 @@ static bool run_extra_ticks(tk_world *world) {
             }
         }
     }
-    return healthy;
+    return no_runaway;
 }
 
 static bool run_jiffy(tk_world *world) {
@@ -186,20 +186,20 @@ static bool run_jiffy(tk_world *world) {
     if (!any_due && !any_fast) {
         return true;
     }
-    bool healthy = !any_fast || run_extra_ticks(world);
+    bool no_runaway = !any_fast || run_extra_ticks(world);
     queue_due(world, false);
-    return healthy && run_ready(world);
+    return no_runaway && run_ready(world);
 }
 
 #if TK_BARE_METAL
 /* On a small CPU, visiting every group in every jiffy would be most of an idle step. So there the
  * clocks leap, and run_jiffy serves only groups with speeds of their own. */
 bool tk_run_jiffy_at_speeds(tk_world *world) {
-    bool healthy = true;
-    while (healthy && world->live.jiffies_owed) { /* to look for a leap would be in vain */
-        healthy = run_jiffy(world);
+    bool no_runaway = true;
+    while (no_runaway && world->live.jiffies_owed) { /* to look for a leap would be in vain */
+        no_runaway = run_jiffy(world);
     }
-    return healthy;
+    return no_runaway;
 }
 
 /* Finds none if a group runs at a speed of its own. A busy world looks no further than this frame,
@@ -221,7 +221,7 @@ static void find_quiet_jiffies(tk_world *world) {
 }
 
 /* Moves every clock to the last of the quiet jiffies, or to the frame's end if that is sooner. */
-static bool leap_in_time(tk_world *world) {
+static bool skip_quiet_jiffies(tk_world *world) {
     tk_live *live = &world->live;
     uint32_t count = live->quiet_jiffies;
     count = count < live->jiffies_owed ? count : live->jiffies_owed;
@@ -251,7 +251,7 @@ static bool run_some_jiffies(tk_world *world) {
     if (!world->live.quiet_jiffies || world->live.armings != world->live.armings_seen) {
         find_quiet_jiffies(world);
     }
-    return world->live.quiet_jiffies ? leap_in_time(world)
+    return world->live.quiet_jiffies ? skip_quiet_jiffies(world)
                                      : TK_OPTIONAL(world, tk_run_jiffy_at_speeds)(world);
 }
 #else

@@ -32,16 +32,16 @@ const tk_resource_kind tk_owned_timer_kind = {"timer", release_owned_timer, NULL
 
 /* The least n for which n / den is at or above the stride's fraction. It works bit by bit, so that
  * it needs no 64-bit arithmetic, which small CPUs have only as a large library. */
-static uint32_t part_over(const tk_period *stride, uint32_t den) {
+static uint32_t part_over(const tk_period *period, uint32_t den) {
     uint32_t quotient = 0;
     uint32_t rest = 0;
     for (uint32_t bit = 0x80000000U; bit; bit >>= 1) {
-        bool carry = rest >= stride->den - rest;
-        rest = carry ? rest - (stride->den - rest) : 2 * rest;
+        bool carry = rest >= period->den - rest;
+        rest = carry ? rest - (period->den - rest) : 2 * rest;
         quotient = 2 * quotient + carry;
         if (den & bit) {
-            carry = rest >= stride->den - stride->part;
-            rest = carry ? rest - (stride->den - stride->part) : rest + stride->part;
+            carry = rest >= period->den - period->part;
+            rest = carry ? rest - (period->den - period->part) : rest + period->part;
             quotient += carry;
         }
     }
@@ -189,8 +189,8 @@ bool tk_timer_cancel(tk_world *world, tk_timer handle) {
         return false;
     }
     /* The record is often a cache miss, and the less that waits for it, the more can overlap. */
-    unsigned entangled = timer->node.flags & (TK_NODE_QUEUED | TK_TIMER_PAUSED | TK_TIMER_OWNED);
-    if (TK_BARE_METAL || TK_UNLIKELY(entangled | timer->node.number)) {
+    unsigned special = timer->node.flags & (TK_NODE_QUEUED | TK_TIMER_PAUSED | TK_TIMER_OWNED);
+    if (TK_BARE_METAL || TK_UNLIKELY(special | timer->node.number)) {
         tk_timer_free(world, timer);
     } else {
         tk_list_remove(world, &timer->node.record.link);
