@@ -1,4 +1,4 @@
-/* The commands check and build. */
+/* `ticklet check` and `ticklet build`. Both compile; build also writes bytecode or a C array. */
 #include <ctype.h>
 #include <string.h>
 
@@ -8,11 +8,11 @@
 
 typedef struct build_output {
     tk_bytecode bytecode;
-    char name[128];
-    bool is_header;
+    char name[128]; /* of the C array */
+    bool is_header; /* the array is then static */
 } build_output;
 
-/* Source is checked by being compiled. Bytecode has to be checked for itself. */
+/* Compiling checks source, but a file that is already bytecode has to be verified. */
 static tk_bytecode read_checked_program(const char *path) {
     tk_bytecode bytecode = read_program(path, false);
     const char *fault = bytecode.bytes ? tk_bytecode_error(bytecode.bytes, bytecode.size) : NULL;

@@ -1,4 +1,4 @@
-/* The ticklet command. */
+/* What the files of the ticklet command share. */
 #ifndef TICKLET_CLI_CLI_H
 #define TICKLET_CLI_CLI_H
 
@@ -8,14 +8,17 @@
 
 enum { EXIT_OK, EXIT_ERROR, EXIT_USAGE };
 
+/* The command line, after the name of the subcommand. A string is null if it was not given. */
 typedef struct options {
     char **files;
     int file_count;
-    const char *output, *array_name, *save, *load;
-    tk_duration frame;
+    const char *output;     /* -o */
+    const char *array_name; /* --name */
+    const char *save, *load, *trace;
+    tk_duration frame; /* one frame's length, from --rate; zero if it was not given */
     uint32_t frames, seed;
-    const char *trace;
-    bool has_frames, skip;
+    bool has_frames; /* --frames was given, perhaps as 0 */
+    bool skip;
 } options;
 
 typedef struct command {
@@ -24,35 +27,38 @@ typedef struct command {
     int (*run)(const options *opts);
 } command;
 
-/* Reads the words after the command's name. False after a message about wrong usage. */
+/* Parses the arguments after the subcommand's name. Returns false after printing a usage error. */
 bool parse_options(const command *cmd, int count, char **arguments, options *parsed);
+
+/* Prints the message and the usage, and returns EXIT_USAGE. */
 int usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* The subcommands. Each returns the exit status. */
 int run_command(const options *opts);
 int check_command(const options *opts);
 int build_command(const options *opts);
 
-/* The bytecode of a file that holds either source or bytecode. Empty after a message. */
+/* Returns a file's bytecode, compiling it if it is source. Empty after printing an error. */
 tk_bytecode read_program(const char *path, bool needs_main);
 
-/* Through a temporary file, so that a failure leaves the old one whole. False after a message. */
+/* Writes through a temporary file, so that a failure leaves the old file whole. Returns false after
+ * printing an error. */
 bool write_file(const char *path, bool (*write)(FILE *file, const void *data), const void *data);
 
 /* One run of a script. It is the world's user pointer. */
 typedef struct run_state {
     const options *opts;
-    const char *path;
+    const char *path; /* the file that error messages name */
     tk_world *world;
     bool failed, has_saved;
-    bool is_muted;           /* globals are being set up, only to be replaced by a save's */
-    tk_duration saved_frame; /* of the save that was loaded */
-    bool has_profiler;
-    tk_time last_activity; /* when something last ran, or had yet to */
-    bool is_closing; /* the world is being destroyed, and what that sets off is not part of the run
-                      */
+    bool is_muted;           /* drops output while globals are initialized before a --load */
+    tk_duration saved_frame; /* the frame length in the save that was loaded */
+    bool has_profiler;       /* a profiler listener keeps `last_activity` up to date */
+    tk_time last_activity;   /* when a task last ran, or something was last due to run */
+    bool is_closing;         /* the world is being destroyed, so output and errors are dropped */
 } run_state;
 
-/* After each step: true if nothing is going to run again. */
+/* Call after each step. Returns true if nothing is going to run again. */
 bool run_is_idle(run_state *run);
 
 void report_api_error(tk_world *world, tk_status status, const char *message);
@@ -60,16 +66,18 @@ void report_fault(tk_world *world, const tk_fault *fault);
 void report_deadlock(run_state *run);
 void print_line(tk_world *world, const char *line, size_t length);
 
-/* Each is false after a message. */
+/* Each returns false after printing an error. */
 bool save_run(run_state *run);
 bool load_run(run_state *run);
 
-/* What scripts can use under this command. */
+/* The binding modules that scripts can use under this command. */
 extern const tk_module *const cli_modules[];
 extern const size_t cli_module_count;
 
-/* The stage's part in a run. */
+/* Prints the actors' speech from here on, and applies --skip. */
 void dialogue_open(run_state *run);
+
+/* Steps the world, after asking the player for any choice that is open. */
 tk_status step_with_dialogue(run_state *run);
 
 #endif

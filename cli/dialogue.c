@@ -1,4 +1,4 @@
-/* The stage at a terminal: lines go to standard output, and choices come from standard input. */
+/* Dialogue at a terminal: speech goes to standard output, and choices come from standard input. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,12 +15,12 @@ static void print_speech(const tk_world *world, tk_actor actor, const char *text
 
 void dialogue_open(run_state *run) {
     (void)tk_set_speech_listener(run->world, print_speech, run);
-    if (run->opts->skip || run->opts->load) { /* a save keeps the setting of its own run */
+    if (run->opts->skip || run->opts->load) { /* override the save's own setting */
         (void)tk_input_skip_all(run->world, run->opts->skip);
     }
 }
 
-/* One line without the blanks around it, cut to fit. False at the end of the input. */
+/* Reads one line, trimmed and cut to fit. Returns false at the end of the input. */
 static bool read_answer(char *answer, size_t capacity) {
     size_t length = 0;
     int character = getchar();
@@ -48,7 +48,8 @@ static bool equals_ignoring_case(const char *a, const char *b) {
     return *a == *b;
 }
 
-/* A number comes first, in case an option's text is another option's number. */
+/* Returns the index of the option with this number or text, or an index past the last. The number
+ * is tried first, in case one option's text is another's number. */
 static size_t find_choice_option(const tk_world *world, const char *answer) {
     char *end = NULL;
     size_t index = strtoul(answer, &end, 10) - 1;

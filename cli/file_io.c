@@ -1,3 +1,4 @@
+/* Reads a program from a file of source or bytecode, and replaces an output file safely. */
 #if !defined(_WIN32) && !defined(_DEFAULT_SOURCE)
 #define _DEFAULT_SOURCE
 #endif
@@ -8,7 +9,7 @@
 
 #include "cli.h"
 
-/* Over the limits of both source and bytecode, which then give their own messages. */
+/* More than source or bytecode may have, so the compiler or the verifier reports a longer file. */
 #define MAX_BYTES_READ ((size_t)64 << 20)
 
 static bool fail_on_file(const char *path, const char *action) {
@@ -16,7 +17,7 @@ static bool fail_on_file(const char *path, const char *action) {
     return false;
 }
 
-/* It reads once and never seeks, so a pipe will do. The bytes end in an extra zero. */
+/* Reads the file in one pass with no seeking, so a pipe works too. Adds a zero after the bytes. */
 static bool read_all(FILE *file, tk_bytecode *contents) {
     for (size_t room = 1 << 16; room <= MAX_BYTES_READ; room *= 4) {
         uint8_t *larger = realloc(contents->bytes, room + 1);
@@ -62,7 +63,7 @@ static bool write_and_close(FILE *file, bool (*write)(FILE *file, const void *da
     return file && fclose(file) == 0 && written;
 }
 
-/* A device, a pipe or a link is written to, and never replaced. */
+/* True for a device, a pipe or a link, which is written to directly and never replaced. */
 static bool is_special_file(const char *path) {
 #ifdef _WIN32
     (void)path;
@@ -86,7 +87,7 @@ bool write_file(const char *path, bool (*write)(FILE *file, const void *data), c
     bool written = write_and_close(fopen(temporary, "wb"), write, data);
 #ifdef _WIN32
     if (written) {
-        (void)remove(path); /* its rename replaces nothing */
+        (void)remove(path); /* Windows' rename does not replace a file */
     }
 #endif
     written = (written && rename(temporary, path) == 0) || fail_on_file(path, "write");

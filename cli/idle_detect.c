@@ -1,7 +1,8 @@
-/* When a run is over. */
+/* Decides when `ticklet run` can stop because nothing will run again. */
 #include "cli.h"
 
-/* Whether moving entities will ever meet cannot be foreseen, so they get ten minutes. */
+/* There is no telling whether moving entities will ever collide and wake a task. A run that waits
+ * only for that ends after ten minutes of game time in which no task ran. */
 #define IDLE_TIMEOUT (10U * 60 * TK_JIFFIES_PER_SECOND)
 
 static void record_activity(const tk_world *world, const tk_profile_event *event, void *user) {
@@ -22,7 +23,7 @@ static void look_for_entity_waiter(const tk_task_info *task, uint32_t depth, voi
                      !TK_IS_NONE(tk_task_entity(search->world, task->task));
 }
 
-/* By a hit, or by the end of one that a task owns. */
+/* An entity can wake a task by a hit, or by ending while a task owns it. */
 static bool an_entity_may_wake_a_task(const tk_world *world) {
     waiter_search search = {world, false};
     if (tk_world_usage(world).entities) {
@@ -39,7 +40,7 @@ bool run_is_idle(run_state *run) {
     if (!an_entity_may_wake_a_task(run->world)) {
         return true;
     }
-    /* A task that is hit and waits again leaves no other sign. */
+    /* Only the profiler shows that a task woke from a hit and waited again within a step. */
     if (TK_DEBUG_TOOLS && !run->has_profiler) {
         run->has_profiler = tk_profiler_add(run->world, record_activity, run) == TK_OK;
         run->last_activity = tk_now(run->world);

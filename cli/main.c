@@ -1,3 +1,4 @@
+/* The ticklet command's entry point: prints the help, or picks the subcommand. */
 #include <stdarg.h>
 #include <string.h>
 

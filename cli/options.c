@@ -1,3 +1,4 @@
+/* Parses and validates a subcommand's options and file names. */
 #include <ctype.h>
 #include <string.h>
 
@@ -5,7 +6,7 @@
 
 #define MAX_RATE 100000
 
-/* Reads digits for as long as there are any, and gives how many, or zero if they overflow. */
+/* Appends all leading digits to `*value`. Returns how many there were, or zero on overflow. */
 static int read_digits(const char **text, uint32_t *value) {
     int count = 0;
     for (; isdigit((unsigned char)**text); ++*text, count++) {
@@ -98,7 +99,7 @@ static bool set_array_name(options *parsed, const char *text) {
 
 typedef struct option {
     const char *command, *name;
-    const char *value_hint; /* null if it takes no value */
+    const char *value_hint; /* describes a valid value; null if the option takes none */
     bool (*set)(options *parsed, const char *text);
 } option;
 
@@ -126,7 +127,7 @@ static const option *find_option(const command *cmd, const char *argument) {
     return NULL;
 }
 
-/* False, after a message, for a file that would be written over a script. */
+/* Returns false, after printing a usage error, if writing `path` would overwrite a script. */
 static bool check_output_is_not_script(const options *parsed, const char *name, const char *path) {
     const char *extension = path ? strrchr(path, '.') : NULL;
     if (path &&

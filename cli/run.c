@@ -1,4 +1,4 @@
-/* The command run. */
+/* `ticklet run`: creates a world, loads the script, and steps it until the run ends. */
 #include "cli.h"
 
 /* Memory is committed as it is touched, so generous pools cost nothing. */
@@ -23,7 +23,7 @@ static tk_world *create_world(run_state *run, tk_duration frame) {
                                            .on_error = report_api_error});
 }
 
-/* A loaded run set up its globals long ago, so doing that again prints nothing. */
+/* With --load, the globals' initializers are muted, since the saved run printed their output. */
 static bool start_script(run_state *run, tk_bytecode bytecode) {
     run->is_muted = run->opts->load != NULL;
     dialogue_open(run);
@@ -40,7 +40,7 @@ static bool start_script(run_state *run, tk_bytecode bytecode) {
         return script && !TK_IS_NONE(tk_script_spawn(script, "Main", NULL, 0));
     }
     bool loaded = load_run(run);
-    dialogue_open(run); /* the load has replaced --skip */
+    dialogue_open(run); /* loading has overwritten the --skip setting */
     return loaded;
 }
 
@@ -49,7 +49,8 @@ static void close_run(run_state *run) {
     tk_world_destroy(run->world);
 }
 
-/* A save's rate is known only once it has been loaded. */
+/* A save's frame rate is known only once it is loaded. If it differs, and --rate was not given, the
+ * world is created again at the save's rate. */
 static bool open_run(run_state *run, tk_bytecode bytecode) {
     run->world = create_world(run, run->opts->frame);
     if (!run->world || !start_script(run, bytecode)) {

@@ -1,4 +1,5 @@
-/* What a run writes. Standard output has only the script's own lines. */
+/* What `ticklet run` prints. Standard output gets only the script's own lines; errors, faults and
+ * deadlocks go to standard error. */
 #include <string.h>
 
 #include "cli.h"
@@ -14,7 +15,8 @@ void print_line(tk_world *world, const char *line, size_t length) {
     }
 }
 
-/* False if the run is over. Flushing keeps the two streams in order on a terminal. */
+/* Marks the run as failed. Returns false if the run is closing, when nothing is to be printed.
+ * Flushing keeps standard output and standard error in order on a terminal. */
 static bool begin_error(run_state *run) {
     (void)fflush(stdout);
     run->failed = true;
@@ -31,7 +33,7 @@ void report_api_error(tk_world *world, tk_status status, const char *message) {
     }
 }
 
-/* Gives the line's length, which is zero if there is none or it is too long to show. */
+/* Returns the line's length, or zero if there is no such line or it is too long to show. */
 static size_t read_source_line(FILE *file, uint32_t wanted, char *text) {
     size_t length = 0;
     uint32_t line = 1;
@@ -47,7 +49,7 @@ static size_t read_source_line(FILE *file, uint32_t wanted, char *text) {
     return length;
 }
 
-/* Bytecode names its source, which may not be at hand. */
+/* Prints the source line and a caret, if the file that the bytecode names can be read. */
 static void quote_source(const tk_source_place *place) {
     const char *extension = strrchr(place->file, '.');
     FILE *file = extension && !strcmp(extension, ".tks") ? fopen(place->file, "rb") : NULL;

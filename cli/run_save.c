@@ -1,4 +1,4 @@
-/* --save and --load. */
+/* --save and --load for `ticklet run`. The save also holds the run's frame rate. */
 #include "cli.h"
 
 static void archive_run(tk_archive *archive, void *state) {
@@ -20,7 +20,7 @@ bool save_run(run_state *run) {
     return tk_save_file(run->world, &save_def, run->opts->save) == TK_OK;
 }
 
-/* A message then begins with the save's name, and not the script's. */
+/* While it loads, error messages name the save and not the script. */
 bool load_run(run_state *run) {
     const char *script = run->path;
     run->path = run->opts->load;

@@ -1,4 +1,4 @@
-/* The compiler's memory, which is freed all at once, and its tables. */
+/* The compiler's arena allocator, which is freed all at once, and strings that live in it. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -46,7 +46,7 @@ char *tk_arena_copy_text(tk_compilation *c, const char *bytes, size_t length) {
     return length ? memcpy(text, bytes, length) : text;
 }
 
-/* A message quotes names and paths, so nothing that matters is ever cut. */
+/* Cuts the text at 8 KB. A message quotes only names and paths, so nothing that matters is lost. */
 char *tk_arena_format_list(tk_compilation *c, const char *format, va_list *arguments) {
     char text[8192];
 #ifdef __GNUC__

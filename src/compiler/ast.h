@@ -1,4 +1,5 @@
-/* The tree that the parser builds, the checker completes and the generator reads. */
+/* The abstract syntax tree. The parser builds it, the checker rewrites it in place and adds types,
+ * and the code generator reads it. */
 #ifndef TICKLET_COMPILER_AST_H
 #define TICKLET_COMPILER_AST_H
 
@@ -143,7 +144,7 @@ static inline uint32_t tk_count_items(const tk_ast *list) {
     return count;
 }
 
-/* The declarations of the main file and its includes. */
+/* Returns the declarations of the main file and its includes, as one list. */
 tk_ast *tk_parse_program(tk_compilation *c, tk_source *source);
 
 /* Parses the declaration of one of the host's bindings. `module` counts from 1. */

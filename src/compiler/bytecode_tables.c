@@ -1,5 +1,4 @@
-/* Builds the bytecode's tables of constant data, types, imports and routines, without duplicates.
- */
+/* Builds the bytecode's tables of constant data, types, imports and routines. */
 #include "generator.h"
 
 void tk_require_table_room(tk_program_builder *program, bool has_room, const char *what,

@@ -1,4 +1,5 @@
-/* The program's tables, and the file that they make. */
+/* Lays out the compiled routines and their debug data, and writes the header and the sections as
+ * one block of bytecode. */
 #include <stdlib.h>
 
 #include "core/base/crc32.h"

@@ -30,11 +30,12 @@ void tk_declare_built_ins(tk_checker *k) {
     declare_wait_code(k, "WAITERR_ERROR", TK_WAITERR_ERROR);
 }
 
+/* Returns why the host cannot provide this binding, or null if it can. */
 static const char *binding_error(const tk_callee *callee) {
     const tk_ast *node = callee->definition;
     char signature[TK_MAX_SIGNATURE + 1];
     bool has_objects = tk_is_object_type(callee->result);
-    for (uint32_t i = 0; i < callee->count; i++) {
+    for (uint32_t i = 0; i < callee->parameter_count; i++) {
         has_objects |= tk_is_object_type(callee->parameters[i]->type);
     }
     if (has_objects || callee->result->kind == TK_TY_ROUTINE) {
@@ -78,7 +79,7 @@ static void declare_binding(tk_checker *k, const tk_ast *node) {
     callee->waits = callee->import_kind == TK_IMPORT_WAIT;
     if (owner) {
         callee->parameters[0] = tk_new_symbol(k, TK_SYMBOL_LOCAL, node->owner, owner);
-        callee->count = callee->required = 1;
+        callee->parameter_count = callee->required_count = 1;
     }
     uint32_t errors = k->c->error_count;
     tk_check_signature(k, callee);
@@ -97,7 +98,8 @@ static void declare_binding(tk_checker *k, const tk_ast *node) {
     *(owner ? &owner->members : &node->interned->built_in) = symbol;
 }
 
-/* A type may be declared again, so that `declare` works with or without the module. */
+/* Types come first, since any signature may name them. A type may be declared twice, so that a
+ * script's `declare type` works with or without the module. */
 void tk_declare_bindings(tk_checker *k, tk_ast *declarations) {
     TK_EACH_ITEM(node, declarations) {
         if (node->kind == TK_AST_BINDING && node->binding_kind == TK_PRIVATE_BINDING_TYPE &&

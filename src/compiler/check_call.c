@@ -1,15 +1,18 @@
 /* Checks calls: picks the overload, converts the arguments and fills in defaults. */
 #include "checker.h"
 
+/* Arguments past the last parameter belong to it, for a variadic function. */
 static const tk_symbol *parameter_for(const tk_callee *callee, uint32_t index) {
-    return callee->parameters[index < callee->count ? index : callee->count - 1];
+    return callee
+        ->parameters[index < callee->parameter_count ? index : callee->parameter_count - 1];
 }
 
 static bool takes_count(const tk_callee *callee, uint32_t count) {
-    return count >= callee->required &&
-           count <= (callee->is_variadic ? TK_MAX_ARGUMENTS : callee->count);
+    return count >= callee->required_count &&
+           count <= (callee->is_variadic ? TK_MAX_ARGUMENTS : callee->parameter_count);
 }
 
+/* Returns how many arguments need converting, or -1 if the callee cannot take them. */
 static int cost_of_call(const tk_callee *callee, tk_ast *arguments) {
     int total = 0;
     uint32_t index = 0;
@@ -26,8 +29,10 @@ static int cost_of_call(const tk_callee *callee, tk_ast *arguments) {
     return total;
 }
 
-/* The latest module that has one that fits hides the rest, so that no new built-in can take over a
- * game's call. If none fits, the only one with the right count has the best message. */
+/* Picks the cheapest overload in the latest module that has a match. Earlier modules are not
+ * considered, so a new built-in can never take over a game's call. If none matches, returns the one
+ * to name in the error: the only one that takes this many arguments, or the first if none does.
+ * Returns null if several do. */
 static tk_callee *best_overload(tk_callee *first, tk_ast *arguments) {
     tk_callee *best = NULL;
     tk_callee *plausible = first;
@@ -55,7 +60,7 @@ static const char *declaration_of(tk_checker *k, const tk_callee *callee) {
         return callee->definition->declaration;
     }
     const char *text = "";
-    for (uint32_t i = 0; i < callee->count; i++) {
+    for (uint32_t i = 0; i < callee->parameter_count; i++) {
         text = tk_arena_format(k->c, "%s%s%s as %s", text, i ? ", " : "",
                                callee->parameters[i]->name, callee->parameters[i]->type->name);
     }
@@ -64,8 +69,8 @@ static const char *declaration_of(tk_checker *k, const tk_callee *callee) {
 
 static void reject_count(tk_checker *k, tk_ast *node, const tk_callee *callee, uint32_t count) {
     unsigned object = callee->import_kind && callee->definition->owner;
-    unsigned least = callee->required - object;
-    unsigned most = (callee->is_variadic ? TK_MAX_ARGUMENTS : callee->count) - object;
+    unsigned least = callee->required_count - object;
+    unsigned most = (callee->is_variadic ? TK_MAX_ARGUMENTS : callee->parameter_count) - object;
     const char *wanted = least == most
                              ? tk_arena_format(k->c, "%u argument%s", least, least == 1 ? "" : "s")
                              : tk_arena_format(k->c, "%u to %u arguments", least, most);
@@ -87,7 +92,7 @@ void tk_resolve_call(tk_checker *k, tk_ast *node, tk_callee *first, tk_ast *argu
         return;
     }
     tk_ast **slot = &arguments;
-    for (uint32_t i = 0; *slot || i < callee->count; i++, slot = &(*slot)->next) {
+    for (uint32_t i = 0; *slot || i < callee->parameter_count; i++, slot = &(*slot)->next) {
         const tk_symbol *parameter = parameter_for(callee, i);
         if (!*slot) {
             *slot = tk_new_node(k->c, TK_AST_ERROR, node->at);
@@ -106,6 +111,6 @@ void tk_resolve_call(tk_checker *k, tk_ast *node, tk_callee *first, tk_ast *argu
         int32_t value = (int32_t)callee->definition->bound_value;
         tk_make_literal(node, callee->result,
                         callee->result->kind == TK_TY_BOOL ? value != 0 : value);
-        callee->index = 1; /* in use, so the loader is to check its value */
+        callee->is_used_constant = true;
     }
 }

@@ -57,11 +57,11 @@ void tk_convert(tk_checker *k, tk_ast *node, tk_type *type, const char *what) {
                  tk_type_phrase(k, node->type), fix_for_mismatch(node->type, type));
         tk_make_error(k, node);
     } else if (cost == 0) {
-        /* it is right already */
+        /* nothing to convert */
     } else if (node->kind != TK_AST_LITERAL) {
         tk_wrap_node(k, node, TK_AST_CONVERT, type);
     } else if (tk_fits_fixed((int32_t)node->value)) {
-        tk_make_literal(node, type, node->value * 65536); /* none is zero either way */
+        tk_make_literal(node, type, node->value * 65536); /* also right for `none`, which is 0 */
     } else {
         tk_error(k->c, node->at, TK_D_FIXED_RANGE);
         tk_make_error(k, node);

@@ -1,3 +1,5 @@
+/* The checker's entry point. Checks the script's declarations: constants, records, routines and
+ * variables. */
 #include "checker.h"
 
 static bool require_constant(tk_checker *k, tk_ast *node, const char *what) {
@@ -8,7 +10,7 @@ static bool require_constant(tk_checker *k, tk_ast *node, const char *what) {
     return node->kind == TK_AST_LITERAL;
 }
 
-/* Checks the value, if any, and gives the type that is written or else the value's. */
+/* Checks any initializer. Returns the declared type or, if there is none, the initializer's. */
 static tk_type *type_of_declarator(tk_checker *k, tk_ast *node) {
     if (node->declared_type) {
         tk_type *type =
@@ -105,18 +107,18 @@ static void add_parameter(tk_checker *k, tk_callee *callee, tk_ast *node) {
     if (node->initializer) {
         (void)require_constant(k, node->initializer, "a default");
         parameter->value = node->initializer;
-    } else if (callee->required++ < callee->count) {
+    } else if (callee->required_count++ < callee->parameter_count) {
         tk_error(k->c, node->at, TK_D_DEFAULT_ORDER, node->text);
-        callee->required = callee->count + 1;
+        callee->required_count = callee->parameter_count + 1;
     }
     callee->is_variadic = node->is_variadic;
-    callee->parameters[callee->count++] = parameter;
+    callee->parameters[callee->parameter_count++] = parameter;
 }
 
 void tk_check_signature(tk_checker *k, tk_callee *callee) {
     const tk_ast *node = callee->definition;
     TK_EACH_ITEM(parameter, node->list) {
-        if (callee->count == TK_MAX_ARGUMENTS) {
+        if (callee->parameter_count == TK_MAX_ARGUMENTS) {
             tk_error(k->c, parameter->at, TK_D_TOO_MANY, TK_MAX_ARGUMENTS, "parameters",
                      "pass a record or an array");
             tk_abort_compilation(k->c);
@@ -146,7 +148,8 @@ static void predeclare_record(tk_checker *k, tk_ast *node) {
     node->type->is_incomplete = true;
 }
 
-/* Every name is known before any is defined, so none is mistaken for a built-in one. */
+/* Every top-level name is entered before any definition is checked, so that an early use is not
+ * mistaken for a built-in of the same name. */
 static void predeclare(tk_checker *k, tk_ast *node) {
     if (node->kind == TK_AST_RECORD) {
         predeclare_record(k, node);
@@ -190,7 +193,7 @@ static void define_global(tk_checker *k, tk_ast *node) {
 static void check_body(tk_checker *k, const tk_ast *node) {
     k->routine = node->callee;
     tk_open_scope(k);
-    for (uint32_t i = 0; i < node->callee->count; i++) {
+    for (uint32_t i = 0; i < node->callee->parameter_count; i++) {
         tk_enter_symbol(k, node->callee->parameters[i]);
     }
     uint32_t errors = k->c->error_count;
@@ -204,14 +207,14 @@ static void check_body(tk_checker *k, const tk_ast *node) {
 
 static void require_main(tk_checker *k) {
     const tk_symbol *entry = tk_intern_name(k->c, "Main")->symbol;
-    if (!entry || !entry->callee || entry->callee->count) {
+    if (!entry || !entry->callee || entry->callee->parameter_count) {
         tk_position whole = {.source = &k->c->whole_program};
         tk_error(k->c, entry && entry->at.source ? entry->at : whole, TK_D_NO_MAIN);
     }
 }
 
 void tk_check_program(tk_checker *k, tk_ast *declarations) {
-    k->routine_count = 1; /* the first sets up the globals */
+    k->routine_count = 1; /* routine 0 initializes the globals */
     tk_declare_built_ins(k);
     tk_declare_modules(k);
     tk_declare_bindings(k, declarations);

@@ -1,4 +1,4 @@
-/* Values and their conversions. */
+/* Checks an expression by its kind. Literals, array literals and units of time are checked here. */
 #include "checker.h"
 #include "vm/arithmetic.h"
 #include "vm/object.h"
@@ -21,6 +21,7 @@ static void check_literal(tk_checker *k, tk_ast *node) {
     }
 }
 
+/* The element type is that of the first item that has one, or fixed if longs mix with fixeds. */
 static void check_array_literal(tk_checker *k, tk_ast *node) {
     tk_type *element = k->basic[TK_TY_NONE];
     TK_EACH_ITEM(item, node->list) {
@@ -36,7 +37,8 @@ static void check_array_literal(tk_checker *k, tk_ast *node) {
     }
 }
 
-/* An invalid constant stays as it is, to be a run-time error like any other. */
+/* Folds a constant duration. An invalid one is not folded, so that it fails at run time just as a
+ * computed one does. */
 static void check_unit(tk_checker *k, tk_ast *node) {
     tk_ast *amount = node->operand;
     tk_check_value(k, amount);
@@ -61,7 +63,7 @@ static void check_unit(tk_checker *k, tk_ast *node) {
 static bool check_routine_name(tk_checker *k, tk_ast *node) {
     const tk_symbol *symbol = node->kind == TK_AST_NAME ? node->interned->symbol : NULL;
     const tk_callee *callee = symbol && symbol->type ? symbol->callee : NULL;
-    if (!callee || callee->count || callee->result->kind != TK_TY_VOID) {
+    if (!callee || callee->parameter_count || callee->result->kind != TK_TY_VOID) {
         return false;
     }
     tk_make_literal(node, k->basic[TK_TY_ROUTINE], callee->index);

@@ -1,4 +1,5 @@
-/* Names, members, indexes and calls. */
+/* Resolves `name`, `a.name` and `name(...)` to a variable, a constant, a field, an element or a
+ * call. An array's built-in members are here too. */
 #include "checker.h"
 
 static void check_each_value(tk_checker *k, tk_ast *list) {
@@ -11,7 +12,7 @@ static bool is_named(tk_checker *k, const tk_ast *node, const char *name) {
     return node->interned == tk_intern_name(k->c, name);
 }
 
-/* The node holds what is indexed. */
+/* Wraps `node`, the checked array, in one TK_AST_ELEMENT for each index. */
 static void apply_indexes(tk_checker *k, tk_ast *node, tk_ast *indexes) {
     uint32_t rank = 0;
     uint32_t count = tk_count_items(indexes);
@@ -37,7 +38,7 @@ static void apply_indexes(tk_checker *k, tk_ast *node, tk_ast *indexes) {
     }
 }
 
-/* False if the name is none of an array's. */
+/* Checks a built-in member of an array. Returns false if arrays have no member of this name. */
 static bool check_array_member(tk_checker *k, tk_ast *node, const tk_ast *name, tk_ast *arguments) {
     static const struct {
         const char *name, *declaration, *wanted;
@@ -79,7 +80,8 @@ static bool check_array_member(tk_checker *k, tk_ast *node, const tk_ast *name, 
     return true;
 }
 
-/* Len and UBound take any array, which no binding can. */
+/* Checks Len or UBound of an array, and returns false for anything else. They are not bindings,
+ * because a binding cannot take an array. */
 static bool check_array_function(tk_checker *k, tk_ast *node, const tk_ast *name,
                                  tk_ast *arguments) {
     tk_type *long_type = k->basic[TK_TY_LONG];

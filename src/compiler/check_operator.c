@@ -1,3 +1,4 @@
+/* Checks unary and binary operators, and folds those whose operands are constants. */
 #include <ticklet/fixed.h>
 
 #include "checker.h"
@@ -117,7 +118,8 @@ static int32_t folded_arithmetic(const tk_ast *node) {
     }
 }
 
-/* A fixed times a long, or over one, needs no conversion, so the long may be of any size. */
+/* The long in `fixed * long`, `long * fixed` or `fixed / long` is not converted, so it may be
+ * outside the range of a fixed. */
 static void check_arithmetic(tk_checker *k, tk_ast *node) {
     tk_ast *left = node->left;
     tk_ast *right = node->right;
@@ -157,7 +159,7 @@ void tk_check_operator(tk_checker *k, tk_ast *node) {
         check_logic(k, node);
     } else if (node->token == TK_TOKEN_AMPERSAND) {
         check_concatenation(k, node);
-    } else if (node->token >= TK_TOKEN_NE && node->token <= TK_TOKEN_GT) {
+    } else if (tk_is_comparison((tk_token_kind)node->token)) {
         check_comparison(k, node);
     } else {
         check_arithmetic(k, node);

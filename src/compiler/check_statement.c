@@ -1,4 +1,5 @@
-/* Statements. Those that return a bool tell whether control can pass them. */
+/* Checks statements. A check that returns a bool says whether control can fall through to the next
+ * statement. */
 #include "checker.h"
 
 static bool check_scoped_block(tk_checker *k, tk_ast *statements) {
@@ -28,6 +29,7 @@ static void reject_assignment(tk_checker *k, const tk_ast *target, const tk_symb
     tk_error(k->c, target->at, TK_D_NOT_ASSIGNABLE, name, fix);
 }
 
+/* An assignment to a property becomes a call of its setter. */
 static void check_assignment(tk_checker *k, tk_ast *node) {
     tk_ast *target = node->target;
     const tk_ast written = *target;
@@ -124,8 +126,9 @@ static bool check_loop(tk_checker *k, tk_ast *node) {
     return node->has_exit || can_be_false(node->pre_test) || can_be_false(node->post_test);
 }
 
-/* The counter is a local of that name if there is one. Otherwise the loop declares one, which
- * stays for the rest of the block. A global would be shared with every other task. */
+/* The counter is the local of that name, if there is one. Otherwise the loop declares a local,
+ * which lasts to the end of the enclosing block. A global is never the counter, because every task
+ * shares it. */
 static void check_for(tk_checker *k, tk_ast *node) {
     tk_ast *parts[] = {node->from, node->to, node->step};
     tk_symbol *counter = node->interned->symbol;
@@ -173,6 +176,8 @@ static void check_for_each(tk_checker *k, tk_ast *node) {
     check_loop_body(k, node, node->symbol);
 }
 
+/* Finds the loop to leave or continue. `exit sub`, `exit function`, and a plain `exit` outside any
+ * loop become a return. */
 static void check_exit(tk_checker *k, tk_ast *node) {
     tk_token_kind keyword = (tk_token_kind)node->token;
     uint32_t depth = k->loop_count;
@@ -237,7 +242,8 @@ static tk_callee *host_function_named(tk_checker *k, const char *name) {
                                                                                          : NULL;
 }
 
-/* It is `defer EndCutscene(BeginCutscene())`, with that call made at the end of the block. */
+/* A cutscene is `defer EndCutscene(BeginCutscene())`, with the deferred call made at the end of the
+ * block. */
 static bool check_cutscene(tk_checker *k, tk_ast *node) {
     tk_callee *begin = host_function_named(k, "BeginCutscene");
     tk_callee *end = host_function_named(k, "EndCutscene");

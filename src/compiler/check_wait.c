@@ -1,4 +1,4 @@
-/* wait, start, delay, race and all. */
+/* Checks the forms that wait or start tasks: wait, start, delay, race and all. */
 #include "checker.h"
 
 void tk_require_waiting_routine(tk_checker *k, const tk_ast *node, const char *keyword) {
@@ -29,7 +29,7 @@ static void check_delay(tk_checker *k, tk_ast *node) {
     }
 }
 
-/* Makes it a call that waits, a join, or an error. */
+/* Checks what is waited for, and turns it into a call that waits, a TK_AST_JOIN or an error. */
 static void check_waitable(tk_checker *k, tk_ast *node) {
     bool is_reference =
         node->kind == TK_AST_NAME || node->kind == TK_AST_MEMBER || node->kind == TK_AST_APPLY;
@@ -46,8 +46,7 @@ static void check_waitable(tk_checker *k, tk_ast *node) {
     if (is_reference && (node->type == k->task || node->type == k->signal)) {
         tk_wrap_node(k, node, TK_AST_JOIN,
                      k->basic[node->type == k->task ? TK_TY_VOID : TK_TY_LONG]);
-        node->list =
-            node->first_child; /* like a call, so that a thunk can take it as an argument */
+        node->list = node->first_child; /* where a call has its arguments */
         return;
     }
     bool is_call = node->kind == TK_AST_CALL && !tk_is_property(node->callee);

@@ -1,3 +1,5 @@
+/* The compiler's entry point, tk_compile. It parses the source, checks the AST, generates bytecode
+ * if there were no errors, and delivers the diagnostics. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -12,7 +14,8 @@ static tk_bytecode run_passes(tk_compilation *c) {
     return c->error_count ? (tk_bytecode){0} : tk_generate(&checker, source, declarations);
 }
 
-/* Apart from its caller, so that no local that changes lives across the jump. */
+/* A function of its own, because longjmp leaves the changed locals of the function that called
+ * setjmp indeterminate. */
 static tk_bytecode run_passes_catching_abort(tk_compilation *c) {
     if (setjmp(c->abort_jump)) {
         return (tk_bytecode){0};

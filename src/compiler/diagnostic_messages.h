@@ -1,5 +1,6 @@
-/* Every message of the compiler: its code, then a format with the message and, after a newline, the
- * likely fix. Each has a script in tests/scripts that provokes it. */
+/* Every message of the compiler. Each macro is two arguments for tk_error or tk_warning: a code,
+ * and a format that holds the message, a newline and the likely fix. Each code has a script in
+ * tests/scripts that provokes it. */
 #ifndef TICKLET_COMPILER_DIAGNOSTIC_MESSAGES_H
 #define TICKLET_COMPILER_DIAGNOSTIC_MESSAGES_H
 

@@ -1,4 +1,4 @@
-/* Collecting errors and warnings, and laying them out for people. */
+/* Collects errors and warnings, sorts them, and formats each with its source line and a caret. */
 #include <stdio.h>
 
 #include "compilation.h"
@@ -11,7 +11,8 @@ void tk_abort_compilation(tk_compilation *c) {
     longjmp(c->abort_jump, 1);
 }
 
-/* What else is wrong with a line that did not parse is most likely an echo. */
+/* True if the line has a syntax error already, or this very position has any error. A further
+ * message would most likely be a consequence of the first. */
 static bool is_cascading_error(const tk_compilation *c, tk_position at) {
     for (uint32_t i = 0; i < c->diagnostic_count; i++) {
         const tk_pending_diagnostic *old = &c->diagnostics[i];
@@ -63,7 +64,8 @@ static bool ends_source_line(char byte) {
     return byte == '\n' || byte == '\r' || byte == '\0';
 }
 
-/* The caret's line keeps the tabs, so that it lines up at any tab width. */
+/* Copies the source line to `line`, and writes a caret under the position to `caret`. The caret's
+ * line keeps the source's tabs, so that it lines up at any tab width. */
 static void quote_source_line(tk_position at, char *line, char *caret) {
     const char *text = at.source->text;
     size_t first = at.offset;
@@ -117,6 +119,7 @@ static bool comes_earlier(tk_position a, tk_position b) {
                                               : a.offset < b.offset;
 }
 
+/* Formats on the stack, because the arena is full. */
 static void deliver_out_of_memory(const tk_compilation *c, const char *code, const char *format,
                                   ...) {
     char text[200];

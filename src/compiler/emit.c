@@ -1,4 +1,4 @@
-/* One routine's registers, instructions and line table. */
+/* Encodes one routine: its instructions, its forward jumps, its line table and its table entry. */
 #include "core/base/varint.h"
 #include "generator.h"
 
@@ -7,6 +7,8 @@ static void add_varint(tk_generator *g, uint32_t value) {
     tk_append_bytes(g->c, &g->routine.lines, bytes, tk_varint_write(bytes, sizeof bytes, value));
 }
 
+/* Maps the next instruction to `at`. An entry is three varints: the bytes of code since the last
+ * entry plus 1, the line relative to the routine's, and the column. A zero ends the table. */
 static void add_line_entry(tk_generator *g, tk_position at) {
     if (at.source != g->routine_at.source ||
         (at.line == g->last_line_at.line && at.column == g->last_line_at.column)) {
@@ -19,6 +21,7 @@ static void add_line_entry(tk_generator *g, tk_position at) {
     g->last_line_offset = g->routine.code.size;
 }
 
+/* Only these instructions need an entry in the line table. */
 static bool can_fail_or_wait(tk_op op) {
     return op == TK_OP_DIV || op == TK_OP_MOD ||
            (op >= TK_OP_LOOP && op != TK_OP_LOAD_STRING && op != TK_OP_RETURN &&
@@ -30,6 +33,7 @@ void tk_emit_uint(tk_generator *g, uint32_t value, size_t size) {
     tk_append_uint(g->c, &g->routine.starts, 0, size);
 }
 
+/* The letters of an instruction's format are explained in vm/bytecode.h. */
 void tk_emit(tk_generator *g, const tk_ast *node, tk_op op, const uint32_t *operands) {
     uint32_t start = g->routine.code.size;
     if (can_fail_or_wait(op)) {

@@ -1,12 +1,13 @@
-/* Calls, waits and starts. A task or a deferred call can only begin in a script's routine, so for
- * anything else a small hidden routine is made, with the evaluated arguments as its parameters. */
+/* Generates calls, waits, starts and defers. A task or a deferred call can begin only in a script
+ * routine. Anything else, such as a host function or a delay, is wrapped in a thunk: a small hidden
+ * routine that takes the evaluated arguments as its parameters. */
 #include "generator.h"
 
-/* A call whose arguments are in registers. */
+/* A call whose arguments have been evaluated into registers. */
 typedef struct prepared_call {
     const tk_ast *node;
-    uint8_t registers[TK_MAX_ARGUMENTS];
-    uint32_t state; /* of a host's wait that has begun */
+    uint8_t registers[TK_MAX_ARGUMENTS]; /* each argument's first register */
+    uint32_t state; /* for a host's wait that has begun, the first of its TK_WAIT_WORDS registers */
 } prepared_call;
 
 static bool is_script_call(const tk_ast *node) {
@@ -32,7 +33,8 @@ static void emit_host_arguments(tk_generator *g, const prepared_call *call) {
     }
 }
 
-/* All the words, then all the references. */
+/* Emits a `c` operand: the routine, all word arguments, all reference arguments, and the result's
+ * register. The thunk of a host's wait takes the wait's state in place of the arguments. */
 static void emit_script_call(tk_generator *g, const prepared_call *call, uint32_t routine,
                              uint32_t target) {
     tk_emit_uint(g, routine, 2);
@@ -113,7 +115,7 @@ static void gen_join(tk_generator *g, const tk_ast *node, uint32_t target) {
     }
 }
 
-/* A copy of the action whose arguments are the routine's parameters. */
+/* Gives the thunk a parameter for each argument, and returns a copy of `node` that uses those. */
 static tk_ast with_parameters(tk_generator *g, const tk_ast *node) {
     tk_ast copy = *node;
     tk_ast **end = &copy.list;
@@ -128,6 +130,7 @@ static tk_ast with_parameters(tk_generator *g, const tk_ast *node) {
     return copy;
 }
 
+/* Returns the index of the script routine that `node` calls, or of a new thunk that does `node`. */
 static uint32_t routine_or_thunk_for(tk_generator *outer, const tk_ast *node) {
     if (is_script_call(node)) {
         return node->callee->index;
@@ -169,7 +172,7 @@ static void gen_start(tk_generator *g, const tk_ast *node, uint32_t target) {
                      node->is_joinable ? target : 0);
 }
 
-/* No wait begins until every argument is known, so an error in one leaves none under way. */
+/* All arguments are evaluated before any wait begins, so an error in one leaves no wait begun. */
 static void gen_wait_group(tk_generator *g, const tk_ast *node, uint32_t target) {
     prepared_call calls[TK_MAX_MEMBERS];
     uint32_t count = 0;
@@ -204,7 +207,7 @@ void tk_gen_call_or_wait(tk_generator *g, const tk_ast *node, uint32_t target) {
     switch (node->kind) {
     case TK_AST_WAIT:
         if (target != TK_NO_TARGET) {
-            tk_gen_zero(g, node->type, target); /* what it gives if it aborts */
+            tk_gen_zero(g, node->type, target); /* the result if the wait is aborted */
         }
         tk_gen_call_or_wait(g, node->operand, target);
         if (node->propagates_abort) {

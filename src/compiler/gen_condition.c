@@ -25,6 +25,7 @@ static void branch_on_registers(tk_generator *g, tk_token_kind comparison, uint3
     tk_add_pending_jump(g, list);
 }
 
+/* Jumps if `comparison` holds. Two-word values are equal only if both words are. */
 static void gen_comparison(tk_generator *g, const tk_ast *node, tk_token_kind comparison,
                            tk_jump **list) {
     const tk_type *type = node->left->type;

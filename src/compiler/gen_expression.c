@@ -1,3 +1,4 @@
+/* Generates code that computes an expression's value into a register. */
 #include "generator.h"
 
 void tk_gen_number(tk_generator *g, uint32_t target, int32_t value) {
@@ -45,7 +46,7 @@ uint32_t tk_gen_operand(tk_generator *g, const tk_ast *node) {
     return temporary;
 }
 
-/* Works in the target where it may, so that a long chain needs only one temporary. */
+/* Like tk_gen_operand, but uses `target` if it is scratch, so a long chain needs one temporary. */
 static uint32_t gen_first_operand(tk_generator *g, const tk_ast *node, uint32_t target,
                                   bool is_scratch) {
     if (!is_scratch || is_local_variable(node)) {
@@ -74,7 +75,7 @@ static tk_op op_of_arithmetic(const tk_ast *node) {
     }
 }
 
-/* TK_OP_COUNT if the instruction has no form for this constant. */
+/* The form of `op` that takes `right` as an immediate operand, or TK_OP_COUNT if there is none. */
 static tk_op op_with_immediate(tk_op op, const tk_ast *right) {
     if (op == TK_OP_DIV || op == TK_OP_MOD) {
         bool fits = right->kind == TK_AST_LITERAL && right->value > 0 && right->value <= UINT16_MAX;
@@ -163,7 +164,7 @@ static void gen_value(tk_generator *g, const tk_ast *node, uint32_t target, bool
 void tk_gen_into(tk_generator *g, const tk_ast *node, uint32_t target, bool is_scratch) {
     tk_register_mark mark = tk_mark_registers(g);
     if (node->kind == TK_AST_WAIT && !is_scratch) {
-        /* It clears its target first, and its arguments may need the old value. */
+        /* A wait clears its target first, and its arguments may read the target's old value. */
         tk_gen_move(g, node->type, target, tk_gen_operand(g, node));
     } else {
         gen_value(g, node, target, is_scratch);

@@ -1,7 +1,7 @@
-/* Reading and writing globals, elements and fields. */
+/* Generates reads and writes of variables, array elements and record fields. */
 #include "generator.h"
 
-/* An array or a record is written by copying into the one that is there. */
+/* Assigns to an element or a field that is an array or a record, by copying into it. */
 static void copy_into_object(tk_generator *g, const tk_ast *node, tk_type *type, tk_op getter,
                              const uint32_t *operands) {
     uint32_t object = tk_alloc_register(g, type);
@@ -37,13 +37,14 @@ static void gen_field(tk_generator *g, const tk_ast *lvalue, bool writes, uint32
     }
 }
 
+/* Such an element has instructions of its own, which save loading the array into a register. */
 static bool is_word_of_global_array(const tk_ast *lvalue) {
     return lvalue->kind == TK_AST_ELEMENT && lvalue->array->kind == TK_AST_VARIABLE &&
            lvalue->array->symbol->kind == TK_SYMBOL_GLOBAL && !tk_is_ref_type(lvalue->type) &&
            tk_width_of(lvalue->type) == 1;
 }
 
-/* With no value, it reads into the target. */
+/* Stores `value` or, if it is null, loads into `target`. */
 static void gen_element_or_field(tk_generator *g, const tk_ast *lvalue, const tk_ast *value,
                                  uint32_t target) {
     bool is_direct = is_word_of_global_array(lvalue);

@@ -1,11 +1,12 @@
 /* The code generator's entry point: generates the globals' initializers and every routine. */
 #include "generator.h"
 
-/* A constant's value is in the code. Its import lets the loader see that the host still agrees. */
+/* A host's constant is folded into the code. Importing it too lets the loader check that the host
+ * still has the same value. */
 static void import_used_constants(tk_program_builder *program) {
     for (const tk_interned *name = program->c->names.newest; name; name = name->older) {
         tk_callee *callee = name->built_in ? name->built_in->callee : NULL;
-        if (callee && callee->import_kind == TK_IMPORT_CONSTANT && callee->index) {
+        if (callee && callee->is_used_constant) {
             (void)tk_add_import(program, &(tk_ast){.callee = callee, .type = callee->result});
         }
     }
@@ -15,8 +16,9 @@ static bool needs_global_initializer(const tk_ast *node) {
     return node->kind == TK_AST_DIM && (node->initializer || tk_is_object_type(node->symbol->type));
 }
 
-/* A routine's lines are all in one file, so an include's globals get a routine of their own. Takes
- * the first of a run of them, and gives what follows the run. */
+/* A routine's line table covers one file, so the globals of an include are initialized by a routine
+ * of their own. Handles the consecutive declarations from `node`'s file, and returns the first one
+ * after them. */
 static tk_ast *gen_included_globals(tk_generator *caller, tk_ast *node) {
     uint32_t index = tk_reserve_routine(caller->program);
     tk_generator g;
@@ -33,6 +35,7 @@ static tk_ast *gen_included_globals(tk_generator *caller, tk_ast *node) {
     return node;
 }
 
+/* Generates routine 0, which runs when the script is loaded. */
 static void gen_global_initializers(tk_program_builder *program, const tk_source *source,
                                     tk_ast *node) {
     tk_generator g;
@@ -55,7 +58,7 @@ static void gen_routine(tk_program_builder *program, const tk_ast *node) {
     const tk_callee *callee = node->callee;
     tk_generator g;
     tk_begin_routine(&g, program, node->text, node->at, callee->result);
-    for (uint32_t i = 0; i < callee->count; i++) {
+    for (uint32_t i = 0; i < callee->parameter_count; i++) {
         callee->parameters[i]->slot = tk_add_parameter(&g, callee->parameters[i]->type);
     }
     tk_gen_block(&g, node->body);

@@ -1,6 +1,7 @@
+/* Generates statements: local variables, conditionals, loops, returns and the rest. */
 #include "generator.h"
 
-#define MAX_LOOP_COST 255
+#define MAX_LOOP_COST 255 /* its operand is one byte */
 
 static void gen_resize(tk_generator *g, const tk_ast *node, uint32_t array) {
     uint32_t count = tk_count_items(node->list);
@@ -12,7 +13,7 @@ static void gen_resize(tk_generator *g, const tk_ast *node, uint32_t array) {
     TK_EMIT(g, node, TK_OP_RESIZE, array, first, count);
 }
 
-/* A local's register stays taken, until its block ends. */
+/* A local's register stays allocated until its block ends. */
 static void gen_dim(tk_generator *g, const tk_ast *node) {
     tk_symbol *symbol = node->symbol;
     bool is_global = symbol->kind == TK_SYMBOL_GLOBAL;
@@ -81,7 +82,7 @@ static void gen_conditional(tk_generator *g, const tk_ast *node) {
     tk_patch_jumps(g, done);
 }
 
-/* Gives how many of its instructions run in every turn. */
+/* Returns the loop's cost: how many of the body's instructions run in every iteration. */
 static uint32_t gen_loop_body(tk_generator *g, tk_loop_context *loop) {
     uint32_t loop_cost = g->loop_cost;
     uint32_t jumps_at_loop_top = g->jumps_at_loop_top;
@@ -120,7 +121,7 @@ static uint32_t gen_into_temporary(tk_generator *g, const tk_ast *node) {
     return copy;
 }
 
-/* The bounds are worked out once, and before the counter changes. */
+/* The bounds and the step are evaluated once, before the counter is set, since they may read it. */
 static void gen_for(tk_generator *g, const tk_ast *node) {
     tk_loop_context loop = {.node = node};
     bool counts_up = node->step->kind == TK_AST_LITERAL && node->step->value == 1;
@@ -155,7 +156,7 @@ static void gen_for(tk_generator *g, const tk_ast *node) {
     tk_free_registers(g, mark);
 }
 
-/* The length is read in each turn, since the body may change it. */
+/* The length is read in each iteration, since the body may change it. */
 static void gen_for_each(tk_generator *g, const tk_ast *node) {
     tk_loop_context loop = {.node = node};
     uint32_t array = tk_gen_operand(g, node->array);
@@ -175,6 +176,7 @@ static void gen_for_each(tk_generator *g, const tk_ast *node) {
     tk_patch_jumps(g, loop.exits);
 }
 
+/* Ends each cutscene that the jump leaves. */
 static void gen_exit(tk_generator *g, const tk_ast *node) {
     tk_loop_context *loop = g->loop;
     while (loop->node != node->loop) {
@@ -242,6 +244,8 @@ static void gen_abort(tk_generator *g, const tk_ast *node) {
     TK_EMIT(g, node, TK_OP_ABORT, code);
 }
 
+/* Generates a statement that declares no variable for later ones, so all its registers can be
+ * freed. */
 static void gen_non_declaring_statement(tk_generator *g, const tk_ast *node) {
     switch (node->kind) {
     case TK_AST_CONST:

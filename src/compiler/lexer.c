@@ -1,6 +1,9 @@
+/* Turns UTF-8 source into tokens, one logical line at a time. */
 #include "lexer.h"
 
 #define NOT_UTF8 0xFFFFFFFFU
+
+/* A larger number is clamped to this, which cannot overflow and is out of range for any type. */
 #define NUMBER_SATURATION ((int64_t)1 << 40)
 
 #define TOKEN_TEXT(name, text) text,
@@ -40,6 +43,7 @@ static const char *unread_text(const tk_lexer *lexer) {
     return lexer->at.source->text + lexer->at.offset;
 }
 
+/* Returns the code point or NOT_UTF8, and sets `size` to the number of bytes to skip. */
 static uint32_t decode_character(const char *text, uint32_t *size) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     uint32_t code = (uint8_t)text[0];
@@ -76,7 +80,7 @@ static bool is_line_break(uint32_t code) {
     return code == '\n' || code == '\r' || code == 0;
 }
 
-/* With the non-breaking and zero-width spaces that word processors and web pages leave. */
+/* Includes the non-breaking and zero-width spaces that word processors and web pages leave. */
 static bool is_blank(uint32_t code) {
     return code == ' ' || code == '\t' || code == '\f' || code == 0x1A || code == 0xA0 ||
            (code >= 0x2000 && code <= 0x200B) || code == 0x202F || code == 0x3000 || code == 0xFEFF;
@@ -152,7 +156,8 @@ static void lex_number(tk_lexer *lexer, tk_token *token) {
         while (digit_in_base(text[at], 10) >= 0) {
             at++;
         }
-        int64_t halves = 0; /* of 1/65536, worked out from the last digit to the first */
+        /* The fraction in units of 1/131072, for rounding, from the last digit to the first. */
+        int64_t halves = 0;
         for (size_t i = at - 1; i > point; i--) {
             halves = (halves + (int64_t)(text[i] - '0') * 131072) / 10;
         }
@@ -162,7 +167,8 @@ static void lex_number(tk_lexer *lexer, tk_token *token) {
     skip_characters(lexer, at);
 }
 
-/* Curly quotes are fine in speech, so one is blamed only if no straight one ends the string. */
+/* A string may contain curly quotes. One is reported only if the string has no closing quote, since
+ * it was then probably meant as that quote. */
 static void lex_string(tk_lexer *lexer, tk_token *token) {
     tk_compilation *c = lexer->c;
     tk_byte_buffer bytes = {0};
@@ -201,7 +207,7 @@ static bool text_begins_with(const char *text, const char *start) {
     return text[0] == start[0] && strncmp(text, start, strlen(start)) == 0;
 }
 
-/* Habits from other languages. */
+/* Reports an operator or a comment from another language, and says what to write instead. */
 static bool reject_foreign_syntax(tk_lexer *lexer) {
     static const char comment[] = "start a comment with '";
     static const char update[] = "write it out, as in n = n + 1";
@@ -236,7 +242,7 @@ static void reject_character(tk_lexer *lexer, uint32_t code) {
     }
 }
 
-/* False if there is no token here, and the rest of the line is to be left out. */
+/* Returns false at a comment or a bad character. The caller then skips the rest of the line. */
 static bool lex_token(tk_lexer *lexer, tk_token *token) {
     const char *text = unread_text(lexer);
     uint32_t code = peek_character(lexer);
@@ -267,7 +273,7 @@ static bool lex_token(tk_lexer *lexer, tk_token *token) {
 }
 
 const tk_token *tk_lex_line(tk_lexer *lexer) {
-    bool continues = true; /* over a line break */
+    bool continues = true; /* a line break here does not end the line */
     uint32_t open_brackets = 0;
     tk_position after = lexer->at;
     lexer->tokens.size = 0;

@@ -1,9 +1,11 @@
-/* The lexer: source to tokens, a statement's line at a time. */
+/* Tokens, keywords and the lexer's interface. */
 #ifndef TICKLET_COMPILER_LEXER_H
 #define TICKLET_COMPILER_LEXER_H
 
 #include "compilation.h"
 
+/* The lexer tries punctuation in this order, so "<=" must come before "<". The six comparisons stay
+ * together and in order, and so do the units of time, because both are used as indexes. */
 /* clang-format off */
 #define TK_PUNCTUATION(X)                                                                          \
     X(ELLIPSIS, "...") X(NE, "<>") X(LE, "<=") X(GE, ">=") X(EQ, "=") X(LT, "<") X(GT, ">")        \
@@ -30,8 +32,8 @@
 
 #define TK_TOKEN_ENUMERATOR(name, text) TK_TOKEN_##name,
 typedef enum tk_token_kind {
-    TK_TOKEN_NAME, /* any other */
-    TK_TOKEN_LONG,
+    TK_TOKEN_NAME, /* an identifier that is not a keyword */
+    TK_TOKEN_LONG, /* this and the next two are literals */
     TK_TOKEN_FIXED,
     TK_TOKEN_STRING,
     TK_TOKEN_LINE_END,
@@ -45,25 +47,34 @@ typedef enum tk_token_kind {
 typedef struct tk_token {
     tk_token_kind kind;
     tk_position at;
-    tk_interned *interned; /* of a name or a keyword */
+    tk_interned *interned; /* of a name or a keyword; otherwise null */
     const char *text;      /* a name as it is spelled, or a string's bytes */
     int64_t value;         /* a number, which may be too big for its type, or a string's length */
 } tk_token;
 
 typedef struct tk_lexer {
     tk_compilation *c;
-    tk_position at;
-    tk_byte_buffer tokens; /* the line's, up to a TK_TOKEN_LINE_END */
+    tk_position at;        /* of the next unread character */
+    tk_byte_buffer tokens; /* the current line's tk_tokens, ending in a TK_TOKEN_LINE_END */
     uint32_t end;          /* the offset after the line's last token */
 } tk_lexer;
 
 void tk_intern_keywords(tk_compilation *c);
+
+/* For messages: the spelling of a keyword or of punctuation, or a phrase such as "a number". */
 const char *tk_token_kind_text(tk_token_kind kind);
+
 tk_lexer tk_new_lexer(tk_compilation *c, const tk_source *source);
 
-/* The next line that is not empty. At the end of the source it has only its TK_TOKEN_LINE_END. */
+/* Returns the tokens of the next line that has any; they last until the next call. A line continues
+ * after a comma and inside [ ]. At the end of the source the only token is TK_TOKEN_LINE_END. */
 const tk_token *tk_lex_line(tk_lexer *lexer);
 
+static inline bool tk_is_comparison(tk_token_kind kind) {
+    return kind >= TK_TOKEN_NE && kind <= TK_TOKEN_GT;
+}
+
+/* True for an identifier, and for a contextual keyword, which may be used as one. */
 static inline bool tk_is_name(const tk_token *token) {
     return token->kind == TK_TOKEN_NAME || token->kind >= TK_FIRST_CONTEXTUAL_KEYWORD;
 }

@@ -1,6 +1,9 @@
+/* Parses the top level of a file: routines, records, globals, constants, includes and `declare`. It
+ * also parses the declarations of the host's bindings. */
 #include "parser.h"
 
-/* Reads `()`, `(,)` or bounds. A parameter's or a result's array has no bounds. */
+/* Parses `()`, `(,)` or bounds such as `(3, 4)`, and counts the dimensions. A type's name, such as
+ * a result's, has no bounds. The checker refuses them for a parameter. */
 static void parse_rank(tk_parser *p, tk_ast *node) {
     if (!tk_accept(p, TK_TOKEN_LEFT_PAREN)) {
         return;
@@ -41,7 +44,7 @@ tk_ast *tk_parse_variable(tk_parser *p, tk_ast_kind kind) {
     return node;
 }
 
-/* In `x, y as long` the type is that of both. */
+/* In `x, y as long` both are longs. */
 tk_ast *tk_parse_variables(tk_parser *p, tk_ast_kind kind) {
     tk_ast *first = NULL;
     tk_ast **end = &first;
@@ -119,7 +122,7 @@ static tk_ast *parse_record(tk_parser *p) {
     return node;
 }
 
-/* What the host will bind, for a compiler that does not have its modules. */
+/* `declare` describes a binding, so that a script compiles without the host's module for it. */
 static tk_ast *parse_declare(tk_parser *p) {
     tk_private_binding_kind kind = TK_PRIVATE_BINDING_PROPERTY;
     p->token++;
@@ -161,7 +164,8 @@ tk_ast *tk_parse_binding(tk_compilation *c, const tk_binding *binding, size_t mo
     return node;
 }
 
-/* A script's own routines hide even the words that begin statements, wherever they are defined. */
+/* Marks the names of the file's routines before it is parsed. A routine hides a contextual keyword
+ * of the same name, even above its definition. */
 static void prescan_routine_names(tk_compilation *c, const tk_source *source) {
     tk_lexer lexer = tk_new_lexer(c, source);
     c->mutes_diagnostics = true;
@@ -192,6 +196,7 @@ static tk_ast *parse_include(tk_parser *p, uint32_t depth) {
     return source ? parse_source(p->c, source, depth + 1) : NULL;
 }
 
+/* Reports the first statement outside a routine, and skips to the next declaration. */
 static void skip_top_level_statements(tk_parser *p) {
     if (tk_block_closed_here(p) != TK_TOKEN_NAME) {
         tk_error(p->c, p->token->at, TK_D_STRAY, p->token->text, "open block");

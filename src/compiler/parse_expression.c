@@ -1,3 +1,4 @@
+/* Parses expressions by precedence climbing, and calls with or without parentheses. */
 #include "parser.h"
 
 static bool begins_operand(const tk_token *token) {
@@ -10,7 +11,8 @@ static bool is_unit_token(tk_token_kind kind) {
     return kind >= TK_TOKEN_JIFFIES && kind <= TK_TOKEN_FRAMES;
 }
 
-/* True for what could only be an argument, if it follows a name in an expression. */
+/* True if this token, after a name in an expression, can only begin an argument without
+ * parentheses, as in `wait Walk 3`. */
 static bool begins_bare_argument(const tk_token *token) {
     return begins_operand(token) && !is_unit_token(token->kind) && token->kind != TK_TOKEN_IN &&
            token->kind != TK_TOKEN_STEP;
@@ -21,7 +23,8 @@ static tk_ast *reject_depth(tk_parser *p) {
     return tk_skip_rest_of_line(p);
 }
 
-/* A chain such as a + b + c is deep too, though the parser does not recurse for it. */
+/* Sets the node's height, and rejects a tree that is too tall for later passes to recurse over. A
+ * chain such as a + b + c is tall too, though the parser reads it in a loop. */
 static tk_ast *limit_height(tk_parser *p, tk_ast *node) {
     uint16_t below = node->first_child ? node->first_child->height : 0;
     below = node->second_child && node->second_child->height > below ? node->second_child->height
@@ -56,7 +59,7 @@ tk_ast *tk_parse_arguments(tk_parser *p) {
     return tk_is_statement_end(p->token) ? NULL : parse_list(p);
 }
 
-/* In `Move (a + b) / 2, y` the brackets belong to the first argument. */
+/* True in `Move(x, y)`. False in `Move (a + b) / 2, y`, where they belong to the first argument. */
 static bool parentheses_belong_to_command(const tk_parser *p) {
     const tk_token *after = tk_after_parentheses(p->token);
     return tk_is_statement_end(after) || after->kind == TK_TOKEN_DOT ||
@@ -64,6 +67,7 @@ static bool parentheses_belong_to_command(const tk_parser *p) {
            after->kind == TK_TOKEN_IN;
 }
 
+/* Parses any `.member` and `(arguments)` after `node`. `is_command` is for a statement's start. */
 static tk_ast *parse_postfix(tk_parser *p, tk_ast *node, bool is_command) {
     for (;;) {
         tk_ast *outer = NULL;
@@ -168,6 +172,7 @@ enum {
     PRECEDENCE_MULTIPLY
 };
 
+/* Returns zero for a token that is not a binary operator. */
 static int precedence_of(tk_token_kind kind) {
     switch (kind) {
     case TK_TOKEN_OR:
@@ -184,7 +189,7 @@ static int precedence_of(tk_token_kind kind) {
     case TK_TOKEN_MOD:
         return PRECEDENCE_MULTIPLY;
     default:
-        return kind >= TK_TOKEN_NE && kind <= TK_TOKEN_GT ? PRECEDENCE_COMPARE : 0;
+        return tk_is_comparison(kind) ? PRECEDENCE_COMPARE : 0;
     }
 }
 
@@ -198,7 +203,7 @@ static tk_ast *parse_unary(tk_parser *p) {
     tk_ast *node = tk_node_from_token(p, TK_AST_UNARY);
     if (node->token == TK_TOKEN_MINUS &&
         (tk_next_is(p, TK_TOKEN_LONG) || tk_next_is(p, TK_TOKEN_FIXED))) {
-        /* The lowest number has no positive twin. */
+        /* Negated here, because -2147483648 is in range and 2147483648 is not. */
         tk_ast *number = tk_node_from_token(p, TK_AST_LITERAL);
         number->at = node->at;
         number->value = -number->value;
@@ -209,6 +214,7 @@ static tk_ast *parse_unary(tk_parser *p) {
     return limit_height(p, node);
 }
 
+/* Parses an expression whose operators all have a precedence higher than `above`. */
 static tk_ast *parse_binary(tk_parser *p, int above) {
     if (p->expression_depth > TK_MAX_EXPRESSION_DEPTH) {
         return reject_depth(p);
@@ -225,6 +231,7 @@ static tk_ast *parse_binary(tk_parser *p, int above) {
     return left;
 }
 
+/* A unit applies to the whole expression: `n + 1 sec` is `(n + 1) sec`. */
 tk_ast *tk_parse_expression(tk_parser *p) {
     tk_ast *amount = parse_binary(p, 0);
     if (!is_unit_token(p->token->kind)) {

@@ -1,3 +1,4 @@
+/* Parses statements and blocks, and recovers from a block that is closed wrongly or never. */
 #include "parser.h"
 
 static const char *closer_of_block(tk_compilation *c, tk_token_kind opener) {
@@ -101,7 +102,8 @@ static bool opens_another_race(const tk_token *line) {
     return last->kind == TK_TOKEN_RACE && (last == line || last[-1].kind == TK_TOKEN_EQ);
 }
 
-/* `race` is a block here only if `end race` is known to follow; else it is a variable's name. */
+/* In `winner = race`, `race` opens a block only if an `end race` follows, so this looks ahead for
+ * one. Otherwise `race` is the name of a variable. */
 static bool gives_race_winner(const tk_parser *p) {
     if (tk_statement_keyword(p) != TK_TOKEN_RACE || !opens_wait_group(p)) {
         return false;
@@ -119,6 +121,7 @@ static bool gives_race_winner(const tk_parser *p) {
     return line->kind == TK_TOKEN_END && line[1].kind == TK_TOKEN_RACE;
 }
 
+/* Leaves `source` null in `winner = race`, for parse_statement to fill with the block. */
 static tk_ast *parse_assignment_or_call(tk_parser *p) {
     tk_ast *target = tk_parse_command(p);
     if (!tk_next_is(p, TK_TOKEN_EQ)) {
@@ -133,7 +136,7 @@ static tk_ast *parse_assignment_or_call(tk_parser *p) {
 
 static tk_ast *parse_if(tk_parser *p, bool is_on_one_line);
 
-/* One that fits on a line, whose end it leaves. */
+/* Parses a statement that opens no block. It does not consume the end of the line. */
 static tk_ast *parse_simple_statement(tk_parser *p) {
     tk_token_kind keyword = tk_statement_keyword(p);
     tk_ast *node = NULL;
@@ -194,6 +197,7 @@ static void leave_block(tk_parser *p, tk_token_kind opener) {
     p->open_blocks[opener]--;
 }
 
+/* Parses the statement after `then` or `else` in an `if` on one line. */
 static tk_ast *parse_one_line_arm(tk_parser *p) {
     tk_position at = p->token->at;
     enter_block(p, TK_TOKEN_THEN);
@@ -208,7 +212,7 @@ static tk_ast *parse_one_line_arm(tk_parser *p) {
     return node;
 }
 
-/* The arm's conditions have been read. */
+/* Parses the body of an arm whose tests have been parsed, and appends the arm at `end`. */
 static tk_ast **add_arm(tk_parser *p, tk_ast **end, tk_ast *arm, tk_token_kind opener,
                         bool *had_else) {
     if (*had_else) {
@@ -252,6 +256,7 @@ static tk_ast *parse_if(tk_parser *p, bool is_on_one_line) {
     return end_block(p, node, TK_TOKEN_IF);
 }
 
+/* A null `left` stands for the select's subject. */
 static tk_ast *new_binary(tk_parser *p, tk_token_kind op, tk_ast *left, tk_ast *right) {
     tk_ast *node = tk_new_node(p->c, TK_AST_BINARY, right->at);
     node->token = (uint8_t)op;
@@ -260,13 +265,10 @@ static tk_ast *new_binary(tk_parser *p, tk_token_kind op, tk_ast *left, tk_ast *
     return node;
 }
 
-static bool is_comparison_token(tk_token_kind op) {
-    return op >= TK_TOKEN_NE && op <= TK_TOKEN_GT;
-}
-
+/* Turns `case 3`, `case is < 3` or `case 1 to 3` into a condition on the subject. */
 static tk_ast *parse_case_test(tk_parser *p) {
-    p->token += tk_next_is(p, TK_TOKEN_IS) && is_comparison_token(p->token[1].kind);
-    tk_token_kind op = is_comparison_token(p->token->kind) ? p->token++->kind : TK_TOKEN_EQ;
+    p->token += tk_next_is(p, TK_TOKEN_IS) && tk_is_comparison(p->token[1].kind);
+    tk_token_kind op = tk_is_comparison(p->token->kind) ? p->token++->kind : TK_TOKEN_EQ;
     tk_ast *value = tk_parse_expression(p);
     if (op != TK_TOKEN_EQ || !tk_accept(p, TK_TOKEN_TO)) {
         return new_binary(p, op, NULL, value);
@@ -299,6 +301,7 @@ static tk_ast *parse_select(tk_parser *p) {
     return end_block(p, node, TK_TOKEN_SELECT);
 }
 
+/* Parses an optional `while` or `until`, and returns the condition for going on. */
 static tk_ast *parse_loop_test(tk_parser *p) {
     if (!tk_next_is(p, TK_TOKEN_UNTIL)) {
         return tk_accept(p, TK_TOKEN_WHILE) ? tk_parse_expression(p) : NULL;
@@ -358,8 +361,8 @@ static tk_ast *parse_plain_block(tk_parser *p, tk_ast_kind kind) {
     return end_block(p, node, (tk_token_kind)node->token);
 }
 
-/* Where a statement that has been read is to take a race's winner, or null. In a dim, `race` has
- * been read as a name, and is put back. */
+/* For `winner = race` and `dim winner = race`, returns the link where the race's block belongs.
+ * Otherwise returns null. A dim has consumed `race` as a name, so this steps back over it. */
 static tk_ast **link_for_race_winner(tk_parser *p, tk_ast *node) {
     if (node->kind == TK_AST_ASSIGN && !node->source) {
         return &node->source;

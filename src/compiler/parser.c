@@ -65,8 +65,9 @@ const tk_token *tk_after_parentheses(const tk_token *token) {
     return token;
 }
 
-/* As in `delay(i) = 3`. A statement that takes a value may have a bracket next too, and only a
- * print's value can be a comparison. */
+/* True if the contextual keyword at `token` is the name of an array or a routine, as in `delay(i) =
+ * 3`. A keyword that takes a value may also have "(" next, as in `delay(3)`, so it counts as a name
+ * only if "=" follows. `print` never does, since `print (a) = b` prints a comparison. */
 static bool begins_element(const tk_token *token) {
     tk_token_kind keyword = token->kind;
     if (token[1].kind != TK_TOKEN_LEFT_PAREN || keyword == TK_TOKEN_PRINT) {

@@ -1,27 +1,31 @@
-/* The parser's own parts. After an error it moves to the end of the line, so every rule unwinds. */
+/* What the files of the recursive-descent parser share. After a syntax error the parser skips to
+ * the end of the line, so every rule in progress returns and none has to test for failure. */
 #ifndef TICKLET_COMPILER_PARSER_H
 #define TICKLET_COMPILER_PARSER_H
 
 #include "ast.h"
 
+/* The state of the parse of one source file. */
 typedef struct tk_parser {
     tk_compilation *c;
     tk_lexer lexer;
-    const tk_token *token;
+    const tk_token *token; /* the next token, in the lexer's current line */
     uint32_t expression_depth, block_depth;
-    uint8_t open_blocks[TK_TOKEN_COUNT]; /* how many blocks are open, by their first word */
+    uint8_t open_blocks[TK_TOKEN_COUNT]; /* how many are open, by their opening keyword */
 } tk_parser;
 
 static inline bool tk_next_is(const tk_parser *p, tk_token_kind kind) {
     return p->token->kind == kind;
 }
 
+/* Consumes the next token if it is of this kind. */
 static inline bool tk_accept(tk_parser *p, tk_token_kind kind) {
     bool seen = tk_next_is(p, kind);
     p->token += seen;
     return seen;
 }
 
+/* An `else` ends a statement too, in an `if` on one line. */
 static inline bool tk_is_statement_end(const tk_token *token) {
     return token->kind == TK_TOKEN_LINE_END || token->kind == TK_TOKEN_ELSE;
 }
@@ -30,7 +34,7 @@ static inline tk_ast *tk_new_node_here(const tk_parser *p, tk_ast_kind kind) {
     return tk_new_node(p->c, kind, p->token->at);
 }
 
-/* Adds a chain of items to a list, and gives its new end. */
+/* Appends a chain of nodes at `end`, the list's null link, and returns the new null link. */
 static inline tk_ast **tk_append_items(tk_ast **end, tk_ast *items) {
     for (*end = items; *end;) {
         end = &(*end)->next;
@@ -38,42 +42,56 @@ static inline tk_ast **tk_append_items(tk_ast **end, tk_ast *items) {
     return end;
 }
 
+/* Skips to the line's TK_TOKEN_LINE_END, and returns an error node. */
 tk_ast *tk_skip_rest_of_line(tk_parser *p);
+
+/* Reports "expected `what`, but found ...", and then does as tk_skip_rest_of_line. */
 tk_ast *tk_syntax_error(tk_parser *p, const char *what, const char *fix);
+
+/* Consumes a token of this kind, or reports a syntax error. */
 void tk_expect(tk_parser *p, tk_token_kind kind, const char *fix);
+
+/* Reports anything that is left on the line, and moves to the next line. */
 void tk_finish_line(tk_parser *p);
 
+/* Consumes the next token, and returns a node with that token's name, text and value. */
 tk_ast *tk_node_from_token(tk_parser *p, tk_ast_kind kind);
 
+/* `token` is a "(". Returns the token after the matching ")", or the end of the line. */
 const tk_token *tk_after_parentheses(const tk_token *token);
 
-/* Reads a name into the node's atom and text, or makes it an error. */
+/* Consumes a name and returns a `kind` node for it. Returns an error node if there is no name. */
 tk_ast *tk_parse_name(tk_parser *p, tk_ast_kind kind);
 
-/* The keyword that the statement here begins with, or TK_TOKEN_NAME. */
+/* The kind of the statement's first token, but TK_TOKEN_NAME for a contextual keyword that is used
+ * as a name, as in `delay = 3`. */
 tk_token_kind tk_statement_keyword(const tk_parser *p);
 
 tk_ast *tk_parse_expression(tk_parser *p);
 
-/* With or without brackets, up to the end of the statement. */
+/* Parses arguments, with or without parentheses, up to the end of the statement. */
 tk_ast *tk_parse_arguments(tk_parser *p);
 
-/* What a statement begins with: a thing to assign to, or a call with its arguments. */
+/* Parses the start of a statement with no keyword: an assignment's target, or a whole call. */
 tk_ast *tk_parse_command(tk_parser *p);
 
-/* `wait` or `start`, with what follows. */
+/* Parses `wait` or `start` and its operand, as a statement or inside an expression. */
 tk_ast *tk_parse_wait_or_start(tk_parser *p, bool is_statement);
 
+/* These parse one declarator, or a list of them. `kind` is TK_AST_DIM or TK_AST_CONST. */
 tk_ast *tk_parse_variable(tk_parser *p, tk_ast_kind kind);
 tk_ast *tk_parse_variables(tk_parser *p, tk_ast_kind kind);
 
-/* The statements up to a line that an open block, such as `opener`, can take. */
+/* Parses the body of the block that `opener` began. It stops before a line that closes or continues
+ * any open block, such as `end if` or `case`, and before a routine or a record. */
 tk_ast *tk_parse_block(tk_parser *p, tk_token_kind opener);
 
-/* Takes the closing words, and gives false after an error if they are not there. */
+/* Consumes the block's closing keywords. If they are missing, reports that at `at` and returns
+ * false. */
 bool tk_close_block(tk_parser *p, tk_token_kind opener, tk_position at);
 
-/* The first word of the block that this line closes or continues, or TK_TOKEN_NAME. */
+/* The opening keyword of the block that this line closes or continues: TK_TOKEN_FOR for `next`.
+ * TK_TOKEN_END for an `end` that names no block, and TK_TOKEN_NAME for an ordinary line. */
 tk_token_kind tk_block_closed_here(const tk_parser *p);
 
 #endif

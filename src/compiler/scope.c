@@ -1,4 +1,5 @@
-/* Types and scopes. A name's atom points at its meaning, so looking one up takes no search. */
+/* Scopes and name lookup. Each interned name points at its innermost symbol, so a lookup needs no
+ * search. */
 #include "checker.h"
 
 tk_symbol *tk_new_symbol(tk_checker *k, tk_symbol_kind kind, const tk_ast *name, tk_type *type) {
@@ -63,7 +64,7 @@ tk_symbol *tk_look_up(tk_checker *k, const tk_ast *name) {
     tk_symbol *symbol = name->interned->symbol ? name->interned->symbol : name->interned->built_in;
     if (!symbol) {
         tk_error(k->c, name->at, TK_D_UNKNOWN_NAME, name->text, fix_for_name(k, name));
-        /* A stand-in, so that it is reported once in this block. */
+        /* Declare a placeholder, so that the name is reported only once in this block. */
         tk_symbol *placeholder = tk_new_symbol(k, TK_SYMBOL_LOCAL, name, k->basic[TK_TY_ERROR]);
         placeholder->at.source = NULL;
         tk_enter_symbol(k, placeholder);

@@ -1,14 +1,14 @@
-/* Finding and reading source files. */
+/* Finds and reads the main file and its includes, and refuses binary and UTF-16 files. */
 #include <errno.h>
 #include <stdio.h>
 
 #include "compilation.h"
 
-/* Drops "." and "folder/..", so that a file is known by one name. */
+/* Normalizes a path by dropping "." and "folder/..", so that each file has one key. */
 static tk_interned *key_of_path(tk_compilation *c, const char *path) {
     char *key = tk_arena_alloc(c, strlen(path) + 2);
     size_t length = *path == '/';
-    size_t floor = length; /* what no ".." may remove */
+    size_t floor = length; /* the root and any leading "..", which ".." cannot remove */
     key[0] = '/';
     for (const char *part = path; *part;) {
         size_t size = strcspn(part, "/");
@@ -28,6 +28,7 @@ static tk_interned *key_of_path(tk_compilation *c, const char *path) {
     return tk_intern(c, &c->paths, key, length);
 }
 
+/* Resolves `name` against the folder of the file `neighbour`, with forward slashes. */
 static char *path_beside(tk_compilation *c, const char *neighbour, const char *name) {
     size_t folder = strlen(neighbour);
     while (folder > 0 && neighbour[folder - 1] != '/' && neighbour[folder - 1] != '\\') {
@@ -41,7 +42,7 @@ static char *path_beside(tk_compilation *c, const char *neighbour, const char *n
     return path;
 }
 
-/* Reads no further than is needed to know that the file is too long. Gives errno, or zero. */
+/* Stops once the file is known to be too long. Returns errno, or zero. */
 static int read_source_file(tk_compilation *c, const char *path, tk_byte_buffer *text) {
     errno = 0;
     FILE *file = fopen(path, "rb");
@@ -58,6 +59,7 @@ static int read_source_file(tk_compilation *c, const char *path, tk_byte_buffer 
     return fault;
 }
 
+/* Takes the bytes from the def's source, its read_file or the disk. Returns null after an error. */
 static const char *fetch_source(tk_compilation *c, const char *path, const tk_position *from,
                                 size_t *size) {
     const tk_compile_def *def = c->def;
@@ -106,7 +108,7 @@ tk_source *tk_open_source(tk_compilation *c, const char *path, const tk_position
     size_t size = 0;
     const char *bytes = fetch_source(c, path, from, &size);
     if (!bytes) {
-        tk_abort_compilation(c); /* every name that it declares would be an error */
+        tk_abort_compilation(c); /* or each use of a name from the file would be an error */
     }
     if (size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0) {
         bytes += 3;

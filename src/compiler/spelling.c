@@ -1,7 +1,7 @@
 /* "Did you mean ...?": picks the candidate with the least edit distance from a misspelled name. */
 #include "compilation.h"
 
-/* A third of a name's letters may be wrong. */
+/* A candidate may differ in about a third of the name's letters. */
 tk_suggestion tk_new_suggestion(const char *misspelled) {
     size_t length = strlen(misspelled);
     return (tk_suggestion){.misspelled = misspelled,
@@ -12,7 +12,8 @@ static size_t least_of(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* Counts insertions, deletions, changes and swaps of neighbours. */
+/* The edit distance counts insertions, deletions, substitutions and swaps of adjacent letters,
+ * ignoring case. Only the last three rows of its table are kept. */
 void tk_consider_spelling(tk_suggestion *suggestion, const char *candidate) {
     const char *misspelled = suggestion->misspelled;
     size_t width = least_of(strlen(misspelled), TK_MAX_NAME);

@@ -4,7 +4,7 @@
 
 #include "ast.h"
 
-/* The first few are the kinds that cross to the host, in their order. */
+/* Up to TK_TY_ROUTINE these equal the kinds of value that the bytecode passes to the host. */
 typedef enum tk_type_kind {
     TK_TY_VOID,
     TK_TY_LONG,
@@ -16,21 +16,27 @@ typedef enum tk_type_kind {
     TK_TY_ROUTINE,
     TK_TY_ARRAY,
     TK_TY_RECORD,
-    TK_TY_NONE,  /* of `none` and `[]`, until they meet a type */
-    TK_TY_ERROR, /* fits anywhere, so that one mistake gives one message */
+    TK_TY_NONE,  /* of `none` and `[]`, until they are converted to the type that is needed */
+    TK_TY_ERROR, /* converts to and from any type, so that one mistake gives one message */
     TK_TY_COUNT
 } tk_type_kind;
 
+_Static_assert((int)TK_TY_HANDLE == (int)TK_VALUE_HANDLE &&
+                   (int)TK_TY_ROUTINE == (int)TK_KIND_ROUTINE,
+               "a type's kind is written to bytecode as it is");
+
+/* There is one tk_type for each type, so types compare as pointers. */
 typedef struct tk_type {
     tk_type_kind kind;
     const char *name;
-    struct tk_type *element, *array; /* what it is an array of, and an array of it */
-    struct tk_symbol *members;
-    const tk_ast *definition; /* of a record */
-    bool is_incomplete;
-    uint32_t depth;
-    uint32_t words, refs; /* of a record */
-    uint32_t index;       /* in the bytecode, or zero so far */
+    struct tk_type *element;   /* an array's element type; otherwise null */
+    struct tk_type *array;     /* the type "array of this", once it has been needed */
+    struct tk_symbol *members; /* a record's fields, or a handle's methods and properties */
+    const tk_ast *definition;  /* of a record */
+    bool is_incomplete;        /* a record whose fields have not all been checked */
+    uint32_t depth;            /* how deeply arrays and records nest in it; zero for other types */
+    uint32_t words, refs;      /* a record's size, in words and in references */
+    uint32_t index;            /* in the bytecode's type table; zero until it is added */
 } tk_type;
 
 typedef enum tk_symbol_kind {
@@ -39,45 +45,51 @@ typedef enum tk_symbol_kind {
     TK_SYMBOL_LOCAL,
     TK_SYMBOL_FIELD,
     TK_SYMBOL_ROUTINE, /* the script's or the host's; also a property or a named object */
-    TK_SYMBOL_WAIT_ERR
+    TK_SYMBOL_WAIT_ERR /* the built-in WaitErr */
 } tk_symbol_kind;
 
+/* What a name stands for. */
 typedef struct tk_symbol {
     tk_symbol_kind kind;
     tk_interned *interned;
-    const char *name;
-    tk_position at;
-    tk_type *type; /* null until its definition has been checked */
-    tk_ast *value; /* a constant's, or a parameter's default */
-    struct tk_callee *callee;
-    uint32_t slot;   /* its register, global or field, in the bank that its type uses */
-    uint32_t length; /* with which a field's array begins */
-    uint32_t scope;
+    const char *name;         /* as its declaration spells it */
+    tk_position at;           /* no source for a name of the language's own, or an undeclared one */
+    tk_type *type;            /* null until its definition has been checked */
+    tk_ast *value;            /* a constant's value, or a parameter's default */
+    struct tk_callee *callee; /* of a routine */
+    uint32_t slot;   /* its register, global or field, counted among words or among references */
+    uint32_t length; /* the initial length of a field that is an array */
+    uint32_t scope;  /* the depth of its scope; zero for a global */
     struct tk_symbol *shadowed; /* what its name means outside its scope */
-    struct tk_symbol *next;     /* among members, or in its scope */
+    struct tk_symbol *next;     /* the next member of its type, or the symbol entered before it */
 } tk_symbol;
 
 /* Something to call: a script's routine, or one of the host's bindings. */
 typedef struct tk_callee {
-    const tk_ast *definition;
+    const tk_ast *definition;                /* a TK_AST_ROUTINE or a TK_AST_BINDING */
     tk_symbol *parameters[TK_MAX_ARGUMENTS]; /* a method's first is its object */
-    uint32_t count, required;
+    uint32_t parameter_count;
+    uint32_t required_count; /* of parameters that have no default */
     tk_type *result;
-    bool waits, is_variadic;
-    char import_kind; /* of its import; zero for a script's routine */
-    uint32_t index;   /* of a script's routine */
-    struct tk_callee *next_overload;
+    bool waits;
+    bool is_variadic;      /* its last parameter repeats */
+    bool is_used_constant; /* a host's constant whose value the script uses */
+    char import_kind;      /* a binding's TK_IMPORT_ letter; zero for a script's routine */
+    uint32_t index;        /* of a script's routine, in the bytecode */
+    struct tk_callee *next_overload; /* an earlier binding of the same name */
 } tk_callee;
 
+/* True for a type whose values are on the heap, and are held in reference registers. */
 static inline bool tk_is_ref_type(const tk_type *type) {
     return type->kind == TK_TY_STRING || type->kind == TK_TY_ARRAY || type->kind == TK_TY_RECORD;
 }
 
+/* True for a reference type that assignment copies. A string never changes, so it is shared. */
 static inline bool tk_is_object_type(const tk_type *type) {
     return type->kind == TK_TY_ARRAY || type->kind == TK_TY_RECORD;
 }
 
-/* The words in a value that is not a reference. */
+/* How many registers a value takes: two words for a handle or a duration, and otherwise one. */
 static inline uint32_t tk_width_of(const tk_type *type) {
     return type->kind == TK_TY_HANDLE || type->kind == TK_TY_DURATION ? 2 : 1;
 }
@@ -94,6 +106,7 @@ static inline bool tk_is_waiting_call(const tk_ast *node) {
     return node->kind == TK_AST_CALL && node->callee->waits;
 }
 
+/* True for a binding that is read like a variable: a property, a named object or a constant. */
 static inline bool tk_is_property(const tk_callee *callee) {
     return callee->import_kind == TK_IMPORT_GETTER || callee->import_kind == TK_IMPORT_OBJECT ||
            callee->import_kind == TK_IMPORT_CONSTANT;
