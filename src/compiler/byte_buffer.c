@@ -16,12 +16,14 @@ void tk_append_bytes(tk_compilation *c, tk_byte_buffer *buffer, const void *byte
 }
 
 void tk_store_uint(uint8_t *at, uint32_t value, size_t size) {
+    TK_ASSERT(size <= sizeof value);
     for (size_t i = 0; i < size; i++) {
         at[i] = (uint8_t)(value >> 8 * i);
     }
 }
 
 void tk_append_uint(tk_compilation *c, tk_byte_buffer *buffer, uint32_t value, size_t size) {
+    TK_ASSERT(size <= sizeof value);
     uint8_t bytes[4];
     tk_store_uint(bytes, value, sizeof bytes);
     tk_append_bytes(c, buffer, bytes, size);

@@ -13,6 +13,7 @@ void tk_require_table_room(tk_program_builder *program, bool has_room, const cha
 
 uint32_t tk_add_data_to(tk_program_builder *program, tk_intern_table *known, tk_section which,
                         const void *bytes, size_t size) {
+    TK_ASSERT(size <= TK_MAX_LIST);
     tk_byte_buffer *section = &program->sections[which];
     tk_interned *interned = tk_intern(program->c, known, bytes, size);
     if (!interned->number) {
@@ -55,6 +56,7 @@ static uint32_t add_record_fields(tk_program_builder *program, const tk_type *re
 }
 
 uint32_t tk_add_type(tk_program_builder *program, tk_type *type) {
+    TK_ASSERT(tk_is_ref_type(type));
     if (type->kind == TK_TY_STRING || type->index) {
         return type->index;
     }
@@ -84,6 +86,7 @@ uint32_t tk_add_import(tk_program_builder *program, const tk_ast *call) {
         tk_write_signature((char)(call->is_setter ? TK_IMPORT_SETTER : call->callee->import_kind),
                            definition->declaration, (int32_t)definition->bound_value, signature);
     TK_EACH_ITEM(argument, call->list) {
+        TK_ASSERT(count < sizeof kinds);
         kinds[count++] = tk_value_kind_of(argument->type);
     }
     tk_store_uint(entry + TK_IMPORT_SIGNATURE, tk_add_data(program, signature, length), 4);

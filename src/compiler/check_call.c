@@ -3,6 +3,7 @@
 
 /* Arguments past the last parameter belong to it, for a variadic function. */
 static const tk_symbol *parameter_for(const tk_callee *callee, uint32_t index) {
+    TK_ASSERT(index < callee->parameter_count || callee->is_variadic);
     return callee
         ->parameters[index < callee->parameter_count ? index : callee->parameter_count - 1];
 }

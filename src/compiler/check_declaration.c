@@ -95,6 +95,7 @@ static void check_record(tk_checker *k, const tk_ast *node) {
 }
 
 static void add_parameter(tk_checker *k, tk_callee *callee, tk_ast *node) {
+    TK_ASSERT(callee->parameter_count < TK_MAX_ARGUMENTS);
     tk_symbol *parameter = tk_new_symbol(k, TK_SYMBOL_LOCAL, node, NULL);
     tk_check_variable(k, node, parameter);
     if (node->list) {
@@ -243,6 +244,7 @@ void tk_check_program(tk_checker *k, tk_ast *declarations) {
             check_body(k, node);
         }
     }
+    TK_ASSERT(k->scope == 0 && k->loop_count == 0);
     if (k->c->def->needs_main && k->c->error_count == 0) {
         require_main(k);
     }

@@ -104,6 +104,7 @@ void tk_check_expression(tk_checker *k, tk_ast *node) {
     default:
         tk_make_error(k, node);
     }
+    TK_ASSERT(node->type != NULL);
 }
 
 void tk_check_value(tk_checker *k, tk_ast *node) {

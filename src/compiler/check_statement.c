@@ -105,6 +105,7 @@ static bool check_conditional(tk_checker *k, tk_ast *node) {
 
 /* `item` is the variable of a `for each`, or null. Afterwards `loop->has_exit` is known. */
 static void check_loop_body(tk_checker *k, tk_ast *loop, tk_symbol *item) {
+    TK_ASSERT(k->loop_count < sizeof k->loops / sizeof *k->loops);
     k->loops[k->loop_count++] = loop;
     tk_open_scope(k);
     if (item) {

@@ -5,6 +5,7 @@
 #include <setjmp.h>
 #include <string.h>
 
+#include "core/base/assertion.h"
 #include "core/state/error.h"
 #include "diagnostic_messages.h"
 #include "vm/bytecode_reader.h"

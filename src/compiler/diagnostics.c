@@ -33,6 +33,7 @@ static void add_diagnostic(tk_compilation *c, tk_pending_diagnostic diagnostic, 
     }
     diagnostic.text = tk_arena_format_list(c, format, arguments);
     diagnostic.is_syntax = c->is_parsing;
+    TK_ASSERT(c->diagnostic_count < sizeof c->diagnostics / sizeof *c->diagnostics);
     c->diagnostics[c->diagnostic_count++] = diagnostic;
     c->error_count += !diagnostic.is_warning;
 }

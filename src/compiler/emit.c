@@ -35,6 +35,7 @@ void tk_emit_uint(tk_generator *g, uint32_t value, size_t size) {
 
 /* The letters of an instruction's format are explained in vm/bytecode.h. */
 void tk_emit(tk_generator *g, const tk_ast *node, tk_op op, const uint32_t *operands) {
+    TK_ASSERT(op < TK_OP_COUNT);
     uint32_t start = g->routine.code.size;
     if (can_fail_or_wait(op)) {
         add_line_entry(g, node ? node->at : g->at);
@@ -64,6 +65,7 @@ void tk_add_pending_jump(tk_generator *g, tk_jump **list) {
 
 void tk_patch_jumps(tk_generator *g, tk_jump *list) {
     for (; list; list = list->next, g->pending_jumps--) {
+        TK_ASSERT(g->pending_jumps > 0);
         tk_store_uint(g->routine.code.bytes + list->end - 3, g->routine.code.size - list->start, 3);
     }
 }
@@ -79,6 +81,8 @@ void tk_begin_routine(tk_generator *g, tk_program_builder *program, const char *
 }
 
 uint32_t tk_add_parameter(tk_generator *g, tk_type *type) {
+    TK_ASSERT(g->routine.code.size == 0);
+    TK_ASSERT(g->routine.kind_count < sizeof g->routine.kinds);
     uint32_t first = tk_alloc_register(g, type);
     g->routine.kinds[g->routine.kind_count++] = tk_value_kind_of(type);
     g->routine.entry[TK_ROUTINE_WORD_PARAMS] = (uint8_t)g->words;
@@ -87,6 +91,8 @@ uint32_t tk_add_parameter(tk_generator *g, tk_type *type) {
 }
 
 void tk_end_routine(tk_generator *g, uint32_t index, unsigned flags) {
+    TK_ASSERT(g->pending_jumps == 0 && !g->loop && g->cutscenes == 0);
+    TK_ASSERT(index < g->program->routines.size / sizeof g->routine);
     uint8_t types[2 * TK_MAX_REGISTERS] = {0};
     uint8_t *entry = g->routine.entry;
     tk_gen_return(g, NULL);

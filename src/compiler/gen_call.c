@@ -22,6 +22,7 @@ static prepared_call evaluate_arguments(tk_generator *g, const tk_ast *node) {
     prepared_call call = {.node = node};
     uint32_t count = 0;
     TK_EACH_ITEM(argument, node->list) {
+        TK_ASSERT(count < TK_MAX_ARGUMENTS);
         call.registers[count++] = (uint8_t)tk_gen_operand(g, argument);
     }
     return call;
@@ -76,6 +77,7 @@ static void resume_host_wait(tk_generator *g, const tk_ast *node, uint32_t state
 }
 
 static void gen_call(tk_generator *g, const tk_ast *node, uint32_t target) {
+    TK_ASSERT(node->kind == TK_AST_CALL);
     tk_register_mark mark = tk_mark_registers(g);
     prepared_call call = evaluate_arguments(g, node);
     if (is_host_wait(node)) {
@@ -177,6 +179,7 @@ static void gen_wait_group(tk_generator *g, const tk_ast *node, uint32_t target)
     prepared_call calls[TK_MAX_MEMBERS];
     uint32_t count = 0;
     TK_EACH_ITEM(member, node->list) {
+        TK_ASSERT(count < TK_MAX_MEMBERS);
         calls[count++] = evaluate_arguments(g, member);
     }
     for (uint32_t i = 0; i < count; i++) {

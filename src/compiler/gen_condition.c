@@ -2,6 +2,7 @@
 #include "generator.h"
 
 static tk_token_kind opposite_comparison(tk_token_kind comparison) {
+    TK_ASSERT(tk_is_comparison(comparison));
     static const uint8_t opposites[] = {TK_TOKEN_EQ, TK_TOKEN_GT, TK_TOKEN_LT,
                                         TK_TOKEN_NE, TK_TOKEN_GE, TK_TOKEN_LE};
     return (tk_token_kind)opposites[comparison - TK_TOKEN_NE];
@@ -9,6 +10,7 @@ static tk_token_kind opposite_comparison(tk_token_kind comparison) {
 
 static void branch_on_constant(tk_generator *g, tk_token_kind comparison, uint32_t left,
                                int64_t right, tk_jump **list) {
+    TK_ASSERT(tk_is_comparison(comparison));
     static const uint8_t ops[] = {TK_OP_IF_NE_I, TK_OP_IF_LE_I, TK_OP_IF_GE_I,
                                   TK_OP_IF_EQ_I, TK_OP_IF_LT_I, TK_OP_IF_GT_I};
     TK_EMIT(g, NULL, (tk_op)ops[comparison - TK_TOKEN_NE], left, (uint32_t)right);
@@ -17,6 +19,7 @@ static void branch_on_constant(tk_generator *g, tk_token_kind comparison, uint32
 
 static void branch_on_registers(tk_generator *g, tk_token_kind comparison, uint32_t left,
                                 uint32_t right, tk_jump **list) {
+    TK_ASSERT(tk_is_comparison(comparison));
     static const uint8_t ops[] = {TK_OP_IF_NE, TK_OP_IF_LE, TK_OP_IF_LE,
                                   TK_OP_IF_EQ, TK_OP_IF_LT, TK_OP_IF_LT};
     bool swaps = comparison == TK_TOKEN_GE || comparison == TK_TOKEN_GT;

@@ -162,6 +162,7 @@ static void gen_value(tk_generator *g, const tk_ast *node, uint32_t target, bool
 }
 
 void tk_gen_into(tk_generator *g, const tk_ast *node, uint32_t target, bool is_scratch) {
+    TK_ASSERT(target < TK_MAX_REGISTERS);
     tk_register_mark mark = tk_mark_registers(g);
     if (node->kind == TK_AST_WAIT && !is_scratch) {
         /* A wait clears its target first, and its arguments may read the target's old value. */

@@ -47,6 +47,7 @@ static bool is_word_of_global_array(const tk_ast *lvalue) {
 /* Stores `value` or, if it is null, loads into `target`. */
 static void gen_element_or_field(tk_generator *g, const tk_ast *lvalue, const tk_ast *value,
                                  uint32_t target) {
+    TK_ASSERT(lvalue->kind == TK_AST_ELEMENT || lvalue->kind == TK_AST_FIELD);
     bool is_direct = is_word_of_global_array(lvalue);
     const tk_ast *base = lvalue->kind == TK_AST_ELEMENT ? lvalue->array : lvalue->object;
     uint32_t container = is_direct ? base->symbol->slot : tk_gen_operand(g, base);

@@ -66,6 +66,7 @@ static void gen_routine(tk_program_builder *program, const tk_ast *node) {
 }
 
 tk_bytecode tk_generate(const tk_checker *k, const tk_source *source, tk_ast *declarations) {
+    TK_ASSERT(k->c->error_count == 0);
     static const uint8_t string_type[TK_TYPE_SIZE] = {TK_SHAPE_STRING};
     tk_program_builder program = {.c = k->c, .checker = k};
     tk_append_bytes(k->c, &program.sections[TK_SECTION_TYPES], string_type, sizeof string_type);

@@ -181,6 +181,7 @@ static void gen_exit(tk_generator *g, const tk_ast *node) {
     tk_loop_context *loop = g->loop;
     while (loop->node != node->loop) {
         loop = loop->outer;
+        TK_ASSERT(loop != NULL);
     }
     for (uint32_t i = loop->cutscenes; i < g->cutscenes; i++) {
         TK_EMIT(g, node, TK_OP_RUN_DEFERRED, 0);

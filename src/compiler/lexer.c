@@ -16,6 +16,7 @@ static const char *const token_texts[TK_TOKEN_COUNT] = {
     TK_PUNCTUATION(TOKEN_TEXT) TK_RESERVED_KEYWORDS(TOKEN_TEXT) TK_CONTEXTUAL_KEYWORDS(TOKEN_TEXT)};
 
 const char *tk_token_kind_text(tk_token_kind kind) {
+    TK_ASSERT(kind < TK_TOKEN_COUNT);
     return token_texts[kind];
 }
 

@@ -247,6 +247,7 @@ static tk_ast *parse_source(tk_compilation *c, tk_source *source, uint32_t depth
     while (!tk_next_is(&p, TK_TOKEN_LINE_END)) {
         end = tk_append_items(end, parse_declaration(&p, depth));
     }
+    TK_ASSERT(p.block_depth == 0 && p.expression_depth == 0);
     source->is_being_parsed = false;
     return first;
 }

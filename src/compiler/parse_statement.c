@@ -49,6 +49,7 @@ static tk_ast *end_block(tk_parser *p, tk_ast *node, tk_token_kind opener) {
 }
 
 static tk_ast *node_from_keyword(tk_parser *p, tk_ast_kind kind) {
+    TK_ASSERT(p->token->kind != TK_TOKEN_LINE_END);
     tk_ast *node = tk_new_node_here(p, kind);
     node->token = (uint8_t)p->token++->kind;
     return node;
@@ -193,6 +194,7 @@ static void enter_block(tk_parser *p, tk_token_kind opener) {
 }
 
 static void leave_block(tk_parser *p, tk_token_kind opener) {
+    TK_ASSERT(p->block_depth > 0 && p->open_blocks[opener] > 0);
     p->block_depth--;
     p->open_blocks[opener]--;
 }

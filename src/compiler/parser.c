@@ -35,6 +35,7 @@ void tk_finish_line(tk_parser *p) {
 }
 
 tk_ast *tk_node_from_token(tk_parser *p, tk_ast_kind kind) {
+    TK_ASSERT(p->token->kind != TK_TOKEN_LINE_END);
     tk_ast *node = tk_new_node_here(p, kind);
     node->token = (uint8_t)p->token->kind;
     node->interned = p->token->interned;
@@ -56,6 +57,7 @@ tk_ast *tk_parse_name(tk_parser *p, tk_ast_kind kind) {
 }
 
 const tk_token *tk_after_parentheses(const tk_token *token) {
+    TK_ASSERT(token->kind == TK_TOKEN_LEFT_PAREN);
     for (uint32_t depth = 0; token->kind != TK_TOKEN_LINE_END; token++) {
         depth += token->kind == TK_TOKEN_LEFT_PAREN;
         if (token->kind == TK_TOKEN_RIGHT_PAREN && --depth == 0) {

@@ -40,6 +40,7 @@ tk_register_mark tk_mark_registers(const tk_generator *g) {
 }
 
 void tk_free_registers(tk_generator *g, tk_register_mark mark) {
+    TK_ASSERT(mark.words <= g->words && mark.refs <= g->live_ref_count);
     g->words = mark.words;
     while (g->live_ref_count > mark.refs) {
         g->ref_in_use[g->live_refs[--g->live_ref_count]] = false;

@@ -27,6 +27,7 @@ void tk_open_scope(tk_checker *k) {
 }
 
 void tk_close_scope(tk_checker *k) {
+    TK_ASSERT(k->scope > 0);
     for (; k->scope_symbols && k->scope_symbols->scope == k->scope;
          k->scope_symbols = k->scope_symbols->next) {
         k->scope_symbols->interned->symbol = k->scope_symbols->shadowed;
