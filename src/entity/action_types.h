@@ -1,4 +1,4 @@
-/* The kinds of action and tie that a save can hold, and their records. */
+/* The records and kinds of the entity layer's actions and task resources that a save can hold. */
 #ifndef TICKLET_ENTITY_ACTION_TYPES_H
 #define TICKLET_ENTITY_ACTION_TYPES_H
 
@@ -10,8 +10,8 @@ typedef struct tk_tween_action {
     union {
         int32_t *value; /* for tk_tween_value */
         struct {
-            tk_period period; /* for a bounce; otherwise den is zero */
-            uint32_t remainder;
+            tk_period period;   /* of one way of a bounce; otherwise den is zero */
+            uint32_t remainder; /* how far this way's end was rounded up, over period.den */
         };
     };
     uint8_t ease;
@@ -19,29 +19,34 @@ typedef struct tk_tween_action {
 
 typedef struct tk_path_action {
     tk_timed_action timed;
-    tk_vec before, from; /* the starts of the last leg and of this one */
-    tk_vec curve[3];     /* this leg's factors of t, t^2 and t^3 */
+    tk_vec before, from; /* where the last segment and this one start */
+    tk_vec curve[3];     /* this segment's factors of t, t^2 and t^3 */
     tk_fixed speed;
-    uint32_t remainder; /* how far the leg's end was rounded up, over the speed */
-    uint16_t count, goal;
+    uint32_t remainder; /* how far the segment's end was rounded up, over the speed */
+    uint16_t count;     /* of points */
+    uint16_t goal;      /* the index of the point where this segment ends */
     bool smooth, loop, turn;
     tk_vec points[];
 } tk_path_action;
 
-/* The action's own waiters wait for a beat. */
+/* The waiters of the action itself wait for the next beat. */
 typedef struct tk_beat_clock {
     tk_entity_action action;
-    tk_period period;
-    uint32_t remainder, count, beats_per_bar, beats_to_bar;
+    tk_period period;   /* of a beat */
+    uint32_t remainder; /* how far the next beat was rounded up, over period.den */
+    uint32_t count;     /* beats since the start */
+    uint32_t beats_per_bar, beats_to_bar;
     tk_list bar_waiters;
 } tk_beat_clock;
 
+/* A task's wait for a hit. */
 typedef struct tk_hit_watch {
     tk_entity_action action;
-    uint32_t kinds;
-    tk_hit hit;
+    uint32_t kinds; /* those that count, or zero for all */
+    tk_hit hit;     /* the first hit, with the count and damage of all until the task resumes */
 } tk_hit_watch;
 
+/* Held by each task that a wave has spawned. */
 typedef struct tk_wave_member {
     tk_resource resource;
     tk_link link; /* in the wave, until that ends */
@@ -49,6 +54,7 @@ typedef struct tk_wave_member {
     uint32_t index;
 } tk_wave_member;
 
+/* A hold keeps an asset loaded while a task, or an entity, lasts. */
 typedef struct tk_task_hold {
     tk_resource resource;
     uint16_t asset;

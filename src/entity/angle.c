@@ -1,9 +1,10 @@
+/* Sines, arctangents and rotation, from tables so that every CPU gives the same result. */
 #include "arithmetic.h"
 
 #define QUARTER_TURN 0x4000U
 #define HALF_TURN 0x8000U
 
-/* 65536 sin(i / 1024 of a turn). The last is one short, to fit. */
+/* 65536 sin(i / 1024 of a turn). The last entry is 65535, so that it fits 16 bits. */
 static const uint16_t quarter_sine[257] = {
     0,     402,   804,   1206,  1608,  2010,  2412,  2814,  3216,  3617,  4019,  4420,  4821,
     5222,  5623,  6023,  6424,  6824,  7224,  7623,  8022,  8421,  8820,  9218,  9616,  10014,

@@ -1,3 +1,4 @@
+/* Frame animations: starting them, advancing them, and waiting for the end of a round. */
 #include "animation.h"
 #include "action_types.h"
 #include "core/base/duration.h"
@@ -14,7 +15,7 @@ TK_INLINE uint16_t round_length(unsigned play, unsigned count) {
     return (uint16_t)(play == TK_PLAY_BOUNCE && count > 1 ? 2 * count - 2 : count);
 }
 
-/* tk_period_of, in one short division for a rate that is a whole number of jiffies. */
+/* The same as tk_period_of, but one 16-bit division does for a whole number of jiffies. */
 TK_INLINE tk_period frame_period_of(tk_duration rate) {
     if (rate.den > 1 && (rate.num | rate.den) <= MAX_ANIMATION_TERM) {
         uint16_t rest = 0;
@@ -86,7 +87,7 @@ static TK_NOT_INLINE void run_any_animation(tk_animation_state *playback, tk_tim
     }
 }
 
-/* The short cut is for a plain loop, such as every bullet may have. */
+/* A plain loop has a fast path, since every bullet may play one. */
 void tk_animation_run(tk_animation_state *playback, tk_time now) {
     if (playback->play == TK_PLAY_LOOP && playback->flags == TK_ANIMATION_IS_PLAYING &&
         !playback->part && now - playback->due < playback->whole) {
@@ -125,6 +126,7 @@ const tk_entity_action_kind tk_vanishing_kind = {.name = "vanishing", .fire = fi
 
 void tk_animation_begin(tk_world *world, tk_entity_record *entity, const tk_animation *animation,
                         tk_entity_action *vanishing) {
+    TK_ASSERT((animation->play == TK_PLAY_VANISH) == (vanishing != NULL));
     tk_period period = frame_period_of(animation->rate);
     tk_animation_state *playback = &entity->animation_state;
     playback->due = tk_entity_now(world, entity);

@@ -25,6 +25,7 @@ TK_INLINE uint32_t tk_magnitude(int32_t value) {
     return value < 0 ? 0U - (uint32_t)value : (uint32_t)value;
 }
 
+/* The distance between two numbers, which cannot overflow. */
 TK_INLINE uint32_t tk_gap(tk_fixed a, tk_fixed b) {
     return a < b ? (uint32_t)b - (uint32_t)a : (uint32_t)a - (uint32_t)b;
 }
@@ -44,7 +45,7 @@ TK_INLINE int16_t tk_pixel(tk_fixed value) {
     return (int16_t)((uint32_t)value >> 16);
 }
 
-/* Wraps. */
+/* The product wraps at 32 bits. */
 TK_INLINE uint32_t tk_mul32x16(uint32_t a, uint16_t b) {
     return (tk_mul16((uint16_t)(a >> 16), b) << 16) + tk_mul16((uint16_t)a, b);
 }
@@ -56,6 +57,7 @@ TK_INLINE tk_fixed tk_part_of(tk_fixed value, uint16_t part) {
     return (tk_fixed)(high + low - (value < 0 ? (uint32_t)part << 16 : 0));
 }
 
+/* Returns the quotient, and puts the remainder in `rest`. */
 TK_INLINE uint32_t tk_divide16(uint32_t num, uint16_t den, uint16_t *rest) {
 #ifdef __m68k__
     /* Each divu leaves its remainder above its quotient, where the next one needs it. */

@@ -1,12 +1,12 @@
-/* The host keeps its own record of what is loaded, and is told the difference. So there is no queue
- * of events to overflow, or to go wrong after a restore. */
+/* Counts the holds on each asset. The host keeps its own record of what is loaded, and is told the
+ * difference, so there is no queue of events to overflow or to go wrong after a restore. */
 #include "action_types.h"
 #include "core/state/heap.h"
 #include "entity_action.h"
 
 #define FEWEST_ASSET_COUNTS 16
 
-/* A hold takes heap, so a count fits in a ref. */
+/* Every hold uses some heap, so a count of holds fits in a tk_ref. */
 static tk_ref *hold_counts(const tk_world *world) {
     return tk_at(world, tk_entity_layer_of(world)->asset_holds);
 }
@@ -58,8 +58,13 @@ static tk_status take_hold(tk_world *world, uint32_t asset, size_t size, const c
     return TK_OK;
 }
 
+static void uncount_hold(tk_world *world, uint16_t asset) {
+    TK_ASSERT(asset < tk_entity_layer_of(world)->asset_count && hold_counts(world)[asset]);
+    hold_counts(world)[asset]--;
+}
+
 static void release_task_hold(tk_world *world, tk_resource *resource) {
-    hold_counts(world)[((tk_task_hold *)resource)->asset]--;
+    uncount_hold(world, ((tk_task_hold *)resource)->asset);
     tk_heap_give(world, resource);
 }
 
@@ -100,7 +105,7 @@ bool tk_asset_release(tk_self *self, uint32_t asset) {
 }
 
 static void stop_entity_hold(tk_world *world, tk_entity_action *action) {
-    hold_counts(world)[((tk_entity_hold *)action)->asset]--;
+    uncount_hold(world, ((tk_entity_hold *)action)->asset);
 }
 
 static void visit_entity_hold(const tk_world *world, const tk_entity_action *action,

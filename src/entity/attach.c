@@ -1,3 +1,4 @@
+/* Attaches an entity to a parent, with which it then moves, and detaches it. */
 #include "attach.h"
 #include "body.h"
 #include "entity_action.h"
@@ -6,7 +7,7 @@ static tk_entity_record *entity_of_sibling(tk_link *link) {
     return TK_CONTAINER(link, tk_entity_record, sibling);
 }
 
-/* Parents before children. It may be on a small stack, so it does not recurse. */
+/* Walks the tree under `root`, parents first. It does not recurse, since the stack may be small. */
 static tk_entity_record *next_descendant(const tk_world *world, const tk_entity_record *root,
                                          const tk_entity_record *entity) {
     tk_link *link = tk_list_first(world, entity->children);
@@ -24,9 +25,10 @@ void tk_entity_jumped(tk_world *world, tk_entity_record *root) {
 }
 
 void tk_detach_from_parent(tk_world *world, tk_entity_record *entity) {
+    TK_ASSERT(entity->sibling.home);
     tk_body *body = tk_body_for_write(world, entity);
     tk_position3 base = tk_position3_of(world, tk_entity_parent_of(world, entity));
-    /* Their goals were offsets, which now mean nothing. */
+    /* The goals of its tweens and paths were offsets from the parent. */
     tk_end_actions(world, entity, TK_CHANNEL_X | TK_CHANNEL_Y | TK_CHANNEL_HEIGHT, TK_GONE);
     body->x.at.whole = tk_wrap_add(body->x.at.whole, base.x);
     body->y.at.whole = tk_wrap_add(body->y.at.whole, base.y);

@@ -4,9 +4,11 @@
 
 #include "entity_state.h"
 
-/* After a jump: neither it nor what it carries is swept or interpolated from where it was. */
+/* Call this after a teleport, so that neither the entity nor its descendants are swept or
+ * interpolated from where they were. */
 void tk_entity_jumped(tk_world *world, tk_entity_record *entity);
 
+/* The entity keeps its position in the world. */
 void tk_detach_from_parent(tk_world *world, tk_entity_record *entity);
 
 #endif

@@ -1,3 +1,4 @@
+/* The musical clock of a scene, and waits for its beats and bars. */
 #include "action_types.h"
 #include "core/base/duration.h"
 #include "core/world/group.h"

@@ -1,13 +1,14 @@
+/* Integrates an entity's motion: velocity, acceleration, drag, gravity and confinement. */
 #include "body.h"
 
 #include "entity_action.h"
 
 #define PARTS TK_JIFFIES_PER_SECOND
 
-/* Drag needs multiplies, so it acts once in this many jiffies, in the middle of them. */
+/* Drag needs multiplies, so it acts only once in this many jiffies, half way through them. */
 #define DRAG_JIFFIES 4
 
-/* Frames of up to this many jiffies have their leap cached. */
+/* `step_delta` is cached for frames of up to this many jiffies. */
 #define MAX_SPAN 32
 
 static tk_exact negated(tk_exact value) {
@@ -89,7 +90,7 @@ TK_INLINE void set_step_delta(tk_axis *axis, uint16_t old_span, uint16_t span) {
     }
     if (old_span && span == old_span + 1) {
         tk_exact_add(&axis->step_delta,
-                     &axis->velocity); /* as when frames are of 2 and 3 jiffies in turn */
+                     &axis->velocity); /* as when frames alternate between 2 and 3 jiffies */
     } else if (span == old_span - 1) {
         tk_exact back = negated(axis->velocity);
         tk_exact_add(&axis->step_delta, &back);
@@ -102,6 +103,7 @@ TK_INLINE void set_step_delta(tk_axis *axis, uint16_t old_span, uint16_t span) {
 }
 
 static TK_NOT_INLINE void set_span(tk_body *body, uint16_t span) {
+    TK_ASSERT(body->mode & TK_BODY_STEADY);
     set_step_delta(&body->x, body->span, span);
     set_step_delta(&body->y, body->span, span);
     body->span = span;
@@ -139,7 +141,7 @@ static tk_exact dragged(tk_exact velocity, uint16_t drag) {
     return velocity.whole < 0 ? negated(speed) : speed;
 }
 
-/* Half the gain before the move and half after makes a constant acceleration exact. */
+/* Adding half the acceleration before the move and half after makes the result exact. */
 TK_INLINE void accelerate_one_jiffy(tk_axis *axis) {
     tk_exact_add(&axis->velocity, &axis->half_accel);
     tk_exact_add(&axis->at, &axis->velocity);
@@ -219,7 +221,7 @@ void tk_body_confine(const tk_box *field, const tk_entity_record *entity, tk_bod
 }
 
 static void apply_actions(const tk_world *world, const tk_entity_record *entity, tk_body *body) {
-    body->mode &= (uint8_t)~TK_BODY_DRIVEN; /* unless one is still there */
+    body->mode &= (uint8_t)~TK_BODY_DRIVEN; /* set again if a tween or a path remains */
     TK_EACH_LINK (link, world, entity->actions) {
         const tk_entity_action *action = tk_entity_action_of_link(link);
         if (action->kind->apply) {
@@ -250,6 +252,7 @@ void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body 
     }
 }
 
+/* Whether the body must be run to the present before the caller sees it. */
 static bool is_behind(const tk_world *world, const tk_entity_record *entity) {
     return !world->in_run_list && entity->body.time != tk_entity_now(world, entity);
 }

@@ -1,4 +1,5 @@
-/* Moving a body through time. Any two stretches of time give the same result as their sum. */
+/* Moving a body through time. Running it for a jiffies and then for b gives the same result as
+ * running it for a + b. */
 #ifndef TICKLET_ENTITY_BODY_H
 #define TICKLET_ENTITY_BODY_H
 
@@ -15,41 +16,43 @@ TK_INLINE void tk_exact_add(tk_exact *sum, const tk_exact *term) {
     sum->part = part;
 }
 
-/* Between an amount per second and the same per jiffy. */
+/* These convert between an amount per second and the same amount per jiffy. */
 tk_exact tk_per_jiffy(tk_fixed per_second);
 tk_fixed tk_per_second(tk_exact per_jiffy);
 
-/* The `push` of an acceleration, and the `drag` of a drag. */
+/* These convert the game's acceleration and drag to a body's `half_accel` and `drag`. */
 tk_exact tk_half_accel_of(tk_fixed acceleration);
 uint16_t tk_drag_loss_of(tk_fixed drag);
 
-/* Call these around a change to the pace, push or drag along x and y. Between them `push` is
- * valid, whatever the mode. */
+/* Call these around a change to the velocity, acceleration or drag along x and y. Between them
+ * `half_accel` is valid, whatever the mode. */
 void tk_body_begin_edit(tk_body *body);
 void tk_body_end_edit(tk_body *body);
 
 void tk_body_set_climb(tk_body *body, tk_fixed climb, tk_fixed gravity);
 
+/* Moves the body back inside the field, unless the entity has a parent. */
 void tk_body_confine(const tk_box *field, const tk_entity_record *entity, tk_body *body);
 
 /* Runs the entity's body, or a copy of it, to the present. */
 void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body *body);
 
-/* Its body, to be changed from this very jiffy on. */
+/* Runs the entity's body to the present, for a change that holds from this jiffy on. */
 static inline tk_body *tk_body_catch_up(const tk_world *world, tk_entity_record *entity) {
     tk_mark_dirty(entity);
     tk_body_run(world, entity, &entity->body);
     return &entity->body;
 }
 
-/* The same, but a task in its turn acts before the frame's move. */
+/* The same, except while the run list runs: those tasks act before the frame's move, so the body
+ * stays where the last step left it. */
 tk_body *tk_body_for_write(const tk_world *world, tk_entity_record *entity);
 
-/* Its body as the caller should see it, which may be in `spare`. */
+/* The body as the caller should see it. If it has to be run ahead, `spare` holds the copy. */
 const tk_body *tk_body_for_read(const tk_world *world, const tk_entity_record *entity,
                                 tk_body *spare);
 
-/* Its place in the world, as the caller should see it. */
+/* The entity's position in the world, as the caller should see it. */
 tk_position3 tk_position3_of(const tk_world *world, const tk_entity_record *entity);
 
 TK_INLINE void tk_position3_add(tk_position3 *position, const tk_body *body) {
@@ -63,13 +66,13 @@ TK_INLINE void tk_axis_put(tk_axis *axis, tk_fixed at) {
     axis->at.part = 0;
 }
 
-/* In 16 bits, which wrap as positions do. */
+/* Whether two spans touch along one axis. It works in 16 bits, which wrap as positions do. */
 TK_INLINE bool tk_span_in_field(int16_t pixel, int16_t offset, int16_t size, int16_t start,
                                 int16_t length) {
     return (uint16_t)(pixel + offset + size - start) < (uint16_t)(length + size);
 }
 
-/* Whether its extent touches the field, when it is at this pixel. */
+/* Whether the entity's extent touches the field, when its position is this pixel. */
 TK_INLINE bool tk_in_field(const tk_entity_record *entity, int16_t x, int16_t y,
                            const tk_box *field) {
     const tk_box *extent = &entity->extent;

@@ -1,6 +1,7 @@
-/* Proxies are listed by kind, so kinds that cannot meet are never compared. A numerous kind also
- * goes into a hashed grid with levels of cell size: each proxy lies in one cell, that of its top
- * left corner, at the first level whose cells are as big as it is. */
+/* The broad phase of collision. Proxies are listed by kind, so kinds that cannot meet are never
+ * compared. A numerous kind also goes into a hashed grid with several levels of cell size. Each
+ * proxy lies in the cell of its top left corner, at the first level whose cells are as big as it
+ * is. */
 #include "broad_phase.h"
 
 #if TK_SMALL
@@ -11,7 +12,7 @@
 
 _Static_assert(sizeof(tk_proxy) + sizeof(tk_candidate) + sizeof(tk_ref) + GRID_BYTES <=
                    TK_ENTITY_SCRATCH_SIZE,
-               "raise the footprint");
+               "raise the size in entity_sizes.h");
 
 void tk_broad_begin(const tk_world *world, tk_broad_phase *broad) {
     tk_ref room = TK_ENTITIES(world)->used;
@@ -31,7 +32,7 @@ void tk_broad_begin(const tk_world *world, tk_broad_phase *broad) {
 #endif
 }
 
-/* Rows first: in a crowd on a screen that is the likelier test to fail. */
+/* Tests y first: in a crowd on a screen, that test is the likelier to fail. */
 TK_INLINE bool bounds_meet(const tk_bounds *a, const tk_bounds *b) {
 #if TK_SMALL
     return a->top <= b->bottom && b->top <= a->bottom && a->left <= b->right && b->left <= a->right;
@@ -178,6 +179,7 @@ static bool find_in_grid(const tk_grid *grid, unsigned kind, tk_bounds bounds,
 #endif
 
 void tk_broad_index(tk_broad_phase *broad, tk_proxy *end) {
+    TK_ASSERT(end >= broad->proxies && (void *)end <= (void *)broad->candidates);
     tk_proxy *const *list = broad->of_kind;
     broad->end = end;
     broad->kinds = 0;
@@ -214,7 +216,7 @@ const tk_proxy *tk_broad_find(tk_broad_phase *broad, const tk_proxy *hitter) {
                 out = find_in_kind(broad, list, &hitter->bounds, out);
             }
         }
-        /* One of a kind that it hits always finds itself. */
+        /* A hitter that hits its own kind always finds itself. */
         if (out != first && (out != first + 1 || first->entity != hitter->entity)) {
             broad->found = out;
             break;

@@ -1,5 +1,5 @@
-/* The broad phase: which entities' paths through this step come near each other. It lives in the
- * world's scratch memory, and holds nothing from one step to the next. */
+/* The broad phase of collision: finds the entities whose swept boxes overlap in this step. It uses
+ * the world's scratch memory, and holds nothing from one step to the next. */
 #ifndef TICKLET_ENTITY_BROAD_PHASE_H
 #define TICKLET_ENTITY_BROAD_PHASE_H
 
@@ -18,16 +18,18 @@ TK_INLINE tk_point tk_pixel_of(const tk_position3 *position) {
     return (tk_point){tk_pixel(position->x), tk_pixel(position->y)};
 }
 
+/* What the broad phase knows of one entity. */
 typedef struct tk_proxy {
-    tk_bounds bounds;
+    tk_bounds bounds;      /* around its box's whole path through the step */
     struct tk_proxy *next; /* of the same kind */
     tk_ref entity;
     uint16_t hits;
 #if !TK_SMALL
-    uint8_t level;
+    uint8_t level; /* of the grid's cell size */
 #endif
 } tk_proxy;
 
+/* An entity near a hitter. The narrow phase sets the time if they touch. */
 typedef struct tk_candidate {
     tk_ref entity;
     uint16_t time; /* of the contact, in 65536ths of the step */
@@ -38,14 +40,14 @@ typedef struct tk_candidate {
 typedef struct tk_grid_entry {
     tk_bounds bounds;
     tk_ref entity;
-    uint32_t row; /* with its kind and level */
+    uint32_t row; /* the row of cells, packed with the kind and the level */
 } tk_grid_entry;
 
 typedef struct tk_grid {
-    tk_grid_entry *entries; /* in order of bucket */
-    uint32_t *starts;       /* of each bucket, and then the end */
-    uint32_t mask;
-    uint32_t counts[TK_KINDS];
+    tk_grid_entry *entries;    /* in order of bucket */
+    uint32_t *starts;          /* the first entry of each bucket, and then the end */
+    uint32_t mask;             /* the number of buckets, less one */
+    uint32_t counts[TK_KINDS]; /* proxies of each kind */
     uint16_t levels[TK_KINDS]; /* a bit for each in use; none for a kind that is not in the grid */
 } tk_grid;
 #endif
@@ -53,11 +55,11 @@ typedef struct tk_grid {
 /* Each array has room for every entity. */
 typedef struct tk_broad_phase {
     tk_proxy *proxies, *end;
-    tk_candidate *candidates, *found;
-    tk_ref *spare_refs;          /* for the step's own lists */
-    tk_proxy *of_kind[TK_KINDS]; /* valid up to the highest hunted kind, and empty for the rest */
-    uint16_t target_kinds;
-    uint16_t kinds; /* those whose lists are not empty */
+    tk_candidate *candidates, *found; /* the start and end of tk_broad_find's result */
+    tk_ref *spare_refs;               /* for the step's lists of attached and leaving entities */
+    tk_proxy *of_kind[TK_KINDS];      /* lists for target kinds; not set past the highest */
+    uint16_t target_kinds;            /* the kinds that some entity may hit */
+    uint16_t kinds;                   /* those whose lists are not empty */
 #if !TK_SMALL
     uint16_t hits; /* of all the proxies together */
     tk_grid grid;
@@ -66,7 +68,7 @@ typedef struct tk_broad_phase {
 
 void tk_broad_begin(const tk_world *world, tk_broad_phase *broad);
 
-/* False if it lies across the end of the coordinates. */
+/* The span that a box sweeps along one axis. False if the coordinates wrap inside it. */
 TK_INLINE bool tk_swept_span(int16_t from, int16_t to, int16_t offset, int16_t size, int16_t *low,
                              int16_t *high) {
     if (to < from) {
@@ -79,8 +81,8 @@ TK_INLINE bool tk_swept_span(int16_t from, int16_t to, int16_t offset, int16_t s
     return from <= to;
 }
 
-/* Adds at `proxy` an entity that has a box, and has moved between two places in this step. Returns
- * the new end, which the caller keeps in a register and gives to tk_broad_index. */
+/* Writes at `proxy` an entity that has a box and moved between these points in this step. Returns
+ * the new end of the proxies, which the caller keeps in a register and gives to tk_broad_index. */
 TK_INLINE tk_proxy *tk_broad_add(tk_broad_phase *broad, tk_proxy *proxy,
                                  const tk_entity_record *entity, tk_ref ref, tk_point from,
                                  tk_point to) {
@@ -110,8 +112,9 @@ TK_INLINE tk_proxy *tk_broad_add(tk_broad_phase *broad, tk_proxy *proxy,
 /* After the last tk_broad_add. */
 void tk_broad_index(tk_broad_phase *broad, tk_proxy *end);
 
-/* Finds the first proxy from `hitter` on that is near others of kinds that it hits, or else the
- * end. Those go to the candidates in no set order, up to `found`. It may be among them itself. */
+/* Returns the first proxy, from `hitter` on, that is near entities of kinds that it hits, or else
+ * `end`. Those entities are listed from `candidates` to `found`, in no set order. The list may
+ * include the hitter itself. */
 const tk_proxy *tk_broad_find(tk_broad_phase *broad, const tk_proxy *hitter);
 
 #endif

@@ -1,6 +1,8 @@
+/* Predicts where the target of small bullets will be, so that far bullets can skip the broad phase.
+ * */
 #include "broad_phase_cull.h"
 
-/* In pixels. A pellet's path through a step lies within its reach of where it ends. */
+/* In pixels. All that a small bullet sweeps in a step is within BULLET_REACH of where it ends. */
 enum { BULLET_RADIUS = 8, BULLET_STEP = 8, BULLET_REACH = BULLET_RADIUS + BULLET_STEP };
 enum { SPEED_MARGIN = 4, WIDEST_TARGET = 1024 };
 
@@ -24,7 +26,7 @@ TK_INLINE bool span_was_predicted(int16_t start, int16_t length, int16_t low, in
     return (uint16_t)(high - low) <= WIDEST_TARGET && first <= last && last < (uint16_t)length;
 }
 
-/* It may go on as fast as it went, and a little faster. */
+/* Allows for the target moving as fast as it did in this step, and a little faster. */
 TK_INLINE bool predict_span(int16_t low, int16_t high, int16_t *start, int16_t *length) {
     uint16_t swept = (uint16_t)(high - low);
     uint16_t margin = (uint16_t)(swept + SPEED_MARGIN + BULLET_REACH);

@@ -20,6 +20,7 @@ static bool contact_allowed(tk_world *world, const tk_entity_record *hitter,
 }
 
 static void settle_contact(tk_world *world, tk_entity_record *hitter, tk_entity_record *target) {
+    TK_ASSERT(hitter != target);
     bool mutual = (target->hits & hitter->kind) != 0;
     int32_t target_lost = tk_deal_damage(world, target, hitter->damage, hitter->player);
     int32_t hitter_lost =
@@ -33,7 +34,8 @@ static void settle_contact(tk_world *world, tk_entity_record *hitter, tk_entity_
     tk_notify_hit_waits(world, target, hitter, target_lost);
     tk_notify_hit_waits(world, hitter, target, hitter_lost);
     tk_remove_if_destroyed(world, target);
-    tk_remove_if_destroyed(world, hitter); /* if it went with the target, its state is clear */
+    tk_remove_if_destroyed(world,
+                           hitter); /* if it was removed with the target, its state is zero */
 }
 
 void tk_settle_contacts(tk_world *world, tk_entity_record *hitter, const tk_candidate *contact,

@@ -1,4 +1,4 @@
-/* Damage, score, and waiting for a hit. */
+/* An entity's power: taking damage, and being destroyed. */
 #include "damage.h"
 
 #include "entity_messages.h"
@@ -21,6 +21,7 @@ void tk_remove_if_destroyed(tk_world *world, tk_entity_record *entity) {
 }
 
 int32_t tk_deal_damage(tk_world *world, tk_entity_record *entity, int32_t damage, int player) {
+    TK_ASSERT(player == TK_NO_PLAYER || (player >= 0 && player < TK_PLAYER_COUNT));
     if (!damage || !entity->power || (entity->flags & TK_FLAG_INVULNERABLE) ||
         (entity->state & TK_IS_DESTROYED)) {
         return 0;

@@ -1,3 +1,4 @@
+/* Lists the visible entities as sprites for the host to draw, in fixed point or in whole pixels. */
 #include "body.h"
 
 #define WIGGLE TK_FIXED(1)
@@ -20,7 +21,7 @@ TK_INLINE bool is_flipped_x(const tk_entity_record *entity) {
            !(entity->animation_state.flags & TK_ANIMATION_IS_FLIPPED);
 }
 
-/* Adds what carries it, and any wiggle. False if something that carries it is hidden. */
+/* Adds the offsets of its ancestors, and the wiggle of any that is hurt. False if one is hidden. */
 static TK_NOT_INLINE bool adjust_sprite(const tk_world *world, const tk_entity_record *entity,
                                         tk_sprite *sprite) {
     for (const tk_entity_record *ancestor = entity; ancestor;
@@ -104,7 +105,7 @@ TK_INLINE uint8_t sprite_flags_of(const tk_entity_record *entity) {
     return flags;
 }
 
-/* False if it is hidden, or something that carries it is. */
+/* False if the entity or one of its ancestors is hidden. */
 TK_INLINE bool place_pixel_sprite(const tk_world *world, const tk_entity_record *entity,
                                   tk_pixel_sprite *sprite) {
     tk_position3 position = {0, 0, 0};

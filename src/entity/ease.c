@@ -1,3 +1,4 @@
+/* The easing curves of tweens. */
 #include "arithmetic.h"
 
 #include <ticklet/tween.h>

@@ -1,9 +1,10 @@
+/* Starts, finds, ends and visits the entity layer's actions, of any kind. */
 #include "entity_action.h"
 
 #include "core/base/assertion.h"
 #include "core/state/heap.h"
 
-/* Above every task, so that all who run in a jiffy find the same state, whatever their order. */
+/* Higher than any task's, so every task that runs in a jiffy sees the same state. */
 #define ACTION_PRIORITY 0x7FFFFFFF
 
 void *tk_entity_action_take(tk_world *world, size_t size) {
@@ -16,6 +17,7 @@ void *tk_entity_action_take(tk_world *world, size_t size) {
 
 static void link_action(tk_world *world, tk_entity_action *action,
                         const tk_entity_action_kind *kind, tk_list *list, tk_ref group) {
+    TK_ASSERT(!action->link.home);
     tk_alarm_init(&action->base.alarm, kind->fire, group, ACTION_PRIORITY);
     action->kind = kind;
     tk_list_append(world, list, &action->link);
@@ -24,6 +26,8 @@ static void link_action(tk_world *world, tk_entity_action *action,
 void tk_entity_action_start(tk_world *world, tk_entity_action *action,
                             const tk_entity_action_kind *kind, tk_entity_record *entity,
                             unsigned channels) {
+    TK_ASSERT(tk_record_live(&entity->record));
+    TK_ASSERT(!kind->step);
     action->channels = (uint8_t)channels;
     entity->body.mode |= kind->apply ? TK_BODY_DRIVEN : 0;
     link_action(world, action, kind, &entity->actions, entity->group);
@@ -31,6 +35,7 @@ void tk_entity_action_start(tk_world *world, tk_entity_action *action,
 
 void tk_entity_action_start_unattached(tk_world *world, tk_entity_action *action,
                                        const tk_entity_action_kind *kind, tk_ref group) {
+    TK_ASSERT(!kind->apply);
     link_action(world, action, kind, &tk_entity_layer_of(world)->actions, group);
 }
 

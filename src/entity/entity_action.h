@@ -1,5 +1,5 @@
-/* An action is something under way: a tween, a path, a lifetime, a wave, a wait for a hit. It lives
- * in the heap, so an entity pays only for those that it has. */
+/* The entity layer's actions: a tween, a path, a lifetime, a wave, a wait for a hit. Each is in the
+ * heap, so an entity pays only for the actions that it has. */
 #ifndef TICKLET_ENTITY_ENTITY_ACTION_H
 #define TICKLET_ENTITY_ENTITY_ACTION_H
 
@@ -9,7 +9,7 @@
 
 typedef struct tk_entity_action tk_entity_action;
 
-/* What an action is about, so that others can find or replace it. */
+/* What an action controls or watches. A new action finds or replaces others by these. */
 enum tk_channel {
     TK_CHANNEL_X = 1 << 0,
     TK_CHANNEL_Y = 1 << 1,
@@ -20,13 +20,14 @@ enum tk_channel {
     TK_CHANNEL_HITS = 1 << 6
 };
 
-/* All but the name may be null. */
+/* What one kind of action does. Every function may be null. */
 typedef struct tk_entity_action_kind {
     const char *name;
-    tk_alarm_fn *fire;
-    void (*apply)(const tk_entity_action *action, tk_body *body); /* sets it as of body->time */
-    void (*step)(tk_world *world, tk_entity_action *action);      /* for one that is no entity's */
-    void (*stop)(tk_world *world, tk_entity_action *action);      /* once, just before it ends */
+    tk_alarm_fn *fire;                                            /* when its alarm is due */
+    void (*apply)(const tk_entity_action *action, tk_body *body); /* sets values for body->time */
+    void (*step)(tk_world *world, tk_entity_action *action); /* each step, if it has no entity */
+    void (*stop)(tk_world *world, tk_entity_action *action); /* once, just before it ends */
+    /* Gives its result to the task that waited. */
     void (*report)(const tk_entity_action *action, tk_entity_wait_result *result);
     void (*visit)(const tk_world *world, const tk_entity_action *action, tk_state_visitor *out);
 } tk_entity_action_kind;
@@ -42,9 +43,11 @@ static inline tk_entity_action *tk_entity_action_of_link(tk_link *link) {
     return TK_CONTAINER(link, tk_entity_action, link);
 }
 
-/* It must be an entity's, and not have ended. */
+/* The action must belong to an entity, and must not have ended. */
 static inline tk_entity_record *tk_entity_of_action(const tk_world *world,
                                                     const tk_entity_action *action) {
+    TK_ASSERT(action->link.home);
+    TK_ASSERT(action->link.home != tk_ref_of(world, &tk_entity_layer_of(world)->actions));
     return TK_CONTAINER(tk_at(world, action->link.home), tk_entity_record, actions);
 }
 
@@ -58,10 +61,10 @@ void tk_entity_action_start(tk_world *world, tk_entity_action *action,
 void tk_entity_action_start_unattached(tk_world *world, tk_entity_action *action,
                                        const tk_entity_action_kind *kind, tk_ref group);
 
-/* Wakes its waiters with the outcome, and frees it unless it is tied. */
+/* Stops the action and wakes its waiters with the outcome. Frees it unless a task owns it. */
 void tk_entity_action_end(tk_world *world, tk_entity_action *action, tk_outcome outcome);
 
-/* The entity's first action with one of these concerns, or null. */
+/* The entity's first action on one of these channels, or null. */
 tk_entity_action *tk_find_action(const tk_world *world, const tk_entity_record *entity,
                                  unsigned channels);
 void tk_end_actions(tk_world *world, tk_entity_record *entity, unsigned channels,
@@ -69,7 +72,8 @@ void tk_end_actions(tk_world *world, tk_entity_record *entity, unsigned channels
 
 void tk_visit_actions(const tk_world *world, tk_list actions, tk_state_visitor *out);
 
-/* The steps of a wait. Each that gives null has ended the wait, and started nothing. */
+/* The steps that begin a wait, in order. A step that returns null has ended the wait and started
+ * nothing. If `fault` is not null, the wait is refused with that text. */
 tk_entity_record *tk_wait_find_entity(tk_task_record *task, tk_entity entity, const char *fault,
                                       const char *call);
 void *tk_wait_take_action(tk_task_record *task, size_t size, const char *call);

@@ -1,11 +1,11 @@
-/* An entity's birth and death. */
+/* Creates an entity from its def. Every check and allocation comes first, so a refusal creates
+ * nothing. */
 #include "action_types.h"
 #include "animation.h"
 #include "attach.h"
 #include "body.h"
 #include "core/base/duration.h"
 #include "core/state/heap.h"
-#include "core/task/dismiss.h"
 #include "core/world/group.h"
 #include "entity_checks.h"
 #include "hitbox.h"
@@ -82,12 +82,12 @@ static void fill_body(tk_body *body, const tk_entity_def *def, tk_vec position, 
     body->opacity = TK_OPAQUE;
 }
 
-/* All that a new entity needs beside its def, gathered before anything changes. */
+/* What a new entity needs beside its def, gathered before anything changes. */
 typedef struct entity_plan {
     tk_task_record *owner;
     tk_entity_record *parent;
     tk_ref group;
-    tk_entity_action *lifetime, *vanishing;
+    tk_entity_action *lifetime, *vanishing; /* memory for these actions, if the def needs them */
 } entity_plan;
 
 static bool take_entity_memory(tk_world *world, const tk_entity_def *def, entity_plan *plan) {
@@ -145,6 +145,7 @@ static bool plan_entity(tk_world *world, const tk_entity_def *def, entity_plan *
 }
 
 static tk_entity_record *take_entity(tk_world *world, tk_ref group) {
+    TK_ASSERT(group && !tk_pool_full(TK_ENTITIES(world)));
     tk_pool *pool = TK_ENTITIES(world);
     bool reused = pool->free != 0;
     tk_entity_record *entity = tk_pool_take(world, pool);

@@ -1,3 +1,5 @@
+/* Creates the entity layer's state, and steps, sweeps and visits the parts of it that belong to no
+ * entity. */
 #include "core/state/heap.h"
 #include "entity_action.h"
 
@@ -49,7 +51,7 @@ void tk_sweep_unattached(tk_world *world) {
     }
 }
 
-/* What is zero is left out, so a world hashes the same before and after the layer wakes. */
+/* Zero values are left out, so creating the layer's state does not change the hash. */
 void tk_visit_unattached(const tk_world *world, tk_state_visitor *out) {
     const tk_entity_state *layer = tk_entity_layer_of(world);
     for (uint32_t player = 0; player < TK_PLAYER_COUNT; player++) {

@@ -1,4 +1,5 @@
-/* What the parts of the entity layer share. */
+/* Creating the entity layer's state, and the hooks by which the core steps, sweeps and visits it.
+ * */
 #ifndef TICKLET_ENTITY_ENTITY_HOOKS_H
 #define TICKLET_ENTITY_ENTITY_HOOKS_H
 
@@ -12,12 +13,13 @@ tk_entity_state *tk_entity_layer_take(tk_world *world);
 /* The same, but it refuses in the name of `call`. */
 tk_entity_state *tk_entity_layer_require(tk_world *world, const char *call);
 
-/* The hooks of a world that has no entities yet, which do not bring in the code for them. */
+/* The hooks of a world that has had no entity. They handle the actions that have no entity, so a
+ * game that uses only those does not link the entity step. */
 void tk_step_unattached(tk_world *world);
 void tk_sweep_unattached(tk_world *world);
 void tk_visit_unattached(const tk_world *world, tk_state_visitor *out);
 
-/* The hooks from its first entity on. */
+/* The hooks once the world has had an entity. */
 extern const tk_layer tk_entity_hooks;
 void tk_visit_entities(const tk_world *world, tk_state_visitor *out);
 
@@ -39,6 +41,7 @@ static inline void tk_visit_period(tk_state_visitor *out, const tk_period *perio
     tk_visit_field(out, "fraction of a jiffy", remainder);
 }
 
+/* Takes every entity off the fast path. */
 void tk_mark_all_dirty(const tk_world *world);
 
 #endif

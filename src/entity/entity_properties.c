@@ -37,7 +37,7 @@ tk_status tk_entity_set_flags(tk_world *world, tk_entity handle, uint32_t flags,
     if (flags & TK_FLAG_CONFINED) {
         (void)tk_body_for_write(world, entity);
     }
-    /* Whatever it has been lying in safely hits it now. */
+    /* Whatever overlapped it harmlessly becomes a new contact. */
     if (!on && (entity->flags & flags &
                 (TK_FLAG_INTANGIBLE | TK_FLAG_UNSHOOTABLE | TK_FLAG_INVULNERABLE))) {
         tk_reset_contacts(entity);

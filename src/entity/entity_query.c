@@ -1,4 +1,4 @@
-/* Finding entities, and their plain properties. */
+/* Finds entities: by kind, name, tag, distance, overlap or owner. */
 #include "action_types.h"
 #include "body.h"
 #include "core/base/c_string.h"

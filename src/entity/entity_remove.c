@@ -5,6 +5,7 @@
 #include "core/task/dismiss.h"
 
 static void free_childless(tk_world *world, tk_entity_record *entity) {
+    TK_ASSERT(tk_record_live(&entity->record) && !entity->children);
     while (entity->actions) {
         tk_entity_action_end(world, tk_entity_action_of_link(tk_at(world, entity->actions)),
                              TK_GONE);
@@ -17,7 +18,7 @@ static void free_childless(tk_world *world, tk_entity_record *entity) {
     tk_pool_give(world, TK_ENTITIES(world), &entity->record);
 }
 
-/* It may be on a small stack, so the walk does not recurse. */
+/* The walk over the children does not recurse, since the stack may be small. */
 void tk_entity_free(tk_world *world, tk_entity_record *root) {
     tk_entity_record *entity = root;
     while (entity != root || root->children) {
@@ -39,6 +40,7 @@ void tk_entity_free(tk_world *world, tk_entity_record *root) {
 }
 
 void tk_entity_finish(tk_world *world, tk_entity_record *entity, tk_cause cause) {
+    TK_ASSERT(tk_record_live(&entity->record));
     tk_task_record *owner = tk_resource_owner(world, &entity->resource);
     if (owner) {
         tk_dismiss_for(world, owner, cause);
@@ -54,7 +56,7 @@ void tk_entity_remove(tk_world *world, tk_entity handle) {
     }
 }
 
-/* The owner's deferred handlers can still read it. */
+/* An owned entity goes with its owner, so that the owner's deferred handlers can still read it. */
 void tk_entity_kill(tk_world *world, tk_entity handle) {
     tk_task owner = tk_entity_owner(world, handle);
     if (tk_task_alive(world, owner)) {

@@ -4,10 +4,11 @@
 
 #include "entity_state.h"
 
-/* Frees it, and the children that go with it. No code of the game's runs. */
+/* Frees the entity and its descendants. A child that a task owns is detached instead. None of the
+ * game's code runs. */
 void tk_entity_free(tk_world *world, tk_entity_record *entity);
 
-/* Dismisses its owner, or with none frees it. */
+/* Dismisses the entity's owner, or frees the entity if it has no owner. */
 void tk_entity_finish(tk_world *world, tk_entity_record *entity, tk_cause cause);
 
 #endif

@@ -1,73 +1,81 @@
-/* The entity layer's state. It is plain data linked by refs, but for these pointers: an entity's
- * name, the kinds of ties and actions, an alarm's function, the contact handler, the number that
- * tk_tween_value writes, and a wave's task def. */
+/* The entity layer's state. It is plain data linked by refs, except for these pointers: an entity's
+ * name, the kinds of resources and actions, an alarm's function, the contact handler, the number
+ * that tk_tween_value writes, and a wave's task def. */
 #ifndef TICKLET_ENTITY_ENTITY_STATE_H
 #define TICKLET_ENTITY_ENTITY_STATE_H
 
 #include "arithmetic.h"
+#include "core/base/assertion.h"
 #include "core/state/entity_sizes.h"
 #include "core/task/task.h"
 
-/* whole + part / 300, in 65536ths of a pixel. A speed per second is exactly such a number per
- * jiffy, so motion needs only additions and never rounds. */
+/* The number whole + part / 300, in 65536ths of a pixel. Any speed per second is exactly such a
+ * number per jiffy, so motion needs only additions and never rounds. */
 typedef struct tk_exact {
     int32_t whole;
     uint16_t part;
 } tk_exact;
 
 typedef struct tk_axis {
-    tk_exact at;
+    tk_exact at;       /* the position */
     tk_exact velocity; /* per jiffy */
     union {
-        tk_exact step_delta; /* at a steady pace: per `span` jiffies */
-        tk_exact half_accel; /* under forces, and always for height: half a jiffy's gain in pace */
+        tk_exact step_delta; /* at a constant velocity: the distance moved in `span` jiffies */
+        tk_exact half_accel; /* under forces, and always for z: half the velocity gained a jiffy */
     };
 } tk_axis;
 
 enum tk_body_mode {
-    TK_BODY_STEADY = 1 << 0,
-    TK_BODY_FORCED = 1 << 1, /* instead: it has acceleration or drag */
-    TK_BODY_AIRBORNE = 1 << 2,
-    TK_BODY_DRIVEN = 1 << 3 /* by a tween or a path */
+    TK_BODY_STEADY = 1 << 0,   /* it moves along x and y at a constant velocity */
+    TK_BODY_FORCED = 1 << 1,   /* it has acceleration or drag; never set with STEADY */
+    TK_BODY_AIRBORNE = 1 << 2, /* it has climb or gravity */
+    TK_BODY_DRIVEN = 1 << 3    /* a tween or a path sets some of its values */
 };
 
-/* Most entities coast: they fly straight or stand, alone and unhurt, and are just where the last
- * step left them. The step notes that, and then it and the draw list skip all other questions. */
+/* Most entities stand or fly straight, have no parent, are not hurt, and have not been changed
+ * since the last step. The step marks those for the fast path, on which the step and the draw list
+ * skip every other test. */
 enum tk_fast_path {
     TK_DIRTY = -1, /* changed since the last step, and so likely to be changed again */
     TK_SLOW_PATH,
     TK_FAST_PATH,
-    TK_FAST_PATH_SMALL_BULLET /* see haunt.h */
+    TK_FAST_PATH_SMALL_BULLET /* see broad_phase_cull.h */
 };
 
-/* A step of up to this many jiffies is taken one at a time, as in slow motion their number varies.
- */
+/* A step of up to this many jiffies moves a body jiffy by jiffy, without a new `step_delta`. In
+ * slow motion the number of jiffies varies from step to step. */
 #define TK_FEW_JIFFIES 2
 
-/* All that motion and tweens change. A copy can be run ahead, so reading changes nothing. */
+/* Everything that motion and tweens change. A read runs a copy ahead, and so changes nothing. */
 typedef struct tk_body {
     tk_axis x, y, z;
-    tk_time time; /* on its group's clock: the jiffy for which this holds */
-    uint16_t span;
-    uint16_t drag; /* the part of its speed that it loses at once, in 65536ths */
+    tk_time time;  /* the jiffy, on its group's clock, for which these values hold */
+    uint16_t span; /* the jiffies that `step_delta` was computed for, or zero */
+    uint16_t drag; /* the share of its speed that it loses each time drag acts, in 65536ths */
     tk_angle facing;
-    uint8_t mode, drag_phase, opacity;
-    int8_t fast_path;
+    uint8_t mode;       /* a set of tk_body_mode */
+    uint8_t drag_phase; /* jiffies into the period in which drag acts once */
+    uint8_t opacity;
+    int8_t fast_path; /* a tk_fast_path */
 } tk_body;
 
-/* An animation in play. */
+/* The playback of an entity's animation. */
 typedef struct tk_animation_state {
-    tk_time due; /* of the next frame */
-    uint16_t whole, part, den, remainder;
-    uint16_t first, count, cursor, frame;
-    uint8_t play, flags;
+    tk_time due;               /* when the next frame is shown */
+    uint16_t whole, part, den; /* a frame lasts whole + part / den jiffies */
+    uint16_t remainder;        /* how far `due` was rounded up, over den */
+    uint16_t first, count;     /* the range of frames */
+    uint16_t cursor;           /* the index in the round, which in a bounce runs past `count` */
+    uint16_t frame;            /* the frame that is shown */
+    uint8_t play;              /* a tk_play */
+    uint8_t flags;             /* a set of tk_animation_flag */
 } tk_animation_state;
 
 enum tk_animation_flag {
     TK_ANIMATION_IS_PLAYING = 1 << 0,
     TK_ANIMATION_IS_BACKWARD = 1 << 1,
-    TK_ANIMATION_FLIPS = 1 << 2,
-    TK_ANIMATION_IS_FLIPPED = 1 << 3
+    TK_ANIMATION_FLIPS = 1 << 2,     /* the way back of a bounce is drawn mirrored */
+    TK_ANIMATION_IS_FLIPPED = 1 << 3 /* this frame is drawn mirrored */
 };
 
 typedef struct tk_position3 {
@@ -77,10 +85,10 @@ typedef struct tk_position3 {
 enum tk_entity_state_bit {
     TK_CONTACTS_RESET = 1 << 0,      /* whatever it overlaps in the next step is a new contact */
     TK_CONTACTS_WERE_RESET = 1 << 1, /* the same for the step that is under way */
-    TK_IS_COLLIDABLE = 1 << 2,       /* this step's proxy for it still holds */
-    TK_IS_LEAVING = 1 << 3,
-    TK_HAS_ENTERED = 1 << 4,
-    TK_IS_HURT = 1 << 5,
+    TK_IS_COLLIDABLE = 1 << 2,       /* it can collide, and its proxy in this step is valid */
+    TK_IS_LEAVING = 1 << 3,          /* it left the field, and is finished after the collisions */
+    TK_HAS_ENTERED = 1 << 4,         /* it has been in the field */
+    TK_IS_HURT = 1 << 5,             /* it lost power in the last TK_HURT_JIFFIES */
     TK_IS_DESTROYED = 1 << 6
 };
 
@@ -88,43 +96,51 @@ enum tk_entity_state_bit {
 #define TK_KINDS 16
 
 typedef struct tk_entity_record {
-    tk_record record; /* in the ring of its draw layer */
-    tk_ref group, slot;
-    tk_list actions;
-    tk_link sibling; /* among its parent's children */
+    tk_record record; /* in the list of its draw layer */
+    tk_ref group;
+    tk_ref slot;     /* its index in the pool */
+    tk_list actions; /* of tk_entity_action, oldest first */
+    tk_link sibling; /* in its parent's `children`, if it has a parent */
     tk_list children;
-    uint16_t flags, kind, hits;
-    uint8_t state, kind_index, layer, player;
-    tk_body body;                   /* counts from its parent */
+    uint16_t flags;                 /* the game's TK_FLAG bits */
+    uint16_t kind;                  /* one bit, or none */
+    uint16_t hits;                  /* the kinds that it hits */
+    uint8_t state;                  /* a set of tk_entity_state_bit */
+    uint8_t kind_index;             /* the number of the bit in `kind` */
+    uint8_t layer;                  /* its draw layer */
+    uint8_t player;                 /* who scores for what it destroys */
+    tk_body body;                   /* relative to its parent */
     tk_position3 current, previous; /* in the world, after the last step and the one before */
-    tk_box extent, box;             /* from its position */
+    tk_box extent, box;             /* what is drawn and what collides, relative to its position */
     tk_animation_state animation_state;
-    uint16_t tag, sprite, hurt_at;
+    uint16_t tag, sprite;
+    uint16_t hurt_at; /* the low bits of the time when it last lost power */
     int16_t damage, power;
-    int32_t score;
+    int32_t score; /* for destroying it */
     const char *name;
-    tk_resource resource;
+    tk_resource resource; /* in its owner's list, if a task owns it */
 } tk_entity_record;
 
-_Static_assert(sizeof(tk_entity_record) <= TK_ENTITY_RECORD_SIZE, "raise the footprint");
+_Static_assert(sizeof(tk_entity_record) <= TK_ENTITY_RECORD_SIZE,
+               "raise the size in entity_sizes.h");
 
-/* See haunt.h. */
+/* The prediction that keeps far bullets out of the broad phase. See broad_phase_cull.h. */
 typedef struct tk_bullet_cull {
-    uint16_t bullet_targets;   /* every kind that a pellet has hunted */
-    uint16_t kind, kind_index; /* no kind: there is no guess */
-    tk_box area;               /* outside it, a pellet cannot touch one of that kind */
+    uint16_t bullet_targets;   /* every kind that a small bullet has had in its `hits` */
+    uint16_t kind, kind_index; /* the predicted target's; no kind means no prediction */
+    tk_box area;               /* a small bullet outside it cannot touch that target */
 } tk_bullet_cull;
 
 typedef struct tk_entity_state {
-    tk_list drawn[TK_DRAW_LAYER_COUNT];
-    tk_list actions;    /* those that are no entity's */
-    tk_ref asset_holds; /* an array of tk_ref, in the heap */
-    uint16_t asset_count;
-    tk_box field;
+    tk_list drawn[TK_DRAW_LAYER_COUNT]; /* the entities of each draw layer, back to front */
+    tk_list actions;      /* those with no entity: waves, beats and tweens of numbers */
+    tk_ref asset_holds;   /* an array in the heap, with each asset's count of holds */
+    uint16_t asset_count; /* the length of that array */
+    tk_box field;         /* all zero if the game has set none */
     int32_t scores[TK_PLAYER_COUNT];
     tk_contact_handler *on_contact;
 
-    /* These only save time, and are in neither the hash nor a save. */
+    /* Caches, which are in neither the hash nor a save. */
     uint16_t target_kinds; /* every kind that has been among an entity's hits */
     tk_bullet_cull cull;
 } tk_entity_state;
@@ -148,7 +164,7 @@ static inline tk_entity_record *tk_find_entity(const tk_world *world, tk_entity 
     return same && tk_record_live(&entity->record) ? entity : NULL;
 }
 
-/* None for null. */
+/* The handle "none" if the entity is null. */
 static inline tk_entity tk_entity_handle(const tk_entity_record *entity) {
     return entity ? (tk_entity){entity->slot, entity->record.generation} : (tk_entity){0, 0};
 }
@@ -163,13 +179,13 @@ TK_INLINE tk_time tk_entity_now(const tk_world *world, const tk_entity_record *e
     return ((const tk_group_record *)tk_at(world, entity->group))->now;
 }
 
-/* Whether its scene lies under a pushed one. */
+/* Whether another scene has been pushed over the group's scene. */
 static inline bool tk_is_covered(const tk_world *world, const tk_group_record *group) {
     return !group->running && group->scene != TK_NO_SCENE &&
            group->scene + 1 != world->live.scene_depth;
 }
 
-/* Field by field: when it optimizes for size, a compiler calls memcpy for the whole. */
+/* Copies field by field, since a compiler that optimizes for size would call memcpy. */
 TK_INLINE void tk_position3_copy(tk_position3 *to, const tk_position3 *from) {
     to->x = from->x;
     to->y = from->y;
@@ -190,6 +206,7 @@ static inline void tk_change_state(tk_entity_record *entity, unsigned cleared, u
     tk_mark_dirty(entity);
 }
 
+/* Takes the entity out of this step's collisions. In the next, every overlap is a new contact. */
 static inline void tk_reset_contacts(tk_entity_record *entity) {
     tk_change_state(entity, TK_IS_COLLIDABLE | TK_IS_LEAVING, TK_CONTACTS_RESET);
 }

@@ -1,5 +1,6 @@
-/* The layer's part of a step: move and animate, place what is attached, collide, then let go of
- * what has left the field. That comes last, so that a shot on its way out still hits. */
+/* The entity layer's part of a step: move and animate, place attached entities, collide, and then
+ * finish those that left the field. Leaving comes last, so that a shot on its way out still hits.
+ * */
 #include "animation.h"
 #include "body.h"
 #include "broad_phase_cull.h"
@@ -11,11 +12,11 @@
 typedef struct entity_pass {
     tk_broad_phase broad;
     tk_box field;
-    tk_box
-        safe_area; /* a coasting entity here is in the field, and far from the coordinates' ends */
+    tk_box safe_area; /* a fast-path entity here is in the field, and its coordinates cannot wrap */
     tk_bullet_cull cull;
-    const char *end;
-    tk_ref *attached, *leaving; /* no entity is both, so they grow toward each other in one array */
+    const char *end; /* of the entity records in use */
+    /* The ends of two lists. No entity is in both, so they grow toward each other in one array. */
+    tk_ref *attached, *leaving;
 } entity_pass;
 
 /* Moves a body that stands or flies straight, if that needs only additions. */
@@ -36,12 +37,12 @@ TK_INLINE bool move_by_adding(tk_body *body, tk_time now) {
     return true;
 }
 
-/* tk_body_run, by the short cuts if it can be. */
+/* The same as tk_body_run, but quicker for a body that stands or flies straight. */
 TK_INLINE void move_entity(const tk_world *world, const entity_pass *pass, tk_entity_record *entity,
                            tk_time now) {
     tk_body *body = &entity->body;
     if (!body->mode) {
-        body->span = (uint16_t)(now - body->time); /* its leap is nothing, for any span */
+        body->span = (uint16_t)(now - body->time); /* its step_delta is zero for any span */
         body->time = now;
     } else if (body->mode != TK_BODY_STEADY || !move_by_adding(body, now)) {
         tk_body_run(world, entity, body);
@@ -71,7 +72,8 @@ static TK_NOT_INLINE void mark_if_leaving(const tk_world *world, entity_pass *pa
     }
 }
 
-/* Only a fresh entity can have come into play. */
+/* Ages the bits that last a limited time. Only a reset of contacts can make an entity collidable.
+ * */
 TK_INLINE void update_state_bits(tk_entity_record *entity, tk_time now) {
     unsigned state = entity->state & ~(unsigned)TK_CONTACTS_WERE_RESET;
     if (state & TK_CONTACTS_RESET) {
@@ -106,7 +108,8 @@ TK_INLINE void place_attached(const tk_world *world, tk_entity_record *entity) {
     tk_position3_copy(&entity->current, &position);
 }
 
-/* Whether its position lies in its extent, so that it touches the field if its position does. */
+/* Whether an entity's position lies in its extent. If so, it touches the field whenever its
+ * position is in the field. */
 TK_INLINE bool covers_position(const tk_box *extent) {
     return (uint16_t)-extent->x <= (uint16_t)extent->width &&
            (uint16_t)-extent->y <= (uint16_t)extent->height;
@@ -166,7 +169,8 @@ TK_INLINE tk_proxy *step_entity(const tk_world *world, entity_pass *pass, tk_pro
     return add_if_collidable(world, pass, end, entity);
 }
 
-/* The same as step_entity, for one that coasts. False if that is needed after all. */
+/* The same as step_entity, for an entity on the fast path. False if step_entity is needed after
+ * all. */
 TK_INLINE bool step_on_fast_path(const tk_world *world, entity_pass *pass, tk_proxy **end,
                                  tk_entity_record *entity) {
     tk_body *body = &entity->body;
@@ -221,7 +225,7 @@ static tk_proxy *add_attached(const tk_world *world, entity_pass *pass, tk_proxy
     return end;
 }
 
-/* With every pellet, this time. */
+/* Fills the broad phase again with nothing culled, after a wrong prediction. */
 static TK_COLD tk_proxy *add_all_again(const tk_world *world, entity_pass *pass) {
     tk_broad_begin(world, &pass->broad);
     tk_proxy *end = pass->broad.proxies;
@@ -270,6 +274,7 @@ static void step_entities(tk_world *world) {
     pass.attached = broad->spare_refs;
     pass.leaving = broad->spare_refs + used;
     tk_proxy *end = add_attached(world, &pass, pass_over_entities(world, &pass));
+    TK_ASSERT(pass.attached <= pass.leaving);
     layer->cull.bullet_targets = pass.cull.bullet_targets;
     if (!tk_bullet_cull_check(&layer->cull, broad)) {
         end = add_all_again(world, &pass);

@@ -1,3 +1,4 @@
+/* Visits every entity's state, for the hash and for state dumps. */
 #include "entity_action.h"
 
 static void visit_exact(tk_state_visitor *out, const char *name, tk_exact value) {

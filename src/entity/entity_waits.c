@@ -41,6 +41,7 @@ static void release_own_action(tk_world *world, tk_resource *resource) {
 const tk_resource_kind tk_own_action_kind = {"entity wait", release_own_action, NULL};
 
 void tk_wait_for_own_action(tk_task_record *task, tk_entity_action *action, const char *call) {
+    TK_ASSERT(!tk_action_has_owner(&action->base));
     tk_resource_attach(task->self->world, task, &action->base.resource, &tk_own_action_kind);
     tk_begin_await_action(task, &action->base, call);
 }

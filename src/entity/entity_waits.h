@@ -1,4 +1,5 @@
-/* The layer's waits in halves, as in core/wait.h, so that stackless tasks can use them. */
+/* The entity layer's waits, each split into a begin and a close as in core/task/wait.h, so that
+ * stackless tasks can use them. */
 #ifndef TICKLET_ENTITY_ENTITY_WAITS_H
 #define TICKLET_ENTITY_ENTITY_WAITS_H
 
@@ -20,8 +21,8 @@ void tk_begin_follow(tk_task_record *task, tk_entity entity, const tk_path *path
 void tk_begin_wave(tk_task_record *task, const tk_wave_def *def);
 void tk_begin_await_beat(tk_task_record *task, bool bar);
 
-/* Call this after any of those, as soon as the task has been resumed, whatever the outcome. It
- * stops and frees what the wait began. `result` may be null. */
+/* Call this after any of the waits above, as soon as the task resumes, whatever the outcome. It
+ * stops and frees the action that the wait started. `result` may be null. */
 void tk_close_entity_wait(tk_task_record *task, tk_entity_wait_result *result);
 
 void tk_begin_linger(tk_task_record *task);

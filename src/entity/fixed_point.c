@@ -1,5 +1,7 @@
-/* No 64-bit arithmetic here, so that every CPU runs the code that the tests run. */
+/* Fixed-point and vector arithmetic. It uses no 64-bit numbers, so that every CPU runs the code
+ * that the tests run. */
 #include "arithmetic.h"
+#include "core/base/assertion.h"
 
 tk_fixed tk_fixed_mul(tk_fixed a, tk_fixed b) {
     uint16_t a_low = (uint16_t)a;
@@ -12,13 +14,14 @@ tk_fixed tk_fixed_mul(tk_fixed a, tk_fixed b) {
                       ((tk_mul16(a_low, b_low) + 0x8000U) >> 16));
 }
 
-/* For a factor that is most often a progress. */
+/* Quicker for a factor from 0 to just under 1, such as a tween's progress. */
 TK_INLINE tk_fixed scaled_by(tk_fixed value, tk_fixed factor) {
     return (uint32_t)factor < TK_FIXED_ONE ? tk_part_of(value, (uint16_t)factor)
                                            : tk_fixed_mul(value, factor);
 }
 
 uint16_t tk_fraction(uint32_t part, uint32_t whole) {
+    TK_ASSERT(part < whole);
     if (whole <= 0xFFFF) {
         uint16_t rest = 0;
         return (uint16_t)tk_divide16(part << 16, (uint16_t)whole, &rest);

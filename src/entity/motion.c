@@ -1,3 +1,4 @@
+/* Reads and sets an entity's position, velocity, forces, height, facing and opacity. */
 #include "attach.h"
 #include "body.h"
 #include "entity_checks.h"
@@ -71,7 +72,7 @@ void tk_entity_teleport(tk_world *world, tk_entity handle, tk_vec position) {
 
 void tk_entity_set_velocity(tk_world *world, tk_entity entity, tk_vec velocity) {
     tk_body *body = body_to_set(world, entity);
-    /* Steering sets the same velocity frame after frame, and that keeps the cached leap. */
+    /* Steering sets the same velocity frame after frame. Ignoring that keeps `step_delta` valid. */
     if (body && (tk_per_second(body->x.velocity) != velocity.x ||
                  tk_per_second(body->y.velocity) != velocity.y)) {
         tk_body_begin_edit(body);

@@ -1,9 +1,11 @@
-/* The narrow phase, and the order of contacts. */
+/* The narrow phase of collision: tests a hitter's moving box against each candidate's, such as a
+ * bullet's against the player's, and sorts the contacts by time. */
 #include "narrow_phase.h"
 
 #define WHOLE_STEP 0x10000U
 
-/* Two boxes along one axis. They overlap while 0 < depth < width, and depth does not fall. */
+/* How two boxes pass each other along one axis. Their depth goes from `from` to `to` in the step,
+ * and they overlap while 0 < depth < width. The axis is mirrored if need be, so that from <= to. */
 typedef struct axis_sweep {
     tk_fixed from, to, width;
 } axis_sweep;
@@ -35,7 +37,7 @@ static uint32_t time_of_exit(const axis_sweep *sweep) {
                : WHOLE_STEP;
 }
 
-/* Whether they begin to overlap in this step, each moving in a straight line, and when. */
+/* Whether two entities, each moving in a straight line, begin to overlap in this step, and when. */
 static bool begin_to_touch(const tk_entity_record *a, const tk_entity_record *b, uint16_t *time) {
     axis_sweep x = axis_sweep_of(tk_wrap_sub(b->previous.x, a->previous.x),
                                  tk_wrap_sub(b->current.x, a->current.x), a->box.x, a->box.width,
@@ -53,8 +55,8 @@ static bool begin_to_touch(const tk_entity_record *a, const tk_entity_record *b,
     uint32_t x_entry = time_of_entry(&x);
     uint32_t y_entry = time_of_entry(&y);
     *time = (uint16_t)(x_entry > y_entry ? x_entry : y_entry);
-    /* The test is on the axis that entered first, so the rounding of one axis alone loses nothing.
-     */
+    /* They touch if the axis that entered first has not exited when the other enters. Each
+     * comparison is between two axes, so rounding on one axis alone cannot lose a contact. */
     return x_entry > y_entry ? x_entry < time_of_exit(&y)
                              : x_entry == y_entry || y_entry < time_of_exit(&x);
 }
@@ -63,7 +65,8 @@ static bool shot_passes_through(const tk_entity_record *shot, const tk_entity_re
     return (shot->flags & TK_FLAG_SHOT) && (other->flags & TK_FLAG_UNSHOOTABLE);
 }
 
-/* Of two that hit each other, one settles it: the shot, so that it meets its targets in order. */
+/* When two entities hit each other, only one of them gets the contact. A shot is preferred, so that
+ * it meets its targets in order. Otherwise it is the one in the lower slot. */
 static bool owns_contact(const tk_entity_record *hitter, const tk_entity_record *target) {
     if (!(target->hits & hitter->kind)) {
         return true;

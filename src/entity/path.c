@@ -1,9 +1,10 @@
+/* Moves an entity through a list of points at a set speed, in straight lines or along a spline. */
 #include "action_types.h"
 #include "body.h"
 #include "core/base/duration.h"
 #include "timed_action.h"
 
-/* distance / speed seconds. It works bit by bit, so that it needs no 64-bit arithmetic. */
+/* The period of distance / speed seconds. It multiplies bit by bit, to avoid 64-bit arithmetic. */
 static tk_period travel_time(uint32_t distance, uint32_t speed) {
     uint32_t seconds = distance / speed;
     uint32_t part = distance % speed;
@@ -43,6 +44,7 @@ static void fit_curve(tk_path_action *path, tk_vec to) {
 }
 
 static void begin_path_segment(tk_world *world, tk_path_action *path) {
+    TK_ASSERT(path->goal < path->count && path->speed > 0);
     tk_vec to = path->points[path->goal];
     uint32_t distance = (uint32_t)tk_vec_distance(path->from, to);
     tk_period time = travel_time(distance, (uint32_t)path->speed);

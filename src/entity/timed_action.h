@@ -7,11 +7,11 @@
 typedef struct tk_timed_action {
     tk_entity_action action;
     tk_time start;
-    uint32_t length;
+    uint32_t length;     /* in jiffies */
     uint32_t reciprocal; /* 2^32 / length, so that a frame needs no division */
 } tk_timed_action;
 
-/* From now. Its alarm rings at the end. */
+/* Starts it now, and sets its alarm for the end. */
 void tk_timed_action_begin(tk_world *world, tk_timed_action *timed, uint32_t jiffies);
 
 /* From 0 to TK_FIXED_ONE. */
@@ -27,10 +27,11 @@ TK_INLINE tk_fixed tk_timed_action_progress(const tk_timed_action *timed, tk_tim
     return (tk_fixed)((tk_mul32x16(timed->reciprocal, (uint16_t)elapsed) + 0x8000U) >> 16);
 }
 
-/* Brings the entity to the present, and takes these properties from whatever was moving them. */
+/* Runs the entity to the present, and stops the actions and the motion on these channels. */
 tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned channels);
 
-/* The `stop` of an entity's tween or path: it leaves the entity where it has got to. */
+/* The `stop` of an entity's tween or path. It leaves the entity at the point that it has reached.
+ * */
 void tk_timed_action_stop(tk_world *world, tk_entity_action *action);
 
 #endif

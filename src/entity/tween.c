@@ -1,3 +1,4 @@
+/* Tweens: ease a property of an entity, or one of the game's numbers, to a value over time. */
 #include "action_types.h"
 #include "body.h"
 #include "core/base/duration.h"
@@ -252,7 +253,8 @@ static void write_value(tk_world *world, tk_entity_action *action) {
     *tween->value = tween_lerp(tween->from.x, tween->to.x, amount);
 }
 
-/* A killed task's deferred handlers have run by now, and may have freed or reset the number. */
+/* Does not write during clean-up: a killed task's deferred handlers have run by then, and may have
+ * freed or reset the number. */
 static void stop_value(tk_world *world, tk_entity_action *action) {
     if (!world->cleaning_up) {
         write_value(world, action);

@@ -1,3 +1,4 @@
+/* Waves: spawn a number of tasks at intervals, and wait until all have ended. */
 #include "action_types.h"
 #include "core/base/duration.h"
 #include "core/state/heap.h"
@@ -6,18 +7,20 @@
 #include "core/task/spawn.h"
 #include "entity_action.h"
 
-/* The args follow at WAVE_SIZE. */
+/* A copy of the def's args follows it, at the offset WAVE_SIZE. */
 typedef struct wave_action {
     tk_entity_action action;
-    tk_task_def task;
-    tk_period gap;
-    uint32_t remainder, count, started, destroyed;
-    tk_list members;
+    tk_task_def task;                   /* of each member */
+    tk_period gap;                      /* between spawns */
+    uint32_t remainder;                 /* how far the next spawn was rounded up, over gap.den */
+    uint32_t count, started, destroyed; /* members in all, spawned so far, and destroyed */
+    tk_list members;                    /* of tk_wave_member: those that have not ended */
 } wave_action;
 
 #define WAVE_SIZE tk_round_up(sizeof(wave_action), TK_ALIGN)
 
 static void end_wave_if_over(tk_world *world, wave_action *wave) {
+    TK_ASSERT(wave->started <= wave->count);
     if (wave->started == wave->count && !wave->members) {
         tk_entity_action_end(world, &wave->action, TK_DONE);
     }
@@ -52,7 +55,7 @@ static void fire_next_member(tk_world *world, tk_alarm *alarm) {
         end_wave_if_over(world, wave); /* the last could not be spawned */
         return;
     }
-    /* First, since on_error may end the wave if the spawn is refused. */
+    /* Arm the alarm before the spawn, since on_error may end the wave if the spawn is refused. */
     uint32_t index = wave->started++;
     bool more = wave->started < wave->count;
     tk_arm(world, &alarm->node, more ? tk_period_advance(&wave->gap, &wave->remainder) : 0);

@@ -1,3 +1,4 @@
+/* Finds and removes actors, and reads and sets their properties. */
 #include "core/state/heap.h"
 #include "core/world/group.h"
 #include "stage.h"
@@ -96,7 +97,7 @@ void tk_actor_set_hidden(tk_world *world, tk_actor actor, bool hidden) {
     }
 }
 
-/* Null unless it is there and standing still. */
+/* Null unless the actor exists and is not walking. */
 static tk_actor_record *find_standing_actor(const tk_world *world, tk_actor actor) {
     tk_actor_record *record = tk_find_actor(world, actor);
     return record && !record->walk ? record : NULL;

@@ -8,7 +8,7 @@
 /* A slot that has used up its generations is retired, or an old handle could match again. */
 #define RETIRED_ACTOR 0xFFFFFFFEU
 
-/* The lowest free slot, so that there is no free list to save. False after a refusal. */
+/* Picks the lowest free slot, so that there is no free list to save. False after a refusal. */
 static bool find_actor_slot(tk_world *world, tk_stage *stage, uint32_t *slot, const char *call) {
     for (*slot = 0; *slot < stage->actor_slots; ++*slot) {
         uint32_t generation = tk_actor_in_slot(world, *slot)->generation;

@@ -16,6 +16,7 @@ tk_facing tk_facing_toward(tk_subpixel from, tk_subpixel to, tk_facing otherwise
 }
 
 static tk_pose pose_on_route(const tk_route *route, uint32_t covered, tk_facing facing) {
+    TK_ASSERT(route->count >= 2 && covered <= tk_route_end(route).distance);
     tk_pose pose = {route->points[0].point, facing, covered, 1};
     for (uint16_t i = 1; i < route->count && route->points[i - 1].distance <= covered; i++) {
         pose.facing =
@@ -47,6 +48,7 @@ tk_pose tk_pose_of(const tk_world *world, const tk_actor_record *actor) {
 
 void tk_walk_retire(tk_world *world, tk_walk_record *walk, bool arrived) {
     tk_actor_record *actor = tk_actor_in_slot(world, walk->action.actor);
+    TK_ASSERT(actor->walk == tk_ref_of(world, walk));
     tk_route *route = tk_at(world, walk->route);
     tk_pose pose =
         arrived ? pose_on_route(route, tk_route_end(route).distance, (tk_facing)actor->facing)

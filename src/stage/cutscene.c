@@ -1,4 +1,4 @@
-/* Cutscenes and skipping. All there is to a skip is the world's `muted`. */
+/* Begins and ends a task's cutscenes, which are the parts of a game that the player can skip. */
 #include "core/state/heap.h"
 #include "core/task/task.h"
 #include "stage.h"

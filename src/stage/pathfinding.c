@@ -1,6 +1,7 @@
-/* A shortest way bends only at an inner corner of the floor. No convex box has one of its own, so
- * each lies where the edges of two boxes meet. This is A* over those junctions, which tests a line
- * of sight only when it would shorten a way. */
+/* Finds the shortest route through walkboxes. Such a route bends only at a concave corner of the
+ * walkable area. Boxes are convex, so each such corner is a junction, where the edges of two boxes
+ * meet. This is A* over the junctions. It tests a line of sight only if it would shorten a route.
+ * */
 #include "pathfinding.h"
 
 #include "core/state/heap.h"
@@ -13,9 +14,10 @@ enum { START_JUNCTION, GOAL_JUNCTION, FIRST_CORNER_JUNCTION };
 
 typedef struct junction {
     tk_subpixel point;
-    uint32_t cost, estimate;
-    uint16_t before;
-    bool settled;
+    uint32_t cost;     /* the length of the best route to it so far */
+    uint32_t estimate; /* the straight distance to the goal */
+    uint16_t before;   /* the junction before it on that route */
+    bool settled;      /* its cost is final */
 } junction;
 
 typedef struct route_search {
@@ -30,7 +32,7 @@ static bool bounds_near(const tk_walkbox *box, tk_spot spot) {
            spot.y <= box->high.y + 1;
 }
 
-/* Goes from box to box, each time by the one that carries the line furthest. */
+/* Follows the line from box to box, each time choosing the box that covers it furthest. */
 bool tk_line_is_walkable(const tk_world *world, tk_list walkboxes, tk_subpixel a, tk_subpixel b) {
     int32_t reached = walkboxes ? 0 : TK_WHOLE_LINE;
     while (reached < TK_WHOLE_LINE) {
@@ -152,7 +154,7 @@ static void relax_edge(const route_search *search, uint16_t from, junction *to) 
     }
 }
 
-/* Ends at the goal or, if there is no way, with all that can be reached settled. */
+/* Stops at the goal. If there is no route, it settles every junction that can be reached. */
 static void settle_junctions(const route_search *search) {
     junction *all = search->junctions;
     for (size_t i = 0; i < search->count; i++) {
@@ -199,7 +201,8 @@ static void move_goal_to_nearest(const route_search *search) {
 static void trace_route(route_search *search) {
     const junction *all = search->junctions;
     tk_route_plan *plan = search->plan;
-    /* An actor that rounding has left just off the floor gets no leg of its own to turn to. */
+    /* If rounding left the actor just outside the boxes, add no segment for the step back in, since
+     * the actor would turn to face along it. */
     uint32_t step_on = tk_subpixel_distance(plan->from, all[START_JUNCTION].point);
     step_on = step_on < TK_SUBPIXELS / 8 ? 0 : step_on;
     uint16_t count = step_on ? 2 : 1;

@@ -33,7 +33,8 @@ void tk_stop_skipping(tk_world *world) {
 
 tk_status tk_step_skipping(tk_world *world, uint32_t max_steps) {
     tk_status status = tk_step(world);
-    /* Effects are left only from outside the skip, and the host must get to see those. */
+    /* A skip drops effects, so any that remain came from outside it. Stop for the host to see them.
+     * */
     for (uint32_t steps = 1;
          steps < max_steps && status == TK_OK && tk_skipping(world) && !world->effects_shown;
          steps++) {

@@ -1,3 +1,4 @@
+/* Lines of speech: starting and ending them, and how long they last. */
 #include "core/base/duration.h"
 #include "core/state/heap.h"
 #include "core/task/fiber.h"
@@ -31,7 +32,7 @@ tk_start_result tk_start_line(tk_world *world, tk_stage_owner owner, tk_actor ac
     if (!line) {
         return TK_START_REFUSED;
     }
-    tk_copy(line->text, text, size); /* first, since it may be the line that it replaces */
+    tk_copy(line->text, text, size); /* before the abort, which may free `text` */
     const tk_stage *stage = tk_stage_of(world);
     tk_actor_record *record = tk_find_actor(world, actor);
     tk_stage_action_abort(world, record->line, TK_STAGE_REPLACED);

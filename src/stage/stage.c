@@ -1,4 +1,5 @@
-/* Plugs the stage into a world. */
+/* Creates the stage's state, and gives the core its hooks. The sweep removes the choices, actors
+ * and walkboxes of groups that are ending. */
 #include "stage.h"
 
 #include "core/state/heap.h"

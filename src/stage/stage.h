@@ -1,8 +1,9 @@
-/* The stage's state, all of which lies in the world's heap, and what its parts ask of each other.
- */
+/* The stage's state, all of which is in the world's heap, and the functions that its files share.
+ * */
 #ifndef TICKLET_STAGE_STAGE_H
 #define TICKLET_STAGE_STAGE_H
 
+#include "core/base/assertion.h"
 #include "core/debug/state_visitor.h"
 #include "core/state/error.h"
 #include "pathfinding.h"
@@ -12,26 +13,29 @@
 /* The table of actors moves as it grows, so nothing keeps the address of one. */
 typedef struct tk_actor_record {
     uint32_t generation; /* odd while in use */
-    tk_subpixel point;   /* unless it is walking */
+    tk_subpixel point;   /* where it stands; during a walk, use tk_pose_of */
     tk_fixed speed;
     int32_t costume;
-    tk_ref group, name, walk, line;
+    tk_ref group;
+    tk_ref name;       /* text in the heap */
+    tk_ref walk, line; /* the actions under way, or zero */
     uint8_t facing;
     bool hidden;
 } tk_actor_record;
 
-/* Where the actor is follows from its group's clock, so a step does nothing for a walk. */
+/* The actor's position is computed from its group's clock, so a step does no work for a walk. */
 typedef struct tk_walk_record {
     tk_stage_action action;
     tk_time since;    /* when the speed or the route was last set */
-    uint32_t covered; /* of the route, by then */
-    tk_ref route;
-    bool nearest;
+    uint32_t covered; /* the distance along the route at that time, in subpixels */
+    tk_ref route;     /* a tk_route */
+    bool nearest;     /* as in the goal, for planning the route again */
 } tk_walk_record;
 
-/* A speed times jiffies, over this, is a fine distance. */
+/* speed * jiffies / TK_SPEED_SCALE is a distance in subpixels. */
 #define TK_SPEED_SCALE ((uint64_t)TK_JIFFIES_PER_SECOND * (TK_FIXED_ONE / TK_SUBPIXELS))
 
+/* A line of speech. */
 typedef struct tk_line_record {
     tk_stage_action action;
     char text[];
@@ -39,36 +43,38 @@ typedef struct tk_line_record {
 
 typedef struct tk_choice_record {
     tk_stage_action action;
-    tk_link link; /* among the open ones, oldest first */
+    tk_link link; /* in the stage's list of open choices, oldest first */
     uint8_t count;
-    char options[]; /* one after another, each with its zero */
+    char options[]; /* `count` strings, one after another, each ending in a zero */
 } tk_choice_record;
 
 static inline tk_choice_record *tk_choice_of_link(tk_link *link) {
     return TK_CONTAINER(link, tk_choice_record, link);
 }
 
+/* Held by a task while it is in a cutscene. */
 typedef struct tk_cutscene_record {
     tk_resource resource;
-    tk_link link;
-    uint32_t depth;
+    tk_link link;   /* in the stage's list */
+    uint32_t depth; /* calls of tk_cutscene_begin that have not been ended */
 } tk_cutscene_record;
 
 typedef struct tk_stage {
-    tk_ref actors, actor_slots;
+    tk_ref actors, actor_slots; /* an array of tk_actor_record, and its length */
     tk_list choices, cutscenes;
-    tk_list ticketed; /* cues, newest first */
+    tk_list ticketed; /* the actions that have a ticket, newest first */
     uint32_t last_ticket;
-    tk_duration line_base, line_per_character;
-    bool pace_set;
+    tk_duration line_base, line_per_character; /* how long a line of speech lasts */
+    bool pace_set;                             /* the game has set those two */
 
-    uint32_t input;
+    uint32_t input;       /* the player's input for the next step; see stage_input.c */
     tk_alarm input_alarm; /* queued ahead of all else while there is input */
 
-    /* The host's, and so not in the hash. */
-    bool skip_all, skip_declined;
+    /* These are the host's choices, and so are not in the hash. */
+    bool skip_all;      /* skip every cutscene */
+    bool skip_declined; /* tk_stop_skipping overrides that until the next cutscene begins */
 
-    tk_list walkboxes[]; /* one for each depth of scene */
+    tk_list walkboxes[]; /* a list for each depth of scene: the manual's "floor" */
 } tk_stage;
 
 /* Null until something has needed it. */
@@ -76,14 +82,15 @@ static inline tk_stage *tk_stage_of(const tk_world *world) {
     return world->live.layers[TK_LAYER_STAGE].state;
 }
 
-/* Null after a refusal. */
+/* Creates the stage if need be. Null after a refusal. */
 tk_stage *tk_require_stage(tk_world *world, const char *call);
 
 /* False after a refusal. */
 bool tk_require_spot(const tk_world *world, tk_spot spot, const char *call);
 bool tk_require_facing(const tk_world *world, tk_facing facing, const char *call);
 
-/* Its size with the zero, or 0 after a refusal. `what` names it in the message. */
+/* The text's size with its final zero, or 0 after a refusal. `what` names the text in the message.
+ * */
 size_t tk_require_text(const tk_world *world, const char *text, const char *what, const char *call);
 
 static inline bool tk_group_runs(const tk_world *world, tk_ref group) {
@@ -102,31 +109,33 @@ void tk_free_walkbox(tk_world *world, tk_walkbox *box);
 void tk_free_walkboxes(tk_world *world, tk_list *walkboxes);
 
 static inline tk_actor_record *tk_actor_in_slot(const tk_world *world, uint32_t slot) {
+    TK_ASSERT(slot < tk_stage_of(world)->actor_slots);
     return (tk_actor_record *)tk_at(world, tk_stage_of(world)->actors) + slot;
 }
 
 /* Null if the handle is stale or none. */
 tk_actor_record *tk_find_actor(const tk_world *world, tk_actor actor);
 
-/* For an order: TK_START_OK if the actor is there to take it. */
+/* TK_START_OK if the actor exists, and so can start an action. */
 tk_start_result tk_check_actor(const tk_world *world, tk_actor actor, const char *call);
 
-/* The way that points best from one point to another, or `otherwise` if they are the same. */
+/* The facing that points best from one point to another, or `otherwise` if they are the same. */
 tk_facing tk_facing_toward(tk_subpixel from, tk_subpixel to, tk_facing otherwise);
 
+/* Where an actor is at this jiffy. */
 typedef struct tk_pose {
     tk_subpixel point;
     tk_facing facing;
-    uint32_t covered;
-    uint16_t next; /* the waypoint ahead */
+    uint32_t covered; /* the distance along its route, in subpixels */
+    uint16_t next;    /* the waypoint ahead */
 } tk_pose;
 
 tk_pose tk_pose_of(const tk_world *world, const tk_actor_record *actor);
 
-/* After boxes have gone or changed: each walk that lost its way finds another, or aborts. */
+/* Call this after a box is removed or changed. Each blocked walk gets a new route, or aborts. */
 void tk_reroute_walks(tk_world *world, const char *call);
 
-/* Each takes a cue of its kind off the stage. */
+/* Leaves the actor standing where its walk ended, and frees the route. */
 void tk_walk_retire(tk_world *world, tk_walk_record *walk, bool arrived);
 
 /* The oldest open choice whose group runs, or null. */
@@ -139,11 +148,11 @@ void tk_visit_tickets(const tk_world *world, tk_state_visitor *out);
 void tk_pick_option(tk_world *world, size_t index);
 void tk_finish_lines(tk_world *world);
 
-/* What a load puts back into alarms and ties. */
+/* For a load, which must put these pointers back into alarms and resources. */
 tk_alarm_fn tk_stage_action_fire, tk_apply_stage_input;
 extern const tk_resource_kind tk_cutscene_kind;
 
-/* Starts or ends a skip, after a cutscene or a choice has come or gone. */
+/* Starts or ends a skip. Call it after a cutscene or a choice begins or ends. */
 void tk_update_skip(tk_world *world);
 
 #endif

@@ -1,8 +1,9 @@
+/* Starts, ends and awaits the stage's actions of any kind, and keeps their tickets. */
 #include "core/task/wait.h"
 #include "core/world/group.h"
 #include "stage.h"
 
-/* Scripts have one code for all of these causes, which is what 0 means to them. */
+/* A script gets the code 0 for every cause. Only a C task is told which it was. */
 static void wake_as_aborted(tk_world *world, tk_task_record *task, int32_t why) {
     tk_wake(world, task, TK_ABORTED);
     task->self->code = tk_has_stack(task) ? why : 0;
@@ -10,12 +11,14 @@ static void wake_as_aborted(tk_world *world, tk_task_record *task, int32_t why) 
 
 static void end_stage_action(tk_world *world, tk_stage_action *action, bool aborted,
                              size_t result) {
+    TK_ASSERT(!action->over);
     action->over = true;
     action->aborted = aborted;
     action->result = (uint8_t)result;
     if (action->kind == TK_ACTION_WALK) {
         tk_walk_retire(world, (tk_walk_record *)action, !aborted);
     } else if (action->kind == TK_ACTION_LINE) {
+        TK_ASSERT(tk_actor_in_slot(world, action->actor)->line == tk_ref_of(world, action));
         tk_actor_in_slot(world, action->actor)->line = 0;
     } else {
         tk_list_remove(world, &((tk_choice_record *)action)->link);
@@ -83,6 +86,7 @@ void tk_stage_action_init(tk_world *world, tk_stage_action *action, tk_stage_act
     tk_stage *stage = tk_stage_of(world);
     const tk_actor_record *record =
         kind == TK_ACTION_CHOICE ? NULL : tk_actor_in_slot(world, actor.slot);
+    TK_ASSERT(!record || record->generation == actor.generation);
     const tk_task_record *caller = tk_running_task(world);
     *action = (tk_stage_action){.actor = (tk_ref)actor.slot, .kind = (uint8_t)kind};
     tk_alarm_init(&action->base.alarm, tk_stage_action_fire,

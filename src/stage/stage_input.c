@@ -1,4 +1,5 @@
-/* The player's input to the stage. Replays hold its word, so the bits must keep their meaning. */
+/* The player's input to the stage: skip, next line, and pick an option. Replays hold the input as
+ * one number, so its bits must keep their meaning. */
 #include "stage.h"
 
 enum stage_input_bit {

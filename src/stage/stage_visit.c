@@ -60,11 +60,11 @@ static void visit_actor(const tk_world *world, tk_actor actor, tk_state_visitor 
 }
 
 static void visit_choices(const tk_world *world, tk_state_visitor *out) {
-    uint32_t place = 0;
+    uint32_t index = 0;
     TK_EACH_LINK (link, world, tk_stage_of(world)->choices) {
         const tk_choice_record *choice = tk_choice_of_link(link);
         const char *text = choice->options;
-        tk_visit_object(out, "choice", place++, NULL);
+        tk_visit_object(out, "choice", index++, NULL);
         tk_visit_stage_action(world, &choice->action, out);
         for (size_t i = 0; i < choice->count; i++) {
             text += visit_stage_text(out, "option", text);
@@ -72,7 +72,8 @@ static void visit_choices(const tk_world *world, tk_state_visitor *out) {
     }
 }
 
-/* An empty stage says nothing, so that a host's skip leaves the hash as it was. */
+/* An empty stage visits nothing. A host's skip can create the stage, and must not change the hash.
+ * */
 void tk_visit_stage(const tk_world *world, tk_state_visitor *out) {
     const tk_stage *stage = tk_stage_of(world);
     for (uint32_t depth = 0; depth < world->live.scene_depth; depth++) {

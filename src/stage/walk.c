@@ -1,9 +1,11 @@
+/* Starts, stops and awaits an actor's walk, and plans it again when the walkboxes change. */
 #include "core/state/heap.h"
 #include "core/task/wait.h"
 #include "stage.h"
 
-/* Counts the walk afresh from now, and sets the alarm for its end. */
+/* Times the rest of the walk from now, and sets the alarm for its end. */
 static void schedule_arrival(tk_world *world, tk_walk_record *walk, uint32_t covered) {
+    TK_ASSERT(covered <= tk_route_end(tk_at(world, walk->route)).distance);
     uint32_t speed = (uint32_t)tk_actor_in_slot(world, walk->action.actor)->speed;
     uint32_t left = tk_route_end(tk_at(world, walk->route)).distance - covered;
     uint64_t jiffies = ((uint64_t)left * TK_SPEED_SCALE + speed - 1) / speed;
@@ -12,7 +14,8 @@ static void schedule_arrival(tk_world *world, tk_walk_record *walk, uint32_t cov
     tk_stage_action_set_alarm(world, &walk->action, jiffies);
 }
 
-/* Why a plan has no route. A fault is reported. */
+/* Returns why a plan has no route. A full heap or too many junctions is also reported as an error.
+ * */
 static tk_start_result report_no_route(tk_world *world, const tk_route_plan *plan,
                                        const char *call) {
     if (plan->too_many_junctions) {
@@ -25,7 +28,8 @@ static tk_start_result report_no_route(tk_world *world, const tk_route_plan *pla
     return TK_START_REFUSED;
 }
 
-/* Its own scene's, even under a pushed one. A persistent actor is in whichever is on top. */
+/* An actor uses its own scene's boxes, even under a pushed scene. A persistent actor uses the top
+ * scene's. */
 static tk_list walkboxes_under(const tk_world *world, const tk_actor_record *actor) {
     uint8_t scene = ((const tk_group_record *)tk_at(world, actor->group))->scene;
     return scene == TK_NO_SCENE ? tk_top_walkboxes(world) : tk_stage_of(world)->walkboxes[scene];

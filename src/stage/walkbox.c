@@ -1,3 +1,4 @@
+/* Sets, removes and queries the walkboxes of the top scene. */
 #include "core/state/heap.h"
 #include "stage.h"
 
@@ -10,6 +11,7 @@ static bool walkboxes_are_full(const tk_world *world) {
 }
 
 static void shape_walkbox(tk_walkbox *box, const tk_spot *corners, size_t count, bool backward) {
+    TK_ASSERT(count >= 3 && count <= TK_MAX_WALKBOX_CORNERS);
     box->count = (uint8_t)count;
     box->low = (tk_corner){TK_MAX_SPOT, TK_MAX_SPOT};
     box->high = (tk_corner){-TK_MAX_SPOT, -TK_MAX_SPOT};
@@ -112,7 +114,7 @@ void tk_walkboxes_clear(tk_world *world) {
 int32_t tk_walkbox_at(const tk_world *world, tk_spot spot) {
     TK_EACH_LINK (link, world, tk_top_walkboxes(world)) {
         const tk_walkbox *box = tk_walkbox_of_link(link);
-        /* The bounds come first, since a spot far off the stage has no fine form. */
+        /* Test the bounds first, since a spot far off the stage would overflow as subpixels. */
         if (spot.x >= box->low.x && spot.x <= box->high.x && spot.y >= box->low.y &&
             spot.y <= box->high.y && tk_walkbox_contains(box, tk_subpixel_of(spot.x, spot.y))) {
             return box->number;

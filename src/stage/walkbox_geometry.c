@@ -1,8 +1,10 @@
-/* TK_MAX_SPOT is chosen so that a cross product of whole pixels fits 32 bits, and nothing here
- * needs more than 64. */
+/* The geometry of convex walkboxes and straight lines. TK_MAX_SPOT is chosen so that a cross
+ * product of whole pixels fits 32 bits, and nothing here needs more than 64. */
 #include "walkbox_geometry.h"
 
-#define EDGE_TOLERANCE 4 /* in fine units */
+#include "core/base/assertion.h"
+
+#define EDGE_TOLERANCE 4 /* in subpixels */
 
 typedef struct box_edge {
     tk_corner from;
@@ -15,7 +17,7 @@ static box_edge edge_of_box(const tk_walkbox *box, size_t i) {
     return (box_edge){from, to.x - from.x, to.y - from.y};
 }
 
-/* The bounds stand in for level and upright edges, which spares a rectangle all multiplying. */
+/* A test of the bounds covers horizontal and vertical edges, so a rectangle needs no multiplies. */
 static bool edge_slants(box_edge edge) {
     return edge.dx != 0 && edge.dy != 0;
 }
@@ -31,8 +33,8 @@ static int32_t edge_span(box_edge edge) {
     return (edge.dx < 0 ? -edge.dx : edge.dx) + (edge.dy < 0 ? -edge.dy : edge.dy);
 }
 
-/* The divisor is above zero. */
 static int32_t rounded_quotient(int64_t dividend, int64_t divisor) {
+    TK_ASSERT(divisor > 0);
     return (int32_t)((dividend < 0 ? dividend - divisor / 2 : dividend + divisor / 2) / divisor);
 }
 
@@ -90,7 +92,7 @@ bool tk_walkbox_strictly_contains(const tk_walkbox *box, tk_subpixel point) {
     return inside_by(box, point, EDGE_TOLERANCE);
 }
 
-/* Cuts a stretch at one edge, given how far inside it the ends of the line are. */
+/* Clips an interval at one edge, given how far inside that edge the line's start and end are. */
 static void clip_interval(tk_interval *interval, int64_t start, int64_t end) {
     if (start < 0 && end < 0) {
         interval->to = -1;
@@ -148,7 +150,8 @@ tk_subpixel tk_walkbox_nearest(const tk_walkbox *box, tk_subpixel point) {
     return best;
 }
 
-/* The centre of its area, summed over a fan of triangles. A box with no area has its middle. */
+/* The centroid, summed over a fan of triangles. A box with no area gives the middle of its bounds.
+ * */
 tk_subpixel tk_walkbox_centre(const tk_walkbox *box) {
     tk_corner hub = box->corners[0];
     int64_t area = 0;

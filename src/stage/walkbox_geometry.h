@@ -1,4 +1,4 @@
-/* Convex boxes and straight lines, in integers. */
+/* The geometry of convex walkboxes and straight lines, in integers. */
 #ifndef TICKLET_STAGE_WALKBOX_GEOMETRY_H
 #define TICKLET_STAGE_WALKBOX_GEOMETRY_H
 
@@ -15,12 +15,12 @@ typedef struct tk_corner {
     int16_t x, y;
 } tk_corner;
 
-/* Its corners run clockwise on the screen. */
+/* A convex polygon in which actors can walk. Its corners run clockwise on the screen. */
 typedef struct tk_walkbox {
-    tk_link link; /* in its scene's floor, by number */
+    tk_link link; /* in its scene's list, which is sorted by number */
     int32_t number;
     tk_corner low, high; /* its bounds */
-    uint8_t count;
+    uint8_t count;       /* of corners */
     tk_corner corners[];
 } tk_walkbox;
 
@@ -46,12 +46,13 @@ uint32_t tk_subpixel_distance(tk_subpixel a, tk_subpixel b);
 /* The point that lies part / whole of the way from a to b. */
 tk_subpixel tk_subpixel_between(tk_subpixel a, tk_subpixel b, uint32_t part, uint32_t whole);
 
-/* Where slanted edges cross, a point has to be rounded. So these two count whatever lies within
- * 1/64 of a pixel of a box as in it. An empty stretch ends before it begins. */
+/* A point where slanted edges cross has to be rounded, so these two count any point within 1/64 of
+ * a pixel of a box as inside it. The second gives the part of the line from a to b that is inside.
+ * If there is none, `to` is less than `from`. */
 bool tk_walkbox_contains(const tk_walkbox *box, tk_subpixel point);
 tk_interval tk_walkbox_clip(const tk_walkbox *box, tk_subpixel a, tk_subpixel b);
 
-/* Well inside, clear of every edge. */
+/* Whether the point is inside by at least that 1/64 of a pixel. */
 bool tk_walkbox_strictly_contains(const tk_walkbox *box, tk_subpixel point);
 
 tk_subpixel tk_walkbox_nearest(const tk_walkbox *box, tk_subpixel point);
