@@ -12,16 +12,17 @@ typedef uint16_t tk_private_ref;
 typedef uint32_t tk_private_ref;
 #endif
 
-/* How many turns ahead a stack is fetched: enough to cover a page walk and a miss to memory. */
+/* How many run slots ahead a stack is fetched: enough to cover a page walk and a miss to memory. */
 #if defined(__GNUC__) && !TK_BARE_METAL && !defined(__wasm__)
 #define TK_PRIVATE_LOOKAHEAD 12
 #else
 #define TK_PRIVATE_LOOKAHEAD 0
 #endif
 
-/* A place in the frame's run order. Where sp is null, the scheduler has to step in. */
+/* A slot in the run list, which holds the tasks in tk_next in run order. Where sp is null, the
+ * scheduler has to step in. */
 typedef struct tk_private_run_slot {
-    void *sp;
+    void *sp; /* null in a gap, at the end, and for a stackless task */
     tk_private_ref task;
 } tk_private_run_slot;
 
@@ -61,18 +62,19 @@ typedef struct __attribute__((may_alias)) tk_private_self {
      * that this is the running task and that it has not overflowed. */
     const tk_private_ref *canary;
 
-    uint8_t alert; /* there is more to say than "true" */
+    uint8_t alert; /* nonzero after a dismissal or a tk_within */
 
+    /* Unused here. These mirror tk_self, so that the fields below have the right offsets. */
     uint8_t others[3];
     tk_private_ref task;
     intptr_t value[8 / sizeof(intptr_t)];
     uint32_t remainder[2];
 
 #ifdef TK_PRIVATE_GUESS_NEXT
-    void *next_sp; /* where this task's last turn led; never null */
+    void *next_sp; /* the stack that this task last switched to; never null */
 #endif
 #if TK_DEBUG_TOOLS
-    const char *place;
+    const char *place; /* the line and file of the current wait */
 #endif
 } tk_private_self;
 
@@ -83,8 +85,8 @@ TK_INLINE bool tk_private_next(tk_self *self) {
         return tk_private_next_slowly(self);
     }
 #ifdef TK_PRIVATE_GUESS_NEXT
-    /* The next stack is three loads from self, each waiting for the one before. Where it was last
-     * time is one, so the CPU runs on with that while it checks. */
+    /* Finding the next stack takes three dependent loads. Last time's answer takes one, so the CPU
+     * runs ahead with that guess while it checks it. */
     void *next_sp = head->next_sp;
     if (__builtin_expect(tk_private_differs(next_sp, &slot[1].sp), 0)) {
         next_sp = slot[1].sp;

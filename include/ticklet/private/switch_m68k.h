@@ -1,7 +1,7 @@
 /* Private: the inline switch for the 68000 family.
  *
- * A suspended stack holds its resume address at sp. Each place that suspends saves above that what
- * it cannot declare clobbered. The compiler saves only what is live of the rest, which takes half
+ * A suspended stack holds its resume address at sp. Above it lie the registers that cannot be
+ * declared clobbered. Of the rest, the compiler saves only those that are live, which takes half
  * the time of two full movems. */
 #ifndef TICKLET_PRIVATE_SWITCH_M68K_H
 #define TICKLET_PRIVATE_SWITCH_M68K_H

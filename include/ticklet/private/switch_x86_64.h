@@ -77,7 +77,7 @@
                               "{leaq 128(%%rsp), %%rsp|lea rsp, [rsp + 128]}", save, to)
 
 /* For a function that makes a call after it, and so has no red zone. That saves a cache line in
- * each turn, and 128 bytes a task in each snapshot. */
+ * each switch, and 128 bytes a task in each snapshot. */
 #define TK_PRIVATE_SWITCH_IN_CALLER(save, to) TK_PRIVATE_SWITCH_BETWEEN("", "", save, to)
 #endif
 

@@ -14,7 +14,7 @@ TK_END_DECLS
 #define TK_PRIVATE_PLACE(line) TK_PRIVATE_DIGITS(line) " " __FILE__
 #define TK_PRIVATE_HERE(self) tk_private_note_place(self, TK_PRIVATE_PLACE(__LINE__))
 
-/* Other waits forget their place themselves. tk_next spends nothing on that. */
+/* Other waits clear their place when they end. To stay fast, tk_next does not, so this does. */
 TK_INLINE bool tk_private_next_at(tk_self *self, const char *place) {
 #ifdef tk_next
     tk_private_self *head = TK_PRIVATE_CAST(tk_private_self *, TK_PRIVATE_CAST(void *, self));

@@ -1,3 +1,4 @@
+/* Measures and compares zero-ended strings. */
 #include "c_string.h"
 
 /* The volatile keeps a compiler from turning the loop into a call of strlen. */

@@ -7,7 +7,7 @@
 size_t tk_text_length(const char *text);
 bool tk_same_text(const char *a, const char *b);
 
-/* With its zero. */
+/* Includes the terminating zero. */
 static inline size_t tk_size_of_text(const char *text) {
     return tk_text_length(text) + 1;
 }

@@ -18,8 +18,8 @@
 #define TK_NOT_INLINE
 #endif
 
-/* Where time matters more than ROM: a function that is inlined, and the general case of a fast
- * path, which is not, or its saved registers would burden that path. */
+/* For ports where time matters more than ROM. TK_HOT inlines a function. TK_GENERAL keeps the
+ * general case of a fast path out of line, so that the fast path saves fewer registers. */
 #if defined(__GNUC__) && !TK_BARE_METAL
 #define TK_HOT static inline __attribute__((always_inline))
 #define TK_GENERAL static TK_NOT_INLINE

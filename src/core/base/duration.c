@@ -1,3 +1,4 @@
+/* Checks durations, and converts them to jiffies and periods. */
 #include "duration.h"
 
 uint32_t tk_gcd(uint32_t a, uint32_t b) {

@@ -1,3 +1,4 @@
+/* The list operations that are too large to inline. */
 #include "list.h"
 
 void tk_list_move_all(tk_world *world, tk_list *from, tk_list *to) {

@@ -1,3 +1,4 @@
+/* Iterates over the live records of a pool. */
 #include "pool.h"
 
 void *tk_pool_next(const tk_world *world, const tk_pool *pool, const void *after) {

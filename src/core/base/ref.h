@@ -11,7 +11,7 @@
 /* An offset from the world's start: half the size of a pointer. Zero is none. */
 typedef tk_private_ref tk_ref;
 
-/* A 68000 adds a signed 16-bit offset to an address for free, and an unsigned one does not. */
+/* A 68000 adds a signed 16-bit offset to an address for free. An unsigned one costs more. */
 #if TK_SMALL
 #define TK_MAX_REF ((tk_ref)0x7FFF)
 #define TK_OFFSET(ref) ((int16_t)(ref))
@@ -25,7 +25,7 @@ typedef tk_private_ref tk_ref;
 #define TK_CONTAINER(pointer, type, member)                                                        \
     ((type *)(void *)((char *)(pointer)-offsetof(type, member)))
 
-/* Queries take a const world, yet share these helpers, so const stops here. */
+/* Drops the const, because queries take a const world but share their helpers with updates. */
 static inline void *tk_at(const tk_world *world, tk_ref ref) {
     union {
         const tk_world *world;

@@ -1,3 +1,4 @@
+/* tk_hash: folds the state visitor's stream of fields into one number. */
 #include "state_visitor.h"
 
 typedef struct hasher {
@@ -5,7 +6,7 @@ typedef struct hasher {
     uint32_t hash;
 } hasher;
 
-/* Each step can be undone, so two states that differ in one value never hash alike. */
+/* Each operation is invertible, so two states that differ in one value never hash alike. */
 uint32_t tk_hash_mix(uint32_t hash, uint32_t value) {
     hash = (hash ^ value) * 0x9E3779B1U;
     hash = (hash ^ (hash >> 15)) * 0x85EBCA77U;

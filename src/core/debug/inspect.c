@@ -1,4 +1,4 @@
-/* The task tree, as data and as text. */
+/* Inspects a world: the task tree, as data and as text, and whether the world is at rest. */
 #include "core/task/fiber.h"
 #include "core/task/task.h"
 #include "core/world/group.h"
@@ -238,7 +238,7 @@ static bool group_has_armed_nodes(const tk_world *world, const tk_group_record *
     return false;
 }
 
-/* A layer's wait that time will end has an alarm in some wheel. */
+/* A layer's wait that ends with time need not count here, since its alarm is in a wheel. */
 static bool wakes_by_itself(const tk_task_record *task) {
     return task->node.state == TK_STATE_ACTIVE || task->node.state == TK_STATE_POLL;
 }

@@ -1,3 +1,4 @@
+/* Reports the core's records to a visitor. The order is frozen, as replays hold its hashes. */
 #include "state_visitor.h"
 
 #include "core/task/task_end.h"

@@ -1,5 +1,6 @@
-/* The queue is one ring, sorted by priority. The first node of each priority points to the first of
- * the next, so finding a place costs one hop for each priority in use, and needs no table. */
+/* The ready queue is one list, sorted by priority. The first node of each priority points to the
+ * first of the next, so finding a place costs one hop for each priority in use, and needs no
+ * table. */
 #include "ready_queue.h"
 
 void tk_ready_insert_level(tk_world *world, tk_node *node) {

@@ -4,6 +4,7 @@
 
 #include "core/state/world_state.h"
 
+/* The slow part of tk_ready_push, for a priority other than the last node's. */
 void tk_ready_insert_level(tk_world *world, tk_node *node);
 
 static inline void tk_ready_push(tk_world *world, tk_node *node) {
@@ -40,7 +41,7 @@ static inline void tk_unschedule(tk_world *world, tk_node *node) {
     tk_clear_flags(node, TK_NODE_QUEUED);
 }
 
-/* Queues every node of a ring, in order. */
+/* Queues every node of a list, in order. */
 void tk_ready_push_all(tk_world *world, tk_list *list);
 
 #endif

@@ -1,6 +1,6 @@
-/* A task that calls tk_next every frame keeps its seat, and costs no bookkeeping at all. One that
- * leaves makes a gap, and one that comes waits in a ring. Both are dealt with once a step, before
- * the chain starts, so the array never moves under a running task. */
+/* Keeps the run list in order. A task that calls tk_next every frame keeps its slot, and costs no
+ * bookkeeping. A task that leaves makes a gap, and one that joins waits in pending_joins. Both are
+ * dealt with once a step, before the tasks run, so the array never moves under a running task. */
 #include "run_list.h"
 
 #define SORT_RUNS (8 * sizeof(tk_ref))
@@ -39,7 +39,8 @@ static void close_gaps(tk_world *world) {
     world->live.run_count = count;
 }
 
-/* Takes the first arrival. Null if its group is not running, which then holds it. */
+/* Takes the first pending task. If its group is not running, gives it to that group to hold, and
+ * returns null. */
 static tk_task_record *take_pending(tk_world *world) {
     tk_link *link = tk_at(world, world->live.pending_joins);
     tk_task_record *task = TK_CONTAINER(link, tk_task_record, wait);
@@ -89,7 +90,7 @@ static tk_ref merge_lists(tk_world *world, tk_ref a, tk_ref b) {
     return merged;
 }
 
-/* Takes arrivals for as long as they come in order, which is usually all of them. */
+/* Takes pending tasks for as long as they come in order, which is usually all of them. */
 static tk_ref take_ordered_run(tk_world *world, tk_ref *count) {
     tk_ref run = 0;
     while (world->live.pending_joins) {
@@ -127,7 +128,7 @@ static tk_ref sort_pending(tk_world *world, tk_ref *count) {
     return sorted;
 }
 
-/* How many of the first `count` turns run before the task. The search widens from the end, where a
+/* How many of the first `count` slots run before the task. The search widens from the end, where a
  * young task belongs. */
 static size_t place_for(const tk_world *world, const tk_task_record *task, size_t count) {
     size_t low = 0;
@@ -174,6 +175,6 @@ tk_run_slot *tk_run_list_prepare(tk_world *world) {
     }
     world->live.first_gap = TK_MAX_REF;
     tk_run_slot *end = world->run_list + world->live.run_count;
-    *end = (tk_run_slot){0}; /* stops the chain */
+    *end = (tk_run_slot){0}; /* sends the last task's tk_next back to the host */
     return end;
 }

@@ -1,10 +1,12 @@
+/* Arms nodes, moves them down the wheel's levels, and queues those that are due. */
 #include "timer_wheel.h"
 
 void tk_arm(tk_world *world, tk_node *node, uint32_t jiffies) {
     tk_arm_at(world, node, tk_group_of(world, node)->now + jiffies);
 }
 
-/* Only the highest digit that changed can have a slot with anything in it. */
+/* Moves down the nodes of the slot that the clock has reached. Of the digits of `now` that have
+ * just changed, only the highest can have a slot with anything in it. */
 void tk_wheel_cascade(tk_world *world, tk_group_record *group) {
     tk_time now = group->now;
     tk_list *slot = tk_wheel_slot(group, now, now ^ (now - 1));
@@ -12,7 +14,7 @@ void tk_wheel_cascade(tk_world *world, tk_group_record *group) {
     if (!first) {
         return;
     }
-    /* Each link followed is a cache miss. A scout from the other end halves the wait. */
+    /* Each link followed is a cache miss. Prefetching from the back too halves the wait. */
     tk_ref from_back = ((tk_link *)tk_at(world, first))->prev;
     tk_ref ref = first;
     *slot = 0;

@@ -55,7 +55,7 @@ static inline tk_list *tk_wheel_due(tk_group_record *group) {
 
 void tk_wheel_cascade(tk_world *world, tk_group_record *group);
 
-/* After the group's time has moved on, over no tick that had work. */
+/* Call this after moving the group's clock forward. The ticks skipped must have had no work. */
 static inline void tk_wheel_arrive(tk_world *world, tk_group_record *group) {
     if ((group->now & (TK_WHEEL_SLOTS - 1)) == 0) {
         tk_wheel_cascade(world, group);

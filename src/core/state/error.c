@@ -1,3 +1,4 @@
+/* Formats a refusal and delivers it to on_error, on the host's stack. */
 #include "error.h"
 
 #include "host_stack_call.h"
@@ -29,7 +30,8 @@ static void deliver_on_host(tk_world *world, void *argument) {
     /* A refusal inside on_error is only logged, or the two could call each other for ever. */
     bool nested = world->reporting;
     refused->on_error = nested ? NULL : world->on_error;
-    world->reporting = nested || !world->interceptor.intercept; /* a catcher may pass it on */
+    world->reporting =
+        nested || !world->interceptor.intercept; /* an interceptor may refuse again */
     deliver(world, refused);
     world->reporting = nested;
 }

@@ -6,8 +6,8 @@
 #include "error_messages.h"
 #include "world_state.h"
 
-/* Tells on_error and returns the status. on_error may do anything to the world, such as kill the
- * caller, so first put back whatever the refused call had changed. */
+/* Reports a refused call to on_error, and returns the status. on_error may do anything to the
+ * world, such as kill the caller, so first put back whatever the refused call had changed. */
 TK_COLD tk_status tk_refuse(const tk_world *world, tk_status status, const char *format, ...)
     TK_FORMAT(3, 4);
 

@@ -6,7 +6,7 @@
 void tk_on_host_stack(tk_world *world, tk_host_stack_fn *host_stack_fn, void *argument) {
     tk_task_record *task = tk_running_task(world);
     if (!task) {
-        /* With no step under way, the scenes that the errand asks for come at its own end. */
+        /* With no step under way, carry out the function's scene requests when it returns. */
         bool settles = !(world->busy++ | world->live.request_count);
         host_stack_fn(world, argument);
         if (settles && world->live.request_count) {

@@ -28,7 +28,7 @@ static inline bool tk_run_for_task(tk_world *world, tk_task_record *task,
 void tk_suspend_sanitized(tk_world *world, tk_self *self, void **save);
 #endif
 
-/* From the running task: back to the host, until something resumes it. */
+/* Switches from the running task to the host. Returns when the task is resumed. */
 static inline void tk_suspend(tk_world *world, tk_task_record *task) {
     void **save = task->node.flags & TK_TASK_IN_RUN_LIST ? &world->running->sp : &task->sp;
 #if TK_SANITIZER_SUPPORT

@@ -31,7 +31,7 @@ void tk_profile_signal(tk_world *world, tk_signal signal, intptr_t value) {
         event.task = TK_HANDLE(tk_task, world, TK_TASKS(world), task);
     }
     if (task && tk_has_stack(task)) {
-        /* Unlike tk_on_host_stack, this leaves the task its seat, so that profiling changes
+        /* Unlike tk_on_host_stack, this keeps the task in the run list, so that profiling changes
          * nothing. */
         world->host_stack_fn = tk_tell_profilers;
         world->host_stack_argument = &event;

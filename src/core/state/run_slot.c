@@ -1,8 +1,8 @@
 /* Finds a task's slot in the run list, and empties it. */
 #include "run_slot.h"
 
-/* Seats shift without their tasks being told. When one is looked for in vain, all are told,
- * unless there are so few that a plain search is quicker. */
+/* Each task caches its index in the run list. Compaction makes it stale, so a miss rebuilds every
+ * index. A small port has so few tasks that a plain search is quicker. */
 static tk_run_slot *slot_of(tk_world *world, const tk_task_record *task) {
     tk_ref ref = tk_ref_of(world, task);
     tk_ref count = world->live.run_count;

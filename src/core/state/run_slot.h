@@ -8,10 +8,11 @@
 /* Empties the slot that this task is in. */
 void tk_run_slot_vacate(tk_world *world, tk_run_slot *slot, tk_task_record *task);
 
-/* Takes a seated task out of the array. */
+/* The task must be in the run list. */
 void tk_run_list_remove(tk_world *world, tk_task_record *task);
 
-/* The running task does this before anything but tk_next suspends it. */
+/* Removes the task if it is in the run list. A running task must do this before it suspends for
+ * anything but tk_next. */
 static inline void tk_run_list_leave(tk_world *world, tk_task_record *task) {
     if (task->node.flags & TK_TASK_IN_RUN_LIST) {
         tk_run_list_remove(world, task);

@@ -36,7 +36,7 @@ static inline void tk_visit_schedule(const tk_world *world, const tk_node *node,
 uint32_t tk_visit_task_id(const tk_world *world, const tk_task_record *task);
 uint32_t tk_visit_group_id(const tk_world *world, tk_ref group);
 
-/* The slots of the tasks in a ring of waiters. */
+/* The slots of the tasks in a list of waiters. */
 void tk_visit_waiters(const tk_world *world, tk_list waiters, tk_state_visitor *out);
 
 #endif

@@ -1,3 +1,4 @@
+/* Deferred handlers: calls that run when their task ends. */
 #include "defer.h"
 
 #include "core/state/heap.h"

@@ -1,3 +1,4 @@
+/* The host's side of a stack switch, and tk_call_on_host. */
 #include "fiber.h"
 
 #include "core/state/error.h"

@@ -1,4 +1,4 @@
-/* Moving between the host's stack and the tasks. */
+/* Switching from the host's stack to a task's. state/host_stack_call.h has the way back. */
 #ifndef TICKLET_CORE_TASK_FIBER_H
 #define TICKLET_CORE_TASK_FIBER_H
 
@@ -9,12 +9,12 @@
 void tk_resume_sanitized(tk_world *world, void *sp);
 #endif
 
-/* Checks the stack of the task that came back, and runs its errand if it has one. Returns where to
- * resume it, or null. */
+/* Checks the stack of the task that came back, and runs the function that it asked for, if any.
+ * Returns where to resume it, or null. */
 void *tk_service_task(tk_world *world);
 
-/* From the host: runs the task that world->turn names, until it or a later one in the chain comes
- * back. It is inline because a function that returns after a switch is mispredicted. */
+/* From the host: runs the task in world->running, until it, or a later task that tk_next jumped to,
+ * switches back. It is inline because a function that returns after a switch is mispredicted. */
 TK_HOT void tk_resume(tk_world *world, void *sp) {
     do {
 #if TK_SANITIZER_SUPPORT

@@ -1,4 +1,5 @@
-/* A mailbox is made in the heap by the first message, so a task without mail pays nothing. */
+/* Messages between tasks. The first message makes the mailbox in the heap, so a task without mail
+ * pays nothing. */
 #include "core/state/heap.h"
 #include "core/state/visitor.h"
 #include "task_resources.h"

@@ -1,3 +1,4 @@
+/* Signals, which wake every task that awaits them. */
 #include "core/state/profile_event.h"
 #include "task_resources.h"
 #include "wait.h"

@@ -1,3 +1,4 @@
+/* Checks a task def and creates the task, with a stack or without. */
 #include "spawn.h"
 
 #include "core/base/duration.h"
@@ -173,7 +174,7 @@ tk_task tk_spawn(tk_world *world, const tk_task_def *def) {
     return spawn(world, def);
 }
 
-/* The typed macros set no options, so in a copy of its own most of a spawn folds away. */
+/* The typed macros set no options, so this inlined copy of spawn loses most of its checks. */
 static tk_task spawn_typed(tk_world *world, tk_task_fn *fn, const char *name, const void *args,
                            size_t args_size, tk_task parent) {
     tk_task_def def = {

@@ -1,4 +1,4 @@
-/* Stacks are cut from one arena as they are first needed, and then reused by size. */
+/* Allocates tasks' stacks from one arena, reuses them by size, and detects overflows. */
 #include "stack.h"
 
 #include "core/state/error.h"
@@ -26,7 +26,7 @@ size_t tk_stack_footprint(size_t size, size_t page) {
     if (TK_BARE_METAL) {
         return tk_round_up(size, TK_ALIGN);
     }
-    return tk_round_up(size, CACHE_LINE) | CACHE_LINE; /* an odd count of lines staggers itself */
+    return tk_round_up(size, CACHE_LINE) | CACHE_LINE; /* an odd count spreads over cache sets */
 }
 
 static tk_fiber *header_below(const tk_stack_arena *arena, char *end) {
@@ -155,7 +155,7 @@ bool tk_stack_explain_fault(const tk_world *world, const void *address, char *te
         return false;
     } else if (world->running > world->run_list && world->running != world->solo &&
                world->running[-1].sp) {
-        /* The fault may have struck in mid-switch, when the turn has already moved on. */
+        /* The fault may have struck in mid-switch, when world->running has already moved on. */
         const tk_task_record *before = tk_at(world, world->running[-1].task);
         if ((uintptr_t)tk_fiber_of(before)->base - at - 1 < arena->page) {
             task = before;

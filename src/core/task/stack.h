@@ -39,6 +39,7 @@ static inline void tk_stack_reuse(tk_world *world, tk_fiber *fiber) {
     *place = fiber;
 }
 
+/* The general case of tk_stack_take. */
 tk_fiber *tk_stack_take_any(tk_world *world, size_t size, const char *name);
 
 /* Refuses in the name of the task, and returns null, if there is no room. */
@@ -75,13 +76,15 @@ static inline void tk_stack_check(const tk_world *world, const tk_fiber *fiber, 
     }
 }
 
-/* Before a restore writes over a live task, or a stack is freed. */
+/* Tells a sanitizer that a stack's frames are gone: before it is freed, or a restore overwrites
+ * it. */
 void tk_stack_forget_frames(const tk_world *world, tk_fiber *fiber);
 
 /* After a restore: frees the guarded stacks that were made since the snapshot. */
 void tk_stack_adopt_newer(tk_world *world);
 
-/* For tk_watch. */
+/* For tk_watch: if a fault at this address is a stack overflow, writes its message and returns
+ * true. */
 bool tk_stack_explain_fault(const tk_world *world, const void *address, char *text,
                             size_t capacity);
 

@@ -1,4 +1,4 @@
-/* Dismissal, and questions about a task. */
+/* Looks up a task's name, parent, group and resources. */
 #include "task.h"
 
 #include "core/state/group_lookup.h"

@@ -1,4 +1,4 @@
-/* Finding tasks, their families, and what is tied to them. */
+/* Finding tasks, their families, and the resources that they own. */
 #ifndef TICKLET_CORE_TASK_TASK_H
 #define TICKLET_CORE_TASK_TASK_H
 
@@ -43,21 +43,22 @@ static inline tk_task_record *tk_require_running(tk_self *self, const char *call
 /* For an optional parent or owner: false, after a refusal, if it is set but has ended. */
 bool tk_require_owner(tk_world *world, tk_task handle, const char *call, tk_task_record **owner);
 
-/* It is released after the task's deferred handlers. tk_list_leave on its link unties it. */
+/* The resource is released after the task's deferred handlers. To detach it, call tk_list_leave on
+ * its link. */
 static inline void tk_resource_attach(tk_world *world, tk_task_record *task, tk_resource *resource,
                                       const tk_resource_kind *kind) {
     resource->kind = kind;
     tk_list_prepend(world, &task->resources, &resource->link);
 }
 
-/* Null if it is not tied. */
+/* Null if no task owns it. */
 static inline tk_task_record *tk_resource_owner(const tk_world *world,
                                                 const tk_resource *resource) {
     tk_ref home = resource->link.home;
     return home ? TK_CONTAINER(tk_at(world, home), tk_task_record, resources) : NULL;
 }
 
-/* The task's latest tie of this kind, or null. */
+/* The task's latest resource of this kind, or null. */
 tk_resource *tk_find_resource(const tk_world *world, const tk_task_record *task,
                               const tk_resource_kind *kind);
 

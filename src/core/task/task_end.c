@@ -1,3 +1,4 @@
+/* Ends tasks: kills, returns and aborts, and the clean-up that follows. */
 #include "task_end.h"
 
 #include "core/sched/ready_queue.h"
@@ -174,7 +175,7 @@ void tk_kill(tk_world *world, tk_task handle) {
     }
 }
 
-/* The usual end: nothing to run, and nobody to tell. */
+/* True for the usual end: the task owns nothing, and nothing waits for it or watches it. */
 TK_HOT bool needs_no_clean_up(const tk_world *world, const tk_task_record *task) {
     tk_ref links = task->resources | task->children | task->joiners | task->node.record.link.home;
     return !links && !task->wait.home && !TK_PROFILED(world) &&

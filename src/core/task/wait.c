@@ -1,3 +1,4 @@
+/* The steps that every wait shares, and tk_next, tk_wait, tk_wait_until and tk_join. */
 #include "wait.h"
 
 #include "core/base/duration.h"
@@ -104,8 +105,8 @@ void tk_wait_misused(tk_self *self, const char *call) {
     }
 }
 
-/* A task that has a seat keeps it, and must be left just as tk_next's fast path leaves it, or the
- * hash would depend on which path ran. */
+/* A task that has a run slot keeps it, and must be left just as tk_next's fast path leaves it, or
+ * the hash would depend on which path ran. */
 void tk_begin_next(tk_task_record *task) {
     tk_self *self = task->self;
     if (!(task->node.flags & TK_TASK_IN_RUN_LIST)) {

@@ -7,7 +7,7 @@
 #include "wake.h"
 
 /* Every tk_begin function, and tk_wait_open and tk_wait_refuse too, takes the running task, and
- * leaves it booked to run again. So the caller always suspends next. */
+ * arranges for it to be resumed later. So the caller always suspends next. */
 
 /* Puts the task into a waiting state, and arms the time-out that tk_within gave. False if the wait
  * is over already, by a dismissal or a bad time-out. `call` names it in messages. */
@@ -22,7 +22,7 @@ void tk_wait_refuse(tk_task_record *task);
 /* Refuses a wait, with the message "CALL in TASK: FAULT". */
 void tk_wait_refuse_because(tk_task_record *task, const char *call, const char *fault);
 
-/* Waits in a ring, until tk_wake or tk_wake_all. */
+/* Waits in a list, until tk_wake or tk_wake_all. */
 void tk_begin_wait_in(tk_task_record *task, tk_list *waiters, tk_task_state state,
                       const char *call);
 
@@ -66,7 +66,7 @@ static inline tk_task_record *tk_waiter(tk_self *self, const char *call) {
     return task;
 }
 
-/* And ends with this: it suspends the task, then closes the wait. */
+/* A public wait ends with this. It suspends the task, then closes the wait. */
 bool tk_wait_finish(tk_task_record *task);
 
 #endif

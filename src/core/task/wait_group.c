@@ -1,3 +1,4 @@
+/* Wait groups: tk_all, tk_race and tk_call spawn member tasks and wait for them. */
 #include "wait_group.h"
 
 #include "core/sched/ready_queue.h"
@@ -37,7 +38,7 @@ static void decide(tk_world *world, tk_task_record *task, tk_outcome outcome) {
     }
 }
 
-/* In a race no member has left the family before the first ends, so this is its def's index. */
+/* In a race every member is still a child when the first ends, so this is its def's index. */
 static uint32_t members_before(const tk_world *world, const tk_task_record *member) {
     uint32_t count = 0;
     for (tk_link *link = tk_list_prev(world, &member->family); link;

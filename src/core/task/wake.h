@@ -4,7 +4,7 @@
 
 #include "core/state/run_slot.h"
 
-/* Takes a task out of the ring or the seat in which it waits. */
+/* Takes a task out of its list of waiters, or out of the run list. */
 static inline void tk_stop_waiting(tk_world *world, tk_task_record *task) {
     tk_list_leave(world, &task->wait);
     tk_run_list_leave(world, task);
@@ -17,7 +17,7 @@ static inline tk_task_record *tk_first_waiter(const tk_world *world, tk_list wai
 /* Ends the wait that a task is in, and queues it. */
 void tk_wake(tk_world *world, tk_task_record *task, tk_outcome outcome);
 
-/* Each finds `value` in self->value, or for TK_ABORTED in self->code. */
+/* Wakes a list of waiters. Each finds `value` in self->value, or for TK_ABORTED in self->code. */
 void tk_wake_all(tk_world *world, tk_list *waiters, tk_outcome outcome, intptr_t value);
 
 #endif

@@ -1,3 +1,4 @@
+/* Effects: events, such as sounds, that the game queues for the host to read after a step. */
 #include "effect.h"
 
 #include "core/state/error.h"

@@ -1,3 +1,4 @@
+/* Creates, pauses, speeds up and destroys groups. Each group has a clock of its own. */
 #include "group.h"
 
 #include "core/base/duration.h"

@@ -1,3 +1,4 @@
+/* The players' buttons, and waiting for a press. */
 #include "core/state/error.h"
 #include "core/task/wait.h"
 

@@ -1,3 +1,4 @@
+/* The calls that are safe in an interrupt: counting frames and posting jobs. */
 #include "interrupt.h"
 
 #include "core/state/error.h"

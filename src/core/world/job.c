@@ -1,3 +1,4 @@
+/* Jobs: handlers that are posted to run once from the ready queue. */
 #include "core/sched/ready_queue.h"
 #include "core/state/error.h"
 #include "group.h"

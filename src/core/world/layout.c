@@ -1,3 +1,4 @@
+/* Fills in a world def's defaults, checks it, and places each part in the world's block. */
 #include "layout.h"
 
 #include "core/base/duration.h"

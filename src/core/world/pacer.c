@@ -1,4 +1,5 @@
-/* Time is counted in units that make both a nanosecond and a frame whole numbers. */
+/* The pacer turns elapsed real time into a number of steps. Time is counted in units that make both
+ * a nanosecond and a frame whole numbers. */
 #include "core/base/duration.h"
 
 #define DEFAULT_MAX_STEPS 5
@@ -7,7 +8,9 @@
 #define SNAP_SHARE 8      /* a measurement snaps to an interval within an eighth of it */
 
 typedef struct pacing {
-    int64_t frame, nanosecond, max_steps, snaps;
+    int64_t frame, nanosecond; /* their lengths, in those units */
+    int64_t max_steps;
+    int64_t snaps;       /* nonzero to round measurements to display intervals */
     int64_t accumulated; /* towards the next step */
     int64_t drift;       /* what snapping has added or taken away */
 } pacing;
@@ -53,7 +56,7 @@ static int64_t snap(pacing *state, int64_t elapsed) {
     if (!interval) {
         return elapsed;
     }
-    /* Drift is paid in whole intervals, so that the rhythm breaks once and not for a while. */
+    /* Drift is corrected in whole intervals, so that the rhythm breaks once and not for a while. */
     int64_t correction = interval < state->frame ? interval : state->frame;
     state->drift += elapsed - interval;
     if (state->drift > -correction && state->drift < correction) {

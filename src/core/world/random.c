@@ -1,5 +1,5 @@
-/* Chris Doty-Humphrey's SFC32 algorithm: it needs no multiplication, which a 68000 does slowly.
- * Replays depend on this sequence, so it never changes. */
+/* The world's random numbers, by Chris Doty-Humphrey's SFC32 algorithm: it needs no multiplication,
+ * which a 68000 does slowly. Replays depend on this sequence, so it never changes. */
 #include "random.h"
 
 #include "core/state/error.h"

@@ -1,3 +1,4 @@
+/* The stack of scenes. A change, push or pop is queued as a request, and carried out later. */
 #include "scene.h"
 
 #include "core/state/profile_event.h"

@@ -1,4 +1,5 @@
-/* The scheduler. Each part returns false if it met a runaway, which ends the step there. */
+/* tk_step: runs one frame of a world. Each part returns false if it met a runaway, which ends the
+ * step there. */
 #include "step.h"
 
 #include "core/sched/alarm.h"
@@ -70,7 +71,7 @@ TK_HOT void run_node(tk_world *world, tk_node *node) {
     world->context.group = 0;
 }
 
-/* The stack of a task that has slept is cold, and its page has left the TLB. The queue is a ring,
+/* The stack of a task that has slept is cold, and its page has left the TLB. The queue is circular,
  * so looking past its end is harmless. */
 TK_HOT void fetch_a_later_task(const tk_world *world) {
 #if TK_PRIVATE_LOOKAHEAD
@@ -112,7 +113,7 @@ static bool drain(tk_world *world) {
             tk_list_append(world, &group->held, &node->record.link);
             continue;
         }
-        /* A fast timer's firings in one jiffy are many, but they come to an end. */
+        /* A fast timer may fire many times in one jiffy, but not for ever, so it is no runaway. */
         bool counts = node->kind != TK_NODE_TIMER || !(node->flags & TK_TIMER_CATCHING_UP);
         if (counts && TK_UNLIKELY(--runs_left == 0)) {
             name_node(world, node, last);
@@ -193,18 +194,20 @@ static bool run_jiffy(tk_world *world) {
 
 #if TK_BARE_METAL
 /* On a small CPU, visiting every group in every jiffy would be most of an idle step. So there the
- * clocks leap, and run_jiffy serves only groups with speeds of their own. */
+ * clocks skip the jiffies in which nothing is due, and run_jiffy serves only groups with speeds of
+ * their own. */
 bool tk_run_jiffy_at_speeds(tk_world *world) {
     bool no_runaway = true;
-    while (no_runaway && world->live.jiffies_owed) { /* to look for a leap would be in vain */
+    while (no_runaway && world->live.jiffies_owed) { /* no jiffy can be skipped */
         no_runaway = run_jiffy(world);
     }
     return no_runaway;
 }
 
-/* Finds none if a group runs at a speed of its own. A busy world looks no further than this frame,
- * as its next arming would void the rest. The newest groups are the busiest, so they come first and
- * shorten the search of the others. */
+/* Counts the jiffies that can be skipped: none if a group runs at a speed of its own. A world that
+ * has just armed something looks no further than this frame, since its next arming would make the
+ * rest stale. The newest groups are the busiest, so they come first and shorten the search of the
+ * others. */
 static void find_quiet_jiffies(tk_world *world) {
     tk_live *live = &world->live;
     uint32_t quiet = live->armings == live->armings_seen ? TK_MAX_JIFFIES : live->jiffies_owed;

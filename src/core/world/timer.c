@@ -1,3 +1,4 @@
+/* Timers: handlers that fire after a delay, once or repeatedly. */
 #include "timer.h"
 
 #include "core/base/duration.h"
@@ -30,7 +31,7 @@ static void release_owned_timer(tk_world *world, tk_resource *resource) {
 
 const tk_resource_kind tk_owned_timer_kind = {"timer", release_owned_timer, NULL};
 
-/* The least n for which n / den is at or above the stride's fraction. It works bit by bit, so that
+/* The least n for which n / den is at or above the period's fraction. It works bit by bit, so that
  * it needs no 64-bit arithmetic, which small CPUs have only as a large library. */
 static uint32_t part_over(const tk_period *period, uint32_t den) {
     uint32_t quotient = 0;
@@ -188,7 +189,8 @@ bool tk_timer_cancel(tk_world *world, tk_timer handle) {
     if (TK_UNLIKELY(!timer)) {
         return false;
     }
-    /* The record is often a cache miss, and the less that waits for it, the more can overlap. */
+    /* Reading the record often misses the cache. With less work depending on that read, the CPU can
+     * overlap more misses. */
     unsigned special = timer->node.flags & (TK_NODE_QUEUED | TK_TIMER_PAUSED | TK_TIMER_OWNED);
     if (TK_BARE_METAL || TK_UNLIKELY(special | timer->node.number)) {
         tk_timer_free(world, timer);
@@ -203,7 +205,7 @@ bool tk_timer_active(const tk_world *world, tk_timer timer) {
     return find_timer(world, timer) != NULL;
 }
 
-/* Negative for a once_per_step timer that is overdue. */
+/* Wraps below zero for a once_per_step timer that is overdue. */
 static uint32_t jiffies_left(const tk_world *world, const tk_node *node) {
     return node->flags & TK_TIMER_PAUSED ? node->time_left
                                          : node->due - tk_group_of(world, node)->now;

@@ -28,7 +28,7 @@ tk_timer_record *tk_timer_add(tk_world *world, const tk_timer_def *def, tk_ref g
 
 void tk_timer_free(tk_world *world, tk_timer_record *timer);
 
-/* Runs a timer that the ready queue has given up. */
+/* Runs a timer that was just taken from the ready queue. */
 void tk_timer_fire(tk_world *world, tk_timer_record *timer);
 
 /* After a frame's last jiffy: queues the once_per_step timers that fell due in it. */

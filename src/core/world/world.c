@@ -1,4 +1,4 @@
-/* A world's birth and death, and questions about it. */
+/* Creates and destroys a world, and answers simple questions about it. */
 #include "core/base/duration.h"
 #include "core/state/error.h"
 #include "core/state/heap.h"
