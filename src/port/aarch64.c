@@ -3,6 +3,7 @@
 #include "port.h"
 
 #if TK_CPU_AARCH64
+/* The registers that tk_port_switch saves on the stack, lowest address first. */
 typedef struct switch_frame {
     void (*entry)(void *); /* x19 */
     void *argument;        /* x20 */

@@ -1,5 +1,5 @@
-/* 32-bit ARM, from the Game Boy Advance's ARMv4T on. The switch keeps to what Thumb-1 has, so the
- * same text assembles for every core, in whichever state the compiler is using. */
+/* 32-bit ARM, from the Game Boy Advance's ARMv4T on. The switch uses only Thumb-1's instructions,
+ * so the same source assembles for every core, in ARM or Thumb state. */
 #include "assembly.h"
 #include "port.h"
 
@@ -18,6 +18,7 @@
 #define WITH_FPU(line)
 #endif
 
+/* The registers that tk_port_switch saves on the stack, lowest address first. */
 typedef struct switch_frame {
 #if ARM_HAS_FPU
     uint32_t d8_to_d15[16];
@@ -60,7 +61,7 @@ __asm__(ARM_STATE TK_ASM_BEGIN(tk_port_switch)
 /* clang-format on */
 
 void *tk_port_prepare(void *base, void *top, void (*entry)(void *), void *argument) {
-    uint32_t r9; /* a platform may keep the base of its data there, or of the thread's */
+    uint32_t r9; /* a platform may use r9 as its static base or thread pointer */
     __asm__ volatile("mov %0, r9" : "=r"(r9));
     (void)base;
     switch_frame *frame = tk_port_frame_below(top, 8, sizeof *frame);

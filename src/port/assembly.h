@@ -1,4 +1,4 @@
-/* What surrounds a function in file-scope assembly, for each object format. */
+/* The directives that begin and end a function in file-scope assembly, for each object format. */
 #ifndef TICKLET_PORT_ASSEMBLY_H
 #define TICKLET_PORT_ASSEMBLY_H
 

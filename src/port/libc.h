@@ -8,8 +8,8 @@
 #include "target.h"
 
 #if TK_CPU_68000
-/* GCC for Linux turns a small memcpy into word moves, which fault at an odd address, and SGDK has
- * no memmove. So this CPU has its own. */
+/* The 68000 has its own versions. GCC for Linux turns a small memcpy into word moves, which fault
+ * at an odd address, and SGDK has no memmove. */
 void *tk_port_move(void *to, const void *from, size_t size);
 void *tk_port_fill(void *to, int byte, size_t size);
 #define tk_copy(to, from, size) ((void)tk_port_move(to, from, size))

@@ -2,7 +2,8 @@
 #include "port.h"
 
 #if TK_CPU_M68K
-/* The switch leaves by rts, and arguments go on the stack, so this looks just like a call. */
+/* A task's first stack frame. The switch ends in rts, and arguments go on the stack, so the entry
+ * function sees an ordinary call. */
 typedef struct first_frame {
     void (*entry)(void *);
     void *return_address;

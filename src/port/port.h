@@ -18,7 +18,7 @@ void *tk_port_prepare(void *base, void *top, void (*entry)(void *), void *argume
 #include <ticklet/private/switch.h>
 #ifdef TK_PRIVATE_SWITCH
 #define tk_port_switch(save, to) TK_PRIVATE_SWITCH(save, to)
-#define tk_port_leave(save, to) TK_PRIVATE_SWITCH_IN_CALLER(save, to) /* never to come back */
+#define tk_port_leave(save, to) TK_PRIVATE_SWITCH_IN_CALLER(save, to) /* never returns */
 #else
 void tk_port_switch(void **save, void *to);
 #define tk_port_leave(save, to) tk_port_switch(save, to)
@@ -31,12 +31,13 @@ bool tk_port_shadow_stack_active(void);
 #define tk_port_shadow_stack_active() false
 #endif
 
-/* For tk_port_prepare: room for a frame that ends on the ABI's alignment. */
+/* For tk_port_prepare: the address of a frame of `size` bytes below `top`, whose end has the ABI's
+ * alignment. */
 static inline void *tk_port_frame_below(void *top, size_t alignment, size_t size) {
     return (char *)top - ((uintptr_t)top & (alignment - 1)) - size;
 }
 
-/* The system. Bare metal has only these three. */
+/* The operating system. Bare metal has only the first three functions. */
 
 void tk_port_log(const char *message);
 TK_NORETURN void tk_port_panic(const char *message);
@@ -44,11 +45,12 @@ TK_NORETURN void tk_port_panic(const char *message);
 /* A number that no other world has had, in this process or any other. */
 void tk_port_nonce(uint32_t nonce[2]);
 
-/* Turns a fault at an address into a message, if it was a task's stack that overflowed. */
+/* Registered while a world steps. On a memory fault, `explain` writes a message and returns true if
+ * the address shows that a task's stack overflowed. */
 typedef struct tk_watch {
     bool (*explain)(const tk_world *world, const void *address, char *text, size_t capacity);
     const tk_world *world;
-    struct tk_watch *outer; /* a task may step another world */
+    struct tk_watch *outer; /* the enclosing watch, since a task may step another world */
 } tk_watch;
 
 #if !TK_BARE_METAL
@@ -67,7 +69,7 @@ bool tk_port_guard(void *base, size_t size);
 /* Hands memory that had stacks in it back to the host. */
 void tk_port_unguard(void *memory, size_t size);
 
-/* Once for each new world, and then around each step. */
+/* Call the first for each new world, and the other two around each step. */
 void tk_port_catch_overflows(void);
 void tk_port_watch_begin(tk_watch *watch);
 void tk_port_watch_end(const tk_watch *watch);

@@ -11,13 +11,14 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Linux 6.13 on. Unlike mprotect these split no mapping, so vm.max_map_count is no limit. */
+/* Guard regions, from Linux 6.13 on. Unlike mprotect they split no mapping, so vm.max_map_count
+ * does not limit the number of stacks. */
 #if defined(__linux__) && !defined(MADV_GUARD_INSTALL)
 #define MADV_GUARD_INSTALL 102
 #define MADV_GUARD_REMOVE 103
 #endif
 
-/* It is not in POSIX. FreeBSD lacks it, and reserves no swap for a mapping anyway. */
+/* MAP_NORESERVE is not in POSIX. FreeBSD lacks it, and reserves no swap for a mapping anyway. */
 #ifndef MAP_NORESERVE
 #define MAP_NORESERVE 0
 #endif
@@ -54,7 +55,8 @@ void tk_port_unmap(void *memory, size_t size) {
 }
 
 #ifdef MADV_GUARD_INSTALL
-/* Emulators such as qemu-user agree to any advice, even this nonsense, and do nothing. */
+/* Emulators such as qemu-user report success for any madvise, and do nothing. Advice that does not
+ * exist shows them up, since a real kernel refuses it. */
 static bool advice_is_heeded(void *page, size_t size) {
     static atomic_int heeded; /* zero until known */
     if (!heeded) {
@@ -95,8 +97,8 @@ static void write_error(const char *text, size_t size) {
     }
 }
 
-/* The overflow handler calls it, so it keeps to what is safe in a signal handler. A line that fits
- * is one write, which other threads cannot split. */
+/* The overflow handler calls this, so it uses only what is safe in a signal handler. A line that
+ * fits in the buffer is one write, which other threads cannot split. */
 void tk_port_log(const char *message) {
     const char *parts[] = {"ticklet: ", message, "\n"};
     char line[LOG_LINE_SIZE];

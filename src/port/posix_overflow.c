@@ -11,8 +11,8 @@
 /* Room for the kernel's frame, which holds every vector register, and for others' handlers. */
 #define SIGNAL_STACK_SIZE ((size_t)256 << 10)
 
-/* In any other model glibc may allocate when a signal handler first reads it. Other C libraries,
- * such as musl, refuse to dlopen this one. */
+/* With any TLS model but initial-exec, glibc may allocate when a signal handler first reads a
+ * variable. Other C libraries, such as musl, refuse to dlopen a library that uses initial-exec. */
 #ifdef __GLIBC__
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #else
@@ -22,7 +22,7 @@
 typedef struct caught_signal {
     int number;
     bool installed;
-    struct sigaction first, latest; /* the handlers that ours replaced */
+    struct sigaction first, latest; /* the first and the latest handler that ours replaced */
 } caught_signal;
 
 static caught_signal caught[] = {{.number = SIGSEGV}, {.number = SIGBUS}};
@@ -36,13 +36,14 @@ static THREAD_LOCAL bool thread_ready;
 static THREAD_LOCAL const siginfo_t *forwarded;
 static THREAD_LOCAL uintptr_t forwarded_from;
 
-/* On Linux every such code is zero or less. On macOS and the BSDs these two are not. */
+/* On Linux the code of every signal that a process sends is zero or less. On macOS and the BSDs,
+ * SI_USER and SI_QUEUE are positive. */
 static bool sent_by_a_process(const siginfo_t *info) {
     return info->si_code <= 0 || info->si_code == SI_USER || info->si_code == SI_QUEUE;
 }
 
-/* A faulting instruction strikes again on return, which gives a core dump with its address. What
- * Linux raises of its own accord does not. */
+/* A faulting instruction faults again when the handler returns, which gives a core dump with its
+ * address. A signal that Linux raises by itself does not come again. */
 static bool will_strike_again(int number, const siginfo_t *info) {
 #ifdef __linux__
     if (info->si_code == SI_KERNEL || (number == SIGBUS && info->si_code == BUS_MCEERR_AO)) {
@@ -102,7 +103,8 @@ static void on_fault(int number, siginfo_t *info, void *state) {
             tk_port_panic(text);
         }
     }
-    /* A handler that came between two worlds may pass the fault back here. Break the circle. */
+    /* A handler that was installed between the creation of two worlds may pass the fault back to
+     * ours. If it does, go to the handler that we first replaced, or the two would loop. */
     const caught_signal *entry = &caught[number == SIGBUS];
     uintptr_t depth = (uintptr_t)__builtin_frame_address(0);
     bool circling = forwarded == info && depth < forwarded_from;
@@ -147,7 +149,8 @@ static void create_key(void) {
     have_key = pthread_key_create(&signal_stack_key, drop_signal_stack) == 0;
 }
 
-/* A full stack has no room for the handler, so each stepping thread needs a second one. */
+/* A full stack has no room for the handler, so each thread that steps a world needs an alternate
+ * signal stack. */
 static void give_thread_a_signal_stack(void) {
     stack_t current;
     if (sigaltstack(NULL, &current) != 0 || !(current.ss_flags & SS_DISABLE)) {
@@ -164,11 +167,11 @@ static void give_thread_a_signal_stack(void) {
     }
 }
 
-/* The library may be part of a plug-in, and then its code is about to go. Threads keep their signal
- * stacks, which serve the next load. */
+/* The library may be part of a plug-in that is being unloaded, and the handler's code would go with
+ * it. Threads keep their signal stacks, for use if it is loaded again. */
 __attribute__((destructor)) static void stop_catching_overflows(void) {
     if (pthread_mutex_trylock(&install_lock) != 0) {
-        return; /* another thread is making a world, so this is an exit and no unloading */
+        return; /* another thread is making a world, so this is an exit, not an unload */
     }
     for (size_t i = 0; i < sizeof caught / sizeof *caught; i++) {
         struct sigaction current;

@@ -14,6 +14,7 @@
 #endif
 #define EACH_SAVED(line) ".irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11\n" line "\n.endr\n"
 
+/* The registers that tk_port_switch saves on the stack, lowest address first. */
 typedef struct switch_frame {
     uint64_t s0;
     void (*entry)(void *); /* s1 */

@@ -1,3 +1,5 @@
+/* Calls AddressSanitizer and valgrind, when they are present, so that they can follow a switch
+ * between task stacks. */
 #include "sanitizer.h"
 
 #if TK_SANITIZER_SUPPORT
@@ -68,7 +70,8 @@ UNCHECKED void tk_sanitizer_abandon(void *fake_stack, tk_stack_bounds stack) {
     if (!fake_stack) {
         return;
     }
-    /* ASan frees a fake stack only as its owner leaves for good, so act out a last visit. */
+    /* ASan frees a fake stack only when its owner switches away for the last time. So tell it of a
+     * switch to the task, and of a last one back. */
     void *own_fake_stack = NULL;
     tk_stack_bounds own = {0};
     tk_sanitizer_leave(&own_fake_stack, stack);
@@ -78,7 +81,8 @@ UNCHECKED void tk_sanitizer_abandon(void *fake_stack, tk_stack_bounds stack) {
 }
 
 UNCHECKED void tk_sanitizer_copy(void *to, const void *from, size_t size) {
-    volatile unsigned char *target = to; /* or the loop becomes a memcpy, which ASan checks */
+    volatile unsigned char *target =
+        to; /* volatile, or the loop becomes a memcpy that ASan checks */
     const unsigned char *source = from;
     for (size_t i = 0; i < size; i++) {
         target[i] = source[i];

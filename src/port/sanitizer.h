@@ -22,11 +22,12 @@ bool tk_sanitizer_present(void);
 /* True if locals live on ASan's fake stacks, where a snapshot cannot reach them. */
 bool tk_sanitizer_moves_locals(void);
 
-/* Around each run of a task. Valgrind would take a switch to a nearby stack for a large frame. */
+/* Call these around each run of a task. Otherwise valgrind would mistake a switch to a nearby stack
+ * for a large frame. */
 unsigned tk_sanitizer_register(tk_stack_bounds stack);
 void tk_sanitizer_deregister(unsigned registration);
 
-/* Just before and just after a switch. `from` may be null. */
+/* Call these just before and just after a switch. `from` may be null. */
 void tk_sanitizer_leave(void **fake_stack, tk_stack_bounds to);
 void tk_sanitizer_arrive(void *fake_stack, tk_stack_bounds *from);
 
@@ -36,7 +37,8 @@ void tk_sanitizer_abandon(void *fake_stack, tk_stack_bounds stack);
 /* A copy that may read the poisoned gaps between locals. */
 void tk_sanitizer_copy(void *to, const void *from, size_t size);
 
-/* The first byte that differs, or the end. It may read a stack below its stack pointer. */
+/* Returns the first byte that differs from `byte`, or `end`. It may read a stack below its stack
+ * pointer. */
 const char *tk_sanitizer_skip(const char *from, const char *end, unsigned char byte);
 #endif
 

@@ -29,7 +29,8 @@
 #error "Ticklet has no port for this CPU. docs/porting.md shows how to add one"
 #endif
 
-/* A switch swaps one stack, and resumes at an address that nobody signed. */
+/* A switch swaps only one stack, and resumes at an address that is not signed. So it cannot work
+ * with a second stack, or with signed return addresses. */
 #if defined(__has_feature) && !defined(TK_CUSTOM_CPU)
 #if __has_feature(safe_stack) || __has_feature(shadow_call_stack)
 #error "Ticklet's tasks cannot run with SafeStack or ShadowCallStack. See docs/porting.md"

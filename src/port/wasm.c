@@ -11,10 +11,10 @@
 #include <emscripten/emscripten.h>
 #include <emscripten/stack.h>
 
-/* Left alone at the end of a stack, for canaries. */
+/* Bytes at the end of a stack that are kept free for canaries. */
 #define STACK_MARGIN 32
 
-/* Asyncify's layout. It fills upward. */
+/* The buffer into which Asyncify unwinds calls, in Asyncify's own layout. It fills upward. */
 typedef struct call_buffer {
     char *at, *end;
 } call_buffer;
@@ -23,14 +23,14 @@ typedef struct call_buffer {
 typedef struct suspended_task {
     void (*entry)(void *);
     void *argument;
-    char *base, *top, *c_stack;
-    size_t calls_size; /* zero before the first run */
+    char *base, *top, *c_stack; /* the stack's bounds, and the C stack pointer */
+    size_t calls_size;          /* bytes of unwound calls; zero before the first run */
 } suspended_task;
 
-/* Where the host's points while a task runs. */
+/* What the host's saved stack pointer points to while a task runs. */
 typedef struct waiting_host {
-    void (*no_entry)(void *); /* null, which tells it from a task */
-    void **task_sp;
+    void (*no_entry)(void *); /* null, where a suspended_task has its entry */
+    void **task_sp;           /* where to save the task's stack pointer once it has unwound */
     call_buffer calls;
 } waiting_host;
 

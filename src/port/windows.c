@@ -8,7 +8,7 @@
 #include <windows.h>
 
 /* Windows has no second stack for exceptions: it delivers one on the stack that faulted. So only
- * the top page of a guard trips, and the rest is room to report in. */
+ * the top page of a guard faults, and the rest of the guard is stack for the handler. */
 #define TRIP_SIZE ((size_t)4096)
 #define GUARD_SIZE (4 * TRIP_SIZE)
 
@@ -107,7 +107,8 @@ void tk_port_catch_overflows(void) {
     (void)InitOnceExecuteOnce(&install_once, install_handler, NULL, NULL);
 }
 
-/* The library may be part of a DLL, and then its code is about to go. */
+/* The library may be part of a DLL that is being unloaded, and the handler's code would go with
+ * it. */
 __attribute__((destructor)) static void remove_handler(void) {
     if (exception_handler) {
         (void)RemoveVectoredExceptionHandler(exception_handler);

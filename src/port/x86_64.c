@@ -16,6 +16,8 @@ __asm__(TK_ASM_BEGIN(tk_port_task_entry)
         TK_ASM_END(tk_port_task_entry));
 /* clang-format on */
 
+/* A new task's stack: what the first switch to it restores, then the entry function and its
+ * argument. */
 typedef struct first_frame {
     void (*resume_at)(void);
     void *rbp;

@@ -3,6 +3,8 @@
 #include "port.h"
 
 #if TK_CPU_X86_64_WINDOWS
+/* A new task's stack: what the first switch to it restores, then the entry function and its
+ * argument. */
 typedef struct first_frame {
     void (*resume_at)(void);
     void *rbp;

@@ -3,13 +3,16 @@
 #define TICKLET_VM_ARITHMETIC_H
 
 #include "bytecode.h"
+#include "core/base/assertion.h"
 
-/* The divisor is not zero. The lowest long divided by -1 wraps. */
+/* The divisor must not be zero. The lowest long divided by -1 wraps to itself. */
 static inline int32_t tk_long_quotient(int32_t left, int32_t right) {
+    TK_ASSERT(right != 0);
     return right == -1 ? (int32_t)(0U - (uint32_t)left) : left / right;
 }
 
 static inline int32_t tk_long_remainder(int32_t left, int32_t right) {
+    TK_ASSERT(right != 0);
     return right == -1 ? 0 : left % right;
 }
 
@@ -17,7 +20,8 @@ static inline bool tk_fits_fixed(int32_t number) {
     return number >= -32768 && number <= 32767;
 }
 
-/* `unit` is as DURATION has it. A fixed counts to the nearest thousandth, so that 0.1 is exact. */
+/* `unit` is the last operand of DURATION. A fixed amount is rounded to the nearest thousandth, so
+ * that 0.1 is exact. */
 tk_duration tk_script_duration(int32_t amount, unsigned unit);
 
 #endif

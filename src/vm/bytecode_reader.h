@@ -1,14 +1,15 @@
-/* Reading bytecode in place. Apart from tk_verify_bytecode, these need an image that was verified.
- */
+/* Reads bytecode in place, without copying it. Apart from the verifier's own functions, these need
+ * bytecode that has been verified. */
 #ifndef TICKLET_VM_BYTECODE_READER_H
 #define TICKLET_VM_BYTECODE_READER_H
 
 #include "bytecode.h"
+#include "core/base/assertion.h"
 
 typedef struct tk_bytecode_reader {
     const uint8_t *header;
-    const uint8_t *sections[TK_SECTION_COUNT + 1]; /* the last is the end */
-    uint32_t fingerprint;
+    const uint8_t *sections[TK_SECTION_COUNT + 1]; /* where each starts, then the end of the file */
+    uint32_t fingerprint; /* the CRC-32 that leaves out the debug section */
 } tk_bytecode_reader;
 
 /* Bytes with a 16-bit count before them and a zero after. */
@@ -20,11 +21,13 @@ typedef struct tk_byte_list {
 #define TK_DAMAGED "the bytecode is damaged: "
 #define TK_NO_ROUTINE 0xFFFFFFFFU
 
-/* Each gives null, or what is wrong. The first checks the header, then calls the others. */
+/* Each returns null, or a message that says what is wrong. tk_verify_bytecode checks the header,
+ * fills in the reader, and then calls the other two. */
 const char *tk_verify_bytecode(tk_bytecode_reader *bytecode, const void *bytes, size_t size);
 const char *tk_verify_tables(const tk_bytecode_reader *bytecode);
 const char *tk_verify_code(const tk_bytecode_reader *bytecode);
 
+/* Whether a whole list, with its count and its zero, lies at this offset of the section. */
 bool tk_byte_list_fits(const tk_bytecode_reader *bytecode, tk_section section, uint32_t offset);
 
 static inline uint32_t tk_section_size(const tk_bytecode_reader *bytecode, tk_section section) {
@@ -43,6 +46,7 @@ static inline tk_byte_list tk_data_at(const tk_bytecode_reader *bytecode, const 
 }
 
 static inline uint32_t tk_byte_list_word(tk_byte_list list, size_t index) {
+    TK_ASSERT(index < list.size / 2);
     return tk_read16(list.bytes + 2 * index);
 }
 
@@ -55,18 +59,22 @@ static inline uint32_t tk_import_count(const tk_bytecode_reader *bytecode) {
 }
 
 static inline const uint8_t *tk_routine_at(const tk_bytecode_reader *bytecode, size_t index) {
+    TK_ASSERT(index < tk_routine_count(bytecode));
     return bytecode->sections[TK_SECTION_ROUTINES] + index * TK_ROUTINE_SIZE;
 }
 
 static inline const uint8_t *tk_import_at(const tk_bytecode_reader *bytecode, size_t index) {
+    TK_ASSERT(index < tk_import_count(bytecode));
     return bytecode->sections[TK_SECTION_IMPORTS] + index * TK_IMPORT_SIZE;
 }
 
 static inline const uint8_t *tk_type_at(const tk_bytecode_reader *bytecode, size_t index) {
+    TK_ASSERT(index < tk_section_size(bytecode, TK_SECTION_TYPES) / TK_TYPE_SIZE);
     return bytecode->sections[TK_SECTION_TYPES] + index * TK_TYPE_SIZE;
 }
 
 static inline const uint8_t *tk_debug_at(const tk_bytecode_reader *bytecode, size_t routine) {
+    TK_ASSERT(routine < tk_routine_count(bytecode));
     return bytecode->sections[TK_SECTION_DEBUG] + routine * TK_DEBUG_SIZE;
 }
 
@@ -95,6 +103,7 @@ static inline uint32_t tk_record_refs(const tk_bytecode_reader *bytecode, const 
 
 static inline const uint8_t *tk_record_field(const tk_bytecode_reader *bytecode,
                                              const uint8_t *type, size_t slot) {
+    TK_ASSERT(slot < tk_record_refs(bytecode, type));
     return tk_data_at(bytecode, type + TK_TYPE_FIELDS).bytes + slot * TK_FIELD_SIZE;
 }
 
@@ -102,9 +111,11 @@ static inline char tk_ascii_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
+/* Ignores case and hidden routines. Returns TK_NO_ROUTINE if there is no match. */
 uint32_t tk_find_routine(const tk_bytecode_reader *bytecode, const char *name);
 
-/* The place of the instruction that ends at, or contains the byte before, `position`. */
+/* The source location of the instruction that contains the byte before `position`. For a saved
+ * position, that is the call or the wait that the frame is in. */
 tk_source_place tk_source_place_of(const tk_bytecode_reader *bytecode, uint32_t routine,
                                    uint32_t position);
 

@@ -36,6 +36,7 @@ static uint32_t result_of_frame(const tk_script *script, const uint32_t *frame) 
     return tk_read16(tk_routine_at(&script->bytecode, tk_frame_routine(frame)) + TK_ROUTINE_RESULT);
 }
 
+/* The last operand of the caller's call names the register for the result. */
 static void return_to_caller(tk_vm *vm, uint32_t *caller, uint32_t result) {
     vm->frame = caller;
     vm->pc = tk_code_of_script(vm->script) + caller[TK_FRAME_POSITION];
@@ -51,6 +52,7 @@ static void return_to_caller(tk_vm *vm, uint32_t *caller, uint32_t result) {
 }
 
 tk_flow tk_leave_frame(tk_vm *vm, int32_t code) {
+    TK_ASSERT(vm->self && vm->frame == vm->base_frame);
     uint32_t result = code ? TK_RESULT_NONE : result_of_frame(vm->script, vm->frame);
     tk_flow flow = tk_run_deferred_calls(vm, false);
     if (flow == TK_FLOW_CONTINUE && tk_frame_caller(vm->frame)) {
@@ -69,6 +71,8 @@ tk_flow tk_leave_frame(tk_vm *vm, int32_t code) {
 }
 
 tk_flow tk_exec_return(tk_vm *vm) {
+    TK_ASSERT(*vm->pc == TK_OP_RETURN || *vm->pc == TK_OP_RETURN_WORD ||
+              *vm->pc == TK_OP_RETURN_PAIR || *vm->pc == TK_OP_RETURN_REF);
     uint32_t *frame = vm->frame;
     uint32_t result = result_of_frame(vm->script, frame);
     if (result >= TK_RESULT_REF) {
@@ -81,6 +85,7 @@ tk_flow tk_exec_return(tk_vm *vm) {
     if (frame == vm->base_frame) {
         return vm->self ? tk_leave_frame(vm, 0) : TK_FLOW_RETURNED;
     }
+    TK_ASSERT(frame > vm->script->stack && frame <= vm->script->stack_top);
     tk_frame_release_refs(vm->script, frame);
     vm->script->stack_top = tk_frame_ref(frame, tk_frame_refs(frame));
     return_to_caller(vm, tk_frame_caller(frame), result);

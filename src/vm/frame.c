@@ -1,4 +1,4 @@
-/* Frames, and the run-time errors that show them. */
+/* Creates, releases and visits call frames. */
 #include "frame.h"
 
 #include "core/debug/state_visitor.h"
@@ -6,6 +6,7 @@
 #include "object.h"
 
 uint32_t *tk_frame_init(const tk_script *script, void *memory, uint32_t routine, uint32_t flags) {
+    TK_ASSERT(!(flags & (TK_INFO_REFS | 0xFFFF)));
     const uint8_t *entry = tk_routine_at(&script->bytecode, routine);
     uint32_t refs = entry[TK_ROUTINE_REFS];
     uint32_t *frame = (uint32_t *)memory + refs + TK_FRAME_HEADER;

@@ -4,34 +4,38 @@
 
 #include "loaded_script.h"
 
-/* A frame is known by a pointer to its first word register:
+/* A frame is a pointer to its first word register:
  *
  *     prefix | reference n-1 ... reference 0 | INFO | POSITION | word 0 ... word m-1
  *
- * The routine's entry gives n, m and the type of each reference, at every point in its code.
- * POSITION is where it goes on, as an offset in the code. Unless the frame is a root, its prefix
- * ends with its distance in words from its caller. A routine that cannot wait has its frame on the
- * script's stack. A task's first frame is part of the task, and each waiting call adds a block. */
+ * The routine's entry gives n, m and the type of each reference, which are the same all through its
+ * code. POSITION is the offset in the code at which the frame will resume. A root frame has no
+ * caller. In any other frame, the last word of the prefix is the distance in words from the caller.
+ *
+ * CALL puts a frame on the script's stack, since its routine cannot wait. A task's root frame is
+ * part of the task's state, and each WAIT_CALL puts a frame in a heap block of its own. */
 enum { TK_FRAME_POSITION = -1, TK_FRAME_INFO = -2, TK_FRAME_HEADER = 2 };
 
-/* INFO holds the routine in its low 16 bits, then n, these flags, and for a root the script. */
+/* INFO holds the routine's index in its low 16 bits, then n, then these flags. Unless the frame is
+ * on the stack, the top four bits are the script's index. */
 #define TK_INFO_REFS 0x00FF0000U
 #define TK_INFO_ROOT 0x01000000U
-#define TK_INFO_PENDING 0x02000000U      /* POSITION is at a RESUME whose wait has begun */
-#define TK_INFO_WOKEN 0x04000000U        /* and whose hook has waited */
-#define TK_INFO_START_FAILED 0x08000000U /* there was no room for its arguments */
+#define TK_INFO_PENDING 0x02000000U      /* POSITION is at a RESUME_WAIT whose wait has begun */
+#define TK_INFO_WOKEN 0x04000000U        /* that wait's resume hook has suspended the task */
+#define TK_INFO_START_FAILED 0x08000000U /* the heap had no room for the arguments */
 #define TK_INFO_SCRIPT_SHIFT 28
+_Static_assert(TK_MAX_SCRIPTS <= 1 << (32 - TK_INFO_SCRIPT_SHIFT), "INFO holds a script's index");
 
-/* The prefix of a task's first frame, and so the start of its machine's state. */
+/* The start of a script task's state. It is also the prefix of the root frame, which follows. */
 typedef struct tk_script_state {
-    uint32_t top; /* the ref of its innermost frame */
-    int32_t wait_err;
+    uint32_t top;     /* the ref of its innermost frame */
+    int32_t wait_err; /* what the script reads as WaitErr */
 } tk_script_state;
 
-/* The prefix of a waiting call's frame. */
+/* The prefix of a frame that WAIT_CALL made. */
 typedef struct tk_frame_prefix {
-    uint32_t depth; /* the words in this frame and its callers, bar the root */
-    uint32_t distance;
+    uint32_t depth;    /* the words in this frame and its callers, not counting the root */
+    uint32_t distance; /* this frame's address less its caller's, in words */
 } tk_frame_prefix;
 
 static inline uint32_t *tk_frame_ref(uint32_t *frame, size_t index) {
@@ -47,6 +51,7 @@ static inline uint32_t tk_frame_refs(const uint32_t *frame) {
 }
 
 static inline tk_frame_prefix *tk_prefix_of(uint32_t *frame) {
+    TK_ASSERT(!(frame[TK_FRAME_INFO] & TK_INFO_ROOT));
     return (tk_frame_prefix *)(frame - TK_FRAME_HEADER - tk_frame_refs(frame)) - 1;
 }
 
@@ -57,13 +62,14 @@ static inline uint32_t *tk_frame_caller(uint32_t *frame) {
                : frame - (int32_t)*tk_frame_ref(frame, tk_frame_refs(frame));
 }
 
-/* For a frame of a task. */
+/* Only for a task's root frame, or one that WAIT_CALL made. */
 static inline uint32_t tk_frame_depth(uint32_t *frame) {
     return frame[TK_FRAME_INFO] & TK_INFO_ROOT ? 0 : tk_prefix_of(frame)->depth;
 }
 
 /* For any frame that is not on the stack. */
 static inline tk_script *tk_script_of(const tk_world *world, const uint32_t *frame) {
+    TK_ASSERT(frame[TK_FRAME_INFO] >> TK_INFO_SCRIPT_SHIFT < tk_scripts_of(world)->count);
     return tk_at(world, tk_scripts_of(world)->loaded[frame[TK_FRAME_INFO] >> TK_INFO_SCRIPT_SHIFT]);
 }
 
@@ -76,7 +82,7 @@ static inline uint32_t *tk_top_frame(const tk_world *world, const tk_script_stat
     return tk_at(world, (tk_ref)state->top);
 }
 
-/* Without the prefix. */
+/* The size of a routine's frame in words, without the prefix. */
 static inline size_t tk_frame_words(const uint8_t *routine) {
     return (size_t)TK_FRAME_HEADER + routine[TK_ROUTINE_REFS] + routine[TK_ROUTINE_WORDS];
 }
@@ -89,11 +95,11 @@ static inline size_t tk_call_size(const uint8_t *routine) {
 /* Lays out a zeroed frame in tk_frame_words of memory. */
 uint32_t *tk_frame_init(const tk_script *script, void *memory, uint32_t routine, uint32_t flags);
 
-/* `arguments` are the caller's registers, as a call's operands name them. */
+/* `arguments` points to a call's operands, which name the caller's registers. */
 void tk_frame_copy_arguments(const tk_script *script, uint32_t *frame, uint32_t *caller,
                              const uint8_t *arguments);
 
-/* Lets go of its references. */
+/* Releases the references in the registers, and sets them to none. */
 void tk_frame_release_refs(const tk_script *script, uint32_t *frame);
 
 /* Releases the references of a task's top frame, frees it unless it is the root, and returns its
@@ -102,7 +108,8 @@ uint32_t *tk_frame_pop(const tk_script *script, uint32_t *frame);
 
 void tk_visit_frame(const tk_script *script, uint32_t *frame, tk_state_visitor *out);
 
-/* Writes the places of a frame and its callers, and returns how many there are. */
+/* Writes the source locations of a frame and its callers, as many as fit. Returns the number of
+ * frames. */
 size_t tk_frame_trace(const tk_script *script, uint32_t *frame, tk_source_place *places,
                       size_t capacity);
 

@@ -1,9 +1,11 @@
-/* A bound C task, as a plain-data wait: begin spawns it, and resume adopts and joins it. */
+/* Lets a script wait for a task that is written in C. It is a host's wait: the begin hook spawns
+ * the task, and the resume hook adopts it as a child and joins it. */
 #include "core/state/heap.h"
 #include "core/task/task_end.h"
 #include "host_call.h"
 
-/* The caller may be gone before the task reads its arguments, so a copy of its frame follows. */
+/* The call that a C task reads its arguments from. The caller may be gone by then, so a copy of the
+ * caller's frame follows this struct. */
 typedef struct c_task_call {
     tk_resource resource;
     tk_vm vm;
@@ -80,14 +82,16 @@ static void begin_c_task(tk_host_call *call, uint32_t *state) {
     state[1] = task.generation;
 }
 
-/* Null unless the state names a task that begin spawned, and that is alive with no parent. */
+/* The task that `state` names, if begin_c_task spawned it, it is alive and it has no parent.
+ * Otherwise null. */
 static tk_task_record *unadopted_c_task(const tk_world *world, const uint32_t *state) {
     tk_task_record *task = tk_find_task(world, (tk_task){state[0], state[1]});
     bool ours = task && tk_has_stack(task) && tk_fiber_of(task)->fn == run_c_task;
     return ours && !task->family.home ? task : NULL;
 }
 
-/* One that is still queued, and has only its call tied to it, has nothing on its old clock. */
+/* Changing the group is safe only if nothing of the task's is on the old group's clock. That holds
+ * while it is still in the ready queue, and its call is its only resource. */
 void tk_regroup_c_task(tk_world *world, const uint32_t *state, tk_ref group) {
     tk_task_record *task = unadopted_c_task(world, state);
     if (task && task->node.record.link.home == tk_ref_of(world, &world->live.ready) &&
@@ -118,7 +122,8 @@ static void resume_c_task(tk_host_call *call, uint32_t *state) {
     tk_host_join(call, (tk_task){state[0], state[1]});
 }
 
-/* Once it is a child, the core dismisses or kills it with its parent. */
+/* Only for a task with no parent. Once it is a child, the core dismisses or kills it with its
+ * parent. */
 static void cancel_c_task(tk_host_call *call, uint32_t *state) {
     tk_world *world = call->vm->world;
     tk_task_record *task = tk_pool_find(world, TK_TASKS(world), state[0], state[1]);

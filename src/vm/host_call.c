@@ -42,7 +42,8 @@ static TK_COLD void fail_for_argument(tk_host_call *call, size_t index, uint8_t 
     }
 }
 
-/* The argument's register, or zeroes. */
+/* Returns the argument's register. If there is no such argument of this kind, it fails the call and
+ * returns zeroes. */
 static inline const uint32_t *argument_of_kind(tk_host_call *call, size_t index, uint8_t kind) {
     static const uint32_t zeroes[2] = {0};
     if (TK_UNLIKELY(index >= call->count || call->import->kinds[index + 1] != kind)) {
@@ -114,7 +115,8 @@ tk_actor tk_arg_actor(tk_host_call *call, size_t index) {
     return (tk_actor){handle.slot, handle.generation};
 }
 
-/* Routine 0 sets up the globals, and has no name, so it stands for none. */
+/* Routine 0 sets up the globals and has no name, so a script can never mean it, and 0 stands for
+ * none. The result holds the script's index plus one, above the routine's 16 bits. */
 intptr_t tk_arg_routine(tk_host_call *call, size_t index) {
     uint32_t routine = *argument_of_kind(call, index, TK_KIND_ROUTINE) & 0xFFFF;
     if (routine == 0) {
@@ -197,7 +199,7 @@ void tk_return_duration(tk_host_call *call, tk_duration value) {
     return_words(call, TK_VALUE_DURATION, value.num, value.den);
 }
 
-/* None has one spelling, so that handles compare by their bits. */
+/* None is always stored as two zeroes, so that handles can be compared by their bits. */
 void tk_return_handle(tk_host_call *call, tk_handle value) {
     return_words(call, TK_VALUE_HANDLE, value.generation ? value.slot : 0, value.generation);
 }

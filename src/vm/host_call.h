@@ -1,24 +1,25 @@
-/* Calls from scripts to the host. */
+/* Calls from scripts to the host, which is the game's C code and the built-in modules. */
 #ifndef TICKLET_VM_HOST_CALL_H
 #define TICKLET_VM_HOST_CALL_H
 
 #include "object.h"
 
 typedef enum tk_host_phase {
-    TK_HOST_CALLED,   /* a function, a begin or cancel hook, or a C task */
-    TK_HOST_RESUMING, /* a resume hook, which may yet do one of the next two */
-    TK_HOST_SUSPENDED,
-    TK_HOST_ABORTED
+    TK_HOST_CALLED,    /* in a function, a begin or cancel hook, or a C task */
+    TK_HOST_RESUMING,  /* in a resume hook, which may still suspend or abort */
+    TK_HOST_SUSPENDED, /* the resume hook has begun a wait */
+    TK_HOST_ABORTED    /* the resume hook has called tk_host_abort */
 } tk_host_phase;
 
 struct tk_host_call {
     tk_vm *vm;
     const tk_bound_import *import;
-    const uint8_t *arguments; /* registers of the run's frame */
-    uint32_t result[2];       /* a string is owned */
-    int32_t abort_code;
-    uint8_t count, phase;
-    bool failed;
+    const uint8_t *arguments; /* the operands that name registers of vm->frame */
+    uint32_t result[2];       /* if it is a string, the call owns the reference */
+    int32_t abort_code;       /* from tk_host_abort */
+    uint8_t count;            /* of arguments; zero in a resume or cancel hook */
+    uint8_t phase;            /* a tk_host_phase */
+    bool failed;              /* a run-time error has been reported */
 };
 
 static inline tk_host_call tk_host_call_of(tk_vm *vm, const tk_bound_import *import,
@@ -27,38 +28,42 @@ static inline tk_host_call tk_host_call_of(tk_vm *vm, const tk_bound_import *imp
         .vm = vm, .import = import, .arguments = arguments, .count = arguments ? import->count : 0};
 }
 
-/* For a resume hook that begins a wait of the core's: the task to pass to a tk_begin function. */
+/* Lets a resume hook begin one of the core's waits. Returns the task to pass to a tk_begin
+ * function, or null if the task has ended or the hook may not wait. */
 tk_task_record *tk_host_suspend(tk_host_call *call);
 
 /* tk_host_fail, with tk_format's formats. */
 TK_COLD void tk_host_failf(tk_host_call *call, const char *format, ...) TK_FORMAT(2, 3);
 
-/* A long from low to high. Any other fails the call, in the name of `what`, and gives false. */
+/* Reads a long that must be from `low` to `high`. Any other value fails the call, with a message
+ * that calls it `what`. Returns false if the call has failed. */
 bool tk_arg_within(tk_host_call *call, size_t index, const char *what, int32_t low, int32_t high,
                    int32_t *value);
 
-/* Fails a method's call if its object is none. */
+/* Fails a method's call, and returns false, if its receiver is none. */
 bool tk_host_has_object(tk_host_call *call);
 
-/* Moves the result to a register, or with a null frame drops it. */
+/* Moves the result to register `target`. With a null frame, it drops the result. */
 void tk_host_store_result(tk_host_call *call, uint32_t *frame, uint8_t target);
 
-/* For a new task whose frame is at a RESUME: takes over the wait that its starter began. */
+/* Makes a new task, whose frame is at a RESUME_WAIT, take over the wait that its starter began. */
 void tk_take_over_wait(tk_self *self, const tk_script *script, uint32_t *frame);
 
 /* Cancels the host's wait that a task's top frame is in, if any. */
 void tk_cancel_pending_wait(tk_script *script, uint32_t *frame);
 
-/* That of the host's wait which the frame is in, or null. */
+/* The declaration of the host's wait that the frame is in, or null. */
 const char *tk_pending_declaration(const tk_script *script, const uint32_t *frame);
 
-/* The same for a wait that no task has taken over. `pc` is at its RESUME. */
+/* Cancels a wait that has begun, whether or not a task has taken it over. `pc` is at its BEGIN_WAIT
+ * or RESUME_WAIT. */
 void tk_cancel_wait(tk_script *script, uint32_t *frame, const uint8_t *pc, uint32_t *state);
 
-/* How a bound C task is waited for. Its state is the task's handle. */
+/* The hooks by which a script waits for a bound C task. The wait's state is the task's handle. */
 extern const tk_host_wait tk_c_task_wait;
 
-/* Moves one that has yet to run to the group of the task that was started to wait for it. */
+/* Moves a C task that has not run yet to the group of the script task that was started to wait for
+ * it. */
 void tk_regroup_c_task(tk_world *world, const uint32_t *state, tk_ref group);
 
 #endif

@@ -1,9 +1,11 @@
-/* The host's plain-data waits. BEGIN runs the hook at the call. RESUME follows it, or is the first
- * instruction of a task that was started to do the waiting. */
+/* Waits that the host implements with a tk_host_wait, whose state is plain data in the script's
+ * registers. BEGIN_WAIT runs the begin hook at the call. RESUME_WAIT comes after it, or is the
+ * first instruction of a task that was started to do the waiting. */
 #include "host_call.h"
 #include "ops.h"
 
-static const tk_bound_import *bound_at(const tk_script *script, const uint8_t *pc) {
+static const tk_bound_import *import_at_pc(const tk_script *script, const uint8_t *pc) {
+    TK_ASSERT(*pc == TK_OP_BEGIN_WAIT || *pc == TK_OP_RESUME_WAIT);
     return &script->imports[tk_read16(pc + 1)];
 }
 
@@ -12,7 +14,7 @@ static const tk_host_wait *hooks_of_wait(const tk_bound_import *import) {
 }
 
 void tk_cancel_wait(tk_script *script, uint32_t *frame, const uint8_t *pc, uint32_t *state) {
-    const tk_bound_import *import = bound_at(script, pc);
+    const tk_bound_import *import = import_at_pc(script, pc);
     if (hooks_of_wait(import)->cancel) {
         tk_vm vm = tk_vm_of(script, NULL, frame);
         tk_host_call call = tk_host_call_of(&vm, import, NULL);
@@ -31,23 +33,25 @@ void tk_cancel_pending_wait(tk_script *script, uint32_t *frame) {
 
 const char *tk_pending_declaration(const tk_script *script, const uint32_t *frame) {
     const uint8_t *pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION];
-    return frame[TK_FRAME_INFO] & TK_INFO_PENDING ? bound_at(script, pc)->binding->declaration
+    return frame[TK_FRAME_INFO] & TK_INFO_PENDING ? import_at_pc(script, pc)->binding->declaration
                                                   : NULL;
 }
 
 void tk_take_over_wait(tk_self *self, const tk_script *script, uint32_t *frame) {
+    TK_ASSERT(frame[TK_FRAME_INFO] & TK_INFO_ROOT);
     const uint8_t *pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION];
     frame[TK_FRAME_INFO] |= TK_INFO_PENDING;
-    if (bound_at(script, pc)->binding->task) {
+    if (import_at_pc(script, pc)->binding->task) {
         tk_regroup_c_task(self->world, &frame[pc[3]], tk_record_of(self)->node.group);
     }
 }
 
 static const uint8_t *after_begin(const tk_script *script, const uint8_t *pc) {
-    return pc + 4 + bound_at(script, pc)->count;
+    return pc + 4 + import_at_pc(script, pc)->count;
 }
 
-/* Whether the running task is itself to wait for what this BEGIN begins, and not to start it. */
+/* Whether the running task will itself wait for what this BEGIN_WAIT begins, rather than hand it to
+ * a task with `start`. */
 static bool waits_next(const tk_script *script, const uint8_t *pc) {
     while (*pc == TK_OP_BEGIN_WAIT) {
         pc = after_begin(script, pc);
@@ -57,7 +61,7 @@ static bool waits_next(const tk_script *script, const uint8_t *pc) {
 
 static tk_flow begin_one_wait(tk_vm *vm) {
     const uint8_t *pc = vm->pc;
-    const tk_bound_import *import = bound_at(vm->script, pc);
+    const tk_bound_import *import = import_at_pc(vm->script, pc);
     tk_host_call call = tk_host_call_of(vm, import, pc + 4);
     uint32_t state[TK_WAIT_WORDS] = {0};
     if ((!import->is_method || tk_host_has_object(&call)) && hooks_of_wait(import)->begin) {
@@ -76,10 +80,12 @@ static tk_flow begin_one_wait(tk_vm *vm) {
     return TK_FLOW_CONTINUE;
 }
 
-/* The lines of a race or an all begin one after another, and either all stay under way or none. */
+/* Runs a whole series of BEGIN_WAITs, as the members of a `race` or an `all` have. If one fails,
+ * those before it are cancelled. */
 tk_flow tk_exec_begin_wait(tk_vm *vm) {
     const uint8_t *pc = vm->pc;
-    /* A task that is to abort at this wait orders nothing, or it would replace another's order. */
+    /* A dismissed task will abort at this wait, so it must not begin it. Beginning a walk, say,
+     * would replace the walk that another task has ordered. */
     if (vm->self && vm->self->dismissal == TK_DISMISSAL_PENDING && waits_next(vm->script, pc)) {
         tk_begin_settled(tk_record_of(vm->self), TK_DISMISSED, "wait");
         return tk_suspend_at(vm, pc);
@@ -94,7 +100,7 @@ tk_flow tk_exec_begin_wait(tk_vm *vm) {
     return flow;
 }
 
-/* A wait that was over at once still yields. */
+/* The task yields even if the wait was over at once. */
 static tk_flow finish_host_wait(tk_vm *vm, int32_t code, bool has_waited) {
     vm->frame[TK_FRAME_INFO] &= ~(TK_INFO_PENDING | TK_INFO_WOKEN);
     tk_vm_task_state(vm)->wait_err = code;
@@ -109,7 +115,7 @@ static tk_flow finish_host_wait(tk_vm *vm, int32_t code, bool has_waited) {
 tk_flow tk_exec_resume_wait(tk_vm *vm) {
     const uint8_t *pc = vm->pc;
     uint32_t *frame = vm->frame;
-    const tk_bound_import *import = bound_at(vm->script, pc);
+    const tk_bound_import *import = import_at_pc(vm->script, pc);
     bool woken = (frame[TK_FRAME_INFO] & TK_INFO_WOKEN) != 0;
     (void)tk_suspend_at(vm, pc);
     frame[TK_FRAME_INFO] |= TK_INFO_PENDING;
@@ -123,7 +129,7 @@ tk_flow tk_exec_resume_wait(tk_vm *vm) {
     if (hooks_of_wait(import)->resume) {
         hooks_of_wait(import)->resume(&call, &frame[pc[3]]);
     }
-    /* A C task has put its result there itself. */
+    /* A C task has already stored its result in the frame. */
     bool succeeded = call.phase == TK_HOST_RESUMING && !import->binding->task;
     tk_host_store_result(&call, succeeded ? frame : NULL, pc[4]);
     if (call.failed) {

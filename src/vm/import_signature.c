@@ -1,4 +1,5 @@
-/* The compiler and the loader both reduce a declaration here, so they cannot disagree. */
+/* Reduces a binding's declaration to its signature. The compiler and the loader both use this, so
+ * they cannot disagree. */
 #include "bytecode_reader.h"
 #include "core/base/c_string.h"
 #include "core/state/error.h"
@@ -21,7 +22,7 @@ size_t tk_write_signature(char letter, const char *declaration, int32_t value,
     const size_t room = TK_MAX_SIGNATURE - sizeof "=-2147483648";
     const char *at = declaration;
     size_t length = 0;
-    size_t parameter = 0; /* where the current one begins */
+    size_t parameter = 0; /* where the current parameter begins, or zero outside the parentheses */
     signature[length++] = letter;
     while (*at && length < room) {
         if (*at == '=') {

@@ -1,12 +1,13 @@
-/* The interpreter's loop. It has the instructions that are quick and common, and trusts the
- * verifier for all but what depends on values.
+/* The interpreter's loop. It runs the common instructions itself, and passes the others to ops.h.
+ * It relies on the verifier for every check that does not depend on values.
  *
- * Only a backward jump or a call can make a routine run long, so only they use fuel. A loop pays
- * for the instructions that every turn of it must run, which the compiler has counted. */
+ * Only a backward jump or a call can make a routine run long, so only they use fuel. A backward
+ * jump is charged for the instructions that every iteration must run, which the compiler has
+ * counted. */
 #include "host_call.h"
 #include "ops.h"
 
-/* Each level is an interpreter on the host's stack. */
+/* The limit on calls between scripts and the host. Each puts an interpreter on the host's stack. */
 #define MAX_NESTED_CALLS (TK_BARE_METAL ? 4 : 64)
 
 static inline uint32_t small_bits(const uint8_t *at) {
@@ -50,7 +51,7 @@ static inline tk_flow call_host_function(tk_vm *vm) {
     return call.failed ? TK_FLOW_FAILED : tk_continue_if_alive(vm);
 }
 
-/* Where labels can be values, each instruction jumps straight to the next one's code. */
+/* With computed goto, each instruction jumps straight to the next one's code. */
 #ifdef __GNUC__
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpedantic"
@@ -69,6 +70,8 @@ static inline tk_flow call_host_function(tk_vm *vm) {
         goto do_##name;
 #endif
 
+/* `r` is the running frame, `n` the offset of an operand, and `size` the size of the
+ * instruction. */
 #define VM_NEXT(size)                                                                              \
     pc += (size);                                                                                  \
     VM_DISPATCH
@@ -92,7 +95,7 @@ static inline tk_flow call_host_function(tk_vm *vm) {
     pc -= tk_read24(pc + (size)-3);                                                                \
     VM_DISPATCH
 
-/* These leave whatever is wrong to tk_exec_value_op, which reports it. */
+/* These leave an object that is none, or a bad index, for tk_exec_value_op to report. */
 #define VM_OBJECT(ref)                                                                             \
     if (TK_UNLIKELY(!(ref))) {                                                                     \
         goto value_op;                                                                             \
@@ -104,6 +107,7 @@ static inline tk_flow call_host_function(tk_vm *vm) {
         goto value_op;                                                                             \
     }
 
+/* Writes the loop's locals back, before it calls anything that reads them. */
 #define VM_SAVE (vm->pc = pc, vm->frame = r, vm->fuel = fuel, script->stack_top = sp)
 
 /* NOLINTNEXTLINE(readability-function-size): only one function can keep its state in registers */
@@ -215,7 +219,8 @@ do_FOR_NEXT : {
     VM_NEXT(7);
 }
 do_FOR_NEXT_STEP : {
-    /* By distances, so that a loop near the end of the range does not wrap and go on. */
+    /* Compares distances, so that a counter near the end of a long's range cannot wrap and go
+     * on. */
     int32_t counter = VM_LONG(1);
     int32_t last = VM_LONG(2);
     uint32_t step = VM_WORD(3);
@@ -347,7 +352,9 @@ out_of_fuel:
 #endif
 
 tk_flow tk_interpret(tk_vm *vm) {
+    TK_ASSERT(vm->frame == vm->base_frame);
     uint32_t *stack_top = vm->script->stack_top;
+    TK_ASSERT(stack_top >= vm->script->stack && stack_top <= vm->script->stack_end);
     tk_flow flow = run_instructions(vm);
     for (; vm->frame != vm->base_frame; vm->frame = tk_frame_caller(vm->frame)) {
         tk_frame_release_refs(vm->script, vm->frame);
@@ -361,6 +368,8 @@ bool tk_call_outside_task(tk_script *script, uint32_t *frame, uint32_t *result) 
     const uint8_t *entry = tk_routine_at(&script->bytecode, tk_frame_routine(frame));
     tk_vm vm = tk_vm_of(script, NULL, frame);
     tk_flow flow = TK_FLOW_FAILED;
+    TK_ASSERT(frame[TK_FRAME_INFO] & TK_INFO_ROOT);
+    TK_ASSERT(!(entry[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS));
     if (scripts->nesting == MAX_NESTED_CALLS) {
         tk_runtime_error(&vm, TK_F_REENTRY, MAX_NESTED_CALLS);
     } else {

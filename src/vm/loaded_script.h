@@ -5,34 +5,35 @@
 #include "bytecode_reader.h"
 #include "core/task/wait.h"
 
-/* An import, bound. */
+/* An import of the bytecode, with the host's binding that matches it. */
 typedef struct tk_bound_import {
     const tk_binding *binding;
-    tk_host_fn *fn;
-    const uint8_t *kinds; /* the result's, then each argument's */
-    uint8_t count;
-    bool is_method;
+    tk_host_fn *fn;       /* what CALL_HOST calls: a function, a getter or a setter */
+    const uint8_t *kinds; /* the result's kind, then each argument's */
+    uint8_t count;        /* of arguments */
+    bool is_method;       /* the first argument is the receiver, which must not be none */
 } tk_bound_import;
 
-/* One block of the heap, which the tables below follow. Of all this only the globals are state. */
+/* A script is one block of the world's heap: this struct, then its imports, its globals and its
+ * stack. Only the globals are game state, to be hashed and saved. */
 struct tk_script {
     tk_world *world;
     tk_bytecode_reader bytecode;
     tk_bound_import *imports;
     uint32_t *global_words, *global_refs;
-    uint32_t *stack, *stack_top, *stack_end; /* empty whenever no routine is running */
+    uint32_t *stack, *stack_top, *stack_end; /* for CALL; empty unless a routine is running */
     void (*on_print)(tk_world *world, const char *line, size_t length);
     void (*on_fault)(tk_world *world, const tk_fault *fault);
-    int32_t max_instructions;
-    uint32_t last_result; /* keeps the string that tk_script_call gave */
-    uint8_t index;
+    int32_t max_instructions; /* the fuel with which each tk_vm starts */
+    uint32_t last_result;     /* a reference that keeps tk_script_call's last string alive */
+    uint8_t index;            /* in tk_scripts.loaded */
 };
 
-/* The layer's state. */
+/* The VM's state in a world. It exists once a script has been loaded. */
 typedef struct tk_scripts {
     tk_ref loaded[TK_MAX_SCRIPTS];
     uint8_t count;
-    uint8_t nesting; /* of calls from C that are under way */
+    uint8_t nesting; /* how many calls of tk_call_outside_task are under way */
 } tk_scripts;
 
 static inline tk_scripts *tk_scripts_of(const tk_world *world) {

@@ -1,8 +1,10 @@
 /* Formats a long, a fixed or a bool as a script prints it. */
 #include "object.h"
 
-/* The fewest decimals that read back as the same fraction of 65536. Five always do. */
+/* Writes a point and the fewest decimals that read back as the same fraction of 65536. Five are
+ * always enough. */
 static size_t write_decimals(char *text, uint32_t fraction) {
+    TK_ASSERT(fraction > 0 && fraction <= 0xFFFF);
     uint32_t fives = 1;
     uint32_t scale = 1;
     uint32_t digits = 0;

@@ -1,4 +1,5 @@
-/* Arrays and records. These functions recurse no deeper than types nest. */
+/* Creates, resizes, copies and frees arrays and records. These functions recurse no deeper than
+ * TK_MAX_TYPE_DEPTH. */
 #include "object.h"
 
 #include "core/base/crc32.h"
@@ -11,7 +12,7 @@ static const uint8_t *type_of_object(const tk_script *script, const tk_object *o
     return tk_type_at(&script->bytecode, object->type);
 }
 
-/* An array or a record as a row of words, of which the first few are references. */
+/* The contents of an array or a record: `count` words, of which the first `refs` are references. */
 typedef struct word_span {
     uint32_t *words;
     uint32_t count, refs;
@@ -22,6 +23,7 @@ static unsigned element_shift(const uint8_t *type) {
 }
 
 static word_span words_of_object(const tk_script *script, tk_object *object) {
+    TK_ASSERT(object->type != 0);
     const uint8_t *type = type_of_object(script, object);
     if (type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD) {
         return (word_span){tk_slots_of(object), object->length,
@@ -92,8 +94,9 @@ bool tk_object_new(const tk_script *script, uint32_t type_index, uint32_t *owned
     return true;
 }
 
-/* Keeps what fits. */
+/* Moves the first `kept` bytes of the elements to a new block of `size` bytes. */
 static bool reallocate_items(tk_world *world, tk_array *array, size_t kept, size_t size) {
+    TK_ASSERT(kept <= size);
     void *old = array->items ? tk_at(world, (tk_ref)array->items) : NULL;
     void *items = size ? tk_heap_take(world, size) : NULL;
     if (size && !items) {
@@ -109,7 +112,7 @@ static bool reallocate_items(tk_world *world, tk_array *array, size_t kept, size
     return true;
 }
 
-/* It grows by half, so that adding one element at a time takes linear time. */
+/* The block grows by half, so that adding elements one at a time takes linear time. */
 static bool fit_capacity(tk_world *world, tk_array *array, size_t used, size_t size) {
     size_t room = array->items ? tk_heap_block_size(tk_items_of(world, &array->object)) : 0;
     if (size > room) {
@@ -123,6 +126,7 @@ static bool fit_capacity(tk_world *world, tk_array *array, size_t used, size_t s
 }
 
 bool tk_array_resize(const tk_script *script, tk_object *array, uint32_t length) {
+    TK_ASSERT(type_of_object(script, array)[TK_TYPE_SHAPE] != TK_SHAPE_RECORD);
     const uint8_t *type = type_of_object(script, array);
     unsigned shift = element_shift(type) + 2;
     word_span span = words_of_object(script, array);
@@ -151,6 +155,7 @@ bool tk_array_resize(const tk_script *script, tk_object *array, uint32_t length)
 }
 
 bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index) {
+    TK_ASSERT(index <= array->length);
     if (!tk_array_resize(script, array, array->length + 1)) {
         return false;
     }
@@ -164,6 +169,7 @@ bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index) 
 }
 
 void tk_array_remove(const tk_script *script, tk_object *array, uint32_t index) {
+    TK_ASSERT(index < array->length);
     unsigned shift = element_shift(type_of_object(script, array));
     word_span span = words_of_object(script, array);
     uint32_t *at = span.words + (index << shift);
@@ -174,6 +180,7 @@ void tk_array_remove(const tk_script *script, tk_object *array, uint32_t index) 
 }
 
 bool tk_object_assign(const tk_script *script, tk_object *to, tk_object *from) {
+    TK_ASSERT(to->type == from->type);
     if (to->length != from->length && !tk_array_resize(script, to, from->length)) {
         return false;
     }

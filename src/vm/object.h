@@ -1,25 +1,29 @@
-/* Strings, arrays and records: counted blocks of the world's heap. A reference is zero for none or
- * the empty string, odd for a text in the bytecode (its offset, doubled, plus one), and otherwise
- * the block's ref. Strings never change once shared. An array or record belongs to at most one
- * other, though any number of registers may refer to it. */
+/* Strings, arrays and records: reference-counted blocks of the world's heap.
+ *
+ * A reference is zero for none or the empty string. It is odd for a string literal in the bytecode:
+ * its offset, doubled, plus one. Any other reference is the ref of a block.
+ *
+ * A string never changes once it is shared. An array or a record is part of at most one other
+ * object, though any number of registers may refer to it. */
 #ifndef TICKLET_VM_OBJECT_H
 #define TICKLET_VM_OBJECT_H
 
 #include "core/base/c_string.h"
 #include "vm.h"
 
-/* A string's bytes, a record's slots or an array's `items` follow. */
+/* The header of every object. A string's bytes, a record's slots or an array's `items` follow. */
 typedef struct tk_object {
     uint32_t ref_count;
     uint32_t length; /* in bytes, slots or elements */
-    uint32_t type;
+    uint32_t type;   /* an index in the types section; zero for a string */
 } tk_object;
 
 typedef struct tk_array {
     tk_object object;
-    uint32_t items; /* the ref of a block of its own, or zero */
+    uint32_t items; /* the ref of the heap block that holds the elements, or zero */
 } tk_array;
 
+/* A view of a string's bytes. */
 typedef struct tk_text {
     const char *bytes; /* with a zero after them */
     uint32_t length;
@@ -39,12 +43,14 @@ static inline uint32_t *tk_items_of(const tk_world *world, const tk_object *arra
     return tk_at(world, (tk_ref)((const tk_array *)array)->items);
 }
 
+/* Whether a reference is to a block, and so has a count. */
 static inline bool tk_is_counted(uint32_t ref) {
     return ref != 0 && !(ref & 1);
 }
 
 static inline uint32_t tk_retain(const tk_world *world, uint32_t ref) {
     if (tk_is_counted(ref)) {
+        TK_ASSERT(tk_object_at(world, ref)->ref_count > 0);
         tk_object_at(world, ref)->ref_count++;
     }
     return ref;
@@ -53,19 +59,21 @@ static inline uint32_t tk_retain(const tk_world *world, uint32_t ref) {
 void tk_object_free(const tk_script *script, tk_object *object);
 
 static inline void tk_release(const tk_script *script, uint32_t ref) {
+    TK_ASSERT(!tk_is_counted(ref) || tk_object_at(script->world, ref)->ref_count > 0);
     if (tk_is_counted(ref) && --tk_object_at(script->world, ref)->ref_count == 0) {
         tk_object_free(script, tk_object_at(script->world, ref));
     }
 }
 
-/* The slot takes over a reference that the caller owns. */
+/* Stores a reference that the caller owns, and releases the one that the slot held. */
 static inline void tk_store_ref(const tk_script *script, uint32_t *slot, uint32_t owned) {
     uint32_t old = *slot;
     *slot = owned;
     tk_release(script, old);
 }
 
-/* These give false when the heap is full, and leave every object valid. */
+/* These return false when the heap is full, and leave every object valid. The caller must release
+ * what they write to `owned`. */
 bool tk_object_new(const tk_script *script, uint32_t type, uint32_t *owned);
 bool tk_object_assign(const tk_script *script, tk_object *to, tk_object *from);
 bool tk_array_resize(const tk_script *script, tk_object *array, uint32_t length);
@@ -81,7 +89,8 @@ int32_t tk_text_compare(tk_text left, tk_text right);
 /* Writes a long, a fixed or a bool, and returns the length. */
 size_t tk_format_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind);
 
-/* By content, so it does not matter where anything lies. */
+/* Visits an object's contents and never its address, so the hash does not depend on the heap's
+ * layout. */
 void tk_visit_ref(const tk_script *script, uint32_t ref, uint32_t type, tk_state_visitor *out);
 
 #endif

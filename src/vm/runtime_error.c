@@ -1,8 +1,10 @@
 /* Reports a script's run-time error, with a stack trace, to the game's on_fault or as a refusal. */
 #include "vm.h"
 
+/* The most frames that a stack trace shows. */
 #define FAULT_PLACES (TK_SMALL ? 2U : 12U)
 
+/* The arguments of deliver_fault, which runs on the host's stack. */
 typedef struct fault_report {
     const tk_vm *vm;
     const char *format;
@@ -44,6 +46,7 @@ tk_flow tk_runtime_error(tk_vm *vm, const char *format, ...) {
 }
 
 const char *tk_kind_name(unsigned kind) {
+    TK_ASSERT(kind <= TK_KIND_OBJECT);
     static const char *const names[] = {"nothing",  "a long",    "a fixed",
                                         "a bool",   "a string",  "a duration",
                                         "a handle", "a routine", "an array or record"};

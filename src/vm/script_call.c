@@ -1,9 +1,9 @@
-/* Running a script's routines from C. */
+/* Calls a script's routines from C, or spawns them as tasks. */
 #include "core/state/heap.h"
 #include "object.h"
 #include "script_task.h"
 
-/* Gives the routine, or TK_NO_ROUTINE after a refusal. */
+/* Returns the routine's index, or TK_NO_ROUTINE after a refusal. */
 static uint32_t check_invocation(const tk_invocation *invocation, const char *call) {
     if (!invocation || !invocation->script) {
         tk_port_log("a routine was asked of a null script");
@@ -36,7 +36,7 @@ static uint32_t check_invocation(const tk_invocation *invocation, const char *ca
     return routine;
 }
 
-/* False if there is no room for a string. */
+/* Copies the arguments into the frame. Returns false if the heap has no room for a string. */
 static bool pass_values(const tk_invocation *invocation, uint32_t *frame) {
     uint32_t *word = frame;
     size_t refs = 0;
@@ -62,6 +62,7 @@ static bool pass_values(const tk_invocation *invocation, uint32_t *frame) {
     return true;
 }
 
+/* Only the start differs from a task that a script starts, so it then takes the usual hooks. */
 static void start_invoked_task(tk_self *self, void *state) {
     const tk_invocation *invocation = (const tk_invocation *)self->value;
     uint32_t routine = tk_find_routine(&invocation->script->bytecode, invocation->routine);
@@ -94,10 +95,11 @@ tk_task tk_script_spawn(tk_script *script, const char *routine, const tk_value *
     return def.private_stackless ? tk_spawn(script->world, &def) : (tk_task){0};
 }
 
+/* The arguments and the outcome of call_directly, which runs on the host's stack. */
 typedef struct direct_call {
     tk_invocation invocation;
     uint32_t routine;
-    tk_value *result;
+    tk_value *result; /* may be null */
     tk_status status;
 } direct_call;
 

@@ -1,4 +1,5 @@
-/* `defer`. Each deferred call is a tie, so the core makes it if the task ends first. */
+/* `defer`. Each deferred call is a resource of its task, so the core makes the call if the task
+ * ends first. */
 #include "core/debug/state_visitor.h"
 #include "core/state/heap.h"
 #include "host_call.h"
@@ -9,7 +10,8 @@ static void call_deferred(tk_world *world, tk_resource *resource) {
     const tk_script_defer *deferred = (const tk_script_defer *)resource;
     uint32_t *frame = tk_at(world, (tk_ref)deferred->frame);
     tk_script *script = tk_script_of(world, frame);
-    /* Clean-up must find that the walk has stopped, whichever way its task ended. */
+    /* However the task ended, its wait is cancelled first, so the deferred call finds that a walk,
+     * say, has stopped. */
     tk_cancel_pending_wait(script, tk_top_frame(world, tk_at(world, (tk_ref)deferred->owner)));
     (void)tk_call_outside_task(script, frame, NULL);
     tk_heap_give(world, resource);

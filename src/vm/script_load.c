@@ -1,4 +1,5 @@
-/* Loading: verify, bind to the host, and set up the globals. */
+/* Loads a script: verifies it, binds its imports and sets up its globals. It also adds the VM's
+ * hooks to the world. */
 #include "core/debug/state_visitor.h"
 #include "core/state/heap.h"
 #include "object.h"
@@ -85,9 +86,10 @@ static tk_script *create_script(tk_world *world, const tk_script_def *def,
     return script;
 }
 
+/* The arguments and the outcome of set_up_globals, which runs on the host's stack. */
 typedef struct global_set_up {
     tk_script *script;
-    void *frame;
+    void *frame; /* memory for routine 0's frame */
     bool done;
 } global_set_up;
 
@@ -122,9 +124,10 @@ tk_script *tk_script_load(tk_world *world, const tk_script_def *def) {
         return NULL;
     }
     world->live.layers[TK_LAYER_VM] = (tk_layer_slot){&script_layer, scripts};
+    TK_ASSERT(scripts->count < TK_MAX_SCRIPTS);
     script->index = scripts->count++;
     scripts->loaded[script->index] = tk_ref_of(world, script);
-    /* It stays loaded if this fails, since it may have started tasks and timers by then. */
+    /* The script stays loaded even if this fails, since it may have started tasks and timers. */
     tk_on_host_stack(world, set_up_globals, &set_up);
     return set_up.done ? script : NULL;
 }

@@ -20,7 +20,7 @@ tk_task_def tk_def_of_routine(const tk_script *script, uint32_t routine, void *p
                          .pointer = pointer};
 }
 
-/* A routine that begins with RESUME takes over a wait that its starter began. */
+/* A routine that begins with RESUME_WAIT takes over a wait that its starter began. */
 static void start_script_task(tk_self *self, void *state) {
     tk_start_request *request = (tk_start_request *)self->value;
     uint32_t *frame = tk_init_root_frame(request->script, state, request->routine);

@@ -4,22 +4,23 @@
 
 #include "vm.h"
 
-/* What a def's pointer leads to while a script starts a task. */
+/* What a task def's `pointer` points to while a script starts a task. */
 typedef struct tk_start_request {
     tk_script *script;
     uint32_t routine;
-    uint32_t *caller; /* null if there are no arguments */
-    const uint8_t *arguments;
-    bool started;
+    uint32_t *caller;         /* the starter's frame, or null if there are no arguments */
+    const uint8_t *arguments; /* the operands that name the caller's registers */
+    bool started;             /* set once the task exists */
 } tk_start_request;
 
-/* A call that a frame owes when it ends. The callee's frame follows, on a multiple of four. */
+/* A deferred call, to be made when its block or its frame ends. The callee's frame follows, at a
+ * multiple of four bytes. */
 typedef struct tk_script_defer {
     tk_resource resource;
-    _Alignas(4) uint32_t frame; /* its ref */
-    uint32_t owner;             /* the ref of the task's state */
-    uint32_t depth;             /* of the frame that owes it */
-    bool ends_block;            /* UNDEFER stops after this one */
+    _Alignas(4) uint32_t frame; /* the ref of the callee's frame */
+    uint32_t owner;             /* the ref of the task's tk_script_state */
+    uint32_t depth;             /* tk_frame_depth of the frame that deferred it */
+    bool ends_block;            /* its block's first, so RUN_DEFERRED stops after it */
 } tk_script_defer;
 
 extern const tk_stackless_type tk_script_task_type;
@@ -31,13 +32,15 @@ static inline tk_task_def tk_def_of_request(tk_start_request *request) {
     return tk_def_of_routine(request->script, request->routine, request);
 }
 
-/* Lays out a new task's state, and gives its frame. */
+/* Initializes a new task's state, and returns its root frame. */
 uint32_t *tk_init_root_frame(const tk_script *script, tk_script_state *state, uint32_t routine);
 
-/* For what tk_arg_routine gave: null unless it names a routine with no parameters. */
+/* The script of a routine that tk_arg_routine returned. Null unless `data` names a routine with no
+ * parameters. */
 tk_script *tk_script_of_routine(const tk_world *world, intptr_t data);
 
-/* The layer's hook: forgets how tasks ended, rather than let a spawn fail. */
+/* Frees ended tasks that nobody has waited for, until `count` slots are free or none is left. The
+ * core calls it rather than let a spawn fail. */
 void tk_free_script_task_slots(tk_world *world, size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-/* Where a script task is waiting. */
+/* Stack traces: the source locations of a chain of frames, and of a waiting task. */
 #include "frame.h"
 
 size_t tk_frame_trace(const tk_script *script, uint32_t *frame, tk_source_place *places,

@@ -1,4 +1,4 @@
-/* Strings. */
+/* Creates, concatenates and compares strings. */
 #include "core/state/heap.h"
 #include "object.h"
 
@@ -18,6 +18,7 @@ tk_text tk_text_of(const tk_script *script, uint32_t ref) {
 }
 
 static void append_to_string(tk_object *string, const char *bytes, size_t length) {
+    TK_ASSERT(sizeof *string + string->length + length < tk_heap_block_size(string));
     tk_copy(bytes_of_string(string) + string->length, bytes, length);
     string->length += (uint32_t)length;
     bytes_of_string(string)[string->length] = '\0';
@@ -41,7 +42,8 @@ bool tk_string_new(tk_world *world, const char *bytes, size_t length, uint32_t *
     return string || !length;
 }
 
-/* A string that only the slot knows grows in place, so that building one takes linear time. */
+/* If the slot holds the only reference to `left`, that string grows in place, so that building a
+ * string piece by piece takes linear time. */
 bool tk_string_concat(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right) {
     tk_world *world = script->world;
     tk_text first = tk_text_of(script, left);

@@ -14,7 +14,7 @@ static tk_start_request read_start_request(const tk_vm *vm, const uint8_t **pc) 
     return request;
 }
 
-/* Cancels the host's wait, if any, that a task which never started was to take over. */
+/* If the task was never started, cancels any host's wait that it was to take over. */
 static void abandon_start_request(const tk_start_request *request) {
     const uint8_t *entry = tk_routine_at(&request->script->bytecode, request->routine);
     const uint8_t *pc = tk_code_of_script(request->script) + tk_read32(entry + TK_ROUTINE_CODE);
@@ -69,6 +69,7 @@ static tk_flow exec_start(tk_vm *vm) {
 static tk_flow exec_wait_group(tk_vm *vm) {
     bool race = vm->pc[1] != 0;
     size_t count = vm->pc[2];
+    TK_ASSERT(count > 0 && count <= TK_MAX_MEMBERS);
     const uint8_t *pc = vm->pc + 3;
     bool has_tasks = make_room_for_tasks(vm->world, count);
     tk_task_def *defs =
@@ -97,8 +98,8 @@ static tk_flow exec_wait_group(tk_vm *vm) {
     return started ? tk_suspend_at(vm, pc) : tk_runtime_error(vm, TK_F_START, "its members");
 }
 
-/* After a kill, `wait` gives WAITERR_ABORTED with or without the outcome, so a script task that
- * stands alone need not keep its slot. */
+/* After a kill, `wait` gives WAITERR_ABORTED whether or not the outcome was kept. So a killed
+ * script task with no parent need not keep its slot. */
 static tk_flow end_other_task(tk_vm *vm, bool killing) {
     tk_task handle = tk_task_operand(vm);
     tk_task_record *task = tk_find_task(vm->world, handle);
@@ -110,8 +111,8 @@ static tk_flow end_other_task(tk_vm *vm, bool killing) {
     return tk_continue_if_alive(vm);
 }
 
-/* The instructions that read how a wait ended. The core's union holds other things at other times,
- * but none of them is an address. */
+/* The instructions that read how a wait ended. Hand-made bytecode may run them at any time, when
+ * the union in tk_self holds something else. That is harmless, since it is never an address. */
 static tk_flow exec_after_wait(tk_vm *vm, tk_op op) {
     const tk_self *self = vm->self;
     tk_script_state *state = tk_vm_task_state(vm);
@@ -134,6 +135,7 @@ tk_flow tk_exec_task_op(tk_vm *vm) {
     const uint8_t *pc = vm->pc;
     const uint32_t *frame = vm->frame;
     tk_op op = (tk_op)*pc;
+    TK_ASSERT(op < TK_FIRST_WAIT_OP || (vm->self && vm->frame == vm->base_frame));
     switch (op) {
     case TK_OP_START:
         return exec_start(vm);

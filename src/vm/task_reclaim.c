@@ -6,7 +6,8 @@ static bool is_unread_outcome(const tk_task_record *task) {
     return task->node.state == TK_STATE_ENDED && tk_is_script_task(task) && !task->family.home;
 }
 
-/* Those from the first half of their span of ages. False if there were none. */
+/* Frees the unread outcomes in the older half of their range of ages. Returns false if there were
+ * none. */
 static bool free_older_outcomes(tk_world *world) {
     tk_age oldest = (tk_age)-1;
     tk_age youngest = 0;
@@ -24,7 +25,8 @@ static bool free_older_outcomes(tk_world *world) {
     return oldest <= youngest;
 }
 
-/* A script that keeps a task's handle may never wait for it. A recent one may yet be waited for. */
+/* A script that keeps a task's handle may never wait for it. The oldest go first, since a recent
+ * task is more likely to be waited for yet. */
 void tk_free_script_task_slots(tk_world *world, size_t count) {
     while (!tk_has_task_slots(world, count) && count <= TK_TASKS(world)->capacity &&
            free_older_outcomes(world)) {

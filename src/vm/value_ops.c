@@ -1,5 +1,5 @@
-/* The instructions on fixed point, durations, strings, arrays and records, and the quick
- * instructions' rare cases. */
+/* The instructions on fixed point, durations, strings, arrays and records. The rare cases and the
+ * errors of the interpreter's own instructions come here too. */
 #include <ticklet/fixed.h>
 
 #include "arithmetic.h"
@@ -24,7 +24,7 @@ static tk_flow advance_if_allocated(tk_vm *vm, bool allocated, size_t size) {
     return allocated ? advance(vm, size) : tk_runtime_error(vm, TK_F_MEMORY);
 }
 
-/* These two give null after a run-time error. `spare` is 1 where the end counts as an index. */
+/* These two return null after a run-time error. `spare` is 1 if the index may equal the length. */
 static tk_object *require_object(tk_vm *vm, uint32_t ref) {
     if (!ref) {
         tk_runtime_error(vm, TK_F_BEFORE_DIM);
@@ -90,7 +90,7 @@ static tk_flow exec_to_string(tk_vm *vm) {
 static tk_flow exec_print(tk_vm *vm) {
     tk_text line = tk_text_of(vm->script, *ref_operand(vm, 1));
     if (vm->world->stepping_again) {
-        /* it was printed the first time */
+        /* The step is being replayed, and the line was printed the first time. */
     } else if (vm->script->on_print) {
         vm->script->on_print(vm->world, line.bytes, line.length);
     } else {
@@ -152,7 +152,7 @@ static tk_flow insert_or_remove(tk_vm *vm, bool inserting) {
     return advance(vm, 3);
 }
 
-/* A quick instruction comes here only with an index that is wrong. */
+/* The interpreter's own instructions come here only to report an error. */
 static tk_flow exec_element_op(tk_vm *vm, tk_op op) {
     bool global = op == TK_OP_GET_IN_GLOBAL || op == TK_OP_SET_IN_GLOBAL;
     uint32_t ref = global ? vm->script->global_refs[tk_read16(vm->pc + 2)] : *ref_operand(vm, 2);
@@ -167,6 +167,7 @@ static tk_flow exec_element_op(tk_vm *vm, tk_op op) {
     } else if (op == TK_OP_GET_PAIR) {
         tk_copy(word_operand(vm, 1), &items[2 * index], 2 * sizeof *items);
     } else {
+        TK_ASSERT(op == TK_OP_SET_PAIR);
         tk_copy(&items[2 * index], word_operand(vm, 1), 2 * sizeof *items);
     }
     return advance(vm, 4);
@@ -187,6 +188,7 @@ static tk_flow exec_field_op(tk_vm *vm, tk_op op) {
 }
 
 tk_flow tk_exec_value_op(tk_vm *vm) {
+    TK_ASSERT(*vm->pc < TK_FIRST_TASK_OP);
     tk_script *script = vm->script;
     tk_op op = (tk_op)*vm->pc;
     switch (op) {

@@ -1,16 +1,17 @@
-/* The second half of the verifier. A register keeps one type for its whole routine, and references
- * begin as none, so each instruction can be checked alone: one pass, and no memory. Any bits are a
- * safe word, since whatever a word selects is checked when it is used. */
+/* The verifier's last stage: the instructions. A register keeps one type for its whole routine, and
+ * references begin as none, so each instruction can be checked alone, in one pass and with no
+ * memory. A word may hold any bits, since an index or a handle is checked when it is used. */
 #include "bytecode_reader.h"
 
 #define NOT_A_TYPE 0xFFFFFFFFU
 
 typedef struct verifier_state {
     const tk_bytecode_reader *bytecode;
-    const uint8_t *code, *routine;
-    uint32_t begin, end; /* of the routine */
-    uint32_t start, at;  /* of the instruction, and its next operand */
-    const char *fault;
+    const uint8_t *code;
+    const uint8_t *routine; /* the entry of the routine being checked */
+    uint32_t begin, end;    /* the offsets of that routine's code */
+    uint32_t start, at;     /* the offsets of the instruction, and of its next operand */
+    const char *fault;      /* the first thing found wrong, or null */
 } verifier_state;
 
 static void require(verifier_state *check, bool valid, const char *fault) {
@@ -39,7 +40,7 @@ static uint32_t take_words(verifier_state *check, uint32_t count) {
     return first;
 }
 
-/* These give a type, or the string's after a fault. */
+/* These two return the register's type, or the string's type after a fault. */
 static uint32_t take_typed(verifier_state *check, uint32_t size, tk_byte_list types) {
     uint32_t index = take_operand(check, size);
     require(check, index < types.size / 2, TK_DAMAGED "a register is out of range");
@@ -72,7 +73,7 @@ static void take_of_kind(verifier_state *check, uint8_t kind) {
                                                  : TK_RESULT_WORD);
 }
 
-/* All of a call but its result. Gives the callee. */
+/* Checks a call's routine and arguments, but not its result. Returns the callee's entry. */
 static const uint8_t *take_callee(verifier_state *check) {
     uint32_t index = take_operand(check, 2);
     require(check, index < tk_routine_count(check->bytecode),
@@ -105,7 +106,7 @@ static void take_jump(verifier_state *check, bool back) {
             TK_DAMAGED "a jump goes astray");
 }
 
-/* Gives the type of a reference, and otherwise the operand's value. */
+/* Returns the type of a reference, and the value of any other operand. */
 static uint32_t take_by_letter(verifier_state *check, tk_op op, char letter) {
     uint32_t value = 0;
     switch (letter) {

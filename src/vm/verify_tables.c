@@ -1,4 +1,4 @@
-/* The first half of the verifier: every offset, count and type in the tables. */
+/* The verifier's second stage: every offset, count and type in the tables. */
 #include "bytecode_reader.h"
 
 static uint32_t count_of_types(const tk_bytecode_reader *bytecode) {

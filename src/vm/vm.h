@@ -1,23 +1,24 @@
-/* A loaded script, and the frames in which its routines run. */
+/* The interpreter's state and entry points, and run-time errors. */
 #ifndef TICKLET_VM_VM_H
 #define TICKLET_VM_VM_H
 
 #include "frame.h"
 #include "vm_messages.h"
 
-/* One stretch of execution, on the C stack. */
+/* The interpreter's state, from when it is entered until the script waits, returns or fails. It
+ * lives on the C stack: all that outlasts a wait is in the frames. */
 typedef struct tk_vm {
     tk_world *world;
     tk_script *script;
-    tk_self *self; /* null outside a task */
-    uint32_t *frame;
-    uint32_t *base_frame; /* the innermost frame that the interpreter did not put on the stack */
-    const uint8_t *pc;
-    int32_t fuel;
-    uint32_t result[2]; /* of the floor; a reference is owned */
+    tk_self *self;        /* the running task, or null outside a task */
+    uint32_t *frame;      /* the running frame */
+    uint32_t *base_frame; /* the innermost frame that is not on the script's stack */
+    const uint8_t *pc;    /* the running instruction */
+    int32_t fuel;         /* what is left of max_instructions */
+    uint32_t result[2];   /* the value being returned; if it is a reference, the VM owns it */
 } tk_vm;
 
-/* What follows an instruction. */
+/* What the interpreter does after an instruction. */
 typedef enum tk_flow {
     TK_FLOW_CONTINUE,
     TK_FLOW_WAITING,
@@ -26,6 +27,7 @@ typedef enum tk_flow {
 } tk_flow;
 
 static inline tk_script_state *tk_vm_task_state(const tk_vm *vm) {
+    TK_ASSERT(vm->self);
     return tk_stackless_state(vm->self);
 }
 
@@ -39,13 +41,14 @@ static inline tk_vm tk_vm_of(tk_script *script, tk_self *self, uint32_t *frame) 
                    .fuel = script->max_instructions};
 }
 
-/* After anything that may have run other code. */
+/* Call this after anything that may have run other code, which may have ended the task. */
 static inline tk_flow tk_continue_if_alive(const tk_vm *vm) {
     return vm->self && tk_stackless_stopped(vm->self) ? TK_FLOW_FAILED : TK_FLOW_CONTINUE;
 }
 
 /* Records where the task will go on when its wait ends. */
 static inline tk_flow tk_suspend_at(const tk_vm *vm, const uint8_t *pc) {
+    TK_ASSERT(vm->self && vm->frame == vm->base_frame);
     vm->frame[TK_FRAME_POSITION] = (uint32_t)(pc - tk_code_of_script(vm->script));
     return TK_FLOW_WAITING;
 }
@@ -53,14 +56,15 @@ static inline tk_flow tk_suspend_at(const tk_vm *vm, const uint8_t *pc) {
 /* Runs until the flow is not TK_FLOW_CONTINUE, and leaves the stack as it found it. */
 tk_flow tk_interpret(tk_vm *vm);
 
-/* Runs a root frame that cannot wait, outside any task, and closes it. `result` may be null. */
+/* Runs a root frame whose routine cannot wait, and then releases its references. Returns false
+ * after a run-time error. `result` takes two words, and may be null. */
 bool tk_call_outside_task(tk_script *script, uint32_t *frame, uint32_t *result);
 
-/* Reports a run-time error at run->pc, and returns TK_FLOW_FAILED. */
+/* Reports a run-time error at vm->pc, and returns TK_FLOW_FAILED. */
 TK_COLD tk_flow tk_runtime_error(tk_vm *vm, const char *format, ...) TK_FORMAT(2, 3);
 TK_COLD tk_flow tk_runtime_error_list(tk_vm *vm, const char *format, va_list *arguments);
 
-/* "a long" and so on. */
+/* Names a kind of value for a message: "a long", "a string" and so on. */
 const char *tk_kind_name(unsigned kind);
 
 #endif

@@ -1,4 +1,4 @@
-/* Every message of the VM, as a format. */
+/* The VM's messages, as format strings. */
 #ifndef TICKLET_VM_VM_MESSAGES_H
 #define TICKLET_VM_VM_MESSAGES_H
 

@@ -1,7 +1,7 @@
 /* The instructions that wait for frames, a task or a signal, and the WaitErr that a wait leaves. */
 #include "ops.h"
 
-/* FRAMES waits for the first, and MORE_FRAMES comes back to itself for the rest. */
+/* FRAMES waits for the first frame. MORE_FRAMES resumes at itself for each of the others. */
 tk_flow tk_exec_frames(tk_vm *vm, bool first) {
     uint32_t *left = &vm->frame[vm->pc[1]];
     if ((int32_t)*left < 0) {

@@ -1,4 +1,5 @@
-/* The region, the vertical blank and the log. */
+/* The Mega Drive's board support: PAL or NTSC, the vertical-blank interrupt, the log and CPU
+ * faults. */
 #include <megadrive.h>
 
 #define VERSION_REGISTER (*(volatile uint8_t *)0xA10001)
@@ -15,7 +16,7 @@ TK_NORETURN void md_report_fault(uint32_t address, const uint32_t *stack);
 
 static volatile uint32_t vblanks;
 static tk_world *volatile counting_world;
-static void (*volatile count_frame)(tk_world *world); /* so that only a game that counts links it */
+static void (*volatile count_frame)(tk_world *world); /* a pointer, so it is linked only if used */
 static void (*volatile vblank_handler)(void);
 
 void md_quiet_hardware(void) {

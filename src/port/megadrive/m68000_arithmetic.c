@@ -5,7 +5,7 @@
 
 /* clang-format off */
 
-/* A high half that is zero, as most are, skips its product. */
+/* A product with a high half is skipped if that half is zero, as most are. */
 __asm__(TK_ASM_BEGIN(__mulsi3)
         "    move.w 6(%sp), %d0\n"
         "    mulu.w 10(%sp), %d0\n"
@@ -52,7 +52,7 @@ __asm__(TK_ASM_BEGIN(__mulsi3)
         "    swap %d1\n"
         "    move.l %a1, %d2\n"
         "    rts\n"
-        /* A larger one: the quotient has 16 bits, found one at a time. */
+        /* A larger divisor: the quotient has 16 bits, found one at a time. */
         "2:  clr.w %d0\n"
         "    moveq #15, %d2\n"
         "3:  add.l %d0, %d0\n"
@@ -114,7 +114,7 @@ int32_t __modsi3(int32_t a, int32_t b) {
     return (int32_t)(a < 0 ? 0U - rest : rest);
 }
 
-/* Of the low 16 bits of each. */
+/* The product of the low 16 bits of each number. */
 static uint32_t short_product(uint32_t a, uint32_t b) {
     __asm__("mulu.w %1, %0" : "+d"(a) : "d"(b) : "cc");
     return a;

@@ -23,7 +23,8 @@ __asm__(".pushsection .vectors, \"ax\"\n"
         ".globl md_reset\n"
         "md_reset:\n"
         "    move.w #0x2700, %sr\n"
-        /* Every model but the first locks the VDP until it is told this. */
+        /* Every model but the first keeps the VDP locked until "SEGA" is written to its TMSS
+         * register. */
         "    move.b 0xA10001, %d0\n"
         "    and.b #0x0F, %d0\n"
         "    jeq 1f\n"

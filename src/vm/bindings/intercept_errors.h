@@ -4,7 +4,8 @@
 
 #include "vm/host_call.h"
 
-/* A message begins with the name of a C function, which means nothing to a script's author. */
+/* A refusal begins with the name of a C function. That means nothing to a script's author, so it is
+ * cut off. */
 static inline void tk_fail_with_refusal(void *call, const char *message) {
     const char *cause = message;
     if (message[0] == 't' && message[1] == 'k' && message[2] == '_') {
@@ -14,7 +15,8 @@ static inline void tk_fail_with_refusal(void *call, const char *message) {
     tk_host_fail(call, cause);
 }
 
-/* Gives the world. Until tk_intercept_end, nothing may run other code of the game's. */
+/* Returns the world. None of the game's code may run until tk_intercept_end, or its refusals would
+ * be intercepted too. */
 static inline tk_world *tk_intercept_begin(tk_host_call *call) {
     tk_world *world = tk_host_world(call);
     world->interceptor = (tk_error_interceptor){tk_fail_with_refusal, call};

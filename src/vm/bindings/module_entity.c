@@ -1,8 +1,11 @@
-/* Entities for scripts. A stale entity reads as zero and ignores what it is told, as in C. */
+/* Entities, for scripts. As in C, a stale entity's properties read as zero, and changes to it are
+ * ignored. */
 #include "module_entity.h"
 
 #include "entity/entity_hooks.h"
 
+/* The bindings' tags, by which one C function serves several properties or methods. A quantity is a
+ * fixed, and a number is a long. */
 enum entity_quantity { ENTITY_X, ENTITY_Y, ENTITY_VX, ENTITY_VY, ENTITY_HEIGHT, ENTITY_ANGLE };
 
 enum entity_number {
@@ -34,7 +37,7 @@ enum entity_method {
 
 enum entity_ownership { ENTITY_UNOWNED, ENTITY_OWNED };
 
-/* A width and a height, from this argument on. */
+/* Reads a width and a height, from argument `index` and the next. */
 static bool size_argument(tk_host_call *call, size_t index, int32_t most, tk_size *size) {
     int32_t width = 0;
     int32_t height = 0;
@@ -94,7 +97,8 @@ static void get_entity_quantity(tk_host_call *call) {
     }
 }
 
-/* A script speaks of places in the world, even for what is attached. */
+/* Scripts use world coordinates even for an attached entity, whose position C gives as an offset
+ * from its parent. */
 static tk_vec relative_to_parent(const tk_world *world, tk_entity entity, tk_vec place) {
     return tk_vec_sub(place, tk_entity_position(world, tk_entity_parent(world, entity)));
 }
@@ -219,7 +223,7 @@ static void set_entity_number(tk_host_call *call) {
     }
 }
 
-/* The tag is the flag. Visible is the reverse of its flag. */
+/* The binding's tag is the flag. `Visible` is the inverse of TK_FLAG_HIDDEN. */
 static void get_entity_flag(tk_host_call *call) {
     const tk_entity_record *record = tk_find_entity(tk_host_world(call), tk_arg_entity(call, 0));
     int32_t flag = tk_host_tag(call);
@@ -312,7 +316,7 @@ static void script_field(tk_host_call *call) {
     }
 }
 
-/* With no argument for the player, these two are about player 0. */
+/* These two use player 0 if no argument names a player. */
 static void get_script_score(tk_host_call *call) {
     tk_world *world = tk_intercept_begin(call);
     int32_t score = tk_score(world, tk_arg_count(call) ? (int)tk_arg_long(call, 0) : 0);

@@ -8,7 +8,7 @@ static inline tk_vec tk_arg_vec(tk_host_call *call, size_t index) {
     return (tk_vec){tk_arg_fixed(call, index), tk_arg_fixed(call, index + 1)};
 }
 
-/* Scripts give angles in degrees. This is in the units of tk_angle, but keeps whole turns. */
+/* Converts degrees, which scripts use, to the units of tk_angle, but does not drop whole turns. */
 static inline int32_t tk_arg_turn(tk_host_call *call, size_t index) {
     tk_fixed degrees = tk_arg_fixed(call, index);
     return degrees / 360 + degrees % 360 / 180;
@@ -18,7 +18,7 @@ static inline void tk_return_degrees(tk_host_call *call, tk_angle angle) {
     tk_return_fixed(call, (tk_fixed)angle * 360);
 }
 
-/* The tags of tk_tween_wait. */
+/* The tags of the bindings that use tk_tween_wait or tk_script_tween. */
 enum tk_tween_form {
     TK_FORM_MOVE_TO,
     TK_FORM_MOVE_BY,
@@ -30,12 +30,12 @@ enum tk_tween_form {
     TK_FORM_FOLLOW
 };
 
-/* And of tk_entity_event_wait. */
+/* The tags of the bindings that use tk_entity_event_wait. */
 enum tk_entity_event_form { TK_FORM_PLAY, TK_FORM_FINISH_ANIMATION, TK_FORM_HIT };
 
 extern const tk_host_wait tk_tween_wait, tk_entity_event_wait, tk_linger_wait;
 
-/* These start what the waits wait for. */
+/* These start a tween or an animation, and do not wait for it. */
 tk_host_fn tk_script_tween, tk_script_animate;
 
 tk_host_fn tk_script_touches, tk_script_distance_to, tk_script_angle_to, tk_script_nearest_entity,

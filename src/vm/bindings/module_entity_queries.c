@@ -1,4 +1,4 @@
-/* How a script finds entities, and asks how two stand. */
+/* The built-ins that find and count entities, and give the overlap, distance and angle of two. */
 #include "entity/entity_state.h"
 #include "module_entity.h"
 
@@ -41,7 +41,8 @@ void tk_script_count_entities(tk_host_call *call) {
     tk_return_long(call, count);
 }
 
-/* What a player could point at: not under a pushed scene, nor hidden with what carries it. */
+/* Whether a player could point at the entity: no pushed scene covers it, and neither it nor an
+ * ancestor is hidden. */
 static bool is_visible(const tk_world *world, const tk_entity_record *entity) {
     bool covered = tk_is_covered(world, tk_at(world, entity->group));
     while (entity && !(entity->flags & TK_FLAG_HIDDEN)) {

@@ -1,8 +1,9 @@
-/* Tweens, animation and hits, as waits for scripts. Each keeps its entity in its first two words.
- */
+/* Tweens, animation and hits, as waits for scripts. */
 #include "entity/entity_action.h"
 #include "module_entity.h"
 
+/* The words of a wait's state. The entity comes first. A tween's wait then has the first enum's
+ * other words, and a wait for a hit or an animation has the second enum's. */
 enum { WORD_SLOT, WORD_GENERATION, WORD_TICKET, WORD_DUE };
 enum { WORD_KINDS = WORD_TICKET, WORD_WAITER };
 
@@ -60,8 +61,9 @@ void tk_script_tween(tk_host_call *call) {
     tk_intercept_end(world);
 }
 
-/* The tween starts at the call, so it may be over, or replaced, before its task first runs. The
- * ticket tells it from its successors, and when it was due tells which of the two happened. */
+/* The tween starts at the call, so it may have finished or been replaced before the waiting task
+ * first runs. The ticket tells it from later tweens. If it is gone, its due time tells whether it
+ * finished or was replaced. */
 static void begin_script_tween(tk_host_call *call, uint32_t *state) {
     tk_world *world = tk_host_world(call);
     keep_entity_of_wait(call, state);
@@ -135,7 +137,7 @@ static void begin_event_wait(tk_host_call *call, uint32_t *state) {
     }
 }
 
-/* A task that is ending is not running, and lets go of its action by itself. */
+/* A task that is ending is not the running task, and releases its action by itself. */
 static void close_event_wait(tk_world *world, const uint32_t *state,
                              tk_entity_wait_result *result) {
     tk_task_record *task = tk_running_task(world);

@@ -36,7 +36,7 @@ static tk_angle angle_of_degrees(tk_fixed degrees) {
 }
 
 static uint32_t whole_power(uint32_t base, int32_t exponent) {
-    if (exponent < 0) { /* a fraction, which truncates to zero, but for the powers of 1 and -1 */
+    if (exponent < 0) { /* a fraction, which truncates to zero unless the base is 1 or -1 */
         return base == 1 || base == UINT32_MAX ? exponent % 2 ? base : 1 : 0;
     }
     uint32_t result = 1;
@@ -46,7 +46,8 @@ static uint32_t whole_power(uint32_t base, int32_t exponent) {
     return result;
 }
 
-/* Each factor of 4 that is left out, so that the number fits, halves its root. */
+/* A long may not fit in a fixed. It is divided by 4 until it does, and the root is then doubled as
+ * many times. */
 static tk_fixed root_of_long(int32_t number) {
     unsigned halvings = 0;
     while (number > TK_FIXED_MAX >> (16 - 2 * halvings)) {
@@ -109,7 +110,8 @@ static int32_t evaluate_math(int32_t function, const int32_t *x) {
     }
 }
 
-/* A long and a fixed are both one word, so each function serves whichever it was bound for. */
+/* A long and a fixed are both one word, so one C function serves both. The binding's declaration
+ * says which each argument is. */
 static void script_math(tk_host_call *call) {
     const uint8_t *kinds = call->import->kinds;
     int32_t x[4] = {0};

@@ -6,7 +6,8 @@
 enum { SCENE_BY_CHANGE, SCENE_BY_PUSH };
 enum { GROUP_PAUSE, GROUP_RESUME, GROUP_DESTROY };
 
-/* A script always runs inside a step or a handler, so these requests run no code at once. */
+/* A script always runs inside a step or a handler, so a change of scene is only queued here, and
+ * none of the game's code runs. */
 static void script_enter_scene(tk_host_call *call) {
     tk_world *world = tk_host_world(call);
     intptr_t routine = tk_arg_routine(call, 0);

@@ -177,7 +177,8 @@ static void call_actor_method(tk_host_call *call) {
     tk_intercept_end(world);
 }
 
-/* The state of these waits is a cue's ticket. It stays zero if the order came to nothing. */
+/* The state of these waits is the ticket of their walk, line or choice. It stays zero if that never
+ * began. */
 
 static void begin_script_walk(tk_host_call *call, uint32_t *ticket) {
     int32_t form = tk_host_tag(call);
@@ -221,7 +222,8 @@ static void resume_script_cue(tk_host_call *call, uint32_t *ticket) {
     if (cue && !cue->over) {
         tk_task_record *task = tk_host_suspend(call);
         if (task && cue->kind == TK_ACTION_CHOICE) {
-            cue->base.alarm.node.group = task->node.group; /* it may have been started in another */
+            cue->base.alarm.node.group =
+                task->node.group; /* `start` may have named another group */
         }
         if (task) {
             tk_begin_await_action(task, &cue->base, names[cue->kind]);

@@ -64,7 +64,7 @@ static void script_in_str(tk_host_call *call) {
     }
 }
 
-/* The tag is the first letter of the case to change. */
+/* The binding's tag is 'a' to change lower case to upper, or 'A' for the reverse. */
 static void script_change_case(tk_host_call *call) {
     tk_text text = text_argument(call, 0);
     tk_return_text(call, text.bytes, text.length);

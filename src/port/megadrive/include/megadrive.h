@@ -31,7 +31,7 @@ void md_on_vblank(void (*handler)(void));
  * ignores. Ticklet's messages and CPU faults go there too. Do not log in the middle of a transfer
  * to the VDP. */
 void md_log(const char *line);
-void md_log_text(const char *text); /* these two leave the line open */
+void md_log_text(const char *text); /* this and the next do not end the line */
 void md_log_number(uint32_t number);
 
 TK_END_DECLS
