@@ -5,6 +5,7 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 DEMO_PACKAGES = cmake libc6-dev libsdl2-dev libstb-dev
 TEST_PACKAGES = $(DEMO_PACKAGES) libcmocka-dev pkg-config gcc g++ clang libclang-rt-dev binutils \
 	gdb valgrind python3 git dpkg-dev file universal-ctags mandoc
+SCRIPT_LINT_PACKAGES = git shellcheck shfmt black flake8 mypy python3-typeshed cmake-format lua-check
 BENCH_PACKAGES = cmake g++ libboost-context-dev libev-dev libuv1-dev liblua5.4-dev libluajit-5.1-2
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
@@ -12,7 +13,7 @@ COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all run test test-ports rom test-rom traces test-matrix fuzz soak coverage bench web dist names lint clean
-.PHONY: run-adventure docs rewind-gif test-grammar test-gdb-ports
+.PHONY: run-adventure docs rewind-gif test-grammar test-gdb-ports lint-scripts
 
 all:
 	@tools/need cmake libc6-dev
@@ -55,7 +56,7 @@ test:
 	@tools/need $(TEST_PACKAGES)
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON -DTICKLET_TESTS=ON
 	@$(COMPILE)
-	@cd $(BUILD) && ctest -j $(JOBS) --output-on-failure
+	@cd $(BUILD) && ctest -j $(JOBS) --no-tests=error --output-on-failure
 
 # PORTS="wasm gba" picks some. `make traces` rewrites the traces that they must all print.
 test-ports:
@@ -130,11 +131,15 @@ rewind-gif:
 	@echo "Wrote docs/images/rewind.gif"
 
 test-grammar:
-	@command -v npm >/dev/null || tools/need npm
-	@npm install --silent --prefix $(BUILD)/grammar vscode-textmate@9.4.0 vscode-oniguruma@2.0.1
-	@NODE_PATH=$(abspath $(BUILD))/grammar/node_modules node tests/editors/tokenize.js
+	@tools/need-npm
+	@NODE_PATH=tests/web/node_modules node tests/editors/tokenize.js
 
-lint:
+# All code but C and C++. ARGS=--fix formats it first.
+lint-scripts:
+	@tools/need $(SCRIPT_LINT_PACKAGES)
+	@BUILD=$(BUILD) tools/lint-scripts $(ARGS)
+
+lint: lint-scripts
 	@tools/need $(TEST_PACKAGES) $(BENCH_PACKAGES) clang-format clang-tidy emscripten \
 		mingw-w64-x86-64-dev
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON -DTICKLET_TESTS=ON -DTICKLET_BENCH=ON

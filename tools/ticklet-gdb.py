@@ -155,7 +155,8 @@ class FrameId(NamedTuple):
     pc: gdb.Value
 
 
-class TaskUnwinder(gdb.unwinder.Unwinder):
+# The type stubs of gdb lack this base class.
+class TaskUnwinder(gdb.unwinder.Unwinder):  # type: ignore[name-defined, misc]
     """Makes a suspended task the caller of the newest frame. Unlike setting registers, that cannot
     harm the process, and works in a core dump."""
 
@@ -223,7 +224,7 @@ def print_suspended_frames(sp: int) -> None:
     UNWINDER.registers = registers
     try:
         gdb.invalidate_cached_frames()
-        text = gdb.execute("backtrace", to_string=True)
+        text = gdb.execute("backtrace", to_string=True) or ""
     finally:
         UNWINDER.registers = {}
         gdb.invalidate_cached_frames()

@@ -1,5 +1,6 @@
 -- For MAME: holds each button in turn, and prints the ROM's log, each note that sounds, and how
 -- much of the screen is lit.
+-- luacheck: read globals manager emu, globals log_tap sound_tap
 local buttons = {"P1 Up", "P1 Down", "P1 Left", "P1 Right", "P1 B", "P1 C", "P1 A"}
 local START_AT, FIRST_AT, HOLD = 100, 260, 20
 

@@ -64,7 +64,10 @@ function holdFrames() {
   /** @type {(callback: FrameRequestCallback) => void} */
   let offer;
   /** @returns {Promise<FrameRequestCallback>} */
-  const expect = () => new Promise((resolve) => { offer = resolve; });
+  const expect = () =>
+    new Promise((resolve) => {
+      offer = resolve;
+    });
   let request = expect();
   window.requestAnimationFrame = (callback) => {
     offer(callback);
@@ -75,7 +78,7 @@ function holdFrames() {
       const callback = await request;
       request = expect();
       const steps = Math.min(frames, 4); // the pacer drops the time of a longer gap
-      callback(now += steps * 1000 / 60);
+      callback((now += (steps * 1000) / 60));
       frames -= steps;
     } while (frames > 0);
   });
@@ -93,15 +96,21 @@ export function advance(page, frames) {
  * @param {import('playwright-core').BrowserContextOptions & {held?: boolean}} [options]
  */
 export async function open(test, query, { held = false, ...device } = {}) {
-  const context = await browser.newContext(
-    { viewport: { width: 1280, height: 800 }, ...device, offline: true });
+  const context = await browser.newContext({
+    viewport: { width: 1280, height: 800 },
+    ...device,
+    offline: true,
+  });
   const page = await context.newPage();
   page.setDefaultTimeout(30_000);
   /** @type {string[]} */
   const faults = [];
   page.on('pageerror', (error) => faults.push(String(error)));
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
-  page.on('request', (request) => /^(file|data):/.test(request.url()) || faults.push(request.url()));
+  page.on(
+    'request',
+    (request) => /^(file|data):/.test(request.url()) || faults.push(request.url()),
+  );
   test.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
@@ -121,8 +130,10 @@ export function watched(page) {
 /** Waits for a count to grow by so much. @param {Page} page @param {keyof Watched} what @param {number} more */
 export async function grown(page, what, more) {
   const goal = (await watched(page))[what] + more;
-  await page.waitForFunction(({ what, goal }) => Reflect.get(window, 'watched')[what] >= goal,
-                             { what, goal });
+  await page.waitForFunction(({ what, goal }) => Reflect.get(window, 'watched')[what] >= goal, {
+    what,
+    goal,
+  });
 }
 
 /** Waits for the demo to exit. @param {Page} page */
@@ -130,7 +141,7 @@ export async function ending(page) {
   await page.waitForSelector('body[data-status]');
   return {
     status: Number(await page.getAttribute('body', 'data-status')),
-    output: await page.textContent('#output') ?? '',
+    output: (await page.textContent('#output')) ?? '',
   };
 }
 

@@ -30,16 +30,25 @@ async function hearsSound(page) {
 
 test("Skyraid's autopilot ends with the desktop's hash", async (t) => {
   const page = await open(t, 'demo=skyraid&headless&frames=3000&seed=7');
-  assert.deepEqual(await ending(page),
-    { status: 0, output: desktop('skyraid', '--headless', '--frames=3000', '--seed=7') });
+  assert.deepEqual(await ending(page), {
+    status: 0,
+    output: desktop('skyraid', '--headless', '--frames=3000', '--seed=7'),
+  });
 });
 
 test("Skyraid, left alone in real time, has the desktop's hash and pixels", async (t) => {
   const page = await open(t, 'stage=2&rate=pal');
   await grown(page, 'frames', 60);
   const output = await quitSkyraid(page);
-  const expected = desktop('skyraid', '--headless', '--idle', '--stage=2', '--rate=pal',
-    `--frames=${value(output, 'frames')}`, `--screenshot=${shots}/skyraid-desktop.png`);
+  const expected = desktop(
+    'skyraid',
+    '--headless',
+    '--idle',
+    '--stage=2',
+    '--rate=pal',
+    `--frames=${value(output, 'frames')}`,
+    `--screenshot=${shots}/skyraid-desktop.png`,
+  );
   assert.equal(value(output, 'hash'), value(expected, 'hash'));
   assert.equal(await pixelsUnlike(page, readFileSync(`${shots}/skyraid-desktop.png`)), 0);
 });
@@ -68,7 +77,8 @@ test('Skyraid is flown with the keyboard', async (t) => {
     await page.keyboard.press('Enter');
     await page.keyboard.down('z');
     await advance(page, 120);
-    for (const key of [left, right, right, left, left, right, right, left]) await hold(page, key, 45);
+    for (const key of [left, right, right, left, left, right, right, left])
+      await hold(page, key, 45);
     if (left === 'a') await page.screenshot({ path: `${shots}/skyraid.png` });
     return quitHeld(page, 'Escape');
   }
@@ -86,12 +96,19 @@ test('Skyraid rewinds to a frame that the desktop also reaches', async (t) => {
   const output = await quitHeld(page, 'Escape');
   const frames = value(output, 'frames');
   assert.ok(Number(frames) <= 271, output);
-  assert.equal(output, desktop('skyraid', '--headless', '--idle', '--stage=1', `--frames=${frames}`));
+  assert.equal(
+    output,
+    desktop('skyraid', '--headless', '--idle', '--stage=1', `--frames=${frames}`),
+  );
 });
 
 test('Skyraid starts from the buttons on a phone, is heard, and plays again', async (t) => {
-  const page = await open(t, '',
-    { viewport: { width: 390, height: 760 }, deviceScaleFactor: 3, hasTouch: true, isMobile: true });
+  const page = await open(t, '', {
+    viewport: { width: 390, height: 760 },
+    deviceScaleFactor: 3,
+    hasTouch: true,
+    isMobile: true,
+  });
   await grown(page, 'frames', 30);
   await page.tap('[data-code=Enter]');
   await hearsSound(page);
@@ -105,8 +122,10 @@ test('Skyraid starts from the buttons on a phone, is heard, and plays again', as
 });
 
 test("the adventure's walkthrough says and ends as on the desktop", async (t) => {
-  assert.deepEqual(await ending(await open(t, 'demo=adventure&headless')),
-    { status: 0, output: desktop('adventure', '--headless') });
+  assert.deepEqual(await ending(await open(t, 'demo=adventure&headless')), {
+    status: 0,
+    output: desktop('adventure', '--headless'),
+  });
 });
 
 test("the adventure is played through with the mouse, to the desktop's hash", async (t) => {
@@ -127,8 +146,10 @@ test("the adventure is played through with the mouse, to the desktop's hash", as
   }
   const output = await quitHeld(page, 'q');
   writeFileSync(`${shots}/played.clicks`, `${walkthrough}wait 1\n`);
-  assert.equal(value(output, 'hash'),
-    value(desktop('adventure', `--clicks=${shots}/played.clicks`), 'hash'));
+  assert.equal(
+    value(output, 'hash'),
+    value(desktop('adventure', `--clicks=${shots}/played.clicks`), 'hash'),
+  );
 });
 
 test('the adventure is reached by its link, and heard', async (t) => {
@@ -138,7 +159,7 @@ test('the adventure is reached by its link, and heard', async (t) => {
   await grown(page, 'frames', 60);
   const box = await page.locator('#screen').boundingBox();
   assert.ok(box);
-  await page.mouse.click(box.x + box.width * 264 / 320, box.y + box.height / 2); // the locked door
+  await page.mouse.click(box.x + (box.width * 264) / 320, box.y + box.height / 2); // the locked door
   await hearsSound(page);
 });
 
@@ -146,6 +167,8 @@ test('a bad address is explained, as text', async (t) => {
   const option = await ending(await open(t, 'stage=<b>4'));
   assert.equal(option.status, 2);
   assert.match(option.output, /--stage takes 1\|2\|3, not '<b>4'/);
-  assert.deepEqual(await ending(await open(t, 'demo=../other')),
-    { status: 1, output: "There is no demo '../other'. They are: skyraid, adventure\n" });
+  assert.deepEqual(await ending(await open(t, 'demo=../other')), {
+    status: 1,
+    output: "There is no demo '../other'. They are: skyraid, adventure\n",
+  });
 });

@@ -1,9 +1,11 @@
 // Turns the keyboard, the pointer, gamepads and the on-screen buttons into a host_input.
+/* exported Controls */
 'use strict';
 
 // These numbers are host.h's.
-const [UP, DOWN, LEFT, RIGHT, A, B, C, START, CLICK, RIGHT_CLICK] =
-  [1, 2, 4, 8, 16, 32, 64, 128, 256, 512];
+const [UP, DOWN, LEFT, RIGHT, A, B, C, START, CLICK, RIGHT_CLICK] = [
+  1, 2, 4, 8, 16, 32, 64, 128, 256, 512,
+];
 const KEY_F1 = 128;
 
 const [KEY_HELD, KEY_PRESSED] = [1, 2];
@@ -11,10 +13,23 @@ const DEAD_ZONE = 0.37;
 
 /** By position, so that W, A, S and D make a cross on any layout. @type {Record<string, number>} */
 const KEY_BUTTONS = {
-  ArrowUp: UP, KeyW: UP, ArrowDown: DOWN, KeyS: DOWN,
-  ArrowLeft: LEFT, KeyA: LEFT, ArrowRight: RIGHT, KeyD: RIGHT,
-  KeyZ: A, Space: A, KeyX: B, ShiftLeft: B, ShiftRight: B, KeyC: C,
-  Enter: START, NumpadEnter: START, KeyP: START,
+  ArrowUp: UP,
+  KeyW: UP,
+  ArrowDown: DOWN,
+  KeyS: DOWN,
+  ArrowLeft: LEFT,
+  KeyA: LEFT,
+  ArrowRight: RIGHT,
+  KeyD: RIGHT,
+  KeyZ: A,
+  Space: A,
+  KeyX: B,
+  ShiftLeft: B,
+  ShiftRight: B,
+  KeyC: C,
+  Enter: START,
+  NumpadEnter: START,
+  KeyP: START,
 };
 
 /** In the order of the standard gamepad. */
@@ -32,9 +47,14 @@ function readGamepads() {
   for (const pad of navigator.getGamepads?.() ?? []) {
     if (!pad) continue;
     const [x = 0, y = 0] = pad.axes;
-    held |= (x < -DEAD_ZONE ? LEFT : 0) | (x > DEAD_ZONE ? RIGHT : 0) |
-            (y < -DEAD_ZONE ? UP : 0) | (y > DEAD_ZONE ? DOWN : 0);
-    pad.buttons.forEach((button, i) => { held |= button.pressed ? PAD_BUTTONS[i] ?? 0 : 0; });
+    held |=
+      (x < -DEAD_ZONE ? LEFT : 0) |
+      (x > DEAD_ZONE ? RIGHT : 0) |
+      (y < -DEAD_ZONE ? UP : 0) |
+      (y > DEAD_ZONE ? DOWN : 0);
+    pad.buttons.forEach((button, i) => {
+      held |= button.pressed ? (PAD_BUTTONS[i] ?? 0) : 0;
+    });
   }
   return held;
 }
@@ -42,8 +62,15 @@ function readGamepads() {
 /** Shortcuts stay the browser's, and so do the keys that work a link. @param {KeyboardEvent} event */
 function isForBrowser({ key, target, ctrlKey, metaKey, altKey, shiftKey }) {
   const onControl = target instanceof Element && target.matches('a, button');
-  return ctrlKey || metaKey || altKey || key === 'F11' || key === 'F12' ||
-    (key === 'Tab' && shiftKey) || (onControl && ['Tab', 'Enter', ' '].includes(key));
+  return (
+    ctrlKey ||
+    metaKey ||
+    altKey ||
+    key === 'F11' ||
+    key === 'F12' ||
+    (key === 'Tab' && shiftKey) ||
+    (onControl && ['Tab', 'Enter', ' '].includes(key))
+  );
 }
 
 class Controls {
@@ -66,7 +93,12 @@ class Controls {
     addEventListener('blur', () => this.#down.clear());
 
     canvas.addEventListener('contextmenu', (event) => event.preventDefault());
-    for (const type of /** @type {const} */ (['pointerdown', 'pointermove', 'pointerup', 'pointercancel'])) {
+    for (const type of /** @type {const} */ ([
+      'pointerdown',
+      'pointermove',
+      'pointerup',
+      'pointercancel',
+    ])) {
       canvas.addEventListener(type, (event) => this.#point(canvas, event));
     }
     for (const button of document.querySelectorAll('[data-code]')) {
@@ -87,9 +119,15 @@ class Controls {
     const box = canvas.getBoundingClientRect();
     /** @param {number} part @param {number} size */
     const place = (part, size) => Math.max(0, Math.min(size - 1, Math.floor(part * size)));
-    this.#pointer = [place((event.clientX - box.left) / box.width, canvas.width),
-                     place((event.clientY - box.top) / box.height, canvas.height)];
-    this.#press('pointer', (event.buttons & 1 ? CLICK : 0) | (event.buttons & 2 ? RIGHT_CLICK : 0), 0);
+    this.#pointer = [
+      place((event.clientX - box.left) / box.width, canvas.width),
+      place((event.clientY - box.top) / box.height, canvas.height),
+    ];
+    this.#press(
+      'pointer',
+      (event.buttons & 1 ? CLICK : 0) | (event.buttons & 2 ? RIGHT_CLICK : 0),
+      0,
+    );
   }
 
   /** @param {HTMLElement} button */

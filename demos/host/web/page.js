@@ -68,7 +68,7 @@ class Page {
     const { clientWidth, clientHeight } = element('stage', HTMLElement);
     const { width, height, style } = this.#canvas;
     const room = Math.min(clientWidth / width, clientHeight / height) * devicePixelRatio;
-    style.width = `${width * (Math.floor(room) || room) / devicePixelRatio}px`;
+    style.width = `${(width * (Math.floor(room) || room)) / devicePixelRatio}px`;
   }
 
   /** @param {Uint8Array} keys */
@@ -79,7 +79,7 @@ class Page {
   /** @param {Uint32Array} pixels each 0xRRGGBB */
   present(pixels) {
     const view = new DataView(this.#image.data.buffer);
-    for (let i = 0; i < pixels.length; i++) view.setUint32(4 * i, pixels[i] << 8 | 0xff);
+    for (let i = 0; i < pixels.length; i++) view.setUint32(4 * i, (pixels[i] << 8) | 0xff);
     this.#canvas.getContext('2d')?.putImageData(this.#image, 0, 0);
   }
 
