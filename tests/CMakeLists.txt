@@ -14,7 +14,7 @@ function(ticklet_test name)
 endfunction()
 
 # Each unit/LAYER/TOPIC.c becomes the test LAYER_TOPIC.
-file(GLOB unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*/*.c)
+ticklet_glob(unit_tests RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} unit/*/*.c)
 foreach(source IN LISTS unit_tests)
   string(REGEX REPLACE "^unit/(.+)/(.+)\\.c$" "\\1_\\2" name ${source})
   ticklet_test(${name} ${source})

@@ -30,15 +30,15 @@ add_test(NAME debugging_wait_lines COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/every_wai
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/include/ticklet)
 
 ticklet_test(debugging_traced traced.c ../proofs/random_game.c)
+set(expect ${CMAKE_CURRENT_SOURCE_DIR}/expect)
 set(traces known.json random.json)
 set(writers debugging_traced)
 if(TARGET skyraid)
   ticklet_test(debugging_skyraid_key skyraid_key.c)
   target_link_libraries(debugging_skyraid_key PRIVATE skyraid_soft)
-  add_test(NAME debugging_skyraid COMMAND skyraid --headless --frames 600 --tasks --stack-report
-                                          --trace skyraid.json --screenshot tasks.png)
-  set_tests_properties(debugging_skyraid PROPERTIES
-    PASS_REGULAR_EXPRESSION "65536 +[0-9]+  dart\n")
+  add_test(NAME debugging_skyraid
+           COMMAND ${expect} 0 "65536 +[0-9]+  dart$" $<TARGET_FILE:skyraid> --headless --frames 600
+                   --tasks --stack-report --trace skyraid.json --screenshot tasks.png)
   list(APPEND traces skyraid.json)
   list(APPEND writers debugging_skyraid)
 endif()
@@ -46,9 +46,9 @@ if(TARGET ticklet_cli)
   add_test(NAME debugging_command
            COMMAND ticklet_cli run --trace script.json ${CMAKE_CURRENT_SOURCE_DIR}/traced.tks)
   add_test(NAME debugging_full_disk
-           COMMAND ticklet_cli run --trace /dev/full ${CMAKE_CURRENT_SOURCE_DIR}/traced.tks)
-  set_tests_properties(debugging_full_disk PROPERTIES
-    PASS_REGULAR_EXPRESSION "/dev/full: error: cannot write the whole trace")
+           COMMAND ${expect} 1 "/dev/full: error: cannot write the whole trace"
+                   $<TARGET_FILE:ticklet_cli> run --trace /dev/full
+                   ${CMAKE_CURRENT_SOURCE_DIR}/traced.tks)
   list(APPEND traces script.json)
   list(APPEND writers debugging_command)
 endif()

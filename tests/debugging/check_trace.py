@@ -64,7 +64,11 @@ def check_script(tracks: dict[str, list[Slice]]) -> None:
     assert waits[0].args["joins"] == "Nap"
 
 
-for argument in map(Path, sys.argv[1:]):
+paths = [Path(argument) for argument in sys.argv[1:]]
+if not __debug__:
+    sys.exit("The checks are asserts, which Python's -O turns off.")
+assert "known.json" in [path.name for path in paths], "known.json is not among the files"
+for argument in paths:
     all_tracks = read_tracks(argument)
     assert len(all_tracks) > 4, "no task has a track"
     if argument.name == "known.json":

@@ -1,4 +1,4 @@
-file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.c)
+ticklet_glob(examples ${PROJECT_SOURCE_DIR}/examples/*.c)
 foreach(source IN LISTS examples)
   get_filename_component(name ${source} NAME_WE)
   if(TARGET ${name})

@@ -12,12 +12,13 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
   set_tests_properties(record_each_compiler PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endif()
 
-file(GLOB scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/scripts/*/*.tks fixtures/*.tks)
+ticklet_glob(scripts ${PROJECT_SOURCE_DIR}/tests/scripts/*/*.tks)
+ticklet_glob(fixture_scripts fixtures/*.tks)
 ticklet_program(record_script_saves script_saves.c)
 target_link_libraries(record_script_saves PRIVATE test_support)
 set_target_properties(record_script_saves PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
-add_test(NAME record_script_saves COMMAND record_script_saves ${scripts})
+add_test(NAME record_script_saves COMMAND record_script_saves ${scripts} ${fixture_scripts})
 
 ticklet_test(record_fixtures fixtures.c)
 target_compile_definitions(record_fixtures PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/")

@@ -186,7 +186,10 @@ static void a_refusal_in_a_built_in_reaches_on_error(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_script_goes_on_from_each_save),
                                        cmocka_unit_test(a_refusal_in_a_built_in_reaches_on_error)};
-    (void)argc;
+    if (argc < 2) {
+        print_error("Usage: %s SCRIPT...\n", argv[0]);
+        return 2;
+    }
     paths = argv + 1;
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

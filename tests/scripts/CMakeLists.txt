@@ -11,7 +11,7 @@ function(script_test name runner)
 endfunction()
 
 # Each folder of scripts is one test.
-file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.tks)
+ticklet_glob(scripts RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.tks)
 list(TRANSFORM scripts REPLACE "/.*" "" OUTPUT_VARIABLE topics)
 list(REMOVE_DUPLICATES topics)
 foreach(topic IN LISTS topics)

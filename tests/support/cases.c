@@ -1,16 +1,24 @@
 /* The unit tests' main and list of cases, and the small tasks that many tests share. */
 #include "cases.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 static struct CMUnitTest tests[128];
 static size_t test_count;
+static size_t started_count;
+
+static int count_start(UNUSED void **state) {
+    started_count++;
+    return 0;
+}
 
 void enlist_test(const char *name, CMUnitTestFunction test) {
     if (test_count == COUNT_OF(tests)) {
         abort();
     }
-    tests[test_count++] = (struct CMUnitTest){.name = name, .test_func = test};
+    tests[test_count++] =
+        (struct CMUnitTest){.name = name, .test_func = test, .setup_func = count_start};
 }
 
 /* An argument is a pattern, with * and ?, for the tests to run. */
@@ -18,7 +26,12 @@ int main(int argc, char **argv) {
     if (argc > 1) {
         cmocka_set_test_filter(argv[1]);
     }
-    return _cmocka_run_group_tests(argv[0], tests, test_count, NULL, NULL) != 0;
+    int failures = _cmocka_run_group_tests(argv[0], tests, test_count, NULL, NULL);
+    if (started_count == 0) {
+        (void)fprintf(stderr, "%s: no test matches %s\n", argv[0], argc > 1 ? argv[1] : "*");
+        return 1;
+    }
+    return failures != 0;
 }
 
 void ignore_refusal(UNUSED tk_world *world, UNUSED tk_status status, UNUSED const char *message) {
