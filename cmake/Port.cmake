@@ -1,5 +1,5 @@
-# Sets port_sources, port_libraries, bare_metal and has_mmu. The compiler's own macros pick the port,
-# in src/port/target.h, so one build can cover several CPUs, as a universal macOS binary does.
+# Sets port_sources, port_libraries, bare_metal and has_mmu. The compiler's own macros pick the
+# port, in src/port/target.h, so one build can cover several CPUs, as a universal macOS binary does.
 file(GLOB port_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/port/*.c)
 set(port_libraries)
 set(bare_metal OFF)

@@ -1,4 +1,5 @@
-# The Game Boy Advance, with no operating system. The program brings its start-up code and linker script.
+# The Game Boy Advance, with no operating system. The program brings its start-up code and
+# linker script.
 set(CMAKE_SYSTEM_NAME Generic)
 set(CMAKE_SYSTEM_PROCESSOR arm)
 set(CMAKE_C_COMPILER arm-none-eabi-gcc)

@@ -5,7 +5,8 @@ ticklet_strict(ticklet_megadrive)
 target_compile_options(ticklet_megadrive PRIVATE -O2 -fno-lto)
 target_include_directories(ticklet_megadrive PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
-# Debian's libgcc is for the 68020, so it is left out: a missing helper fails the link, not the game.
+# Debian's libgcc is for the 68020, so it is left out: a missing helper fails the link,
+# not the game.
 set(script ${CMAKE_CURRENT_SOURCE_DIR}/megadrive.ld)
 target_link_libraries(ticklet_megadrive PUBLIC ticklet::ticklet)
 target_link_options(ticklet_megadrive INTERFACE
