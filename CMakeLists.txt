@@ -1,6 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(ticklet VERSION 1.0.0 LANGUAGES C
-        DESCRIPTION "Game logic that unfolds over time")
+project(ticklet VERSION 1.0.0 LANGUAGES C DESCRIPTION "Game logic that unfolds over time")
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   set(top_level ON)
@@ -17,7 +16,8 @@ else()
   set(default_cli OFF)
 endif()
 set(TICKLET_TESTS ${default_part} CACHE STRING "Build the tests (ON, OFF or AUTO); needs cmocka")
-set(TICKLET_DEMOS ${default_part} CACHE STRING "Build the demos (ON, OFF or AUTO); needs SDL2 and stb")
+set(TICKLET_DEMOS ${default_part} CACHE STRING
+                                        "Build the demos (ON, OFF or AUTO); needs SDL2 and stb")
 option(TICKLET_BENCH "Build the benchmarks; needs the libraries that they compare with" OFF)
 option(TICKLET_CLI "Build the ticklet command" ${default_cli})
 option(TICKLET_EXAMPLES "Build the examples" ${default_cli})
@@ -70,8 +70,8 @@ if(TICKLET_TESTS)
   find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 endif()
 string(COMPARE EQUAL ${library_kind} STATIC is_static) # some tests call private functions
-ticklet_choose_part(build_tests TICKLET_TESTS "cmocka and a static library"
-                    CMOCKA_LIBRARY CMOCKA_INCLUDE_DIR is_static)
+ticklet_choose_part(build_tests TICKLET_TESTS "cmocka and a static library" CMOCKA_LIBRARY
+                    CMOCKA_INCLUDE_DIR is_static)
 if(build_tests)
   enable_testing()
   add_subdirectory(tests)

@@ -62,13 +62,15 @@ function(append_sources)
 endfunction()
 
 file(READ ${root}/LICENSE licence)
-set(notice "/* Ticklet in two files. They are generated, so make changes in its own sources.
+set(notice
+    "/* Ticklet in two files. They are generated, so make changes in its own sources.
 
 ${licence}*/\n")
 
 expand(header ${root}/include/ticklet/ticklet.h)
 
-set(code [[
+set(code
+    [[
 #ifndef _DEFAULT_SOURCE
 #define _DEFAULT_SOURCE
 #endif

@@ -14,7 +14,8 @@ endif()
 install(TARGETS ticklet EXPORT ticklet)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ticklet TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
-install(FILES ${PROJECT_SOURCE_DIR}/tools/ticklet-gdb.py DESTINATION ${CMAKE_INSTALL_DATADIR}/ticklet)
+install(FILES ${PROJECT_SOURCE_DIR}/tools/ticklet-gdb.py
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/ticklet)
 install(EXPORT ticklet NAMESPACE ticklet:: FILE ticklet-config.cmake DESTINATION ${package_dir})
 
 # Later releases keep every program working, so any newer version will do.

@@ -20,14 +20,14 @@ endif()
 add_library(ticklet ${library_kind} ${port_sources} ${freestanding_sources} ${hosted_sources})
 add_library(ticklet::ticklet ALIAS ticklet)
 ticklet_strict(ticklet)
-set_target_properties(ticklet PROPERTIES POSITION_INDEPENDENT_CODE ${has_mmu} C_VISIBILITY_PRESET hidden)
+set_target_properties(ticklet PROPERTIES POSITION_INDEPENDENT_CODE ${has_mmu} C_VISIBILITY_PRESET
+                                                                              hidden)
 # CMake refuses a C feature in a project that has enabled only C++.
 target_compile_features(ticklet INTERFACE $<$<BOOL:$<C_COMPILER_ID>>:c_std_11>)
 target_compile_definitions(ticklet PRIVATE TK_BUILDING)
-target_include_directories(ticklet
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(
+  ticklet PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                 $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(ticklet PUBLIC ${port_libraries})
 
 # Compiled as one file, a layer has one copy of each inline function, which saves ROM. It also
@@ -64,8 +64,9 @@ if(TICKLET_HAS_STACK_CLASH AND has_mmu AND NOT WIN32) # Windows always probes
 endif()
 if(TICKLET_SHARED)
   # A minor release may add fields to structs that the game allocates.
-  set_target_properties(ticklet PROPERTIES VERSION ${PROJECT_VERSION}
-                        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  set_target_properties(
+    ticklet PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION
+                                                  ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
   list(APPEND public_flags -DTK_SHARED)
   target_compile_definitions(ticklet PUBLIC TK_SHARED)
   if(TICKLET_HAS_NO_PLT) # the game's calls of the library would now be bound late too

@@ -26,6 +26,6 @@ set_source_files_properties(${port_sources} PROPERTIES COMPILE_OPTIONS -fno-lto)
 # which tasks would break.
 check_c_compiler_flag("-Werror -fcf-protection=none" TICKLET_HAS_CF_PROTECTION)
 if(TICKLET_HAS_CF_PROTECTION)
-  set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/port/x86_64.c
-               APPEND PROPERTY COMPILE_OPTIONS -fcf-protection=none)
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/port/x86_64.c APPEND PROPERTY COMPILE_OPTIONS
+                                                                              -fcf-protection=none)
 endif()

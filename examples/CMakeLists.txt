@@ -7,8 +7,8 @@ foreach(source IN LISTS examples)
     continue()
   endif()
   ticklet_program(${name} ${source})
-  set_target_properties(${name} PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/examples)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                           ${PROJECT_BINARY_DIR}/bin/examples)
   if(uses_sdl)
     target_link_libraries(${name} PRIVATE SDL2::SDL2)
   endif()

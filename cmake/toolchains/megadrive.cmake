@@ -7,7 +7,8 @@ set(TICKLET_BOARD megadrive)
 
 # This compiler assumes that any address will do. Without the last four flags it merges bytes
 # into words, and trims the clearing of a struct to begin at an odd byte. Both fault on a 68000.
-set(CMAKE_C_FLAGS_INIT "-m68000 -ffreestanding -fno-pic -DTK_BARE_METAL=1 -ffunction-sections \
+set(CMAKE_C_FLAGS_INIT
+    "-m68000 -ffreestanding -fno-pic -DTK_BARE_METAL=1 -ffunction-sections \
 -fdata-sections -fomit-frame-pointer -fno-store-merging -fno-expensive-optimizations -fno-tree-dse \
 -fno-tree-vectorize")
 

@@ -10,10 +10,9 @@ endif()
 
 file(GLOB scripts CONFIGURE_DEPENDS script/*.tks)
 set(bytecode ${CMAKE_CURRENT_BINARY_DIR}/adventure.c)
-add_custom_command(OUTPUT ${bytecode}
-  COMMAND ${command} build adventure.tks -o ${bytecode}
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/script
-  DEPENDS ${command} ${scripts} VERBATIM)
+add_custom_command(
+  OUTPUT ${bytecode} COMMAND ${command} build adventure.tks -o ${bytecode}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/script DEPENDS ${command} ${scripts} VERBATIM)
 
 # The game needs neither SDL nor libc.
 file(GLOB art CONFIGURE_DEPENDS art/*.c)

@@ -10,8 +10,7 @@ if(EMSCRIPTEN)
   return()
 endif()
 
-add_library(host_desktop STATIC
-  desktop/controls.c desktop/options.c desktop/png.c desktop/window.c)
+add_library(host_desktop STATIC desktop/controls.c desktop/options.c desktop/png.c desktop/window.c)
 target_include_directories(host_desktop SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(host_desktop PUBLIC host_common PRIVATE SDL2::SDL2)
 ticklet_strict(host_desktop)

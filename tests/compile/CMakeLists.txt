@@ -20,7 +20,7 @@ script_test(call_cycles_planted call_cycles_planted.sh ${CMAKE_C_COMPILER})
 ticklet_test(core_internals internals.c)
 target_include_directories(core_internals PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_options(core_internals PRIVATE
-  -Wl,--wrap=tk_port_guard,--wrap=tk_port_shadow_stack_active)
+                    -Wl,--wrap=tk_port_guard,--wrap=tk_port_shadow_stack_active)
 
 function(registers_test name)
   ticklet_test(core_registers_${name} registers.c)
@@ -49,10 +49,10 @@ if(TICKLET_HAS_ASAN)
   target_compile_options(core_sanitized PRIVATE -fsanitize=address -U_FORTIFY_SOURCE)
   target_link_options(core_sanitized PRIVATE -fsanitize=address)
   add_test(NAME core_sanitized_fake_stacks COMMAND core_sanitized)
-  set_tests_properties(core_sanitized PROPERTIES
-    ENVIRONMENT ASAN_OPTIONS=detect_stack_use_after_return=0)
-  set_tests_properties(core_sanitized_fake_stacks PROPERTIES
-    ENVIRONMENT ASAN_OPTIONS=detect_stack_use_after_return=1)
+  set_tests_properties(core_sanitized PROPERTIES ENVIRONMENT
+                                                 ASAN_OPTIONS=detect_stack_use_after_return=0)
+  set_tests_properties(core_sanitized_fake_stacks
+                       PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_stack_use_after_return=1)
 else()
   add_test(NAME core_sanitized COMMAND sh -c "echo 'ASan does not run here'; exit 77")
   set_tests_properties(core_sanitized PROPERTIES SKIP_RETURN_CODE 77)

@@ -19,8 +19,8 @@ set(unfit_for_gdb "-fsanitize")
 set(unfit_for_valgrind "-fsanitize|-march=native")
 foreach(tool gdb valgrind)
   if(flags MATCHES " -g" AND NOT flags MATCHES "${unfit_for_${tool}}")
-    add_test(NAME debugging_${tool}
-             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${tool} $<TARGET_FILE:patient>)
+    add_test(NAME debugging_${tool} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${tool}
+                                            $<TARGET_FILE:patient>)
   else()
     add_test(NAME debugging_${tool} COMMAND sh -c "echo 'Not with these compiler flags'; exit 77")
   endif()
@@ -37,14 +37,14 @@ if(TARGET skyraid)
   ticklet_test(debugging_skyraid_key skyraid_key.c)
   target_link_libraries(debugging_skyraid_key PRIVATE skyraid_soft)
   add_test(NAME debugging_skyraid
-           COMMAND ${expect} 0 "65536 +[0-9]+  dart$" $<TARGET_FILE:skyraid> --headless --frames 600
-                   --tasks --stack-report --trace skyraid.json --screenshot tasks.png)
+           COMMAND ${expect} 0 "65536 +[0-9]+  dart$" $<TARGET_FILE:skyraid> --headless --frames
+                   600 --tasks --stack-report --trace skyraid.json --screenshot tasks.png)
   list(APPEND traces skyraid.json)
   list(APPEND writers debugging_skyraid)
 endif()
 if(TARGET ticklet_cli)
-  add_test(NAME debugging_command
-           COMMAND ticklet_cli run --trace script.json ${CMAKE_CURRENT_SOURCE_DIR}/traced.tks)
+  add_test(NAME debugging_command COMMAND ticklet_cli run --trace script.json
+                                          ${CMAKE_CURRENT_SOURCE_DIR}/traced.tks)
   add_test(NAME debugging_full_disk
            COMMAND ${expect} 1 "/dev/full: error: cannot write the whole trace"
                    $<TARGET_FILE:ticklet_cli> run --trace /dev/full

@@ -1,10 +1,10 @@
 # The C examples of each page, put together in order, must compile.
-set(pages docs/debugging.md docs/entities.md docs/time.md docs/world.md
-          docs/tasks.md docs/rewind.md docs/stage.md docs/script-embedding.md)
+set(pages docs/debugging.md docs/entities.md docs/time.md docs/world.md docs/tasks.md
+          docs/rewind.md docs/stage.md docs/script-embedding.md)
 foreach(page IN LISTS pages)
   get_filename_component(name ${page} NAME_WE)
-  add_test(NAME docs_${name}
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compile-examples ${CMAKE_C_COMPILER} ${page}
+  add_test(NAME docs_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compile-examples
+                                     ${CMAKE_C_COMPILER} ${page}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
@@ -14,7 +14,7 @@ endfunction()
 
 set(tutorial ${PROJECT_SOURCE_DIR}/docs/tutorial.md)
 add_custom_command(OUTPUT moles.c DEPENDS ${tutorial} VERBATIM
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/blocks c ${tutorial} > moles.c)
+                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/blocks c ${tutorial} > moles.c)
 ticklet_program(moles ${CMAKE_CURRENT_BINARY_DIR}/moles.c)
 set_target_properties(moles PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 docs_test(tutorial tests/docs/run-tutorial ${tutorial} $<TARGET_FILE:moles>)

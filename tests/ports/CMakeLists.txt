@@ -22,8 +22,8 @@ elseif(bare_metal)
     target_sources(port_harness PRIVATE ${boards}/arm.c ${boards}/cortex_m.c)
     set(places rom_start=0,--defsym,ram_start=0x20000000)
   endif()
-  target_link_options(port_harness INTERFACE
-    -nostdlib -Wl,--gc-sections,--defsym,${places} -T${boards}/arm.ld)
+  target_link_options(port_harness INTERFACE -nostdlib -Wl,--gc-sections,--defsym,${places}
+                      -T${boards}/arm.ld)
   target_link_libraries(port_harness PUBLIC gcc)
 else()
   target_sources(port_harness PRIVATE ${boards}/hosted.c)
@@ -33,12 +33,14 @@ set(folder ${PROJECT_BINARY_DIR}/bin/ports)
 
 function(port_program name)
   ticklet_program(port_${name} ${ARGN})
-  set_target_properties(port_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${folder})
+  set_target_properties(port_${name} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY
+                                                                    ${folder})
   if(TICKLET_BOARD STREQUAL "megadrive")
     ticklet_megadrive_rom(port_${name} ${folder}/${name}.gen)
   elseif(gba)
-    add_custom_command(TARGET port_${name} POST_BUILD
-      COMMAND ${CMAKE_OBJCOPY} -O binary $<TARGET_FILE:port_${name}> ${folder}/${name}.gba)
+    add_custom_command(
+      TARGET port_${name} POST_BUILD COMMAND ${CMAKE_OBJCOPY} -O binary $<TARGET_FILE:port_${name}>
+                                             ${folder}/${name}.gba)
   elseif(EMSCRIPTEN)
     target_link_options(port_${name} PRIVATE -sEXIT_RUNTIME -sSINGLE_FILE)
   endif()
@@ -53,10 +55,11 @@ endfunction()
 if(NOT CMAKE_CROSSCOMPILING)
   port_test(write_files files/write.c files/game.c ${scenarios}/script_host.c)
   set(TICKLET_PORT_FILES ${folder}/files.c)
-  add_custom_command(OUTPUT ${TICKLET_PORT_FILES} DEPENDS port_write_files ${scenarios}/script.tks
-                     COMMAND sh -c "said=`\"$@\"` || { echo \"$said\"; exit 1; }" quietly
-                             $<TARGET_FILE:port_write_files> script.tks ${TICKLET_PORT_FILES}
-                     WORKING_DIRECTORY ${scenarios} VERBATIM)
+  add_custom_command(
+    OUTPUT ${TICKLET_PORT_FILES} DEPENDS port_write_files ${scenarios}/script.tks
+    COMMAND sh -c "said=`\"$@\"` || { echo \"$said\"; exit 1; }" quietly
+            $<TARGET_FILE:port_write_files> script.tks ${TICKLET_PORT_FILES}
+    WORKING_DIRECTORY ${scenarios} VERBATIM)
 elseif(NOT TICKLET_PORT_FILES)
   message(FATAL_ERROR "Set TICKLET_PORT_FILES to bin/ports/files.c of a native build")
 endif()
@@ -86,8 +89,8 @@ if(WIN32 OR NOT CMAKE_CROSSCOMPILING)
   add_library(port_plugin MODULE plugin.c)
   target_link_libraries(port_plugin PRIVATE ticklet::ticklet)
   ticklet_strict(port_plugin)
-  set_target_properties(port_plugin PROPERTIES
-    PREFIX "" OUTPUT_NAME plugin LIBRARY_OUTPUT_DIRECTORY ${folder})
+  set_target_properties(port_plugin PROPERTIES PREFIX "" OUTPUT_NAME plugin LIBRARY_OUTPUT_DIRECTORY
+                                                                            ${folder})
   port_test(reload reload.c)
   add_dependencies(port_reload port_plugin)
   target_compile_definitions(port_reload PRIVATE PLUGIN="$<TARGET_FILE:port_plugin>")

@@ -7,8 +7,8 @@ if(TARGET skyraid)
 endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
-  add_test(NAME record_each_compiler
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/each-compiler ${PROJECT_SOURCE_DIR} ${port_sources})
+  add_test(NAME record_each_compiler COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/each-compiler
+                                             ${PROJECT_SOURCE_DIR} ${port_sources})
   set_tests_properties(record_each_compiler PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endif()
 
@@ -16,8 +16,8 @@ ticklet_glob(scripts ${PROJECT_SOURCE_DIR}/tests/scripts/*/*.tks)
 ticklet_glob(fixture_scripts fixtures/*.tks)
 ticklet_program(record_script_saves script_saves.c)
 target_link_libraries(record_script_saves PRIVATE test_support)
-set_target_properties(record_script_saves PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+set_target_properties(record_script_saves PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                     ${PROJECT_BINARY_DIR}/bin/tests)
 add_test(NAME record_script_saves COMMAND record_script_saves ${scripts} ${fixture_scripts})
 
 ticklet_test(record_fixtures fixtures.c)
@@ -26,8 +26,8 @@ target_compile_definitions(record_fixtures PRIVATE FIXTURES="${CMAKE_CURRENT_SOU
 if(TARGET adventure)
   ticklet_test(record_adventure adventure.c ${PROJECT_SOURCE_DIR}/demos/adventure/clicks.c)
   target_link_libraries(record_adventure PRIVATE adventure_game)
-  target_compile_definitions(record_adventure PRIVATE
-    WALKTHROUGH="${PROJECT_SOURCE_DIR}/demos/adventure/walkthrough.clicks")
+  target_compile_definitions(
+    record_adventure PRIVATE WALKTHROUGH="${PROJECT_SOURCE_DIR}/demos/adventure/walkthrough.clicks")
 endif()
 
 if(TARGET ticklet_cli)

@@ -9,13 +9,14 @@ target_include_directories(ticklet_megadrive PUBLIC include PRIVATE ${PROJECT_SO
 # not the game.
 set(script ${CMAKE_CURRENT_SOURCE_DIR}/megadrive.ld)
 target_link_libraries(ticklet_megadrive PUBLIC ticklet::ticklet)
-target_link_options(ticklet_megadrive INTERFACE
-  -nostdlib -static -T${script} LINKER:--build-id=none,-z,noexecstack,--gc-sections)
+target_link_options(ticklet_megadrive INTERFACE -nostdlib -static -T${script}
+                    LINKER:--build-id=none,-z,noexecstack,--gc-sections)
 set_property(TARGET ticklet_megadrive PROPERTY INTERFACE_LINK_DEPENDS ${script})
 
 # Links a program as a ROM, and writes its image to `path`.
 function(ticklet_megadrive_rom target path)
   target_link_libraries(${target} PRIVATE ticklet::megadrive)
-  add_custom_command(TARGET ${target} POST_BUILD BYPRODUCTS ${path}
-    COMMAND ${CMAKE_OBJCOPY} -O binary --pad-to 0x20000 $<TARGET_FILE:${target}> ${path})
+  add_custom_command(
+    TARGET ${target} POST_BUILD BYPRODUCTS ${path} COMMAND ${CMAKE_OBJCOPY} -O binary --pad-to
+                                                           0x20000 $<TARGET_FILE:${target}> ${path})
 endfunction()
