@@ -30,6 +30,16 @@ target_include_directories(
                  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(ticklet PUBLIC ${port_libraries})
 
+# Before anything compiles: each field of a world's state must say whether it is hashed and saved.
+set(field_table ${PROJECT_BINARY_DIR}/generated/field_table.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.h
+     ${PROJECT_SOURCE_DIR}/src/*.h)
+add_custom_command(OUTPUT ${field_table}
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${field_table} -P ${CMAKE_CURRENT_LIST_DIR}/FieldMarks.cmake
+  DEPENDS ${CMAKE_CURRENT_LIST_DIR}/FieldMarks.cmake ${headers} ${freestanding_sources}
+  COMMENT "Checking the marks on the fields of a world's state" VERBATIM)
+target_sources(ticklet PRIVATE ${field_table})
+
 # Compiled as one file, a layer has one copy of each inline function, which saves ROM. It also
 # builds several times faster with cross compilers that are slow to start.
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_VERSION VERSION_LESS 3.18)

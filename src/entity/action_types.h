@@ -5,64 +5,74 @@
 #include "timed_action.h"
 
 typedef struct tk_tween_action {
-    tk_timed_action timed;
-    tk_vec from, to; /* a single number is in x */
+    TK_HASHED_SAVED tk_timed_action timed;
+    /* from, to: a single number is in x */
+    TK_HASHED_SAVED tk_vec from;
+    TK_HASHED_SAVED tk_vec to;
     union {
-        int32_t *value; /* for tk_tween_value */
+        TK_TRANSIENT int32_t *value; /* for tk_tween_value */
         struct {
-            tk_period period;   /* of one way of a bounce; otherwise den is zero */
-            uint32_t remainder; /* how far this way's end was rounded up, over period.den */
+            TK_HASHED_SAVED tk_period period; /* of one way of a bounce; otherwise den is zero */
+            /* how far this way's end was rounded up, over period.den */
+            TK_HASHED_SAVED uint32_t remainder;
         };
     };
-    uint8_t ease;
+    TK_HASHED_SAVED uint8_t ease;
 } tk_tween_action;
 
 typedef struct tk_path_action {
-    tk_timed_action timed;
-    tk_vec before, from; /* where the last segment and this one start */
-    tk_vec curve[3];     /* this segment's factors of t, t^2 and t^3 */
-    tk_fixed speed;
-    uint32_t remainder; /* how far the segment's end was rounded up, over the speed */
-    uint16_t count;     /* of points */
-    uint16_t goal;      /* the index of the point where this segment ends */
-    bool smooth, loop, turn;
-    tk_vec points[];
+    TK_HASHED_SAVED tk_timed_action timed;
+    /* before, from: where the last segment and this one start */
+    TK_HASHED_SAVED tk_vec before;
+    TK_HASHED_SAVED tk_vec from;
+    TK_SAVED tk_vec curve[3]; /* this segment's factors of t, t^2 and t^3 */
+    TK_HASHED_SAVED tk_fixed speed;
+    /* how far the segment's end was rounded up, over the speed */
+    TK_HASHED_SAVED uint32_t remainder;
+    TK_HASHED_SAVED uint16_t count; /* of points */
+    TK_HASHED_SAVED uint16_t goal;  /* the index of the point where this segment ends */
+    TK_HASHED_SAVED bool smooth;
+    TK_HASHED_SAVED bool loop;
+    TK_HASHED_SAVED bool turn;
+    TK_HASHED_SAVED tk_vec points[];
 } tk_path_action;
 
 /* The waiters of the action itself wait for the next beat. */
 typedef struct tk_beat_clock {
-    tk_entity_action action;
-    tk_period period;   /* of a beat */
-    uint32_t remainder; /* how far the next beat was rounded up, over period.den */
-    uint32_t count;     /* beats since the start */
-    uint32_t beats_per_bar, beats_to_bar;
-    tk_list bar_waiters;
+    TK_HASHED_SAVED tk_entity_action action;
+    TK_HASHED_SAVED tk_period period;   /* of a beat */
+    TK_HASHED_SAVED uint32_t remainder; /* how far the next beat was rounded up, over period.den */
+    TK_HASHED_SAVED uint32_t count;     /* beats since the start */
+    TK_HASHED_SAVED uint32_t beats_per_bar;
+    TK_HASHED_SAVED uint32_t beats_to_bar;
+    TK_HASHED_SAVED tk_list bar_waiters;
 } tk_beat_clock;
 
 /* A task's wait for a hit. */
 typedef struct tk_hit_watch {
-    tk_entity_action action;
-    uint32_t kinds; /* those that count, or zero for all */
-    tk_hit hit;     /* the first hit, with the count and damage of all until the task resumes */
+    TK_HASHED_SAVED tk_entity_action action;
+    TK_HASHED_SAVED uint32_t kinds; /* those that count, or zero for all */
+    /* the first hit, with the count and damage of all until the task resumes */
+    TK_HASHED_SAVED tk_hit hit;
 } tk_hit_watch;
 
 /* Held by each task that a wave has spawned. */
 typedef struct tk_wave_member {
-    tk_resource resource;
-    tk_link link; /* in the wave, until that ends */
-    tk_ref task;
-    uint32_t index;
+    TK_HASHED_SAVED tk_resource resource;
+    TK_HASHED tk_link link; /* in the wave, until that ends */
+    TK_DERIVED tk_ref task;
+    TK_HASHED_SAVED uint32_t index;
 } tk_wave_member;
 
 /* A hold keeps an asset loaded while a task, or an entity, lasts. */
 typedef struct tk_task_hold {
-    tk_resource resource;
-    uint16_t asset;
+    TK_HASHED_SAVED tk_resource resource;
+    TK_HASHED_SAVED uint16_t asset;
 } tk_task_hold;
 
 typedef struct tk_entity_hold {
-    tk_entity_action action;
-    uint16_t asset;
+    TK_HASHED_SAVED tk_entity_action action;
+    TK_HASHED_SAVED uint16_t asset;
 } tk_entity_hold;
 
 extern const tk_entity_action_kind tk_tween_kind, tk_path_kind, tk_lifetime_kind, tk_vanishing_kind,

@@ -33,10 +33,10 @@ typedef struct tk_entity_action_kind {
 } tk_entity_action_kind;
 
 struct tk_entity_action {
-    tk_action base; /* its owner, if any, is the task whose wait started it */
-    const tk_entity_action_kind *kind;
-    tk_link link;     /* in its entity's list or the layer's, until it ends */
-    uint8_t channels; /* a set of tk_channel */
+    TK_HASHED_SAVED tk_action base; /* its owner, if any, is the task whose wait started it */
+    TK_HASHED_SAVED const tk_entity_action_kind *kind;
+    TK_HASHED_SAVED tk_link link;     /* in its entity's list or the layer's, until it ends */
+    TK_HASHED_SAVED uint8_t channels; /* a set of tk_channel */
 };
 
 static inline tk_entity_action *tk_entity_action_of_link(tk_link *link) {

@@ -12,16 +12,18 @@
 /* The number whole + part / 300, in 65536ths of a pixel. Any speed per second is exactly such a
  * number per jiffy, so motion needs only additions and never rounds. */
 typedef struct tk_exact {
-    int32_t whole;
-    uint16_t part;
+    TK_HASHED_SAVED int32_t whole;
+    TK_HASHED_SAVED uint16_t part;
 } tk_exact;
 
 typedef struct tk_axis {
-    tk_exact at;       /* the position */
-    tk_exact velocity; /* per jiffy */
+    TK_HASHED_SAVED tk_exact at;       /* the position */
+    TK_HASHED_SAVED tk_exact velocity; /* per jiffy */
     union {
-        tk_exact step_delta; /* at a constant velocity: the distance moved in `span` jiffies */
-        tk_exact half_accel; /* under forces, and always for z: half the velocity gained a jiffy */
+        /* at a constant velocity: the distance moved in `span` jiffies */
+        TK_DERIVED tk_exact step_delta;
+        /* under forces, and always for z: half the velocity gained a jiffy */
+        TK_HASHED_SAVED tk_exact half_accel;
     };
 } tk_axis;
 
@@ -48,27 +50,36 @@ enum tk_fast_path {
 
 /* Everything that motion and tweens change. A read runs a copy ahead, and so changes nothing. */
 typedef struct tk_body {
-    tk_axis x, y, z;
-    tk_time time;  /* the jiffy, on its group's clock, for which these values hold */
-    uint16_t span; /* the jiffies that `step_delta` was computed for, or zero */
-    uint16_t drag; /* the share of its speed that it loses each time drag acts, in 65536ths */
-    tk_angle facing;
-    uint8_t mode;       /* a set of tk_body_mode */
-    uint8_t drag_phase; /* jiffies into the period in which drag acts once */
-    uint8_t opacity;
-    int8_t fast_path; /* a tk_fast_path */
+    TK_HASHED_SAVED tk_axis x;
+    TK_HASHED_SAVED tk_axis y;
+    TK_HASHED_SAVED tk_axis z;
+    TK_HASHED_SAVED tk_time time; /* the jiffy, on its group's clock, for which these values hold */
+    TK_DERIVED uint16_t span;     /* the jiffies that `step_delta` was computed for, or zero */
+    /* the share of its speed that it loses each time drag acts, in 65536ths */
+    TK_HASHED_SAVED uint16_t drag;
+    TK_HASHED_SAVED tk_angle facing;
+    TK_HASHED_SAVED uint8_t mode;       /* a set of tk_body_mode */
+    TK_HASHED_SAVED uint8_t drag_phase; /* jiffies into the period in which drag acts once */
+    TK_HASHED_SAVED uint8_t opacity;
+    TK_DERIVED int8_t fast_path; /* a tk_fast_path */
 } tk_body;
 
 /* The playback of an entity's animation. */
 typedef struct tk_animation_state {
-    tk_time due;               /* when the next frame is shown */
-    uint16_t whole, part, den; /* a frame lasts whole + part / den jiffies */
-    uint16_t remainder;        /* how far `due` was rounded up, over den */
-    uint16_t first, count;     /* the range of frames */
-    uint16_t cursor;           /* the index in the round, which in a bounce runs past `count` */
-    uint16_t frame;            /* the frame that is shown */
-    uint8_t play;              /* a tk_play */
-    uint8_t flags;             /* a set of tk_animation_flag */
+    TK_HASHED_SAVED tk_time due; /* when the next frame is shown */
+    /* whole, part, den: a frame lasts whole + part / den jiffies */
+    TK_HASHED_SAVED uint16_t whole;
+    TK_HASHED_SAVED uint16_t part;
+    TK_HASHED_SAVED uint16_t den;
+    TK_HASHED_SAVED uint16_t remainder; /* how far `due` was rounded up, over den */
+    /* first, count: the range of frames */
+    TK_HASHED_SAVED uint16_t first;
+    TK_HASHED_SAVED uint16_t count;
+    /* the index in the round, which in a bounce runs past `count` */
+    TK_HASHED_SAVED uint16_t cursor;
+    TK_HASHED_SAVED uint16_t frame; /* the frame that is shown */
+    TK_HASHED_SAVED uint8_t play;   /* a tk_play */
+    TK_HASHED_SAVED uint8_t flags;  /* a set of tk_animation_flag */
 } tk_animation_state;
 
 enum tk_animation_flag {
@@ -79,7 +90,9 @@ enum tk_animation_flag {
 };
 
 typedef struct tk_position3 {
-    tk_fixed x, y, z;
+    TK_HASHED_SAVED tk_fixed x;
+    TK_HASHED_SAVED tk_fixed y;
+    TK_HASHED_SAVED tk_fixed z;
 } tk_position3;
 
 enum tk_entity_state_bit {
@@ -96,29 +109,35 @@ enum tk_entity_state_bit {
 #define TK_KINDS 16
 
 typedef struct tk_entity_record {
-    tk_record record; /* in the list of its draw layer */
-    tk_ref group;
-    tk_ref slot;     /* its index in the pool */
-    tk_list actions; /* of tk_entity_action, oldest first */
-    tk_link sibling; /* in its parent's `children`, if it has a parent */
-    tk_list children;
-    uint16_t flags;                 /* the game's TK_FLAG bits */
-    uint16_t kind;                  /* one bit, or none */
-    uint16_t hits;                  /* the kinds that it hits */
-    uint8_t state;                  /* a set of tk_entity_state_bit */
-    uint8_t kind_index;             /* the number of the bit in `kind` */
-    uint8_t layer;                  /* its draw layer */
-    uint8_t player;                 /* who scores for what it destroys */
-    tk_body body;                   /* relative to its parent */
-    tk_position3 current, previous; /* in the world, after the last step and the one before */
-    tk_box extent, box;             /* what is drawn and what collides, relative to its position */
-    tk_animation_state animation_state;
-    uint16_t tag, sprite;
-    uint16_t hurt_at; /* the low bits of the time when it last lost power */
-    int16_t damage, power;
-    int32_t score; /* for destroying it */
-    const char *name;
-    tk_resource resource; /* in its owner's list, if a task owns it */
+    TK_HASHED_SAVED tk_record record; /* in the list of its draw layer */
+    TK_HASHED_SAVED tk_ref group;
+    TK_HASHED tk_ref slot;           /* its index in the pool */
+    TK_HASHED_SAVED tk_list actions; /* of tk_entity_action, oldest first */
+    TK_HASHED_SAVED tk_link sibling; /* in its parent's `children`, if it has a parent */
+    TK_HASHED_SAVED tk_list children;
+    TK_HASHED_SAVED uint16_t flags; /* the game's TK_FLAG bits */
+    TK_HASHED_SAVED uint16_t kind;  /* one bit, or none */
+    TK_HASHED_SAVED uint16_t hits;  /* the kinds that it hits */
+    TK_HASHED_SAVED uint8_t state;  /* a set of tk_entity_state_bit */
+    TK_DERIVED uint8_t kind_index;  /* the number of the bit in `kind` */
+    TK_HASHED uint8_t layer;        /* its draw layer */
+    TK_HASHED_SAVED uint8_t player; /* who scores for what it destroys */
+    TK_HASHED_SAVED tk_body body;   /* relative to its parent */
+    /* current, previous: in the world, after the last step and the one before */
+    TK_HASHED_SAVED tk_position3 current;
+    TK_HASHED_SAVED tk_position3 previous;
+    /* extent, box: what is drawn and what collides, relative to its position */
+    TK_HASHED_SAVED tk_box extent;
+    TK_HASHED_SAVED tk_box box;
+    TK_HASHED_SAVED tk_animation_state animation_state;
+    TK_HASHED_SAVED uint16_t tag;
+    TK_HASHED_SAVED uint16_t sprite;
+    TK_HASHED_SAVED uint16_t hurt_at; /* the low bits of the time when it last lost power */
+    TK_HASHED_SAVED int16_t damage;
+    TK_HASHED_SAVED int16_t power;
+    TK_HASHED_SAVED int32_t score; /* for destroying it */
+    TK_SAVED const char *name;
+    TK_HASHED_SAVED tk_resource resource; /* in its owner's list, if a task owns it */
 } tk_entity_record;
 
 _Static_assert(sizeof(tk_entity_record) <= TK_ENTITY_RECORD_SIZE,
@@ -126,23 +145,26 @@ _Static_assert(sizeof(tk_entity_record) <= TK_ENTITY_RECORD_SIZE,
 
 /* The prediction that keeps far bullets out of the broad phase. See broad_phase_cull.h. */
 typedef struct tk_bullet_cull {
-    uint16_t bullet_targets;   /* every kind that a small bullet has had in its `hits` */
-    uint16_t kind, kind_index; /* the predicted target's; no kind means no prediction */
-    tk_box area;               /* a small bullet outside it cannot touch that target */
+    TK_DERIVED uint16_t bullet_targets; /* every kind that a small bullet has had in its `hits` */
+    /* kind, kind_index: the predicted target's; no kind means no prediction */
+    TK_DERIVED uint16_t kind;
+    TK_DERIVED uint16_t kind_index;
+    TK_DERIVED tk_box area; /* a small bullet outside it cannot touch that target */
 } tk_bullet_cull;
 
 typedef struct tk_entity_state {
-    tk_list drawn[TK_DRAW_LAYER_COUNT]; /* the entities of each draw layer, back to front */
-    tk_list actions;      /* those with no entity: waves, beats and tweens of numbers */
-    tk_ref asset_holds;   /* an array in the heap, with each asset's count of holds */
-    uint16_t asset_count; /* the length of that array */
-    tk_box field;         /* all zero if the game has set none */
-    int32_t scores[TK_PLAYER_COUNT];
-    tk_contact_handler *on_contact;
+    /* the entities of each draw layer, back to front */
+    TK_HASHED_SAVED tk_list drawn[TK_DRAW_LAYER_COUNT];
+    TK_HASHED_SAVED tk_list actions; /* those with no entity: waves, beats and tweens of numbers */
+    TK_DERIVED tk_ref asset_holds;   /* an array in the heap, with each asset's count of holds */
+    TK_DERIVED uint16_t asset_count; /* the length of that array */
+    TK_HASHED_SAVED tk_box field;    /* all zero if the game has set none */
+    TK_HASHED_SAVED int32_t scores[TK_PLAYER_COUNT];
+    TK_SAVED tk_contact_handler *on_contact;
 
     /* Caches, which are in neither the hash nor a save. */
-    uint16_t target_kinds; /* every kind that has been among an entity's hits */
-    tk_bullet_cull cull;
+    TK_DERIVED uint16_t target_kinds; /* every kind that has been among an entity's hits */
+    TK_DERIVED tk_bullet_cull cull;
 } tk_entity_state;
 
 /* Null until something has needed it. */

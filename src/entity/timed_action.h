@@ -5,10 +5,10 @@
 #include "entity_action.h"
 
 typedef struct tk_timed_action {
-    tk_entity_action action;
-    tk_time start;
-    uint32_t length;     /* in jiffies */
-    uint32_t reciprocal; /* 2^32 / length, so that a frame needs no division */
+    TK_HASHED_SAVED tk_entity_action action;
+    TK_HASHED_SAVED tk_time start;
+    TK_SAVED uint32_t length;       /* in jiffies */
+    TK_DERIVED uint32_t reciprocal; /* 2^32 / length, so that a frame needs no division */
 } tk_timed_action;
 
 /* Starts it now, and sets its alarm for the end. */

@@ -9,12 +9,15 @@
 
 /* A copy of the def's args follows it, at the offset WAVE_SIZE. */
 typedef struct wave_action {
-    tk_entity_action action;
-    tk_task_def task;                   /* of each member */
-    tk_period gap;                      /* between spawns */
-    uint32_t remainder;                 /* how far the next spawn was rounded up, over gap.den */
-    uint32_t count, started, destroyed; /* members in all, spawned so far, and destroyed */
-    tk_list members;                    /* of tk_wave_member: those that have not ended */
+    TK_HASHED tk_entity_action action;
+    TK_TRANSIENT tk_task_def task; /* of each member */
+    TK_HASHED tk_period gap;       /* between spawns */
+    TK_HASHED uint32_t remainder;  /* how far the next spawn was rounded up, over gap.den */
+    /* count, started, destroyed: members in all, spawned so far, and destroyed */
+    TK_HASHED uint32_t count;
+    TK_HASHED uint32_t started;
+    TK_HASHED uint32_t destroyed;
+    TK_TRANSIENT tk_list members; /* of tk_wave_member: those that have not ended */
 } wave_action;
 
 #define WAVE_SIZE tk_round_up(sizeof(wave_action), TK_ALIGN)

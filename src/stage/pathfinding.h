@@ -9,14 +9,14 @@
 #define TK_MAX_JUNCTIONS 1024
 
 typedef struct tk_waypoint {
-    tk_subpixel point;
-    uint32_t distance; /* from the start, along the route */
+    TK_HASHED_SAVED tk_subpixel point;
+    TK_SAVED uint32_t distance; /* from the start, along the route */
 } tk_waypoint;
 
 /* One block in the heap, with at least two points: the start and the end. */
 typedef struct tk_route {
-    uint16_t count;
-    tk_waypoint points[];
+    TK_HASHED_SAVED uint16_t count;
+    TK_HASHED_SAVED tk_waypoint points[];
 } tk_route;
 
 static inline tk_waypoint tk_route_end(const tk_route *route) {

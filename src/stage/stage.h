@@ -12,24 +12,26 @@
 
 /* The table of actors moves as it grows, so nothing keeps the address of one. */
 typedef struct tk_actor_record {
-    uint32_t generation; /* odd while in use */
-    tk_subpixel point;   /* where it stands; during a walk, use tk_pose_of */
-    tk_fixed speed;
-    int32_t costume;
-    tk_ref group;
-    tk_ref name;       /* text in the heap */
-    tk_ref walk, line; /* the actions under way, or zero */
-    uint8_t facing;
-    bool hidden;
+    TK_HASHED_SAVED uint32_t generation; /* odd while in use */
+    TK_HASHED_SAVED tk_subpixel point;   /* where it stands; during a walk, use tk_pose_of */
+    TK_HASHED_SAVED tk_fixed speed;
+    TK_HASHED_SAVED int32_t costume;
+    TK_HASHED_SAVED tk_ref group;
+    TK_HASHED_SAVED tk_ref name; /* text in the heap */
+    /* walk, line: the actions under way, or zero */
+    TK_HASHED_SAVED tk_ref walk;
+    TK_HASHED_SAVED tk_ref line;
+    TK_HASHED_SAVED uint8_t facing;
+    TK_HASHED_SAVED bool hidden;
 } tk_actor_record;
 
 /* The actor's position is computed from its group's clock, so a step does no work for a walk. */
 typedef struct tk_walk_record {
-    tk_stage_action action;
-    tk_time since;    /* when the speed or the route was last set */
-    uint32_t covered; /* the distance along the route at that time, in subpixels */
-    tk_ref route;     /* a tk_route */
-    bool nearest;     /* as in the goal, for planning the route again */
+    TK_HASHED_SAVED tk_stage_action action;
+    TK_HASHED_SAVED tk_time since;    /* when the speed or the route was last set */
+    TK_HASHED_SAVED uint32_t covered; /* the distance along the route at that time, in subpixels */
+    TK_HASHED_SAVED tk_ref route;     /* a tk_route */
+    TK_HASHED_SAVED bool nearest;     /* as in the goal, for planning the route again */
 } tk_walk_record;
 
 /* speed * jiffies / TK_SPEED_SCALE is a distance in subpixels. */
@@ -37,15 +39,15 @@ typedef struct tk_walk_record {
 
 /* A line of speech. */
 typedef struct tk_line_record {
-    tk_stage_action action;
-    char text[];
+    TK_HASHED_SAVED tk_stage_action action;
+    TK_HASHED_SAVED char text[];
 } tk_line_record;
 
 typedef struct tk_choice_record {
-    tk_stage_action action;
-    tk_link link; /* in the stage's list of open choices, oldest first */
-    uint8_t count;
-    char options[]; /* `count` strings, one after another, each ending in a zero */
+    TK_HASHED_SAVED tk_stage_action action;
+    TK_HASHED_SAVED tk_link link; /* in the stage's list of open choices, oldest first */
+    TK_HASHED_SAVED uint8_t count;
+    TK_HASHED_SAVED char options[]; /* `count` strings, one after another, each ending in a zero */
 } tk_choice_record;
 
 static inline tk_choice_record *tk_choice_of_link(tk_link *link) {
@@ -54,27 +56,33 @@ static inline tk_choice_record *tk_choice_of_link(tk_link *link) {
 
 /* Held by a task while it is in a cutscene. */
 typedef struct tk_cutscene_record {
-    tk_resource resource;
-    tk_link link;   /* in the stage's list */
-    uint32_t depth; /* calls of tk_cutscene_begin that have not been ended */
+    TK_HASHED_SAVED tk_resource resource;
+    TK_DERIVED tk_link link;        /* in the stage's list */
+    TK_HASHED_SAVED uint32_t depth; /* calls of tk_cutscene_begin that have not been ended */
 } tk_cutscene_record;
 
 typedef struct tk_stage {
-    tk_ref actors, actor_slots; /* an array of tk_actor_record, and its length */
-    tk_list choices, cutscenes;
-    tk_list ticketed; /* the actions that have a ticket, newest first */
-    uint32_t last_ticket;
-    tk_duration line_base, line_per_character; /* how long a line of speech lasts */
-    bool pace_set;                             /* the game has set those two */
+    /* actors, actor_slots: an array of tk_actor_record, and its length */
+    TK_HASHED_SAVED tk_ref actors;
+    TK_SAVED tk_ref actor_slots;
+    TK_HASHED_SAVED tk_list choices;
+    TK_DERIVED tk_list cutscenes;
+    TK_HASHED_SAVED tk_list ticketed; /* the actions that have a ticket, newest first */
+    TK_SAVED uint32_t last_ticket;
+    /* line_base, line_per_character: how long a line of speech lasts */
+    TK_HASHED_SAVED tk_duration line_base;
+    TK_HASHED_SAVED tk_duration line_per_character;
+    TK_HASHED_SAVED bool pace_set; /* the game has set those two */
 
-    uint32_t input;       /* the player's input for the next step; see stage_input.c */
-    tk_alarm input_alarm; /* queued ahead of all else while there is input */
+    TK_HASHED_SAVED uint32_t input; /* the player's input for the next step; see stage_input.c */
+    TK_SAVED tk_alarm input_alarm;  /* queued ahead of all else while there is input */
 
     /* These are the host's choices, and so are not in the hash. */
-    bool skip_all;      /* skip every cutscene */
-    bool skip_declined; /* tk_stop_skipping overrides that until the next cutscene begins */
+    TK_SAVED bool skip_all; /* skip every cutscene */
+    /* tk_stop_skipping overrides that until the next cutscene begins */
+    TK_SAVED bool skip_declined;
 
-    tk_list walkboxes[]; /* a list for each depth of scene: the manual's "floor" */
+    TK_HASHED_SAVED tk_list walkboxes[]; /* a list for each depth of scene: the manual's "floor" */
 } tk_stage;
 
 /* Null until something has needed it. */

@@ -14,11 +14,12 @@ typedef enum tk_stage_action_kind {
 /* The first member of a walk, a line or a choice. */
 typedef struct tk_stage_action {
     /* The alarm fires when a walk or a line is over. With a ticket, the owner is the stage. */
-    tk_action base;
-    tk_ref actor;   /* the actor's slot; a choice has no actor */
-    uint8_t kind;   /* a tk_stage_action_kind */
-    uint8_t result; /* a tk_stage_abort, or the index picked */
-    bool over, aborted;
+    TK_HASHED_SAVED tk_action base;
+    TK_HASHED_SAVED tk_ref actor;   /* the actor's slot; a choice has no actor */
+    TK_HASHED_SAVED uint8_t kind;   /* a tk_stage_action_kind */
+    TK_HASHED_SAVED uint8_t result; /* a tk_stage_abort, or the index picked */
+    TK_HASHED_SAVED bool over;
+    TK_HASHED_SAVED bool aborted;
 } tk_stage_action;
 
 /* Who owns a new action. A C task holds it as a resource. A script starts the action before the

@@ -8,20 +8,24 @@
 
 /* A point to 1/256 of a pixel. */
 typedef struct tk_subpixel {
-    int32_t x, y;
+    TK_HASHED_SAVED int32_t x;
+    TK_HASHED_SAVED int32_t y;
 } tk_subpixel;
 
 typedef struct tk_corner {
-    int16_t x, y;
+    TK_HASHED_SAVED int16_t x;
+    TK_HASHED_SAVED int16_t y;
 } tk_corner;
 
 /* A convex polygon in which actors can walk. Its corners run clockwise on the screen. */
 typedef struct tk_walkbox {
-    tk_link link; /* in its scene's list, which is sorted by number */
-    int32_t number;
-    tk_corner low, high; /* its bounds */
-    uint8_t count;       /* of corners */
-    tk_corner corners[];
+    TK_HASHED_SAVED tk_link link; /* in its scene's list, which is sorted by number */
+    TK_HASHED_SAVED int32_t number;
+    /* low, high: its bounds */
+    TK_DERIVED tk_corner low;
+    TK_DERIVED tk_corner high;
+    TK_HASHED_SAVED uint8_t count; /* of corners */
+    TK_HASHED_SAVED tk_corner corners[];
 } tk_walkbox;
 
 /* A part of a line, where 0 is its start and TK_WHOLE_LINE its end. */

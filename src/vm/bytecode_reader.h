@@ -5,11 +5,13 @@
 
 #include "bytecode.h"
 #include "core/base/assertion.h"
+#include "core/base/field_marks.h"
 
 typedef struct tk_bytecode_reader {
-    const uint8_t *header;
-    const uint8_t *sections[TK_SECTION_COUNT + 1]; /* where each starts, then the end of the file */
-    uint32_t fingerprint; /* the CRC-32 that leaves out the debug section */
+    TK_HOST const uint8_t *header;
+    /* where each starts, then the end of the file */
+    TK_HOST const uint8_t *sections[TK_SECTION_COUNT + 1];
+    TK_HASHED_SAVED uint32_t fingerprint; /* the CRC-32 that leaves out the debug section */
 } tk_bytecode_reader;
 
 /* Bytes with a 16-bit count before them and a zero after. */

@@ -28,14 +28,14 @@ _Static_assert(TK_MAX_SCRIPTS <= 1 << (32 - TK_INFO_SCRIPT_SHIFT), "INFO holds a
 
 /* The start of a script task's state. It is also the prefix of the root frame, which follows. */
 typedef struct tk_script_state {
-    uint32_t top;     /* the ref of its innermost frame */
-    int32_t wait_err; /* what the script reads as WaitErr */
+    TK_HASHED_SAVED uint32_t top;     /* the ref of its innermost frame */
+    TK_HASHED_SAVED int32_t wait_err; /* what the script reads as WaitErr */
 } tk_script_state;
 
 /* The prefix of a frame that WAIT_CALL made. */
 typedef struct tk_frame_prefix {
-    uint32_t depth;    /* the words in this frame and its callers, not counting the root */
-    uint32_t distance; /* this frame's address less its caller's, in words */
+    TK_DERIVED uint32_t depth; /* the words in this frame and its callers, not counting the root */
+    TK_DERIVED uint32_t distance; /* this frame's address less its caller's, in words */
 } tk_frame_prefix;
 
 static inline uint32_t *tk_frame_ref(uint32_t *frame, size_t index) {

@@ -7,9 +7,9 @@
 /* The call that a C task reads its arguments from. The caller may be gone by then, so a copy of the
  * caller's frame follows this struct. */
 typedef struct c_task_call {
-    tk_resource resource;
-    tk_vm vm;
-    tk_host_call call;
+    TK_HASHED tk_resource resource;
+    TK_TRANSIENT tk_vm vm;
+    TK_TRANSIENT tk_host_call call;
 } c_task_call;
 
 static void release_c_task_call(tk_world *world, tk_resource *resource) {

@@ -7,33 +7,38 @@
 
 /* An import of the bytecode, with the host's binding that matches it. */
 typedef struct tk_bound_import {
-    const tk_binding *binding;
-    tk_host_fn *fn;       /* what CALL_HOST calls: a function, a getter or a setter */
-    const uint8_t *kinds; /* the result's kind, then each argument's */
-    uint8_t count;        /* of arguments */
-    bool is_method;       /* the first argument is the receiver, which must not be none */
+    TK_HOST const tk_binding *binding;
+    TK_HOST tk_host_fn *fn;       /* what CALL_HOST calls: a function, a getter or a setter */
+    TK_HOST const uint8_t *kinds; /* the result's kind, then each argument's */
+    TK_HOST uint8_t count;        /* of arguments */
+    TK_HOST bool is_method;       /* the first argument is the receiver, which must not be none */
 } tk_bound_import;
 
 /* A script is one block of the world's heap: this struct, then its imports, its globals and its
  * stack. Only the globals are game state, to be hashed and saved. */
 struct tk_script {
-    tk_world *world;
-    tk_bytecode_reader bytecode;
-    tk_bound_import *imports;
-    uint32_t *global_words, *global_refs;
-    uint32_t *stack, *stack_top, *stack_end; /* for CALL; empty unless a routine is running */
-    void (*on_print)(tk_world *world, const char *line, size_t length);
-    void (*on_fault)(tk_world *world, const tk_fault *fault);
-    int32_t max_instructions; /* the fuel with which each tk_vm starts */
-    uint32_t last_result;     /* a reference that keeps tk_script_call's last string alive */
-    uint8_t index;            /* in tk_scripts.loaded */
+    TK_DERIVED tk_world *world;
+    TK_HASHED_SAVED tk_bytecode_reader bytecode;
+    TK_HOST tk_bound_import *imports;
+    TK_HASHED_SAVED uint32_t *global_words;
+    TK_HASHED_SAVED uint32_t *global_refs;
+    /* stack, stack_top, stack_end: for CALL; empty unless a routine is running */
+    TK_TRANSIENT uint32_t *stack;
+    TK_TRANSIENT uint32_t *stack_top;
+    TK_TRANSIENT uint32_t *stack_end;
+    TK_HOST void (*on_print)(tk_world *world, const char *line, size_t length);
+    TK_HOST void (*on_fault)(tk_world *world, const tk_fault *fault);
+    TK_HOST int32_t max_instructions; /* the fuel with which each tk_vm starts */
+    /* a reference that keeps tk_script_call's last string alive */
+    TK_TRANSIENT uint32_t last_result;
+    TK_DERIVED uint8_t index; /* in tk_scripts.loaded */
 };
 
 /* The VM's state in a world. It exists once a script has been loaded. */
 typedef struct tk_scripts {
-    tk_ref loaded[TK_MAX_SCRIPTS];
-    uint8_t count;
-    uint8_t nesting; /* how many calls of tk_call_outside_task are under way */
+    TK_HASHED_SAVED tk_ref loaded[TK_MAX_SCRIPTS];
+    TK_HASHED_SAVED uint8_t count;
+    TK_TRANSIENT uint8_t nesting; /* how many calls of tk_call_outside_task are under way */
 } tk_scripts;
 
 static inline tk_scripts *tk_scripts_of(const tk_world *world) {

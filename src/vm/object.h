@@ -13,14 +13,14 @@
 
 /* The header of every object. A string's bytes, a record's slots or an array's `items` follow. */
 typedef struct tk_object {
-    uint32_t ref_count;
-    uint32_t length; /* in bytes, slots or elements */
-    uint32_t type;   /* an index in the types section; zero for a string */
+    TK_DERIVED uint32_t ref_count;
+    TK_HASHED_SAVED uint32_t length; /* in bytes, slots or elements */
+    TK_DERIVED uint32_t type;        /* an index in the types section; zero for a string */
 } tk_object;
 
 typedef struct tk_array {
-    tk_object object;
-    uint32_t items; /* the ref of the heap block that holds the elements, or zero */
+    TK_HASHED_SAVED tk_object object;
+    TK_HASHED_SAVED uint32_t items; /* the ref of the heap block that holds the elements, or zero */
 } tk_array;
 
 /* A view of a string's bytes. */

@@ -16,11 +16,11 @@ typedef struct tk_start_request {
 /* A deferred call, to be made when its block or its frame ends. The callee's frame follows, at a
  * multiple of four bytes. */
 typedef struct tk_script_defer {
-    tk_resource resource;
-    _Alignas(4) uint32_t frame; /* the ref of the callee's frame */
-    uint32_t owner;             /* the ref of the task's tk_script_state */
-    uint32_t depth;             /* tk_frame_depth of the frame that deferred it */
-    bool ends_block;            /* its block's first, so RUN_DEFERRED stops after it */
+    TK_HASHED_SAVED tk_resource resource;
+    TK_HASHED_SAVED _Alignas(4) uint32_t frame; /* the ref of the callee's frame */
+    TK_DERIVED uint32_t owner;                  /* the ref of the task's tk_script_state */
+    TK_HASHED_SAVED uint32_t depth;             /* tk_frame_depth of the frame that deferred it */
+    TK_HASHED_SAVED bool ends_block; /* its block's first, so RUN_DEFERRED stops after it */
 } tk_script_defer;
 
 extern const tk_stackless_type tk_script_task_type;

@@ -2,6 +2,7 @@
 #ifndef TICKLET_CORE_BASE_DURATION_H
 #define TICKLET_CORE_BASE_DURATION_H
 
+#include "field_marks.h"
 #include "ref.h"
 
 /* Whole jiffies, milliseconds and seconds share this denominator, so any mix of them adds up. */
@@ -9,7 +10,9 @@
 
 /* A duration of whole + part / den jiffies, ready to be added up without dividing. */
 typedef struct tk_period {
-    uint32_t whole, part, den;
+    TK_HASHED_SAVED uint32_t whole;
+    TK_HASHED_SAVED uint32_t part;
+    TK_HASHED_SAVED uint32_t den;
 } tk_period;
 
 uint32_t tk_gcd(uint32_t a, uint32_t b);

@@ -2,6 +2,7 @@
 #ifndef TICKLET_CORE_BASE_LIST_H
 #define TICKLET_CORE_BASE_LIST_H
 
+#include "field_marks.h"
 #include "ref.h"
 
 /* A circular list: the ref of its first link, or zero. It must itself lie in the world. */
@@ -9,7 +10,9 @@ typedef tk_ref tk_list;
 
 /* `home` is the ring that it is in, or zero. It also leads to that ring's owner. */
 typedef struct tk_link {
-    tk_ref next, prev, home;
+    TK_HASHED_SAVED tk_ref next;
+    TK_DERIVED tk_ref prev;
+    TK_HASHED_SAVED tk_ref home;
 } tk_link;
 
 static inline tk_link *tk_list_first(const tk_world *world, tk_list list) {

@@ -6,8 +6,8 @@
 
 /* The start of every pooled record. */
 typedef struct tk_record {
-    uint32_t generation; /* odd while in use */
-    tk_link link;        /* the owner's; while free, `next` chains the free list */
+    TK_HASHED_SAVED uint32_t generation; /* odd while in use */
+    TK_HASHED_SAVED tk_link link;        /* the owner's; while free, `next` chains the free list */
 } tk_record;
 
 /* After churn the free list jumps about, and following it would miss the cache at every take. So a
@@ -16,9 +16,14 @@ typedef struct tk_record {
 
 /* Slots from `used` on have never been touched, so they cost neither memory nor snapshot bytes. */
 typedef struct tk_pool {
-    tk_ref start, record_size, capacity, used, live, free;
+    TK_DERIVED tk_ref start;
+    TK_DERIVED tk_ref record_size;
+    TK_HOST tk_ref capacity;
+    TK_SAVED tk_ref used;
+    TK_DERIVED tk_ref live;
+    TK_SAVED tk_ref free;
 #if TK_POOL_LOOKAHEAD
-    tk_ref first_free[TK_POOL_LOOKAHEAD]; /* by depth in the list */
+    TK_DERIVED tk_ref first_free[TK_POOL_LOOKAHEAD]; /* by depth in the list */
 #endif
 } tk_pool;
 

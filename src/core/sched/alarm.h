@@ -10,8 +10,8 @@ typedef void tk_alarm_fn(tk_world *world, tk_alarm *alarm);
 
 /* Arm its node with tk_arm, and cancel it with tk_unschedule. It rings on the host's stack. */
 struct tk_alarm {
-    tk_node node;
-    tk_alarm_fn *fire;
+    TK_HASHED_SAVED tk_node node;
+    TK_DERIVED tk_alarm_fn *fire;
 };
 
 static inline void tk_alarm_init(tk_alarm *alarm, tk_alarm_fn *fire, tk_ref group, int priority) {

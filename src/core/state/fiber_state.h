@@ -10,27 +10,29 @@ typedef struct tk_fiber tk_fiber;
 /* The header at the top of a stack. The task's args lie just below it, then its frames. */
 struct tk_fiber {
     union {
-        tk_self self;
+        TK_HASHED_SAVED tk_self self;
         struct {
-            tk_fiber *next;      /* a free stack of the same size */
-            tk_fiber *next_size; /* in the first of a size: the first of another */
+            TK_DERIVED tk_fiber *next;      /* a free stack of the same size */
+            TK_DERIVED tk_fiber *next_size; /* in the first of a size: the first of another */
         } free;
     };
 #ifdef TK_PRIVATE_GUESS_NEXT
-    void *next_sp; /* tk_next's */
+    TK_DERIVED void *next_sp; /* tk_next's */
 #endif
 #if TK_DEBUG_TOOLS
-    const char *place; /* of the wait that it is in, from tk_private_note_place, or null */
-    const char *call;  /* the name of the last wait that it opened, or null */
+    /* of the wait that it is in, from tk_private_note_place, or null */
+    TK_TRANSIENT const char *place;
+    TK_TRANSIENT const char *call; /* the name of the last wait that it opened, or null */
 #endif
-    tk_task_fn *fn;
-    void *args;
-    const char *name;
-    char *base;
-    uint32_t span; /* from base to the end of its memory */
-    uint32_t asked_size, args_size;
+    TK_SAVED tk_task_fn *fn;
+    TK_SAVED void *args;
+    TK_SAVED const char *name;
+    TK_DERIVED char *base;
+    TK_DERIVED uint32_t span; /* from base to the end of its memory */
+    TK_HOST uint32_t asked_size;
+    TK_HOST uint32_t args_size;
 #if TK_SANITIZER_SUPPORT
-    void *fake_stack;
+    TK_DERIVED void *fake_stack;
 #endif
 };
 

@@ -10,33 +10,36 @@
 #define TK_NO_SCENE 0xFF
 
 typedef struct tk_group_record {
-    tk_record record; /* in the world's ring of groups, oldest first */
-    tk_time now;
-    tk_duration dt;
-    uint16_t speed_whole, speed_part, speed_den, phase;
-    uint16_t extra_ticks; /* still to run in this jiffy, above normal speed */
-    uint8_t scene;        /* its depth, or TK_NO_SCENE */
-    bool paused;
-    bool running;  /* neither paused nor under a pushed scene */
-    bool built_in; /* a scene's own, or the persistent one */
-    bool ending;
-    tk_list held;         /* nodes that became ready while it was not running */
-    tk_list held_runners; /* tasks in tk_next, likewise */
-    tk_ref next_due;      /* chains the groups that have something due in one jiffy */
-    tk_list wheel[TK_WHEEL_LEVELS * TK_WHEEL_SLOTS];
+    TK_HASHED_SAVED tk_record record; /* in the world's ring of groups, oldest first */
+    TK_HASHED_SAVED tk_time now;
+    TK_DERIVED tk_duration dt;
+    TK_HASHED_SAVED uint16_t speed_whole;
+    TK_HASHED_SAVED uint16_t speed_part;
+    TK_HASHED_SAVED uint16_t speed_den;
+    TK_HASHED_SAVED uint16_t phase;
+    TK_TRANSIENT uint16_t extra_ticks; /* still to run in this jiffy, above normal speed */
+    TK_HASHED_SAVED uint8_t scene;     /* its depth, or TK_NO_SCENE */
+    TK_HASHED_SAVED bool paused;
+    TK_DERIVED bool running;  /* neither paused nor under a pushed scene */
+    TK_DERIVED bool built_in; /* a scene's own, or the persistent one */
+    TK_TRANSIENT bool ending;
+    TK_HASHED_SAVED tk_list held;    /* nodes that became ready while it was not running */
+    TK_DERIVED tk_list held_runners; /* tasks in tk_next, likewise */
+    TK_TRANSIENT tk_ref next_due;    /* chains the groups that have something due in one jiffy */
+    TK_DERIVED tk_list wheel[TK_WHEEL_LEVELS * TK_WHEEL_SLOTS];
 } tk_group_record;
 
 typedef struct tk_scene_record {
-    tk_scene_def def;
-    tk_ref group;
-    tk_ref numbered[TK_TIMER_COUNT];
+    TK_SAVED tk_scene_def def;
+    TK_SAVED tk_ref group;
+    TK_DERIVED tk_ref numbered[TK_TIMER_COUNT];
 } tk_scene_record;
 
 typedef enum tk_scene_action { TK_SCENE_CHANGE, TK_SCENE_PUSH, TK_SCENE_POP } tk_scene_action;
 
 typedef struct tk_scene_request {
-    tk_scene_def def;
-    uint8_t action;
+    TK_TRANSIENT tk_scene_def def;
+    TK_HASHED uint8_t action;
 } tk_scene_request;
 
 static inline tk_group_record *tk_group_of_link(tk_link *link) {

@@ -5,8 +5,8 @@
 #include "error.h"
 
 typedef struct heap_tag {
-    tk_ref size; /* with this tag; the low bit is set while in use */
-    tk_ref size_before;
+    TK_DERIVED tk_ref size; /* with this tag; the low bit is set while in use */
+    TK_DERIVED tk_ref size_before;
 } heap_tag;
 
 #define IN_USE 1U

@@ -27,8 +27,8 @@ typedef enum tk_layer_id {
 
 /* The part of a layer that rewinds. */
 typedef struct tk_layer_slot {
-    const tk_layer *hooks; /* null until the layer is first used */
-    void *state;           /* in the heap */
+    TK_DERIVED const tk_layer *hooks; /* null until the layer is first used */
+    TK_HASHED_SAVED void *state;      /* in the heap */
 } tk_layer_slot;
 
 /* The part of a layer that a restore or a load leaves alone. Each layer gives it its own meaning:

@@ -31,24 +31,27 @@ enum tk_node_flag {
 
 /* Something that can fall due and then run. Its link is in a wheel, the ready queue or nothing. */
 typedef struct tk_node {
-    tk_record record;
+    TK_HASHED_SAVED tk_record record;
     union {
-        tk_time due;        /* on its group's clock */
-        uint32_t time_left; /* of a paused timer */
-        int32_t abort_code; /* of a task that has ended */
+        TK_HASHED_SAVED tk_time due;        /* on its group's clock */
+        TK_HASHED_SAVED uint32_t time_left; /* of a paused timer */
+        TK_HASHED_SAVED int32_t abort_code; /* of a task that has ended */
     };
     union {
-        uint32_t order;    /* in a wheel: the world's count of armings when it was armed */
-        uint32_t outcome;  /* of a task that has ended: a tk_outcome */
-        tk_ref next_level; /* first of its priority in the ready queue: first of the next */
+        /* in a wheel: the world's count of armings when it was armed */
+        TK_HASHED_SAVED uint32_t order;
+        TK_HASHED_SAVED uint32_t outcome; /* of a task that has ended: a tk_outcome */
+        /* first of its priority in the ready queue: first of the next */
+        TK_DERIVED tk_ref next_level;
     };
-    int32_t priority;
-    tk_ref group;
-    uint8_t kind, flags;
-    uint8_t state; /* of a task */
+    TK_HASHED_SAVED int32_t priority;
+    TK_HASHED_SAVED tk_ref group;
+    TK_HASHED uint8_t kind;
+    TK_HASHED_SAVED uint8_t flags;
+    TK_HASHED_SAVED uint8_t state; /* of a task */
     union {
-        uint8_t cause;  /* of a task's dismissal */
-        uint8_t number; /* of a numbered timer, plus one */
+        TK_HASHED_SAVED uint8_t cause;  /* of a task's dismissal */
+        TK_HASHED_SAVED uint8_t number; /* of a numbered timer, plus one */
     };
 } tk_node;
 

@@ -17,8 +17,8 @@ typedef struct tk_resource_kind {
 } tk_resource_kind;
 
 struct tk_resource {
-    tk_link link;
-    const tk_resource_kind *kind;
+    TK_HASHED_SAVED tk_link link;
+    TK_HASHED_SAVED const tk_resource_kind *kind;
 };
 
 #endif

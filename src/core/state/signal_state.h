@@ -6,9 +6,9 @@
 #include "resource.h"
 
 typedef struct tk_signal_record {
-    tk_record record;
-    tk_list waiters;
-    tk_resource resource;
+    TK_HASHED_SAVED tk_record record;
+    TK_HASHED_SAVED tk_list waiters;
+    TK_HASHED_SAVED tk_resource resource;
 } tk_signal_record;
 
 #endif

@@ -31,17 +31,18 @@ typedef uint64_t tk_age;
 #endif
 
 typedef struct tk_task_record {
-    tk_node node;
-    tk_link wait;   /* among waiters; while seated, `next` is its last known place */
-    tk_link family; /* among its parent's children, oldest first */
-    tk_list children, joiners;
-    tk_list resources; /* released from the back, where the deferred handlers are */
-    tk_age age;
+    TK_HASHED_SAVED tk_node node;
+    TK_HASHED_SAVED tk_link wait; /* among waiters; while seated, `next` is its last known place */
+    TK_HASHED_SAVED tk_link family; /* among its parent's children, oldest first */
+    TK_HASHED_SAVED tk_list children;
+    TK_HASHED_SAVED tk_list joiners;
+    TK_HASHED_SAVED tk_list resources; /* released from the back, where the deferred handlers are */
+    TK_HASHED_SAVED tk_age age;
     union {
-        void *sp; /* unless seated, when its turn holds it */
-        const tk_stackless_type *stackless;
+        TK_DERIVED void *sp; /* unless seated, when its turn holds it */
+        TK_DERIVED const tk_stackless_type *stackless;
     };
-    tk_self *self;
+    TK_HASHED_SAVED tk_self *self;
 } tk_task_record;
 
 typedef enum tk_dismissal {
@@ -55,23 +56,28 @@ enum tk_alert { TK_ALERT_DISMISSAL = 1 << 0, TK_ALERT_TIMEOUT = 1 << 1 };
 
 /* At the top of a task's stack, or in the heap before a stackless task's state. */
 struct tk_self {
-    tk_world *world;
-    const tk_ref *canary;
-    uint8_t alert, why, dismissal, mailbox_size;
-    tk_ref task;
+    TK_DERIVED tk_world *world;
+    TK_DERIVED const tk_ref *canary;
+    TK_SAVED uint8_t alert;
+    TK_HASHED_SAVED uint8_t why;
+    TK_HASHED_SAVED uint8_t dismissal;
+    TK_SAVED uint8_t mailbox_size;
+    TK_DERIVED tk_ref task;
     union {
-        tk_duration timeout; /* from tk_within to the wait */
-        intptr_t value;      /* from a waker */
+        TK_TRANSIENT tk_duration timeout; /* from tk_within to the wait */
+        TK_SAVED intptr_t value;          /* from a waker */
         struct {
-            int32_t code;
-            uint32_t winner;
+            TK_HASHED_SAVED int32_t code;
+            TK_HASHED_SAVED uint32_t winner;
         };
     };
     union {
         struct {
-            uint32_t remainder, remainder_den; /* how far the last sleep was rounded up */
+            /* remainder, remainder_den: how far the last sleep was rounded up */
+            TK_HASHED_SAVED uint32_t remainder;
+            TK_HASHED_SAVED uint32_t remainder_den;
         };
-        uint32_t members; /* still alive, in tk_all or tk_race */
+        TK_HASHED_SAVED uint32_t members; /* still alive, in tk_all or tk_race */
     };
 };
 

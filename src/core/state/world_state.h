@@ -23,54 +23,61 @@ typedef enum tk_pool_id {
 } tk_pool_id;
 
 typedef struct tk_heap {
-    tk_ref start, top, end;
-    tk_ref last_size; /* of the block that ends at top */
-    tk_ref used;
-    tk_ref game_blocks; /* from tk_alloc, which a save must account for */
-    uint32_t occupied;  /* a bit for each bin that is not empty */
-    tk_list bins[TK_HEAP_BINS];
+    TK_DERIVED tk_ref start;
+    TK_DERIVED tk_ref top;
+    TK_DERIVED tk_ref end;
+    TK_DERIVED tk_ref last_size; /* of the block that ends at top */
+    TK_DERIVED tk_ref used;
+    TK_DERIVED tk_ref game_blocks; /* from tk_alloc, which a save must account for */
+    TK_DERIVED uint32_t occupied;  /* a bit for each bin that is not empty */
+    TK_DERIVED tk_list bins[TK_HEAP_BINS];
 } tk_heap;
 
 /* The part of the world's header that rewinds. */
 typedef struct tk_live {
-    tk_time now, clock_zero;
-    uint32_t frame;
-    uint32_t frame_phase; /* the fraction of a jiffy that the steps so far have left over */
-    uint32_t jiffies_owed;
-    uint32_t armings;
+    TK_HASHED_SAVED tk_time now;
+    TK_HASHED_SAVED tk_time clock_zero;
+    TK_HASHED_SAVED uint32_t frame;
+    /* the fraction of a jiffy that the steps so far have left over */
+    TK_HASHED_SAVED uint32_t frame_phase;
+    TK_HASHED uint32_t jiffies_owed;
+    TK_SAVED uint32_t armings;
 
     /* On bare metal: no wheel has work before the last of these jiffies, unless something has been
      * armed since the step last looked. Zero makes it look again. Neither is in the hash. */
-    uint32_t quiet_jiffies, armings_seen;
+    TK_DERIVED uint32_t quiet_jiffies;
+    TK_DERIVED uint32_t armings_seen;
 
-    tk_age spawns;
+    TK_SAVED tk_age spawns;
 
-    tk_list ready;
-    tk_list batched; /* once_per_step timers that are due */
-    tk_list groups;
-    tk_ref persistent_group;
-    tk_ref numbered_timers;
+    TK_HASHED_SAVED tk_list ready;
+    TK_HASHED_SAVED tk_list batched; /* once_per_step timers that are due */
+    TK_HASHED_SAVED tk_list groups;
+    TK_SAVED tk_ref persistent_group;
+    TK_DERIVED tk_ref numbered_timers;
 
-    tk_list joined_this_step; /* tasks that came to tk_next in this step */
-    tk_list pending_joins;    /* and in earlier ones, but have no seat yet */
-    tk_ref run_count;
-    tk_ref first_gap; /* no turn before this one has been vacated */
+    TK_TRANSIENT tk_list joined_this_step; /* tasks that came to tk_next in this step */
+    TK_DERIVED tk_list pending_joins;      /* and in earlier ones, but have no seat yet */
+    TK_DERIVED tk_ref run_count;
+    TK_DERIVED tk_ref first_gap; /* no turn before this one has been vacated */
 
-    uint8_t scene_depth, request_count;
-    bool input_changed;
-    bool muted; /* effects are dropped, while a cutscene is skipped; not in the hash */
+    TK_HASHED_SAVED uint8_t scene_depth;
+    TK_HASHED uint8_t request_count;
+    TK_DERIVED bool input_changed;
+    TK_SAVED bool muted; /* effects are dropped, while a cutscene is skipped; not in the hash */
 
-    tk_pool pools[TK_POOL_COUNT];
-    tk_layer_slot layers[TK_LAYER_COUNT];
-    tk_heap heap;
+    TK_SAVED tk_pool pools[TK_POOL_COUNT];
+    TK_HASHED_SAVED tk_layer_slot layers[TK_LAYER_COUNT];
+    TK_DERIVED tk_heap heap;
 
-    char *stacks_top;
-    tk_fiber *free_stacks;
+    TK_DERIVED char *stacks_top;
+    TK_DERIVED tk_fiber *free_stacks;
 
-    uint32_t random[4];
-    uint32_t notes;
-    uint32_t input[TK_PLAYER_COUNT], old_input[TK_PLAYER_COUNT];
-    tk_scene_request requests[TK_MAX_SCENE_REQUESTS];
+    TK_HASHED_SAVED uint32_t random[4];
+    TK_HASHED_SAVED uint32_t notes;
+    TK_HASHED_SAVED uint32_t input[TK_PLAYER_COUNT];
+    TK_HASHED_SAVED uint32_t old_input[TK_PLAYER_COUNT];
+    TK_HASHED tk_scene_request requests[TK_MAX_SCENE_REQUESTS];
 } tk_live;
 
 typedef struct tk_interrupt_job {

@@ -11,10 +11,10 @@
  * An action with an owner outlasts its end, so that the owner can read the result, and is freed
  * once the owner lets go. An action with no owner is freed when it ends. */
 typedef struct tk_action {
-    tk_alarm alarm;       /* on the clock of the action's group */
-    tk_resource resource; /* in its owner's list, if it has an owner */
-    uint32_t ticket;      /* the number by which a script finds it, or zero */
-    tk_list waiters;      /* tasks to wake when it ends */
+    TK_HASHED_SAVED tk_alarm alarm;       /* on the clock of the action's group */
+    TK_HASHED_SAVED tk_resource resource; /* in its owner's list, if it has an owner */
+    TK_HASHED_SAVED uint32_t ticket;      /* the number by which a script finds it, or zero */
+    TK_HASHED_SAVED tk_list waiters;      /* tasks to wake when it ends */
 } tk_action;
 
 static inline tk_action *tk_action_of_resource(tk_resource *resource) {

@@ -6,9 +6,9 @@
 
 /* For tk_defer_copy, the bytes follow at TK_DEFERRAL_SIZE. */
 typedef struct tk_deferral {
-    tk_resource resource;
-    tk_handler *handler;
-    intptr_t data;
+    TK_HASHED_SAVED tk_resource resource;
+    TK_SAVED tk_handler *handler;
+    TK_SAVED intptr_t data;
 } tk_deferral;
 
 #define TK_DEFERRAL_SIZE tk_round_up(sizeof(tk_deferral), TK_ALIGN)

@@ -6,15 +6,16 @@
 #include "time_limit.h"
 
 struct tk_time_limit {
-    tk_node node;
-    tk_resource resource;
+    TK_HASHED_SAVED tk_node node;
+    TK_HASHED_SAVED tk_resource resource;
 };
 
 /* It has room for its task's mailbox_size. */
 typedef struct tk_mailbox {
-    tk_resource resource;
-    uint8_t oldest, count;
-    intptr_t messages[];
+    TK_HASHED_SAVED tk_resource resource;
+    TK_DERIVED uint8_t oldest;
+    TK_HASHED_SAVED uint8_t count;
+    TK_SAVED intptr_t messages[];
 } tk_mailbox;
 
 extern const tk_resource_kind tk_owned_timer_kind, tk_owned_signal_kind, tk_limit_kind,
