@@ -108,7 +108,8 @@ function(check_struct struct)
     elseif(bare MATCHES ",")
       fail(${struct} "`${declaration}` has several fields.
  Declare each by itself, with a mark that says whether it is hashed and saved.")
-    elseif(bare MATCHES "^TK_([A-Z_]+) (struct |const )?(${identifier}) (${identifier})(\\[(.*)\\])?$")
+    elseif(bare MATCHES
+           "^TK_([A-Z_]+) (struct |const )?(${identifier}) (${identifier})(\\[(.*)\\])?$")
       set(mark ${CMAKE_MATCH_1})
       set(type ${CMAKE_MATCH_3})
       set(field ${CMAKE_MATCH_4})
@@ -123,15 +124,17 @@ function(check_struct struct)
     elseif(bare MATCHES "\\*")
       string(APPEND rows "POINTER(${struct})\n")
     else()
-      fail(${struct} "cannot read `${declaration}`. Write it as MARK TYPE NAME, with one word each.")
+      fail(${struct}
+           "cannot read `${declaration}`. Write it as MARK TYPE NAME, with one word each.")
     endif()
   endforeach()
   set(rows "${rows}" PARENT_SCOPE)
   set(pending ${pending} PARENT_SCOPE)
 endfunction()
 
-file(GLOB_RECURSE files RELATIVE ${root} ${root}/include/*.h ${root}/src/core/*.[ch]
-     ${root}/src/entity/*.[ch] ${root}/src/stage/*.[ch] ${root}/src/vm/*.[ch])
+file(GLOB_RECURSE files RELATIVE ${root}
+     ${root}/include/*.h ${root}/src/core/*.[ch] ${root}/src/entity/*.[ch] ${root}/src/stage/*.[ch]
+     ${root}/src/vm/*.[ch])
 foreach(file IN LISTS files)
   read_structs(${file})
 endforeach()

@@ -34,8 +34,9 @@ target_link_libraries(ticklet PUBLIC ${port_libraries})
 set(field_table ${PROJECT_BINARY_DIR}/generated/field_table.h)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/*.h
      ${PROJECT_SOURCE_DIR}/src/*.h)
-add_custom_command(OUTPUT ${field_table}
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${field_table} -P ${CMAKE_CURRENT_LIST_DIR}/FieldMarks.cmake
+add_custom_command(
+  OUTPUT ${field_table} COMMAND ${CMAKE_COMMAND} -DOUTPUT=${field_table} -P
+                                ${CMAKE_CURRENT_LIST_DIR}/FieldMarks.cmake
   DEPENDS ${CMAKE_CURRENT_LIST_DIR}/FieldMarks.cmake ${headers} ${freestanding_sources}
   COMMENT "Checking the marks on the fields of a world's state" VERBATIM)
 target_sources(ticklet PRIVATE ${field_table})

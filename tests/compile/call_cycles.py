@@ -22,8 +22,8 @@ LARGEST_CIRCLE = 5
 
 # With nothing inlined, and a section for each function and table, each call is a relocation in a
 # section that is named after the caller.
-FLAGS = """-std=c11 -w -c -O0 -g1 -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables
-    -Dalways_inline=unused -DTK_BUILDING""".split()
+FLAGS = """-std=c11 -w -c -O0 -g1 -ffunction-sections -fdata-sections
+    -fno-asynchronous-unwind-tables -Dalways_inline=unused -DTK_BUILDING""".split()
 SECTION = re.compile(r"\.(?:text|rodata|data|bss)(?:\.rel)?(?:\.ro)?(?:\.local)?\.(?:unlikely\.)?")
 
 Graph = dict[str, dict[str, set[str]]]  # caller's module, callee's module, the symbols called

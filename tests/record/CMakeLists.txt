@@ -21,20 +21,20 @@ set_target_properties(record_script_saves PROPERTIES RUNTIME_OUTPUT_DIRECTORY
 add_test(NAME record_script_saves COMMAND record_script_saves ${scripts} ${fixture_scripts})
 
 file(GLOB rich_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/scripts/entities/*.tks
-     ${PROJECT_SOURCE_DIR}/tests/scripts/stage/*.tks ${PROJECT_SOURCE_DIR}/tests/scripts/waiting/*.tks
-     fixtures/*.tks)
+     ${PROJECT_SOURCE_DIR}/tests/scripts/stage/*.tks
+     ${PROJECT_SOURCE_DIR}/tests/scripts/waiting/*.tks fixtures/*.tks)
 ticklet_program(record_field_marks field_marks.c)
 target_link_libraries(record_field_marks PRIVATE test_support)
-target_include_directories(record_field_marks PRIVATE
-  ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/generated)
-set_target_properties(record_field_marks PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+target_include_directories(record_field_marks PRIVATE ${PROJECT_SOURCE_DIR}/src
+                                                      ${PROJECT_BINARY_DIR}/generated)
+set_target_properties(record_field_marks PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                    ${PROJECT_BINARY_DIR}/bin/tests)
 add_test(NAME record_field_marks COMMAND record_field_marks ${rich_scripts})
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME record_unmarked_fields
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/unmarked-fields ${PROJECT_SOURCE_DIR} ${CMAKE_COMMAND}
-                   -G ${CMAKE_GENERATOR} -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER})
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/unmarked-fields ${PROJECT_SOURCE_DIR}
+                   ${CMAKE_COMMAND} -G ${CMAKE_GENERATOR} -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER})
 endif()
 
 ticklet_test(record_fixtures fixtures.c)
