@@ -19,7 +19,7 @@ TK_COLD void tk_profile_handler(tk_world *world, tk_timer timer, tk_handler *han
 #else
 #define TK_PROFILED(world) ((void)(world), false)
 #define tk_profile_world(world, kind) ((void)(world), (void)(kind))
-#define tk_tell_profilers(world, event) ((void)(world), (void)(event))
+#define tk_tell_profilers(world, ...) ((void)(world), (void)(__VA_ARGS__))
 #define tk_profile_signal(world, signal, value) ((void)0)
 #define tk_profile_handler(world, timer, handler, data) ((void)0)
 #endif
