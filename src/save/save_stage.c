@@ -47,18 +47,18 @@ static void serialize_walkbox(tk_archive *archive, const tk_walkbox *box) {
     }
 }
 
-static tk_link *serialize_floor_member(tk_archive *archive, tk_link *link, void *unused) {
+static tk_link *serialize_listed_walkbox(tk_archive *archive, tk_link *link, void *unused) {
     (void)unused;
     serialize_walkbox(archive, link ? tk_walkbox_of_link(link) : NULL);
     return NULL; /* making the box has already linked it */
 }
 
-static void serialize_floors(tk_archive *archive, tk_stage *stage) {
+static void serialize_walkboxes(tk_archive *archive, tk_stage *stage) {
     tk_live *live = &archive->world->live;
     uint8_t depth = live->scene_depth;
     for (uint8_t i = 0; i < depth; i++) {
         live->scene_depth = (uint8_t)(i + 1); /* boxes are laid in the top scene */
-        (void)tk_serialize_list(archive, &stage->walkboxes[i], serialize_floor_member, NULL);
+        (void)tk_serialize_list(archive, &stage->walkboxes[i], serialize_listed_walkbox, NULL);
     }
 }
 
@@ -153,67 +153,68 @@ static tk_stage_action *serialize_choice(tk_archive *archive, tk_choice_record *
 }
 
 /* Returns the actor's group, or zero on failure. */
-static tk_ref serialize_cue_actor(tk_archive *archive, tk_stage_action *cue) {
+static tk_ref serialize_action_actor(tk_archive *archive, tk_stage_action *action) {
     tk_world *world = archive->world;
-    uint32_t slot = tk_serialize(archive, cue->actor);
+    uint32_t slot = tk_serialize(archive, action->actor);
     if (!tk_archive_check(archive, slot < tk_stage_of(world)->actor_slots, "actor")) {
         return 0;
     }
     tk_actor_record *actor = tk_actor_in_slot(world, slot);
-    tk_ref *place = cue->kind == TK_ACTION_WALK ? &actor->walk : &actor->line;
+    tk_ref *place = action->kind == TK_ACTION_WALK ? &actor->walk : &actor->line;
     if (!tk_archive_check(archive, (actor->generation & 1) && archive->loading == !*place,
                           "actor")) {
         return 0;
     }
-    cue->actor = (tk_ref)slot;
-    *place = tk_ref_of(world, cue);
+    action->actor = (tk_ref)slot;
+    *place = tk_ref_of(world, action);
     return actor->group;
 }
 
-static tk_stage_action *serialize_running_cue(tk_archive *archive, tk_stage_action *cue,
-                                              uint32_t kind) {
-    cue = kind == TK_ACTION_WALK ? serialize_walk(archive, (tk_walk_record *)cue)
-          : kind == TK_ACTION_LINE
-              ? serialize_text_block(archive, cue, offsetof(tk_line_record, text))
-              : serialize_choice(archive, (tk_choice_record *)cue);
-    if (!cue) {
+static tk_stage_action *serialize_running_action(tk_archive *archive, tk_stage_action *action,
+                                                 uint32_t kind) {
+    action = kind == TK_ACTION_WALK ? serialize_walk(archive, (tk_walk_record *)action)
+             : kind == TK_ACTION_LINE
+                 ? serialize_text_block(archive, action, offsetof(tk_line_record, text))
+                 : serialize_choice(archive, (tk_choice_record *)action);
+    if (!action) {
         return NULL;
     }
-    tk_node *node = &cue->base.alarm.node;
-    cue->kind = (uint8_t)kind;
+    tk_node *node = &action->base.alarm.node;
+    action->kind = (uint8_t)kind;
     tk_ref group = kind == TK_ACTION_CHOICE ? tk_serialize_group(archive, node->group)
-                                            : serialize_cue_actor(archive, cue);
+                                            : serialize_action_actor(archive, action);
     if (!tk_archive_ok(archive)) {
         return NULL;
     }
     if (archive->loading) {
-        tk_alarm_init(&cue->base.alarm, tk_stage_action_fire, group, 0);
+        tk_alarm_init(&action->base.alarm, tk_stage_action_fire, group, 0);
     }
     tk_archive_i32(archive, &node->priority);
     tk_serialize_schedule(archive, node);
-    tk_serialize_waiters(archive, &cue->base.waiters, TK_STATE_LAYER);
-    return cue;
+    tk_serialize_waiters(archive, &action->base.waiters, TK_STATE_LAYER);
+    return action;
 }
 
-static tk_link *serialize_ticketed_cue(tk_archive *archive, tk_link *link, void *open_choices) {
-    tk_stage_action *cue = link ? TK_CONTAINER(link, tk_stage_action, base.resource.link) : NULL;
-    uint32_t ticket = tk_serialize(archive, cue ? cue->base.ticket : 0);
+static tk_link *serialize_ticketed_action(tk_archive *archive, tk_link *link, void *open_choices) {
+    tk_stage_action *action = link ? TK_CONTAINER(link, tk_stage_action, base.resource.link) : NULL;
+    uint32_t ticket = tk_serialize(archive, action ? action->base.ticket : 0);
     tk_archive_set_context(archive, "ticket", ticket, NULL);
-    uint32_t kind = tk_serialize_up_to(archive, cue ? cue->kind : 0, TK_ACTION_CHOICE, "kind");
-    if (!tk_serialize_flag(archive, cue && cue->over)) {
-        cue = serialize_running_cue(archive, cue, kind);
+    uint32_t kind =
+        tk_serialize_up_to(archive, action ? action->kind : 0, TK_ACTION_CHOICE, "kind");
+    if (!tk_serialize_flag(archive, action && action->over)) {
+        action = serialize_running_action(archive, action, kind);
         *(uint32_t *)open_choices += kind == TK_ACTION_CHOICE;
-    } else if (cue || (cue = tk_archive_alloc(archive, sizeof *cue)) != NULL) {
-        cue->kind = (uint8_t)kind;
-        cue->over = true;
-        tk_archive_bool(archive, &cue->aborted);
-        tk_archive_u8(archive, &cue->result);
+    } else if (action || (action = tk_archive_alloc(archive, sizeof *action)) != NULL) {
+        action->kind = (uint8_t)kind;
+        action->over = true;
+        tk_archive_bool(archive, &action->aborted);
+        tk_archive_u8(archive, &action->result);
     }
-    if (!cue || !tk_archive_check(archive, ticket != 0, "number")) {
+    if (!action || !tk_archive_check(archive, ticket != 0, "number")) {
         return NULL;
     }
-    cue->base.ticket = ticket;
-    return &cue->base.resource.link;
+    action->base.ticket = ticket;
+    return &action->base.resource.link;
 }
 
 /* Every open choice has a ticket here. One without belongs to a C task, which has made the save
@@ -222,22 +223,23 @@ static tk_link *serialize_open_choice(tk_archive *archive, tk_link *link, void *
     (void)unused;
     uint32_t ticket = tk_serialize(
         archive, link ? TK_CONTAINER(link, tk_choice_record, link)->action.base.ticket : 0);
-    tk_stage_action *cue = tk_find_stage_action(archive->world, ticket);
-    bool open = cue && cue->kind == TK_ACTION_CHOICE && !cue->over;
-    return tk_archive_check(archive, open, "choice") ? &((tk_choice_record *)cue)->link : NULL;
+    tk_stage_action *action = tk_find_stage_action(archive->world, ticket);
+    bool open = action && action->kind == TK_ACTION_CHOICE && !action->over;
+    return tk_archive_check(archive, open, "choice") ? &((tk_choice_record *)action)->link : NULL;
 }
 
-static void serialize_unticketed_cue(tk_archive *archive, tk_ref ref, tk_stage_action_kind kind) {
-    tk_stage_action *cue = ref && !archive->loading ? tk_at(archive->world, ref) : NULL;
-    if (tk_serialize_flag(archive, cue && !cue->base.ticket)) {
-        (void)serialize_running_cue(archive, cue, kind);
+static void serialize_unticketed_action(tk_archive *archive, tk_ref ref,
+                                        tk_stage_action_kind kind) {
+    tk_stage_action *action = ref && !archive->loading ? tk_at(archive->world, ref) : NULL;
+    if (tk_serialize_flag(archive, action && !action->base.ticket)) {
+        (void)serialize_running_action(archive, action, kind);
     }
 }
 
-static void serialize_cues(tk_archive *archive, tk_stage *stage) {
+static void serialize_stage_actions(tk_archive *archive, tk_stage *stage) {
     uint32_t open_choices = 0;
     tk_archive_u32(archive, &stage->last_ticket);
-    (void)tk_serialize_list(archive, &stage->ticketed, serialize_ticketed_cue, &open_choices);
+    (void)tk_serialize_list(archive, &stage->ticketed, serialize_ticketed_action, &open_choices);
     tk_archive_set_context(archive, NULL, 0, NULL);
     uint32_t listed = tk_serialize_list(archive, &stage->choices, serialize_open_choice, NULL);
     (void)tk_archive_check(archive, listed == open_choices, "choice");
@@ -245,8 +247,8 @@ static void serialize_cues(tk_archive *archive, tk_stage *stage) {
         const tk_actor_record *actor = tk_actor_in_slot(archive->world, slot);
         if (actor->generation & 1) {
             tk_archive_set_context(archive, "actor", slot, NULL);
-            serialize_unticketed_cue(archive, actor->walk, TK_ACTION_WALK);
-            serialize_unticketed_cue(archive, actor->line, TK_ACTION_LINE);
+            serialize_unticketed_action(archive, actor->walk, TK_ACTION_WALK);
+            serialize_unticketed_action(archive, actor->line, TK_ACTION_LINE);
         }
     }
 }
@@ -284,9 +286,9 @@ void tk_serialize_stage(tk_archive *archive) {
     serialize_speech_duration(archive, &stage->line_base);
     serialize_speech_duration(archive, &stage->line_per_character);
     serialize_stage_input(archive, stage);
-    serialize_floors(archive, stage);
+    serialize_walkboxes(archive, stage);
     serialize_actors(archive, stage);
-    serialize_cues(archive, stage);
+    serialize_stage_actions(archive, stage);
 }
 
 tk_resource *tk_serialize_cutscene(tk_archive *archive, tk_resource *resource,
