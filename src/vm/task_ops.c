@@ -37,7 +37,9 @@ static tk_flow fail_for_full_task_pool(tk_vm *vm, const char *name) {
     return tk_runtime_error(vm, TK_F_TASKS, name, (unsigned)TK_TASKS(vm->world)->capacity);
 }
 
-static tk_flow exec_start(tk_vm *vm) {
+/* The long instructions stay out of line, so that the dispatch of a quick wait saves few registers.
+ */
+static TK_NOT_INLINE tk_flow exec_start(tk_vm *vm) {
     const uint8_t *pc = vm->pc + 3;
     uint8_t flags = vm->pc[1];
     tk_start_request request = read_start_request(vm, &pc);
@@ -66,7 +68,7 @@ static tk_flow exec_start(tk_vm *vm) {
     return TK_FLOW_CONTINUE;
 }
 
-static tk_flow exec_wait_group(tk_vm *vm) {
+static TK_NOT_INLINE tk_flow exec_wait_group(tk_vm *vm) {
     bool race = vm->pc[1] != 0;
     size_t count = vm->pc[2];
     TK_ASSERT(count > 0 && count <= TK_MAX_MEMBERS);
@@ -100,7 +102,7 @@ static tk_flow exec_wait_group(tk_vm *vm) {
 
 /* After a kill, `wait` gives WAITERR_ABORTED whether or not the outcome was kept. So a killed
  * script task with no parent need not keep its slot. */
-static tk_flow end_other_task(tk_vm *vm, bool killing) {
+static TK_NOT_INLINE tk_flow end_other_task(tk_vm *vm, bool killing) {
     tk_task handle = tk_task_operand(vm);
     tk_task_record *task = tk_find_task(vm->world, handle);
     if (task && tk_is_script_task(task) && !task->family.home && killing) {

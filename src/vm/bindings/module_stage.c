@@ -209,39 +209,39 @@ static void begin_script_choice(tk_host_call *call, uint32_t *ticket) {
     tk_intercept_end(world);
 }
 
-static void cancel_script_cue(tk_host_call *call, uint32_t *ticket) {
-    tk_stage_action *cue = tk_find_stage_action(tk_host_world(call), *ticket);
-    if (cue) {
-        tk_stage_action_close(tk_host_world(call), cue);
+static void cancel_stage_wait(tk_host_call *call, uint32_t *ticket) {
+    tk_stage_action *action = tk_find_stage_action(tk_host_world(call), *ticket);
+    if (action) {
+        tk_stage_action_close(tk_host_world(call), action);
     }
 }
 
-static void resume_script_cue(tk_host_call *call, uint32_t *ticket) {
+static void resume_stage_wait(tk_host_call *call, uint32_t *ticket) {
     static const char *const names[] = {"WalkTo", "Say", "Choose"};
-    tk_stage_action *cue = tk_find_stage_action(tk_host_world(call), *ticket);
-    if (cue && !cue->over) {
+    tk_stage_action *action = tk_find_stage_action(tk_host_world(call), *ticket);
+    if (action && !action->over) {
         tk_task_record *task = tk_host_suspend(call);
-        if (task && cue->kind == TK_ACTION_CHOICE) {
-            cue->base.alarm.node.group =
+        if (task && action->kind == TK_ACTION_CHOICE) {
+            action->base.alarm.node.group =
                 task->node.group; /* `start` may have named another group */
         }
         if (task) {
-            tk_begin_await_action(task, &cue->base, names[cue->kind]);
+            tk_begin_await_action(task, &action->base, names[action->kind]);
         }
         return;
     }
-    if (!cue || cue->aborted) {
+    if (!action || action->aborted) {
         tk_host_abort(call, TK_WAITERR_ABORTED);
-    } else if (cue->kind == TK_ACTION_CHOICE) {
-        tk_return_long(call, cue->result + 1);
+    } else if (action->kind == TK_ACTION_CHOICE) {
+        tk_return_long(call, action->result + 1);
     }
-    cancel_script_cue(call, ticket);
+    cancel_stage_wait(call, ticket);
 }
 
-static const tk_host_wait script_walk = {begin_script_walk, resume_script_cue, cancel_script_cue};
-static const tk_host_wait script_line = {begin_script_line, resume_script_cue, cancel_script_cue};
-static const tk_host_wait script_choice = {begin_script_choice, resume_script_cue,
-                                           cancel_script_cue};
+static const tk_host_wait script_walk = {begin_script_walk, resume_stage_wait, cancel_stage_wait};
+static const tk_host_wait script_line = {begin_script_line, resume_stage_wait, cancel_stage_wait};
+static const tk_host_wait script_choice = {begin_script_choice, resume_stage_wait,
+                                           cancel_stage_wait};
 
 static void begin_finish_walk(tk_host_call *call, uint32_t *state) {
     state[0] = tk_arg_actor(call, 0).slot;
