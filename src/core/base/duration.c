@@ -34,6 +34,7 @@ const char *tk_duration_fault(tk_duration duration) {
 }
 
 tk_period tk_period_of_fraction(tk_duration duration) {
+    TK_ASSERT(duration.den != 0);
     tk_period period = {duration.num / duration.den, duration.num % duration.den, duration.den};
     if (period.den == TK_DECIMAL_DEN) {
         return period;

@@ -1,6 +1,8 @@
 /* A small formatter, since the runtime has no libc. */
 #include "format.h"
 
+#include "assertion.h"
+
 /* A long name must not push the cause out of its message. */
 #define LONGEST_STRING (TK_MESSAGE_SIZE * 3 / 8)
 
@@ -40,6 +42,7 @@ static void put_number(text_sink *sink, size_t number) {
 }
 
 void tk_format_list(char *text, size_t capacity, const char *format, va_list *arguments) {
+    TK_ASSERT(capacity > 0);
     text_sink sink = {text, text + capacity - 1};
     /* NOLINTBEGIN(clang-analyzer-valist.Uninitialized): the caller has started the list */
     for (; *format; format++) {

@@ -25,10 +25,12 @@ static inline tk_link *tk_list_last(const tk_world *world, tk_list list) {
 
 /* Null at the end. */
 TK_INLINE tk_link *tk_list_next(const tk_world *world, const tk_link *link) {
+    TK_ASSERT(link->home);
     return link->next == *(tk_list *)tk_at(world, link->home) ? NULL : tk_at(world, link->next);
 }
 
 static inline tk_link *tk_list_prev(const tk_world *world, const tk_link *link) {
+    TK_ASSERT(link->home);
     bool first = tk_ref_of(world, link) == *(tk_list *)tk_at(world, link->home);
     return first ? NULL : tk_at(world, link->prev);
 }
@@ -39,6 +41,7 @@ static inline tk_link *tk_list_prev(const tk_world *world, const tk_link *link) 
 
 /* The ring's first link stays first. */
 static inline void tk_list_insert_before(tk_world *world, tk_link *after, tk_link *link) {
+    TK_ASSERT(after->home && after != link);
     tk_ref ref = tk_ref_of(world, link);
     tk_ref prev = after->prev;
     *link = (tk_link){tk_ref_of(world, after), prev, after->home};
@@ -62,10 +65,13 @@ static inline void tk_list_prepend(tk_world *world, tk_list *list, tk_link *link
 }
 
 static inline void tk_list_remove(tk_world *world, tk_link *link) {
+    TK_ASSERT(link->home);
     tk_list *list = tk_at(world, link->home);
     tk_ref ref = tk_ref_of(world, link);
     tk_ref next = link->next;
     tk_ref prev = link->prev;
+    TK_ASSERT(((tk_link *)tk_at(world, prev))->next == ref);
+    TK_ASSERT(((tk_link *)tk_at(world, next))->prev == ref);
     ((tk_link *)tk_at(world, prev))->next = next;
     ((tk_link *)tk_at(world, next))->prev = prev;
     if (*list == ref) {

@@ -41,6 +41,7 @@ static inline void *tk_pool_at(const tk_world *world, const tk_pool *pool, tk_re
 
 /* The pool must not be full. Only the generation is set: the caller fills in the rest. */
 static inline void *tk_pool_take(tk_world *world, tk_pool *pool) {
+    TK_ASSERT(!tk_pool_full(pool));
     tk_record *record = NULL;
     if (TK_LIKELY(pool->free)) {
         record = tk_at(world, pool->free);
@@ -55,11 +56,13 @@ static inline void *tk_pool_take(tk_world *world, tk_pool *pool) {
         record = tk_pool_at(world, pool, pool->used++);
         record->generation = 1;
     }
+    TK_ASSERT(tk_record_live(record) && pool->live < pool->used);
     pool->live++;
     return record;
 }
 
 static inline void tk_pool_give(tk_world *world, tk_pool *pool, tk_record *record) {
+    TK_ASSERT(tk_record_live(record) && pool->live > 0);
     pool->live--;
     /* A slot that has used up its generations is retired, or an old handle could match again. */
     if (TK_LIKELY(++record->generation != 0)) {
@@ -85,6 +88,7 @@ static inline void *tk_pool_find(const tk_world *world, const tk_pool *pool, uin
 /* The size is a parameter so that the compiler divides by a constant. */
 static inline uint32_t tk_pool_slot(const tk_world *world, const tk_pool *pool, const void *record,
                                     tk_ref record_size) {
+    TK_ASSERT(record_size == pool->record_size);
     return (tk_ref)((tk_ref)(tk_ref_of(world, record) - pool->start) / record_size);
 }
 

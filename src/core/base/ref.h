@@ -39,6 +39,7 @@ static inline tk_ref tk_ref_of(const tk_world *world, const void *object) {
 }
 
 static inline size_t tk_round_up(size_t size, size_t power_of_two) {
+    TK_ASSERT(power_of_two && !(power_of_two & (power_of_two - 1)));
     return (size + power_of_two - 1) & ~(power_of_two - 1);
 }
 

@@ -143,7 +143,8 @@ tk_status tk_snapshot(tk_world *world, void *buffer, size_t capacity) {
     if (size > capacity) {
         return tk_refuse(world, TK_E_SNAPSHOT_ROOM, capacity, size);
     }
-    (void)walk_world((walker){.mode = SAVE, .to = buffer}, world);
+    size_t written = walk_world((walker){.mode = SAVE, .to = buffer}, world);
+    TK_ASSERT(written == size);
     snapshot_header header = {SNAPSHOT_MAGIC, {world->nonce[0], world->nonce[1]}, 0, size, {0}};
     tk_checksum((char *)buffer + sizeof header, size - sizeof header, header.sums);
     tk_copy(buffer, &header, sizeof header);

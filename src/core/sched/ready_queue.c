@@ -4,6 +4,7 @@
 #include "ready_queue.h"
 
 void tk_ready_insert_level(tk_world *world, tk_node *node) {
+    TK_ASSERT(world->live.ready);
     tk_node *above = NULL;
     tk_ref below = tk_ref_of(world, tk_node_of_link(tk_at(world, world->live.ready)));
     while (below && ((tk_node *)tk_at(world, below))->priority >= node->priority) {
@@ -27,6 +28,7 @@ void tk_ready_insert_level(tk_world *world, tk_node *node) {
 }
 
 void tk_ready_remove(tk_world *world, tk_node *node) {
+    TK_ASSERT(node->record.link.home == tk_ref_of(world, &world->live.ready));
     tk_link *prev = tk_list_prev(world, &node->record.link);
     if (!prev) {
         (void)tk_ready_pop(world);

@@ -20,6 +20,7 @@ static inline void tk_ready_push(tk_world *world, tk_node *node) {
 
 /* The queue must not be empty. */
 static inline tk_node *tk_ready_pop(tk_world *world) {
+    TK_ASSERT(world->live.ready);
     tk_node *node = tk_node_of_link(tk_at(world, world->live.ready));
     tk_node *next = tk_node_of_link(tk_at(world, node->record.link.next));
     if (TK_LIKELY(next->priority == node->priority)) {
@@ -41,7 +42,7 @@ static inline void tk_unschedule(tk_world *world, tk_node *node) {
     tk_clear_flags(node, TK_NODE_QUEUED);
 }
 
-/* Queues every node of a list, in order. */
+/* Queues every node of a list, in order. Given the ready queue itself, it sorts that again. */
 void tk_ready_push_all(tk_world *world, tk_list *list);
 
 #endif

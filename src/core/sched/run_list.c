@@ -54,6 +54,7 @@ static tk_task_record *take_pending(tk_world *world) {
 }
 
 static void fill_slot(tk_world *world, tk_task_record *task, tk_run_slot *slot, size_t place) {
+    TK_ASSERT(!(task->node.flags & TK_TASK_IN_RUN_LIST) && tk_is_alive(task));
     *slot = (tk_run_slot){tk_has_stack(task) ? task->sp : NULL, tk_ref_of(world, task)};
     task->node.flags |= TK_TASK_IN_RUN_LIST;
     task->wait.next = (tk_ref)place;
@@ -167,12 +168,14 @@ static void add_pending(tk_world *world) {
 #endif
 
 tk_run_slot *tk_run_list_prepare(tk_world *world) {
+    TK_ASSERT(!tk_running_task(world));
     if (world->live.first_gap < world->live.run_count) {
         close_gaps(world);
     }
     if (world->live.pending_joins) {
         add_pending(world);
     }
+    TK_ASSERT(world->live.run_count <= TK_TASKS(world)->live);
     world->live.first_gap = TK_MAX_REF;
     tk_run_slot *end = world->run_list + world->live.run_count;
     *end = (tk_run_slot){0}; /* sends the last task's tk_next back to the host */

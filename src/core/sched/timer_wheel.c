@@ -8,6 +8,7 @@ void tk_arm(tk_world *world, tk_node *node, uint32_t jiffies) {
 /* Moves down the nodes of the slot that the clock has reached. Of the digits of `now` that have
  * just changed, only the highest can have a slot with anything in it. */
 void tk_wheel_cascade(tk_world *world, tk_group_record *group) {
+    TK_ASSERT(group->now % TK_WHEEL_SLOTS == 0);
     tk_time now = group->now;
     tk_list *slot = tk_wheel_slot(group, now, now ^ (now - 1));
     tk_ref first = *slot;
@@ -34,6 +35,7 @@ void tk_wheel_cascade(tk_world *world, tk_group_record *group) {
 
 /* Two levels look far enough ahead that the cost of looking again does not matter. */
 uint32_t tk_wheel_ticks_to_work(const tk_group_record *group, uint32_t most) {
+    TK_ASSERT(most > 0);
     const tk_list *level = group->wheel;
     tk_time digits = group->now;
     uint32_t ticks = 1;

@@ -29,6 +29,8 @@ static inline bool tk_is_due(const tk_group_record *group, tk_time due) {
 
 /* For an idle node of this group, and a time that is still to come. */
 TK_HOT void tk_wheel_insert(tk_world *world, tk_group_record *group, tk_node *node, tk_time due) {
+    TK_ASSERT(group == tk_group_of(world, node));
+    TK_ASSERT(!node->record.link.home && !tk_is_due(group, due));
     tk_list *slot = tk_wheel_slot(group, due, due ^ group->now);
     node->due = due;
     node->order = world->live.armings++;

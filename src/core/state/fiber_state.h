@@ -45,6 +45,7 @@ _Static_assert(offsetof(tk_fiber, next_sp) == offsetof(tk_private_self, next_sp)
 #endif
 
 static inline tk_fiber *tk_fiber_of(const tk_task_record *task) {
+    TK_ASSERT(tk_has_stack(task));
     return (tk_fiber *)task->self;
 }
 

@@ -37,6 +37,8 @@ static unsigned bin_of(size_t size) {
 
 /* The block must not be the last: that one is never free. */
 static void add_free(tk_world *world, heap_tag *tag, size_t size) {
+    TK_ASSERT(size >= SMALLEST_BLOCK && size % GRAIN == 0);
+    TK_ASSERT(tk_ref_of(world, tag) + size < world->live.heap.top);
     tk_heap *heap = &world->live.heap;
     unsigned bin = bin_of(size);
     tag->size = (tk_ref)size;
@@ -46,6 +48,7 @@ static void add_free(tk_world *world, heap_tag *tag, size_t size) {
 }
 
 static void remove_free(tk_world *world, heap_tag *tag) {
+    TK_ASSERT(!(tag->size & IN_USE));
     tk_heap *heap = &world->live.heap;
     unsigned bin = bin_of(tag->size);
     tk_list_remove(world, link_of_tag(tag));
@@ -118,6 +121,7 @@ void tk_heap_give(tk_world *world, void *block) {
     tk_heap *heap = &world->live.heap;
     heap_tag *tag = (heap_tag *)block - 1;
     size_t size = tag->size & ~IN_USE;
+    TK_ASSERT((tag->size & IN_USE) && size <= heap->used);
     tag->size = (tk_ref)size;
     heap->used = (tk_ref)(heap->used - size);
     heap_tag *after = tag_after(tag, size);

@@ -20,6 +20,7 @@ void tk_on_host_stack(tk_world *world, tk_host_stack_fn *host_stack_fn, void *ar
         (void)tk_run_for_task(world, task, host_stack_fn, argument);
         return;
     }
+    TK_ASSERT(!world->host_stack_fn);
     world->host_stack_fn = host_stack_fn;
     world->host_stack_argument = argument;
     tk_suspend(world, task);

@@ -30,6 +30,7 @@ void tk_suspend_sanitized(tk_world *world, tk_self *self, void **save);
 
 /* Switches from the running task to the host. Returns when the task is resumed. */
 static inline void tk_suspend(tk_world *world, tk_task_record *task) {
+    TK_ASSERT(task == tk_running_task(world) && tk_has_stack(task));
     void **save = task->node.flags & TK_TASK_IN_RUN_LIST ? &world->running->sp : &task->sp;
 #if TK_SANITIZER_SUPPORT
     if (TK_UNLIKELY(world->sanitized)) {

@@ -27,6 +27,7 @@ static tk_run_slot *slot_of(tk_world *world, const tk_task_record *task) {
 }
 
 void tk_run_slot_vacate(tk_world *world, tk_run_slot *slot, tk_task_record *task) {
+    TK_ASSERT(slot->task == tk_ref_of(world, task));
     tk_ref place = (tk_ref)(slot - world->run_list);
     if (slot == world->running) {
         world->left_slot = slot;
@@ -44,5 +45,6 @@ void tk_run_slot_vacate(tk_world *world, tk_run_slot *slot, tk_task_record *task
 }
 
 void tk_run_list_remove(tk_world *world, tk_task_record *task) {
+    TK_ASSERT(task->node.flags & TK_TASK_IN_RUN_LIST);
     tk_run_slot_vacate(world, slot_of(world, task), task);
 }

@@ -68,6 +68,7 @@ tk_fiber *tk_stack_take_any(tk_world *world, size_t size, const char *name) {
     if (!TK_GUARD_PAGES || world->stacks.painted) {
         tk_fill(fiber->base, PAINT, (size_t)((char *)fiber - fiber->base));
     }
+    TK_ASSERT(fiber->span >= size);
     fiber->asked_size = (uint32_t)size;
     return fiber;
 }
@@ -104,6 +105,7 @@ void tk_stack_adopt_newer(tk_world *world) {
 }
 
 void tk_stack_set_canary(tk_world *world, tk_fiber *fiber) {
+    TK_ASSERT(fiber->self.task);
     tk_self *self = &fiber->self;
     self->canary = &self->task;
     if (!tk_guard_size(world)) {

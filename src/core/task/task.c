@@ -4,6 +4,7 @@
 #include "core/state/group_lookup.h"
 
 const char *tk_name_of(const tk_world *world, const tk_task_record *task) {
+    TK_ASSERT(task->self);
     if (tk_has_stack(task)) {
         return tk_fiber_of(task)->name;
     }

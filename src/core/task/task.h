@@ -47,6 +47,7 @@ bool tk_require_owner(tk_world *world, tk_task handle, const char *call, tk_task
  * its link. */
 static inline void tk_resource_attach(tk_world *world, tk_task_record *task, tk_resource *resource,
                                       const tk_resource_kind *kind) {
+    TK_ASSERT(kind->release);
     resource->kind = kind;
     tk_list_prepend(world, &task->resources, &resource->link);
 }

@@ -9,6 +9,7 @@
 #include "wake.h"
 
 static void mark_dead(tk_world *world, tk_task_record *task, tk_outcome outcome, int32_t code) {
+    TK_ASSERT(tk_is_alive(task));
     tk_unschedule(world, &task->node);
     tk_stop_waiting(world, task);
     task->node.state = TK_STATE_DYING;
@@ -47,6 +48,7 @@ void tk_mark_killed(tk_world *world, tk_task_record *task) {
 }
 
 void tk_task_free(tk_world *world, tk_task_record *task) {
+    TK_ASSERT(task->node.state == TK_STATE_ENDED);
     tk_list_leave(world, &task->family);
     tk_pool_give(world, TK_TASKS(world), &task->node.record);
 }
@@ -84,6 +86,7 @@ static TK_COLD void profile_end(tk_world *world, const tk_task_record *task) {
 }
 
 static void clean_up(tk_world *world, tk_task_record *task) {
+    TK_ASSERT(task->node.state == TK_STATE_DYING);
     if (TK_PROFILED(world)) {
         profile_end(world, task);
     }
@@ -114,6 +117,7 @@ void tk_stackless_release(tk_world *world, const tk_stackless_type *stackless, t
 }
 
 TK_HOT void release_memory(tk_world *world, tk_task_record *task) {
+    TK_ASSERT(!task->resources && !task->children && !task->joiners);
     if (tk_has_stack(task)) {
         tk_stack_give(world, tk_fiber_of(task));
     } else {
@@ -133,6 +137,7 @@ static tk_task_record *take_first(tk_world *world, tk_list list) {
 }
 
 void tk_clean_up(tk_world *world) {
+    TK_ASSERT(!tk_running_task(world));
     if (world->cleaning_up) {
         return;
     }
@@ -194,6 +199,7 @@ static void end_call(tk_world *world, void *argument) {
 }
 
 void tk_task_end(tk_self *self, tk_outcome outcome, int code) {
+    TK_ASSERT(tk_record_of(self) == tk_running_task(self->world));
     self->why = (uint8_t)outcome;
     self->code = code;
     tk_on_host_stack(self->world, end_call, self);

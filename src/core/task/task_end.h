@@ -27,10 +27,12 @@ void tk_stackless_release(tk_world *world, const tk_stackless_type *stackless, t
 void tk_task_free(tk_world *world, tk_task_record *task);
 
 static inline tk_outcome tk_outcome_of(const tk_task_record *ended) {
+    TK_ASSERT(!tk_is_alive(ended));
     return (tk_outcome)ended->node.outcome;
 }
 
 static inline int32_t tk_code_of(const tk_task_record *ended) {
+    TK_ASSERT(!tk_is_alive(ended));
     return ended->node.abort_code;
 }
 

@@ -18,6 +18,8 @@ void tk_fiber_main(void *fiber) {
 }
 
 void tk_stackless_resume(tk_world *world, tk_task_record *task) {
+    TK_ASSERT(!tk_has_stack(task) && task == tk_running_task(world));
+    TK_ASSERT(!world->running_stackless);
     const tk_stackless_type *stackless = task->stackless;
     tk_self *self = task->self;
     world->running_stackless = self;

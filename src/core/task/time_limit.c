@@ -42,6 +42,7 @@ void tk_time_limit_start(tk_world *world, tk_time_limit *limit, tk_task_record *
 }
 
 void tk_time_limit_expire(tk_world *world, tk_node *node) {
+    TK_ASSERT(node->kind == TK_NODE_LIMIT);
     tk_resource *resource = &TK_CONTAINER(node, tk_time_limit, node)->resource;
     tk_task_record *task = tk_resource_owner(world, resource);
     release_limit(world, resource);

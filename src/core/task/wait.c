@@ -54,6 +54,8 @@ TK_HOT void enter_state(tk_task_record *task, tk_self *self, tk_task_state state
 }
 
 bool tk_wait_open(tk_task_record *task, tk_task_state state, const char *call) {
+    TK_ASSERT(task == tk_running_task(task->self->world));
+    TK_ASSERT(state > TK_STATE_ACTIVE && state < TK_STATE_DYING);
     tk_self *self = task->self;
     tk_world *world = self->world;
     if (!tk_wait_check_timeout(task, call)) {
@@ -108,6 +110,7 @@ void tk_wait_misused(tk_self *self, const char *call) {
 /* A task that has a run slot keeps it, and must be left just as tk_next's fast path leaves it, or
  * the hash would depend on which path ran. */
 void tk_begin_next(tk_task_record *task) {
+    TK_ASSERT(task == tk_running_task(task->self->world));
     tk_self *self = task->self;
     if (!(task->node.flags & TK_TASK_IN_RUN_LIST)) {
         self->remainder = 0;
@@ -214,6 +217,7 @@ bool tk_wait(tk_self *self, tk_duration duration) {
 }
 
 void tk_poll_each_step(tk_task_record *task, tk_condition *condition, void *data) {
+    TK_ASSERT(task->node.state == TK_STATE_POLL);
     tk_self *self = task->self;
     tk_world *world = self->world;
     do {

@@ -29,6 +29,7 @@ static void dismiss_members(tk_world *world, tk_task_record *task, tk_cause caus
 }
 
 static void decide(tk_world *world, tk_task_record *task, tk_outcome outcome) {
+    TK_ASSERT(tk_in_wait_group(task));
     task->self->why = (uint8_t)outcome;
     tk_unschedule(world, &task->node); /* its time-out */
     if (task->node.state == TK_STATE_RACE_DISMISSING) {
@@ -49,6 +50,7 @@ static uint32_t members_before(const tk_world *world, const tk_task_record *memb
 }
 
 void tk_wait_group_member_ended(tk_world *world, tk_task_record *member) {
+    TK_ASSERT(is_member(member) && member->family.home);
     tk_task_record *task = tk_parent_of(world, member);
     if (!tk_has_stack(member) && member->stackless->cancel) {
         member->stackless->cancel(world, tk_stackless_state(member->self));
@@ -120,6 +122,7 @@ static bool spawn_members(tk_world *world, tk_task_record *task, const tk_task_d
 
 void tk_begin_wait_group(tk_task_record *task, const tk_task_def *defs, size_t count,
                          tk_task_state kind, const char *call) {
+    TK_ASSERT(kind >= TK_STATE_ALL && kind <= TK_STATE_RACE_DISMISSING);
     tk_self *self = task->self;
     tk_world *world = self->world;
     TK_WILL_CALL(world, tk_wait_group_member_ended);

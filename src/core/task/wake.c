@@ -4,6 +4,7 @@
 #include "core/sched/ready_queue.h"
 
 void tk_wake(tk_world *world, tk_task_record *task, tk_outcome outcome) {
+    TK_ASSERT(tk_is_alive(task));
     tk_stop_waiting(world, task);
     task->node.state = TK_STATE_ACTIVE;
     task->self->why = (uint8_t)outcome;

@@ -11,6 +11,7 @@ static inline void tk_stop_waiting(tk_world *world, tk_task_record *task) {
 }
 
 static inline tk_task_record *tk_first_waiter(const tk_world *world, tk_list waiters) {
+    TK_ASSERT(waiters);
     return TK_CONTAINER(tk_at(world, waiters), tk_task_record, wait);
 }
 

@@ -4,6 +4,7 @@
 #include "core/state/error.h"
 
 void tk_drop_shown_effects(tk_world *world) {
+    TK_ASSERT(world->effects_shown <= world->effect_count);
     world->effect_count = (tk_ref)(world->effect_count - world->effects_shown);
     tk_move(world->effects, world->effects + world->effects_shown,
             world->effect_count * sizeof(tk_effect));

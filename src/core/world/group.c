@@ -192,6 +192,7 @@ static void cancel_ending_handlers(tk_world *world) {
 }
 
 void tk_sweep_groups(tk_world *world) {
+    TK_ASSERT(world->cleaning_up && world->groups_ending);
     kill_ending_tasks(world);
     for (size_t i = 0; i < TK_LAYER_COUNT && !world->dying; i++) {
         const tk_layer *layer = world->live.layers[i].hooks;
@@ -205,6 +206,7 @@ void tk_sweep_groups(tk_world *world) {
     cancel_ending_handlers(world);
     TK_EACH_RECORD (tk_group_record, group, world, TK_GROUPS(world)) {
         if (group->ending) {
+            TK_ASSERT(!group->held && !group->held_runners);
             tk_list_remove(world, &group->record.link);
             tk_pool_give(world, TK_GROUPS(world), &group->record);
         }

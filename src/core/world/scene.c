@@ -23,6 +23,7 @@ static void spawn_main(tk_world *world, intptr_t data) {
 }
 
 static void enter_scene(tk_world *world, const tk_scene_def *def) {
+    TK_ASSERT(world->live.scene_depth < world->max_scenes);
     uint8_t depth = world->live.scene_depth++;
     world->scenes[depth] = (tk_scene_record){.def = *def};
     if (tk_pool_full(TK_GROUPS(world))) {
@@ -36,6 +37,7 @@ static void enter_scene(tk_world *world, const tk_scene_def *def) {
 }
 
 static void end_top_scene(tk_world *world) {
+    TK_ASSERT(world->live.scene_depth > 0);
     call_for_top_scene(world, tk_top_scene(world)->def.exit);
     tk_end_groups_of(world, (uint8_t)(world->live.scene_depth - 1));
     tk_clean_up(world);
@@ -43,6 +45,7 @@ static void end_top_scene(tk_world *world) {
 }
 
 void tk_scene_apply_request(tk_world *world) {
+    TK_ASSERT(world->live.request_count > 0 && world->busy);
     tk_live *live = &world->live;
     /* It stays in the queue while the old scene's handlers run, so that they see where it leads. */
     tk_scene_request request = live->requests[0];

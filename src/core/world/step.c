@@ -21,6 +21,8 @@
 #define NAME_SIZE (TK_MESSAGE_SIZE / 2)
 
 TK_HOT void run_task(tk_world *world, tk_task_record *task) {
+    TK_ASSERT(tk_is_alive(task));
+    TK_ASSERT(world->running == world->solo && !tk_running_task(world));
     /* A task that is still waiting is here because its time has come. */
     if (TK_UNLIKELY(task->node.state > TK_STATE_SLEEP)) {
         if (tk_in_wait_group(task)) {
@@ -161,6 +163,7 @@ static bool run_extra_ticks(tk_world *world) {
 }
 
 static bool run_jiffy(tk_world *world) {
+    TK_ASSERT(world->live.jiffies_owed > 0);
     bool any_due = false;
     bool any_fast = false;
     world->live.jiffies_owed--;
@@ -348,6 +351,8 @@ static void begin_step(tk_world *world) {
 }
 
 static void end_step(tk_world *world) {
+    TK_ASSERT(!tk_running_task(world) && !world->host_stack_fn);
+    TK_ASSERT(!world->dying && !world->cleaned && !world->cleaning_up);
     tk_live *live = &world->live;
     world->effects_shown = world->effect_count;
     if (live->input_changed) {

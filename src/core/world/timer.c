@@ -20,6 +20,7 @@ void tk_timer_free(tk_world *world, tk_timer_record *timer) {
     if (TK_UNLIKELY(timer->node.number)) {
         uint8_t scene = tk_group_of(world, &timer->node)->scene;
         world->scenes[scene].numbered[timer->node.number - 1] = 0;
+        TK_ASSERT(world->live.numbered_timers > 0);
         world->live.numbered_timers--;
     }
     tk_pool_give(world, TK_TIMERS(world), &timer->node.record);
@@ -59,6 +60,7 @@ TK_HOT tk_timer_record *take_timer(tk_world *world, const tk_timer_def *def, tk_
 }
 
 tk_timer_record *tk_timer_add(tk_world *world, const tk_timer_def *def, tk_ref group) {
+    TK_ASSERT(def->handler && group);
     tk_timer_record *timer = take_timer(world, def, group);
     if (def->once_per_step) {
         TK_WILL_CALL(world, tk_timers_queue_batch);
@@ -139,6 +141,7 @@ tk_timer tk_timer_start(tk_world *world, const tk_timer_def *def) {
 
 /* Returns the number of firings that this call stands for. */
 static uint32_t rearm(tk_world *world, tk_timer_record *timer) {
+    TK_ASSERT(timer->period.den != 0);
     const tk_group_record *group = tk_group_of(world, &timer->node);
     uint32_t firings = 0;
     tk_time due = timer->node.due;
@@ -155,6 +158,7 @@ static uint32_t rearm(tk_world *world, tk_timer_record *timer) {
 }
 
 void tk_timer_fire(tk_world *world, tk_timer_record *timer) {
+    TK_ASSERT(!world->firing && !timer->node.record.link.home);
     if ((timer->node.flags & (TK_TIMER_BATCHED | TK_TIMER_BATCH_READY)) == TK_TIMER_BATCHED) {
         tk_list_append(world, &world->live.batched, &timer->node.record.link);
         return;
