@@ -20,7 +20,7 @@ uint32_t tk_gcd(uint32_t a, uint32_t b);
 /* Why a duration is invalid, or null. */
 const char *tk_duration_fault(tk_duration duration);
 
-/* The one place that divides. The duration must be valid. */
+/* Divides once, so that advancing the period never has to. The duration must be valid. */
 tk_period tk_period_of_fraction(tk_duration duration);
 
 static inline tk_period tk_period_of(tk_duration duration) {
@@ -30,8 +30,8 @@ static inline tk_period tk_period_of(tk_duration duration) {
     return tk_period_of_fraction(duration);
 }
 
-/* The jiffies from one due time to the next. `slack` is how far past the exact time the last one
- * was rounded up, over stride->den, and is updated for the next. */
+/* The jiffies from one due time to the next. `remainder` is how far the last due time was rounded
+ * up, in units of 1 / period->den. It is updated for the next. */
 static inline uint32_t tk_period_advance(const tk_period *period, uint32_t *remainder) {
     if (period->part <= *remainder) {
         *remainder -= period->part;

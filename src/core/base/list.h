@@ -8,7 +8,8 @@
 /* A circular list: the ref of its first link, or zero. It must itself lie in the world. */
 typedef tk_ref tk_list;
 
-/* `home` is the ring that it is in, or zero. It also leads to that ring's owner. */
+/* `home` is the ref of the list that the link is in, or zero. TK_CONTAINER on it gives the record
+ * that owns the list. */
 typedef struct tk_link {
     TK_HASHED_SAVED tk_ref next;
     TK_DERIVED tk_ref prev;
@@ -39,7 +40,8 @@ static inline tk_link *tk_list_prev(const tk_world *world, const tk_link *link) 
 #define TK_EACH_LINK(link, world, list)                                                            \
     for (tk_link * (link) = tk_list_first(world, list); (link); (link) = tk_list_next(world, link))
 
-/* The ring's first link stays first. */
+/* Inserts `link` in front of `after`. The list's first link stays first, so inserting in front of
+ * the first appends. */
 static inline void tk_list_insert_before(tk_world *world, tk_link *after, tk_link *link) {
     TK_ASSERT(after->home && after != link);
     tk_ref ref = tk_ref_of(world, link);
@@ -80,14 +82,14 @@ static inline void tk_list_remove(tk_world *world, tk_link *link) {
     link->home = 0;
 }
 
-/* Removes a link from the ring that it is in, if any. */
+/* Removes a link from the list that it is in, if any. */
 static inline void tk_list_leave(tk_world *world, tk_link *link) {
     if (link->home) {
         tk_list_remove(world, link);
     }
 }
 
-/* Moves every link to the end of another ring. */
+/* Moves every link to the end of another list. */
 void tk_list_move_all(tk_world *world, tk_list *from, tk_list *to);
 
 #endif

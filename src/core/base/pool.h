@@ -7,23 +7,24 @@
 /* The start of every pooled record. */
 typedef struct tk_record {
     TK_HASHED_SAVED uint32_t generation; /* odd while in use */
-    TK_HASHED_SAVED tk_link link;        /* the owner's; while free, `next` chains the free list */
+    /* for the record's user; while free, `next` chains the free list */
+    TK_HASHED_SAVED tk_link link;
 } tk_record;
 
 /* After churn the free list jumps about, and following it would miss the cache at every take. So a
- * free record's `prev` points this many further down, to be fetched early. */
+ * free record's `prev` points this many records further down the list, for prefetching. */
 #define TK_POOL_LOOKAHEAD (TK_BARE_METAL ? 0 : 16)
 
 /* Slots from `used` on have never been touched, so they cost neither memory nor snapshot bytes. */
 typedef struct tk_pool {
-    TK_DERIVED tk_ref start;
+    TK_DERIVED tk_ref start; /* the first slot */
     TK_DERIVED tk_ref record_size;
     TK_HOST tk_ref capacity;
-    TK_SAVED tk_ref used;
-    TK_DERIVED tk_ref live;
-    TK_SAVED tk_ref free;
+    TK_SAVED tk_ref used;   /* the count of slots that have ever been taken */
+    TK_DERIVED tk_ref live; /* the count of records in use */
+    TK_SAVED tk_ref free;   /* the head of the free list, or zero */
 #if TK_POOL_LOOKAHEAD
-    TK_DERIVED tk_ref first_free[TK_POOL_LOOKAHEAD]; /* by depth in the list */
+    TK_DERIVED tk_ref first_free[TK_POOL_LOOKAHEAD]; /* the first free records, indexed by `live` */
 #endif
 } tk_pool;
 

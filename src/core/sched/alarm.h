@@ -1,5 +1,5 @@
-/* A layer's own place on a group's clock. Unlike a timer it takes nothing from a pool, and
- * tk_timers_reset leaves it alone. The layer unschedules it before its group ends. */
+/* An alarm calls a layer back at a time on a group's clock. Unlike a timer it takes nothing from a
+ * pool, and tk_timers_reset leaves it alone. The layer unschedules it before its group ends. */
 #ifndef TICKLET_CORE_SCHED_ALARM_H
 #define TICKLET_CORE_SCHED_ALARM_H
 
@@ -8,7 +8,7 @@
 typedef struct tk_alarm tk_alarm;
 typedef void tk_alarm_fn(tk_world *world, tk_alarm *alarm);
 
-/* Arm its node with tk_arm, and cancel it with tk_unschedule. It rings on the host's stack. */
+/* Arm its node with tk_arm, and cancel it with tk_unschedule. It fires on the host's stack. */
 struct tk_alarm {
     TK_HASHED_SAVED tk_node node;
     TK_DERIVED tk_alarm_fn *fire;

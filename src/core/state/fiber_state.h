@@ -12,12 +12,12 @@ struct tk_fiber {
     union {
         TK_HASHED_SAVED tk_self self;
         struct {
-            TK_DERIVED tk_fiber *next;      /* a free stack of the same size */
-            TK_DERIVED tk_fiber *next_size; /* in the first of a size: the first of another */
+            TK_DERIVED tk_fiber *next;      /* the next free stack of the same size */
+            TK_DERIVED tk_fiber *next_size; /* in each size's first stack: the next size's first */
         } free;
     };
 #ifdef TK_PRIVATE_GUESS_NEXT
-    TK_DERIVED void *next_sp; /* tk_next's */
+    TK_DERIVED void *next_sp; /* tk_next's guess of the next stack; see tk_private_self */
 #endif
 #if TK_DEBUG_TOOLS
     /* of the wait that it is in, from tk_private_note_place, or null */
@@ -27,12 +27,12 @@ struct tk_fiber {
     TK_SAVED tk_task_fn *fn;
     TK_SAVED void *args;
     TK_SAVED const char *name;
-    TK_DERIVED char *base;
-    TK_DERIVED uint32_t span; /* from base to the end of its memory */
-    TK_HOST uint32_t asked_size;
+    TK_DERIVED char *base;       /* the stack's lowest address */
+    TK_DERIVED uint32_t span;    /* from base to the end of its memory */
+    TK_HOST uint32_t asked_size; /* the stack_size that the def asked for */
     TK_HOST uint32_t args_size;
 #if TK_SANITIZER_SUPPORT
-    TK_DERIVED void *fake_stack;
+    TK_DERIVED void *fake_stack; /* where ASan keeps the task's locals */
 #endif
 };
 
@@ -41,7 +41,8 @@ _Static_assert(offsetof(tk_fiber, place) == offsetof(tk_private_self, place), "t
 #endif
 
 #ifdef TK_PRIVATE_GUESS_NEXT
-_Static_assert(offsetof(tk_fiber, next_sp) == offsetof(tk_private_self, next_sp), "and this");
+_Static_assert(offsetof(tk_fiber, next_sp) == offsetof(tk_private_self, next_sp),
+               "tk_next uses it");
 #endif
 
 static inline tk_fiber *tk_fiber_of(const tk_task_record *task) {

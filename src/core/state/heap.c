@@ -1,5 +1,5 @@
-/* Boundary tags and size bins. Free neighbours merge at once, and a free block at the end lowers
- * the top, so a snapshot copies little more than what is in use. */
+/* The world's heap, with boundary tags and size bins. Free neighbours merge at once, and a free
+ * block at the end lowers the top, so a snapshot copies little more than what is in use. */
 #include "heap.h"
 
 #include "error.h"
@@ -35,7 +35,7 @@ static unsigned bin_of(size_t size) {
     return bin;
 }
 
-/* The block must not be the last: that one is never free. */
+/* The block must not be the last, because freeing the last block lowers the top instead. */
 static void add_free(tk_world *world, heap_tag *tag, size_t size) {
     TK_ASSERT(size >= SMALLEST_BLOCK && size % GRAIN == 0);
     TK_ASSERT(tk_ref_of(world, tag) + size < world->live.heap.top);
@@ -158,7 +158,7 @@ void *tk_heap_next(const tk_world *world, void *block) {
 }
 
 void tk_heap_init(tk_heap *heap, tk_ref start, tk_ref size) {
-    /* The tags are off the grain so that the blocks are on it. */
+    /* Offsets the first tag, so that the memory after each tag is aligned to GRAIN. */
     heap->start = heap->top = size ? (tk_ref)(start + GRAIN - sizeof(heap_tag)) : start;
     heap->end = (tk_ref)(start + size);
 }

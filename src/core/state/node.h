@@ -15,21 +15,23 @@ typedef enum tk_node_kind {
 enum tk_node_flag {
     TK_NODE_QUEUED = 1 << 0, /* in the ready queue, or held back from it by a paused group */
 
-    TK_TASK_IN_RUN_LIST = 1 << 1, /* has a place in the turn array */
-    TK_TASK_JOINABLE = 1 << 2,
-    TK_TASK_MEMBER = 1 << 3, /* of its parent's tk_all or tk_race */
+    TK_TASK_IN_RUN_LIST = 1 << 1, /* has a slot in the run list */
+    TK_TASK_JOINABLE = 1 << 2,    /* keeps its record after it ends, until it is joined */
+    TK_TASK_MEMBER = 1 << 3,      /* of its parent's tk_all or tk_race */
     TK_TASK_STACKLESS = 1 << 4,
 
     TK_TIMER_PAUSED = 1 << 1,
     TK_TIMER_BATCHED = 1 << 2,     /* once_per_step */
     TK_TIMER_BATCH_READY = 1 << 3, /* batched, and the frame's last jiffy has passed */
     TK_TIMER_CATCHING_UP = 1 << 4, /* due again in the jiffy in which it fired */
-    TK_TIMER_OWNED = 1 << 5,
+    TK_TIMER_OWNED = 1 << 5,       /* is a resource of a task */
 
-    TK_ALARM_ENDLESS = 1 << 1 /* it only keeps an entity going round, so the world can be at rest */
+    TK_ALARM_ENDLESS = 1 << 1 /* repeats for ever, so tk_world_at_rest ignores it */
 };
 
-/* Something that can fall due and then run. Its link is in a wheel, the ready queue or nothing. */
+/* Something that can fall due and then run. Its link is in at most one list: usually a wheel's slot
+ * or the ready queue. In that queue, only the first node of each priority keeps next_level up to
+ * date. */
 typedef struct tk_node {
     TK_HASHED_SAVED tk_record record;
     union {
@@ -41,14 +43,14 @@ typedef struct tk_node {
         /* in a wheel: the world's count of armings when it was armed */
         TK_HASHED_SAVED uint32_t order;
         TK_HASHED_SAVED uint32_t outcome; /* of a task that has ended: a tk_outcome */
-        /* first of its priority in the ready queue: first of the next */
+        /* in the ready queue: the first node of the next lower priority */
         TK_DERIVED tk_ref next_level;
     };
     TK_HASHED_SAVED int32_t priority;
     TK_HASHED_SAVED tk_ref group;
-    TK_HASHED uint8_t kind;
-    TK_HASHED_SAVED uint8_t flags;
-    TK_HASHED_SAVED uint8_t state; /* of a task */
+    TK_HASHED uint8_t kind;        /* a tk_node_kind */
+    TK_HASHED_SAVED uint8_t flags; /* of tk_node_flag; most bits depend on the kind */
+    TK_HASHED_SAVED uint8_t state; /* of a task: a tk_task_state */
     union {
         TK_HASHED_SAVED uint8_t cause;  /* of a task's dismissal */
         TK_HASHED_SAVED uint8_t number; /* of a numbered timer, plus one */

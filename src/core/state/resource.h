@@ -6,18 +6,20 @@
 
 typedef struct tk_state_visitor tk_state_visitor;
 
-/* Ties something to a task, so that it is released when the task ends. */
 typedef struct tk_resource tk_resource;
+
+/* What all resources of one kind share. Its address identifies the kind. */
 typedef struct tk_resource_kind {
     const char *name;
-    void (*release)(tk_world *world,
-                    tk_resource *resource); /* on the host's stack, already untied */
-    void (*visit)(const tk_world *world, const tk_resource *resource,
-                  tk_state_visitor *out); /* may be null */
+    /* Runs on the host's stack. The resource has already left its task's list. */
+    void (*release)(tk_world *world, tk_resource *resource);
+    /* May be null. */
+    void (*visit)(const tk_world *world, const tk_resource *resource, tk_state_visitor *out);
 } tk_resource_kind;
 
+/* Embedded in the thing that is owned. */
 struct tk_resource {
-    TK_HASHED_SAVED tk_link link;
+    TK_HASHED_SAVED tk_link link; /* in its task's `resources` */
     TK_HASHED_SAVED const tk_resource_kind *kind;
 };
 

@@ -7,8 +7,8 @@
 
 typedef struct tk_signal_record {
     TK_HASHED_SAVED tk_record record;
-    TK_HASHED_SAVED tk_list waiters;
-    TK_HASHED_SAVED tk_resource resource;
+    TK_HASHED_SAVED tk_list waiters;      /* tasks, linked by `wait` */
+    TK_HASHED_SAVED tk_resource resource; /* in its owner's list, if it has an owner */
 } tk_signal_record;
 
 #endif

@@ -11,19 +11,20 @@ typedef enum tk_task_state {
     TK_STATE_ACTIVE, /* ready, running or in tk_next */
     TK_STATE_SLEEP,
     TK_STATE_STALL, /* in a sleep that its time-out will cut short */
-    TK_STATE_POLL,
+    TK_STATE_POLL,  /* tests a condition once a step */
     TK_STATE_JOIN,
     TK_STATE_SIGNAL,
     TK_STATE_MAIL,
-    TK_STATE_LAYER, /* in a ring of waiters that a layer keeps */
+    TK_STATE_LAYER, /* in a list of waiters that a layer keeps */
     TK_STATE_ALL,
     TK_STATE_RACE,
     TK_STATE_RACE_DISMISSING,
-    TK_STATE_DYING, /* ended, with clean-up still owed */
+    TK_STATE_DYING, /* ended, but not yet cleaned up */
     TK_STATE_ENDED  /* joinable, and not yet joined */
 } tk_task_state;
 
-/* Spawns so far. A console cannot spawn 2^32 tasks in a month. */
+/* The count of spawns before a task, which orders tasks of one priority. 32 bits serve a small
+ * port, since a console cannot spawn 2^32 tasks in a month. */
 #if TK_SMALL
 typedef uint32_t tk_age;
 #else
@@ -32,43 +33,44 @@ typedef uint64_t tk_age;
 
 typedef struct tk_task_record {
     TK_HASHED_SAVED tk_node node;
-    TK_HASHED_SAVED tk_link wait; /* among waiters; while seated, `next` is its last known place */
-    TK_HASHED_SAVED tk_link family; /* among its parent's children, oldest first */
-    TK_HASHED_SAVED tk_list children;
-    TK_HASHED_SAVED tk_list joiners;
+    TK_HASHED_SAVED tk_link wait;      /* among waiters; in the run list, `next` caches its index */
+    TK_HASHED_SAVED tk_link family;    /* among its parent's children, oldest first */
+    TK_HASHED_SAVED tk_list children;  /* linked by `family` */
+    TK_HASHED_SAVED tk_list joiners;   /* tasks in tk_join on this one, linked by `wait` */
     TK_HASHED_SAVED tk_list resources; /* released from the back, where the deferred handlers are */
     TK_HASHED_SAVED tk_age age;
     union {
-        TK_DERIVED void *sp; /* unless seated, when its turn holds it */
+        TK_DERIVED void *sp; /* while it is in the run list, its slot holds this instead */
         TK_DERIVED const tk_stackless_type *stackless;
     };
-    TK_HASHED_SAVED tk_self *self;
+    TK_HASHED_SAVED tk_self *self; /* null once it is TK_STATE_ENDED */
 } tk_task_record;
 
 typedef enum tk_dismissal {
     TK_DISMISSAL_NONE,
     TK_DISMISSAL_PENDING, /* it has yet to cut a wait short */
-    TK_DISMISSAL_SEEN,
-    TK_DISMISSAL_ACCEPTED
+    TK_DISMISSAL_SEEN,    /* it has cut a wait short, and later waits return false */
+    TK_DISMISSAL_ACCEPTED /* after tk_accept_dismissal, waits give their usual results */
 } tk_dismissal;
 
+/* Reasons for a wait to leave its fast path. */
 enum tk_alert { TK_ALERT_DISMISSAL = 1 << 0, TK_ALERT_TIMEOUT = 1 << 1 };
 
 /* At the top of a task's stack, or in the heap before a stackless task's state. */
 struct tk_self {
     TK_DERIVED tk_world *world;
-    TK_DERIVED const tk_ref *canary;
-    TK_SAVED uint8_t alert;
-    TK_HASHED_SAVED uint8_t why;
-    TK_HASHED_SAVED uint8_t dismissal;
+    TK_DERIVED const tk_ref *canary;   /* see tk_private_self */
+    TK_SAVED uint8_t alert;            /* bits of tk_alert */
+    TK_HASHED_SAVED uint8_t why;       /* the tk_outcome of its last wait */
+    TK_HASHED_SAVED uint8_t dismissal; /* a tk_dismissal */
     TK_SAVED uint8_t mailbox_size;
-    TK_DERIVED tk_ref task;
+    TK_DERIVED tk_ref task; /* its record; zero once a stackless task has ended */
     union {
         TK_TRANSIENT tk_duration timeout; /* from tk_within to the wait */
-        TK_SAVED intptr_t value;          /* from a waker */
+        TK_SAVED intptr_t value;          /* from whatever ended the wait */
         struct {
-            TK_HASHED_SAVED int32_t code;
-            TK_HASHED_SAVED uint32_t winner;
+            TK_HASHED_SAVED int32_t code;    /* the abort code, if `why` is TK_ABORTED */
+            TK_HASHED_SAVED uint32_t winner; /* the index of the member that decided a wait group */
         };
     };
     union {
@@ -89,13 +91,14 @@ struct tk_stackless_type {
      * tk_stackless_stopped. */
     bool (*resume)(tk_self *self, void *state);
     const char *(*name)(const tk_world *world, const void *state);
-    void (*start)(tk_self *self,
-                  void *state); /* inside the spawn, so it ends no task; may be null */
-    /* When it has ended as a member, before its parent's deferred handlers; may be null. */
+    /* Called inside the spawn, so it must end no task. May be null. */
+    void (*start)(tk_self *self, void *state);
+    /* Called when it has ended as a member of a wait group, before its parent's deferred handlers
+     * run. May be null. */
     void (*cancel)(tk_world *world, void *state);
     void (*release)(tk_world *world, void *state); /* after its deferred handlers; may be null */
-    void (*visit)(const tk_world *world, const void *state,
-                  tk_state_visitor *out); /* may be null */
+    /* May be null. */
+    void (*visit)(const tk_world *world, const void *state, tk_state_visitor *out);
 #if TK_DEBUG_TOOLS
     /* Sets the place at which it waits. May be null. */
     void (*locate)(const tk_world *world, const void *state, tk_task_info *info);

@@ -12,8 +12,8 @@ typedef struct tk_job_record {
     TK_SAVED intptr_t data;
 } tk_job_record;
 
-/* What only some timers need. Where there is a cache these lie in an array of their own, so that a
- * timer's record is one line. */
+/* What only some timers need. On hosted ports these lie in a separate array, so that a timer's
+ * record fits in one cache line. */
 typedef struct tk_timer_extra {
     TK_HASHED_SAVED tk_resource resource; /* set if it is TK_TIMER_OWNED */
     /* set if it repeats: how far `due` is past the exact time, over period.den */

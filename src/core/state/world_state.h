@@ -24,60 +24,61 @@ typedef enum tk_pool_id {
 
 typedef struct tk_heap {
     TK_DERIVED tk_ref start;
-    TK_DERIVED tk_ref top;
+    TK_DERIVED tk_ref top; /* blocks lie from start to top, and the rest is unused */
     TK_DERIVED tk_ref end;
-    TK_DERIVED tk_ref last_size; /* of the block that ends at top */
-    TK_DERIVED tk_ref used;
-    TK_DERIVED tk_ref game_blocks; /* from tk_alloc, which a save must account for */
-    TK_DERIVED uint32_t occupied;  /* a bit for each bin that is not empty */
-    TK_DERIVED tk_list bins[TK_HEAP_BINS];
+    TK_DERIVED tk_ref last_size;           /* of the block that ends at top */
+    TK_DERIVED tk_ref used;                /* bytes in blocks that are in use, with their tags */
+    TK_DERIVED tk_ref game_blocks;         /* from tk_alloc, which a save must account for */
+    TK_DERIVED uint32_t occupied;          /* a bit for each bin that is not empty */
+    TK_DERIVED tk_list bins[TK_HEAP_BINS]; /* free blocks, by size */
 } tk_heap;
 
 /* The part of the world's header that rewinds. */
 typedef struct tk_live {
     TK_HASHED_SAVED tk_time now;
-    TK_HASHED_SAVED tk_time clock_zero;
+    TK_HASHED_SAVED tk_time clock_zero; /* `now` when tk_clock was last zero */
     TK_HASHED_SAVED uint32_t frame;
     /* the fraction of a jiffy that the steps so far have left over */
     TK_HASHED_SAVED uint32_t frame_phase;
-    TK_HASHED uint32_t jiffies_owed;
-    TK_SAVED uint32_t armings;
+    TK_HASHED uint32_t jiffies_owed; /* still to run in this step, or left over by a runaway */
+    TK_SAVED uint32_t armings;       /* counts nodes armed, to order those that fall due together */
 
-    /* On bare metal: no wheel has work before the last of these jiffies, unless something has been
-     * armed since the step last looked. Zero makes it look again. Neither is in the hash. */
+    /* A cache for bare metal: of the next quiet_jiffies, only the last can have work in a wheel. It
+     * holds while `armings` equals armings_seen, and zero makes the step compute it again. Neither
+     * field is in the hash. */
     TK_DERIVED uint32_t quiet_jiffies;
     TK_DERIVED uint32_t armings_seen;
 
     TK_SAVED tk_age spawns;
 
-    TK_HASHED_SAVED tk_list ready;
+    TK_HASHED_SAVED tk_list ready;   /* the ready queue */
     TK_HASHED_SAVED tk_list batched; /* once_per_step timers that are due */
     TK_HASHED_SAVED tk_list groups;
     TK_SAVED tk_ref persistent_group;
-    TK_DERIVED tk_ref numbered_timers;
+    TK_DERIVED tk_ref numbered_timers; /* their count, which max_timers does not include */
 
     TK_TRANSIENT tk_list joined_this_step; /* tasks that came to tk_next in this step */
-    TK_DERIVED tk_list pending_joins;      /* and in earlier ones, but have no seat yet */
-    TK_DERIVED tk_ref run_count;
-    TK_DERIVED tk_ref first_gap; /* no turn before this one has been vacated */
+    TK_DERIVED tk_list pending_joins;      /* tasks that came earlier, and have no run slot yet */
+    TK_DERIVED tk_ref run_count;           /* the length of the run list, with its gaps */
+    TK_DERIVED tk_ref first_gap;           /* no run slot before this index is empty */
 
     TK_HASHED_SAVED uint8_t scene_depth;
-    TK_HASHED uint8_t request_count;
-    TK_DERIVED bool input_changed;
+    TK_HASHED uint8_t request_count; /* of `requests` */
+    TK_DERIVED bool input_changed;   /* since the last step ended */
     TK_SAVED bool muted; /* effects are dropped, while a cutscene is skipped; not in the hash */
 
     TK_SAVED tk_pool pools[TK_POOL_COUNT];
     TK_HASHED_SAVED tk_layer_slot layers[TK_LAYER_COUNT];
     TK_DERIVED tk_heap heap;
 
-    TK_DERIVED char *stacks_top;
-    TK_DERIVED tk_fiber *free_stacks;
+    TK_DERIVED char *stacks_top;      /* where the arena's next new stack starts */
+    TK_DERIVED tk_fiber *free_stacks; /* a list of sizes, each with a list of stacks */
 
     TK_HASHED_SAVED uint32_t random[4];
-    TK_HASHED_SAVED uint32_t notes;
+    TK_HASHED_SAVED uint32_t notes; /* the hash of the values given to tk_hash_note */
     TK_HASHED_SAVED uint32_t input[TK_PLAYER_COUNT];
     TK_HASHED_SAVED uint32_t old_input[TK_PLAYER_COUNT];
-    TK_HASHED tk_scene_request requests[TK_MAX_SCENE_REQUESTS];
+    TK_HASHED tk_scene_request requests[TK_MAX_SCENE_REQUESTS]; /* oldest first */
 } tk_live;
 
 typedef struct tk_interrupt_job {
@@ -86,29 +87,32 @@ typedef struct tk_interrupt_job {
     int priority;
 } tk_interrupt_job;
 
-/* Each counter has one writer, so neither side needs to lock the other out. */
+/* A circular queue of jobs from interrupts to the step. Each counter has one writer, so neither
+ * side needs a lock. */
 typedef struct tk_interrupts {
     volatile uint16_t frames_counted;
     uint16_t frames_taken;
-    volatile uint8_t write_at, read_at, dropped, dropped_reported;
+    volatile uint8_t write_at, read_at;
+    volatile uint8_t dropped, dropped_reported; /* differ while a lost job is unreported */
     uint8_t last; /* the queue's last index; one entry always stays empty */
     tk_interrupt_job *jobs;
 } tk_interrupts;
 
+/* The memory that stacks are taken from. */
 typedef struct tk_stack_arena {
     char *start, *end;
-    char *guarded_top; /* guard pages are not in snapshots, so this does not rewind */
+    char *guarded_top; /* like stacks_top, but does not rewind, because guard pages do not */
     size_t default_size;
 #if TK_GUARD_PAGES
-    size_t default_span;
+    size_t default_span; /* the span of a stack of default_size */
 #endif
-    size_t page; /* zero when packed */
-    bool painted;
+    size_t page;  /* the size of a guard; zero when packed */
+    bool painted; /* new stacks are filled with a pattern, to measure their use */
 } tk_stack_arena;
 
 typedef void tk_host_stack_fn(tk_world *world, void *argument);
 
-/* The group that code outside any task is working for. It may end meanwhile. */
+/* The group that a handler runs in. The generation shows whether that group has since ended. */
 typedef struct tk_context {
     tk_ref group;
     uint32_t generation;
@@ -121,10 +125,10 @@ struct tk_observer {
     tk_observer *next;
     void (*before_step)(tk_observer *observer);
     tk_status (*after_step)(tk_observer *observer);
-    bool world_gone;
+    bool world_gone; /* set by tk_world_destroy */
 };
 
-/* While set, it hears of the next refusal in place of on_error. */
+/* While set, it receives the next refusal's message in place of on_error. */
 typedef struct tk_error_interceptor {
     void (*intercept)(void *data, const char *message);
     void *data;
@@ -169,25 +173,32 @@ typedef struct tk_profiler_slot {
 } tk_profiler_slot;
 
 struct tk_world {
-    /* Who is running: a place in the turn array, or `solo`. The inline tk_next reads it. */
+    /* The running task's slot: in the run list, or else solo[0], whose task is zero while none
+     * runs. The inline tk_next reads it. */
     tk_run_slot *running;
     tk_run_slot solo[2]; /* the second stays empty, which keeps tk_next off its fast path */
 
     /* Meaningful only inside a call. */
-    tk_run_slot *left_slot; /* where the chain goes on after a task has left its seat */
-    void *host_sp;
-    tk_host_stack_fn *host_stack_fn;
+    tk_run_slot *left_slot; /* the slot that the running task left; the pass resumes there */
+    void *host_sp;          /* the host's stack pointer, while a task runs */
+    tk_host_stack_fn *host_stack_fn; /* what the suspended task asks the host to run */
     void *host_stack_argument;
     tk_self *running_stackless;
     tk_context context;
     tk_error_interceptor interceptor;
-    tk_list dying, cleaned;
-    tk_timer_record *firing;
-    uint32_t firing_generation, firings;
-    uint16_t busy; /* depth of steps and handlers */
-    bool cleaning_up, groups_ending, reporting, scene_leaving, in_run_list;
+    tk_list dying;              /* ended tasks that await clean-up */
+    tk_list cleaned;            /* cleaned-up tasks whose memory is still to be freed */
+    tk_timer_record *firing;    /* the timer whose handler is running, or null */
+    uint32_t firing_generation; /* kept, since a one-shot is freed before its handler runs */
+    uint32_t firings;           /* how many firings that call stands for */
+    uint16_t busy;              /* depth of steps and handlers */
+    bool cleaning_up;           /* inside tk_clean_up */
+    bool groups_ending;         /* some group is `ending` */
+    bool reporting;             /* inside on_error */
+    bool scene_leaving;         /* inside the old scene's handlers for requests[0] */
+    bool in_run_list;           /* inside tk_run_next_tasks */
 #if TK_DEBUG_TOOLS
-    uint8_t profiler_count; /* the host's, but read with the fields above */
+    uint8_t profiler_count; /* the host's, but kept here to share a cache line */
 #endif
 
     tk_live live;
@@ -195,7 +206,7 @@ struct tk_world {
     /* Fixed at creation. */
     tk_run_slot *run_list;
     tk_scene_record *scenes;
-    void *state;
+    void *state; /* the game's own, which rewinds */
     size_t state_size;
     tk_duration frame;
     tk_period frame_period;
@@ -205,7 +216,8 @@ struct tk_world {
     void *user;
     void (*on_error)(tk_world *world, tk_status status, const char *message);
     uint32_t (*hash_state)(const void *state, uint32_t hash);
-    uint32_t nonce[2], seed;
+    uint32_t nonce[2]; /* tells this world's snapshots from another's */
+    uint32_t seed;
 
     /* The host's side, which does not rewind. */
     tk_stack_arena stacks;
@@ -213,10 +225,10 @@ struct tk_world {
     tk_layer_host_slot layer_hosts[TK_LAYER_COUNT];
     tk_effect *effects;
     tk_ref effect_count;
-    tk_ref effects_shown; /* how many belong to the last step */
-    uint32_t restores, loads;
+    tk_ref effects_shown;     /* how many belong to the last step */
+    uint32_t restores, loads; /* counts, by which an observer sees that the world has jumped */
     tk_observer *observers;
-    bool stepping_again;
+    bool stepping_again; /* inside tk_step_again */
     tk_optional optional;
 #if !TK_BARE_METAL
     tk_timer_extra *timer_extras; /* fixed, but what it points to rewinds */
@@ -226,7 +238,7 @@ struct tk_world {
     tk_profiler_slot profilers[TK_MAX_PROFILERS];
 #endif
 #if TK_SANITIZER_SUPPORT
-    bool sanitized;
+    bool sanitized; /* a sanitizer must be told of each stack switch */
     tk_stack_bounds host_stack;
 #endif
 };
@@ -275,7 +287,7 @@ static inline tk_task_record *tk_running_task(const tk_world *world) {
     return world->running->task ? tk_at(world, world->running->task) : NULL;
 }
 
-/* Sets the group that handlers work for, and returns the one before, to be put back. */
+/* Sets the group that handlers run in. Returns the old context, for the caller to put back. */
 static inline tk_context tk_enter_group(tk_world *world, tk_ref group) {
     tk_context outer = world->context;
     world->context = (tk_context){group, ((tk_record *)tk_at(world, group))->generation};

@@ -1,4 +1,5 @@
-/* The kinds of tie that the core makes, apart from deferred handlers. Saves tell them apart. */
+/* The kinds of resource that the core makes, apart from deferred handlers. Saves tell them
+ * apart. */
 #ifndef TICKLET_CORE_TASK_TASK_RESOURCES_H
 #define TICKLET_CORE_TASK_TASK_RESOURCES_H
 
@@ -13,7 +14,7 @@ struct tk_time_limit {
 /* It has room for its task's mailbox_size. */
 typedef struct tk_mailbox {
     TK_HASHED_SAVED tk_resource resource;
-    TK_DERIVED uint8_t oldest;
+    TK_DERIVED uint8_t oldest; /* an index: `messages` is a circular buffer */
     TK_HASHED_SAVED uint8_t count;
     TK_SAVED intptr_t messages[];
 } tk_mailbox;
