@@ -1,6 +1,6 @@
 /* Saves and loads walkboxes, actors, and the walks, lines and choices under way: the STAG section.
  */
-#include "stage/stage.h"
+#include "stage/stage_state.h"
 
 #include "archive.h"
 #include "core/base/duration.h"

@@ -6,7 +6,7 @@
 #include "core/task/wait_group.h"
 #include "core/world/timer.h"
 #include "entity/action_types.h"
-#include "stage/stage.h"
+#include "stage/stage_state.h"
 #include "vm/script_task.h"
 
 static tk_resource *serialize_owned_timer(tk_archive *archive, tk_resource *resource,

@@ -1,7 +1,7 @@
 /* Finds and removes actors, and reads and sets their properties. */
 #include "core/state/heap.h"
 #include "core/world/group.h"
-#include "stage.h"
+#include "stage_state.h"
 
 #define FIXED_PER_SUBPIXEL (TK_FIXED_ONE / TK_SUBPIXELS)
 

@@ -1,7 +1,7 @@
 /* Creates an actor, and grows the table of actors when it is full. */
 #include "core/state/heap.h"
 #include "core/world/group.h"
-#include "stage.h"
+#include "stage_state.h"
 
 #define DEFAULT_WALKING_SPEED TK_FIXED(60)
 

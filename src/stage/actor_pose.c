@@ -1,7 +1,7 @@
 /* Where an actor is and which way it faces. During a walk, both follow from the route and the
  * clock. */
 #include "core/state/heap.h"
-#include "stage.h"
+#include "stage_state.h"
 
 tk_facing tk_facing_toward(tk_subpixel from, tk_subpixel to, tk_facing otherwise) {
     int32_t across = from.x < to.x ? to.x - from.x : from.x - to.x;

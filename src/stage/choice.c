@@ -1,7 +1,7 @@
 /* Offers the player a choice of options, and ends it when one is picked. */
 #include "core/state/heap.h"
 
-#include "stage.h"
+#include "stage_state.h"
 
 /* The total size of the options' text, or 0 after a refusal. */
 static size_t measure_options(const tk_world *world, const char *const *options, size_t count,

@@ -1,5 +1,5 @@
 /* The choice that the player is shown, and its options. */
-#include "stage.h"
+#include "stage_state.h"
 
 tk_choice_record *tk_shown_choice(const tk_world *world) {
     const tk_stage *stage = tk_stage_of(world);

@@ -1,7 +1,7 @@
 /* Begins and ends a task's cutscenes, which are the parts of a game that the player can skip. */
 #include "core/state/heap.h"
 #include "core/task/task.h"
-#include "stage.h"
+#include "stage_state.h"
 
 static void release_cutscene(tk_world *world, tk_resource *resource) {
     tk_list_leave(world, &resource->link);

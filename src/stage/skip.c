@@ -1,7 +1,7 @@
 /* Skipping cutscenes. A skip only sets `live.muted`, which drops effects. The host then steps
  * until the skip is over. */
 #include "core/task/task.h"
-#include "stage.h"
+#include "stage_state.h"
 
 bool tk_in_cutscene(const tk_world *world) {
     const tk_stage *stage = tk_stage_of(world);

@@ -2,7 +2,7 @@
 #include "core/base/duration.h"
 #include "core/state/heap.h"
 #include "core/task/fiber.h"
-#include "stage.h"
+#include "stage_state.h"
 
 static uint64_t line_jiffies(const tk_stage *stage, const char *text) {
     tk_duration each = stage->line_per_character;

@@ -1,6 +1,6 @@
 /* Creates the stage's state, and gives the core its hooks. The sweep removes the choices, actors
  * and walkboxes of groups that are ending. */
-#include "stage.h"
+#include "stage_state.h"
 
 #include "core/state/heap.h"
 

@@ -1,7 +1,7 @@
 /* Starts, ends and awaits the stage's actions of any kind, and keeps their tickets. */
 #include "core/task/wait.h"
 #include "core/world/group.h"
-#include "stage.h"
+#include "stage_state.h"
 
 /* A script gets the code 0 for every cause. Only a C task is told which it was. */
 static void wake_as_aborted(tk_world *world, tk_task_record *task, int32_t why) {

@@ -1,5 +1,5 @@
 /* Checks of the spots, texts and facings that the stage's calls are given. */
-#include "stage.h"
+#include "stage_state.h"
 
 bool tk_require_spot(const tk_world *world, tk_spot spot, const char *call) {
     bool valid = spot.x >= -TK_MAX_SPOT && spot.x <= TK_MAX_SPOT && spot.y >= -TK_MAX_SPOT &&

@@ -1,6 +1,6 @@
 /* The player's input to the stage: skip, next line, and pick an option. Replays hold the input as
  * one number, so its bits must keep their meaning. */
-#include "stage.h"
+#include "stage_state.h"
 
 enum stage_input_bit {
     STAGE_INPUT_SKIP = 1 << 0,

@@ -1,5 +1,5 @@
 /* Visits the stage's state, for the hash and for state dumps. */
-#include "stage.h"
+#include "stage_state.h"
 
 static size_t visit_stage_text(tk_state_visitor *out, const char *name, const char *text) {
     uint32_t hash = 0;

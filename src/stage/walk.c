@@ -1,7 +1,7 @@
 /* Starts, stops and awaits an actor's walk, and plans it again when the walkboxes change. */
 #include "core/state/heap.h"
 #include "core/task/wait.h"
-#include "stage.h"
+#include "stage_state.h"
 
 /* Times the rest of the walk from now, and sets the alarm for its end. */
 static void schedule_arrival(tk_world *world, tk_walk_record *walk, uint32_t covered) {

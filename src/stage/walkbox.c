@@ -1,6 +1,6 @@
 /* Sets, removes and queries the walkboxes of the top scene. */
 #include "core/state/heap.h"
-#include "stage.h"
+#include "stage_state.h"
 
 static bool walkboxes_are_full(const tk_world *world) {
     size_t count = 0;

@@ -1,6 +1,6 @@
 /* A scene's list of walkboxes, which is sorted by number: finding and freeing them. */
 #include "core/state/heap.h"
-#include "stage.h"
+#include "stage_state.h"
 
 tk_walkbox *tk_walkbox_from(const tk_world *world, tk_list walkboxes, int32_t number) {
     TK_EACH_LINK (link, world, walkboxes) {

@@ -13,7 +13,7 @@
 #include "core/world/timer.h"
 #include "entity/action_types.h"
 #include "stage/pathfinding.h"
-#include "stage/stage.h"
+#include "stage/stage_state.h"
 #include "unit/record/files.h"
 #include "unit/record/workshop.h"
 #include "vm/object.h"

@@ -1,7 +1,7 @@
 /* Walkboxes, actors, dialogue and cutscenes for scripts. */
 #include "core/task/wait.h"
 #include "intercept_errors.h"
-#include "stage/stage.h"
+#include "stage/stage_state.h"
 
 #define TK_F_CORNERS "a walkbox needs an x and a y for each corner"
 #define TK_F_FACING "an actor faces \"left\", \"right\", \"up\" or \"down\", not \"%s\""

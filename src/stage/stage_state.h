@@ -1,7 +1,7 @@
 /* The stage's state, all of which is in the world's heap, and the functions that its files share.
  * */
-#ifndef TICKLET_STAGE_STAGE_H
-#define TICKLET_STAGE_STAGE_H
+#ifndef TICKLET_STAGE_STAGE_STATE_H
+#define TICKLET_STAGE_STAGE_STATE_H
 
 #include "core/base/assertion.h"
 #include "core/debug/state_visitor.h"
