@@ -1,0 +1,49 @@
+/* The fixes that changed what a game does. A replay runs under the rules that recorded it, so each
+ * fix is listed here with the version of the rules that brought it, and the code that it replaced
+ * stays behind `if (!tk_has_rule(...))`. */
+#ifndef TICKLET_CORE_STATE_RULES_H
+#define TICKLET_CORE_STATE_RULES_H
+
+#include "world_state.h"
+
+/* What a new world follows. Release 1.0 follows version 1. */
+#define TK_RULES_VERSION 2
+
+/* Each is the first version that has it. */
+enum {
+    /* Contacts follow what each entity did within a step, and are settled in order of impact. */
+    TK_RULE_EXACT_CONTACTS = 2,
+
+    /* Tweens, paths and animations carry their rounding into the task's next timed wait. */
+    TK_RULE_EXACT_WAITS = 2,
+
+    /* A smooth path through uneven points keeps its direction and its speed. */
+    TK_RULE_EVEN_PATHS = 2,
+
+    /* A walk ends on the floor, and is not slowed by being ordered again. */
+    TK_RULE_STEADY_WALKS = 2,
+
+    /* The hash covers which routine a timer, a job or a scene will call. */
+    TK_RULE_HASH_ROUTINES = 2,
+
+    /* Built-ins count against the instruction limit, and repeated firings against max_runs. */
+    TK_RULE_COUNT_ALL_WORK = 2,
+
+    /* Val stops at the ends of a long's range. */
+    TK_RULE_VAL_SATURATES = 2,
+
+    /* A scene change that has no room for its task is refused, and a save request is never lost. */
+    TK_RULE_WHOLE_REFUSALS = 2
+};
+
+/* Bare metal plays no replays, so it has no code for older rules. */
+static inline bool tk_has_rule(const tk_world *world, int rule) {
+#if TK_BARE_METAL
+    (void)world;
+    return rule <= TK_RULES_VERSION;
+#else
+    return rule <= TK_RULES_VERSION - world->rules_behind;
+#endif
+}
+
+#endif
