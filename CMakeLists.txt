@@ -74,6 +74,7 @@ ticklet_choose_part(build_tests TICKLET_TESTS "cmocka and a static library" CMOC
                     CMOCKA_INCLUDE_DIR is_static)
 if(build_tests)
   enable_testing()
+  ticklet_add_checked_library()
   add_subdirectory(tests)
 elseif(TICKLET_PORT_TESTS)
   add_subdirectory(tests/ports)

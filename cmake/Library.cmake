@@ -90,6 +90,32 @@ if(NOT TICKLET_TIMER_COUNT EQUAL 8)
   target_compile_definitions(ticklet PUBLIC TK_TIMER_COUNT=${TICKLET_TIMER_COUNT})
 endif()
 
+option(TICKLET_CHECKED "Assert the library's invariants, and validate a world after each step" OFF)
+if(TICKLET_CHECKED)
+  target_compile_definitions(ticklet PRIVATE TK_CHECKED)
+endif()
+
+# Adds ticklet_checked, for the tests: the same library with TK_CHECKED. One build folder can then
+# hold checked tests, and demos and benchmarks that run at full speed.
+function(ticklet_add_checked_library)
+  if(TICKLET_CHECKED OR CMAKE_C_FLAGS MATCHES "-DTK_CHECKED")
+    add_library(ticklet_checked ALIAS ticklet)
+    return()
+  endif()
+  add_library(ticklet_checked STATIC EXCLUDE_FROM_ALL
+              ${port_sources} ${freestanding_sources} ${hosted_sources})
+  foreach(property C_STANDARD C_STANDARD_REQUIRED C_EXTENSIONS C_VISIBILITY_PRESET
+          POSITION_INDEPENDENT_CODE COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES
+          LINK_LIBRARIES INTERFACE_COMPILE_DEFINITIONS INTERFACE_COMPILE_OPTIONS
+          INTERFACE_INCLUDE_DIRECTORIES INTERFACE_LINK_LIBRARIES)
+    get_property(value TARGET ticklet PROPERTY ${property})
+    set_property(TARGET ticklet_checked PROPERTY ${property} ${value})
+  endforeach()
+  target_compile_definitions(ticklet_checked PRIVATE TK_CHECKED)
+  # So that the lint reads each file once, and with its checks in.
+  set_target_properties(ticklet PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
 if(TICKLET_BOARD STREQUAL "megadrive")
   add_subdirectory(${PROJECT_SOURCE_DIR}/src/port/megadrive)
 endif()

@@ -4,8 +4,10 @@
 #include "entity_action.h"
 
 tk_entity_state *tk_entity_layer_take(tk_world *world) {
-    static const tk_layer unattached_hooks = {
-        .step = tk_step_unattached, .sweep = tk_sweep_unattached, .visit = tk_visit_unattached};
+    static const tk_layer unattached_hooks = {.step = tk_step_unattached,
+                                              .sweep = tk_sweep_unattached,
+                                              .visit = tk_visit_unattached,
+                                              TK_VALIDATE_WITH(tk_validate_entities)};
     tk_layer_slot *slot = &world->live.layers[TK_LAYER_ENTITY];
     if (!slot->state) {
         slot->state = tk_heap_take(world, sizeof(tk_entity_state));

@@ -44,4 +44,7 @@ static inline void tk_visit_period(tk_state_visitor *out, const tk_period *perio
 /* Takes every entity off the fast path. */
 void tk_mark_all_dirty(const tk_world *world);
 
+/* The layer's part of the validator, in a checked build. */
+void tk_validate_entities(tk_validator *check);
+
 #endif

@@ -16,6 +16,7 @@ static void free_childless(tk_world *world, tk_entity_record *entity) {
     entity->state = 0;
     tk_mark_dirty(entity);
     tk_pool_give(world, TK_ENTITIES(world), &entity->record);
+    tk_sanitizer_unpoison(entity, TK_ENTITY_RECORD_SIZE); /* the step reads a free slot's marks */
 }
 
 /* The walk over the children does not recurse, since the stack may be small. */

@@ -300,5 +300,7 @@ static void sweep_entities(tk_world *world) {
     tk_sweep_unattached(world);
 }
 
-const tk_layer tk_entity_hooks = {
-    .step = step_entities, .sweep = sweep_entities, .visit = tk_visit_entities};
+const tk_layer tk_entity_hooks = {.step = step_entities,
+                                  .sweep = sweep_entities,
+                                  .visit = tk_visit_entities,
+                                  TK_VALIDATE_WITH(tk_validate_entities)};

@@ -18,6 +18,7 @@
 #define WEAK __attribute__((weak, visibility("default")))
 WEAK void __sanitizer_start_switch_fiber(void **fake_stack, const void *base, size_t size);
 WEAK void __sanitizer_finish_switch_fiber(void *fake_stack, const void **base, size_t *size);
+WEAK void __asan_poison_memory_region(const volatile void *memory, size_t size);
 WEAK void __asan_unpoison_memory_region(const volatile void *memory, size_t size);
 WEAK void *__asan_get_current_fake_stack(void);
 /* NOLINTEND(bugprone-reserved-identifier) */
@@ -31,6 +32,20 @@ static bool has_asan(void) {
 bool tk_sanitizer_present(void) {
     return has_asan() TK_IF_VALGRIND(|| RUNNING_ON_VALGRIND);
 }
+
+#if TK_POISONS
+void tk_sanitizer_poison(const void *memory, size_t size) {
+    if (__asan_poison_memory_region) {
+        __asan_poison_memory_region(memory, size);
+    }
+}
+
+void tk_sanitizer_unpoison(const void *memory, size_t size) {
+    if (__asan_unpoison_memory_region) {
+        __asan_unpoison_memory_region(memory, size);
+    }
+}
+#endif
 
 unsigned tk_sanitizer_register(tk_stack_bounds stack) {
     unsigned registration = 0;

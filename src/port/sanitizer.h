@@ -11,6 +11,29 @@
 #define TK_SANITIZER_SUPPORT 0
 #endif
 
+#ifdef __has_feature
+#define TK_HAS_FEATURE(feature) __has_feature(feature)
+#else
+#define TK_HAS_FEATURE(feature) 0
+#endif
+
+/* Whether a world's free memory is poisoned. That adds a call to each take and give, so a release
+ * build does it only if the library itself is compiled with ASan. */
+#if TK_SANITIZER_SUPPORT &&                                                                        \
+    (defined(TK_CHECKED) || defined(__SANITIZE_ADDRESS__) || TK_HAS_FEATURE(address_sanitizer))
+#define TK_POISONS 1
+#define TK_UNSANITIZED __attribute__((no_sanitize_address))
+
+/* ASan reports any use of poisoned memory. In a program without ASan these do nothing. */
+void tk_sanitizer_poison(const void *memory, size_t size);
+void tk_sanitizer_unpoison(const void *memory, size_t size);
+#else
+#define TK_POISONS 0
+#define TK_UNSANITIZED
+#define tk_sanitizer_poison(memory, size) ((void)(memory), (void)(size))
+#define tk_sanitizer_unpoison(memory, size) ((void)(memory), (void)(size))
+#endif
+
 typedef struct tk_stack_bounds {
     const void *base;
     size_t size;

@@ -120,6 +120,9 @@ const char *tk_serialize_name(tk_archive *archive, const char *name) {
     tk_copy(kept->text, name, tk_size_of_text(name));
     kept->earlier = archive->names;
     archive->names = kept;
+#ifdef TK_CHECKED
+    archive->world->live.heap.name_blocks++;
+#endif
     return kept->text;
 }
 

@@ -1,6 +1,7 @@
 /* tk_save and tk_load: the order of the sections, and undoing a load that fails. */
 #include "archive.h"
 #include "core/state/heap.h"
+#include "core/state/poison.h"
 #include "core/state/profile_event.h"
 #include "core/task/task_end.h"
 #include "core/task/task_run.h"
@@ -188,6 +189,9 @@ static void empty_world(tk_world *world) {
                      .free_stacks = live->free_stacks,
                      .layers[TK_LAYER_VM] = live->layers[TK_LAYER_VM]};
     empty.heap.game_blocks = 0;
+#ifdef TK_CHECKED
+    empty.heap.name_blocks = 0;
+#endif
     for (size_t i = 0; i < TK_POOL_COUNT; i++) {
         const tk_pool *pool = &live->pools[i];
         empty.pools[i] = (tk_pool){
@@ -222,6 +226,7 @@ static tk_status load_over_snapshot(tk_archive *archive, void *scratch, size_t s
         return status;
     }
     empty_world(world);
+    tk_unpoison_world(world);
     serialize_contents(archive);
     if (!tk_archive_ok(archive)) {
         TK_TASKS(world)->used = 0; /* a restore reads the tasks, which may be half loaded */
@@ -232,8 +237,10 @@ static tk_status load_over_snapshot(tk_archive *archive, void *scratch, size_t s
     }
     install_optional_hooks(world);
     tk_restart_tasks(archive);
+    tk_poison_free_memory(world);
     world->restores++;
     world->loads++;
+    tk_check_world(world);
     tk_profile(world, TK_PROFILE_RESTORED);
     return TK_OK;
 }

@@ -35,7 +35,8 @@ static void sweep_stage(tk_world *world) {
 static const tk_layer stage_layer = {.step = tk_update_skip,
                                      .sweep = sweep_stage,
                                      .visit = tk_visit_stage,
-                                     .groups_changed = tk_update_skip};
+                                     .groups_changed = tk_update_skip,
+                                     TK_VALIDATE_WITH(tk_validate_stage)};
 
 tk_stage *tk_require_stage(tk_world *world, const char *call) {
     tk_stage *stage = tk_stage_of(world);

@@ -163,4 +163,7 @@ extern const tk_resource_kind tk_cutscene_kind;
 /* Starts or ends a skip. Call it after a cutscene or a choice begins or ends. */
 void tk_update_skip(tk_world *world);
 
+/* The layer's part of the validator, in a checked build. */
+void tk_validate_stage(tk_validator *check);
+
 #endif

@@ -4,22 +4,14 @@
 #include "core/task/task_end.h"
 #include "host_call.h"
 
-/* The call that a C task reads its arguments from. The caller may be gone by then, so a copy of the
- * caller's frame follows this struct. */
-typedef struct c_task_call {
-    TK_HASHED tk_resource resource;
-    TK_TRANSIENT tk_vm vm;
-    TK_TRANSIENT tk_host_call call;
-} c_task_call;
-
 static void release_c_task_call(tk_world *world, tk_resource *resource) {
-    c_task_call *record = (c_task_call *)resource;
+    tk_c_task_call *record = (tk_c_task_call *)resource;
     tk_host_store_result(&record->call, NULL, 0);
     tk_frame_release_refs(record->vm.script, record->vm.frame);
     tk_heap_give(world, record);
 }
 
-static const tk_resource_kind c_task_call_kind = {"call from a script", release_c_task_call, NULL};
+const tk_resource_kind tk_c_task_call_kind = {"call from a script", release_c_task_call, NULL};
 
 static void hand_result_to_parent(tk_self *self, tk_host_call *call) {
     const tk_task_record *parent = tk_parent_of(self->world, tk_record_of(self));
@@ -36,7 +28,7 @@ static void hand_result_to_parent(tk_self *self, tk_host_call *call) {
 }
 
 static void run_c_task(tk_self *self, void *pointer) {
-    tk_host_call *call = &((c_task_call *)pointer)->call;
+    tk_host_call *call = &((tk_c_task_call *)pointer)->call;
     call->import->binding->task(self, call);
     if (call->failed) {
         tk_abort(self, TK_WAITERR_ERROR);
@@ -60,7 +52,7 @@ static void begin_c_task(tk_host_call *call, uint32_t *state) {
     const char *name = call->import->binding->declaration;
     size_t words =
         tk_frame_words(tk_routine_at(&vm->script->bytecode, tk_frame_routine(vm->frame)));
-    c_task_call *record = tk_heap_take(vm->world, sizeof *record + words * sizeof(uint32_t));
+    tk_c_task_call *record = tk_heap_take(vm->world, sizeof *record + words * sizeof(uint32_t));
     if (!record) {
         tk_host_failf(call, TK_F_MEMORY);
         return;
@@ -77,7 +69,7 @@ static void begin_c_task(tk_host_call *call, uint32_t *state) {
         return;
     }
     tk_resource_attach(vm->world, tk_find_task(vm->world, task), &record->resource,
-                       &c_task_call_kind);
+                       &tk_c_task_call_kind);
     state[0] = task.slot;
     state[1] = task.generation;
 }

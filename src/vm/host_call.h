@@ -66,4 +66,14 @@ extern const tk_host_wait tk_c_task_wait;
  * it. */
 void tk_regroup_c_task(tk_world *world, const uint32_t *state, tk_ref group);
 
+/* A bound C task's resource. The caller may be gone before the task reads its arguments, so a copy
+ * of its frame follows. */
+typedef struct tk_c_task_call {
+    TK_HASHED tk_resource resource;
+    TK_TRANSIENT tk_vm vm;
+    TK_TRANSIENT tk_host_call call;
+} tk_c_task_call;
+
+extern const tk_resource_kind tk_c_task_call_kind;
+
 #endif

@@ -43,4 +43,7 @@ tk_script *tk_script_of_routine(const tk_world *world, intptr_t data);
  * core calls it rather than let a spawn fail. */
 void tk_free_script_task_slots(tk_world *world, size_t count);
 
+/* The layer's part of the validator, in a checked build. */
+void tk_validate_scripts(tk_validator *check);
+
 #endif

@@ -26,6 +26,9 @@ target_include_directories(core_internals PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_options(core_internals PRIVATE
                     -Wl,--wrap=tk_port_guard,--wrap=tk_port_shadow_stack_active)
 
+ticklet_test(core_validator validator.c)
+target_include_directories(core_validator PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 function(registers_test name)
   ticklet_test(core_registers_${name} registers.c)
   target_compile_options(core_registers_${name} PRIVATE ${ARGN})

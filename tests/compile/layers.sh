@@ -55,8 +55,9 @@ for folder in "${core_folders[@]/#/core/}"; do
     complain "$folder includes" "$(grep -rnE '#include [<"](\.\./|core/)' "src/$folder" |
         grep -vE "#include \"($(IFS='|' && echo "${allowed[*]}"))/")"
     [[ -n $(symbols --defined-only "$folder") ]] || complain "No objects for" "$folder"
+    # The one call upward is a checked build's, from the step to the validator.
     complain "$folder refers to" "$(comm -23 <(symbols --undefined-only "$folder") \
-        <(symbols --defined-only "${allowed[@]}"))"
+        <(symbols --defined-only "${allowed[@]}") | grep -vx tk_check_step)"
 done
 
 complain "Source files share a name" "$(find src -name '*.c' -printf '%f\n' | sort | uniq -d)"

@@ -71,3 +71,61 @@ TEST(a_restore_works_or_is_refused_for_fake_stacks) {
     assert_log("filled");
     free(saved.bytes);
 }
+
+/* The second block keeps the first from going back to the top of the heap. */
+static volatile char *free_a_block(tk_world *world) {
+    char *block = tk_alloc(world, 100);
+    (void)tk_alloc(world, 100);
+    tk_free(world, block);
+    return block;
+}
+
+static void use_after_free(void) {
+    free_a_block(tk_world_create(NULL))[0] = 1;
+}
+
+TEST(a_block_that_is_used_after_tk_free_is_caught) {
+    assert_child_ends(use_after_free, 1, "use-after-poison");
+}
+
+static bool is_poisoned(const volatile char *block) {
+    return __asan_address_is_poisoned(block) && __asan_address_is_poisoned(block + 99);
+}
+
+TEST(a_restore_brings_back_the_poison_of_its_time) {
+    char *block = tk_alloc(world, 100);
+    (void)tk_alloc(world, 100);
+    saved_world in_use = save_world(world);
+    tk_free(world, block);
+    saved_world freed = save_world(world);
+    char *later = tk_alloc(world, 200);
+    restore_world(world, in_use);
+    assert_null(__asan_region_is_poisoned(block, 100));
+    assert_true(is_poisoned(later));
+    restore_world(world, freed);
+    assert_true(is_poisoned(block));
+    assert_ptr_equal(tk_alloc(world, 100), block);
+    assert_null(__asan_region_is_poisoned(block, 100));
+    free(in_use.bytes);
+    free(freed.bytes);
+}
+
+TEST(a_load_poisons_the_blocks_that_it_drops) {
+    static char save[4096];
+    size_t size = 0;
+    assert_int_equal(tk_save(world, NULL, save, sizeof save, &size), TK_OK);
+    char *block = tk_alloc(world, 100);
+    assert_int_equal(tk_load(world, NULL, save, size), TK_OK);
+    assert_true(is_poisoned(block));
+}
+
+TEST(a_destroyed_world_leaves_no_poison_in_the_hosts_memory) {
+    tk_world_def def = {.max_tasks = 1, .packed_stacks = true};
+    def.memory_size = tk_world_memory_size(&def);
+    def.memory = malloc(def.memory_size);
+    tk_world *guest = tk_world_create(&def);
+    assert_true(is_poisoned(free_a_block(guest)));
+    tk_world_destroy(guest);
+    assert_null(__asan_region_is_poisoned(def.memory, def.memory_size));
+    free(def.memory);
+}

@@ -34,7 +34,7 @@ set(expect ${CMAKE_CURRENT_SOURCE_DIR}/expect)
 set(traces known.json random.json)
 set(writers debugging_traced)
 if(TARGET skyraid)
-  ticklet_test(debugging_skyraid_key skyraid_key.c)
+  ticklet_test(debugging_skyraid_key RELEASE skyraid_key.c)
   target_link_libraries(debugging_skyraid_key PRIVATE skyraid_soft)
   add_test(NAME debugging_skyraid
            COMMAND ${expect} 0 "65536 +[0-9]+  dart$" $<TARGET_FILE:skyraid> --headless --frames

@@ -1,8 +1,8 @@
 if(TARGET skyraid)
-  ticklet_test(record_skyraid_rewind skyraid_rewind.c)
+  ticklet_test(record_skyraid_rewind RELEASE skyraid_rewind.c)
   target_link_libraries(record_skyraid_rewind PRIVATE skyraid_soft)
 
-  ticklet_test(record_skyraid_sync skyraid_sync.c)
+  ticklet_test(record_skyraid_sync RELEASE skyraid_sync.c)
   target_link_libraries(record_skyraid_sync PRIVATE skyraid_game)
 endif()
 
@@ -14,8 +14,9 @@ endif()
 
 ticklet_glob(scripts ${PROJECT_SOURCE_DIR}/tests/scripts/*/*.tks)
 ticklet_glob(fixture_scripts fixtures/*.tks)
-ticklet_program(record_script_saves script_saves.c)
-target_link_libraries(record_script_saves PRIVATE test_support)
+add_executable(record_script_saves script_saves.c)
+ticklet_strict(record_script_saves)
+target_link_libraries(record_script_saves PRIVATE test_support ticklet_checked)
 set_target_properties(record_script_saves PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                      ${PROJECT_BINARY_DIR}/bin/tests)
 add_test(NAME record_script_saves COMMAND record_script_saves ${scripts} ${fixture_scripts})
@@ -23,8 +24,11 @@ add_test(NAME record_script_saves COMMAND record_script_saves ${scripts} ${fixtu
 file(GLOB rich_scripts CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/scripts/entities/*.tks
      ${PROJECT_SOURCE_DIR}/tests/scripts/stage/*.tks
      ${PROJECT_SOURCE_DIR}/tests/scripts/waiting/*.tks fixtures/*.tks)
-ticklet_program(record_field_marks field_marks.c)
-target_link_libraries(record_field_marks PRIVATE test_support)
+add_executable(record_field_marks field_marks.c)
+ticklet_strict(record_field_marks)
+target_link_libraries(record_field_marks PRIVATE test_support ticklet_checked)
+target_compile_definitions(record_field_marks PRIVATE TK_CHECKED)
+add_dependencies(record_field_marks ticklet) # which writes the table of fields
 target_include_directories(record_field_marks PRIVATE ${PROJECT_SOURCE_DIR}/src
                                                       ${PROJECT_BINARY_DIR}/generated)
 set_target_properties(record_field_marks PROPERTIES RUNTIME_OUTPUT_DIRECTORY
@@ -41,7 +45,7 @@ ticklet_test(record_fixtures fixtures.c)
 target_compile_definitions(record_fixtures PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/")
 
 if(TARGET adventure)
-  ticklet_test(record_adventure adventure.c ${PROJECT_SOURCE_DIR}/demos/adventure/clicks.c)
+  ticklet_test(record_adventure RELEASE adventure.c ${PROJECT_SOURCE_DIR}/demos/adventure/clicks.c)
   target_link_libraries(record_adventure PRIVATE adventure_game)
   target_compile_definitions(
     record_adventure PRIVATE WALKTHROUGH="${PROJECT_SOURCE_DIR}/demos/adventure/walkthrough.clicks")
@@ -49,6 +53,6 @@ endif()
 
 if(TARGET ticklet_cli)
   add_test(NAME record_command
-           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:ticklet_cli>
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:ticklet_cli_checked>
                    ${CMAKE_CURRENT_SOURCE_DIR}/fixtures)
 endif()

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/state/heap_block.h"
 #include "core/task/defer.h"
 #include "core/task/task_resources.h"
 #include "core/world/timer.h"
@@ -16,6 +17,7 @@
 #include "stage/stage_state.h"
 #include "unit/record/files.h"
 #include "unit/record/workshop.h"
+#include "vm/host_call.h"
 #include "vm/object.h"
 #include "vm/script_task.h"
 

@@ -5,7 +5,7 @@ endif()
 
 function(script_test name runner)
   add_test(NAME scripts_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${runner}
-                                        $<TARGET_FILE:ticklet_cli> ${ARGN}
+                                        $<TARGET_FILE:ticklet_cli_checked> ${ARGN}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(scripts_${name} PROPERTIES TIMEOUT 300)
 endfunction()

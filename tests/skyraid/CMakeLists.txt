@@ -3,11 +3,11 @@ if(NOT TARGET skyraid)
 endif()
 
 foreach(topic play media)
-  ticklet_test(skyraid_${topic} ${topic}.c)
+  ticklet_test(skyraid_${topic} RELEASE ${topic}.c)
   target_link_libraries(skyraid_${topic} PRIVATE skyraid_soft)
 endforeach()
 
-ticklet_test(skyraid_window window.c)
+ticklet_test(skyraid_window RELEASE window.c)
 target_link_libraries(skyraid_window PRIVATE host_desktop SDL2::SDL2)
 
 add_test(NAME skyraid_command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:skyraid>)

@@ -3,6 +3,7 @@
 #define TICKLET_CORE_BASE_POOL_H
 
 #include "list.h"
+#include "port/sanitizer.h"
 
 /* The start of every pooled record. */
 typedef struct tk_record {
@@ -40,6 +41,11 @@ static inline void *tk_pool_at(const tk_world *world, const tk_pool *pool, tk_re
     return tk_at(world, (tk_ref)(pool->start + slot * pool->record_size));
 }
 
+/* A free record's header stays readable, for stale handles and the free list. */
+static inline void tk_poison_record(const tk_pool *pool, const tk_record *record) {
+    tk_sanitizer_poison(record + 1, pool->record_size - sizeof *record);
+}
+
 /* The pool must not be full. Only the generation is set: the caller fills in the rest. */
 static inline void *tk_pool_take(tk_world *world, tk_pool *pool) {
     TK_ASSERT(!tk_pool_full(pool));
@@ -59,12 +65,14 @@ static inline void *tk_pool_take(tk_world *world, tk_pool *pool) {
     }
     TK_ASSERT(tk_record_live(record) && pool->live < pool->used);
     pool->live++;
+    tk_sanitizer_unpoison(record, pool->record_size);
     return record;
 }
 
 static inline void tk_pool_give(tk_world *world, tk_pool *pool, tk_record *record) {
     TK_ASSERT(tk_record_live(record) && pool->live > 0);
     pool->live--;
+    tk_poison_record(pool, record);
     /* A slot that has used up its generations is retired, or an old handle could match again. */
     if (TK_LIKELY(++record->generation != 0)) {
         record->link.next = pool->free;

@@ -2,6 +2,7 @@
  * contents: each span's place and size follow from the spans before it. So one walk measures,
  * saves and restores. */
 #include "core/base/checksum.h"
+#include "core/state/poison.h"
 #include "core/state/profile_event.h"
 #include "core/task/stack.h"
 #include "core/task/task.h"
@@ -194,8 +195,11 @@ tk_status tk_restore(tk_world *world, const void *buffer, size_t size) {
         }
     }
 #endif
+    tk_unpoison_world(world);
     (void)walk_world((walker){.mode = RESTORE, .from = buffer}, world);
     tk_stack_adopt_newer(world);
+    tk_poison_free_memory(world);
+    tk_check_world(world);
     world->restores++;
     tk_profile(world, TK_PROFILE_RESTORED);
     return TK_OK;

@@ -3,63 +3,81 @@
 #include "heap.h"
 
 #include "error.h"
+#include "heap_block.h"
 
-typedef struct heap_tag {
-    TK_DERIVED tk_ref size; /* with this tag; the low bit is set while in use */
-    TK_DERIVED tk_ref size_before;
-} heap_tag;
-
-#define IN_USE 1U
-#define GRAIN (TK_ALIGN < sizeof(heap_tag) ? sizeof(heap_tag) : TK_ALIGN)
-#define SMALLEST_BLOCK tk_round_up(sizeof(heap_tag) + sizeof(tk_link), GRAIN)
-#define EXACT_BINS 8 /* then one for each power of two */
 #define QUICK_TRIES 4
 
-static tk_link *link_of_tag(heap_tag *tag) {
+static tk_link *link_of_tag(tk_heap_tag *tag) {
     return (tk_link *)(tag + 1);
 }
 
-static heap_tag *tag_after(heap_tag *tag, size_t size) {
-    return (heap_tag *)(void *)((char *)tag + size);
+static tk_heap_tag *tag_after(tk_heap_tag *tag, size_t size) {
+    return (tk_heap_tag *)(void *)((char *)tag + size);
 }
 
-static unsigned bin_of(size_t size) {
-    size_t grains = size / GRAIN;
-    if (grains < EXACT_BINS) {
-        return (unsigned)grains;
+/* A free block's link is poisoned with the rest of its payload, so it is exposed for each use. */
+static void expose_link(const tk_world *world, tk_ref link) {
+    tk_sanitizer_unpoison(tk_at(world, link), sizeof(tk_link));
+}
+
+static void expose_with_neighbours(const tk_world *world, tk_ref link) {
+    if (TK_POISONS) {
+        expose_link(world, link);
+        expose_link(world, ((const tk_link *)tk_at(world, link))->next);
+        expose_link(world, ((const tk_link *)tk_at(world, link))->prev);
     }
-    unsigned bin = EXACT_BINS;
-    for (grains /= (size_t)2 * EXACT_BINS; grains && bin < TK_HEAP_BINS - 1; grains /= 2) {
-        bin++;
+}
+
+static void hide_with_neighbours(const tk_world *world, const tk_link *link) {
+    if (TK_POISONS) {
+        tk_link copy = *link;
+        tk_sanitizer_poison(tk_at(world, copy.next), sizeof copy);
+        tk_sanitizer_poison(tk_at(world, copy.prev), sizeof copy);
+        tk_sanitizer_poison(link, sizeof copy);
     }
-    return bin;
+}
+
+static tk_link *next_in_bin(const tk_world *world, const tk_link *link) {
+    tk_sanitizer_unpoison(link, sizeof *link);
+    tk_link *next = tk_list_next(world, link);
+    tk_sanitizer_poison(link, sizeof *link);
+    return next;
 }
 
 /* The block must not be the last, because freeing the last block lowers the top instead. */
-static void add_free(tk_world *world, heap_tag *tag, size_t size) {
-    TK_ASSERT(size >= SMALLEST_BLOCK && size % GRAIN == 0);
+static void add_free(tk_world *world, tk_heap_tag *tag, size_t size) {
+    TK_ASSERT(size >= TK_HEAP_SMALLEST_BLOCK && size % TK_HEAP_GRAIN == 0);
     TK_ASSERT(tk_ref_of(world, tag) + size < world->live.heap.top);
     tk_heap *heap = &world->live.heap;
-    unsigned bin = bin_of(size);
+    unsigned bin = tk_heap_bin(size);
     tag->size = (tk_ref)size;
     tag_after(tag, size)->size_before = (tk_ref)size;
+    expose_link(world, tk_ref_of(world, link_of_tag(tag)));
+    if (TK_POISONS && heap->bins[bin]) {
+        expose_link(world, heap->bins[bin]);
+        expose_link(world, tk_list_first(world, heap->bins[bin])->prev);
+    }
     tk_list_prepend(world, &heap->bins[bin], link_of_tag(tag));
+    hide_with_neighbours(world, link_of_tag(tag));
     heap->occupied |= (uint32_t)1 << bin;
 }
 
-static void remove_free(tk_world *world, heap_tag *tag) {
-    TK_ASSERT(!(tag->size & IN_USE));
+static void remove_free(tk_world *world, tk_heap_tag *tag) {
+    TK_ASSERT(!(tag->size & TK_HEAP_IN_USE));
     tk_heap *heap = &world->live.heap;
-    unsigned bin = bin_of(tag->size);
+    unsigned bin = tk_heap_bin(tag->size);
+    expose_with_neighbours(world, tk_ref_of(world, link_of_tag(tag)));
     tk_list_remove(world, link_of_tag(tag));
+    hide_with_neighbours(world, link_of_tag(tag));
     if (!heap->bins[bin]) {
         heap->occupied &= ~((uint32_t)1 << bin);
     }
 }
 
-static heap_tag *first_fit(tk_world *world, unsigned bin, size_t size, size_t tries) {
-    TK_EACH_LINK (link, world, world->live.heap.bins[bin]) {
-        heap_tag *tag = (heap_tag *)link - 1;
+static tk_heap_tag *first_fit(tk_world *world, unsigned bin, size_t size, size_t tries) {
+    tk_link *link = tk_list_first(world, world->live.heap.bins[bin]);
+    for (; link; link = next_in_bin(world, link)) {
+        tk_heap_tag *tag = (tk_heap_tag *)link - 1;
         if (tag->size >= size) {
             return tag;
         }
@@ -70,10 +88,10 @@ static heap_tag *first_fit(tk_world *world, unsigned bin, size_t size, size_t tr
     return NULL;
 }
 
-static heap_tag *find_free(tk_world *world, size_t size) {
+static tk_heap_tag *find_free(tk_world *world, size_t size) {
     const tk_heap *heap = &world->live.heap;
-    unsigned bin = bin_of(size);
-    heap_tag *tag = first_fit(world, bin, size, QUICK_TRIES);
+    unsigned bin = tk_heap_bin(size);
+    tk_heap_tag *tag = first_fit(world, bin, size, QUICK_TRIES);
     if (tag) {
         return tag;
     }
@@ -82,7 +100,7 @@ static heap_tag *find_free(tk_world *world, size_t size) {
         for (bin++; !(larger & 1); larger >>= 1) {
             bin++;
         }
-        return (heap_tag *)tk_at(world, heap->bins[bin]) - 1;
+        return (tk_heap_tag *)tk_at(world, heap->bins[bin]) - 1;
     }
     bool top_has_room = size <= (size_t)(heap->end - heap->top);
     return top_has_room ? NULL : first_fit(world, bin, size, (size_t)-1);
@@ -93,12 +111,13 @@ void *tk_heap_take(tk_world *world, size_t size) {
     if (size > (size_t)(heap->end - heap->start)) {
         return NULL;
     }
-    size = tk_round_up(size + sizeof(heap_tag), GRAIN);
-    size = size < SMALLEST_BLOCK ? SMALLEST_BLOCK : size;
-    heap_tag *tag = find_free(world, size);
+    size = tk_round_up(size + sizeof(tk_heap_tag), TK_HEAP_GRAIN);
+    size = size < TK_HEAP_SMALLEST_BLOCK ? TK_HEAP_SMALLEST_BLOCK : size;
+    tk_heap_tag *tag = find_free(world, size);
     if (tag) {
         remove_free(world, tag);
-        if (tag->size - size >= SMALLEST_BLOCK) {
+        if (tag->size - size >= TK_HEAP_SMALLEST_BLOCK) {
+            tk_sanitizer_unpoison(tag_after(tag, size), sizeof *tag);
             tag_after(tag, size)->size_before = (tk_ref)size;
             add_free(world, tag_after(tag, size), tag->size - size);
         } else {
@@ -106,27 +125,30 @@ void *tk_heap_take(tk_world *world, size_t size) {
         }
     } else if (size <= (size_t)(heap->end - heap->top)) {
         tag = tk_at(world, heap->top);
+        tk_sanitizer_unpoison(tag, sizeof *tag);
         tag->size_before = heap->last_size;
         heap->top = (tk_ref)(heap->top + size);
         heap->last_size = (tk_ref)size;
     } else {
         return NULL;
     }
-    tag->size = (tk_ref)(size | IN_USE);
+    tk_sanitizer_unpoison(tag, size);
+    tag->size = (tk_ref)(size | TK_HEAP_IN_USE);
     heap->used = (tk_ref)(heap->used + size);
     return tag + 1;
 }
 
 void tk_heap_give(tk_world *world, void *block) {
     tk_heap *heap = &world->live.heap;
-    heap_tag *tag = (heap_tag *)block - 1;
-    size_t size = tag->size & ~IN_USE;
-    TK_ASSERT((tag->size & IN_USE) && size <= heap->used);
+    tk_heap_tag *tag = (tk_heap_tag *)block - 1;
+    size_t size = tag->size & ~TK_HEAP_IN_USE;
+    TK_ASSERT((tag->size & TK_HEAP_IN_USE) && size <= heap->used);
     tag->size = (tk_ref)size;
     heap->used = (tk_ref)(heap->used - size);
-    heap_tag *after = tag_after(tag, size);
-    heap_tag *before = (heap_tag *)(void *)((char *)tag - tag->size_before);
-    if (before != tag && !(before->size & IN_USE)) {
+    tk_sanitizer_poison(block, size - sizeof *tag);
+    tk_heap_tag *after = tag_after(tag, size);
+    tk_heap_tag *before = (tk_heap_tag *)(void *)((char *)tag - tag->size_before);
+    if (before != tag && !(before->size & TK_HEAP_IN_USE)) {
         remove_free(world, before);
         size += before->size;
         tag = before;
@@ -136,7 +158,7 @@ void tk_heap_give(tk_world *world, void *block) {
         heap->last_size = tag->size_before;
         return;
     }
-    if (!(after->size & IN_USE)) {
+    if (!(after->size & TK_HEAP_IN_USE)) {
         remove_free(world, after);
         size += after->size;
     }
@@ -144,22 +166,22 @@ void tk_heap_give(tk_world *world, void *block) {
 }
 
 size_t tk_heap_block_size(const void *block) {
-    return (((const heap_tag *)block - 1)->size & ~IN_USE) - sizeof(heap_tag);
+    return (((const tk_heap_tag *)block - 1)->size & ~TK_HEAP_IN_USE) - sizeof(tk_heap_tag);
 }
 
 void *tk_heap_next(const tk_world *world, void *block) {
     const tk_heap *heap = &world->live.heap;
-    heap_tag *tag = block ? (heap_tag *)(void *)((char *)block + tk_heap_block_size(block))
-                          : tk_at(world, heap->start);
-    if (tk_ref_of(world, tag) != heap->top && !(tag->size & IN_USE)) {
+    tk_heap_tag *tag = block ? (tk_heap_tag *)(void *)((char *)block + tk_heap_block_size(block))
+                             : tk_at(world, heap->start);
+    if (tk_ref_of(world, tag) != heap->top && !(tag->size & TK_HEAP_IN_USE)) {
         tag = tag_after(tag, tag->size);
     }
     return tk_ref_of(world, tag) == heap->top ? NULL : tag + 1;
 }
 
 void tk_heap_init(tk_heap *heap, tk_ref start, tk_ref size) {
-    /* Offsets the first tag, so that the memory after each tag is aligned to GRAIN. */
-    heap->start = heap->top = size ? (tk_ref)(start + GRAIN - sizeof(heap_tag)) : start;
+    /* Offsets the first tag, so that the memory after each tag is aligned to TK_HEAP_GRAIN. */
+    heap->start = heap->top = size ? (tk_ref)(start + TK_HEAP_GRAIN - sizeof(tk_heap_tag)) : start;
     heap->end = (tk_ref)(start + size);
 }
 
@@ -174,23 +196,24 @@ void *tk_heap_require(tk_world *world, size_t size, const char *call) {
 }
 
 /* A real block's tag agrees with both of its neighbours'. */
-static bool is_block(const tk_world *world, const void *block) {
+static TK_UNSANITIZED bool is_block(const tk_world *world, const void *block) {
     const tk_heap *heap = &world->live.heap;
-    uintptr_t at = (uintptr_t)block - (uintptr_t)world - sizeof(heap_tag);
-    if (at < heap->start || at >= heap->top || (at - heap->start) % GRAIN != 0) {
+    uintptr_t at = (uintptr_t)block - (uintptr_t)world - sizeof(tk_heap_tag);
+    if (at < heap->start || at >= heap->top || (at - heap->start) % TK_HEAP_GRAIN != 0) {
         return false;
     }
-    heap_tag *tag = tk_at(world, (tk_ref)at);
-    size_t size = tag->size & ~IN_USE;
-    if (!(tag->size & IN_USE) || size % GRAIN != 0 || size == 0 || size > heap->top - at ||
-        tag->size_before % GRAIN != 0 || tag->size_before > at - heap->start) {
+    tk_heap_tag *tag = tk_at(world, (tk_ref)at);
+    size_t size = tag->size & ~TK_HEAP_IN_USE;
+    if (!(tag->size & TK_HEAP_IN_USE) || size % TK_HEAP_GRAIN != 0 || size == 0 ||
+        size > heap->top - at || tag->size_before % TK_HEAP_GRAIN != 0 ||
+        tag->size_before > at - heap->start) {
         return false;
     }
-    const heap_tag *before = tk_at(world, (tk_ref)(at - tag->size_before));
+    const tk_heap_tag *before = tk_at(world, (tk_ref)(at - tag->size_before));
     size_t size_seen_after =
         at + size == heap->top ? heap->last_size : tag_after(tag, size)->size_before;
     return size_seen_after == size &&
-           (at == heap->start || (before->size & ~IN_USE) == tag->size_before);
+           (at == heap->start || (before->size & ~TK_HEAP_IN_USE) == tag->size_before);
 }
 
 static bool require_block(tk_world *world, const void *block, const char *call) {

@@ -4,6 +4,8 @@
 
 #include "resource.h"
 
+typedef struct tk_validator tk_validator;
+
 /* A layer's hooks. It installs them when it is first used, so a program links only the layers that
  * it calls. Any hook may be null. */
 typedef struct tk_layer {
@@ -15,7 +17,17 @@ typedef struct tk_layer {
     /* These run on any stack. */
     void (*free_task_slots)(tk_world *world, size_t count); /* tries to leave `count` slots free */
     void (*groups_changed)(tk_world *world); /* after groups have stopped or started */
+#ifdef TK_CHECKED
+    void (*validate)(tk_validator *check); /* required; see debug/validate.h */
+#endif
 } tk_layer;
+
+/* The last line of a tk_layer's initializer. */
+#ifdef TK_CHECKED
+#define TK_VALIDATE_WITH(function) .validate = (function)
+#else
+#define TK_VALIDATE_WITH(function)
+#endif
 
 /* In the order in which they step. */
 typedef enum tk_layer_id {

@@ -31,6 +31,9 @@ typedef struct tk_heap {
     TK_DERIVED tk_ref game_blocks;         /* from tk_alloc, which a save must account for */
     TK_DERIVED uint32_t occupied;          /* a bit for each bin that is not empty */
     TK_DERIVED tk_list bins[TK_HEAP_BINS]; /* free blocks, by size */
+#ifdef TK_CHECKED
+    TK_DERIVED tk_ref name_blocks; /* the names in a loaded save, kept until the next load */
+#endif
 } tk_heap;
 
 /* The part of the world's header that rewinds. */
@@ -172,6 +175,13 @@ typedef struct tk_profiler_slot {
     void *data;
 } tk_profiler_slot;
 
+/* What the validator keeps, in a checked build. */
+typedef struct tk_checks {
+    tk_ref *heap_marks;          /* scratch: one for each grain of the heap */
+    tk_ref heap_start, heap_end; /* copies that a stray write to `live` leaves alone */
+    size_t steps, last_checked_step;
+} tk_checks;
+
 struct tk_world {
     /* The running task's slot: in the run list, or else solo[0], whose task is zero while none
      * runs. The inline tk_next reads it. */
@@ -242,7 +252,20 @@ struct tk_world {
     bool sanitized; /* a sanitizer must be told of each stack switch */
     tk_stack_bounds host_stack;
 #endif
+#ifdef TK_CHECKED
+    tk_checks checks;
+#endif
 };
+
+/* Each ends the program with a message if the idle world is corrupt. The second passes over some
+ * steps of a world that is huge, or has run for long. Both are in debug/validate.c. */
+#ifdef TK_CHECKED
+void tk_check_world(const tk_world *world);
+void tk_check_step(tk_world *world);
+#else
+#define tk_check_world(world) ((void)0)
+#define tk_check_step(world) ((void)0)
+#endif
 
 #define TK_TASKS(world) (&(world)->live.pools[TK_POOL_TASKS])
 #define TK_TIMERS(world) (&(world)->live.pools[TK_POOL_TIMERS])

@@ -36,6 +36,16 @@ static tk_fiber *header_below(const tk_stack_arena *arena, char *end) {
     return (tk_fiber *)(void *)(end - TK_FIBER_SIZE);
 }
 
+#ifdef TK_CHECKED
+bool tk_is_stack_header(const tk_world *world, const tk_fiber *fiber) {
+    const tk_stack_arena *arena = &world->stacks;
+    size_t at = (uintptr_t)fiber - (uintptr_t)arena->start;
+    size_t end = tk_round_up(at + TK_FIBER_SIZE, arena->page ? arena->page : TK_ALIGN);
+    size_t top = (size_t)(world->live.stacks_top - arena->start);
+    return at < top && end <= top && header_below(arena, arena->start + end) == fiber;
+}
+#endif
+
 static TK_COLD tk_fiber *allocate_stack(tk_world *world, size_t size, size_t span,
                                         const char *name) {
     tk_stack_arena *arena = &world->stacks;

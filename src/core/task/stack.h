@@ -88,4 +88,9 @@ void tk_stack_adopt_newer(tk_world *world);
 bool tk_stack_explain_fault(const tk_world *world, const void *address, char *text,
                             size_t capacity);
 
+#ifdef TK_CHECKED
+/* Whether a stack's header could lie there, and so is safe for the validator to read. */
+bool tk_is_stack_header(const tk_world *world, const tk_fiber *fiber);
+#endif
+
 #endif

@@ -4,6 +4,7 @@
 #include "core/base/duration.h"
 #include "core/state/entity_sizes.h"
 #include "core/state/error.h"
+#include "core/state/heap_block.h"
 #include "core/task/stack.h"
 #include "port/port.h"
 
@@ -115,6 +116,10 @@ static const char *place_parts(tk_layout *layout) {
     layout->state = reserve(&plan, def->state_size, 1, "state_size");
     layout->entity_scratch =
         reserve(&plan, def->max_entities, TK_ENTITY_SCRATCH_SIZE, "max_entities");
+#ifdef TK_CHECKED
+    size_t grains = (layout->state - layout->heap) / TK_HEAP_GRAIN;
+    layout->heap_marks = reserve(&plan, grains, sizeof(tk_ref), "heap_size");
+#endif
     layout->size = plan.size;
     return plan.over_limit;
 }

@@ -9,6 +9,9 @@ typedef struct tk_layout {
     tk_world_def def; /* with every default filled in */
     tk_pool pools[TK_POOL_COUNT];
     size_t scenes, run_list, timer_extras, effects, interrupt_jobs, heap, state, entity_scratch;
+#ifdef TK_CHECKED
+    size_t heap_marks;
+#endif
     size_t page; /* zero for packed stacks */
     size_t size; /* of everything but the stacks */
 } tk_layout;

@@ -46,11 +46,13 @@ TK_HOT void run_task(tk_world *world, tk_task_record *task) {
 }
 
 static void run_job(tk_world *world, tk_job_record *job) {
+    tk_handler *handler = job->handler;
+    intptr_t data = job->data;
     tk_pool_give(world, TK_JOBS(world), &job->node.record);
     if (TK_PROFILED(world)) {
-        tk_profile_handler(world, (tk_timer){0}, job->handler, job->data);
+        tk_profile_handler(world, (tk_timer){0}, handler, data);
     } else {
-        job->handler(world, job->data);
+        handler(world, data);
     }
 }
 
@@ -382,6 +384,7 @@ tk_status tk_step(tk_world *world) {
 #if TK_GUARD_PAGES
     tk_port_watch_end(&watch);
 #endif
+    tk_check_step(world);
     tk_status status = finished ? TK_OK : TK_ERR_RUNAWAY;
     for (tk_observer *observer = world->observers; observer; observer = observer->next) {
         tk_status found = observer->after_step(observer);

@@ -2,6 +2,7 @@
 #include "core/base/duration.h"
 #include "core/state/error.h"
 #include "core/state/heap.h"
+#include "core/state/poison.h"
 #include "core/state/profile_event.h"
 #include "core/task/stack.h"
 #include "core/task/wait_group.h"
@@ -98,6 +99,7 @@ static placement place_world(const tk_layout *layout, bool spare_stacks) {
         tk_refuse_def(def, TK_E_MEMORY_SMALL, def->memory_size, needed);
     } else {
         placement placed = place_in_block(layout, def->memory, def->memory_size);
+        tk_sanitizer_unpoison(def->memory, needed); /* it may hold a world that was abandoned */
         tk_fill(placed.world, 0, sizeof(tk_world));
         tk_fill((char *)placed.world + layout->state, 0, def->state_size);
         return placed;
@@ -176,6 +178,11 @@ tk_world *tk_world_create(const tk_world_def *def) {
 #endif
     set_fixed_parts(world, &layout);
     set_live_parts(world, &layout);
+#ifdef TK_CHECKED
+    world->checks = (tk_checks){.heap_marks = (void *)((char *)world + layout.heap_marks),
+                                .heap_start = world->live.heap.start,
+                                .heap_end = world->live.heap.end};
+#endif
 #if TK_SANITIZER_SUPPORT
     world->sanitized = tk_sanitizer_present();
 #endif
@@ -195,6 +202,7 @@ void tk_world_destroy(tk_world *world) {
     for (tk_observer *observer = world->observers; observer; observer = observer->next) {
         observer->world_gone = true;
     }
+    tk_unpoison_world(world);
 #if !TK_BARE_METAL
     return_memory(world);
 #endif

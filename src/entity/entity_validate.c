@@ -1,0 +1,67 @@
+/* The validator's checks of entities, their actions and the draw lists. */
+#include "action_types.h"
+#include "core/debug/validate.h"
+#include "entity_action.h"
+
+#ifdef TK_CHECKED
+static void validate_entity_actions(tk_validator *check, const tk_list *actions) {
+    TK_EACH_VALID_LINK (ref, check, actions) {
+        const tk_entity_action *action =
+            tk_claim_block(check, (tk_ref)(ref - offsetof(tk_entity_action, link)), sizeof *action,
+                           "an entity's action has been freed");
+        if (action) {
+            tk_validate_action(check, &action->base);
+        }
+        if (action && action->kind == &tk_beat_clock_kind &&
+            tk_claim_block(check, tk_ref_of(check->world, action), sizeof(tk_beat_clock),
+                           "a beat's clock is too small")) {
+            tk_validate_waiters(check, &((const tk_beat_clock *)action)->bar_waiters,
+                                TK_STATE_LAYER);
+        }
+    }
+}
+
+static void validate_entity(tk_validator *check, const tk_entity_record *entity) {
+    const tk_world *world = check->world;
+    uint32_t slot = tk_pool_slot(world, TK_ENTITIES(world), entity, TK_ENTITY_RECORD_SIZE);
+    (void)tk_expect(check, entity->slot == slot, entity, "an entity has the wrong slot");
+    (void)tk_valid_record(check, TK_POOL_GROUPS, entity->group, 0, "an entity's group is not live");
+    tk_count_pooled_resource(check, &entity->resource);
+    validate_entity_actions(check, &entity->actions);
+}
+
+static void validate_draw_lists(tk_validator *check, const tk_entity_state *layer) {
+    size_t count = 0;
+    for (size_t i = 0; i < TK_DRAW_LAYER_COUNT; i++) {
+        TK_EACH_VALID_LINK (ref, check, &layer->drawn[i]) {
+            const tk_entity_record *entity =
+                tk_valid_record(check, TK_POOL_ENTITIES, ref, offsetof(tk_record, link),
+                                "a drawn entity is not live");
+            (void)tk_expect(check, entity && entity->layer == i, &layer->drawn[i],
+                            "an entity is in the wrong draw layer");
+            count++;
+        }
+    }
+    (void)tk_expect(check, count == TK_ENTITIES(check->world)->live, layer,
+                    "an entity is in no draw layer");
+}
+
+void tk_validate_entities(tk_validator *check) {
+    const tk_world *world = check->world;
+    const tk_entity_state *layer = tk_claim_layer_state(check, TK_LAYER_ENTITY, sizeof *layer);
+    if (!layer) {
+        return;
+    }
+    if (layer->asset_count) {
+        (void)tk_claim_block(check, layer->asset_holds, layer->asset_count * sizeof(tk_ref),
+                             "the counts of assets have been freed");
+    }
+    TK_EACH_RECORD (const tk_entity_record, entity, world, TK_ENTITIES(world)) {
+        validate_entity(check, entity);
+    }
+    validate_entity_actions(check, &layer->actions);
+    validate_draw_lists(check, layer);
+    tk_validate_forest(check, TK_POOL_ENTITIES, offsetof(tk_entity_record, sibling),
+                       offsetof(tk_entity_record, children));
+}
+#endif
