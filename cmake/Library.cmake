@@ -102,12 +102,13 @@ function(ticklet_add_checked_library)
     add_library(ticklet_checked ALIAS ticklet)
     return()
   endif()
-  add_library(ticklet_checked STATIC EXCLUDE_FROM_ALL
-              ${port_sources} ${freestanding_sources} ${hosted_sources})
-  foreach(property C_STANDARD C_STANDARD_REQUIRED C_EXTENSIONS C_VISIBILITY_PRESET
-          POSITION_INDEPENDENT_CODE COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES
-          LINK_LIBRARIES INTERFACE_COMPILE_DEFINITIONS INTERFACE_COMPILE_OPTIONS
-          INTERFACE_INCLUDE_DIRECTORIES INTERFACE_LINK_LIBRARIES)
+  add_library(ticklet_checked STATIC EXCLUDE_FROM_ALL ${port_sources} ${freestanding_sources}
+                                                      ${hosted_sources})
+  foreach(property
+          C_STANDARD C_STANDARD_REQUIRED C_EXTENSIONS C_VISIBILITY_PRESET POSITION_INDEPENDENT_CODE
+          COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_LIBRARIES
+          INTERFACE_COMPILE_DEFINITIONS INTERFACE_COMPILE_OPTIONS INTERFACE_INCLUDE_DIRECTORIES
+          INTERFACE_LINK_LIBRARIES)
     get_property(value TARGET ticklet PROPERTY ${property})
     set_property(TARGET ticklet_checked PROPERTY ${property} ${value})
   endforeach()

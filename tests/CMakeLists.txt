@@ -4,8 +4,8 @@ target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC ${CMOCKA_LIBRARY} $<$<BOOL:${UNIX}>:m>)
 # Each test picks the build of the library that it links.
 foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
-  set_property(TARGET test_support APPEND
-               PROPERTY ${property} $<TARGET_PROPERTY:ticklet,INTERFACE_${property}>)
+  set_property(TARGET test_support APPEND PROPERTY ${property}
+                                                   $<TARGET_PROPERTY:ticklet,INTERFACE_${property}>)
 endforeach()
 ticklet_strict(test_support)
 
@@ -42,9 +42,9 @@ elseif(TARGET ticklet_cli)
   add_executable(ticklet_cli_checked ${cli_sources})
   target_link_libraries(ticklet_cli_checked PRIVATE ticklet_checked)
   ticklet_strict(ticklet_cli_checked)
-  set_target_properties(ticklet_cli_checked PROPERTIES
-    EXPORT_COMPILE_COMMANDS OFF OUTPUT_NAME ticklet
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+  set_target_properties(
+    ticklet_cli_checked PROPERTIES EXPORT_COMPILE_COMMANDS OFF OUTPUT_NAME ticklet
+                                   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 endif()
 
 ticklet_add_each_subdirectory(tests)
