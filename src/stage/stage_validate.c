@@ -8,8 +8,9 @@ static const void *valid_stage_action(tk_validator *check, tk_ref ref, size_t si
                                       tk_stage_action_kind kind) {
     const tk_stage_action *action =
         tk_claim_block(check, ref, size, "a walk, a line or a choice has been freed");
-    if (action && tk_expect(check, action->kind == kind && !action->over, action,
-                            "a walk, a line or a choice is over, or of the wrong kind")) {
+    if (action &&
+        tk_expect(check, action->kind == kind && tk_is_bool(&action->over) && !action->over, action,
+                  "a walk, a line or a choice is over, or of the wrong kind")) {
         tk_validate_action(check, &action->base);
     }
     return check->fault ? NULL : action;

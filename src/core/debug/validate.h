@@ -57,6 +57,11 @@ static inline void tk_expect_unless_loaded(tk_validator *check, bool holds, cons
     (void)tk_expect(check, holds || check->world->loads, at, fault);
 }
 
+/* To read a bool that holds anything else is undefined. */
+static inline bool tk_is_bool(const bool *flag) {
+    return *(const unsigned char *)flag <= 1;
+}
+
 /* The ref for a pointer that may be wild. Zero unless it points below the top of the heap. */
 tk_ref tk_untrusted_ref(const tk_world *world, const void *pointer);
 

@@ -6,6 +6,11 @@
 
 #ifdef TK_CHECKED
 static void validate_group(tk_validator *check, const tk_group_record *group) {
+    bool readable = tk_is_bool(&group->paused) && tk_is_bool(&group->running) &&
+                    tk_is_bool(&group->built_in) && tk_is_bool(&group->ending);
+    if (!tk_expect(check, readable, group, "a group's flags are damaged")) {
+        return;
+    }
     unsigned depth = check->world->live.scene_depth;
     bool persistent = group->scene == TK_NO_SCENE;
     bool runs = !group->paused && (persistent || group->scene + 1U == depth);
