@@ -24,7 +24,7 @@ static void validate_entity_actions(tk_validator *check, const tk_list *actions)
 static void validate_entity(tk_validator *check, const tk_entity_record *entity) {
     const tk_world *world = check->world;
     uint32_t slot = tk_pool_slot(world, TK_ENTITIES(world), entity, TK_ENTITY_RECORD_SIZE);
-    (void)tk_expect(check, entity->slot == slot, entity, "an entity has the wrong slot");
+    (void)tk_ensure(check, entity->slot == slot, entity, "an entity has the wrong slot");
     (void)tk_valid_record(check, TK_POOL_GROUPS, entity->group, 0, "an entity's group is not live");
     tk_count_pooled_resource(check, &entity->resource);
     validate_entity_actions(check, &entity->actions);
@@ -37,12 +37,12 @@ static void validate_draw_lists(tk_validator *check, const tk_entity_state *laye
             const tk_entity_record *entity =
                 tk_valid_record(check, TK_POOL_ENTITIES, ref, offsetof(tk_record, link),
                                 "a drawn entity is not live");
-            (void)tk_expect(check, entity && entity->layer == i, &layer->drawn[i],
+            (void)tk_ensure(check, entity && entity->layer == i, &layer->drawn[i],
                             "an entity is in the wrong draw layer");
             count++;
         }
     }
-    (void)tk_expect(check, count == TK_ENTITIES(check->world)->live, layer,
+    (void)tk_ensure(check, count == TK_ENTITIES(check->world)->live, layer,
                     "an entity is in no draw layer");
 }
 

@@ -9,7 +9,7 @@ static const void *valid_stage_action(tk_validator *check, tk_ref ref, size_t si
     const tk_stage_action *action =
         tk_claim_block(check, ref, size, "a walk, a line or a choice has been freed");
     if (action &&
-        tk_expect(check, action->kind == kind && tk_is_bool(&action->over) && !action->over, action,
+        tk_ensure(check, action->kind == kind && tk_is_bool(&action->over) && !action->over, action,
                   "a walk, a line or a choice is over, or of the wrong kind")) {
         tk_validate_action(check, &action->base);
     }
@@ -22,13 +22,13 @@ static void validate_actor(tk_validator *check, const tk_actor_record *actor, tk
     (void)tk_claim_block(check, actor->name, 1, "an actor's name has been freed");
     const tk_walk_record *walk =
         actor->walk ? valid_stage_action(check, actor->walk, sizeof *walk, TK_ACTION_WALK) : NULL;
-    if (walk && tk_expect(check, walk->action.actor == slot, walk, stray)) {
+    if (walk && tk_ensure(check, walk->action.actor == slot, walk, stray)) {
         (void)tk_claim_block(check, walk->route, sizeof(tk_route), "a walk's route has been freed");
     }
     const tk_line_record *line =
         actor->line ? valid_stage_action(check, actor->line, sizeof *line, TK_ACTION_LINE) : NULL;
     if (line) {
-        (void)tk_expect(check, line->action.actor == slot, line, stray);
+        (void)tk_ensure(check, line->action.actor == slot, line, stray);
     }
 }
 
@@ -50,7 +50,7 @@ static void validate_walkboxes(tk_validator *check, const tk_list *walkboxes) {
     TK_EACH_VALID_LINK (ref, check, walkboxes) {
         const tk_walkbox *box = tk_claim_block(check, (tk_ref)(ref - offsetof(tk_walkbox, link)),
                                                sizeof *box, "a walkbox has been freed");
-        (void)tk_expect(check, box && (!before || before->number < box->number), walkboxes,
+        (void)tk_ensure(check, box && (!before || before->number < box->number), walkboxes,
                         "the walkboxes are out of order");
         before = box;
     }
@@ -65,13 +65,13 @@ static void validate_stage_lists(tk_validator *check, const tk_stage *stage) {
         const tk_action *action =
             tk_claim_block(check, (tk_ref)(ref - offsetof(tk_action, resource.link)),
                            sizeof(tk_stage_action), "a ticket's action has been freed");
-        (void)tk_expect(check, action && action->ticket, stage, "a listed action has no ticket");
+        (void)tk_ensure(check, action && action->ticket, stage, "a listed action has no ticket");
     }
     TK_EACH_VALID_LINK (ref, check, &stage->cutscenes) {
         const tk_cutscene_record *cutscene =
             tk_claim_block(check, (tk_ref)(ref - offsetof(tk_cutscene_record, link)),
                            sizeof *cutscene, "a cutscene has been freed");
-        (void)tk_expect(check, cutscene && cutscene->depth && cutscene->resource.link.home, stage,
+        (void)tk_ensure(check, cutscene && cutscene->depth && cutscene->resource.link.home, stage,
                         "a cutscene that has ended is still listed");
     }
 }

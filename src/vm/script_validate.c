@@ -15,7 +15,7 @@ static void validate_record_object(tk_validator *check, const tk_script *script,
     uint32_t refs = tk_record_refs(&script->bytecode, type);
     bool fits = record->length == refs + tk_read16(type + TK_TYPE_WORDS) &&
                 sizeof *record + record->length * sizeof(uint32_t) <= tk_heap_block_size(record);
-    (void)tk_expect(check, fits, record, "a record has the wrong length");
+    (void)tk_ensure(check, fits, record, "a record has the wrong length");
     for (uint32_t i = 0; i < refs && !check->fault; i++) {
         const uint8_t *field = tk_record_field(&script->bytecode, type, i);
         count_reference(check, script, tk_slots_of(record)[i], tk_read16(field + TK_FIELD_TYPE));
@@ -31,7 +31,7 @@ static void validate_array_object(tk_validator *check, const tk_script *script,
         return;
     }
     const uint32_t *items = tk_claim_block(check, (tk_ref)array->items, 0, fault);
-    (void)tk_expect(check, items && length <= tk_heap_block_size(items) / each, array, fault);
+    (void)tk_ensure(check, items && length <= tk_heap_block_size(items) / each, array, fault);
     for (uint32_t i = 0; type[TK_TYPE_SHAPE] == TK_SHAPE_REFS && i < length && !check->fault; i++) {
         count_reference(check, script, items[i], tk_read16(type + TK_TYPE_ELEMENT));
     }
@@ -41,7 +41,7 @@ static void validate_object(tk_validator *check, const tk_script *script, tk_obj
     const uint8_t *type = tk_type_at(&script->bytecode, object->type);
     if (object->type == 0) {
         bool fits = object->length < tk_heap_block_size(object) - sizeof *object;
-        (void)tk_expect(check, fits && !((const char *)(object + 1))[object->length], object,
+        (void)tk_ensure(check, fits && !((const char *)(object + 1))[object->length], object,
                         "a string has the wrong length");
     } else if (type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD) {
         validate_record_object(check, script, object, type);
@@ -57,14 +57,14 @@ static void count_reference(tk_validator *check, const tk_script *script, uint32
     if (!tk_is_counted(ref)) {
         bool valid =
             !ref || (type == 0 && tk_byte_list_fits(&script->bytecode, TK_SECTION_DATA, ref >> 1));
-        (void)tk_expect(check, valid, script, fault);
+        (void)tk_ensure(check, valid, script, fault);
         return;
     }
     tk_ref *mark = tk_heap_mark_at(check->world, (tk_ref)ref);
     bool is_other_block = mark && *mark == TK_MARK_CLAIMED;
     tk_object *object = tk_claim_block(check, (tk_ref)ref, sizeof *object, fault);
     if (object && mark &&
-        tk_expect(check, !is_other_block && object->type == type, object, fault) &&
+        tk_ensure(check, !is_other_block && object->type == type, object, fault) &&
         (*mark)++ == TK_MARK_CLAIMED) {
         validate_object(check, script, object);
     }
@@ -97,13 +97,13 @@ static uint32_t *validate_frame(tk_validator *check, tk_ref ref, const void *roo
     const tk_ref *mark = tk_heap_mark_at(world, start);
     bool in_place =
         is_root ? start == tk_ref_of(world, root_start) : mark && *mark == TK_MARK_UNCLAIMED;
-    (void)tk_expect(check, in_place && tk_frame_refs(copy) == refs, root_start, fault);
+    (void)tk_ensure(check, in_place && tk_frame_refs(copy) == refs, root_start, fault);
     if (!tk_claim_field(check, start, prefix + tk_frame_words(routine) * sizeof(uint32_t), fault)) {
         return NULL;
     }
     uint32_t *frame = tk_at(world, ref);
     tk_byte_list types = tk_data_at(&script->bytecode, routine + TK_ROUTINE_REF_TYPES);
-    (void)tk_expect(check,
+    (void)tk_ensure(check,
                     frame[TK_FRAME_POSITION] < tk_section_size(&script->bytecode, TK_SECTION_CODE),
                     frame, fault);
     for (size_t i = 0; i < refs; i++) {
@@ -159,7 +159,7 @@ static void validate_loaded_script(tk_validator *check, tk_ref ref, size_t index
     const tk_world *world = check->world;
     const tk_script *script = tk_claim_block(check, ref, sizeof *script, fault);
     if (!script ||
-        !tk_expect(check, script->world == world && script->index == index, script, fault)) {
+        !tk_ensure(check, script->world == world && script->index == index, script, fault)) {
         return;
     }
     tk_byte_list types = tk_global_ref_types(&script->bytecode);
@@ -167,8 +167,8 @@ static void validate_loaded_script(tk_validator *check, tk_ref ref, size_t index
     size_t room = tk_heap_block_size(script);
     bool fits = globals_at % sizeof(uint32_t) == 0 && globals_at <= room &&
                 types.size / 2 <= (room - globals_at) / sizeof(uint32_t);
-    (void)tk_expect(check, fits, script, fault);
-    (void)tk_expect(check, script->stack_top == script->stack, script,
+    (void)tk_ensure(check, fits, script, fault);
+    (void)tk_ensure(check, script->stack_top == script->stack, script,
                     "a script's stack is not empty");
     for (uint32_t i = 0; i < types.size / 2 && !check->fault; i++) {
         count_reference(check, script, script->global_refs[i], tk_byte_list_word(types, i));
@@ -180,7 +180,7 @@ static void compare_reference_counts(tk_validator *check) {
     const tk_world *world = check->world;
     for (tk_object *block = tk_heap_next(world, NULL); block; block = tk_heap_next(world, block)) {
         tk_ref mark = *tk_heap_mark_at(world, tk_ref_of(world, block));
-        (void)tk_expect(check,
+        (void)tk_ensure(check,
                         mark <= TK_MARK_CLAIMED ||
                             block->ref_count == (uint32_t)(mark - TK_MARK_CLAIMED),
                         block, "an object's reference count is wrong");
@@ -190,7 +190,7 @@ static void compare_reference_counts(tk_validator *check) {
 void tk_validate_scripts(tk_validator *check) {
     const tk_world *world = check->world;
     const tk_scripts *scripts = tk_claim_layer_state(check, TK_LAYER_VM, sizeof *scripts);
-    if (!scripts || !tk_expect(check, scripts->count <= TK_MAX_SCRIPTS && !scripts->nesting,
+    if (!scripts || !tk_ensure(check, scripts->count <= TK_MAX_SCRIPTS && !scripts->nesting,
                                scripts, "the list of scripts is damaged")) {
         return;
     }

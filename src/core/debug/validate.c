@@ -37,9 +37,9 @@ tk_ref tk_valid_next_link(tk_validator *check, const tk_list *list, tk_ref ref) 
     }
     tk_ref next = link.next;
     bool valid =
-        tk_expect(check, read_link(world, next, &link), list, "a list leads out of the world") &&
-        tk_expect(check, !ref || link.prev == ref, list, "a list's next and prev disagree") &&
-        tk_expect(check, link.home == tk_ref_of(world, list), list, "a link has the wrong home");
+        tk_ensure(check, read_link(world, next, &link), list, "a list leads out of the world") &&
+        tk_ensure(check, !ref || link.prev == ref, list, "a list's next and prev disagree") &&
+        tk_ensure(check, link.home == tk_ref_of(world, list), list, "a link has the wrong home");
     return valid && !(ref && next == *list) ? next : 0;
 }
 
@@ -73,16 +73,16 @@ void tk_validate_forest(tk_validator *check, tk_pool_id id, size_t sibling_at, s
             reached += size_of_tree(world, sibling, sibling_at, children_at);
         }
     }
-    (void)tk_expect(check, reached == pool->live, pool, "a child cannot be reached from any root");
+    (void)tk_ensure(check, reached == pool->live, pool, "a child cannot be reached from any root");
 }
 
 static void validate_idle(tk_validator *check) {
     const tk_world *world = check->world;
-    (void)tk_expect(check, world->running == world->solo && !world->solo[0].task, world,
+    (void)tk_ensure(check, world->running == world->solo && !world->solo[0].task, world,
                     "a task is running in an idle world");
-    (void)tk_expect(check, !world->dying && !world->cleaned && !world->groups_ending, world,
+    (void)tk_ensure(check, !world->dying && !world->cleaned && !world->groups_ending, world,
                     "clean-up is unfinished");
-    (void)tk_expect(check, world->effects_shown <= world->effect_count, world,
+    (void)tk_ensure(check, world->effects_shown <= world->effect_count, world,
                     "more effects are shown than exist");
 }
 
@@ -98,12 +98,12 @@ static void validate_layers(tk_validator *check) {
 static void validate_totals(tk_validator *check) {
     const tk_live *live = &check->world->live;
     size_t ownerless = (size_t)live->heap.game_blocks + live->heap.name_blocks;
-    (void)tk_expect(check, !check->unlisted.nodes, live, "a node is missing from its queue");
-    (void)tk_expect(check, !check->unlisted.waiters, live, "a waiter is missing from its list");
-    (void)tk_expect(check, !check->unlisted.resources, live, "a resource is missing from its task");
-    (void)tk_expect(check, check->unclaimed_blocks <= ownerless, &live->heap,
+    (void)tk_ensure(check, !check->unlisted.nodes, live, "a node is missing from its queue");
+    (void)tk_ensure(check, !check->unlisted.waiters, live, "a waiter is missing from its list");
+    (void)tk_ensure(check, !check->unlisted.resources, live, "a resource is missing from its task");
+    (void)tk_ensure(check, check->unclaimed_blocks <= ownerless, &live->heap,
                     "a heap block has leaked");
-    (void)tk_expect(check, check->unclaimed_blocks == ownerless, &live->heap,
+    (void)tk_ensure(check, check->unclaimed_blocks == ownerless, &live->heap,
                     "the heap counts more of the game's blocks than it has");
 }
 

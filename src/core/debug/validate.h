@@ -43,7 +43,7 @@ static inline void tk_note_fault(tk_validator *check, tk_ref at, const char *fau
 
 /* Notes the fault unless the condition holds. False if there has been any fault, so that a caller
  * never goes on to follow what an earlier check has rejected. */
-static inline bool tk_expect(tk_validator *check, bool holds, const void *at, const char *fault) {
+static inline bool tk_ensure(tk_validator *check, bool holds, const void *at, const char *fault) {
     if (!holds) {
         tk_note_fault(check, tk_ref_of(check->world, at), fault);
     }
@@ -52,9 +52,9 @@ static inline bool tk_expect(tk_validator *check, bool holds, const void *at, co
 
 /* For a rule whose breach is harmless to the library, such as a task that sleeps for ever. The
  * loader does not enforce those, so an edited save may break them. */
-static inline void tk_expect_unless_loaded(tk_validator *check, bool holds, const void *at,
+static inline void tk_ensure_unless_loaded(tk_validator *check, bool holds, const void *at,
                                            const char *fault) {
-    (void)tk_expect(check, holds || check->world->loads, at, fault);
+    (void)tk_ensure(check, holds || check->world->loads, at, fault);
 }
 
 /* To read a bool that holds anything else is undefined. */

@@ -32,7 +32,7 @@ static void validate_pool(tk_validator *check, const tk_pool *pool, size_t recor
                 pool->start % TK_ALIGN == 0 && pool->start <= world->checks.heap_end &&
                 pool->used <= pool->capacity &&
                 pool->capacity <= (world->checks.heap_end - pool->start) / pool->record_size;
-    if (!tk_expect(check, fits, pool, "a pool is out of its bounds")) {
+    if (!tk_ensure(check, fits, pool, "a pool is out of its bounds")) {
         return;
     }
     size_t live = 0;
@@ -42,18 +42,18 @@ static void validate_pool(tk_validator *check, const tk_pool *pool, size_t recor
         live += tk_record_live(record);
         unlisted += !tk_record_live(record) && record->generation;
     }
-    (void)tk_expect(check, live == pool->live, pool, "a pool's live count is wrong");
+    (void)tk_ensure(check, live == pool->live, pool, "a pool's live count is wrong");
     for (tk_ref ref = pool->free; ref; unlisted--) {
         const tk_record *record = tk_at(world, starts_record(pool, ref) ? ref : 0);
-        if (!tk_expect(check, starts_record(pool, ref), pool, "a free list leaves its pool") ||
-            !tk_expect(check, !tk_record_live(record) && record->generation, record,
+        if (!tk_ensure(check, starts_record(pool, ref), pool, "a free list leaves its pool") ||
+            !tk_ensure(check, !tk_record_live(record) && record->generation, record,
                        "a free list holds a live or retired record") ||
-            !tk_expect(check, unlisted != 0, pool, "a free list has a cycle")) {
+            !tk_ensure(check, unlisted != 0, pool, "a free list has a cycle")) {
             return;
         }
         ref = record->link.next;
     }
-    tk_expect_unless_loaded(check, !unlisted, pool, "a free record is missing from the free list");
+    tk_ensure_unless_loaded(check, !unlisted, pool, "a free record is missing from the free list");
 }
 
 void tk_validate_pools(tk_validator *check) {
@@ -106,12 +106,12 @@ static TK_UNSANITIZED size_t validate_block_chain(tk_validator *check) {
     for (size_t at = heap->start; at < heap->top; at += size) {
         const tk_heap_tag *tag = tk_at(world, (tk_ref)at);
         bool in_use = (tag->size & TK_HEAP_IN_USE) != 0;
-        (void)tk_expect(check, tag->size_before == size, tag, "neighbouring heap tags disagree");
+        (void)tk_ensure(check, tag->size_before == size, tag, "neighbouring heap tags disagree");
         size = tag->size & ~TK_HEAP_IN_USE;
         bool fits =
             size >= TK_HEAP_SMALLEST_BLOCK && size % TK_HEAP_GRAIN == 0 && size <= heap->top - at;
-        if (!tk_expect(check, fits, tag, "a heap block has an impossible size") ||
-            !tk_expect(check, in_use || (!after_free && at + size < heap->top), tag,
+        if (!tk_ensure(check, fits, tag, "a heap block has an impossible size") ||
+            !tk_ensure(check, in_use || (!after_free && at + size < heap->top), tag,
                        "a free heap block was not merged")) {
             return 0;
         }
@@ -122,25 +122,25 @@ static TK_UNSANITIZED size_t validate_block_chain(tk_validator *check) {
         free_blocks += !in_use;
         after_free = !in_use;
     }
-    (void)tk_expect(check, heap->last_size == size, heap, "the heap's last size is wrong");
-    (void)tk_expect(check, heap->used == used, heap, "the heap's total is wrong");
+    (void)tk_ensure(check, heap->last_size == size, heap, "the heap's last size is wrong");
+    (void)tk_ensure(check, heap->used == used, heap, "the heap's total is wrong");
     return free_blocks;
 }
 
 static void validate_bins(tk_validator *check, size_t unlisted) {
     const tk_heap *heap = &check->world->live.heap;
     for (unsigned bin = 0; bin < TK_HEAP_BINS; bin++) {
-        (void)tk_expect(check, (heap->occupied >> bin & 1) == (heap->bins[bin] != 0), heap,
+        (void)tk_ensure(check, (heap->occupied >> bin & 1) == (heap->bins[bin] != 0), heap,
                         "the heap's mask of bins is wrong");
         TK_EACH_VALID_LINK (ref, check, &heap->bins[bin]) {
             const tk_ref *mark = tk_heap_mark_at(check->world, ref);
             const tk_heap_tag *tag = (tk_heap_tag *)tk_at(check->world, ref) - 1;
-            (void)tk_expect(check, mark && *mark == TK_MARK_FREE && tk_heap_bin(tag->size) == bin,
+            (void)tk_ensure(check, mark && *mark == TK_MARK_FREE && tk_heap_bin(tag->size) == bin,
                             tag, "a bin holds what is not a free block of its size");
             unlisted--;
         }
     }
-    (void)tk_expect(check, !unlisted, heap, "a free heap block is in no bin");
+    (void)tk_ensure(check, !unlisted, heap, "a free heap block is in no bin");
 }
 
 void tk_validate_heap(tk_validator *check) {
@@ -149,7 +149,7 @@ void tk_validate_heap(tk_validator *check) {
     size_t size = (size_t)(heap->top - heap->start);
     bool fits = heap->start == world->checks.heap_start && heap->end == world->checks.heap_end &&
                 heap->start <= heap->top && heap->top <= heap->end && size % TK_HEAP_GRAIN == 0;
-    if (tk_expect(check, fits, heap, "the heap is out of its bounds")) {
+    if (tk_ensure(check, fits, heap, "the heap is out of its bounds")) {
         tk_fill(world->checks.heap_marks, 0,
                 size / TK_HEAP_GRAIN * sizeof *world->checks.heap_marks);
         validate_bins(check, validate_block_chain(check));
@@ -160,13 +160,13 @@ void tk_validate_heap(tk_validator *check) {
 static bool account_for_stack(tk_validator *check, const tk_fiber *fiber, size_t *left) {
     const tk_world *world = check->world;
     const void *at = &world->live.free_stacks;
-    if (!tk_expect(check, tk_is_stack_header(world, fiber), at, "a free stack is not a stack")) {
+    if (!tk_ensure(check, tk_is_stack_header(world, fiber), at, "a free stack is not a stack")) {
         return false;
     }
     size_t size = fiber->span + tk_guard_size(world);
     bool fits = (uintptr_t)fiber - (uintptr_t)fiber->base < fiber->span;
-    (void)tk_expect(check, fits, at, "a stack's header is damaged");
-    (void)tk_expect(check, size <= *left, at, "a stack is listed twice");
+    (void)tk_ensure(check, fits, at, "a stack's header is damaged");
+    (void)tk_ensure(check, size <= *left, at, "a stack is listed twice");
     *left -= size;
     return !check->fault;
 }
@@ -183,12 +183,12 @@ void tk_validate_stacks(tk_validator *check) {
     for (const tk_fiber *first = live->free_stacks; first; first = first->free.next_size) {
         for (const tk_fiber *fiber = first; fiber; fiber = fiber->free.next) {
             if (!account_for_stack(check, fiber, &left) ||
-                !tk_expect(check, fiber->span == first->span, &live->free_stacks,
+                !tk_ensure(check, fiber->span == first->span, &live->free_stacks,
                            "a free stack is among those of another size")) {
                 return;
             }
         }
     }
-    (void)tk_expect(check, !left, &live->free_stacks, "a stack has leaked");
+    (void)tk_ensure(check, !left, &live->free_stacks, "a stack has leaked");
 }
 #endif

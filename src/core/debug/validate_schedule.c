@@ -8,18 +8,18 @@
 static void validate_group(tk_validator *check, const tk_group_record *group) {
     bool readable = tk_is_bool(&group->paused) && tk_is_bool(&group->running) &&
                     tk_is_bool(&group->built_in) && tk_is_bool(&group->ending);
-    if (!tk_expect(check, readable, group, "a group's flags are damaged")) {
+    if (!tk_ensure(check, readable, group, "a group's flags are damaged")) {
         return;
     }
     unsigned depth = check->world->live.scene_depth;
     bool persistent = group->scene == TK_NO_SCENE;
     bool runs = !group->paused && (persistent || group->scene + 1U == depth);
-    (void)tk_expect(check, !group->ending && (persistent || group->scene < depth), group,
+    (void)tk_ensure(check, !group->ending && (persistent || group->scene < depth), group,
                     "a group has outlived its scene");
-    (void)tk_expect(check, group->running == runs, group, "a group's running flag is wrong");
-    (void)tk_expect(check, group->speed_part < group->speed_den && group->phase < group->speed_den,
+    (void)tk_ensure(check, group->running == runs, group, "a group's running flag is wrong");
+    (void)tk_ensure(check, group->speed_part < group->speed_den && group->phase < group->speed_den,
                     group, "a group's speed is impossible");
-    tk_expect_unless_loaded(check, !group->running || !(group->held || group->held_runners), group,
+    tk_ensure_unless_loaded(check, !group->running || !(group->held || group->held_runners), group,
                             "a running group holds something back");
 }
 
@@ -27,7 +27,7 @@ static void validate_built_in_group(tk_validator *check, tk_ref ref, unsigned sc
     static const char fault[] = "a scene has lost its group";
     const tk_group_record *group = tk_valid_record(check, TK_POOL_GROUPS, ref, 0, fault);
     if (group) {
-        (void)tk_expect(check, group->built_in && group->scene == scene, group, fault);
+        (void)tk_ensure(check, group->built_in && group->scene == scene, group, fault);
     }
 }
 
@@ -35,7 +35,7 @@ void tk_validate_groups(tk_validator *check) {
     const tk_world *world = check->world;
     const tk_live *live = &world->live;
     size_t count = 0;
-    (void)tk_expect(check, live->scene_depth >= 1 && live->scene_depth <= world->max_scenes, live,
+    (void)tk_ensure(check, live->scene_depth >= 1 && live->scene_depth <= world->max_scenes, live,
                     "the depth of scenes is impossible");
     TK_EACH_VALID_LINK (ref, check, &live->groups) {
         const tk_group_record *group = tk_valid_record(
@@ -45,7 +45,7 @@ void tk_validate_groups(tk_validator *check) {
         }
         count++;
     }
-    (void)tk_expect(check, count == TK_GROUPS(world)->live, live, "a group is not listed");
+    (void)tk_ensure(check, count == TK_GROUPS(world)->live, live, "a group is not listed");
     validate_built_in_group(check, live->persistent_group, TK_NO_SCENE);
     for (unsigned scene = 0; scene < live->scene_depth && !check->fault; scene++) {
         validate_built_in_group(check, world->scenes[scene].group, scene);
@@ -53,9 +53,9 @@ void tk_validate_groups(tk_validator *check) {
 }
 
 void tk_validate_node(tk_validator *check, const tk_node *node, tk_node_kind kind) {
-    (void)tk_expect(check, node->kind == kind, node, "a node is of the wrong kind");
+    (void)tk_ensure(check, node->kind == kind, node, "a node is of the wrong kind");
     (void)tk_valid_record(check, TK_POOL_GROUPS, node->group, 0, "a node's group is not live");
-    (void)tk_expect(check, node->record.link.home || !(node->flags & TK_NODE_QUEUED), node,
+    (void)tk_ensure(check, node->record.link.home || !(node->flags & TK_NODE_QUEUED), node,
                     "an idle node is flagged as queued");
     check->unlisted.nodes += node->record.link.home != 0;
 }
@@ -73,7 +73,7 @@ static const tk_node *listed_node(tk_validator *check, tk_ref link, bool queued)
     }
     node = node ? node : tk_claim_field(check, ref, sizeof *node, fault);
     check->unlisted.nodes--;
-    bool valid = node && tk_expect(check, ((node->flags & TK_NODE_QUEUED) != 0) == queued, node,
+    bool valid = node && tk_ensure(check, ((node->flags & TK_NODE_QUEUED) != 0) == queued, node,
                                    "a node's queued flag is wrong");
     return valid ? node : NULL;
 }
@@ -82,11 +82,11 @@ static void validate_wheel_slot(tk_validator *check, tk_group_record *group, con
     TK_EACH_VALID_LINK (ref, check, slot) {
         const tk_node *node = listed_node(check, ref, false);
         if (node) {
-            (void)tk_expect(check, node->group == tk_ref_of(check->world, group), node,
+            (void)tk_ensure(check, node->group == tk_ref_of(check->world, group), node,
                             "a node is in another group's wheel");
-            (void)tk_expect(check, slot == tk_wheel_slot(group, node->due, node->due ^ group->now),
+            (void)tk_ensure(check, slot == tk_wheel_slot(group, node->due, node->due ^ group->now),
                             node, "a node is in the wrong slot of its wheel");
-            (void)tk_expect(check, !tk_is_due(group, node->due), node, "a node is overdue");
+            (void)tk_ensure(check, !tk_is_due(group, node->due), node, "a node is overdue");
         }
     }
 }
@@ -99,7 +99,7 @@ static void validate_group_queues(tk_validator *check, tk_group_record *group) {
     }
     TK_EACH_VALID_LINK (ref, check, &group->held) {
         const tk_node *node = listed_node(check, ref, true);
-        (void)tk_expect(check, node && node->group == tk_ref_of(check->world, group), group,
+        (void)tk_ensure(check, node && node->group == tk_ref_of(check->world, group), group,
                         "a group holds another group's node");
     }
 }
@@ -111,15 +111,15 @@ static void validate_ready_queue(tk_validator *check) {
     TK_EACH_VALID_LINK (ref, check, &world->live.ready) {
         const tk_node *node = listed_node(check, ref, true);
         if (node && level && node->priority != level->priority) {
-            (void)tk_expect(check, node->priority < level->priority, node,
+            (void)tk_ensure(check, node->priority < level->priority, node,
                             "the ready queue is out of order");
-            (void)tk_expect(check, level->next_level == tk_ref_of(world, node), level, wrong_level);
+            (void)tk_ensure(check, level->next_level == tk_ref_of(world, node), level, wrong_level);
             level = node;
         }
         level = level ? level : node;
     }
     if (level) {
-        (void)tk_expect(check, !level->next_level, level, wrong_level);
+        (void)tk_ensure(check, !level->next_level, level, wrong_level);
     }
 }
 
@@ -131,7 +131,7 @@ void tk_validate_queues(tk_validator *check) {
     validate_ready_queue(check);
     TK_EACH_VALID_LINK (ref, check, &world->live.batched) {
         const tk_node *node = listed_node(check, ref, false);
-        (void)tk_expect(check,
+        (void)tk_ensure(check,
                         node && node->kind == TK_NODE_TIMER && node->flags & TK_TIMER_BATCHED,
                         &world->live.batched, "the batch holds what is not a batched timer");
     }
@@ -145,7 +145,7 @@ static void validate_pending_joins(tk_validator *check, const tk_list *list) {
     TK_EACH_VALID_LINK (ref, check, list) {
         const tk_task_record *task = tk_valid_record(
             check, TK_POOL_TASKS, ref, offsetof(tk_task_record, wait), "a waiter is not live");
-        (void)tk_expect(check, task && waits_for_a_step(task), list,
+        (void)tk_ensure(check, task && waits_for_a_step(task), list,
                         "a task is to join the run list, but waits for something else");
         check->unlisted.waiters--;
     }
@@ -163,9 +163,9 @@ static const tk_task_record *validate_run_slot(tk_validator *check, const tk_run
                    !task->wait.home && tk_group_of(check->world, &task->node)->running;
     bool in_order = !before || before->node.priority > task->node.priority ||
                     (before->node.priority == task->node.priority && before->age < task->age);
-    (void)tk_expect(check, belongs, slot, fault);
-    tk_expect_unless_loaded(check, in_order, slot, "the run list is out of order");
-    (void)tk_expect(check, (slot->sp != NULL) == tk_has_stack(task), slot,
+    (void)tk_ensure(check, belongs, slot, fault);
+    tk_ensure_unless_loaded(check, in_order, slot, "the run list is out of order");
+    (void)tk_ensure(check, (slot->sp != NULL) == tk_has_stack(task), slot,
                     "a run slot's stack pointer is wrong");
     return task;
 }
@@ -178,7 +178,7 @@ void tk_validate_run_list(tk_validator *check) {
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
         unlisted += (task->node.flags & TK_TASK_IN_RUN_LIST) != 0;
     }
-    (void)tk_expect(check, live->run_count <= TK_TASKS(world)->capacity, live,
+    (void)tk_ensure(check, live->run_count <= TK_TASKS(world)->capacity, live,
                     "the run list is too long");
     for (tk_ref index = 0; index < live->run_count && !check->fault; index++) {
         const tk_run_slot *slot = &world->run_list[index];
@@ -186,11 +186,11 @@ void tk_validate_run_list(tk_validator *check) {
             before = validate_run_slot(check, slot, before);
             unlisted--;
         } else {
-            (void)tk_expect(check, index >= live->first_gap && !slot->sp, slot,
+            (void)tk_ensure(check, index >= live->first_gap && !slot->sp, slot,
                             "the run list has a gap that it does not know of");
         }
     }
-    (void)tk_expect(check, !unlisted, live, "a task is missing from the run list");
+    (void)tk_ensure(check, !unlisted, live, "a task is missing from the run list");
     validate_pending_joins(check, &live->joined_this_step);
     validate_pending_joins(check, &live->pending_joins);
     TK_EACH_RECORD (const tk_group_record, group, world, TK_GROUPS(world)) {

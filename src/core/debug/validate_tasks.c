@@ -9,7 +9,7 @@ void tk_validate_waiters(tk_validator *check, const tk_list *waiters, tk_task_st
     TK_EACH_VALID_LINK (ref, check, waiters) {
         const tk_task_record *task = tk_valid_record(
             check, TK_POOL_TASKS, ref, offsetof(tk_task_record, wait), "a waiter is not live");
-        (void)tk_expect(check, task && task->node.state == state, waiters,
+        (void)tk_ensure(check, task && task->node.state == state, waiters,
                         "a waiter is in the wrong state");
         check->unlisted.waiters--;
     }
@@ -41,7 +41,7 @@ static void validate_self(tk_validator *check, const tk_task_record *task) {
     bool readable = tk_has_stack(task) ? tk_is_stack_header(world, tk_fiber_of(task))
                                        : tk_claim_block(check, tk_untrusted_ref(world, self),
                                                         sizeof *self, fault) != NULL;
-    (void)tk_expect(check, readable && self->world == world && self->task == tk_ref_of(world, task),
+    (void)tk_ensure(check, readable && self->world == world && self->task == tk_ref_of(world, task),
                     task, fault);
 }
 
@@ -67,13 +67,13 @@ static void validate_task(tk_validator *check, const tk_task_record *task) {
     if (!tk_is_alive(task)) {
         tk_ref bonds = task->node.record.link.home | task->wait.home | task->children |
                        task->joiners | task->resources;
-        (void)tk_expect(check, task->node.state == TK_STATE_ENDED && !task->self && !bonds, task,
+        (void)tk_ensure(check, task->node.state == TK_STATE_ENDED && !task->self && !bonds, task,
                         "an ended task was not cleaned up");
         return;
     }
     validate_self(check, task);
-    tk_expect_unless_loaded(check, can_be_woken(task), task, "nothing can wake a task");
-    (void)tk_expect(check, task->family.home || !(task->node.flags & TK_TASK_MEMBER), task,
+    tk_ensure_unless_loaded(check, can_be_woken(task), task, "nothing can wake a task");
+    (void)tk_ensure(check, task->family.home || !(task->node.flags & TK_TASK_MEMBER), task,
                     "a member of a wait group has no parent");
     check->unlisted.waiters += task->wait.home != 0;
     tk_validate_waiters(check, &task->joiners, TK_STATE_JOIN);
@@ -84,7 +84,7 @@ void tk_validate_tasks(tk_validator *check) {
     const tk_world *world = check->world;
     const tk_stack_arena *arena = &world->stacks;
     size_t cut = (uintptr_t)world->live.stacks_top - (uintptr_t)arena->start;
-    if (!tk_expect(check, cut <= (size_t)(arena->end - arena->start), &world->live,
+    if (!tk_ensure(check, cut <= (size_t)(arena->end - arena->start), &world->live,
                    "the stacks are out of their bounds")) {
         return;
     }
@@ -99,7 +99,7 @@ static void validate_timer(tk_validator *check, const tk_timer_record *timer) {
     const tk_world *world = check->world;
     const tk_node *node = &timer->node;
     tk_validate_node(check, node, TK_NODE_TIMER);
-    tk_expect_unless_loaded(check,
+    tk_ensure_unless_loaded(check,
                             !node->record.link.home == ((node->flags & TK_TIMER_PAUSED) != 0),
                             timer, "a timer must be either paused or scheduled");
     if (node->flags & TK_TIMER_OWNED) {
@@ -109,7 +109,7 @@ static void validate_timer(tk_validator *check, const tk_timer_record *timer) {
         uint8_t scene = tk_group_of(world, node)->scene;
         bool listed = scene != TK_NO_SCENE && node->number <= TK_TIMER_COUNT &&
                       world->scenes[scene].numbered[node->number - 1] == tk_ref_of(world, timer);
-        (void)tk_expect(check, listed, timer, "a numbered timer is not in its scene");
+        (void)tk_ensure(check, listed, timer, "a numbered timer is not in its scene");
     }
 }
 
@@ -130,13 +130,13 @@ void tk_validate_handlers(tk_validator *check) {
         validate_timer(check, timer);
         numbered += timer->node.number != 0;
     }
-    (void)tk_expect(check,
+    (void)tk_ensure(check,
                     numbered == world->live.numbered_timers &&
                         numbered == count_numbered_in_scenes(world),
                     &world->live, "the count of numbered timers is wrong");
     TK_EACH_RECORD (const tk_job_record, job, world, TK_JOBS(world)) {
         tk_validate_node(check, &job->node, TK_NODE_JOB);
-        tk_expect_unless_loaded(check, job->node.record.link.home != 0, job,
+        tk_ensure_unless_loaded(check, job->node.record.link.home != 0, job,
                                 "a job will never run");
     }
     TK_EACH_RECORD (const tk_signal_record, signal, world, TK_SIGNALS(world)) {
