@@ -6,7 +6,7 @@
 #include "duration.h"
 #include "sync_test.h"
 
-#define TK_REPLAY_VERSION 1
+#define TK_REPLAY_VERSION 2
 
 /* A recorder records its world's steps automatically. It grows with malloc just before and after a
  * step. If the world is rewound, so is the recording. */
@@ -76,9 +76,17 @@ TK_API void tk_replay_close(tk_replay *replay);
 
 TK_API tk_replay_info tk_replay_get(const tk_replay *replay);
 
+/* Makes a new world follow the rules of the release that made the replay. tk_replay_step does the
+ * same, so call this only so that the game's set-up, and any steps before the replay's first frame,
+ * follow those rules too. */
+TK_API tk_status tk_replay_prepare(const tk_replay *replay, tk_world *world);
+
 /* Use in place of tk_step. It sets the input of the world's next frame, steps and checks. The world
  * may have been rewound since the last call. The first check that fails tells on_error what differs
- * and gives TK_ERR_DESYNC; later frames play unchecked. */
+ * and gives TK_ERR_DESYNC; later frames play unchecked.
+ *
+ * The world follows the rules of the release that made the replay, until the game loads a save or
+ * calls tk_step itself. */
 TK_API tk_status tk_replay_step(tk_replay *replay, tk_world *world);
 
 /* True once the world has reached the last frame. */

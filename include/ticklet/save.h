@@ -5,7 +5,7 @@
 #include "collision.h"
 #include "task.h"
 
-#define TK_SAVE_VERSION 1
+#define TK_SAVE_VERSION 2
 
 /* A save that is being written or read. It lasts for the call that receives it. */
 typedef struct tk_archive tk_archive;

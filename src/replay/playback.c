@@ -45,13 +45,14 @@ static uint32_t fetch_later_frame(tk_reader *in, const tk_replay_info *info, uin
 }
 
 /* The caller has reserved room for every change, since none is shorter than three bytes. */
-static bool read_replay_input(tk_replay *replay, tk_reader in) {
+static bool read_replay_input(tk_replay *replay, tk_reader in, uint32_t version) {
+    uint32_t lanes = version >= 2 ? TK_RECORDED_LANES : TK_LANES;
     tk_input_change change = {.frame = replay->info.first_frame};
     while (in.left && !in.failed) {
         change.frame = fetch_later_frame(&in, &replay->info, change.frame);
         change.lane = tk_fetch_number(&in);
         change.value = tk_fetch_number(&in);
-        in.failed |= change.lane >= TK_LANES || change.frame == replay->info.first_frame;
+        in.failed |= change.lane >= lanes || change.frame == replay->info.first_frame;
         tk_emit_bytes(&replay->changes, &change, in.failed ? 0 : sizeof change);
     }
     return !in.failed;
@@ -81,10 +82,25 @@ static tk_status read_replay_checks(tk_replay *replay, tk_reader in) {
     return TK_OK;
 }
 
+/* The highest value that the rules lane has in any frame up to `last`. */
+static uint32_t newest_rules(const tk_replay *replay, uint32_t last) {
+    const tk_input_change *changes = TK_ITEMS(const tk_input_change, replay->changes);
+    size_t count = TK_ITEM_COUNT(tk_input_change, replay->changes);
+    uint32_t rules = 0;
+    uint32_t newest = 0;
+    for (size_t i = 0; i < count && changes[i].frame <= last; i++) {
+        rules ^= changes[i].lane == TK_RULES_LANE ? changes[i].value : 0;
+        newest = rules > newest ? rules : newest;
+    }
+    return newest;
+}
+
 static bool parse_replay(tk_replay *replay, const char *game, const tk_world_def *listener) {
     char fault[TK_MESSAGE_SIZE];
     tk_reader sections;
-    if (!tk_open_file(&TK_REPLAY_FORMAT, replay->file.bytes, replay->file.size, &sections, fault)) {
+    uint32_t version =
+        tk_open_file(&TK_REPLAY_FORMAT, replay->file.bytes, replay->file.size, &sections, fault);
+    if (!version) {
         tk_refuse_def(listener, TK_E_BAD_REPLAY, fault);
         return false;
     }
@@ -94,13 +110,15 @@ static bool parse_replay(tk_replay *replay, const char *game, const tk_world_def
         !tk_buffer_reserve(&replay->changes, input.left / 3 * sizeof(tk_input_change))) {
         status = TK_ERR_CAPACITY;
     } else if (read_replay_head(&replay->info, tk_find_section(sections, "HEAD")) &&
-               read_replay_input(replay, input)) {
+               read_replay_input(replay, input, version)) {
         status = read_replay_checks(replay, tk_find_section(sections, "chck"));
     }
     if (status == TK_ERR_CAPACITY) {
         tk_refuse_def(listener, TK_E_MALLOC, replay_open_call);
     } else if (status != TK_OK) {
         tk_refuse_def(listener, TK_E_BAD_REPLAY, "the replay is damaged: a value is out of range");
+    } else if (newest_rules(replay, UINT32_MAX) >= TK_RULES_VERSION) {
+        tk_refuse_def(listener, TK_E_BAD_REPLAY, "the replay follows the rules of a newer release");
     } else if (game && !tk_same_text(game, replay->info.game)) {
         tk_refuse_def(listener, TK_E_OTHER_GAME, replay->info.game, game);
     } else {
@@ -196,10 +214,22 @@ static tk_status check_replay_frame(tk_replay *replay, const tk_world *world) {
     }
     replay->difference.frame = check->frame;
     replay->has_difference = true;
+    const char *advice = world->rules_behind
+                             ? "; build the world as it was recorded, after tk_replay_prepare"
+                             : "; the world was not built as it was for the recording";
     return tk_report_difference(world, &replay->difference, "replay",
-                                check->frame == replay->info.first_frame
-                                    ? "; the world was not built as it was for the recording"
-                                    : "");
+                                check->frame == replay->info.first_frame ? advice : "");
+}
+
+tk_status tk_replay_prepare(const tk_replay *replay, tk_world *world) {
+    if (!tk_require_idle(world, "tk_replay_prepare")) {
+        return TK_ERR_STATE;
+    }
+    if (replay->info.first_frame < replay->info.last_frame) {
+        world->rules_behind = tk_rules_behind(newest_rules(replay, replay->info.first_frame + 1));
+        world->rules_borrowed = false;
+    }
+    return TK_OK;
 }
 
 tk_status tk_replay_step(tk_replay *replay, tk_world *world) {
@@ -213,9 +243,13 @@ tk_status tk_replay_step(tk_replay *replay, tk_world *world) {
                          (unsigned)info->last_frame);
     }
     seek_replay_input(replay, frame + 1);
+    world->rules_behind = tk_rules_behind(replay->input.lanes[TK_RULES_LANE]);
+    world->rules_borrowed = true;
     tk_status entered = tk_set_frame_input(world, &replay->input);
     tk_status before = frame == info->first_frame ? check_replay_frame(replay, world) : TK_OK;
+    world->in_recorded_step = true;
     tk_status stepped = tk_step(world);
+    world->in_recorded_step = false;
     tk_status after = check_replay_frame(replay, world);
     return before != TK_OK ? before : after != TK_OK ? after : entered != TK_OK ? entered : stepped;
 }

@@ -123,7 +123,7 @@ static void recorder_before_step(tk_observer *observer) {
         return;
     }
     truncate_recording(recorder, frame);
-    for (uint32_t lane = 0; lane < TK_LANES; lane++) {
+    for (uint32_t lane = 0; lane < TK_RECORDED_LANES; lane++) {
         tk_input_change change = {frame + 1, lane, input.lanes[lane] ^ recorder->input.lanes[lane]};
         require_recorder_memory(recorder,
                                 !change.value ||

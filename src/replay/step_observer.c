@@ -20,6 +20,9 @@ tk_frame_input tk_frame_input_of(const tk_world *world) {
     tk_frame_input input;
     tk_copy(input.lanes, world->live.input, sizeof world->live.input);
     input.lanes[TK_STAGE_LANE] = tk_stage_input(world);
+#if !TK_BARE_METAL
+    input.lanes[TK_RULES_LANE] = TK_RULES_VERSION - 1U - world->rules_behind;
+#endif
     return input;
 }
 
@@ -33,8 +36,18 @@ tk_status tk_set_frame_input(tk_world *world, const tk_frame_input *input) {
 void tk_repeat_frame(tk_world *world, const tk_frame_input *input) {
     tk_observer *observers = world->observers;
     world->observers = NULL;
+#if !TK_BARE_METAL
+    uint8_t behind = tk_rules_behind(input->lanes[TK_RULES_LANE]);
+    bool outer = world->in_recorded_step;
+    world->rules_borrowed |= behind != world->rules_behind;
+    world->rules_behind = behind;
+    world->in_recorded_step = true;
+#endif
     (void)tk_set_frame_input(world, input);
     (void)tk_step_again(world);
+#if !TK_BARE_METAL
+    world->in_recorded_step = outer;
+#endif
     world->observers = observers;
 }
 

@@ -3,17 +3,30 @@
 #ifndef TICKLET_REPLAY_STEP_OBSERVER_H
 #define TICKLET_REPLAY_STEP_OBSERVER_H
 
+#include "core/state/rules.h"
 #include "io/buffer.h"
 
-/* All the input of one step, in lanes: a word for each player, then one for the stage. */
+/* All the input of one step, in lanes: a word for each player, then one for the stage. Hosted ports
+ * add a lane for the version of the rules, less 1, so that a replay which never sets it follows the
+ * first. */
 #define TK_STAGE_LANE TK_PLAYER_COUNT
 #define TK_LANES (TK_PLAYER_COUNT + 1)
+#define TK_RULES_LANE TK_LANES
+#define TK_RECORDED_LANES (TK_LANES + !TK_BARE_METAL)
 typedef struct tk_frame_input {
-    uint32_t lanes[TK_LANES];
+    uint32_t lanes[TK_RECORDED_LANES];
 } tk_frame_input;
 
 tk_frame_input tk_frame_input_of(const tk_world *world);
+
+/* Leaves the rules as they are. */
 tk_status tk_set_frame_input(tk_world *world, const tk_frame_input *input);
+
+/* The rules_behind of a world that follows this value of the rules lane. */
+static inline uint8_t tk_rules_behind(uint32_t lane) {
+    TK_ASSERT(lane < TK_RULES_VERSION);
+    return (uint8_t)(TK_RULES_VERSION - 1 - lane);
+}
 
 /* Runs a frame again without telling the observers. A runaway only repeats the first run's, so it
  * is not a failure. */

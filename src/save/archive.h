@@ -16,10 +16,11 @@ struct tk_archive {
     tk_world *world;
     const tk_save_def *def;
     bool loading;
-    uint32_t version;   /* the game's version, as the save gives it */
-    tk_writer out;      /* when saving */
-    tk_reader in;       /* when loading: the rest of the current section */
-    tk_reader sections; /* when loading: all the sections */
+    uint32_t format_version; /* of the file that is being read, or else TK_SAVE_VERSION */
+    uint32_t version;        /* the game's version, as the save gives it */
+    tk_writer out;           /* when saving */
+    tk_reader in;            /* when loading: the rest of the current section */
+    tk_reader sections;      /* when loading: all the sections */
 
     tk_status status;            /* only the first failure counts */
     char fault[TK_MESSAGE_SIZE]; /* the message of that failure */

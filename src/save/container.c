@@ -153,12 +153,12 @@ static bool begins_as(const uint8_t *bytes, size_t size, const char *magic) {
     return true;
 }
 
-bool tk_open_file(const tk_file_format *format, const void *bytes, size_t size, tk_reader *sections,
-                  char fault[TK_MESSAGE_SIZE]) {
+uint32_t tk_open_file(const tk_file_format *format, const void *bytes, size_t size,
+                      tk_reader *sections, char fault[TK_MESSAGE_SIZE]) {
     const uint8_t *file = bytes;
     if (!begins_as(file, size, format->magic)) {
         tk_format(fault, TK_MESSAGE_SIZE, "this is not a %s", format->noun);
-        return false;
+        return 0;
     }
     bool has_header = size >= TK_FILE_HEADER_SIZE;
     uint32_t version = has_header ? tk_read32(file + FILE_VERSION_AT) : 0;
@@ -166,7 +166,7 @@ bool tk_open_file(const tk_file_format *format, const void *bytes, size_t size, 
     if (version > format->version) {
         tk_format(fault, TK_MESSAGE_SIZE, "the %s is of version %u, newer than this release's %u",
                   format->noun, (unsigned)version, (unsigned)format->version);
-        return false;
+        return 0;
     }
     const char *why = NULL;
     if (!has_header || whole > size) {
@@ -182,5 +182,5 @@ bool tk_open_file(const tk_file_format *format, const void *bytes, size_t size, 
     if (why) {
         tk_format(fault, TK_MESSAGE_SIZE, "the %s %s", format->noun, why);
     }
-    return !why;
+    return why ? 0 : version;
 }

@@ -53,10 +53,10 @@ uint32_t tk_fetch_number(tk_reader *in);
 /* The result points into the file. Never null. */
 const char *tk_fetch_text(tk_reader *in);
 
-/* Checks the header and the framing of the sections, but not their contents. On failure it writes
- * the reason into `fault`. */
-bool tk_open_file(const tk_file_format *format, const void *bytes, size_t size, tk_reader *sections,
-                  char fault[TK_MESSAGE_SIZE]);
+/* Checks the header and the framing of the sections, but not their contents. Returns the file's
+ * version. On failure it returns zero, and writes the reason into `fault`. */
+uint32_t tk_open_file(const tk_file_format *format, const void *bytes, size_t size,
+                      tk_reader *sections, char fault[TK_MESSAGE_SIZE]);
 
 /* Returns a failed reader if there is no such section. */
 tk_reader tk_find_section(tk_reader sections, const char *tag);

@@ -3,6 +3,7 @@
 #include "core/state/heap.h"
 #include "core/state/poison.h"
 #include "core/state/profile_event.h"
+#include "core/state/rules.h"
 #include "core/task/task_end.h"
 #include "core/task/task_run.h"
 #include "core/task/time_limit.h"
@@ -141,8 +142,10 @@ static tk_status report_archive_failure(const tk_archive *archive, const char *c
 tk_status tk_save(tk_world *world, const tk_save_def *def, void *buffer, size_t capacity,
                   size_t *size) {
     static const char call[] = "tk_save";
-    tk_archive archive = {
-        .world = world, .def = def ? def : &default_save_def, .out = {buffer, capacity, 0}};
+    tk_archive archive = {.world = world,
+                          .def = def ? def : &default_save_def,
+                          .format_version = TK_SAVE_VERSION,
+                          .out = {buffer, capacity, 0}};
     if (size) {
         *size = 0;
     }
@@ -236,6 +239,7 @@ static tk_status load_over_snapshot(tk_archive *archive, void *scratch, size_t s
         return report_archive_failure(archive, "tk_load");
     }
     install_optional_hooks(world);
+    tk_return_to_present_rules(world);
     tk_restart_tasks(archive);
     tk_poison_free_memory(world);
     world->restores++;
@@ -254,7 +258,9 @@ tk_status tk_load(tk_world *world, const tk_save_def *def, const void *bytes, si
     if (status != TK_OK) {
         return status;
     }
-    if (!tk_open_file(&SAVE_FORMAT, bytes, size, &archive.sections, archive.fault)) {
+    archive.format_version =
+        tk_open_file(&SAVE_FORMAT, bytes, size, &archive.sections, archive.fault);
+    if (!archive.format_version) {
         archive.status = TK_ERR_FORMAT;
     }
     serialize_section(&archive, "HEAD", serialize_head);

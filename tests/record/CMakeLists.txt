@@ -41,6 +41,9 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
                    ${CMAKE_COMMAND} -G ${CMAKE_GENERATOR} -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER})
 endif()
 
+ticklet_test(record_old_rules old_rules.c)
+target_include_directories(record_old_rules PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 ticklet_test(record_fixtures fixtures.c)
 target_compile_definitions(record_fixtures PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/")
 

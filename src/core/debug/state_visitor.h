@@ -4,7 +4,8 @@
 
 #include "core/state/visitor.h"
 
-/* Replays check themselves against the stream, so raise this in any release that changes it. */
+/* Replays check themselves against the stream, so a change to it goes behind a rule in rules.h.
+ * Raise this only for a change that cannot: older replays then play unchecked. */
 #define TK_VISIT_VERSION 1
 
 static inline uint32_t tk_hash_object(uint32_t hash, const char *kind, uint32_t slot) {

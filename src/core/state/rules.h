@@ -1,6 +1,10 @@
 /* The fixes that changed what a game does. A replay runs under the rules that recorded it, so each
  * fix is listed here with the version of the rules that brought it, and the code that it replaced
- * stays behind `if (!tk_has_rule(...))`. */
+ * stays behind `if (!tk_has_rule(...))`.
+ *
+ * A game builds its world before the first tk_replay_step sets the rules, and may play on after the
+ * last. So test a rule where a step does the work, not where the host asks for it, and keep state
+ * that is sound under either rule. */
 #ifndef TICKLET_CORE_STATE_RULES_H
 #define TICKLET_CORE_STATE_RULES_H
 
@@ -43,6 +47,18 @@ static inline bool tk_has_rule(const tk_world *world, int rule) {
     return rule <= TK_RULES_VERSION;
 #else
     return rule <= TK_RULES_VERSION - world->rules_behind;
+#endif
+}
+
+/* Call when the game takes over from a replay: at a step of its own, or a load. */
+static inline void tk_return_to_present_rules(tk_world *world) {
+#if TK_BARE_METAL
+    (void)world;
+#else
+    if (TK_UNLIKELY(world->rules_borrowed) && !world->in_recorded_step) {
+        world->rules_behind = 0;
+        world->rules_borrowed = false;
+    }
 #endif
 }
 

@@ -243,7 +243,11 @@ struct tk_world {
 #if !TK_BARE_METAL
     tk_timer_extra *timer_extras; /* fixed, but what it points to rewinds */
     size_t mapped_size;           /* zero if the host supplied the memory */
-    uint8_t rules_behind;         /* by how many versions, for an old replay; see rules.h */
+
+    /* See rules.h. The first two rewind. */
+    uint8_t rules_behind;  /* by how many versions, for an old replay */
+    bool rules_borrowed;   /* from a recorded frame, so they end at the game's own next step */
+    bool in_recorded_step; /* a replay or a history is running this step */
 #endif
 #if TK_DEBUG_TOOLS
     tk_profiler_slot profilers[TK_MAX_PROFILERS];

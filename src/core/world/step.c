@@ -5,6 +5,7 @@
 #include "core/sched/alarm.h"
 #include "core/sched/timer_wheel.h"
 #include "core/state/profile_event.h"
+#include "core/state/rules.h"
 #include "core/task/task_run.h"
 #include "core/task/time_limit.h"
 #include "core/task/wait_group.h"
@@ -367,6 +368,7 @@ tk_status tk_step(tk_world *world) {
     if (world->busy) {
         return tk_refuse(world, TK_E_BUSY, "tk_step");
     }
+    tk_return_to_present_rules(world);
     for (tk_observer *observer = world->observers; observer; observer = observer->next) {
         observer->before_step(observer);
     }

@@ -183,8 +183,8 @@ static void bad_files_are_refused_with_their_cause(void **state) {
     }
     changed.bytes[3] = 'S';
     assert_image_refused("this is not a replay");
-    changed.bytes[4] = 2;
-    assert_image_refused("the replay is of version 2, newer than this release's 1");
+    changed.bytes[4] = 3;
+    assert_image_refused("the replay is of version 3, newer than this release's 2");
     add_empty_section(&changed, "NEXT");
     assert_image_refused("needs a newer release");
     add_empty_section(&changed, "INPT");

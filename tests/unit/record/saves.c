@@ -223,8 +223,8 @@ static void a_refused_load_gives_its_cause_and_changes_nothing(void **state) {
     assert_load_refused(world, &workshop_save, TK_ERR_FORMAT, "its checksum is wrong");
     changed.bytes[3] = 'R';
     assert_load_refused(world, &workshop_save, TK_ERR_FORMAT, "this is not a save");
-    changed.bytes[4] = 2;
-    assert_load_refused(world, &workshop_save, TK_ERR_FORMAT, "version 2, newer than");
+    changed.bytes[4] = 3;
+    assert_load_refused(world, &workshop_save, TK_ERR_FORMAT, "version 3, newer than");
     add_empty_section(&changed, "NEXT");
     assert_load_refused(world, &workshop_save, TK_ERR_FORMAT, "needs a newer release");
     tk_save_def def = workshop_save;
