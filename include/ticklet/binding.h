@@ -163,6 +163,10 @@ TK_API void tk_return_actor(tk_host_call *call, tk_actor value);
  * returns. Only the first failure of a call counts. */
 TK_API void tk_host_fail(tk_host_call *call, const char *message);
 
+/* States what a slow binding costs, as so many of a script's instructions. It counts toward
+ * max_instructions, so that an endless loop around the binding is stopped in good time. */
+TK_API void tk_host_charge(tk_host_call *call, uint32_t instructions);
+
 /* A wait's resume hook calls at most one of these, and then returns. */
 TK_API void tk_host_next(tk_host_call *call);
 TK_API void tk_host_sleep(tk_host_call *call, tk_duration duration);

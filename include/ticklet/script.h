@@ -42,8 +42,9 @@ typedef struct tk_script_def {
      * waiting calls may add up to as much again. Default: 32 KiB, or 256 bytes on bare metal. */
     size_t stack_size;
 
-    /* How many instructions a task may run without waiting, at most 2^31 - 1. Default: 500 million,
-     * or 100 million on bare metal. */
+    /* How many instructions a task may run without waiting, at most 2^31 - 1. The work of its
+     * built-ins, bindings, strings and arrays is counted apart, and has the same limit. Default:
+     * 500 million, or 100 million on bare metal. */
     uint32_t max_instructions;
 } tk_script_def;
 

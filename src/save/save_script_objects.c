@@ -45,11 +45,11 @@ void tk_serialize_words(tk_archive *archive, uint32_t *words, size_t count) {
 static tk_object *serialize_string(tk_archive *archive, tk_object *string) {
     uint32_t length = tk_serialize_count(archive, string ? string->length : 0);
     if (!string && tk_archive_check(archive, length > 0, "string") &&
-        (string = tk_archive_alloc(archive, sizeof *string + length + 1)) != NULL) {
-        *string = (tk_object){1, length, 0};
+        (string = tk_string_allocate(archive->world, length)) == NULL) {
+        tk_refuse(archive->world, TK_E_HEAP_FULL, "the save", (size_t)length);
     }
     if (string) {
-        tk_archive_bytes(archive, string + 1, length);
+        tk_archive_bytes(archive, tk_string_bytes(archive->world, string), length);
     }
     return string;
 }

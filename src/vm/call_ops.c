@@ -4,6 +4,7 @@
 #include "core/task/task_end.h"
 #include "object.h"
 #include "ops.h"
+#include "work_limit.h"
 
 tk_flow tk_exec_wait_call(tk_vm *vm) {
     tk_script *script = vm->script;
@@ -17,6 +18,9 @@ tk_flow tk_exec_wait_call(tk_vm *vm) {
     }
     if ((vm->fuel -= TK_CALL_COST) < 0) {
         return tk_runtime_error(vm, TK_F_ENDLESS, (unsigned)script->max_instructions);
+    }
+    if (tk_check_work(vm, TK_WORK_OF_OBJECT) != TK_FLOW_CONTINUE) {
+        return TK_FLOW_FAILED;
     }
     tk_frame_prefix *prefix = tk_heap_take(vm->world, words * sizeof(uint32_t));
     if (!prefix) {

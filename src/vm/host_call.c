@@ -1,6 +1,8 @@
 /* A host function's view of its call: arguments, result and failure. */
 #include "host_call.h"
 
+#include "work.h"
+
 tk_world *tk_host_world(const tk_host_call *call) {
     return call->vm->world;
 }
@@ -25,6 +27,10 @@ void tk_host_failf(tk_host_call *call, const char *format, ...) {
 
 void tk_host_fail(tk_host_call *call, const char *message) {
     tk_host_failf(call, "%s", message ? message : TK_F_REFUSED);
+}
+
+void tk_host_charge(tk_host_call *call, uint32_t instructions) {
+    tk_add_work(call->vm->world, instructions);
 }
 
 size_t tk_arg_count(const tk_host_call *call) {
@@ -67,8 +73,18 @@ bool tk_arg_bool(tk_host_call *call, size_t index) {
     return *argument_of_kind(call, index, TK_VALUE_BOOL) != 0;
 }
 
+uint32_t tk_arg_string_ref(tk_host_call *call, size_t index) {
+    return *argument_of_kind(call, index, TK_VALUE_STRING);
+}
+
+/* A C task may keep the text while it waits and other scripts run. */
 const char *tk_arg_string(tk_host_call *call, size_t index, size_t *length) {
-    tk_text text = tk_text_of(call->vm->script, *argument_of_kind(call, index, TK_VALUE_STRING));
+    tk_text text = tk_string_lend(call->vm->script, *argument_of_kind(call, index, TK_VALUE_STRING),
+                                  call->import->binding->task != NULL);
+    if (TK_UNLIKELY(!text.bytes)) {
+        tk_host_failf(call, TK_F_MEMORY);
+        text = (tk_text){"", 0};
+    }
     if (length) {
         *length = text.length;
     }
@@ -189,6 +205,15 @@ void tk_return_text(tk_host_call *call, const char *bytes, size_t length) {
         tk_host_failf(call, TK_F_MEMORY);
     }
     tk_store_ref(call->vm->script, call->result, string);
+}
+
+void tk_return_part(tk_host_call *call, tk_text part, uint32_t characters) {
+    TK_ASSERT(!call->result[0]);
+    if (returns_kind(call, TK_VALUE_STRING) &&
+        !tk_string_slice(call->vm->world, tk_arg_string_ref(call, 0), part, characters,
+                         call->result)) {
+        tk_host_failf(call, TK_F_MEMORY);
+    }
 }
 
 void tk_return_string(tk_host_call *call, const char *text) {

@@ -3,9 +3,10 @@
  *
  * Only a backward jump or a call can make a routine run long, so only they use fuel. A backward
  * jump is charged for the instructions that every iteration must run, which the compiler has
- * counted. */
+ * counted. What an instruction costs beyond that is counted in work.h. */
 #include "host_call.h"
 #include "ops.h"
+#include "work_limit.h"
 
 /* The limit on calls between scripts and the host. Each puts an interpreter on the host's stack. */
 #define MAX_NESTED_CALLS (TK_BARE_METAL ? 4 : 64)
@@ -35,7 +36,8 @@ static void init_ref_registers(const tk_world *world, const uint8_t *routine, ui
     }
 }
 
-static inline tk_flow call_host_function(tk_vm *vm) {
+/* Returns the next instruction, or null if the script cannot go on. */
+static inline const uint8_t *call_host_function(tk_vm *vm) {
     const uint8_t *pc = vm->pc;
     const tk_bound_import *import = &vm->script->imports[tk_read16(pc + 1)];
     tk_host_call call = tk_host_call_of(vm, import, pc + 4);
@@ -47,8 +49,11 @@ static inline tk_flow call_host_function(tk_vm *vm) {
     } else if (import->kinds[0] != TK_VALUE_NONE) {
         tk_host_store_result(&call, vm->frame, pc[3]);
     }
-    vm->pc = pc + 4 + import->count;
-    return call.failed ? TK_FLOW_FAILED : tk_continue_if_alive(vm);
+    if (TK_UNLIKELY(call.failed || tk_continue_if_alive(vm) != TK_FLOW_CONTINUE ||
+                    tk_check_work(vm, TK_WORK_OF_CALL) != TK_FLOW_CONTINUE)) {
+        return NULL;
+    }
+    return pc + 4 + import->count;
 }
 
 /* With computed goto, each instruction jumps straight to the next one's code. */
@@ -319,11 +324,10 @@ do_RETURN_WORD : {
 }
 do_CALL_HOST:
     VM_SAVE;
-    flow = call_host_function(vm);
-    if (TK_UNLIKELY(flow != TK_FLOW_CONTINUE)) {
-        return flow;
+    pc = call_host_function(vm);
+    if (TK_UNLIKELY(!pc)) {
+        return TK_FLOW_FAILED;
     }
-    pc = vm->pc;
     VM_DISPATCH;
 
 value_op:
@@ -374,7 +378,10 @@ bool tk_call_outside_task(tk_script *script, uint32_t *frame, uint32_t *result) 
         tk_runtime_error(&vm, TK_F_REENTRY, MAX_NESTED_CALLS);
     } else {
         scripts->nesting++;
+        tk_script_work outer = script->world->script_work;
+        tk_reset_work(&vm);
         flow = tk_interpret(&vm);
+        tk_end_nested_work(&vm, outer);
         scripts->nesting--;
     }
     tk_frame_release_refs(script, frame);

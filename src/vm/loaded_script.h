@@ -4,6 +4,7 @@
 
 #include "bytecode_reader.h"
 #include "core/task/wait.h"
+#include "text_index.h"
 
 /* An import of the bytecode, with the host's binding that matches it. */
 typedef struct tk_bound_import {
@@ -32,6 +33,9 @@ struct tk_script {
     /* a reference that keeps tk_script_call's last string alive */
     TK_TRANSIENT uint32_t last_result;
     TK_DERIVED uint8_t index; /* in tk_scripts.loaded */
+#if !TK_SMALL
+    TK_DERIVED tk_literal_indexes literals;
+#endif
 };
 
 /* The VM's state in a world. It exists once a script has been loaded. */

@@ -5,6 +5,7 @@
 #include "core/base/crc32.h"
 #include "core/debug/state_visitor.h"
 #include "core/state/heap.h"
+#include "work.h"
 
 #define MAX_ARRAY_LENGTH ((uint32_t)(TK_MAX_REF / 32 * 3))
 
@@ -41,15 +42,17 @@ static uint32_t type_in_slot(const tk_script *script, const tk_object *object, u
 }
 
 void tk_object_free(const tk_script *script, tk_object *object) {
-    if (object->type != 0) {
-        word_span span = words_of_object(script, object);
-        for (uint32_t i = 0; i < span.refs; i++) {
-            tk_release(script, span.words[i]);
-        }
-        if (type_of_object(script, object)[TK_TYPE_SHAPE] != TK_SHAPE_RECORD &&
-            ((tk_array *)object)->items) {
-            tk_heap_give(script->world, span.words);
-        }
+    if (object->type == 0) {
+        tk_string_free(script->world, object);
+        return;
+    }
+    word_span span = words_of_object(script, object);
+    for (uint32_t i = 0; i < span.refs; i++) {
+        tk_release(script, span.words[i]);
+    }
+    if (type_of_object(script, object)[TK_TYPE_SHAPE] != TK_SHAPE_RECORD &&
+        ((tk_array *)object)->items) {
+        tk_heap_give(script->world, span.words);
     }
     tk_heap_give(script->world, object);
 }
@@ -84,6 +87,7 @@ bool tk_object_new(const tk_script *script, uint32_t type_index, uint32_t *owned
     if (!object) {
         return false;
     }
+    tk_add_work(script->world, TK_WORK_OF_OBJECT + slots / 4);
     tk_fill(object, 0, size);
     *object = (tk_object){1, slots, type_index};
     if (is_record && !fill_record(script, object, type)) {
@@ -142,6 +146,10 @@ bool tk_array_resize(const tk_script *script, tk_object *array, uint32_t length)
         return false;
     }
     uint32_t *items = tk_items_of(script->world, array);
+    if (length > array->length + 1) {
+        size_t per_work = type[TK_TYPE_SHAPE] == TK_SHAPE_REFS ? 2 : TK_BYTES_COPIED_PER_WORK / 2;
+        tk_add_work(script->world, (uint32_t)((size - used) / per_work));
+    }
     if (length > array->length) {
         tk_fill((char *)items + used, 0, size - used);
     }
@@ -154,6 +162,13 @@ bool tk_array_resize(const tk_script *script, tk_object *array, uint32_t length)
     return true;
 }
 
+static inline void move_words(tk_world *world, uint32_t *to, const uint32_t *from, uint32_t count) {
+    if (count >= TK_BYTES_COPIED_PER_WORK / sizeof *to) {
+        tk_add_work(world, count / (TK_BYTES_COPIED_PER_WORK / sizeof *to));
+    }
+    tk_move(to, from, count * sizeof *to);
+}
+
 bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index) {
     TK_ASSERT(index <= array->length);
     if (!tk_array_resize(script, array, array->length + 1)) {
@@ -163,7 +178,7 @@ bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index) 
     word_span span = words_of_object(script, array);
     uint32_t *at = span.words + (index << shift);
     uint32_t added = span.words[span.count - 1];
-    tk_move(at + (1U << shift), at, (size_t)(array->length - 1 - index) << (shift + 2));
+    move_words(script->world, at + (1U << shift), at, (array->length - 1 - index) << shift);
     at[0] = at[shift] = added;
     return true;
 }
@@ -174,7 +189,7 @@ void tk_array_remove(const tk_script *script, tk_object *array, uint32_t index) 
     word_span span = words_of_object(script, array);
     uint32_t *at = span.words + (index << shift);
     uint32_t removed = *at;
-    tk_move(at, at + (1U << shift), (size_t)(array->length - 1 - index) << (shift + 2));
+    move_words(script->world, at, at + (1U << shift), (array->length - 1 - index) << shift);
     span.words[span.count - 1] = removed;
     (void)tk_array_resize(script, array, array->length - 1);
 }
@@ -194,8 +209,9 @@ bool tk_object_assign(const tk_script *script, tk_object *to, tk_object *from) {
             return false;
         }
     }
-    tk_move(target.words + source.refs, source.words + source.refs,
-            (source.count - source.refs) * sizeof(uint32_t));
+    tk_add_work(script->world, (1 + source.refs) * 4);
+    move_words(script->world, target.words + source.refs, source.words + source.refs,
+               source.count - source.refs);
     return true;
 }
 

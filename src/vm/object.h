@@ -11,7 +11,8 @@
 #include "core/base/c_string.h"
 #include "vm.h"
 
-/* The header of every object. A string's bytes, a record's slots or an array's `items` follow. */
+/* The header of every object. A record's slots or an array's `items` follow. For a string, see
+ * string_layout.h. */
 typedef struct tk_object {
     TK_DERIVED uint32_t ref_count;
     TK_HASHED_SAVED uint32_t length; /* in bytes, slots or elements */
@@ -25,7 +26,7 @@ typedef struct tk_array {
 
 /* A view of a string's bytes. */
 typedef struct tk_text {
-    const char *bytes; /* with a zero after them */
+    const char *bytes; /* with a zero after them only if they are from tk_string_lend */
     uint32_t length;
 } tk_text;
 
@@ -81,10 +82,34 @@ bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index);
 bool tk_string_new(tk_world *world, const char *bytes, size_t length, uint32_t *owned);
 bool tk_string_concat(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right);
 
+/* `part` lies in the text of the string `whole`. `characters` is its count, or zero if unknown. */
+bool tk_string_slice(tk_world *world, uint32_t whole, tk_text part, uint32_t characters,
+                     uint32_t *owned);
+
+/* Returns a string whose bytes the caller must write, or null when the heap is full. */
+tk_object *tk_string_allocate(tk_world *world, size_t length);
+char *tk_string_bytes(const tk_world *world, tk_object *string);
+void tk_string_free(tk_world *world, tk_object *string);
+
 void tk_array_remove(const tk_script *script, tk_object *array, uint32_t index);
 
 tk_text tk_text_of(const tk_script *script, uint32_t ref);
+
+/* The text for the host, with a zero after it. The bytes are null if the heap is full. The zero
+ * stays until the running script goes on or, with `for_good`, as long as the string. */
+tk_text tk_string_lend(const tk_script *script, uint32_t ref, bool for_good);
+
+/* How many bytes the two begin with in common. */
+uint32_t tk_text_common_length(tk_text left, tk_text right);
 int32_t tk_text_compare(tk_text left, tk_text right);
+
+/* tk_text_compare of two strings, counted as work. */
+int32_t tk_string_compare(const tk_script *script, uint32_t left, uint32_t right);
+
+/* `text` is that of the string `ref`. A seek finds a character at or after `from`, or the end. */
+uint32_t tk_string_characters(tk_script *script, uint32_t ref, tk_text text);
+tk_text_cursor tk_string_seek(tk_script *script, uint32_t ref, tk_text text, tk_text_cursor from,
+                              uint32_t character);
 
 /* Writes a long, a fixed or a bool, and returns the length. */
 size_t tk_format_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind);

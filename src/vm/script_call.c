@@ -106,7 +106,7 @@ typedef struct direct_call {
 static tk_value value_of_result(tk_script *script, uint8_t kind, const uint32_t *words) {
     if (kind == TK_VALUE_STRING) {
         tk_store_ref(script, &script->last_result, words[0]);
-        return tk_string_value(tk_text_of(script, words[0]).bytes);
+        return tk_string_value(tk_string_lend(script, words[0], true).bytes);
     }
     if (kind == TK_VALUE_DURATION) {
         return tk_duration_value((tk_duration){words[0], words[1]});
@@ -142,6 +142,10 @@ static void call_directly(tk_world *world, void *argument) {
     if (call->result) {
         bool has_value = wanted && call->status == TK_OK;
         *call->result = value_of_result(script, has_value ? kind : TK_VALUE_NONE, words);
+        if (call->result->type == TK_VALUE_STRING && !call->result->as.string) {
+            *call->result = (tk_value){0};
+            call->status = tk_refuse(world, TK_ERR_CAPACITY, "tk_script_call: " TK_F_MEMORY);
+        }
     }
 }
 

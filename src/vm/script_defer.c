@@ -5,6 +5,7 @@
 #include "host_call.h"
 #include "ops.h"
 #include "script_task.h"
+#include "work_limit.h"
 
 static void call_deferred(tk_world *world, tk_resource *resource) {
     const tk_script_defer *deferred = (const tk_script_defer *)resource;
@@ -28,6 +29,9 @@ static void visit_deferred_call(const tk_world *world, const tk_resource *resour
 const tk_resource_kind tk_script_defer_kind = {"deferred call", call_deferred, visit_deferred_call};
 
 tk_flow tk_exec_defer(tk_vm *vm) {
+    if (tk_check_work(vm, TK_WORK_OF_OBJECT) != TK_FLOW_CONTINUE) {
+        return TK_FLOW_FAILED;
+    }
     tk_world *world = vm->world;
     uint32_t routine = tk_read16(vm->pc + 2);
     const uint8_t *entry = tk_routine_at(&vm->script->bytecode, routine);

@@ -5,6 +5,7 @@
 #include "core/debug/state_visitor.h"
 #include "core/task/task_end.h"
 #include "host_call.h"
+#include "work.h"
 
 uint32_t *tk_init_root_frame(const tk_script *script, tk_script_state *state, uint32_t routine) {
     uint32_t *frame = tk_frame_init(script, state + 1, routine, TK_INFO_ROOT);
@@ -42,6 +43,7 @@ static bool resume_script_task(tk_self *self, void *state) {
     } else if (TK_UNLIKELY(frame[TK_FRAME_INFO] & TK_INFO_START_FAILED)) {
         tk_runtime_error(&vm, TK_F_MEMORY);
     } else {
+        tk_reset_work(&vm);
         tk_flow flow = tk_interpret(&vm);
         if (flow != TK_FLOW_FAILED) {
             return flow == TK_FLOW_WAITING;

@@ -5,6 +5,7 @@
 #include "core/state/heap.h"
 #include "host_call.h"
 #include "script_task.h"
+#include "string_layout.h"
 
 #ifdef TK_CHECKED
 static void count_reference(tk_validator *check, const tk_script *script, uint32_t ref,
@@ -37,9 +38,30 @@ static void validate_array_object(tk_validator *check, const tk_script *script,
     }
 }
 
+/* A buffer begins with its reference count, as an object does, and is counted in the same way. */
+static void validate_long_string(tk_validator *check, const tk_long_string *string) {
+    static const char fault[] = "a long string is not within its buffer";
+    if (!tk_ensure(check, tk_heap_block_size(string) >= sizeof *string, string, fault)) {
+        return;
+    }
+    tk_ref *mark = tk_heap_mark_at(check->world, (tk_ref)string->buffer);
+    bool is_other_block = mark && *mark == TK_MARK_CLAIMED;
+    const tk_string_buffer *buffer =
+        tk_claim_block(check, (tk_ref)string->buffer, sizeof *buffer, fault);
+    if (buffer && mark) {
+        bool fits = buffer->used < tk_heap_block_size(buffer) - sizeof *buffer &&
+                    !((const char *)(buffer + 1))[buffer->used] && string->start <= buffer->used &&
+                    string->object.length <= buffer->used - string->start;
+        (void)tk_ensure(check, fits && !is_other_block, string, fault);
+        ++*mark;
+    }
+}
+
 static void validate_object(tk_validator *check, const tk_script *script, tk_object *object) {
     const uint8_t *type = tk_type_at(&script->bytecode, object->type);
-    if (object->type == 0) {
+    if (object->type == 0 && tk_is_long_text(object->length)) {
+        validate_long_string(check, (const tk_long_string *)object);
+    } else if (object->type == 0) {
         bool fits = object->length < tk_heap_block_size(object) - sizeof *object;
         (void)tk_ensure(check, fits && !((const char *)(object + 1))[object->length], object,
                         "a string has the wrong length");

@@ -7,6 +7,7 @@
 #include "host_call.h"
 #include "ops.h"
 #include "script_task.h"
+#include "work_limit.h"
 
 static tk_start_request read_start_request(const tk_vm *vm, const uint8_t **pc) {
     tk_start_request request = {vm->script, tk_read16(*pc), vm->frame, *pc + 2, false};
@@ -64,8 +65,9 @@ static TK_NOT_INLINE tk_flow exec_start(tk_vm *vm) {
         vm->frame[pc[-1]] = task.slot;
         vm->frame[pc[-1] + 1] = task.generation;
     }
+    tk_flow flow = tk_check_work(vm, TK_WORK_OF_CHANGE);
     vm->pc = pc;
-    return TK_FLOW_CONTINUE;
+    return flow;
 }
 
 static TK_NOT_INLINE tk_flow exec_wait_group(tk_vm *vm) {
@@ -103,6 +105,9 @@ static TK_NOT_INLINE tk_flow exec_wait_group(tk_vm *vm) {
 /* After a kill, `wait` gives WAITERR_ABORTED whether or not the outcome was kept. So a killed
  * script task with no parent need not keep its slot. */
 static TK_NOT_INLINE tk_flow end_other_task(tk_vm *vm, bool killing) {
+    if (tk_check_work(vm, TK_WORK_OF_CALL) != TK_FLOW_CONTINUE) {
+        return TK_FLOW_FAILED;
+    }
     tk_task handle = tk_task_operand(vm);
     tk_task_record *task = tk_find_task(vm->world, handle);
     if (task && tk_is_script_task(task) && !task->family.home && killing) {

@@ -6,6 +6,7 @@
 #include "core/base/duration.h"
 #include "object.h"
 #include "ops.h"
+#include "work_limit.h"
 
 static uint32_t *ref_operand(const tk_vm *vm, size_t at) {
     return tk_frame_ref(vm->frame, vm->pc[at]);
@@ -20,8 +21,13 @@ static tk_flow advance(tk_vm *vm, size_t size) {
     return TK_FLOW_CONTINUE;
 }
 
-static tk_flow advance_if_allocated(tk_vm *vm, bool allocated, size_t size) {
-    return allocated ? advance(vm, size) : tk_runtime_error(vm, TK_F_MEMORY);
+static inline tk_flow advance_after_work(tk_vm *vm, int32_t work, size_t size) {
+    return tk_check_work(vm, work) == TK_FLOW_CONTINUE ? advance(vm, size) : TK_FLOW_FAILED;
+}
+
+static inline tk_flow advance_if_allocated(tk_vm *vm, bool allocated, size_t size) {
+    return allocated ? advance_after_work(vm, TK_WORK_OF_CALL, size)
+                     : tk_runtime_error(vm, TK_F_MEMORY);
 }
 
 /* These two return null after a run-time error. `spare` is 1 if the index may equal the length. */
@@ -88,7 +94,14 @@ static tk_flow exec_to_string(tk_vm *vm) {
 }
 
 static tk_flow exec_print(tk_vm *vm) {
-    tk_text line = tk_text_of(vm->script, *ref_operand(vm, 1));
+    tk_text line = tk_string_lend(vm->script, *ref_operand(vm, 1), false);
+    if (!line.bytes) {
+        return tk_runtime_error(vm, TK_F_MEMORY);
+    }
+    tk_add_work(vm->world, line.length / TK_BYTES_READ_PER_WORK);
+    if (tk_check_work(vm, TK_WORK_OF_PRINT) != TK_FLOW_CONTINUE) {
+        return TK_FLOW_FAILED;
+    }
     if (vm->world->stepping_again) {
         /* The step is being replayed, and the line was printed the first time. */
     } else if (vm->script->on_print) {
@@ -114,6 +127,7 @@ static bool resize_each_level(const tk_script *script, tk_object *array, const u
     bool allocated = tk_array_resize(script, array, *bounds + 1);
     for (uint32_t i = 0; allocated && levels > 1 && i < array->length; i++) {
         tk_object *row = tk_object_at(script->world, tk_items_of(script->world, array)[i]);
+        tk_add_work(script->world, TK_WORK_OF_CALL);
         allocated = resize_each_level(script, row, bounds + 1, levels - 1);
     }
     return allocated;
@@ -149,7 +163,7 @@ static tk_flow insert_or_remove(tk_vm *vm, bool inserting) {
         return advance_if_allocated(vm, tk_array_insert(vm->script, array, index), 3);
     }
     tk_array_remove(vm->script, array, index);
-    return advance(vm, 3);
+    return advance_after_work(vm, TK_WORK_OF_CALL, 3);
 }
 
 /* The interpreter's own instructions come here only to report an error. */
@@ -221,9 +235,9 @@ tk_flow tk_exec_value_op(tk_vm *vm) {
             tk_string_concat(script, ref_operand(vm, 1), *ref_operand(vm, 2), *ref_operand(vm, 3)),
             4);
     case TK_OP_COMPARE:
-        *word_operand(vm, 1) = (uint32_t)tk_text_compare(tk_text_of(script, *ref_operand(vm, 2)),
-                                                         tk_text_of(script, *ref_operand(vm, 3)));
-        return advance(vm, 4);
+        *word_operand(vm, 1) =
+            (uint32_t)tk_string_compare(script, *ref_operand(vm, 2), *ref_operand(vm, 3));
+        return advance_after_work(vm, 2, 4);
     case TK_OP_PRINT:
         return exec_print(vm);
     case TK_OP_MOVE_REF:

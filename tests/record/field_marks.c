@@ -20,6 +20,7 @@
 #include "vm/host_call.h"
 #include "vm/object.h"
 #include "vm/script_task.h"
+#include "vm/string_layout.h"
 
 enum { DERIVED = 0, TRANSIENT = 0, HOST = 0, HASHED = 1, SAVED = 2, HASHED_SAVED = 3 };
 enum { MAX_NESTING = 10, MAX_NUMBERS = 40000, SCRIPT_FRAMES = 600 };

@@ -33,8 +33,11 @@ enum {
     /* Built-ins count against the instruction limit, and repeated firings against max_runs. */
     TK_RULE_COUNT_ALL_WORK = 2,
 
-    /* Val stops at the ends of a long's range. */
-    TK_RULE_VAL_SATURATES = 2,
+    /* A script's conversion to a long, such as Val, does not wrap. */
+    TK_RULE_CONVERSIONS_FIT = 2,
+
+    /* A script's Choose with nothing to offer gives 0. */
+    TK_RULE_EMPTY_CHOICE = 2,
 
     /* A scene change that has no room for its task is refused, and a save request is never lost. */
     TK_RULE_WHOLE_REFUSALS = 2

@@ -182,6 +182,11 @@ typedef struct tk_checks {
     size_t steps, last_checked_step;
 } tk_checks;
 
+/* How much more work the running script may cause; see vm/work.h. Each run sets it afresh. */
+typedef struct tk_script_work {
+    int32_t left, layout_left;
+} tk_script_work;
+
 struct tk_world {
     /* The running task's slot: in the run list, or else solo[0], whose task is zero while none
      * runs. The inline tk_next reads it. */
@@ -240,6 +245,7 @@ struct tk_world {
     tk_observer *observers;
     bool stepping_again; /* inside tk_step_again */
     tk_optional optional;
+    tk_script_work script_work;
 #if !TK_BARE_METAL
     tk_timer_extra *timer_extras; /* fixed, but what it points to rewinds */
     size_t mapped_size;           /* zero if the host supplied the memory */

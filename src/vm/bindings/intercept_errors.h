@@ -3,6 +3,7 @@
 #define TICKLET_VM_BINDINGS_INTERCEPT_ERRORS_H
 
 #include "vm/host_call.h"
+#include "vm/work.h"
 
 /* A refusal begins with the name of a C function. That means nothing to a script's author, so it is
  * cut off. */
@@ -16,9 +17,10 @@ static inline void tk_fail_with_refusal(void *call, const char *message) {
 }
 
 /* Returns the world. None of the game's code may run until tk_intercept_end, or its refusals would
- * be intercepted too. */
+ * be intercepted too. What can be refused changes the world, so that work is counted here. */
 static inline tk_world *tk_intercept_begin(tk_host_call *call) {
     tk_world *world = tk_host_world(call);
+    tk_add_work(world, TK_WORK_OF_CHANGE);
     world->interceptor = (tk_error_interceptor){tk_fail_with_refusal, call};
     return world;
 }

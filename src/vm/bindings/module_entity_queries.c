@@ -2,6 +2,11 @@
 #include "entity/entity_state.h"
 #include "module_entity.h"
 
+/* A search looks at every slot that has ever been used, alive or not. */
+static void charge_for_search(tk_host_call *call, uint32_t work_per_slot) {
+    tk_host_charge(call, TK_ENTITIES(tk_host_world(call))->used * work_per_slot);
+}
+
 void tk_script_touches(tk_host_call *call) {
     tk_return_bool(call, tk_entities_overlap(tk_host_world(call), tk_arg_entity(call, 0),
                                              tk_arg_entity(call, 1)));
@@ -22,13 +27,18 @@ void tk_script_angle_to(tk_host_call *call) {
 }
 
 void tk_script_nearest_entity(tk_host_call *call) {
+    charge_for_search(call, 8);
     tk_return_entity(call, tk_entity_nearest(tk_host_world(call), tk_arg_vec(call, 0),
                                              (uint32_t)tk_arg_long(call, 2)));
 }
 
 void tk_script_next_entity(tk_host_call *call) {
-    tk_return_entity(call, tk_entity_next(tk_host_world(call), tk_arg_entity(call, 0),
-                                          (uint32_t)tk_arg_long(call, 1)));
+    const tk_world *world = tk_host_world(call);
+    tk_entity after = tk_arg_entity(call, 0);
+    tk_entity next = tk_entity_next(world, after, (uint32_t)tk_arg_long(call, 1));
+    uint32_t last = TK_IS_NONE(next) ? TK_ENTITIES(world)->used : next.slot;
+    tk_host_charge(call, last > after.slot ? last - after.slot : 0);
+    tk_return_entity(call, next);
 }
 
 void tk_script_count_entities(tk_host_call *call) {
@@ -38,6 +48,7 @@ void tk_script_count_entities(tk_host_call *call) {
          !TK_IS_NONE(entity = tk_entity_next(tk_host_world(call), entity, kinds));) {
         count++;
     }
+    charge_for_search(call, 2);
     tk_return_long(call, count);
 }
 
@@ -66,5 +77,6 @@ void tk_script_entity_at(tk_host_call *call) {
             found = entity;
         }
     }
+    charge_for_search(call, 8);
     tk_return_entity(call, found);
 }

@@ -1,97 +1,119 @@
 /* Strings, for scripts. Lengths and positions are in characters, and positions count from 1. */
+#include "core/state/rules.h"
 #include "vm/host_call.h"
+#include "vm/string_layout.h"
+#include "vm/work_limit.h"
 
 enum { SLICE_LEFT, SLICE_RIGHT, SLICE_MIDDLE };
 
+/* Unlike tk_arg_string this never copies, so no zero need follow the bytes. */
 static tk_text text_argument(tk_host_call *call, size_t index) {
-    size_t length = 0;
-    const char *bytes = tk_arg_string(call, index, &length);
-    return (tk_text){bytes, (uint32_t)length};
+    return tk_text_of(call->vm->script, tk_arg_string_ref(call, index));
 }
 
-static bool is_continuation_byte(char byte) {
-    return ((uint8_t)byte & 0xC0) == 0x80;
-}
-
-static int32_t count_characters(tk_text text) {
-    int32_t count = 0;
-    for (uint32_t i = 0; i < text.length; i++) {
-        count += !is_continuation_byte(text.bytes[i]);
-    }
-    return count;
-}
-
-static tk_text text_after(tk_text text, int32_t characters) {
-    for (; characters > 0 && text.length; characters--) {
-        do {
-            text.bytes++;
-        } while (--text.length && is_continuation_byte(*text.bytes));
-    }
+static tk_text after_first_character(tk_text text) {
+    do {
+        text.bytes++;
+    } while (--text.length && tk_is_continuation_byte(*text.bytes));
     return text;
 }
 
 static void script_len(tk_host_call *call) {
-    tk_return_long(call, count_characters(text_argument(call, 0)));
+    tk_return_long(call, (int32_t)tk_string_characters(call->vm->script, tk_arg_string_ref(call, 0),
+                                                       text_argument(call, 0)));
 }
 
 static void script_slice(tk_host_call *call) {
-    tk_text text = text_argument(call, 0);
+    tk_script *script = call->vm->script;
+    uint32_t string = tk_arg_string_ref(call, 0);
+    tk_text text = tk_text_of(script, string);
+    int32_t form = tk_host_tag(call);
     int32_t first = 1;
     int32_t count = 0;
-    if (tk_host_tag(call) == SLICE_MIDDLE) {
+    if (form == SLICE_MIDDLE) {
         (void)tk_arg_within(call, 1, "first", 1, INT32_MAX, &first);
     }
-    if (!tk_arg_within(call, tk_arg_count(call) - 1, "count", 0, INT32_MAX, &count)) {
+    if (!tk_arg_within(call, call->count - 1U, "count", 0, INT32_MAX, &count)) {
         return;
     }
-    text = text_after(text, tk_host_tag(call) == SLICE_RIGHT ? count_characters(text) - count
-                                                             : first - 1);
-    tk_return_text(call, text.bytes, text.length - text_after(text, count).length);
+    if (form == SLICE_RIGHT) {
+        int32_t skipped = (int32_t)tk_string_characters(script, string, text) - count;
+        first += skipped > 0 ? skipped : 0;
+    }
+    tk_text_cursor from =
+        tk_string_seek(script, string, text, (tk_text_cursor){0}, (uint32_t)first - 1);
+    tk_text_cursor to =
+        tk_string_seek(script, string, text, from, from.character + (uint32_t)count);
+    tk_text part = {text.bytes + from.byte, to.byte - from.byte};
+    bool has_stray_start = part.length && tk_is_continuation_byte(*part.bytes);
+    tk_return_part(call, part, to.character - from.character - has_stray_start);
 }
 
+/* One search can take the product of the two lengths, so it stops when it is over the limit. */
 static void script_in_str(tk_host_call *call) {
+    tk_text text = text_argument(call, 0);
     tk_text part = text_argument(call, 1);
     int32_t position = 1;
     if (!tk_arg_within(call, 2, "first", 1, INT32_MAX, &position)) {
         return;
     }
-    for (tk_text rest = text_after(text_argument(call, 0), position - 1);
-         rest.length && rest.length >= part.length; rest = text_after(rest, 1), position++) {
-        if (tk_text_compare((tk_text){rest.bytes, part.length}, part) == 0) {
-            tk_return_long(call, position);
-            return;
+    tk_text_cursor from = tk_string_seek(call->vm->script, tk_arg_string_ref(call, 0), text,
+                                         (tk_text_cursor){0}, (uint32_t)position - 1);
+    tk_text rest = {text.bytes + from.byte, text.length - from.byte};
+    for (; rest.length && rest.length >= part.length && !call->failed; position++) {
+        if (!part.length || *rest.bytes == *part.bytes) {
+            uint32_t same = tk_text_common_length(rest, part);
+            tk_add_work(call->vm->world, same / TK_BYTES_READ_PER_WORK);
+            if (same == part.length) {
+                tk_return_long(call, position);
+                break;
+            }
+            call->failed = tk_check_work(call->vm, 1) != TK_FLOW_CONTINUE;
         }
+        rest = after_first_character(rest);
     }
+    tk_add_work(call->vm->world, (text.length - from.byte - rest.length) / TK_BYTES_READ_PER_WORK);
 }
 
 /* The binding's tag is 'a' to change lower case to upper, or 'A' for the reverse. */
 static void script_change_case(tk_host_call *call) {
+    tk_world *world = call->vm->world;
     tk_text text = text_argument(call, 0);
+    int32_t first_letter = tk_host_tag(call);
     tk_return_text(call, text.bytes, text.length);
     if (call->failed || !call->result[0]) {
         return;
     }
-    char *copy = (char *)(tk_object_at(tk_host_world(call), call->result[0]) + 1);
+    char *copy = tk_string_bytes(world, tk_object_at(world, call->result[0]));
     for (uint32_t i = 0; i < text.length; i++) {
-        if (copy[i] >= tk_host_tag(call) && copy[i] < tk_host_tag(call) + 26) {
+        if (copy[i] >= first_letter && copy[i] < first_letter + 26) {
             copy[i] ^= 'a' ^ 'A';
         }
     }
+    tk_add_work(world, text.length / TK_BYTES_READ_PER_WORK);
 }
 
-static tk_text trimmed(tk_text text) {
-    while (text.length && (uint8_t)text.bytes[text.length - 1] <= ' ') {
-        text.length--;
-    }
+static tk_text after_blanks(tk_text text) {
     while (text.length && (uint8_t)*text.bytes <= ' ') {
         text = (tk_text){text.bytes + 1, text.length - 1};
     }
     return text;
 }
 
+/* Each blank is one byte, so a long result's characters need not be counted again. */
 static void script_trim(tk_host_call *call) {
-    tk_text text = trimmed(text_argument(call, 0));
-    tk_return_text(call, text.bytes, text.length);
+    tk_text whole = text_argument(call, 0);
+    tk_text text = after_blanks(whole);
+    while (text.length && (uint8_t)text.bytes[text.length - 1] <= ' ') {
+        text.length--;
+    }
+    uint32_t blanks = whole.length - text.length;
+    tk_add_work(call->vm->world, blanks / TK_BYTES_READ_PER_WORK);
+    tk_return_part(call, text,
+                   tk_is_long_text(text.length)
+                       ? tk_string_characters(call->vm->script, tk_arg_string_ref(call, 0), whole) -
+                             blanks
+                       : 0);
 }
 
 static void script_str(tk_host_call *call) {
@@ -103,13 +125,23 @@ static void script_str(tk_host_call *call) {
     tk_return_text(call, text, tk_format_value(text, (uint32_t)value, (unsigned)kind));
 }
 
+/* A number that does not fit in a long gives zero, as text that is no number does. */
 static void script_val(tk_host_call *call) {
-    const char *at = trimmed(text_argument(call, 0)).bytes;
-    bool negative = *at == '-';
+    tk_text whole = text_argument(call, 0);
+    tk_text text = after_blanks(whole);
+    bool negative = text.length && *text.bytes == '-';
+    bool fits = true;
     uint32_t value = 0;
-    for (at += negative || *at == '+'; *at >= '0' && *at <= '9'; at++) {
-        value = value * 10 + (uint32_t)(*at - '0');
+    uint32_t at = negative || (text.length && *text.bytes == '+');
+    for (; at < text.length && text.bytes[at] >= '0' && text.bytes[at] <= '9'; at++) {
+        fits = fits && value <= INT32_MAX / 10;
+        value = value * 10 + (uint32_t)(text.bytes[at] - '0');
     }
+    if ((!fits || value > (uint32_t)INT32_MAX + negative) &&
+        tk_has_rule(call->vm->world, TK_RULE_CONVERSIONS_FIT)) {
+        value = 0;
+    }
+    tk_add_work(call->vm->world, (whole.length - text.length + at) / TK_BYTES_READ_PER_WORK);
     tk_return_long(call, (int32_t)(negative ? 0U - value : value));
 }
 
@@ -130,7 +162,7 @@ static void script_chr(tk_host_call *call) {
 
 static void script_asc(tk_host_call *call) {
     tk_text text = text_argument(call, 0);
-    uint32_t count = text.length - text_after(text, 1).length;
+    uint32_t count = text.length ? text.length - after_first_character(text).length : 0;
     count = count < 4 ? count : 4;
     uint32_t code = (uint8_t)text.bytes[0] & (count > 1 ? 0x7FU >> count : 0xFFU);
     for (uint32_t i = 1; i < count; i++) {
