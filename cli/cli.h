@@ -63,6 +63,7 @@ bool run_is_idle(run_state *run);
 
 void report_api_error(tk_world *world, tk_status status, const char *message);
 void report_fault(tk_world *world, const tk_fault *fault);
+void report_warning(tk_world *world, const tk_fault *warning);
 void report_deadlock(run_state *run);
 void print_line(tk_world *world, const char *line, size_t length);
 

@@ -34,6 +34,7 @@ static bool start_script(run_state *run, tk_bytecode bytecode) {
                                                     .module_count = cli_module_count,
                                                     .on_print = print_line,
                                                     .on_fault = report_fault,
+                                                    .on_warning = report_warning,
                                                     .stack_size = SCRIPT_STACK_SIZE});
     run->is_muted = false;
     if (!script || !run->opts->load) {

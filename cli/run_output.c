@@ -77,11 +77,8 @@ static void write_location(const char *before, const tk_source_place *place, con
                   (unsigned long)place->column, after);
 }
 
-void report_fault(tk_world *world, const tk_fault *fault) {
-    if (!begin_error(tk_user(world))) {
-        return;
-    }
-    write_location("", fault->places, ": error: ");
+static void write_fault(const tk_fault *fault, const char *severity) {
+    write_location("", fault->places, severity);
     (void)fprintf(stderr, "%s\n", fault->message);
     quote_source(fault->places);
     for (size_t i = 0; i < fault->place_count; i++) {
@@ -91,6 +88,20 @@ void report_fault(tk_world *world, const tk_fault *fault) {
     if (fault->depth > fault->place_count) {
         (void)fprintf(stderr, "  and %lu more calls\n",
                       (unsigned long)(fault->depth - fault->place_count));
+    }
+}
+
+void report_fault(tk_world *world, const tk_fault *fault) {
+    if (begin_error(tk_user(world))) {
+        write_fault(fault, ": error: ");
+    }
+}
+
+void report_warning(tk_world *world, const tk_fault *warning) {
+    const run_state *run = tk_user(world);
+    if (!run->is_closing && !run->is_muted) {
+        (void)fflush(stdout);
+        write_fault(warning, ": warning: ");
     }
 }
 

@@ -32,7 +32,9 @@ foreach(source IN LISTS unit_tests)
   string(REGEX REPLACE "^unit/(.+)/(.+)\\.c$" "\\1_\\2" name ${source})
   ticklet_test(${name} ${source})
 endforeach()
-target_include_directories(vm_strings PRIVATE ${PROJECT_SOURCE_DIR}/src) # for the old rules
+foreach(name vm_strings vm_warnings) # these test the old rules
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endforeach()
 
 # The command over the checked library, for the tests that run scripts.
 get_target_property(library_is_checked ticklet_checked ALIASED_TARGET)

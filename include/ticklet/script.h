@@ -16,7 +16,7 @@ typedef struct tk_source_place {
     uint32_t line, column;
 } tk_source_place;
 
-/* A run-time error. It lasts for the call that receives it. */
+/* A run-time error or warning. It lasts for the call that receives it. */
 typedef struct tk_fault {
     const char *message;
     const tk_source_place *places; /* the innermost calls, innermost first; at least one */
@@ -46,6 +46,10 @@ typedef struct tk_script_def {
      * built-ins, bindings, strings and arrays is counted apart, and has the same limit. Default:
      * 500 million, or 100 million on bare metal. */
     uint32_t max_instructions;
+
+    /* Hears of a likely mistake that does not stop the script, such as a walk to a box that does
+     * not exist. Each place in the script warns once. By default the warning is logged. */
+    void (*on_warning)(tk_world *world, const tk_fault *warning);
 } tk_script_def;
 
 typedef enum tk_value_type {

@@ -12,6 +12,18 @@ static bool is_named(tk_checker *k, const tk_ast *node, const char *name) {
     return node->interned == tk_intern_name(k->c, name);
 }
 
+/* Text where an index belongs is seldom a number for Val. It is more likely an item to look for. */
+static void convert_index(tk_checker *k, tk_ast *index, const char *fix) {
+    tk_type *type = k->basic[TK_TY_LONG];
+    if (tk_conversion_cost(index, type) >= 0 || tk_is_numeric(index)) {
+        tk_convert(k, index, type, "an index");
+    } else {
+        tk_error(k->c, index->at, TK_D_MISMATCH, "an index", tk_type_phrase(k, type),
+                 tk_type_phrase(k, index->type), fix);
+        tk_make_error(k, index);
+    }
+}
+
 /* Wraps `node`, the checked array, in one TK_AST_ELEMENT for each index. */
 static void apply_indexes(tk_checker *k, tk_ast *node, tk_ast *indexes) {
     uint32_t rank = 0;
@@ -32,7 +44,9 @@ static void apply_indexes(tk_checker *k, tk_ast *node, tk_ast *indexes) {
         return;
     }
     TK_EACH_ITEM(index, indexes) {
-        tk_convert(k, index, k->basic[TK_TY_LONG], "an index");
+        convert_index(
+            k, index,
+            "items are numbered from 0; to find one by its value, look at each in a for loop");
         tk_wrap_node(k, node, TK_AST_ELEMENT, node->type->element);
         node->index = index;
     }
@@ -66,7 +80,10 @@ static bool check_array_member(tk_checker *k, tk_ast *node, const tk_ast *name, 
     rewritten.type = k->basic[rewritten.kind == TK_AST_LENGTH ? TK_TY_LONG : TK_TY_VOID];
     if (members[i].has_index) {
         rewritten.index = arguments;
-        tk_convert(k, rewritten.index, k->basic[TK_TY_LONG], "an index");
+        convert_index(k, rewritten.index,
+                      members[i].has_value ? "Insert takes the index first, and then the item"
+                                           : "Remove takes the index of an item, not its value; "
+                                             "find the index with a for loop, and remove that");
     }
     if (members[i].has_value) {
         rewritten.element = rewritten.index ? rewritten.index->next : arguments;

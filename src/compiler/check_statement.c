@@ -85,6 +85,7 @@ static void check_redim(tk_checker *k, tk_ast *node) {
 static bool check_conditional(tk_checker *k, tk_ast *node) {
     bool falls_through = false;
     bool has_else = false;
+    tk_case_set cases = {.number = k->select_count++};
     if (node->subject) {
         tk_check_value(k, node->subject);
         if (tk_has_type_kind(node->subject, TK_TY_NONE)) {
@@ -96,6 +97,9 @@ static bool check_conditional(tk_checker *k, tk_ast *node) {
         k->subject = node->symbol;
         TK_EACH_ITEM(test, arm->list) {
             check_condition(k, test);
+            if (node->subject) {
+                tk_check_case_is_new(k, &cases, test);
+            }
         }
         has_else |= !arm->list;
         falls_through |= check_scoped_block(k, arm->body);

@@ -1,5 +1,6 @@
 /* Checks the forms that wait or start tasks: wait, start, delay, race and all. */
 #include "checker.h"
+#include "vm/object.h"
 
 void tk_require_waiting_routine(tk_checker *k, const tk_ast *node, const char *keyword) {
     const tk_ast *routine = k->routine ? k->routine->definition : NULL;
@@ -13,6 +14,20 @@ void tk_require_waiting_routine(tk_checker *k, const tk_ast *node, const char *k
     }
 }
 
+/* The fix repeats a number or a variable's name. Only a whole number can count frames. */
+static void reject_missing_unit(tk_checker *k, const tk_ast *amount) {
+    char number[TK_NUMBER_TEXT_SIZE];
+    const char *text = amount->kind == TK_AST_VARIABLE ? amount->symbol->name : "n";
+    if (amount->kind == TK_AST_LITERAL) {
+        (void)tk_format_value(number, (uint32_t)amount->value, amount->type->kind);
+        text = number;
+    }
+    tk_error(k->c, amount->at, TK_D_NEEDS_UNIT, text,
+             tk_has_type_kind(amount, TK_TY_LONG)
+                 ? tk_arena_format(k->c, "; for frames, write delay %s frames", text)
+                 : "");
+}
+
 static void check_delay(tk_checker *k, tk_ast *node) {
     tk_ast *amount = node->list;
     bool is_parenthesized = amount->is_parenthesized;
@@ -22,7 +37,7 @@ static void check_delay(tk_checker *k, tk_ast *node) {
     tk_check_value(k, amount);
     node->counts_frames |= is_parenthesized && tk_has_type_kind(amount, TK_TY_LONG);
     if (!node->counts_frames && tk_is_numeric(amount)) {
-        tk_error(k->c, amount->at, TK_D_NEEDS_UNIT);
+        reject_missing_unit(k, amount);
     } else {
         tk_convert(k, amount, k->basic[node->counts_frames ? TK_TY_LONG : TK_TY_DURATION],
                    "a delay");

@@ -21,10 +21,29 @@ typedef struct tk_checker {
     tk_symbol *subject;       /* holds the value of the select whose cases are being checked */
     tk_ast *loops[TK_MAX_BLOCK_DEPTH + 2]; /* the enclosing loops, outermost first */
     uint32_t loop_count;
+
+    /* For finding repeated cases. */
+    tk_intern_table case_values; /* each entry's number is the line of its first case */
+    tk_byte_buffer case_key;
+    uint32_t select_count;
 } tk_checker;
 
 /* Checks a whole program. Code can be generated only if `k->c->error_count` is then zero. */
 void tk_check_program(tk_checker *k, tk_ast *declarations);
+
+typedef struct tk_case_range {
+    int64_t low, high;
+    uint32_t line;
+} tk_case_range;
+
+/* The cases of one select so far. */
+typedef struct tk_case_set {
+    uint32_t number;       /* which select of the program this is */
+    tk_byte_buffer ranges; /* of tk_case_range */
+} tk_case_set;
+
+/* Adds a checked test to the set, and warns if it can never match. */
+void tk_check_case_is_new(tk_checker *k, tk_case_set *cases, const tk_ast *test);
 
 /* Types. */
 tk_type *tk_new_type(tk_checker *k, tk_type_kind kind, const char *name);

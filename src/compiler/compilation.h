@@ -130,6 +130,9 @@ void tk_error(tk_compilation *c, tk_position at, const char *code, const char *f
 void tk_warning(tk_compilation *c, tk_position at, const char *code, const char *format, ...)
     TK_FORMAT(4, 5);
 
+/* False if an error at this position would be dropped, so that its fix need not be worked out. */
+bool tk_would_report(const tk_compilation *c, tk_position at);
+
 /* Jumps back to tk_compile, which delivers the diagnostics so far and returns no bytecode. */
 TK_NORETURN void tk_abort_compilation(tk_compilation *c);
 

@@ -30,12 +30,21 @@
 #define TK_D_OPEN_STRING                                                                           \
     "open-string", "this string does not end on its line\nclose it with \"; inside a string, "     \
                    "write a quote as \"\""
+#define TK_D_INNER_QUOTE                                                                           \
+    "inner-quote", "this quote ends the string\ninside a string, write a quote twice, as in "      \
+                   "\"say \"\"no\"\"\""
+#define TK_D_BACKSLASH_QUOTE                                                                       \
+    "backslash-quote", "a backslash does not keep a quote from ending the string\nleave the "      \
+                       "backslash out and write the quote twice, as in \"say \"\"no\"\"\""
 #define TK_D_LONG_STRING                                                                           \
     "long-string", "this string is over %d bytes\nsplit it, and join the parts with &"
 #define TK_D_LONG_NAME "long-name", "this name is over %d bytes\nshorten it"
 
 /* Grammar. */
 #define TK_D_EXPECTED "expected", "expected %s, but found %s\n%s"
+#define TK_D_LINE_BREAK                                                                            \
+    "line-break",                                                                                  \
+        "a line cannot end %s\na statement goes on to the next line only after a comma; %s"
 #define TK_D_RESERVED "reserved", "'%s' is a reserved word\nchoose another name"
 #define TK_D_UNCLOSED "unclosed", "this %s is never closed\nadd '%s'"
 #define TK_D_STRAY                                                                                 \
@@ -102,7 +111,8 @@
 #define TK_D_NOT_WAITABLE "not-waitable", "this cannot be waited for\n%s"
 #define TK_D_NEEDS_WAIT "needs-wait", "%s waits, so its value is not ready\nput 'wait' before it"
 #define TK_D_NEEDS_UNIT                                                                            \
-    "needs-unit", "this delay has no unit\nadd ms, sec, jiffies or hz; for frames, write delay(3)"
+    "needs-unit", "this delay has no unit\nwrite delay %s sec, or another unit: ms, jiffies or "   \
+                  "hz%s"
 #define TK_D_NOT_A_CALL "not-a-call", "'%s' needs a call\nname a routine, with its arguments"
 #define TK_D_DEFER_WAITS "defer-waits", "%s waits, and clean-up cannot\ndefer a SUB that starts it"
 #define TK_D_NO_MEMBERS "no-members", "this block is empty\nput one call on each line"
@@ -126,6 +136,15 @@
 #define TK_D_NO_RETURN                                                                             \
     "no-return",                                                                                   \
         "%s can reach its end without a return\nadd one; until then it gives zero, empty or none"
+#define TK_D_NAMED_REM                                                                             \
+    "named-rem", "a line that begins with '%s' is a comment, so it cannot set, call or declare "   \
+                 "this\nchoose another name"
+#define TK_D_HIDDEN_BREAK                                                                          \
+    "hidden-break", "U+%04X may look like a line break, but the comment goes on after "            \
+                    "it\nreplace it with an ordinary line break, or remove it"
+#define TK_D_REPEATED_CASE                                                                         \
+    "repeated-case", "the case on line %u already has this value, so it never matches "            \
+                     "here\nremove one of them, or correct the value"
 #define TK_D_ZERO_DIVISOR "zero-divisor", "this divides by zero\nit will be an error when it runs"
 
 #endif

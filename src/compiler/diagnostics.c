@@ -24,11 +24,15 @@ static bool is_cascading_error(const tk_compilation *c, tk_position at) {
     return false;
 }
 
+bool tk_would_report(const tk_compilation *c, tk_position at) {
+    return !c->mutes_diagnostics && !is_cascading_error(c, at);
+}
+
 static void add_diagnostic(tk_compilation *c, tk_pending_diagnostic diagnostic, const char *format,
                            va_list *arguments) {
     bool over_limit =
         diagnostic.is_warning && c->diagnostic_count - c->error_count == TK_MAX_ERRORS;
-    if (c->mutes_diagnostics || over_limit || is_cascading_error(c, diagnostic.at)) {
+    if (over_limit || !tk_would_report(c, diagnostic.at)) {
         return;
     }
     diagnostic.text = tk_arena_format_list(c, format, arguments);

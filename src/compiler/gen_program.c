@@ -16,16 +16,30 @@ static bool needs_global_initializer(const tk_ast *node) {
     return node->kind == TK_AST_DIM && (node->initializer || tk_is_object_type(node->symbol->type));
 }
 
-/* A routine's line table covers one file, so the globals of an include are initialized by a routine
- * of their own. Handles the consecutive declarations from `node`'s file, and returns the first one
- * after them. */
-static tk_ast *gen_included_globals(tk_generator *caller, tk_ast *node) {
+/* Each type takes a register for the whole routine. If the routine has none left for this global,
+ * it is left as it was, and the result is false. */
+static bool try_gen_global(tk_generator *g, tk_ast *node) {
+    const tk_generator before = *g;
+    jmp_buf full;
+    if (setjmp(full)) {
+        *g = before;
+        return false;
+    }
+    g->when_refs_run_out = g->ref_count ? &full : NULL;
+    tk_gen_statement(g, node);
+    g->when_refs_run_out = NULL;
+    return true;
+}
+
+/* Calls a new routine that initializes the consecutive globals of `node`'s file, or as many as it
+ * has registers for. Returns the first declaration after them. */
+static tk_ast *gen_more_globals(tk_generator *caller, tk_ast *node) {
     uint32_t index = tk_reserve_routine(caller->program);
     tk_generator g;
     tk_begin_routine(&g, caller->program, caller->routine.name, node->at, caller->result);
     for (; node && node->at.source == g.routine_at.source; node = node->next) {
-        if (needs_global_initializer(node)) {
-            tk_gen_statement(&g, node);
+        if (needs_global_initializer(node) && !try_gen_global(&g, node)) {
+            break;
         }
     }
     tk_end_routine(&g, index, TK_ROUTINE_HIDDEN);
@@ -35,21 +49,17 @@ static tk_ast *gen_included_globals(tk_generator *caller, tk_ast *node) {
     return node;
 }
 
-/* Generates routine 0, which runs when the script is loaded. */
+/* Generates routine 0, which runs when the script is loaded. A routine's line table covers one
+ * file, so the globals of an include always go in a routine of their own. */
 static void gen_global_initializers(tk_program_builder *program, const tk_source *source,
                                     tk_ast *node) {
     tk_generator g;
     tk_begin_routine(&g, program, "the globals", (tk_position){source, 0, 1, 1},
                      program->checker->basic[TK_TY_VOID]);
     while (node) {
-        if (needs_global_initializer(node) && node->at.source != source) {
-            node = gen_included_globals(&g, node);
-            continue;
-        }
-        if (needs_global_initializer(node)) {
-            tk_gen_statement(&g, node);
-        }
-        node = node->next;
+        bool is_done = !needs_global_initializer(node) ||
+                       (node->at.source == source && try_gen_global(&g, node));
+        node = is_done ? node->next : gen_more_globals(&g, node);
     }
     tk_end_routine(&g, 0, TK_ROUTINE_HIDDEN);
 }

@@ -55,6 +55,7 @@ typedef struct tk_generator {
     bool ref_in_use[TK_MAX_REGISTERS];
     uint8_t live_refs[TK_MAX_REGISTERS]; /* those in use, in the order of allocation */
     uint32_t ref_count, live_ref_count;
+    jmp_buf *when_refs_run_out; /* where to go instead of reporting an error; may be null */
 
     tk_loop_context *loop; /* the innermost, or null */
     uint32_t cutscenes;    /* how many cutscene blocks are open */

@@ -101,8 +101,18 @@ static bool is_curly_double_quote(uint32_t code) {
     return code >= 0x201C && code <= 0x201F;
 }
 
+/* Some editors start a new line at these, so what follows in a comment looks like code. */
+static bool looks_like_line_break(uint32_t code) {
+    return code == '\v' || code == 0x85 || code == 0x2028 || code == 0x2029;
+}
+
 static void skip_to_line_break(tk_lexer *lexer) {
-    while (!is_line_break(peek_character(lexer))) {
+    bool has_warned = false;
+    for (uint32_t code = 0; !is_line_break(code = peek_character(lexer));) {
+        if (looks_like_line_break(code) && !has_warned) {
+            tk_warning(lexer->c, lexer->at, TK_D_HIDDEN_BREAK, (unsigned)code);
+            has_warned = true;
+        }
         skip_characters(lexer, 1);
     }
 }
@@ -168,12 +178,59 @@ static void lex_number(tk_lexer *lexer, tk_token *token) {
     skip_characters(lexer, at);
 }
 
+static const char *after_spaces(const char *text) {
+    return text + strspn(text, " \t");
+}
+
+static bool begins_with_word(const char *text, tk_token_kind keyword) {
+    const char *word = token_texts[keyword];
+    for (; *word && tk_ascii_lower(*text) == tk_ascii_lower(*word); word++) {
+        text++;
+    }
+    return !*word && !is_letter((uint8_t)*text) && !is_decimal_digit((uint8_t)*text);
+}
+
+/* Whether a correct line could have this text after a string. */
+static bool may_follow_string(const char *text) {
+    static const tk_token_kind keywords[] = {TK_TOKEN_AND,  TK_TOKEN_OR, TK_TOKEN_THEN,
+                                             TK_TOKEN_ELSE, TK_TOKEN_TO, TK_TOKEN_IN,
+                                             TK_TOKEN_STEP};
+    uint32_t size = 0;
+    uint32_t code = decode_character(text, &size);
+    for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++) {
+        if (begins_with_word(text, keywords[i])) {
+            return true;
+        }
+    }
+    return is_line_break(code) || is_blank(code) || (code < 0x80 && strchr("&),]=<>'+", (int)code));
+}
+
+/* Call this just after a string's closing quote. It reports a quote that was meant to be inside the
+ * string, as in "say "no"" or "say \"no\"". */
+static void reject_inner_quote(tk_lexer *lexer) {
+    const char *after = unread_text(lexer);
+    bool has_backslash = after[-2] == '\\';
+    tk_position quote = lexer->at;
+    quote.offset--;
+    quote.column--;
+    if (may_follow_string(has_backslash ? after_spaces(after) : after) ||
+        after[strcspn(after, "\"\r\n")] != '"') {
+        return;
+    }
+    if (has_backslash) {
+        tk_error(lexer->c, quote, TK_D_BACKSLASH_QUOTE);
+    } else {
+        tk_error(lexer->c, quote, TK_D_INNER_QUOTE);
+    }
+}
+
 /* A string may contain curly quotes. One is reported only if the string has no closing quote, since
  * it was then probably meant as that quote. */
 static void lex_string(tk_lexer *lexer, tk_token *token) {
     tk_compilation *c = lexer->c;
     tk_byte_buffer bytes = {0};
     tk_position curly = {0};
+    tk_position escaped = {0};
     for (skip_characters(lexer, 1);;) {
         const char *text = unread_text(lexer);
         uint32_t size = 0;
@@ -181,6 +238,8 @@ static void lex_string(tk_lexer *lexer, tk_token *token) {
         if (is_line_break(code)) {
             if (curly.source) {
                 tk_error(c, curly, TK_D_CURLY_QUOTE, '"');
+            } else if (escaped.source) {
+                tk_error(c, escaped, TK_D_BACKSLASH_QUOTE);
             } else {
                 tk_error(c, token->at, TK_D_OPEN_STRING);
             }
@@ -189,9 +248,11 @@ static void lex_string(tk_lexer *lexer, tk_token *token) {
         if (code == NOT_UTF8) {
             tk_error(c, lexer->at, TK_D_ENCODING, (unsigned)(uint8_t)*text);
         }
+        escaped = code == '"' && text[-1] == '\\' ? lexer->at : escaped;
         curly = is_curly_double_quote(code) ? lexer->at : curly;
         skip_characters(lexer, code == '"' && text[1] == '"' ? 2 : 1);
         if (code == '"' && text[1] != '"') {
+            reject_inner_quote(lexer);
             break;
         }
         tk_append_bytes(c, &bytes, text, size);
@@ -243,13 +304,26 @@ static void reject_character(tk_lexer *lexer, uint32_t code) {
     }
 }
 
+/* Call this just after a `rem` that begins a line. */
+static void warn_of_field_named_rem(tk_lexer *lexer, const tk_token *token) {
+    const char *after = after_spaces(unread_text(lexer));
+    if (lexer->is_in_record && (begins_with_word(after, TK_TOKEN_AS) || *after == ',' ||
+                                (*after == '(' && after == unread_text(lexer)))) {
+        tk_warning(lexer->c, token->at, TK_D_NAMED_REM, token->text);
+    }
+}
+
 /* Returns false at a comment or a bad character. The caller then skips the rest of the line. */
 static bool lex_token(tk_lexer *lexer, tk_token *token) {
     const char *text = unread_text(lexer);
     uint32_t code = peek_character(lexer);
     if (is_letter(code)) {
         lex_name(lexer, token);
-        return token->kind != TK_TOKEN_REM || lexer->tokens.size > 0;
+        bool is_comment = token->kind == TK_TOKEN_REM && lexer->tokens.size == 0;
+        if (is_comment) {
+            warn_of_field_named_rem(lexer, token);
+        }
+        return !is_comment;
     }
     if (is_decimal_digit(code) || (code == '.' && is_decimal_digit((uint8_t)text[1]))) {
         lex_number(lexer, token);
@@ -273,9 +347,26 @@ static bool lex_token(tk_lexer *lexer, tk_token *token) {
     return false;
 }
 
+/* Reports a line break just after a "(" or before a ")". Returns true if the next line looks like
+ * the rest of the statement, which is then read as such to avoid more errors. */
+static bool reject_break_in_parentheses(tk_lexer *lexer, tk_position at, bool follows_opening) {
+    const char *next = unread_text(lexer) + strspn(unread_text(lexer), " \t\r\n");
+    if (follows_opening) {
+        tk_error(lexer->c, at, TK_D_LINE_BREAK, "after '('",
+                 "put the first value on the same line as the (");
+        return next[strcspn(next, ",)\"\r\n")] > '\r';
+    }
+    if (*next == ')') {
+        tk_error(lexer->c, at, TK_D_LINE_BREAK, "before ')'", "put the ) on this line");
+    }
+    return *next == ')';
+}
+
 const tk_token *tk_lex_line(tk_lexer *lexer) {
     bool continues = true; /* a line break here does not end the line */
     uint32_t open_brackets = 0;
+    uint32_t open_parentheses = 0;
+    tk_token_kind last = TK_TOKEN_LINE_END;
     tk_position after = lexer->at;
     lexer->tokens.size = 0;
     for (;;) {
@@ -284,6 +375,9 @@ const tk_token *tk_lex_line(tk_lexer *lexer) {
         if (is_blank(code)) {
             skip_characters(lexer, 1);
         } else if (is_line_break(code)) {
+            if (code && !continues && !open_brackets && open_parentheses) {
+                continues = reject_break_in_parentheses(lexer, after, last == TK_TOKEN_LEFT_PAREN);
+            }
             if (code == 0 || !(continues || open_brackets)) {
                 break;
             }
@@ -292,6 +386,9 @@ const tk_token *tk_lex_line(tk_lexer *lexer) {
             tk_append_bytes(lexer->c, &lexer->tokens, &token, sizeof token);
             open_brackets += token.kind == TK_TOKEN_LEFT_BRACKET;
             open_brackets -= token.kind == TK_TOKEN_RIGHT_BRACKET && open_brackets;
+            open_parentheses += token.kind == TK_TOKEN_LEFT_PAREN;
+            open_parentheses -= token.kind == TK_TOKEN_RIGHT_PAREN && open_parentheses;
+            last = token.kind;
             continues = token.kind == TK_TOKEN_COMMA;
             after = lexer->at;
         } else {

@@ -57,6 +57,7 @@ typedef struct tk_lexer {
     tk_position at;        /* of the next unread character */
     tk_byte_buffer tokens; /* the current line's tk_tokens, ending in a TK_TOKEN_LINE_END */
     uint32_t end;          /* the offset after the line's last token */
+    bool is_in_record;     /* where `rem as long` was probably meant as a field */
 } tk_lexer;
 
 void tk_intern_keywords(tk_compilation *c);

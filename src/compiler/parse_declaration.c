@@ -109,6 +109,7 @@ static tk_ast *parse_record(tk_parser *p) {
     tk_position at = p->token++->at;
     tk_ast *node = tk_parse_name(p, TK_AST_RECORD);
     tk_ast **end = &node->list;
+    p->lexer.is_in_record = true;
     tk_finish_line(p);
     while (!tk_next_is(p, TK_TOKEN_LINE_END) && !tk_next_is(p, TK_TOKEN_END) &&
            !tk_next_is(p, TK_TOKEN_SUB) && !tk_next_is(p, TK_TOKEN_FUNCTION)) {
@@ -116,6 +117,7 @@ static tk_ast *parse_record(tk_parser *p) {
         end = tk_append_items(end, tk_parse_variables(p, TK_AST_DIM));
         tk_finish_line(p);
     }
+    p->lexer.is_in_record = false;
     if (tk_close_block(p, TK_TOKEN_TYPE, at)) {
         tk_finish_line(p);
     }

@@ -15,6 +15,11 @@ tk_ast *tk_syntax_error(tk_parser *p, const char *what, const char *fix) {
     if (token->interned || token->kind > TK_TOKEN_LINE_END) {
         found = tk_arena_format(p->c, "'%s'", found);
     }
+    if (token->kind == TK_TOKEN_LINE_END && p->lexer.tokens.size > sizeof *token &&
+        (token[-1].kind == TK_TOKEN_AMPERSAND || token[-1].kind == TK_TOKEN_AND ||
+         token[-1].kind == TK_TOKEN_OR)) {
+        fix = "put it on this line; a statement goes on to the next only after a comma";
+    }
     tk_error(p->c, token->at, TK_D_EXPECTED, what, found, fix);
     return tk_skip_rest_of_line(p);
 }

@@ -25,6 +25,15 @@ uint32_t tk_alloc_register(tk_generator *g, tk_type *type) {
     while (ref < g->ref_count && (g->ref_in_use[ref] || g->ref_types[ref] != type)) {
         ref++;
     }
+    if (ref == TK_MAX_REGISTERS && g->when_refs_run_out) {
+        longjmp(*g->when_refs_run_out, 1);
+    }
+    if (ref == TK_MAX_REGISTERS && g->live_ref_count < TK_MAX_REGISTERS) {
+        tk_error(g->c, g->at, TK_D_TOO_MANY, TK_MAX_REGISTERS,
+                 "strings, arrays and records in this routine",
+                 "split the routine; each type that it uses counts at least once");
+        tk_abort_compilation(g->c);
+    }
     if (ref == TK_MAX_REGISTERS) {
         run_out_of_registers(g, "strings, arrays and records in use here");
     }

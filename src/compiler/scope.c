@@ -16,6 +16,9 @@ void tk_enter_symbol(tk_checker *k, tk_symbol *symbol) {
                  (unsigned)old->at.line);
         return;
     }
+    if (symbol->interned->number == TK_TOKEN_REM && symbol->at.source) {
+        tk_warning(k->c, symbol->at, TK_D_NAMED_REM, symbol->name);
+    }
     symbol->scope = k->scope;
     symbol->shadowed = old;
     symbol->next = k->scope_symbols;
@@ -64,7 +67,9 @@ static const char *fix_for_name(tk_checker *k, const tk_ast *name) {
 tk_symbol *tk_look_up(tk_checker *k, const tk_ast *name) {
     tk_symbol *symbol = name->interned->symbol ? name->interned->symbol : name->interned->built_in;
     if (!symbol) {
-        tk_error(k->c, name->at, TK_D_UNKNOWN_NAME, name->text, fix_for_name(k, name));
+        if (tk_would_report(k->c, name->at)) {
+            tk_error(k->c, name->at, TK_D_UNKNOWN_NAME, name->text, fix_for_name(k, name));
+        }
         /* Declare a placeholder, so that the name is reported only once in this block. */
         tk_symbol *placeholder = tk_new_symbol(k, TK_SYMBOL_LOCAL, name, k->basic[TK_TY_ERROR]);
         placeholder->at.source = NULL;
@@ -85,7 +90,7 @@ tk_symbol *tk_find_member(const tk_type *type, const tk_interned *name) {
 
 tk_symbol *tk_look_up_member(tk_checker *k, const tk_type *type, const tk_ast *name) {
     tk_symbol *found = tk_find_member(type, name->interned);
-    if (found || type->kind == TK_TY_ERROR) {
+    if (found || type->kind == TK_TY_ERROR || !tk_would_report(k->c, name->at)) {
         return found;
     }
     tk_suggestion suggestion = tk_new_suggestion(name->text);

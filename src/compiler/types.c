@@ -56,7 +56,8 @@ static const char *fix_for_type(tk_checker *k, const tk_ast *name) {
 tk_type *tk_resolve_type(tk_checker *k, const tk_ast *name) {
     tk_type *type = name->kind == TK_AST_ERROR ? k->basic[TK_TY_ERROR] : name->interned->type;
     if (!type) {
-        tk_error(k->c, name->at, TK_D_UNKNOWN_TYPE, name->text, fix_for_type(k, name));
+        tk_error(k->c, name->at, TK_D_UNKNOWN_TYPE, name->text,
+                 tk_would_report(k->c, name->at) ? fix_for_type(k, name) : "");
     } else if (type->is_incomplete) {
         tk_error(k->c, name->at, TK_D_TOO_EARLY, name->text);
     } else {

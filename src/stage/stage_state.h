@@ -112,6 +112,7 @@ static inline tk_list tk_top_walkboxes(const tk_world *world) {
 
 /* The first box with this number or a higher one, or null. */
 tk_walkbox *tk_walkbox_from(const tk_world *world, tk_list walkboxes, int32_t number);
+tk_list tk_walkboxes_under(const tk_world *world, const tk_actor_record *actor);
 tk_walkbox *tk_find_walkbox(const tk_world *world, tk_list walkboxes, int32_t number);
 void tk_free_walkbox(tk_world *world, tk_walkbox *box);
 void tk_free_walkboxes(tk_world *world, tk_list *walkboxes);

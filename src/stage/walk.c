@@ -30,7 +30,7 @@ static tk_start_result report_no_route(tk_world *world, const tk_route_plan *pla
 
 /* An actor uses its own scene's boxes, even under a pushed scene. A persistent actor uses the top
  * scene's. */
-static tk_list walkboxes_under(const tk_world *world, const tk_actor_record *actor) {
+tk_list tk_walkboxes_under(const tk_world *world, const tk_actor_record *actor) {
     uint8_t scene = ((const tk_group_record *)tk_at(world, actor->group))->scene;
     return scene == TK_NO_SCENE ? tk_top_walkboxes(world) : tk_stage_of(world)->walkboxes[scene];
 }
@@ -58,7 +58,7 @@ tk_start_result tk_start_walk(tk_world *world, tk_stage_owner owner, tk_actor ac
         return started;
     }
     tk_actor_record *record = tk_find_actor(world, actor);
-    tk_route_plan plan = {.walkboxes = walkboxes_under(world, record), .nearest = goal.nearest};
+    tk_route_plan plan = {.walkboxes = tk_walkboxes_under(world, record), .nearest = goal.nearest};
     started = locate_goal(world, goal, &plan, call);
     if (started != TK_START_OK) {
         return started;

@@ -29,6 +29,8 @@ struct tk_script {
     TK_TRANSIENT uint32_t *stack_end;
     TK_HOST void (*on_print)(tk_world *world, const char *line, size_t length);
     TK_HOST void (*on_fault)(tk_world *world, const tk_fault *fault);
+    TK_HOST void (*on_warning)(tk_world *world, const tk_fault *warning);
+    TK_HOST uint32_t *warned; /* tk_warned_words of bits: the places that have given a warning */
     TK_HOST int32_t max_instructions; /* the fuel with which each tk_vm starts */
     /* a reference that keeps tk_script_call's last string alive */
     TK_TRANSIENT uint32_t last_result;
@@ -51,6 +53,16 @@ static inline tk_scripts *tk_scripts_of(const tk_world *world) {
 
 static inline const uint8_t *tk_code_of_script(const tk_script *script) {
     return script->bytecode.sections[TK_SECTION_CODE];
+}
+
+/* A call of the host takes at least this many bytes of code, so each has a bit of its own. On bare
+ * metal the places share one word. */
+#define TK_CODE_PER_WARNING 4U
+
+static inline size_t tk_warned_words(const tk_bytecode_reader *bytecode) {
+    return TK_BARE_METAL
+               ? 1
+               : tk_section_size(bytecode, TK_SECTION_CODE) / TK_CODE_PER_WARNING / 32 + 1;
 }
 
 /* Finds the host's binding for each of the script's imports. Refuses if one is missing. */

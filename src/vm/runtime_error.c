@@ -1,4 +1,4 @@
-/* Reports a script's run-time error, with a stack trace, to the game's on_fault or as a refusal. */
+/* Reports a script's run-time error or warning, with a stack trace, to the game. */
 #include "vm.h"
 
 /* The most frames that a stack trace shows. */
@@ -9,7 +9,21 @@ typedef struct fault_report {
     const tk_vm *vm;
     const char *format;
     va_list *arguments;
+    void (*deliver)(tk_world *world, const tk_fault *fault);
 } fault_report;
+
+static void refuse_for_fault(tk_world *world, const tk_fault *fault) {
+    tk_refuse(world, TK_E_SCRIPT_FAULT, fault->places->file, (unsigned)fault->places->line,
+              (unsigned)fault->places->column, fault->message);
+}
+
+static void log_warning(tk_world *world, const tk_fault *warning) {
+    char line[2 * TK_MESSAGE_SIZE];
+    (void)world;
+    tk_format(line, sizeof line, TK_W_PLACE, warning->places->file, (unsigned)warning->places->line,
+              (unsigned)warning->places->column, warning->message);
+    tk_port_log(line);
+}
 
 static void deliver_fault(tk_world *world, void *argument) {
     const fault_report *report = argument;
@@ -23,16 +37,12 @@ static void deliver_fault(tk_world *world, void *argument) {
     fault.place_count = fault.depth < FAULT_PLACES ? fault.depth : FAULT_PLACES;
     places[0] = tk_source_place_of(&script->bytecode, tk_frame_routine(vm->frame),
                                    (uint32_t)(vm->pc - tk_code_of_script(script)) + 1);
-    if (script->on_fault) {
-        script->on_fault(world, &fault);
-    } else {
-        tk_refuse(world, TK_E_SCRIPT_FAULT, places->file, (unsigned)places->line,
-                  (unsigned)places->column, message);
-    }
+    report->deliver(world, &fault);
 }
 
 tk_flow tk_runtime_error_list(tk_vm *vm, const char *format, va_list *arguments) {
-    fault_report report = {vm, format, arguments};
+    fault_report report = {vm, format, arguments,
+                           vm->script->on_fault ? vm->script->on_fault : refuse_for_fault};
     tk_on_host_stack(vm->world, deliver_fault, &report);
     return TK_FLOW_FAILED;
 }
@@ -43,6 +53,25 @@ tk_flow tk_runtime_error(tk_vm *vm, const char *format, ...) {
     tk_runtime_error_list(vm, format, &arguments);
     va_end(arguments);
     return TK_FLOW_FAILED;
+}
+
+/* A step that is run again gave its warnings the first time, but a restore may have cleared their
+ * bits. */
+void tk_runtime_warning(const tk_vm *vm, const char *format, ...) {
+    tk_script *script = vm->script;
+    size_t place = (size_t)(vm->pc - tk_code_of_script(script)) / TK_CODE_PER_WARNING;
+    uint32_t *word = &script->warned[place / 32 % tk_warned_words(&script->bytecode)];
+    uint32_t bit = (uint32_t)1 << place % 32;
+    bool is_new = !(*word & bit) && !vm->world->stepping_again;
+    *word |= bit;
+    if (is_new) {
+        va_list arguments;
+        va_start(arguments, format);
+        fault_report report = {vm, format, &arguments,
+                               script->on_warning ? script->on_warning : log_warning};
+        tk_on_host_stack(vm->world, deliver_fault, &report);
+        va_end(arguments);
+    }
 }
 
 const char *tk_kind_name(unsigned kind) {

@@ -64,8 +64,9 @@ static tk_script *create_script(tk_world *world, const tk_script_def *def,
     size_t stack = (def->stack_size ? def->stack_size : DEFAULT_SCRIPT_STACK) / sizeof(uint32_t);
     size_t tables =
         tk_round_up(sizeof(tk_script) + imports * sizeof(tk_bound_import), sizeof(uint32_t));
-    tk_script *script =
-        tk_heap_require(world, tables + (words + refs + stack) * sizeof(uint32_t), load_call);
+    tk_script *script = tk_heap_require(
+        world, tables + (words + refs + stack + tk_warned_words(bytecode)) * sizeof(uint32_t),
+        load_call);
     if (!script) {
         return NULL;
     }
@@ -78,6 +79,8 @@ static tk_script *create_script(tk_world *world, const tk_script_def *def,
     script->stack_end = script->stack + stack;
     script->on_print = def->on_print;
     script->on_fault = def->on_fault;
+    script->on_warning = def->on_warning;
+    script->warned = script->stack_end;
     script->max_instructions =
         def->max_instructions ? (int32_t)def->max_instructions : DEFAULT_INSTRUCTIONS;
     if (!tk_bind_imports(script, def)) {

@@ -64,6 +64,9 @@ bool tk_call_outside_task(tk_script *script, uint32_t *frame, uint32_t *result);
 TK_COLD tk_flow tk_runtime_error(tk_vm *vm, const char *format, ...) TK_FORMAT(2, 3);
 TK_COLD tk_flow tk_runtime_error_list(tk_vm *vm, const char *format, va_list *arguments);
 
+/* Reports a warning at vm->pc, unless that place has given one. The game's code may run. */
+TK_COLD void tk_runtime_warning(const tk_vm *vm, const char *format, ...) TK_FORMAT(2, 3);
+
 /* Names a kind of value for a message: "a long", "a string" and so on. */
 const char *tk_kind_name(unsigned kind);
 

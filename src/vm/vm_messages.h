@@ -45,4 +45,7 @@
 #define TK_F_HOST_WAIT "the host tried to wait outside a resume hook, or twice in one"
 #define TK_F_RANGE "%s is %d; it must be %d to %d"
 
+/* Run-time warnings. */
+#define TK_W_PLACE "%s:%u:%u: warning: %s"
+
 #endif

@@ -1,10 +1,15 @@
 /* Walkboxes, actors, dialogue and cutscenes for scripts. */
+#include "core/state/rules.h"
 #include "core/task/wait.h"
 #include "intercept_errors.h"
 #include "stage/stage_state.h"
 
 #define TK_F_CORNERS "a walkbox needs an x and a y for each corner"
 #define TK_F_FACING "an actor faces \"left\", \"right\", \"up\" or \"down\", not \"%s\""
+#define TK_W_ACTOR_ENDED                                                                           \
+    "this actor cannot %s: it ended with its scene, or was removed; to keep an actor, give "       \
+    "NewActor true as its last argument"
+#define TK_W_NO_BOX "there is no walkbox %d in this actor's scene, so it does not walk"
 
 enum actor_property {
     ACTOR_NAME,
@@ -26,6 +31,31 @@ static tk_spot spot_argument(tk_host_call *call, size_t index) {
     return (tk_spot){tk_arg_long(call, index), tk_arg_long(call, index + 1)};
 }
 
+static tk_list floor_of_actor(const tk_world *world, tk_actor actor) {
+    const tk_actor_record *record = tk_find_actor(world, actor);
+    return record ? tk_walkboxes_under(world, record) : 0;
+}
+
+static uint32_t count_walkboxes(const tk_world *world, tk_list floor) {
+    uint32_t count = 0;
+    TK_EACH_LINK (link, world, floor) {
+        count++;
+    }
+    return count;
+}
+
+/* For a call that looks at each box of the top scene. */
+static void charge_for_floor(tk_host_call *call) {
+    const tk_world *world = tk_host_world(call);
+    tk_host_charge(call, 16 * count_walkboxes(world, tk_top_walkboxes(world)));
+}
+
+/* A route may look at each pair of boxes. */
+static void charge_for_route(tk_host_call *call, tk_list floor) {
+    uint32_t boxes = count_walkboxes(tk_host_world(call), floor);
+    tk_host_charge(call, (boxes + 1) * (128 + 4 * boxes));
+}
+
 static void script_walkbox(tk_host_call *call) {
     tk_spot corners[TK_MAX_ARGUMENTS / 2] = {{0}};
     size_t count = (tk_arg_count(call) - 1) / 2;
@@ -38,6 +68,7 @@ static void script_walkbox(tk_host_call *call) {
         corners[i] = spot_argument(call, 1 + 2 * i);
     }
     tk_world *world = tk_intercept_begin(call);
+    charge_for_floor(call);
     if (count == 2) {
         (void)tk_walkbox_set(world, number, corners[0].x, corners[0].y, corners[1].x, corners[1].y);
     } else {
@@ -47,6 +78,7 @@ static void script_walkbox(tk_host_call *call) {
 }
 
 static void script_remove_walkbox(tk_host_call *call) {
+    charge_for_floor(call);
     (void)tk_walkbox_remove(tk_host_world(call), tk_arg_long(call, 0));
 }
 
@@ -55,6 +87,7 @@ static void script_clear_walkboxes(tk_host_call *call) {
 }
 
 static void script_walkbox_at(tk_host_call *call) {
+    charge_for_floor(call);
     tk_return_long(call, tk_walkbox_at(tk_host_world(call), spot_argument(call, 0)));
 }
 
@@ -178,7 +211,8 @@ static void call_actor_method(tk_host_call *call) {
 }
 
 /* The state of these waits is the ticket of their walk, line or choice. It stays zero if that never
- * began. */
+ * began. For a choice with nothing to offer, the next word is set instead. */
+enum { WORD_NO_OPTION = 1 };
 
 static void begin_script_walk(tk_host_call *call, uint32_t *ticket) {
     int32_t form = tk_host_tag(call);
@@ -186,22 +220,42 @@ static void begin_script_walk(tk_host_call *call, uint32_t *ticket) {
                        ? tk_goal_of_box(tk_arg_long(call, 1))
                        : (tk_goal){.spot = spot_argument(call, 1), .nearest = form == WALK_NEAR};
     tk_world *world = tk_intercept_begin(call);
-    (void)tk_start_walk(world, (tk_stage_owner){.ticket = ticket}, tk_arg_actor(call, 0), goal,
-                        "tk_walk");
+    tk_actor actor = tk_arg_actor(call, 0);
+    tk_list floor = floor_of_actor(world, actor);
+    tk_start_result started =
+        tk_start_walk(world, (tk_stage_owner){.ticket = ticket}, actor, goal, "tk_walk");
     tk_intercept_end(world);
+    charge_for_route(call, floor);
+    if (started == TK_STAGE_REMOVED) {
+        tk_runtime_warning(call->vm, TK_W_ACTOR_ENDED, "walk");
+    } else if (started == TK_STAGE_NO_WAY && form == WALK_TO_BOX &&
+               !tk_find_walkbox(world, floor, goal.box)) {
+        tk_runtime_warning(call->vm, TK_W_NO_BOX, (int)tk_arg_long(call, 1));
+    }
 }
 
 static void begin_script_line(tk_host_call *call, uint32_t *ticket) {
     tk_world *world = tk_intercept_begin(call);
-    (void)tk_start_line(world, (tk_stage_owner){.ticket = ticket}, tk_arg_actor(call, 0),
-                        tk_arg_string(call, 1, NULL), "tk_say");
+    tk_start_result started =
+        tk_start_line(world, (tk_stage_owner){.ticket = ticket}, tk_arg_actor(call, 0),
+                      tk_arg_string(call, 1, NULL), "tk_say");
     tk_intercept_end(world);
+    if (started == TK_STAGE_REMOVED) {
+        tk_runtime_warning(call->vm, TK_W_ACTOR_ENDED, "speak");
+    }
 }
 
 static void begin_script_choice(tk_host_call *call, uint32_t *ticket) {
     const char *options[TK_MAX_ARGUMENTS];
+    bool has_option = false;
     for (size_t i = 0; i < tk_arg_count(call); i++) {
         options[i] = tk_arg_string(call, i, NULL);
+        has_option = has_option || *options[i];
+    }
+    if (!has_option && tk_arg_count(call) > 0 && tk_arg_count(call) <= TK_MAX_OPTIONS &&
+        tk_has_rule(tk_host_world(call), TK_RULE_EMPTY_CHOICE)) {
+        ticket[WORD_NO_OPTION] = true;
+        return;
     }
     tk_world *world = tk_intercept_begin(call);
     (void)tk_start_choice(world, (tk_stage_owner){.ticket = ticket}, options, tk_arg_count(call),
@@ -230,7 +284,9 @@ static void resume_stage_wait(tk_host_call *call, uint32_t *ticket) {
         }
         return;
     }
-    if (!action || action->aborted) {
+    if (ticket[WORD_NO_OPTION]) {
+        tk_return_long(call, 0);
+    } else if (!action || action->aborted) {
         tk_host_abort(call, TK_WAITERR_ABORTED);
     } else if (action->kind == TK_ACTION_CHOICE) {
         tk_return_long(call, action->result + 1);
