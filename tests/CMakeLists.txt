@@ -50,4 +50,6 @@ elseif(TARGET ticklet_cli)
                                    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 endif()
 
+target_include_directories(compiler_symbols PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 ticklet_add_each_subdirectory(tests)

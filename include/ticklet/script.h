@@ -8,7 +8,7 @@
 typedef struct tk_script tk_script;
 
 #define TK_MAX_SCRIPTS 16 /* in one world */
-#define TK_BYTECODE_VERSION 1
+#define TK_BYTECODE_VERSION 2
 
 /* A position in a script's source. The strings lie in the bytecode. */
 typedef struct tk_source_place {

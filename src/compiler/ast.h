@@ -55,7 +55,10 @@ typedef enum tk_ast_kind {
     TK_AST_DEFER,       /* defer <operand> */
     TK_AST_CUTSCENE,    /* cutscene <body>; the checker sets <end_call> */
 
-    /* Declarations. */
+    /* #<text>, whose number is <value>, on the statement <marked>. A routine lists its <marks>. */
+    TK_AST_MARK,
+
+    /* Declarations. A DIM, a RECORD or a ROUTINE has its old names in <was>, newest first. */
     TK_AST_TYPE_NAME, /* <name>; <rank> */
     TK_AST_RECORD,    /* type <name>; <list> is its fields, as dims */
     TK_AST_ROUTINE,   /* <token> <name>(<list> of dims) as <declared_type> <body>; <waits> */
@@ -104,6 +107,7 @@ struct tk_ast {
         tk_ast *operand, *left, *object, *applied, *array;
         tk_ast *initializer, *target, *subject, *pre_test, *from, *end_call;
         tk_ast *loop; /* EXIT: not a child, but the enclosing loop that it leaves */
+        tk_ast *marks, *marked;
     };
     union {
         tk_ast *second_child;
@@ -111,7 +115,7 @@ struct tk_ast {
     };
     union {
         tk_ast *third_child;
-        tk_ast *element, *step, *owner;
+        tk_ast *element, *step, *owner, *was;
     };
     tk_ast *list; /* the first of its arguments, items, bounds, tests, parameters or fields */
     union {

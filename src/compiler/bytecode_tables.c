@@ -73,6 +73,7 @@ uint32_t tk_add_type(tk_program_builder *program, tk_type *type) {
     }
     type->index = add_table_entry(program, &program->sections[TK_SECTION_TYPES], entry,
                                   sizeof entry, "types");
+    tk_append_bytes(program->c, &program->types, &type, sizeof type);
     return type->index;
 }
 

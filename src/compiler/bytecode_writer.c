@@ -54,35 +54,65 @@ static uint32_t add_global_types(tk_program_builder *program) {
     return tk_add_data(program, types.bytes, types.size);
 }
 
+/* The symbols are measured, and then written. Returns an empty writer if they are left out. */
+static tk_writer encode_symbols(tk_program_builder *program) {
+    tk_compilation *c = program->c;
+    tk_writer symbols = {0};
+    tk_write_symbols(&symbols, program);
+    if (symbols.size > TK_MAX_SYMBOLS) {
+        tk_warning(c, (tk_position){.source = &c->whole_program}, TK_D_NO_SYMBOLS, TK_MAX_SYMBOLS);
+        return (tk_writer){0};
+    }
+    symbols = (tk_writer){tk_arena_alloc(c, symbols.size), symbols.size, 0};
+    tk_write_symbols(&symbols, program);
+    TK_ASSERT(symbols.size == symbols.capacity);
+    return symbols;
+}
+
+static void write_tagged_section(tk_writer *out, const char *tag, const void *bytes, size_t size) {
+    size_t start = tk_begin_section(out, tag);
+    tk_emit_bytes(out, bytes, size);
+    tk_end_section(out, start);
+}
+
+/* Leaves the checksum zero. */
+static void write_bytecode_file(tk_writer *out, const tk_program_builder *program,
+                                uint32_t global_types, const tk_writer *symbols) {
+    const tk_byte_buffer *sections = program->sections;
+    tk_emit_word(out, TK_BYTECODE_MAGIC);
+    tk_emit_word(out, TK_BYTECODE_VERSION);
+    tk_emit_word(out, (uint32_t)out->capacity);
+    tk_emit_word(out, 0);
+    tk_emit_word(out, program->checker->global_words);
+    tk_emit_word(out, global_types);
+    for (size_t i = 0; i < TK_SECTION_DEBUG; i++) {
+        tk_emit_word(out, sections[i].size);
+    }
+    TK_ASSERT(out->size == TK_HEADER_SIZE);
+    for (size_t i = 0; i < TK_SECTION_DEBUG; i++) {
+        tk_emit_bytes(out, sections[i].bytes, sections[i].size);
+    }
+    write_tagged_section(out, TK_TAG_DEBUG, sections[TK_SECTION_DEBUG].bytes,
+                         sections[TK_SECTION_DEBUG].size);
+    if (symbols->size) {
+        write_tagged_section(out, TK_TAG_SYMBOLS, symbols->bytes, symbols->size);
+    }
+}
+
 tk_bytecode tk_write_bytecode(tk_program_builder *program) {
     lay_out_routines(program);
     uint32_t global_types = add_global_types(program);
-    size_t size = TK_HEADER_SIZE;
-    for (size_t i = 0; i < TK_SECTION_COUNT; i++) {
-        size += program->sections[i].size;
-    }
-    uint8_t *file = malloc(size);
-    if (!file) {
+    tk_writer symbols = encode_symbols(program);
+    tk_writer file = {0};
+    write_bytecode_file(&file, program, global_types, &symbols);
+    file = (tk_writer){malloc(file.size), file.size, 0};
+    if (!file.bytes) {
         program->c->ran_out_of_memory = true;
         tk_abort_compilation(program->c);
     }
-    uint8_t *end = file + TK_HEADER_SIZE;
-    for (size_t i = 0; i < TK_SECTION_COUNT; i++) {
-        const tk_byte_buffer *section = &program->sections[i];
-        if (i < TK_SECTION_DEBUG) {
-            tk_store_uint(file + TK_HEADER_SECTIONS + 4 * i, section->size, 4);
-        }
-        if (section->size) {
-            memcpy(end, section->bytes, section->size);
-        }
-        end += section->size;
-    }
-    tk_store_uint(file, TK_BYTECODE_MAGIC, 4);
-    tk_store_uint(file + TK_HEADER_VERSION, TK_BYTECODE_VERSION, 4);
-    tk_store_uint(file + TK_HEADER_FILE_SIZE, (uint32_t)size, 4);
-    tk_store_uint(file + TK_HEADER_GLOBAL_WORDS, program->checker->global_words, 4);
-    tk_store_uint(file + TK_HEADER_GLOBAL_REFS, global_types, 4);
-    tk_store_uint(file + TK_HEADER_CHECKSUM,
-                  tk_crc32(0, file + TK_HEADER_GLOBAL_WORDS, size - TK_HEADER_GLOBAL_WORDS), 4);
-    return (tk_bytecode){file, size};
+    write_bytecode_file(&file, program, global_types, &symbols);
+    tk_patch_word(
+        &file, TK_HEADER_CHECKSUM,
+        tk_crc32(0, file.bytes + TK_HEADER_GLOBAL_WORDS, file.size - TK_HEADER_GLOBAL_WORDS));
+    return (tk_bytecode){file.bytes, file.size};
 }

@@ -31,6 +31,9 @@ typedef struct tk_checker {
 /* Checks a whole program. Code can be generated only if `k->c->error_count` is then zero. */
 void tk_check_program(tk_checker *k, tk_ast *declarations);
 
+/* Checks the old names and the marks of a program that has been parsed. */
+void tk_check_identities(tk_compilation *c, tk_ast *declarations);
+
 typedef struct tk_case_range {
     int64_t low, high;
     uint32_t line;

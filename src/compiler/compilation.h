@@ -50,7 +50,10 @@ typedef struct tk_interned {
     struct tk_symbol *symbol;   /* the script's own, in the innermost scope; it hides `built_in` */
     struct tk_symbol *built_in; /* the language's or the host's */
     struct tk_type *type;       /* types have a namespace of their own */
-    tk_source *source;          /* in `paths`: the file, once it has been opened */
+    union {
+        tk_source *source;             /* in `paths`: the file, once it has been opened */
+        const struct tk_ast *claimant; /* of an old name or a mark: the first node to use it */
+    };
 } tk_interned;
 
 /* A hash table of byte strings. All zeros is an empty table. */

@@ -10,6 +10,7 @@ static tk_bytecode run_passes(tk_compilation *c) {
     tk_intern_keywords(c);
     tk_source *source = tk_open_source(c, c->whole_program.path, NULL);
     tk_ast *declarations = tk_parse_program(c, source);
+    tk_check_identities(c, declarations);
     tk_check_program(&checker, declarations);
     return c->error_count ? (tk_bytecode){0} : tk_generate(&checker, source, declarations);
 }

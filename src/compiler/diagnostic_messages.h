@@ -77,6 +77,22 @@
     "no-main", "there is no Main to start at\nadd SUB WAIT Main, with no parameters"
 #define TK_D_BINDING "binding", "this cannot be bound: %s\nsee the forms in binding.h"
 
+/* Old names and marks. */
+#define TK_D_STRAY_WAS                                                                             \
+    "stray-was", "%s is not saved, so it needs no 'was'\nremove 'was' and the old name"
+#define TK_D_DUPLICATE_WAS                                                                         \
+    "duplicate-was", "'%s' is already the old name of '%s', at %s:%u\nkeep 'was' on the one that " \
+                     "takes its place"
+#define TK_D_MARK_NOT_LAST                                                                         \
+    "mark-not-last", "a mark is one word, at the end of its statement\nmove it there; or start a " \
+                     "comment with '"
+#define TK_D_STRAY_MARK                                                                            \
+    "stray-mark", "#%s marks nothing here\nput it after a statement in a routine, or on the "      \
+                  "first line of a block, race or all; or start a comment with '"
+#define TK_D_DUPLICATE_MARK                                                                        \
+    "duplicate-mark", "this routine already has the mark #%s, on line %u\ngive the new statement " \
+                      "another mark; marks ignore case"
+
 /* Types. */
 #define TK_D_LONG_RANGE                                                                            \
     "long-range", "this number does not fit in a long\na long holds -2147483648 to 2147483647"
@@ -127,6 +143,9 @@
     "type-depth", "arrays and records nest over %d deep\nkeep an index into another array instead"
 #define TK_D_TOO_BIG                                                                               \
     "too-big", "the script is too big: %s\nsplit it into scripts that are loaded separately"
+#define TK_D_NO_SYMBOLS                                                                            \
+    "too-big", "its symbols are over %d bytes and are left out, so its saves will not load after " \
+               "an edit\nsplit it into scripts that are loaded separately"
 #define TK_D_GIVING_UP "giving-up", "stopping after %d errors\n"
 
 /* Warnings. */

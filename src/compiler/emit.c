@@ -36,7 +36,7 @@ void tk_emit_uint(tk_generator *g, uint32_t value, size_t size) {
 /* The letters of an instruction's format are explained in vm/bytecode.h. */
 void tk_emit(tk_generator *g, const tk_ast *node, tk_op op, const uint32_t *operands) {
     TK_ASSERT(op < TK_OP_COUNT);
-    uint32_t start = g->routine.code.size;
+    uint32_t start = g->cursor.last_instruction = g->routine.code.size;
     if (can_fail_or_wait(op)) {
         add_line_entry(g, node ? node->at : g->at);
     }
@@ -96,6 +96,8 @@ void tk_end_routine(tk_generator *g, uint32_t index, unsigned flags) {
     uint8_t types[2 * TK_MAX_REGISTERS] = {0};
     uint8_t *entry = g->routine.entry;
     tk_gen_return(g, NULL);
+    tk_end_locals(g, NULL);
+    TK_ASSERT(!g->cursor.statement && !g->cursor.next_mark);
     add_varint(g, 0);
     for (size_t i = 0; i < g->ref_count; i++) {
         tk_store_uint(&types[2 * i], tk_add_type(g->program, g->ref_types[i]), 2);

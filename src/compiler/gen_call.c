@@ -71,9 +71,13 @@ static uint32_t result_register(tk_generator *g, const tk_ast *node, uint32_t ta
                                               : target;
 }
 
-static void resume_host_wait(tk_generator *g, const tk_ast *node, uint32_t state, uint32_t target) {
+/* Returns the result's register. */
+static uint32_t resume_host_wait(tk_generator *g, const tk_ast *node, uint32_t state,
+                                 uint32_t target) {
     TK_EMIT(g, node, TK_OP_RESUME_WAIT, tk_add_import(g->program, node), state);
-    tk_emit_uint(g, result_register(g, node, target), 1);
+    uint32_t result = result_register(g, node, target);
+    tk_emit_uint(g, result, 1);
+    return result;
 }
 
 static void gen_call(tk_generator *g, const tk_ast *node, uint32_t target) {
@@ -82,20 +86,25 @@ static void gen_call(tk_generator *g, const tk_ast *node, uint32_t target) {
     prepared_call call = evaluate_arguments(g, node);
     if (is_host_wait(node)) {
         begin_host_wait(g, &call);
-        resume_host_wait(g, node, call.state, target);
+        target = resume_host_wait(g, node, call.state, target);
     } else if (is_script_call(node)) {
         TK_EMIT(g, node, node->callee->waits ? TK_OP_WAIT_CALL : TK_OP_CALL, 0);
-        emit_script_call(g, &call, node->callee->index, result_register(g, node, target));
+        target = result_register(g, node, target);
+        emit_script_call(g, &call, node->callee->index, target);
     } else {
         TK_EMIT(g, node, TK_OP_CALL_HOST, tk_add_import(g->program, node));
         tk_emit_uint(g, result_register(g, node, target), 1);
         emit_host_arguments(g, &call);
+    }
+    if (node->callee->waits) {
+        tk_record_wait(g, mark.temporaries, node->type, target);
     }
     tk_free_registers(g, mark);
 }
 
 static void gen_delay(tk_generator *g, const tk_ast *node) {
     const tk_ast *amount = node->list;
+    tk_temporary *pending = g->cursor.temporaries;
     if (!node->counts_frames) {
         TK_EMIT(g, node, TK_OP_SLEEP, tk_gen_operand(g, amount));
     } else if (amount->kind == TK_AST_LITERAL && amount->value == 1) {
@@ -106,13 +115,17 @@ static void gen_delay(tk_generator *g, const tk_ast *node) {
         TK_EMIT(g, node, TK_OP_FRAMES, left);
         TK_EMIT(g, node, TK_OP_MORE_FRAMES, left);
     }
+    tk_record_wait(g, pending, NULL, 0);
 }
 
 static void gen_join(tk_generator *g, const tk_ast *node, uint32_t target) {
     bool is_signal = node->list->type == g->program->checker->signal;
+    bool gives_value = is_signal && target != TK_NO_TARGET;
+    tk_temporary *pending = g->cursor.temporaries;
     TK_EMIT(g, node, is_signal ? TK_OP_AWAIT : TK_OP_JOIN, tk_gen_operand(g, node->list));
+    tk_record_wait(g, pending, gives_value ? node->type : NULL, target);
     TK_EMIT(g, node, TK_OP_SET_WAIT_ERR, 0);
-    if (is_signal && target != TK_NO_TARGET) {
+    if (gives_value) {
         TK_EMIT(g, node, TK_OP_SIGNAL_VALUE, target);
     }
 }
@@ -121,15 +134,47 @@ static void gen_join(tk_generator *g, const tk_ast *node, uint32_t target) {
 static tk_ast with_parameters(tk_generator *g, const tk_ast *node) {
     tk_ast copy = *node;
     tk_ast **end = &copy.list;
+    unsigned count = 0;
     TK_EACH_ITEM(argument, node->list) {
         tk_ast *variable = *end = tk_new_node(g->c, TK_AST_VARIABLE, argument->at);
         variable->type = argument->type;
         variable->symbol = tk_arena_alloc(g->c, sizeof *variable->symbol);
         variable->symbol->kind = TK_SYMBOL_LOCAL;
         variable->symbol->slot = tk_add_parameter(g, argument->type);
+        (void)tk_record_local(g, TK_LOCAL_VARIABLE, tk_arena_format(g->c, "%u", ++count),
+                              argument->type, variable->symbol->slot);
         end = &variable->next;
     }
     return copy;
+}
+
+/* A thunk's name in the symbols. Thunks with the same key have the same code. */
+static const char *thunk_key(tk_compilation *c, const tk_ast *node, const char *name) {
+    char signature[TK_MAX_SIGNATURE + 1] = "";
+    if (node->kind == TK_AST_CALL) {
+        (void)tk_write_signature(node->callee->import_kind, node->callee->definition->declaration,
+                                 0, signature);
+        name = "call ";
+    } else if (node->kind == TK_AST_DELAY && node->counts_frames) {
+        name = "frames";
+    }
+    const char *key = tk_arena_format(c, " %s%s", name, signature);
+    TK_EACH_ITEM(argument, is_host_wait(node) ? NULL : node->list) {
+        key = tk_arena_format(c, "%s %s", key, argument->type->name);
+    }
+    return key;
+}
+
+static void gen_thunk_body(tk_generator *g, const tk_ast *node) {
+    if (is_host_wait(node)) {
+        for (uint32_t i = 0; i < TK_WAIT_WORDS; i++) {
+            (void)tk_add_parameter(g, g->program->checker->basic[TK_TY_LONG]);
+        }
+        tk_record_wait(g, NULL, node->type, resume_host_wait(g, node, 0, TK_NO_TARGET));
+    } else {
+        tk_ast copy = with_parameters(g, node);
+        tk_gen_non_declaring_statement(g, &copy);
+    }
 }
 
 /* Returns the index of the script routine that `node` calls, or of a new thunk that does `node`. */
@@ -147,18 +192,13 @@ static uint32_t routine_or_thunk_for(tk_generator *outer, const tk_ast *node) {
     uint32_t index = tk_reserve_routine(outer->program);
     tk_generator g;
     tk_begin_routine(&g, outer->program, name, node->at, k->basic[TK_TY_VOID]);
-    if (is_host_wait(node)) {
-        for (uint32_t i = 0; i < TK_WAIT_WORDS; i++) {
-            (void)tk_add_parameter(&g, k->basic[TK_TY_LONG]);
-        }
-        resume_host_wait(&g, node, 0, TK_NO_TARGET);
-    } else {
-        tk_ast copy = with_parameters(&g, node);
-        tk_gen_statement(&g, &copy);
-    }
+    tk_begin_info(&g, NULL, thunk_key(g.c, node, name));
+    tk_begin_statement(&g, node);
+    gen_thunk_body(&g, node);
     if (can_abort) {
         TK_EMIT(&g, node, TK_OP_ABORT_ON_ERR, 0);
     }
+    tk_end_statement(&g);
     tk_end_routine(&g, index, TK_ROUTINE_HIDDEN | (waits ? TK_ROUTINE_WAITS : 0));
     return index;
 }
@@ -177,6 +217,7 @@ static void gen_start(tk_generator *g, const tk_ast *node, uint32_t target) {
 /* All arguments are evaluated before any wait begins, so an error in one leaves no wait begun. */
 static void gen_wait_group(tk_generator *g, const tk_ast *node, uint32_t target) {
     prepared_call calls[TK_MAX_MEMBERS];
+    tk_temporary *pending = g->cursor.temporaries;
     uint32_t count = 0;
     TK_EACH_ITEM(member, node->list) {
         TK_ASSERT(count < TK_MAX_MEMBERS);
@@ -189,6 +230,7 @@ static void gen_wait_group(tk_generator *g, const tk_ast *node, uint32_t target)
     for (uint32_t i = 0; i < count; i++) {
         emit_script_call(g, &calls[i], routine_or_thunk_for(g, calls[i].node), 0);
     }
+    tk_record_wait(g, pending, node->type, target);
     TK_EMIT(g, node, TK_OP_SET_WAIT_ERR, 0);
     if (node->gives_winner) {
         TK_EMIT(g, node, TK_OP_WINNER, target);
@@ -211,6 +253,7 @@ void tk_gen_call_or_wait(tk_generator *g, const tk_ast *node, uint32_t target) {
     case TK_AST_WAIT:
         if (target != TK_NO_TARGET) {
             tk_gen_zero(g, node->type, target); /* the result if the wait is aborted */
+            tk_record_blank(g, node->type, target, 0);
         }
         tk_gen_call_or_wait(g, node->operand, target);
         if (node->propagates_abort) {

@@ -109,12 +109,14 @@ static void gen_array_literal(tk_generator *g, const tk_ast *node, uint32_t arra
     TK_EMIT(g, node, TK_OP_NEW, array);
     tk_gen_number(g, index, (int32_t)tk_count_items(node->list) - 1);
     TK_EMIT(g, node, TK_OP_RESIZE, array, index, 1);
+    tk_record_blank(g, node->type, array, tk_count_items(node->list));
     TK_EACH_ITEM(item, node->list) {
         tk_register_mark mark = tk_mark_registers(g);
         uint32_t operands[] = {tk_gen_operand(g, item), array, index};
         tk_gen_number(g, index, count++);
         tk_gen_element(g, node, item->type, true, operands);
         tk_free_registers(g, mark);
+        tk_record_item(g, item);
     }
 }
 
@@ -171,4 +173,5 @@ void tk_gen_into(tk_generator *g, const tk_ast *node, uint32_t target, bool is_s
         gen_value(g, node, target, is_scratch);
     }
     tk_free_registers(g, mark);
+    tk_record_value(g, node, target);
 }

@@ -25,18 +25,21 @@ static void gen_dim(tk_generator *g, const tk_ast *node) {
         tk_gen_into(g, node->initializer, variable_register, true);
     } else {
         tk_gen_zero(g, symbol->type, variable_register);
+        tk_record_blank(g, symbol->type, variable_register, 0);
         if (node->initializer) {
             TK_EMIT(g, node, TK_OP_ASSIGN, variable_register, tk_gen_operand(g, node->initializer));
         } else if (node->list) {
             gen_resize(g, node, variable_register);
         }
     }
+    tk_free_registers(g, after);
     if (is_global) {
         tk_gen_set_global(g, symbol, variable_register);
+        tk_free_registers(g, before);
     } else {
         symbol->slot = variable_register;
+        tk_record_variable(g, node);
     }
-    tk_free_registers(g, is_global ? before : after);
 }
 
 static void gen_insert(tk_generator *g, const tk_ast *node) {
@@ -60,20 +63,36 @@ static void gen_jump(tk_generator *g, tk_jump **list) {
     tk_add_pending_jump(g, list);
 }
 
+/* `subject` is the temporary of a select, which only the tests read. Nothing but locals is live
+ * where a statement is run again, so a wait in a `case` restarts the whole select. */
+static void gen_arm(tk_generator *g, const tk_ast *arm, tk_temporary *subject, tk_jump **passed) {
+    const tk_statement_info *conditional = g->cursor.statement;
+    tk_jump *chosen = NULL;
+    g->at = arm->at;
+    tk_begin_statement(g, arm);
+    g->cursor.temporaries = subject;
+    if (conditional->node->subject) {
+        g->cursor.statement->restart = conditional->start;
+    }
+    TK_EACH_ITEM(test, arm->list) {
+        tk_gen_branch(g, test, test->next != NULL, test->next ? &chosen : passed);
+    }
+    tk_patch_jumps(g, chosen);
+    tk_begin_body(g);
+    tk_gen_block(g, arm->body);
+    tk_end_statement(g);
+}
+
 static void gen_conditional(tk_generator *g, const tk_ast *node) {
     tk_jump *done = NULL;
     if (node->subject) {
         node->symbol->slot = tk_gen_operand(g, node->subject);
     }
+    tk_temporary *subject = g->cursor.temporaries;
+    tk_begin_body(g);
     TK_EACH_ITEM(arm, node->body) {
-        tk_jump *chosen = NULL;
         tk_jump *passed = NULL;
-        g->at = arm->at;
-        TK_EACH_ITEM(test, arm->list) {
-            tk_gen_branch(g, test, test->next != NULL, test->next ? &chosen : &passed);
-        }
-        tk_patch_jumps(g, chosen);
-        tk_gen_block(g, arm->body);
+        gen_arm(g, arm, subject, &passed);
         if (arm->next) {
             gen_jump(g, &done);
         }
@@ -91,6 +110,7 @@ static uint32_t gen_loop_body(tk_generator *g, tk_loop_context *loop) {
     g->loop = loop;
     g->loop_cost = 0;
     g->jumps_at_loop_top = g->pending_jumps;
+    tk_begin_body(g);
     tk_gen_block(g, loop->node->body);
     uint32_t cost = g->loop_cost < MAX_LOOP_COST ? g->loop_cost : MAX_LOOP_COST;
     tk_patch_jumps(g, loop->continues);
@@ -109,6 +129,7 @@ static void gen_loop(tk_generator *g, const tk_ast *node) {
     }
     uint32_t cost = gen_loop_body(g, &loop);
     if (node->post_test) {
+        g->cursor.statement->restart = g->routine.code.size;
         tk_gen_branch(g, node->post_test, false, &loop.exits);
     }
     TK_EMIT(g, node, TK_OP_LOOP, cost, top);
@@ -121,14 +142,20 @@ static uint32_t gen_into_temporary(tk_generator *g, const tk_ast *node) {
     return copy;
 }
 
+static tk_local_info *record_loop_variable(tk_generator *g, const tk_symbol *symbol) {
+    return tk_record_local(g, TK_LOCAL_LOOP_VARIABLE, symbol->name, symbol->type, symbol->slot);
+}
+
 /* The bounds and the step are evaluated once, before the counter is set, since they may read it. */
 static void gen_for(tk_generator *g, const tk_ast *node) {
     tk_loop_context loop = {.node = node};
     bool counts_up = node->step->kind == TK_AST_LITERAL && node->step->value == 1;
     bool sets_at_once = node->declares_counter || node->from->kind == TK_AST_LITERAL;
+    tk_local_info *declared = NULL;
     if (node->declares_counter) {
         node->symbol->slot = tk_alloc_words(g, 1);
         tk_gen_into(g, node->from, node->symbol->slot, true);
+        declared = record_loop_variable(g, node->symbol);
     }
     tk_register_mark mark = tk_mark_registers(g);
     uint32_t counter = node->symbol->slot;
@@ -146,6 +173,13 @@ static void gen_for(tk_generator *g, const tk_ast *node) {
     }
     tk_add_pending_jump(g, &loop.exits);
     uint32_t top = g->routine.code.size;
+    if (declared) {
+        declared->start = top;
+    }
+    (void)tk_record_local(g, TK_LOCAL_LIMIT, "", node->to->type, last);
+    if (!counts_up) {
+        (void)tk_record_local(g, TK_LOCAL_STEP, "", node->step->type, step);
+    }
     uint32_t cost = gen_loop_body(g, &loop);
     if (counts_up) {
         TK_EMIT(g, node, TK_OP_FOR_NEXT, counter, last, cost, top);
@@ -171,6 +205,9 @@ static void gen_for_each(tk_generator *g, const tk_ast *node) {
     tk_add_pending_jump(g, &loop.exits);
     tk_gen_element(g, node, node->symbol->type, false, operands);
     TK_EMIT(g, node, TK_OP_ADD_I, index, index, 1);
+    (void)record_loop_variable(g, node->symbol);
+    (void)tk_record_local(g, TK_LOCAL_ARRAY, "", node->array->type, array);
+    (void)tk_record_local(g, TK_LOCAL_INDEX, "", g->program->checker->basic[TK_TY_LONG], index);
     uint32_t cost = gen_loop_body(g, &loop);
     TK_EMIT(g, node, TK_OP_LOOP, cost, top);
     tk_patch_jumps(g, loop.exits);
@@ -214,6 +251,8 @@ static void gen_print(tk_generator *g, const tk_ast *node) {
     TK_EACH_ITEM(item, node->list) {
         if (item == node->list) {
             tk_gen_into(g, item, line, true);
+            tk_record_blank(g, string, line, 0);
+            tk_record_item(g, item);
             continue;
         }
         tk_register_mark mark = tk_mark_registers(g);
@@ -223,6 +262,7 @@ static void gen_print(tk_generator *g, const tk_ast *node) {
         tk_gen_into(g, item, part, true);
         TK_EMIT(g, NULL, TK_OP_CONCAT, line, line, part);
         tk_free_registers(g, mark);
+        tk_record_item(g, item);
     }
     TK_EMIT(g, NULL, TK_OP_PRINT, line);
 }
@@ -232,6 +272,7 @@ static void gen_cutscene(tk_generator *g, const tk_ast *node) {
     tk_gen_defer(g, node->end_call, true);
     tk_free_registers(g, mark);
     g->cutscenes++;
+    tk_begin_body(g);
     tk_gen_block(g, node->body);
     g->cutscenes--;
     TK_EMIT(g, node, TK_OP_RUN_DEFERRED, 0);
@@ -245,9 +286,7 @@ static void gen_abort(tk_generator *g, const tk_ast *node) {
     TK_EMIT(g, node, TK_OP_ABORT, code);
 }
 
-/* Generates a statement that declares no variable for later ones, so all its registers can be
- * freed. */
-static void gen_non_declaring_statement(tk_generator *g, const tk_ast *node) {
+void tk_gen_non_declaring_statement(tk_generator *g, const tk_ast *node) {
     switch (node->kind) {
     case TK_AST_CONST:
         break;
@@ -301,15 +340,18 @@ static void gen_non_declaring_statement(tk_generator *g, const tk_ast *node) {
 
 void tk_gen_statement(tk_generator *g, const tk_ast *node) {
     g->at = node->at;
+    g->cursor.temporaries = NULL;
+    tk_begin_statement(g, node);
     if (node->kind == TK_AST_DIM) {
         gen_dim(g, node);
     } else if (node->kind == TK_AST_FOR) {
         gen_for(g, node);
     } else {
         tk_register_mark mark = tk_mark_registers(g);
-        gen_non_declaring_statement(g, node);
+        tk_gen_non_declaring_statement(g, node);
         tk_free_registers(g, mark);
     }
+    tk_end_statement(g);
 }
 
 void tk_gen_block(tk_generator *g, const tk_ast *statements) {

@@ -3,6 +3,12 @@
 #define TICKLET_COMPILER_GENERATOR_H
 
 #include "checker.h"
+#include "core/base/byte_stream.h"
+#include "debug_info.h"
+
+/* Each wait lists every temporary that it interrupts, so a contrived script's symbols can be
+ * hundreds of times its size. Over this many bytes they are left out, with a warning. */
+#define TK_MAX_SYMBOLS (32 << 20)
 
 /* One routine's code and metadata, kept until all routines are laid out. */
 typedef struct tk_compiled_routine {
@@ -13,6 +19,7 @@ typedef struct tk_compiled_routine {
     uint8_t kinds[TK_MAX_ARGUMENTS + 1]; /* the result's value kind, then each parameter's */
     uint32_t kind_count;
     const char *name, *file;
+    tk_routine_info info;
 } tk_compiled_routine;
 
 /* The bytecode of the whole program, while it is being built. */
@@ -22,6 +29,9 @@ typedef struct tk_program_builder {
     tk_byte_buffer sections[TK_SECTION_COUNT];
     tk_byte_buffer routines;       /* a tk_compiled_routine for each routine index */
     tk_intern_table data, imports; /* what those two sections hold, to avoid duplicates */
+    tk_byte_buffer types;          /* a tk_type pointer for each type index from 1 on */
+    tk_byte_buffer globals;        /* a tk_global_info for each, in the order of declaration */
+    const tk_callee **callees;     /* the script's own routines, by index */
 } tk_program_builder;
 
 /* A forward jump whose target is not known yet. Jumps to one target form a list. */
@@ -64,11 +74,16 @@ typedef struct tk_generator {
      * An instruction counts towards `loop_cost` if no jump from inside the body can skip it, which
      * is when `pending_jumps` equals `jumps_at_loop_top`. */
     uint32_t pending_jumps, jumps_at_loop_top, loop_cost;
+
+    tk_info_cursor cursor;
 } tk_generator;
 
-/* How many registers were in use at some point. tk_free_registers frees all allocated since. */
+/* How many registers were in use at some point. tk_free_registers frees all allocated since,
+ * which ends the locals and the temporaries in them. */
 typedef struct tk_register_mark {
     uint32_t words, refs;
+    const tk_local_info *locals;
+    tk_temporary *temporaries;
 } tk_register_mark;
 
 /* The program must have been checked with no errors. The bytecode comes from malloc. */
@@ -92,6 +107,35 @@ uint8_t tk_value_kind_of(const tk_type *type);
 void tk_require_table_room(tk_program_builder *program, bool has_room, const char *what, int limit);
 
 tk_bytecode tk_write_bytecode(tk_program_builder *program);
+
+/* Writes the contents of the symbols' section into an empty writer. Once that holds over
+ * TK_MAX_SYMBOLS bytes, it writes only a part of the rest. */
+void tk_write_symbols(tk_writer *out, tk_program_builder *program);
+
+/* Begins to record the routine for the symbols. A hidden one has a `key` and no `definition`. */
+void tk_begin_info(tk_generator *g, const tk_ast *definition, const char *key);
+
+/* These go around a statement's code. A block calls tk_begin_body before its first child. */
+void tk_begin_statement(tk_generator *g, const tk_ast *node);
+void tk_begin_body(tk_generator *g);
+void tk_end_statement(tk_generator *g);
+
+/* A local is live from the next instruction until tk_end_locals ends all that are newer than
+ * `kept`. tk_record_variable is for a parameter or a dim. */
+tk_local_info *tk_record_local(tk_generator *g, tk_local_role role, const char *name,
+                               const tk_type *type, uint32_t slot);
+void tk_record_variable(tk_generator *g, const tk_ast *dim);
+void tk_end_locals(tk_generator *g, const tk_local_info *kept);
+
+/* These say what a temporary holds: an expression's value, or a blank value of `length` items.
+ * tk_record_item adds an item to the newest, which is a line or an array that is being built. */
+void tk_record_value(tk_generator *g, const tk_ast *node, uint32_t slot);
+void tk_record_blank(tk_generator *g, const tk_type *type, uint32_t slot, uint32_t length);
+void tk_record_item(tk_generator *g, const tk_ast *item);
+
+/* Records that the instruction just emitted waits. `pending` is the top temporary from before its
+ * arguments were evaluated. Its value, of type `result` unless that is null, goes to `slot`. */
+void tk_record_wait(tk_generator *g, tk_temporary *pending, const tk_type *result, uint32_t slot);
 
 /* One routine. Add its parameters before allocating any other register or emitting code. */
 void tk_begin_routine(tk_generator *g, tk_program_builder *program, const char *name,
@@ -155,6 +199,9 @@ void tk_gen_defer(tk_generator *g, const tk_ast *call, bool ends_block);
 
 void tk_gen_block(tk_generator *g, const tk_ast *statements);
 void tk_gen_statement(tk_generator *g, const tk_ast *node);
+
+/* Only the code of a statement that declares no variable for later ones. */
+void tk_gen_non_declaring_statement(tk_generator *g, const tk_ast *node);
 
 /* With a null `value`, a FUNCTION returns zero, empty or none. */
 void tk_gen_return(tk_generator *g, const tk_ast *value);

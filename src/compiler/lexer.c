@@ -141,6 +141,30 @@ static void lex_name(tk_lexer *lexer, tk_token *token) {
                       : tk_arena_copy_text(lexer->c, start, length);
 }
 
+/* Any other # was probably meant to begin a comment. */
+static bool begins_mark(const tk_lexer *lexer, uint32_t code) {
+    uint32_t size = 0;
+    uint32_t next = code == '#' ? decode_character(unread_text(lexer) + 1, &size) : 0;
+    return lexer->tokens.size > 0 && !lexer->mark.text &&
+           (is_letter(next) || is_decimal_digit(next));
+}
+
+/* A mark is not among the line's tokens, so no rule that looks for the line's end need know it. */
+static void lex_mark(tk_lexer *lexer) {
+    lexer->mark.at = lexer->at;
+    skip_characters(lexer, 1);
+    const char *start = unread_text(lexer);
+    while (is_letter(peek_character(lexer)) || is_decimal_digit(peek_character(lexer))) {
+        skip_characters(lexer, 1);
+    }
+    size_t length = (size_t)(unread_text(lexer) - start);
+    if (length > TK_MAX_NAME) {
+        tk_error(lexer->c, lexer->mark.at, TK_D_LONG_NAME, TK_MAX_NAME);
+        length = TK_MAX_NAME;
+    }
+    lexer->mark.text = tk_arena_copy_text(lexer->c, start, length);
+}
+
 static int digit_in_base(char c, int base) {
     char lower = tk_ascii_lower(c);
     int digit = c >= '0' && c <= '9'           ? c - '0'
@@ -369,6 +393,7 @@ const tk_token *tk_lex_line(tk_lexer *lexer) {
     tk_token_kind last = TK_TOKEN_LINE_END;
     tk_position after = lexer->at;
     lexer->tokens.size = 0;
+    lexer->mark.text = NULL;
     for (;;) {
         uint32_t code = peek_character(lexer);
         tk_token token = {.at = lexer->at};
@@ -382,7 +407,12 @@ const tk_token *tk_lex_line(tk_lexer *lexer) {
                 break;
             }
             skip_line_break(lexer);
+        } else if (begins_mark(lexer, code)) {
+            lex_mark(lexer);
         } else if (lex_token(lexer, &token)) {
+            if (lexer->mark.text) {
+                tk_error(lexer->c, lexer->mark.at, TK_D_MARK_NOT_LAST);
+            }
             tk_append_bytes(lexer->c, &lexer->tokens, &token, sizeof token);
             open_brackets += token.kind == TK_TOKEN_LEFT_BRACKET;
             open_brackets -= token.kind == TK_TOKEN_RIGHT_BRACKET && open_brackets;

@@ -57,6 +57,7 @@ typedef struct tk_lexer {
     tk_position at;        /* of the next unread character */
     tk_byte_buffer tokens; /* the current line's tk_tokens, ending in a TK_TOKEN_LINE_END */
     uint32_t end;          /* the offset after the line's last token */
+    tk_token mark;         /* the #mark that ends the line; its `text` is null if there is none */
     bool is_in_record;     /* where `rem as long` was probably meant as a field */
 } tk_lexer;
 

@@ -33,13 +33,19 @@ tk_ast *tk_parse_variable(tk_parser *p, tk_ast_kind kind) {
     if (kind == TK_AST_DIM) {
         parse_rank(p, node);
     }
+    tk_parse_old_names(p, node);
     node->declared_type = parse_type_name(p);
+    tk_parse_old_names(p, node);
     node->is_variadic = tk_accept(p, TK_TOKEN_ELLIPSIS);
     if (kind == TK_AST_CONST && !tk_next_is(p, TK_TOKEN_EQ)) {
         node->initializer =
             tk_syntax_error(p, "'='", "a constant needs its value, as in const LIVES = 3");
     } else if (tk_accept(p, TK_TOKEN_EQ)) {
         node->initializer = tk_parse_expression(p);
+        tk_parse_old_names(p, node);
+    }
+    if (kind == TK_AST_CONST) {
+        tk_reject_old_names(p, node, "a constant");
     }
     return node;
 }
@@ -71,12 +77,20 @@ static tk_ast *parse_signature(tk_parser *p, tk_ast_kind kind) {
         node->owner = owner;
         node = node->interned ? (p->token++, node) : tk_parse_name(p, kind);
     }
+    if (kind == TK_AST_ROUTINE) {
+        tk_parse_old_names(p, node);
+    }
     if (tk_accept(p, TK_TOKEN_LEFT_PAREN)) {
         node->list = tk_next_is(p, TK_TOKEN_RIGHT_PAREN) ? NULL : tk_parse_variables(p, TK_AST_DIM);
         tk_expect(p, TK_TOKEN_RIGHT_PAREN,
                   "write each parameter as NAME as TYPE, with commas between");
     }
     node->declared_type = parse_type_name(p);
+    if (kind == TK_AST_ROUTINE) {
+        tk_parse_old_names(p, node);
+    } else {
+        tk_reject_old_names(p, node->list, "a parameter of the host's");
+    }
     return node;
 }
 
@@ -87,6 +101,7 @@ static tk_ast *parse_routine(tk_parser *p) {
     tk_ast *node = parse_signature(p, TK_AST_ROUTINE);
     node->token = (uint8_t)opener;
     node->waits = waits;
+    p->marks_end = &node->marks;
     if (opener == TK_TOKEN_FUNCTION && !node->declared_type) {
         node->declared_type =
             tk_syntax_error(p, "'as' and the result's type", "if it has no result, make it a SUB");
@@ -109,6 +124,7 @@ static tk_ast *parse_record(tk_parser *p) {
     tk_position at = p->token++->at;
     tk_ast *node = tk_parse_name(p, TK_AST_RECORD);
     tk_ast **end = &node->list;
+    tk_parse_old_names(p, node);
     p->lexer.is_in_record = true;
     tk_finish_line(p);
     while (!tk_next_is(p, TK_TOKEN_LINE_END) && !tk_next_is(p, TK_TOKEN_END) &&

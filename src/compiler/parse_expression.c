@@ -129,8 +129,8 @@ tk_ast *tk_parse_wait_or_start(tk_parser *p, bool is_statement) {
         node->operand = tk_parse_command(p);
     } else {
         node->operand = parse_postfix(p, tk_node_from_token(p, TK_AST_NAME), false);
-        node->operand =
-            begins_bare_argument(p->token) ? with_bare_arguments(p, node->operand) : node->operand;
+        bool has_arguments = begins_bare_argument(p->token) && !tk_begins_old_name(p->token);
+        node->operand = has_arguments ? with_bare_arguments(p, node->operand) : node->operand;
     }
     if (node->kind == TK_AST_START && tk_accept(p, TK_TOKEN_IN)) {
         node->group = tk_parse_expression(p);

@@ -221,6 +221,7 @@ static tk_ast **add_arm(tk_parser *p, tk_ast **end, tk_ast *arm, tk_token_kind o
         tk_error(p->c, arm->at, TK_D_AFTER_ELSE);
     }
     *had_else = !arm->list;
+    (void)tk_place_mark(p, tk_take_mark(p), arm);
     tk_finish_line(p);
     arm->body = tk_parse_block(p, opener);
     return tk_append_items(end, arm);
@@ -418,7 +419,8 @@ tk_ast *tk_parse_block(tk_parser *p, tk_token_kind opener) {
     while (!tk_next_is(p, TK_TOKEN_LINE_END) && !begins_declaration(p)) {
         tk_token_kind closed = tk_block_closed_here(p);
         if (closed == TK_TOKEN_NAME) {
-            end = tk_append_items(end, parse_statement(p));
+            tk_ast *mark = tk_take_mark(p);
+            end = tk_append_items(end, tk_place_mark(p, mark, parse_statement(p)));
         } else if (p->open_blocks[closed] || closed == TK_TOKEN_SUB ||
                    closed == TK_TOKEN_FUNCTION) {
             break;

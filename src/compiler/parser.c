@@ -36,6 +36,9 @@ void tk_finish_line(tk_parser *p) {
             p, "the end of the line",
             "put one statement on each line, and a comma or an operator between values");
     }
+    if (p->lexer.mark.text) {
+        tk_error(p->c, p->lexer.mark.at, TK_D_STRAY_MARK, p->lexer.mark.text);
+    }
     p->token = tk_lex_line(&p->lexer);
 }
 

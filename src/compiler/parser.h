@@ -12,6 +12,7 @@ typedef struct tk_parser {
     const tk_token *token; /* the next token, in the lexer's current line */
     uint32_t expression_depth, block_depth;
     uint8_t open_blocks[TK_TOKEN_COUNT]; /* how many are open, by their opening keyword */
+    tk_ast **marks_end;                  /* the null link of the current routine's list of marks */
 } tk_parser;
 
 static inline bool tk_next_is(const tk_parser *p, tk_token_kind kind) {
@@ -81,6 +82,20 @@ tk_ast *tk_parse_wait_or_start(tk_parser *p, bool is_statement);
 /* These parse one declarator, or a list of them. `kind` is TK_AST_DIM or TK_AST_CONST. */
 tk_ast *tk_parse_variable(tk_parser *p, tk_ast_kind kind);
 tk_ast *tk_parse_variables(tk_parser *p, tk_ast_kind kind);
+
+/* True at `was` and a name, where an argument named `was` could not stand. */
+bool tk_begins_old_name(const tk_token *token);
+
+/* Parses any number of `was NAME`, and adds them to the declaration's old names. */
+void tk_parse_old_names(tk_parser *p, tk_ast *declaration);
+
+/* Reports any `was` in a list of declarations. `what` names them, as in "a constant". */
+void tk_reject_old_names(tk_parser *p, const tk_ast *declarations, const char *what);
+
+/* Takes the mark that ends this line, or returns null. Call it before the line is finished, and
+ * pass the result to tk_place_mark with what the line turned out to hold. */
+tk_ast *tk_take_mark(tk_parser *p);
+tk_ast *tk_place_mark(tk_parser *p, tk_ast *mark, tk_ast *statements);
 
 /* Parses the body of the block that `opener` began. It stops before a line that closes or continues
  * any open block, such as `end if` or `case`, and before a routine or a record. */

@@ -45,11 +45,14 @@ uint32_t tk_alloc_register(tk_generator *g, tk_type *type) {
 }
 
 tk_register_mark tk_mark_registers(const tk_generator *g) {
-    return (tk_register_mark){g->words, g->live_ref_count};
+    return (tk_register_mark){g->words, g->live_ref_count, g->cursor.live_locals,
+                              g->cursor.temporaries};
 }
 
 void tk_free_registers(tk_generator *g, tk_register_mark mark) {
     TK_ASSERT(mark.words <= g->words && mark.refs <= g->live_ref_count);
+    tk_end_locals(g, mark.locals);
+    g->cursor.temporaries = mark.temporaries;
     g->words = mark.words;
     while (g->live_ref_count > mark.refs) {
         g->ref_in_use[g->live_refs[--g->live_ref_count]] = false;

@@ -6,6 +6,7 @@ tk_symbol *tk_new_symbol(tk_checker *k, tk_symbol_kind kind, const tk_ast *name,
     tk_symbol *symbol = tk_arena_alloc(k->c, sizeof *symbol);
     *symbol = (tk_symbol){
         .kind = kind, .interned = name->interned, .name = name->text, .at = name->at, .type = type};
+    symbol->was = name->kind == TK_AST_DIM ? name->was : NULL;
     return symbol;
 }
 

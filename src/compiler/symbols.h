@@ -57,6 +57,7 @@ typedef struct tk_symbol {
     tk_type *type;            /* null until its definition has been checked */
     tk_ast *value;            /* a constant's value, or a parameter's default */
     struct tk_callee *callee; /* of a routine */
+    const tk_ast *was;        /* a variable's old names */
     uint32_t slot;   /* its register, global or field, counted among words or among references */
     uint32_t length; /* the initial length of a field that is an array */
     uint32_t scope;  /* the depth of its scope; zero for a global */
@@ -72,10 +73,12 @@ typedef struct tk_callee {
     uint32_t required_count; /* of parameters that have no default */
     tk_type *result;
     bool waits;
-    bool is_variadic;      /* its last parameter repeats */
-    bool is_used_constant; /* a host's constant whose value the script uses */
-    char import_kind;      /* a binding's TK_IMPORT_ letter; zero for a script's routine */
-    uint32_t index;        /* of a script's routine, in the bytecode */
+    bool is_variadic;        /* its last parameter repeats */
+    bool is_used_constant;   /* a host's constant whose value the script uses */
+    bool is_value;           /* a routine whose name the script uses as a value */
+    char import_kind;        /* a binding's TK_IMPORT_ letter; zero for a script's routine */
+    uint32_t index;          /* of a script's routine, in the bytecode */
+    uint32_t signature_hash; /* of a binding; zero until a statement's hash needs it */
     struct tk_callee *next_overload; /* an earlier binding of the same name */
 } tk_callee;
 

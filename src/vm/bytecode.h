@@ -16,7 +16,7 @@ enum {
     TK_HEADER_CHECKSUM = 12,
     TK_HEADER_GLOBAL_WORDS = 16,
     TK_HEADER_GLOBAL_REFS = 20,
-    TK_HEADER_SECTIONS = 24, /* the size of each section but the last */
+    TK_HEADER_SECTIONS = 24, /* the size of each section from types to starts */
     TK_HEADER_SIZE = 48
 };
 
@@ -27,9 +27,13 @@ typedef enum tk_section {
     TK_SECTION_DATA,
     TK_SECTION_CODE,
     TK_SECTION_STARTS, /* a bit for each byte of code, set where an instruction starts */
-    TK_SECTION_DEBUG,  /* all that the fingerprint leaves out */
+    TK_SECTION_DEBUG,  /* names, files and lines, which the fingerprint leaves out */
     TK_SECTION_COUNT
 } tk_section;
+
+/* From version 2 on, tagged sections follow the starts. In version 1 the debug section does. */
+#define TK_TAG_DEBUG "DBUG"
+#define TK_TAG_SYMBOLS "symb" /* optional; see symbol_format.h */
 
 /* The shape of a type of heap object. Type 0 is the string. A type refers only to types of a
  * smaller depth, so objects form no cycles, and reference counting frees them all. */

@@ -9,9 +9,12 @@
 
 typedef struct tk_bytecode_reader {
     TK_HOST const uint8_t *header;
-    /* where each starts, then the end of the file */
+    /* where each starts, then the end of the debug section */
     TK_HOST const uint8_t *sections[TK_SECTION_COUNT + 1];
-    TK_HASHED_SAVED uint32_t fingerprint; /* the CRC-32 that leaves out the debug section */
+    TK_HASHED_SAVED uint32_t fingerprint; /* the CRC-32 of all before the tagged sections */
+    TK_HOST const uint8_t *symbols;       /* null if there are none, as in version 1 */
+    TK_HOST uint32_t symbols_size;
+    TK_DERIVED uint32_t identity; /* the CRC-32 of the symbols, continued from the fingerprint */
 } tk_bytecode_reader;
 
 /* Bytes with a 16-bit count before them and a zero after. */
@@ -33,6 +36,9 @@ const char *tk_verify_code(const tk_bytecode_reader *bytecode);
 bool tk_byte_list_fits(const tk_bytecode_reader *bytecode, tk_section section, uint32_t offset);
 
 static inline uint32_t tk_section_size(const tk_bytecode_reader *bytecode, tk_section section) {
+    if (section == TK_SECTION_STARTS) { /* the debug section need not come straight after it */
+        return tk_read32(bytecode->header + TK_HEADER_SECTIONS + (size_t)4 * TK_SECTION_STARTS);
+    }
     return (uint32_t)(bytecode->sections[section + 1] - bytecode->sections[section]);
 }
 

@@ -61,16 +61,16 @@ static inline const uint8_t *call_host_function(tk_vm *vm) {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpedantic"
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is an element of a list */
-#define VM_FAST_LABEL(name, operands) &&do_##name,
+#define VM_FAST_LABEL(number, name, operands) [number] = &&do_##name,
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define VM_VALUE_LABEL(name, operands) &&value_op,
+#define VM_VALUE_LABEL(number, name, operands) [number] = &&value_op,
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define VM_TASK_LABEL(name, operands) &&task_op,
+#define VM_TASK_LABEL(number, name, operands) [number] = &&task_op,
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define VM_DISPATCH goto *labels[*pc]
 #else
 #define VM_DISPATCH goto dispatch
-#define VM_FAST_CASE(name, operands)                                                               \
+#define VM_FAST_CASE(number, name, operands)                                                       \
     case TK_OP_##name:                                                                             \
         goto do_##name;
 #endif
@@ -133,7 +133,7 @@ static tk_flow run_instructions(tk_vm *vm) {
 #else
 dispatch:
     switch (*pc) { TK_FAST_OPS(VM_FAST_CASE) }
-    if (*pc < TK_FIRST_TASK_OP) {
+    if (!tk_is_task_op(*pc)) {
         goto value_op;
     }
     goto task_op;

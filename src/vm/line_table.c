@@ -6,7 +6,7 @@
 #include "bytecode_reader.h"
 #include "core/base/varint.h"
 
-/* The verifier does not check line tables, so any bytes must do. The file's end reads as zero. */
+/* The verifier does not check line tables, so any bytes must do. The section's end reads as 0. */
 static uint32_t read_varint(const tk_bytecode_reader *bytecode, const uint8_t **at) {
     tk_varint number = tk_varint_read(*at, (size_t)(bytecode->sections[TK_SECTION_COUNT] - *at));
     *at += number.size;

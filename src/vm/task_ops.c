@@ -142,7 +142,7 @@ tk_flow tk_exec_task_op(tk_vm *vm) {
     const uint8_t *pc = vm->pc;
     const uint32_t *frame = vm->frame;
     tk_op op = (tk_op)*pc;
-    TK_ASSERT(op < TK_FIRST_WAIT_OP || (vm->self && vm->frame == vm->base_frame));
+    TK_ASSERT(!tk_is_wait_op(op) || (vm->self && vm->frame == vm->base_frame));
     switch (op) {
     case TK_OP_START:
         return exec_start(vm);

@@ -202,7 +202,7 @@ static tk_flow exec_field_op(tk_vm *vm, tk_op op) {
 }
 
 tk_flow tk_exec_value_op(tk_vm *vm) {
-    TK_ASSERT(*vm->pc < TK_FIRST_TASK_OP);
+    TK_ASSERT(!tk_is_task_op(*vm->pc));
     tk_script *script = vm->script;
     tk_op op = (tk_op)*vm->pc;
     switch (op) {

@@ -270,7 +270,7 @@ static void take_further_operands(verifier_state *check, tk_op op, const uint32_
 static void check_instruction(verifier_state *check, tk_op op) {
     uint32_t operand[5] = {0};
     const char *letters = tk_op_operands[op];
-    require(check, op < TK_FIRST_WAIT_OP || check->routine[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS,
+    require(check, !tk_is_wait_op(op) || check->routine[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS,
             TK_DAMAGED "a routine waits, and does not say so");
     for (size_t i = 0; letters[i]; i++) {
         operand[i] = take_by_letter(check, op, letters[i]);

@@ -143,6 +143,23 @@ static bool sections_agree(const tk_bytecode_reader *bytecode) {
                tk_routine_count(bytecode);
 }
 
+/* The records themselves are checked by the code that parses them. */
+static bool symbol_offsets_are_valid(const tk_bytecode_reader *bytecode) {
+    uint32_t table_size = 4 * (tk_routine_count(bytecode) + 1);
+    uint32_t reached = table_size;
+    if (bytecode->symbols_size < table_size) {
+        return false;
+    }
+    for (uint32_t at = 0; at < table_size; at += 4) {
+        uint32_t offset = tk_read32(bytecode->symbols + at);
+        if (offset < reached) {
+            return false;
+        }
+        reached = offset;
+    }
+    return reached == bytecode->symbols_size;
+}
+
 const char *tk_verify_tables(const tk_bytecode_reader *bytecode) {
     if (!sections_agree(bytecode)) {
         return TK_DAMAGED "a section has the wrong size";
@@ -165,6 +182,9 @@ const char *tk_verify_tables(const tk_bytecode_reader *bytecode) {
         if (!routine_is_valid(bytecode, i) || !debug_entry_is_valid(bytecode, i)) {
             return TK_DAMAGED "a routine is malformed";
         }
+    }
+    if (bytecode->symbols && !symbol_offsets_are_valid(bytecode)) {
+        return TK_DAMAGED "the table of symbols is malformed";
     }
     const uint8_t *set_up = tk_routine_at(bytecode, 0);
     if (set_up[TK_ROUTINE_FLAGS] != TK_ROUTINE_HIDDEN || set_up[TK_ROUTINE_WORD_PARAMS] ||

@@ -28,6 +28,9 @@ const LINES = [
   '  <keyword:for> i <keyword:=> <constant:9> <keyword:to> last <keyword:step> <keyword:-><constant:1>',
   '  <keyword:loop> <keyword:until> done <keyword:or> <constant:true>',
   '<storage:type> <entity:Room>',
+  '<storage:SUB> <entity:Bargain> <keyword:was> Haggle',
+  '<storage:dim> was <keyword:as> <support:long> <keyword:was> coins',
+  '  n <keyword:=> <keyword:race> <entity:#1st>',
   '<storage:declare> <storage:sub> <storage:wait> <entity:door.Open>()',
 ];
 

@@ -1,0 +1,48 @@
+/* The constants of the bytecode's symbols, by which a save is matched with a later script.
+ * docs/bytecode.md gives the layout. */
+#ifndef TICKLET_VM_SYMBOL_FORMAT_H
+#define TICKLET_VM_SYMBOL_FORMAT_H
+
+/* A routine's flags. */
+enum {
+    TK_SYMBOL_ROUTINE_HIDDEN = 1,
+    TK_SYMBOL_ROUTINE_IS_VALUE = 2, /* its name is used as a `routine` value */
+    TK_SYMBOL_ROUTINE_RENAMED = 4   /* it has a `was` */
+};
+
+typedef enum tk_statement_kind {
+    TK_STATEMENT_SIMPLE,      /* also a race or an all */
+    TK_STATEMENT_CONDITIONAL, /* an if or a select */
+    TK_STATEMENT_ARM,         /* one branch of a conditional, with its tests */
+    TK_STATEMENT_LOOP,        /* a while or a do */
+    TK_STATEMENT_FOR,
+    TK_STATEMENT_FOR_EACH,
+    TK_STATEMENT_CUTSCENE
+} tk_statement_kind;
+
+/* A statement's first number is its kind and these flags. */
+enum {
+    TK_STATEMENT_KIND_MASK = 15,
+    TK_STATEMENT_HAS_HASHES = 16,
+    TK_STATEMENT_HAS_FORMER = 32,
+    TK_STATEMENT_HAS_MARK = 64
+};
+
+typedef enum tk_local_role {
+    TK_LOCAL_VARIABLE,      /* a parameter or a dim */
+    TK_LOCAL_LOOP_VARIABLE, /* a counter that its `for` declares, or the item of a `for each` */
+    TK_LOCAL_LIMIT,         /* of a `for` */
+    TK_LOCAL_STEP,
+    TK_LOCAL_ARRAY, /* of a `for each` */
+    TK_LOCAL_INDEX
+} tk_local_role;
+
+/* How a local's constant first value is given. */
+typedef enum tk_first_value {
+    TK_FIRST_NONE,
+    TK_FIRST_WORDS,    /* two words follow */
+    TK_FIRST_STRING,   /* an offset in the data section follows */
+    TK_FIRST_STATEMENT /* the index of a dim follows, whose code can run alone in a fresh frame */
+} tk_first_value;
+
+#endif
