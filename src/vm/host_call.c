@@ -143,7 +143,7 @@ intptr_t tk_arg_routine(tk_host_call *call, size_t index) {
 
 bool tk_arg_within(tk_host_call *call, size_t index, const char *what, int32_t low, int32_t high,
                    int32_t *value) {
-    *value = tk_arg_long(call, index);
+    *value = (int32_t)*argument_of_kind(call, index, TK_VALUE_LONG);
     if (*value < low || *value > high) {
         tk_host_failf(call, TK_F_RANGE, what, (int)*value, (int)low, (int)high);
     }
@@ -207,11 +207,10 @@ void tk_return_text(tk_host_call *call, const char *bytes, size_t length) {
     tk_store_ref(call->vm->script, call->result, string);
 }
 
-void tk_return_part(tk_host_call *call, tk_text part, uint32_t characters) {
+void tk_return_part(tk_host_call *call, uint32_t whole, tk_text part, uint32_t characters) {
     TK_ASSERT(!call->result[0]);
     if (returns_kind(call, TK_VALUE_STRING) &&
-        !tk_string_slice(call->vm->world, tk_arg_string_ref(call, 0), part, characters,
-                         call->result)) {
+        !tk_string_slice(call->vm->world, whole, part, characters, call->result)) {
         tk_host_failf(call, TK_F_MEMORY);
     }
 }

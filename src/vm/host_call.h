@@ -43,8 +43,8 @@ bool tk_arg_within(tk_host_call *call, size_t index, const char *what, int32_t l
 /* A string argument's reference, for built-ins that need no zero after the text. */
 uint32_t tk_arg_string_ref(tk_host_call *call, size_t index);
 
-/* Returns a part of the first argument, as tk_string_slice makes it. */
-void tk_return_part(tk_host_call *call, tk_text part, uint32_t characters);
+/* Returns a part of the string `whole`, as tk_string_slice makes it. */
+void tk_return_part(tk_host_call *call, uint32_t whole, tk_text part, uint32_t characters);
 
 /* Fails a method's call, and returns false, if its receiver is none. */
 bool tk_host_has_object(tk_host_call *call);

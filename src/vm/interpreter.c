@@ -37,17 +37,17 @@ static void init_ref_registers(const tk_world *world, const uint8_t *routine, ui
 }
 
 /* Returns the next instruction, or null if the script cannot go on. */
-static inline const uint8_t *call_host_function(tk_vm *vm) {
-    const uint8_t *pc = vm->pc;
-    const tk_bound_import *import = &vm->script->imports[tk_read16(pc + 1)];
+static inline const uint8_t *call_host_function(tk_vm *vm, const tk_script *script,
+                                                const uint8_t *pc, uint32_t *r) {
+    const tk_bound_import *import = &script->imports[tk_read16(pc + 1)];
     tk_host_call call = tk_host_call_of(vm, import, pc + 4);
     if (!import->is_method || tk_host_has_object(&call)) {
         import->fn(&call);
     }
     if (import->kinds[0] == TK_VALUE_LONG) {
-        vm->frame[pc[3]] = call.result[0];
+        r[pc[3]] = call.result[0];
     } else if (import->kinds[0] != TK_VALUE_NONE) {
-        tk_host_store_result(&call, vm->frame, pc[3]);
+        tk_host_store_result(&call, r, pc[3]);
     }
     if (TK_UNLIKELY(call.failed || tk_continue_if_alive(vm) != TK_FLOW_CONTINUE ||
                     tk_check_work(vm, TK_WORK_OF_CALL) != TK_FLOW_CONTINUE)) {
@@ -113,7 +113,8 @@ static inline const uint8_t *call_host_function(tk_vm *vm) {
     }
 
 /* Writes the loop's locals back, before it calls anything that reads them. */
-#define VM_SAVE (vm->pc = pc, vm->frame = r, vm->fuel = fuel, script->stack_top = sp)
+#define VM_SAVE_PLACE (vm->pc = pc, vm->frame = r, script->stack_top = sp)
+#define VM_SAVE (VM_SAVE_PLACE, vm->fuel = fuel)
 
 /* NOLINTNEXTLINE(readability-function-size): only one function can keep its state in registers */
 static tk_flow run_instructions(tk_vm *vm) {
@@ -323,8 +324,8 @@ do_RETURN_WORD : {
     VM_DISPATCH;
 }
 do_CALL_HOST:
-    VM_SAVE;
-    pc = call_host_function(vm);
+    VM_SAVE_PLACE;
+    pc = call_host_function(vm, script, pc, r);
     if (TK_UNLIKELY(!pc)) {
         return TK_FLOW_FAILED;
     }

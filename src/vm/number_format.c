@@ -22,16 +22,28 @@ static size_t write_decimals(char *text, uint32_t fraction) {
     return count + 1;
 }
 
+static size_t write_whole_number(char *text, uint32_t number) {
+    size_t count = 1;
+    for (uint32_t rest = number; rest >= 10; rest /= 10) {
+        count++;
+    }
+    text[count] = '\0';
+    for (size_t i = count; i-- > 0; number /= 10) {
+        text[i] = (char)('0' + number % 10);
+    }
+    return count;
+}
+
 size_t tk_format_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind) {
-    bool negative = (int32_t)value < 0;
-    uint32_t size = negative ? 0U - value : value;
     if (kind == TK_VALUE_BOOL) {
         tk_format(text, TK_NUMBER_TEXT_SIZE, "%s", value ? "true" : "false");
-    } else {
-        tk_format(text, TK_NUMBER_TEXT_SIZE, "%s%u", negative ? "-" : "",
-                  (unsigned)(kind == TK_VALUE_FIXED ? size >> 16 : size));
+        return tk_text_length(text);
     }
-    size_t length = tk_text_length(text);
+    bool negative = (int32_t)value < 0;
+    uint32_t size = negative ? 0U - value : value;
+    text[0] = '-';
+    size_t length =
+        negative + write_whole_number(text + negative, kind == TK_VALUE_FIXED ? size >> 16 : size);
     bool has_fraction = kind == TK_VALUE_FIXED && (size & 0xFFFF);
     return length + (has_fraction ? write_decimals(text + length, size & 0xFFFF) : 0);
 }

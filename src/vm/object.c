@@ -23,7 +23,7 @@ static unsigned element_shift(const uint8_t *type) {
     return type[TK_TYPE_SHAPE] == TK_SHAPE_PAIRS;
 }
 
-static word_span words_of_object(const tk_script *script, tk_object *object) {
+static inline word_span words_of_object(const tk_script *script, tk_object *object) {
     TK_ASSERT(object->type != 0);
     const uint8_t *type = type_of_object(script, object);
     if (type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD) {
@@ -174,6 +174,9 @@ bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index) 
     if (!tk_array_resize(script, array, array->length + 1)) {
         return false;
     }
+    if (index == array->length - 1) {
+        return true;
+    }
     unsigned shift = element_shift(type_of_object(script, array));
     word_span span = words_of_object(script, array);
     uint32_t *at = span.words + (index << shift);
@@ -199,18 +202,19 @@ bool tk_object_assign(const tk_script *script, tk_object *to, tk_object *from) {
     if (to->length != from->length && !tk_array_resize(script, to, from->length)) {
         return false;
     }
-    word_span target = words_of_object(script, to);
     word_span source = words_of_object(script, from);
+    bool is_record = type_of_object(script, from)[TK_TYPE_SHAPE] == TK_SHAPE_RECORD;
+    uint32_t *target = is_record ? tk_slots_of(to) : tk_items_of(script->world, to);
     for (uint32_t i = 0; i < source.refs; i++) {
         if (type_in_slot(script, to, i) == 0) {
-            tk_store_ref(script, &target.words[i], tk_retain(script->world, source.words[i]));
-        } else if (!tk_object_assign(script, tk_object_at(script->world, target.words[i]),
+            tk_store_ref(script, &target[i], tk_retain(script->world, source.words[i]));
+        } else if (!tk_object_assign(script, tk_object_at(script->world, target[i]),
                                      tk_object_at(script->world, source.words[i]))) {
             return false;
         }
     }
-    tk_add_work(script->world, (1 + source.refs) * 4);
-    move_words(script->world, target.words + source.refs, source.words + source.refs,
+    tk_add_work(script->world, 4 + 2 * source.refs);
+    move_words(script->world, target + source.refs, source.words + source.refs,
                source.count - source.refs);
     return true;
 }

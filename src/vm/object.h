@@ -99,17 +99,10 @@ tk_text tk_text_of(const tk_script *script, uint32_t ref);
  * stays until the running script goes on or, with `for_good`, as long as the string. */
 tk_text tk_string_lend(const tk_script *script, uint32_t ref, bool for_good);
 
-/* How many bytes the two begin with in common. */
-uint32_t tk_text_common_length(tk_text left, tk_text right);
 int32_t tk_text_compare(tk_text left, tk_text right);
 
 /* tk_text_compare of two strings, counted as work. */
 int32_t tk_string_compare(const tk_script *script, uint32_t left, uint32_t right);
-
-/* `text` is that of the string `ref`. A seek finds a character at or after `from`, or the end. */
-uint32_t tk_string_characters(tk_script *script, uint32_t ref, tk_text text);
-tk_text_cursor tk_string_seek(tk_script *script, uint32_t ref, tk_text text, tk_text_cursor from,
-                              uint32_t character);
 
 /* Writes a long, a fixed or a bool, and returns the length. */
 size_t tk_format_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind);

@@ -34,13 +34,14 @@ tk_text tk_text_of(const tk_script *script, uint32_t ref) {
     return text_of_ref(script, ref);
 }
 
+/* All of the room counts as copied, so that an append within it need count nothing. */
 static tk_string_buffer *allocate_buffer(tk_world *world, size_t length, size_t room) {
     tk_string_buffer *buffer =
         room <= MAX_STRING_LENGTH ? tk_heap_take(world, sizeof *buffer + room + 1) : NULL;
     if (buffer) {
-        *buffer = (tk_string_buffer){1, (uint32_t)length, OPEN_TO_ALL};
+        *buffer = (tk_string_buffer){1, (uint32_t)length, (uint32_t)room, OPEN_TO_ALL};
         ((char *)(buffer + 1))[length] = '\0';
-        tk_add_layout_work(world, (uint32_t)length / TK_BYTES_COPIED_PER_WORK);
+        tk_add_layout_work(world, (uint32_t)room / TK_BYTES_COPIED_PER_WORK);
     }
     return buffer;
 }
@@ -119,8 +120,12 @@ static bool ends_its_buffer(const tk_world *world, const tk_object *string) {
 }
 
 static inline void append_bytes(char *end, tk_text text) {
-    tk_copy(end, text.bytes, text.length);
     end[text.length] = '\0';
+    if (text.length == 1) {
+        *end = *text.bytes;
+    } else {
+        tk_copy(end, text.bytes, text.length);
+    }
 }
 
 /* With `will_grow` the string gets room for half as much again, if the heap has that. */
@@ -137,44 +142,54 @@ static inline tk_object *join_texts(tk_world *world, tk_text first, tk_text seco
     return string;
 }
 
+static TK_NOT_INLINE tk_long_string *copy_and_append(tk_world *world, tk_object *old,
+                                                     tk_text added) {
+    tk_text first = {bytes_of_string(world, old), old->length};
+    tk_long_string *string =
+        (tk_long_string *)join_texts(world, first, added, ends_its_buffer(world, old));
+    if (string) {
+        string->index = ((tk_long_string *)old)->index;
+    }
+    return string;
+}
+
 /* Writes after `old` in its buffer, if nothing is there and there is room. Otherwise it copies. */
 static TK_NOT_INLINE bool append_to_long_string(const tk_script *script, uint32_t *slot,
-                                                tk_object *old, tk_text added) {
+                                                uint32_t left, uint32_t right) {
     tk_world *world = script->world;
+    tk_text added = text_of_ref(script, right);
+    tk_object *old = tk_object_at(world, left);
     tk_string_buffer *buffer = buffer_of_string(world, old);
     tk_long_string *string = (tk_long_string *)old;
-    bool is_replaced = *slot == tk_ref_of(world, old) && old->ref_count == 1;
-    bool is_last = ends_its_buffer(world, old);
-    if (!is_last || tk_scripts_of(world)->nesting >= buffer->closed_from ||
-        sizeof *buffer + buffer->used + added.length >= tk_heap_block_size(buffer)) {
-        tk_text first = {bytes_of_string(world, old), old->length};
-        string = (tk_long_string *)join_texts(world, first, added, is_last);
-        if (!string) {
-            return false;
-        }
-        string->index = ((tk_long_string *)old)->index;
-    } else {
-        if (!is_replaced && (string = share_buffer(world, string)) == NULL) {
-            return false;
-        }
-        append_bytes((char *)(buffer + 1) + buffer->used, added);
+    uint32_t used = buffer->used;
+    if (!added.length) {
+        tk_store_ref(script, slot, tk_retain(world, left));
+        return true;
+    }
+    if (!ends_its_buffer(world, old) || added.length > buffer->room - used ||
+        (buffer->closed_from != OPEN_TO_ALL &&
+         tk_scripts_of(world)->nesting >= buffer->closed_from)) {
+        string = copy_and_append(world, old, added);
+    } else if ((*slot == left && old->ref_count == 1) ||
+               (string = share_buffer(world, string)) != NULL) {
         buffer->used += added.length;
         buffer->closed_from = OPEN_TO_ALL;
         string->object.length += added.length;
-        tk_add_layout_work(world, added.length / TK_BYTES_COPIED_PER_WORK);
+        append_bytes((char *)(buffer + 1) + used, added);
     }
-    if (string->index.characters) {
+    if (string && string->index.characters) {
         string->index.characters += tk_count_characters(added);
         tk_add_layout_work(world, added.length / TK_BYTES_READ_PER_WORK);
     }
-    if (&string->object != old) {
+    if (string && &string->object != old) {
         tk_store_ref(script, slot, tk_ref_of(world, string));
     }
-    return true;
+    return string != NULL;
 }
 
-/* A short string grows in place only if the slot holds the one reference to it. */
-bool tk_string_concat(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right) {
+/* The string grows in place only if the slot holds the one reference to it. */
+static TK_NOT_INLINE bool append_to_short_string(const tk_script *script, uint32_t *slot,
+                                                 uint32_t left, uint32_t right) {
     tk_world *world = script->world;
     tk_text first = text_of_ref(script, left);
     tk_text second = text_of_ref(script, right);
@@ -184,9 +199,6 @@ bool tk_string_concat(const tk_script *script, uint32_t *slot, uint32_t left, ui
         return true;
     }
     tk_object *old = tk_object_at(world, left);
-    if (tk_is_long_text(first.length) && tk_is_counted(left)) {
-        return append_to_long_string(script, slot, old, second);
-    }
     bool growing = *slot == left && tk_is_counted(left) && old->ref_count == 1;
     if (growing && !tk_is_long_text(length) && sizeof *old + length < tk_heap_block_size(old)) {
         append_bytes((char *)(old + 1) + first.length, second);
@@ -200,12 +212,18 @@ bool tk_string_concat(const tk_script *script, uint32_t *slot, uint32_t left, ui
     return string != NULL;
 }
 
+bool tk_string_concat(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right) {
+    return tk_is_counted(left) && tk_is_long_text(tk_object_at(script->world, left)->length)
+               ? append_to_long_string(script, slot, left, right)
+               : append_to_short_string(script, slot, left, right);
+}
+
 /* A part shares the buffer only if it is at least half of it, so that little memory is held for
  * nothing. A string that is taken apart bit by bit is then copied each time it has halved. */
 bool tk_string_slice(tk_world *world, uint32_t whole, tk_text part, uint32_t characters,
                      uint32_t *owned) {
-    const tk_object *original = tk_is_counted(whole) ? tk_object_at(world, whole) : NULL;
-    if (!original || !tk_is_long_text(part.length) ||
+    const tk_object *original = tk_object_at(world, whole);
+    if (!tk_is_long_text(part.length) || !tk_is_counted(whole) ||
         part.length < buffer_of_string(world, original)->used / 2) {
         return tk_string_new(world, part.bytes, part.length, owned);
     }
@@ -245,15 +263,6 @@ tk_text tk_string_lend(const tk_script *script, uint32_t ref, bool for_good) {
         text.bytes = lend_long_string(script->world, tk_object_at(script->world, ref), for_good);
     }
     return text;
-}
-
-uint32_t tk_text_common_length(tk_text left, tk_text right) {
-    uint32_t most = left.length < right.length ? left.length : right.length;
-    uint32_t same = 0;
-    while (same < most && left.bytes[same] == right.bytes[same]) {
-        same++;
-    }
-    return same;
 }
 
 static int32_t order_after(tk_text left, tk_text right, uint32_t same) {

@@ -9,6 +9,7 @@
 #define TICKLET_VM_STRING_LAYOUT_H
 
 #include "object.h"
+#include "work.h"
 
 /* The least length of a long string. */
 #define TK_LONG_STRING 256U
@@ -17,6 +18,7 @@
 typedef struct tk_string_buffer {
     TK_DERIVED uint32_t ref_count;
     TK_DERIVED uint32_t used;
+    TK_DERIVED uint32_t room; /* not counting the zero */
     /* A script that is nested this deep or deeper may not append, since the host may be relying on
      * the zero. See tk_string_lend. */
     TK_DERIVED uint32_t closed_from;
@@ -44,6 +46,49 @@ static inline uint32_t tk_count_characters(tk_text text) {
         count += !tk_is_continuation_byte(text.bytes[i]);
     }
     return count;
+}
+
+/* How many bytes the two begin with in common. */
+static inline uint32_t tk_text_common_length(tk_text left, tk_text right) {
+    uint32_t most = left.length < right.length ? left.length : right.length;
+    uint32_t same = 0;
+    while (same < most && left.bytes[same] == right.bytes[same]) {
+        same++;
+    }
+    return same;
+}
+
+/* Stops at the end of the text. */
+static inline tk_text_cursor tk_move_forward(tk_text text, tk_text_cursor at, uint32_t character) {
+    for (; at.character < character && at.byte < text.length; at.character++) {
+        while (++at.byte < text.length && tk_is_continuation_byte(text.bytes[at.byte])) {
+        }
+    }
+    return at;
+}
+
+/* In these four, `text` is that of the string `ref`. The first two are in text_index.c. */
+uint32_t tk_long_text_characters(tk_script *script, uint32_t ref, tk_text text);
+tk_text_cursor tk_long_text_seek(tk_script *script, uint32_t ref, tk_text text, uint32_t character);
+
+static inline uint32_t tk_string_characters(tk_script *script, uint32_t ref, tk_text text) {
+    if (tk_is_long_text(text.length)) {
+        return tk_long_text_characters(script, ref, text);
+    }
+    tk_add_work(script->world, text.length / TK_BYTES_READ_PER_WORK);
+    return tk_count_characters(text);
+}
+
+/* Finds a character that is at or after `from`, or else the end. */
+static inline tk_text_cursor tk_string_seek(tk_script *script, uint32_t ref, tk_text text,
+                                            tk_text_cursor from, uint32_t character) {
+    TK_ASSERT(from.character <= character);
+    if (tk_is_long_text(text.length) && character - from.character > 1) {
+        return tk_long_text_seek(script, ref, text, character);
+    }
+    tk_text_cursor found = tk_move_forward(text, from, character);
+    tk_add_work(script->world, (found.byte - from.byte) / TK_BYTES_READ_PER_WORK);
+    return found;
 }
 
 #endif

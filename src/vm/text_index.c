@@ -1,4 +1,4 @@
-/* Counts the characters of a string, and finds the byte at which one begins. */
+/* Counts the characters of a long string, and finds the byte at which one begins. */
 #include "string_layout.h"
 #include "work.h"
 
@@ -33,21 +33,8 @@ static tk_text_index *index_of_long_text(tk_script *script, uint32_t ref, tk_tex
     return index;
 }
 
-uint32_t tk_string_characters(tk_script *script, uint32_t ref, tk_text text) {
-    if (tk_is_long_text(text.length)) {
-        return index_of_long_text(script, ref, text)->characters;
-    }
-    tk_add_layout_work(script->world, text.length / TK_BYTES_READ_PER_WORK);
-    return tk_count_characters(text);
-}
-
-/* Stops at the end of the text. */
-static tk_text_cursor move_forward(tk_text text, tk_text_cursor at, uint32_t character) {
-    for (; at.character < character && at.byte < text.length; at.character++) {
-        while (++at.byte < text.length && tk_is_continuation_byte(text.bytes[at.byte])) {
-        }
-    }
-    return at;
+uint32_t tk_long_text_characters(tk_script *script, uint32_t ref, tk_text text) {
+    return index_of_long_text(script, ref, text)->characters;
 }
 
 static tk_text_cursor move_back(tk_text text, tk_text_cursor at, uint32_t character) {
@@ -83,21 +70,15 @@ static tk_text_cursor seek_character(tk_world *world, tk_text text, tk_text_inde
     for (; slot > 0; slot--) {
         index->cursors[slot] = index->cursors[slot - 1];
     }
-    index->cursors[0] = from.character < character ? move_forward(text, from, character)
+    index->cursors[0] = from.character < character ? tk_move_forward(text, from, character)
                                                    : move_back(text, from, character);
     tk_add_layout_work(world, distance_between(from.byte, index->cursors[0].byte) /
                                   TK_BYTES_READ_PER_WORK);
     return index->cursors[0];
 }
 
-tk_text_cursor tk_string_seek(tk_script *script, uint32_t ref, tk_text text, tk_text_cursor from,
-                              uint32_t character) {
-    TK_ASSERT(from.character <= character);
-    if (!tk_is_long_text(text.length) || character - from.character <= 1) {
-        tk_text_cursor found = move_forward(text, from, character);
-        tk_add_layout_work(script->world, (found.byte - from.byte) / TK_BYTES_READ_PER_WORK);
-        return found;
-    }
+tk_text_cursor tk_long_text_seek(tk_script *script, uint32_t ref, tk_text text,
+                                 uint32_t character) {
     tk_text_index *index = index_of_long_text(script, ref, text);
     if (index->characters == text.length) {
         character = character < text.length ? character : text.length;

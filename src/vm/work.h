@@ -13,7 +13,7 @@ enum {
     TK_WORK_OF_CALL = 8,    /* any call of a binding */
     TK_WORK_OF_OBJECT = 16, /* making a string, an array or a record, and freeing it */
     TK_WORK_OF_CHANGE = 64, /* making or changing a task, a timer, an entity or the like */
-    TK_WORK_OF_PRINT = 128,
+    TK_WORK_OF_PRINT = 64,
     TK_BYTES_READ_PER_WORK = 2,
     TK_BYTES_COPIED_PER_WORK = 64
 };
@@ -22,10 +22,8 @@ static inline void tk_reset_work(const tk_vm *vm) {
     vm->world->script_work = (tk_script_work){vm->fuel, vm->fuel};
 }
 
-/* The count may be below zero already, so this takes care that it cannot wrap. */
 static inline void tk_add_work(tk_world *world, uint32_t amount) {
-    int32_t *left = &world->script_work.left;
-    *left = *left < 0 || amount > (uint32_t)*left ? -1 : *left - (int32_t)amount;
+    world->script_work.left -= amount;
 }
 
 /* No string is long enough for `amount` to wrap the count. */

@@ -3,7 +3,7 @@
 
 #include "core/state/rules.h"
 
-static uint32_t used_of_limit(const tk_vm *vm, int32_t left) {
+static uint32_t used_of_limit(const tk_vm *vm, int64_t left) {
     return (uint32_t)(vm->script->max_instructions - (left < 0 ? 0 : left));
 }
 

@@ -184,7 +184,8 @@ typedef struct tk_checks {
 
 /* How much more work the running script may cause; see vm/work.h. Each run sets it afresh. */
 typedef struct tk_script_work {
-    int32_t left, layout_left;
+    int64_t left; /* wide, so that no run can wrap it between two checks */
+    int32_t layout_left;
 } tk_script_work;
 
 struct tk_world {

@@ -27,7 +27,7 @@ void tk_script_angle_to(tk_host_call *call) {
 }
 
 void tk_script_nearest_entity(tk_host_call *call) {
-    charge_for_search(call, 8);
+    charge_for_search(call, 3);
     tk_return_entity(call, tk_entity_nearest(tk_host_world(call), tk_arg_vec(call, 0),
                                              (uint32_t)tk_arg_long(call, 2)));
 }
@@ -48,7 +48,8 @@ void tk_script_count_entities(tk_host_call *call) {
          !TK_IS_NONE(entity = tk_entity_next(tk_host_world(call), entity, kinds));) {
         count++;
     }
-    charge_for_search(call, 2);
+    charge_for_search(call, 1);
+    tk_host_charge(call, (uint32_t)count);
     tk_return_long(call, count);
 }
 
@@ -68,6 +69,7 @@ void tk_script_entity_at(tk_host_call *call) {
     tk_entity found = {0};
     for (tk_entity entity = {0}; !TK_IS_NONE(entity = tk_entity_next(world, entity, kinds));) {
         tk_vec within = tk_vec_sub(tk_arg_vec(call, 0), tk_entity_position(world, entity));
+        tk_host_charge(call, 12);
         tk_box box = tk_entity_box(world, entity);
         int32_t x = tk_fixed_floor(within.x) - box.x;
         int32_t y = tk_fixed_floor(within.y) - box.y;
@@ -77,6 +79,6 @@ void tk_script_entity_at(tk_host_call *call) {
             found = entity;
         }
     }
-    charge_for_search(call, 8);
+    charge_for_search(call, 1);
     tk_return_entity(call, found);
 }

@@ -115,7 +115,7 @@ static int32_t evaluate_math(int32_t function, const int32_t *x) {
 static void script_math(tk_host_call *call) {
     const uint8_t *kinds = call->import->kinds;
     int32_t x[4] = {0};
-    for (size_t i = 0; i < tk_arg_count(call) && i < 4; i++) {
+    for (size_t i = 0; i < call->count && i < 4; i++) {
         x[i] = kinds[i + 1] == TK_VALUE_FIXED ? tk_arg_fixed(call, i) : tk_arg_long(call, i);
     }
     (kinds[0] == TK_VALUE_FIXED ? tk_return_fixed

@@ -19,48 +19,59 @@ static tk_text after_first_character(tk_text text) {
 }
 
 static void script_len(tk_host_call *call) {
-    tk_return_long(call, (int32_t)tk_string_characters(call->vm->script, tk_arg_string_ref(call, 0),
-                                                       text_argument(call, 0)));
+    tk_script *script = call->vm->script;
+    uint32_t string = tk_arg_string_ref(call, 0);
+    tk_return_long(call, (int32_t)tk_string_characters(script, string, tk_text_of(script, string)));
+}
+
+/* Leaves the message to tk_arg_within. */
+static inline uint32_t argument_from(tk_host_call *call, size_t index, const char *what,
+                                     int32_t low) {
+    int32_t value = tk_arg_long(call, index);
+    if (TK_UNLIKELY(value < low)) {
+        (void)tk_arg_within(call, index, what, low, INT32_MAX, &value);
+    }
+    return (uint32_t)value;
 }
 
 static void script_slice(tk_host_call *call) {
-    tk_script *script = call->vm->script;
+    int32_t form = call->import->binding->value;
+    uint32_t skipped = form == SLICE_MIDDLE ? argument_from(call, 1, "first", 1) - 1 : 0;
+    uint32_t count = argument_from(call, call->count - 1U, "count", 0);
     uint32_t string = tk_arg_string_ref(call, 0);
-    tk_text text = tk_text_of(script, string);
-    int32_t form = tk_host_tag(call);
-    int32_t first = 1;
-    int32_t count = 0;
-    if (form == SLICE_MIDDLE) {
-        (void)tk_arg_within(call, 1, "first", 1, INT32_MAX, &first);
-    }
-    if (!tk_arg_within(call, call->count - 1U, "count", 0, INT32_MAX, &count)) {
+    if (call->failed) {
         return;
     }
+    tk_script *script = call->vm->script;
+    tk_text text = tk_text_of(script, string);
     if (form == SLICE_RIGHT) {
-        int32_t skipped = (int32_t)tk_string_characters(script, string, text) - count;
-        first += skipped > 0 ? skipped : 0;
+        uint32_t characters = tk_string_characters(script, string, text);
+        skipped = characters > count ? characters - count : 0;
     }
-    tk_text_cursor from =
-        tk_string_seek(script, string, text, (tk_text_cursor){0}, (uint32_t)first - 1);
-    tk_text_cursor to =
-        tk_string_seek(script, string, text, from, from.character + (uint32_t)count);
+    tk_text_cursor from = tk_string_seek(script, string, text, (tk_text_cursor){0}, skipped);
+    tk_text_cursor to = tk_string_seek(script, string, text, from, from.character + count);
     tk_text part = {text.bytes + from.byte, to.byte - from.byte};
-    bool has_stray_start = part.length && tk_is_continuation_byte(*part.bytes);
-    tk_return_part(call, part, to.character - from.character - has_stray_start);
+    if (tk_is_long_text(part.length)) {
+        tk_return_part(call, string, part,
+                       to.character - from.character - tk_is_continuation_byte(*part.bytes));
+    } else {
+        tk_return_text(call, part.bytes, part.length);
+    }
 }
 
 /* One search can take the product of the two lengths, so it stops when it is over the limit. */
 static void script_in_str(tk_host_call *call) {
-    tk_text text = text_argument(call, 0);
+    uint32_t string = tk_arg_string_ref(call, 0);
+    tk_text text = tk_text_of(call->vm->script, string);
     tk_text part = text_argument(call, 1);
     int32_t position = 1;
     if (!tk_arg_within(call, 2, "first", 1, INT32_MAX, &position)) {
         return;
     }
-    tk_text_cursor from = tk_string_seek(call->vm->script, tk_arg_string_ref(call, 0), text,
-                                         (tk_text_cursor){0}, (uint32_t)position - 1);
+    tk_text_cursor from =
+        tk_string_seek(call->vm->script, string, text, (tk_text_cursor){0}, (uint32_t)position - 1);
     tk_text rest = {text.bytes + from.byte, text.length - from.byte};
-    for (; rest.length && rest.length >= part.length && !call->failed; position++) {
+    for (; rest.length && rest.length >= part.length; position++) {
         if (!part.length || *rest.bytes == *part.bytes) {
             uint32_t same = tk_text_common_length(rest, part);
             tk_add_work(call->vm->world, same / TK_BYTES_READ_PER_WORK);
@@ -68,7 +79,10 @@ static void script_in_str(tk_host_call *call) {
                 tk_return_long(call, position);
                 break;
             }
-            call->failed = tk_check_work(call->vm, 1) != TK_FLOW_CONTINUE;
+            if (tk_check_work(call->vm, 1) != TK_FLOW_CONTINUE) {
+                call->failed = true;
+                break;
+            }
         }
         rest = after_first_character(rest);
     }
@@ -109,7 +123,7 @@ static void script_trim(tk_host_call *call) {
     }
     uint32_t blanks = whole.length - text.length;
     tk_add_work(call->vm->world, blanks / TK_BYTES_READ_PER_WORK);
-    tk_return_part(call, text,
+    tk_return_part(call, tk_arg_string_ref(call, 0), text,
                    tk_is_long_text(text.length)
                        ? tk_string_characters(call->vm->script, tk_arg_string_ref(call, 0), whole) -
                              blanks
