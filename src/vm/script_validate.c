@@ -40,7 +40,7 @@ static void validate_array_object(tk_validator *check, const tk_script *script,
 
 /* A buffer begins with its reference count, as an object does, and is counted in the same way. */
 static void validate_long_string(tk_validator *check, const tk_long_string *string) {
-    static const char fault[] = "a long string is not within its buffer";
+    static const char fault[] = "a long string has the wrong length or buffer";
     if (!tk_ensure(check, tk_heap_block_size(string) >= sizeof *string, string, fault)) {
         return;
     }
