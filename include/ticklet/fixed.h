@@ -58,7 +58,8 @@ TK_INLINE tk_vec tk_vec_sub(tk_vec a, tk_vec b) {
 
 TK_BEGIN_DECLS
 
-/* Multiplies, rounding to the nearest. Wraps on overflow. */
+/* Multiplies, rounding to the nearest. Wraps if the product passes 32768 either way, as the square
+ * of 182 does. */
 TK_API tk_fixed tk_fixed_mul(tk_fixed a, tk_fixed b);
 
 /* Rounds toward zero. A quotient out of range, or x / 0, gives the nearer limit. 0 / 0 is 0. */
@@ -68,7 +69,7 @@ TK_API tk_fixed tk_fixed_div(tk_fixed a, tk_fixed b);
 TK_API tk_fixed tk_fixed_sqrt(tk_fixed value);
 
 /* Interpolates: returns `from` when `amount` is 0, and `to` when it is TK_FIXED_ONE. Outside that
- * range it extrapolates. */
+ * range it extrapolates, and wraps if the result passes 32768 either way. */
 TK_API tk_fixed tk_fixed_lerp(tk_fixed from, tk_fixed to, tk_fixed amount);
 
 /* Accurate to 2/65536, and exact at quarter turns. */
@@ -88,8 +89,17 @@ TK_API tk_angle tk_angle_approach(tk_angle from, tk_angle to, tk_angle most);
 TK_API tk_fixed tk_vec_length(tk_vec vec);
 TK_API tk_fixed tk_vec_distance(tk_vec a, tk_vec b);
 
+/* Wraps if a part of the result passes 32768 either way. */
 TK_API tk_vec tk_vec_scale(tk_vec vec, tk_fixed factor);
+
+/* Wraps if the result passes 32768 either way, as it can for two vectors longer than 181. For
+ * distances in pixels, use tk_vec_dot_wide. */
 TK_API tk_fixed tk_vec_dot(tk_vec a, tk_vec b);
+
+/* The dot product in 65536ths, like a tk_fixed, but in 64 bits. It never wraps. */
+TK_API int64_t tk_vec_dot_wide(tk_vec a, tk_vec b);
+
+/* Each wraps only if a part of its result passes 32768 either way. */
 TK_API tk_vec tk_vec_lerp(tk_vec from, tk_vec to, tk_fixed amount);
 TK_API tk_vec tk_vec_rotate(tk_vec vec, tk_angle angle);
 TK_API tk_vec tk_vec_polar(tk_angle angle, tk_fixed length);

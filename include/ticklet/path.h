@@ -11,7 +11,7 @@ typedef struct tk_path {
     tk_fixed speed; /* along the straight lines between the points */
     bool relative;  /* the points are relative to where the path begins */
     bool mirrored;  /* relative, with left and right swapped */
-    bool smooth;    /* a curve through the points */
+    bool smooth;    /* a curve through the points, which may be unevenly spaced */
     bool loop;      /* from the last point to the first, for ever */
     bool turn;      /* sets the entity's facing for each leg */
 } tk_path;

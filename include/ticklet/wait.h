@@ -39,8 +39,8 @@ TK_API tk_self *tk_within(tk_self *self, tk_duration timeout);
 TK_API bool tk_next(tk_self *self);
 
 /* Waits for the duration, at no cost until the task is due. With zero, the task goes to the back of
- * the ready queue, and resumes in the same jiffy. Consecutive waits add up exactly if they are
- * equal, or any mix of jiffies, milliseconds and seconds. */
+ * the ready queue, and resumes in the same jiffy. A task's timed waits add up exactly: each
+ * carries its fraction of a jiffy into the next sleep, time-out, tween, path, animation or line. */
 TK_API bool tk_wait(tk_self *self, tk_duration duration);
 
 /* Waits until the condition is true. Tests it now, and then once in each step. A signal costs

@@ -10,12 +10,8 @@ typedef struct tk_tween_action {
     TK_HASHED_SAVED tk_vec from;
     TK_HASHED_SAVED tk_vec to;
     union {
-        TK_TRANSIENT int32_t *value; /* for tk_tween_value */
-        struct {
-            TK_HASHED_SAVED tk_period period; /* of one way of a bounce; otherwise den is zero */
-            /* how far this way's end was rounded up, over period.den */
-            TK_HASHED_SAVED uint32_t remainder;
-        };
+        TK_TRANSIENT int32_t *value;      /* for tk_tween_value */
+        TK_HASHED_SAVED tk_period period; /* of one way of a bounce; otherwise den is zero */
     };
     TK_HASHED_SAVED uint8_t ease;
 } tk_tween_action;
@@ -27,8 +23,6 @@ typedef struct tk_path_action {
     TK_HASHED_SAVED tk_vec from;
     TK_SAVED tk_vec curve[3]; /* this segment's factors of t, t^2 and t^3 */
     TK_HASHED_SAVED tk_fixed speed;
-    /* how far the segment's end was rounded up, over the speed */
-    TK_HASHED_SAVED uint32_t remainder;
     TK_HASHED_SAVED uint16_t count; /* of points */
     TK_HASHED_SAVED uint16_t goal;  /* the index of the point where this segment ends */
     TK_HASHED_SAVED bool smooth;

@@ -101,13 +101,15 @@ void tk_animation_run(tk_animation_state *playback, tk_time now) {
     }
 }
 
-static tk_time end_of_round(const tk_animation_state *playback) {
+static void arm_for_end_of_round(tk_world *world, tk_action *action,
+                                 const tk_animation_state *playback) {
     uint16_t frames =
         (uint16_t)(round_length(playback->play, playback->count) - 1 - playback->cursor);
     uint32_t parts = tk_mul16(frames, playback->part) + playback->den - 1 - playback->remainder;
     uint16_t rest = 0;
-    return playback->due + tk_mul16(frames, playback->whole) +
-           tk_divide16(parts, playback->den, &rest);
+    uint32_t left = tk_mul16(frames, playback->whole) + tk_divide16(parts, playback->den, &rest);
+    action->carry = (tk_carry){playback->den - 1U - rest, playback->den};
+    tk_arm_at(world, &action->alarm.node, playback->due + left);
 }
 
 static void fire_vanishing(tk_world *world, tk_alarm *alarm) {
@@ -119,6 +121,7 @@ static void fire_vanishing(tk_world *world, tk_alarm *alarm) {
 static void stop_animation(tk_world *world, tk_entity_record *entity) {
     tk_animation_run(&entity->animation_state, tk_entity_now(world, entity));
     entity->animation_state.flags &= (uint8_t)~TK_ANIMATION_IS_PLAYING;
+    entity->animation_state.den = 0; /* it has no end for catch_up_with */
     tk_end_actions(world, entity, TK_CHANNEL_ANIMATION, TK_GONE);
 }
 
@@ -129,11 +132,13 @@ void tk_animation_begin(tk_world *world, tk_entity_record *entity, const tk_anim
     TK_ASSERT((animation->play == TK_PLAY_VANISH) == (vanishing != NULL));
     tk_period period = frame_period_of(animation->rate);
     tk_animation_state *playback = &entity->animation_state;
+    tk_carry carry = tk_callers_carry(world);
+    playback->remainder = (uint16_t)tk_period_align(&period, &carry, MAX_ANIMATION_TERM);
     playback->due = tk_entity_now(world, entity);
     playback->whole = (uint16_t)period.whole;
     playback->part = (uint16_t)period.part;
     playback->den = (uint16_t)period.den;
-    playback->remainder = playback->cursor = 0;
+    playback->cursor = 0;
     playback->first = animation->first;
     playback->count = animation->count;
     playback->play = (uint8_t)animation->play;
@@ -145,7 +150,7 @@ void tk_animation_begin(tk_world *world, tk_entity_record *entity, const tk_anim
     schedule_next_frame(playback);
     if (vanishing) {
         tk_entity_action_start(world, vanishing, &tk_vanishing_kind, entity, TK_CHANNEL_ANIMATION);
-        tk_arm_at(world, &vanishing->base.alarm.node, end_of_round(playback));
+        arm_for_end_of_round(world, &vanishing->base, playback);
     }
 }
 
@@ -189,6 +194,7 @@ void tk_entity_set_frame(tk_world *world, tk_entity handle, uint16_t frame) {
         }
         entity->animation_state.frame = frame;
         entity->animation_state.flags = 0;
+        entity->animation_state.den = 0;
     }
 }
 
@@ -199,6 +205,15 @@ static void fire_round_over(tk_world *world, tk_alarm *alarm) {
 const tk_entity_action_kind tk_animation_watch_kind = {.name = "wait for animation",
                                                        .fire = fire_round_over};
 
+/* An animation that is shorter than the task's carry ends in the jiffy in which it began. */
+static void catch_up_with(tk_self *self, const tk_animation_state *playback) {
+    tk_carry own = tk_carry_of(self);
+    tk_period end = {0, playback->remainder, playback->den};
+    if (own.part && tk_part_over(&end, own.den) <= own.part) {
+        tk_set_carry(self, &(tk_carry){end.part, end.den});
+    }
+}
+
 void tk_begin_await_animation(tk_task_record *task, tk_entity handle) {
     static const char call[] = "tk_await_animation";
     tk_world *world = task->self->world;
@@ -206,8 +221,13 @@ void tk_begin_await_animation(tk_task_record *task, tk_entity handle) {
     if (!entity) {
         return;
     }
-    tk_animation_run(&entity->animation_state, tk_entity_now(world, entity));
-    if (!(entity->animation_state.flags & TK_ANIMATION_IS_PLAYING)) {
+    tk_animation_state *playback = &entity->animation_state;
+    tk_time now = tk_entity_now(world, entity);
+    tk_animation_run(playback, now);
+    if (!(playback->flags & TK_ANIMATION_IS_PLAYING)) {
+        if (playback->den && playback->due == now) {
+            catch_up_with(task->self, playback);
+        }
         tk_begin_settled(task, TK_DONE, call);
         return;
     }
@@ -215,7 +235,7 @@ void tk_begin_await_animation(tk_task_record *task, tk_entity handle) {
     if (action) {
         tk_entity_action_start(world, action, &tk_animation_watch_kind, entity,
                                TK_CHANNEL_ANIMATION);
-        tk_arm_at(world, &action->base.alarm.node, end_of_round(&entity->animation_state));
+        arm_for_end_of_round(world, &action->base, &entity->animation_state);
         tk_wait_for_own_action(task, action, call);
     }
 }

@@ -27,16 +27,25 @@ static tk_period travel_time(uint32_t distance, uint32_t speed) {
     return time;
 }
 
-/* A Catmull-Rom spline: at each point it runs parallel to the line between that point's neighbours.
- */
-static void fit_curve(tk_path_action *path, tk_vec to) {
+/* The tangent at one end of a segment: the mean of the segment and its neighbour, with the
+ * neighbour scaled to the same length. So the curve passes each point with no jump in velocity. */
+static tk_vec tangent_with(const tk_world *world, tk_vec span, tk_fixed length, tk_vec neighbour) {
+    tk_fixed other = tk_has_rule(world, TK_RULE_EVEN_PATHS) ? tk_vec_length(neighbour) : 0;
+    if (other) {
+        neighbour = tk_vec_scale(neighbour, tk_fixed_div(length, other));
+    }
+    return tk_vec_scale(tk_vec_add(span, neighbour), TK_FIXED_ONE / 2);
+}
+
+/* A cubic Hermite spline, which for evenly spaced points is a Catmull-Rom spline. */
+static void fit_curve(const tk_world *world, tk_path_action *path, tk_vec to, tk_fixed length) {
     tk_vec span = tk_vec_sub(to, path->from);
     path->curve[0] = span;
     if (path->smooth) {
         bool last = path->goal + 1 == path->count;
         tk_vec after = !last ? path->points[path->goal + 1] : path->loop ? path->points[0] : to;
-        tk_vec out = tk_vec_scale(tk_vec_sub(to, path->before), TK_FIXED_ONE / 2);
-        tk_vec in = tk_vec_scale(tk_vec_sub(after, path->from), TK_FIXED_ONE / 2);
+        tk_vec out = tangent_with(world, span, length, tk_vec_sub(path->from, path->before));
+        tk_vec in = tangent_with(world, span, length, tk_vec_sub(after, to));
         path->curve[0] = out;
         path->curve[2] = tk_vec_sub(tk_vec_add(out, in), tk_vec_add(span, span));
         path->curve[1] = tk_vec_sub(tk_vec_sub(span, out), path->curve[2]);
@@ -48,11 +57,11 @@ static void begin_path_segment(tk_world *world, tk_path_action *path) {
     tk_vec to = path->points[path->goal];
     uint32_t distance = (uint32_t)tk_vec_distance(path->from, to);
     tk_period time = travel_time(distance, (uint32_t)path->speed);
-    fit_curve(path, to);
+    fit_curve(world, path, to, (tk_fixed)distance);
     if (path->turn && distance) {
         tk_entity_of_action(world, &path->timed.action)->body.facing = tk_angle_to(path->from, to);
     }
-    tk_timed_action_begin(world, &path->timed, tk_period_advance(&time, &path->remainder));
+    tk_timed_action_begin(world, &path->timed, &time);
 }
 
 TK_INLINE tk_fixed along_curve(tk_fixed from, tk_fixed a, tk_fixed b, tk_fixed c, uint16_t t) {
@@ -82,13 +91,14 @@ static void fire_waypoint(tk_world *world, tk_alarm *alarm) {
         tk_entity_action_end(world, &path->timed.action, TK_DONE);
         return;
     }
+    tk_carry at_point = path->timed.action.base.carry;
     path->before = path->from;
     path->from = path->points[path->goal];
     path->goal = (uint16_t)(last ? 0 : path->goal + 1);
     begin_path_segment(world, path);
     if (last) {
         alarm->node.flags |= TK_ALARM_ENDLESS;
-        tk_wake_all(world, &path->timed.action.base.waiters, TK_DONE, 0);
+        tk_action_wake(world, &path->timed.action.base, &at_point);
     }
 }
 
@@ -98,7 +108,7 @@ static void visit_path(const tk_world *world, const tk_entity_action *action,
     (void)world;
     tk_visit_field(out, "start", path->timed.start);
     tk_visit_field(out, "speed", (uint32_t)path->speed);
-    tk_visit_field(out, "fraction of a jiffy", path->remainder);
+    tk_visit_field(out, "fraction of a jiffy", action->base.carry.part);
     tk_visit_field(out, "goal", path->goal);
     tk_visit_field(out, "smooth", path->smooth);
     tk_visit_field(out, "loop", path->loop);
@@ -153,6 +163,7 @@ static void launch_path(tk_world *world, tk_path_action *path, tk_entity_record 
     path->smooth = def->smooth;
     path->loop = def->loop;
     path->turn = def->turn;
+    path->timed.action.base.carry = tk_callers_carry(world);
     tk_entity_action_start(world, &path->timed.action, &tk_path_kind, entity, channels);
     begin_path_segment(world, path);
 }

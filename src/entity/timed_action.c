@@ -2,7 +2,8 @@
 #include "timed_action.h"
 #include "body.h"
 
-void tk_timed_action_begin(tk_world *world, tk_timed_action *timed, uint32_t jiffies) {
+void tk_timed_action_begin(tk_world *world, tk_timed_action *timed, tk_period *period) {
+    uint32_t jiffies = tk_carry_advance(&timed->action.base.carry, period);
     timed->start = tk_action_now(world, &timed->action.base);
     if (jiffies != timed->length) {
         timed->length = jiffies;

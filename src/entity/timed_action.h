@@ -11,8 +11,8 @@ typedef struct tk_timed_action {
     TK_DERIVED uint32_t reciprocal; /* 2^32 / length, so that a frame needs no division */
 } tk_timed_action;
 
-/* Starts it now, and sets its alarm for the end. */
-void tk_timed_action_begin(tk_world *world, tk_timed_action *timed, uint32_t jiffies);
+/* Starts it now, less its carry, and sets its alarm for the end. Aligns the period. */
+void tk_timed_action_begin(tk_world *world, tk_timed_action *timed, tk_period *period);
 
 /* From 0 to TK_FIXED_ONE. */
 TK_INLINE tk_fixed tk_timed_action_progress(const tk_timed_action *timed, tk_time now) {

@@ -60,9 +60,9 @@ static void fire_tween(tk_world *world, tk_alarm *alarm) {
     tk_vec from = tween->from;
     tween->from = tween->to;
     tween->to = from;
-    tk_timed_action_begin(world, &tween->timed,
-                          tk_period_advance(&tween->period, &tween->remainder));
-    tk_wake_all(world, &tween->timed.action.base.waiters, TK_DONE, 0);
+    tk_carry at_turn = tween->timed.action.base.carry;
+    tk_timed_action_begin(world, &tween->timed, &tween->period);
+    tk_action_wake(world, &tween->timed.action.base, &at_turn);
 }
 
 static void visit_tween_range(const tk_world *world, const tk_entity_action *action,
@@ -79,7 +79,7 @@ static void visit_tween(const tk_world *world, const tk_entity_action *action,
                         tk_state_visitor *out) {
     const tk_tween_action *tween = (const tk_tween_action *)action;
     visit_tween_range(world, action, out);
-    tk_visit_period(out, &tween->period, tween->remainder);
+    tk_visit_period(out, &tween->period, tween->period.den ? action->base.carry.part : 0);
 }
 
 static unsigned channels_of(tk_property property) {
@@ -147,12 +147,11 @@ static void launch_tween(tk_world *world, tk_tween_action *tween, tk_entity_reco
     }
     tween->ease = (uint8_t)def->ease;
     tk_period period = tk_period_of(def->duration);
-    uint32_t remainder = 0;
+    tween->timed.action.base.carry = tk_callers_carry(world);
     tk_entity_action_start(world, &tween->timed.action, &tk_tween_kind, entity, channels);
-    tk_timed_action_begin(world, &tween->timed, tk_period_advance(&period, &remainder));
+    tk_timed_action_begin(world, &tween->timed, &period);
     if (def->bounce) {
         tween->period = period;
-        tween->remainder = remainder;
     }
     if (!tween->timed.length) {
         apply_tween(&tween->timed.action, body);
@@ -283,7 +282,9 @@ void tk_begin_tween_value(tk_task_record *task, int32_t *value, int32_t to, tk_d
         tween->ease = (uint8_t)ease;
         tk_entity_action_start_unattached(world, &tween->timed.action, &value_tween_kind,
                                           task->node.group);
-        tk_timed_action_begin(world, &tween->timed, tk_duration_jiffies(duration));
+        tk_period period = tk_period_of(duration);
+        tween->timed.action.base.carry = tk_callers_carry(world);
+        tk_timed_action_begin(world, &tween->timed, &period);
         tk_wait_for_own_action(task, &tween->timed.action, call);
     }
 }

@@ -218,6 +218,16 @@ intptr_t tk_serialize_data(tk_archive *archive, intptr_t data) {
     return data;
 }
 
+void tk_serialize_carry(tk_archive *archive, tk_carry *carry) {
+    if (archive->format_version >= 2) {
+        tk_archive_u32(archive, &carry->part);
+        if (carry->part) {
+            tk_archive_u32(archive, &carry->den);
+            (void)tk_archive_check(archive, carry->part < carry->den, "carry");
+        }
+    }
+}
+
 void tk_serialize_period(tk_archive *archive, tk_period *period, uint32_t *remainder) {
     period->den = tk_serialize(archive, period->den);
     if (period->den) {

@@ -141,6 +141,9 @@ uint32_t tk_serialize_record_list(tk_archive *archive, tk_list *list, tk_pool_id
 void tk_archive_check_forest(tk_archive *archive, tk_pool_id pool, size_t sibling_at,
                              size_t children_at);
 
+/* Version 1 has none, and leaves it as it is. */
+void tk_serialize_carry(tk_archive *archive, tk_carry *carry);
+
 /* A denominator of zero means that there is no period. */
 void tk_serialize_period(tk_archive *archive, tk_period *period, uint32_t *remainder);
 

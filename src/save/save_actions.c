@@ -26,7 +26,10 @@ static void serialize_tween(tk_archive *archive, tk_entity_action *action) {
     serialize_vec(archive, &tween->from);
     serialize_vec(archive, &tween->to);
     tween->ease = (uint8_t)tk_serialize_up_to(archive, tween->ease, TK_EASE_IN_OUT_BOUNCE, "ease");
-    tk_serialize_period(archive, &tween->period, &tween->remainder);
+    tk_serialize_period(archive, &tween->period, &action->base.carry.part);
+    if (tween->period.den) {
+        action->base.carry.den = tween->period.den;
+    }
 }
 
 static void serialize_path(tk_archive *archive, tk_entity_action *action) {
@@ -38,7 +41,10 @@ static void serialize_path(tk_archive *archive, tk_entity_action *action) {
         serialize_vec(archive, &path->curve[i]);
     }
     tk_archive_i32(archive, &path->speed);
-    tk_archive_u32(archive, &path->remainder);
+    tk_archive_u32(archive, &action->base.carry.part);
+    if (archive->loading) {
+        action->base.carry.den = (uint32_t)path->speed; /* a later version gives it again */
+    }
     tk_archive_u16(archive, &path->goal);
     tk_archive_bool(archive, &path->smooth);
     tk_archive_bool(archive, &path->loop);
@@ -180,6 +186,7 @@ tk_link *tk_serialize_action(tk_archive *archive, tk_link *link, void *owner) {
     tk_archive_u32(archive, &action->base.ticket);
     tk_serialize_schedule(archive, node);
     tk_serialize_waiters(archive, &action->base.waiters, TK_STATE_LAYER);
+    tk_serialize_carry(archive, &action->base.carry);
     bool valid = node->group == group && (action->kind->fire || !node->record.link.home);
     return tk_archive_check(archive, valid, "action") ? &action->link : NULL;
 }

@@ -192,6 +192,7 @@ static tk_stage_action *serialize_running_action(tk_archive *archive, tk_stage_a
     tk_archive_i32(archive, &node->priority);
     tk_serialize_schedule(archive, node);
     tk_serialize_waiters(archive, &action->base.waiters, TK_STATE_LAYER);
+    tk_serialize_carry(archive, &action->base.carry);
     return action;
 }
 

@@ -4,14 +4,26 @@
 #include "core/task/fiber.h"
 #include "stage_state.h"
 
-static uint64_t line_jiffies(const tk_stage *stage, const char *text) {
+static void time_line(tk_world *world, tk_line_record *line) {
+    const tk_stage *stage = tk_stage_of(world);
     tk_duration each = stage->line_per_character;
     uint32_t characters = 0;
-    for (; *text; text++) {
+    for (const char *text = line->text; *text; text++) {
         characters += ((unsigned char)*text & 0xC0) != 0x80;
     }
-    uint64_t reading = each.num ? ((uint64_t)characters * each.num + each.den - 1) / each.den : 0;
-    return tk_duration_jiffies(stage->line_base) + reading;
+    tk_carry *carry = &line->action.base.carry;
+    *carry = tk_callers_carry(world);
+    tk_period period = tk_period_of(stage->line_base);
+    uint64_t jiffies = tk_carry_advance(carry, &period);
+    if (!tk_has_rule(world, TK_RULE_EXACT_WAITS)) {
+        carry->part = 0;
+    }
+    if (each.num) {
+        uint64_t reading = (uint64_t)characters * each.num;
+        period = tk_period_of((tk_duration){(uint32_t)(reading % each.den), each.den});
+        jiffies += reading / each.den + tk_carry_advance(carry, &period);
+    }
+    tk_stage_action_set_alarm(world, &line->action, jiffies);
 }
 
 static void tell_speech_listener(tk_world *world, void *argument) {
@@ -33,11 +45,10 @@ tk_start_result tk_start_line(tk_world *world, tk_stage_owner owner, tk_actor ac
         return TK_START_REFUSED;
     }
     tk_copy(line->text, text, size); /* before the abort, which may free `text` */
-    const tk_stage *stage = tk_stage_of(world);
     tk_actor_record *record = tk_find_actor(world, actor);
     tk_stage_action_abort(world, record->line, TK_STAGE_REPLACED);
     tk_stage_action_init(world, &line->action, TK_ACTION_LINE, owner, actor);
-    tk_stage_action_set_alarm(world, &line->action, line_jiffies(stage, line->text));
+    time_line(world, line);
     record->line = tk_ref_of(world, line);
     if (world->layer_hosts[TK_LAYER_STAGE].callback && !world->live.muted &&
         !world->stepping_again) {
@@ -71,7 +82,9 @@ void tk_finish_lines(tk_world *world) {
     for (tk_actor actor = {0}; !TK_IS_NONE(actor = tk_actor_next(world, actor));) {
         const tk_actor_record *record = tk_find_actor(world, actor);
         if (record->line && tk_group_runs(world, record->group)) {
-            tk_stage_action_finish(world, tk_at(world, record->line), 0);
+            tk_stage_action *line = tk_at(world, record->line);
+            line->base.carry.part = 0; /* it ends at this very jiffy */
+            tk_stage_action_finish(world, line, 0);
         }
     }
 }

@@ -33,20 +33,68 @@ const char *tk_duration_fault(tk_duration duration) {
     return over ? too_long : NULL;
 }
 
+static void reduce_fraction(tk_period *period) {
+    uint32_t factor = tk_gcd(period->den, period->part);
+    period->part /= factor;
+    period->den /= factor;
+}
+
 tk_period tk_period_of_fraction(tk_duration duration) {
     TK_ASSERT(duration.den != 0);
     tk_period period = {duration.num / duration.den, duration.num % duration.den, duration.den};
     if (period.den == TK_DECIMAL_DEN) {
         return period;
     }
-    uint32_t factor = tk_gcd(period.den, period.part);
-    period.part /= factor;
-    period.den /= factor;
+    reduce_fraction(&period);
     if (period.den == 1 || period.den == 2 || period.den == 5) {
         period.part *= TK_DECIMAL_DEN / period.den;
         period.den = TK_DECIMAL_DEN;
     }
     return period;
+}
+
+/* It works bit by bit, so that it needs no 64-bit arithmetic, which small CPUs have only as a large
+ * library. */
+uint32_t tk_part_over(const tk_period *period, uint32_t den) {
+    uint32_t quotient = 0;
+    uint32_t rest = 0;
+    for (uint32_t bit = 0x80000000U; bit; bit >>= 1) {
+        bool carry = rest >= period->den - rest;
+        rest = carry ? rest - (period->den - rest) : 2 * rest;
+        quotient = 2 * quotient + carry;
+        if (den & bit) {
+            carry = rest >= period->den - period->part;
+            rest = carry ? rest - (period->den - period->part) : rest + period->part;
+            quotient += carry;
+        }
+    }
+    return quotient + (rest != 0);
+}
+
+uint32_t tk_period_align(tk_period *period, const tk_carry *carry, uint32_t most) {
+    if (!carry->part || carry->part >= carry->den) { /* the second only in a damaged save */
+        return 0;
+    }
+    if (carry->den == period->den || (!period->part && carry->den <= most)) {
+        period->den = carry->den;
+        return carry->part;
+    }
+    tk_period carried = {0, carry->part, carry->den};
+    reduce_fraction(&carried);
+    reduce_fraction(period);
+    uint32_t scale = carried.den / tk_gcd(carried.den, period->den);
+    scale = scale < most / period->den ? scale : most / period->den;
+    period->part *= scale;
+    period->den *= scale;
+    /* Rounding the carry up keeps a sum that is a whole number of jiffies in its own jiffy. */
+    uint32_t part = tk_part_over(&carried, period->den);
+    return part < period->den ? part : part - 1;
+}
+
+uint32_t tk_carry_advance(tk_carry *carry, tk_period *period) {
+    carry->part = tk_period_align(period, carry, 0xFFFFFFFFU);
+    carry->den = period->den;
+    return tk_period_advance(period, &carry->part);
 }
 
 bool tk_duration_valid(tk_duration duration) {

@@ -1,6 +1,7 @@
 /* Reports the core's records to a visitor. The order is frozen, as replays hold its hashes. */
 #include "state_visitor.h"
 
+#include "core/task/carry.h"
 #include "core/task/task_end.h"
 #include "core/task/wait_group.h"
 #include "core/world/group.h"
@@ -99,7 +100,7 @@ static void visit_wait(const tk_task_record *task, tk_state_visitor *out) {
     if (tk_in_wait_group(task)) {
         tk_visit_field(out, "members", self->members);
         tk_visit_field(out, "winner", self->winner);
-    } else if (task->node.state == TK_STATE_SLEEP) {
+    } else if (task->node.state == TK_STATE_SLEEP || tk_carry_of(self).part) {
         tk_visit_field(out, "fraction of a jiffy", self->remainder);
         tk_visit_field(out, "fraction of a jiffy", self->remainder_den);
     }

@@ -75,7 +75,7 @@ struct tk_self {
     };
     union {
         struct {
-            /* remainder, remainder_den: how far the last sleep was rounded up */
+            /* remainder, remainder_den: the tk_carry of its last timed wait */
             TK_HASHED_SAVED uint32_t remainder;
             TK_HASHED_SAVED uint32_t remainder_den;
         };

@@ -3,6 +3,7 @@
 #ifndef TICKLET_CORE_TASK_ACTION_H
 #define TICKLET_CORE_TASK_ACTION_H
 
+#include "carry.h"
 #include "core/sched/alarm.h"
 #include "task.h"
 
@@ -15,6 +16,7 @@ typedef struct tk_action {
     TK_HASHED_SAVED tk_resource resource; /* in its owner's list, if it has an owner */
     TK_HASHED_SAVED uint32_t ticket;      /* the number by which a script finds it, or zero */
     TK_HASHED_SAVED tk_list waiters;      /* tasks to wake when it ends */
+    TK_HASHED_SAVED tk_carry carry; /* of the alarm's time, if the action lasts a stated time */
 } tk_action;
 
 static inline tk_action *tk_action_of_resource(tk_resource *resource) {
@@ -40,13 +42,16 @@ bool tk_action_may_start(tk_task_record *task, const char *call);
 /* Begins a wait for the action, which need not be the task's own. */
 void tk_begin_await_action(tk_task_record *task, tk_action *action, const char *call);
 
+/* Wakes the waiters with TK_DONE, and gives each the carry. */
+void tk_action_wake(tk_world *world, tk_action *action, const tk_carry *carry);
+
 /* Cancels the alarm and wakes the waiters. Frees the action unless it has an owner. */
 void tk_action_end(tk_world *world, tk_action *action, tk_outcome outcome);
 
 /* The owner lets go. An action that has ended is freed. The caller ends one that has not. */
 void tk_action_disown(tk_world *world, tk_action *action, bool ended);
 
-/* Visits its group, its alarm and its waiters. */
+/* Visits its group, its alarm, its carry and its waiters. */
 void tk_visit_action(const tk_world *world, const tk_action *action, tk_state_visitor *out);
 
 #endif

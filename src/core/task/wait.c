@@ -1,7 +1,7 @@
 /* The steps that every wait shares, and tk_next, tk_wait, tk_wait_until and tk_join. */
 #include "wait.h"
 
-#include "core/base/duration.h"
+#include "carry.h"
 #include "core/sched/timer_wheel.h"
 #include "task_end.h"
 
@@ -73,7 +73,10 @@ bool tk_wait_open(tk_task_record *task, tk_task_state state, const char *call) {
     }
     enter_state(task, self, state, call);
     if (timed) {
-        tk_arm(world, &task->node, tk_duration_jiffies(self->timeout));
+        tk_period period = tk_period_of(self->timeout);
+        tk_carry carry = tk_carry_of(self);
+        tk_arm(world, &task->node, tk_carry_advance(&carry, &period));
+        tk_set_carry(self, &carry); /* which any other end of the wait replaces */
     }
     return true;
 }
@@ -86,8 +89,10 @@ void tk_begin_wait_in(tk_task_record *task, tk_list *waiters, tk_task_state stat
 }
 
 void tk_begin_settled(tk_task_record *task, tk_outcome outcome, const char *call) {
+    tk_carry carry = tk_carry_of(task->self);
     if (tk_wait_open(task, TK_STATE_LAYER, call)) {
         tk_wake(task->self->world, task, outcome);
+        tk_set_carry(task->self, &carry);
     }
 }
 
@@ -169,15 +174,15 @@ TK_GENERAL void begin_any_sleep(tk_task_record *task, tk_duration duration) {
             return;
         }
     }
+    tk_carry carry = {self->remainder, self->remainder_den};
     if (!tk_wait_open(task, TK_STATE_SLEEP, "tk_wait")) {
         return;
     }
     tk_period period = tk_period_of(duration);
-    if (period.den != self->remainder_den) {
-        self->remainder = 0;
-        self->remainder_den = period.den;
+    if (!tk_has_rule(world, TK_RULE_EXACT_WAITS) && period.den != carry.den) {
+        carry.part = 0;
     }
-    uint32_t jiffies = tk_period_advance(&period, &self->remainder);
+    uint32_t jiffies = tk_carry_advance(&carry, &period);
     tk_time now = tk_group_of(world, &task->node)->now;
     if (TK_UNLIKELY(task->node.record.link.home)) {
         if (task->node.due - now < jiffies) {
@@ -186,6 +191,8 @@ TK_GENERAL void begin_any_sleep(tk_task_record *task, tk_duration duration) {
         }
         tk_unschedule(world, &task->node);
     }
+    self->remainder = carry.part;
+    self->remainder_den = carry.den;
     tk_arm_at(world, &task->node, now + jiffies);
 }
 
@@ -220,11 +227,15 @@ void tk_poll_each_step(tk_task_record *task, tk_condition *condition, void *data
     TK_ASSERT(task->node.state == TK_STATE_POLL);
     tk_self *self = task->self;
     tk_world *world = self->world;
+    tk_carry at_time_out = tk_carry_of(self);
     do {
         task->node.state = TK_STATE_POLL;
         tk_begin_next(task);
         tk_suspend(world, task);
         if (task->node.state != TK_STATE_POLL) {
+            if (self->why == TK_TIMED_OUT) {
+                tk_set_carry(self, &at_time_out);
+            }
             return;
         }
         task->node.state = TK_STATE_ACTIVE; /* or a dismissal would queue a running task */

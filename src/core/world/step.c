@@ -32,7 +32,9 @@ TK_HOT void run_task(tk_world *world, tk_task_record *task) {
         }
         tk_stop_waiting(world, task);
         task->self->why = TK_TIMED_OUT;
-        task->self->remainder = 0;
+        if (!tk_has_rule(world, TK_RULE_EXACT_WAITS)) {
+            task->self->remainder = 0;
+        }
     }
     task->node.state = TK_STATE_ACTIVE;
     world->solo[0].task = tk_ref_of(world, task);

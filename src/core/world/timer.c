@@ -32,24 +32,6 @@ static void release_owned_timer(tk_world *world, tk_resource *resource) {
 
 const tk_resource_kind tk_owned_timer_kind = {"timer", release_owned_timer, NULL};
 
-/* The least n for which n / den is at or above the period's fraction. It works bit by bit, so that
- * it needs no 64-bit arithmetic, which small CPUs have only as a large library. */
-static uint32_t part_over(const tk_period *period, uint32_t den) {
-    uint32_t quotient = 0;
-    uint32_t rest = 0;
-    for (uint32_t bit = 0x80000000U; bit; bit >>= 1) {
-        bool carry = rest >= period->den - rest;
-        rest = carry ? rest - (period->den - rest) : 2 * rest;
-        quotient = 2 * quotient + carry;
-        if (den & bit) {
-            carry = rest >= period->den - period->part;
-            rest = carry ? rest - (period->den - period->part) : rest + period->part;
-            quotient += carry;
-        }
-    }
-    return quotient + (rest != 0);
-}
-
 TK_HOT tk_timer_record *take_timer(tk_world *world, const tk_timer_def *def, tk_ref group) {
     tk_timer_record *timer = tk_pool_take(world, TK_TIMERS(world));
     tk_node_init(&timer->node, TK_NODE_TIMER, group, def->priority);
@@ -73,7 +55,7 @@ tk_timer_record *tk_timer_add(tk_world *world, const tk_timer_def *def, tk_ref g
         uint32_t den = timer->period.den;
         uint32_t remainder = 0;
         if (delay.part) {
-            remainder = den - (delay.den == den ? delay.part : part_over(&delay, den));
+            remainder = den - (delay.den == den ? delay.part : tk_part_over(&delay, den));
         }
         tk_timer_extra_of(world, timer)->remainder = remainder;
     }

@@ -100,3 +100,19 @@ TEST(easings_follow_their_formulas) {
         }
     }
 }
+
+TEST(the_wide_dot_product_does_not_wrap) {
+    tk_vec least = {TK_FIXED_MIN, TK_FIXED_MIN};
+    assert_true(tk_vec_dot_wide(TK_VEC(300, -400), TK_VEC(300, 400)) == INT64_C(-70000) * 65536);
+    assert_true(tk_vec_dot_wide(least, least) == INT64_C(1) << 47);
+    uint32_t dice = 1;
+    for (int i = 0; i < 1000; i++) {
+        tk_fixed parts[4];
+        for (size_t j = 0; j < COUNT_OF(parts); j++) {
+            parts[j] = (tk_fixed)roll(&dice, 1 << 23) - (1 << 22);
+        }
+        tk_vec a = {parts[0], parts[1]};
+        tk_vec b = {parts[2], parts[3]};
+        assert_true(tk_vec_dot_wide(a, b) == tk_vec_dot(a, b));
+    }
+}

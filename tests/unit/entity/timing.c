@@ -252,3 +252,30 @@ TEST(a_tween_runs_on_its_entitys_clock) {
     run_steps(world, 200);
     assert_log("TK_DONE@1600");
 }
+
+TEST(a_smooth_path_keeps_its_direction_and_its_speed) {
+    for (uint32_t seed = 1; seed <= 60; seed++) {
+        uint32_t dice = seed;
+        bool straight = seed % 2;
+        tk_vec points[5];
+        tk_vec at = {0, 0};
+        for (size_t i = 0; i < COUNT_OF(points); i++) {
+            int32_t most = roll(&dice, 2) ? 300 : 6;
+            at.x += TK_FIXED((int32_t)roll(&dice, (uint32_t)most));
+            at.y += straight ? 0 : TK_FIXED((int32_t)roll(&dice, (uint32_t)most) - most / 2);
+            points[i] = at;
+        }
+        tk_world *other = open_at(TK_JIFFIES(1));
+        tk_entity it = tk_entity_create(other, NULL);
+        tk_path_start(other, it, &(tk_path){points, 5, TK_FIXED(150), .smooth = true});
+        for (tk_vec last = {0, 0}; last.x != at.x || last.y != at.y;) {
+            run_steps(other, 1);
+            tk_vec now = tk_entity_position(other, it);
+            assert_true(!straight || now.x >= last.x);
+            assert_true(real(tk_vec_distance(last, now)) <= 1); /* a leg may lose one jiffy */
+            assert_true(tk_now(other) < 4000);
+            last = now;
+        }
+        close_world(other);
+    }
+}
