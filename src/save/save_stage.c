@@ -215,6 +215,9 @@ static tk_link *serialize_ticketed_action(tk_archive *archive, tk_link *link, vo
         return NULL;
     }
     action->base.ticket = ticket;
+    if (archive->loading) {
+        tk_file_ticket(archive->world, action);
+    }
     return &action->base.resource.link;
 }
 

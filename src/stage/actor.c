@@ -32,6 +32,10 @@ void tk_actor_remove(tk_world *world, tk_actor actor) {
         tk_stage_action_abort(world, record->line, TK_STAGE_REMOVED);
         tk_heap_give(world, tk_at(world, record->name));
         record->generation++;
+        tk_stage *stage = tk_stage_of(world);
+        if (actor.slot < stage->first_free_actor) {
+            stage->first_free_actor = (tk_ref)actor.slot;
+        }
     }
 }
 
@@ -50,6 +54,28 @@ tk_actor tk_actor_next(const tk_world *world, tk_actor after) {
     return (tk_actor){0};
 }
 
+/* Beside a slanted wall the nearest pixel may be off the floor, so a neighbour stands in for it. */
+static tk_spot spot_on_floor(const tk_world *world, const tk_actor_record *actor,
+                             tk_subpixel point) {
+    tk_spot spot = tk_spot_of(point);
+    tk_subpixel pixel = tk_subpixel_of(spot.x, spot.y);
+    tk_list walkboxes = tk_walkboxes_under(world, actor);
+    if (tk_same_subpixel(pixel, point) || !tk_has_rule(world, TK_RULE_STEADY_WALKS) ||
+        tk_walkbox_under(world, walkboxes, pixel)) {
+        return spot;
+    }
+    TK_EACH_LINK (link, world, walkboxes) {
+        const tk_walkbox *box = tk_walkbox_of_link(link);
+        if (tk_walkbox_contains(box, point)) {
+            pixel = tk_walkbox_nearest_pixel(box, point, 2 * TK_SUBPIXELS);
+            if (!tk_same_subpixel(pixel, point)) {
+                return tk_spot_of(pixel);
+            }
+        }
+    }
+    return spot;
+}
+
 tk_actor_info tk_actor_get(const tk_world *world, tk_actor actor) {
     const tk_actor_record *record = tk_find_actor(world, actor);
     if (!record) {
@@ -58,7 +84,7 @@ tk_actor_info tk_actor_get(const tk_world *world, tk_actor actor) {
     tk_pose pose = tk_pose_of(world, record);
     const tk_line_record *line = record->line ? tk_at(world, record->line) : NULL;
     return (tk_actor_info){.name = tk_at(world, record->name),
-                           .spot = tk_spot_of(pose.point),
+                           .spot = spot_on_floor(world, record, pose.point),
                            .x = pose.point.x * FIXED_PER_SUBPIXEL,
                            .y = pose.point.y * FIXED_PER_SUBPIXEL,
                            .speed = record->speed,

@@ -5,14 +5,11 @@
 
 #define DEFAULT_WALKING_SPEED TK_FIXED(60)
 
-/* A slot that has used up its generations is retired, or an old handle could match again. */
-#define RETIRED_ACTOR 0xFFFFFFFEU
-
 /* Picks the lowest free slot, so that there is no free list to save. False after a refusal. */
 static bool find_actor_slot(tk_world *world, tk_stage *stage, uint32_t *slot, const char *call) {
-    for (*slot = 0; *slot < stage->actor_slots; ++*slot) {
+    for (*slot = stage->first_free_actor; *slot < stage->actor_slots; ++*slot) {
         uint32_t generation = tk_actor_in_slot(world, *slot)->generation;
-        if (!(generation & 1) && generation != RETIRED_ACTOR) {
+        if (!(generation & 1) && generation != TK_RETIRED_ACTOR) {
             return true;
         }
     }
@@ -56,6 +53,7 @@ tk_actor tk_actor_create(tk_world *world, const tk_actor_def *def) {
         return (tk_actor){0};
     }
     tk_copy(copy, name, name_size);
+    stage->first_free_actor = (tk_ref)(slot + 1);
     tk_actor_record *actor = tk_actor_in_slot(world, slot);
     *actor = (tk_actor_record){.generation = actor->generation + 1,
                                .point = tk_subpixel_of(def->spot.x, def->spot.y),

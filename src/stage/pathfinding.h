@@ -2,10 +2,10 @@
 #ifndef TICKLET_STAGE_PATHFINDING_H
 #define TICKLET_STAGE_PATHFINDING_H
 
-#include "walkbox_geometry.h"
+#include "walkbox_index.h"
 
-/* A junction is a point where the edges of two boxes meet. The search's time grows with the square
- * of their number. */
+/* A junction is a point where the edges of two boxes meet at a corner of a wall. The search's time
+ * grows with the square of their number. */
 #define TK_MAX_JUNCTIONS 1024
 
 typedef struct tk_waypoint {
@@ -23,12 +23,8 @@ static inline tk_waypoint tk_route_end(const tk_route *route) {
     return route->points[route->count - 1];
 }
 
-static inline tk_walkbox *tk_walkbox_of_link(tk_link *link) {
-    return TK_CONTAINER(link, tk_walkbox, link);
-}
-
-/* True if the straight line never leaves the walkboxes, or if there are none. */
-bool tk_line_is_walkable(const tk_world *world, tk_list walkboxes, tk_subpixel a, tk_subpixel b);
+/* The first box that contains the point, or null. */
+const tk_walkbox *tk_walkbox_under(const tk_world *world, tk_list walkboxes, tk_subpixel point);
 
 /* What tk_plan_route is asked, and its answer. */
 typedef struct tk_route_plan {
@@ -38,6 +34,7 @@ typedef struct tk_route_plan {
     tk_route *route;      /* null if there is no route, or after either failure below */
     size_t missing_bytes; /* the size of a block that the heap had no room for */
     bool too_many_junctions;
+    uint32_t work; /* the boxes, edges and junctions looked at, for tests of growth */
 } tk_route_plan;
 
 /* Runs on the host's stack. The caller reports any failure. */

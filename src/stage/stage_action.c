@@ -42,6 +42,9 @@ void tk_stage_action_abort(tk_world *world, tk_ref action, tk_stage_abort why) {
 
 void tk_stage_action_close(tk_world *world, tk_stage_action *action) {
     bool ended = action->over;
+    if (action->base.ticket) {
+        tk_unfile_ticket(world, action);
+    }
     tk_action_disown(world, &action->base, ended);
     if (!ended) {
         end_stage_action(world, action, true, TK_STAGE_STOPPED);
@@ -66,17 +69,6 @@ static void visit_stage_outcome(const tk_world *world, const tk_resource *resour
 static const tk_resource_kind stage_action_resource_kind = {"cue", release_stage_action,
                                                             visit_stage_outcome};
 
-tk_stage_action *tk_find_stage_action(const tk_world *world, uint32_t ticket) {
-    const tk_stage *stage = tk_stage_of(world);
-    TK_EACH_LINK (link, world, stage ? stage->ticketed : 0) {
-        tk_stage_action *action = TK_CONTAINER(link, tk_stage_action, base.resource.link);
-        if (action->base.ticket == ticket) {
-            return action;
-        }
-    }
-    return NULL;
-}
-
 void tk_stage_action_fire(tk_world *world, tk_alarm *alarm) {
     tk_stage_action_finish(world, (tk_stage_action *)alarm, 0);
 }
@@ -98,6 +90,7 @@ void tk_stage_action_init(tk_world *world, tk_stage_action *action, tk_stage_act
         stage->last_ticket = stage->last_ticket == UINT32_MAX ? 1 : stage->last_ticket + 1;
         *owner.ticket = action->base.ticket = stage->last_ticket;
         tk_list_prepend(world, &stage->ticketed, &action->base.resource.link);
+        tk_file_ticket(world, action);
     }
 }
 

@@ -16,6 +16,7 @@ typedef struct tk_stage_action {
     /* The alarm fires when a walk or a line is over. With a ticket, the owner is the stage. */
     TK_HASHED_SAVED tk_action base;
     TK_HASHED_SAVED tk_ref actor;   /* the actor's slot; a choice has no actor */
+    TK_DERIVED tk_ref branches[2];  /* in the tree of tickets */
     TK_HASHED_SAVED uint8_t kind;   /* a tk_stage_action_kind */
     TK_HASHED_SAVED uint8_t result; /* a tk_stage_abort, or the index picked */
     TK_HASHED_SAVED bool over;
@@ -48,6 +49,10 @@ void tk_begin_await_walk(tk_task_record *task, tk_actor actor, const char *call)
 
 /* Null if no action has that ticket. */
 tk_stage_action *tk_find_stage_action(const tk_world *world, uint32_t ticket);
+
+/* An action can be found by its ticket from the first call to the second. */
+void tk_file_ticket(tk_world *world, tk_stage_action *action);
+void tk_unfile_ticket(tk_world *world, tk_stage_action *action);
 
 /* Stops the action if it is under way, and frees it. */
 void tk_stage_action_close(tk_world *world, tk_stage_action *action);

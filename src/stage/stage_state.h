@@ -25,6 +25,9 @@ typedef struct tk_actor_record {
     TK_HASHED_SAVED bool hidden;
 } tk_actor_record;
 
+/* A slot that has used up its generations is retired, or an old handle could match again. */
+#define TK_RETIRED_ACTOR 0xFFFFFFFEU
+
 /* The actor's position is computed from its group's clock, so a step does no work for a walk. */
 typedef struct tk_walk_record {
     TK_HASHED_SAVED tk_stage_action action;
@@ -65,9 +68,11 @@ typedef struct tk_stage {
     /* actors, actor_slots: an array of tk_actor_record, and its length */
     TK_HASHED_SAVED tk_ref actors;
     TK_SAVED tk_ref actor_slots;
+    TK_DERIVED tk_ref first_free_actor; /* no slot below this one is free */
     TK_HASHED_SAVED tk_list choices;
     TK_DERIVED tk_list cutscenes;
     TK_HASHED_SAVED tk_list ticketed; /* the actions that have a ticket, newest first */
+    TK_DERIVED tk_ref ticket_tree;    /* the same actions; see tickets.c */
     TK_SAVED uint32_t last_ticket;
     /* line_base, line_per_character: how long a line of speech lasts */
     TK_HASHED_SAVED tk_duration line_base;
@@ -110,9 +115,15 @@ static inline tk_list tk_top_walkboxes(const tk_world *world) {
     return stage ? stage->walkboxes[world->live.scene_depth - 1] : 0;
 }
 
+/* An actor uses its own scene's boxes, even under a pushed scene. A persistent actor uses the top
+ * scene's. */
+static inline tk_list tk_walkboxes_under(const tk_world *world, const tk_actor_record *actor) {
+    uint8_t scene = ((const tk_group_record *)tk_at(world, actor->group))->scene;
+    return scene == TK_NO_SCENE ? tk_top_walkboxes(world) : tk_stage_of(world)->walkboxes[scene];
+}
+
 /* The first box with this number or a higher one, or null. */
 tk_walkbox *tk_walkbox_from(const tk_world *world, tk_list walkboxes, int32_t number);
-tk_list tk_walkboxes_under(const tk_world *world, const tk_actor_record *actor);
 tk_walkbox *tk_find_walkbox(const tk_world *world, tk_list walkboxes, int32_t number);
 void tk_free_walkbox(tk_world *world, tk_walkbox *box);
 void tk_free_walkboxes(tk_world *world, tk_list *walkboxes);

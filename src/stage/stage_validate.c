@@ -41,6 +41,9 @@ static void validate_actors(tk_validator *check, const tk_stage *stage) {
     for (tk_ref slot = 0; slot < stage->actor_slots && !check->fault; slot++) {
         if (actors[slot].generation & 1) {
             validate_actor(check, &actors[slot], slot);
+        } else if (actors[slot].generation != TK_RETIRED_ACTOR) {
+            (void)tk_ensure(check, slot >= stage->first_free_actor, stage,
+                            "a free actor's slot would be passed over");
         }
     }
 }

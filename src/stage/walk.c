@@ -3,15 +3,23 @@
 #include "core/task/wait.h"
 #include "stage_state.h"
 
+/* Routes whose lengths differ by less than this differ only by rounding. */
+#define SAME_LENGTH (TK_SUBPIXELS / 8)
+
+static void arm_arrival(tk_world *world, tk_walk_record *walk) {
+    TK_ASSERT(walk->covered <= tk_route_end(tk_at(world, walk->route)).distance);
+    uint32_t speed = (uint32_t)tk_actor_in_slot(world, walk->action.actor)->speed;
+    uint32_t left = tk_route_end(tk_at(world, walk->route)).distance - walk->covered;
+    uint64_t jiffies = ((uint64_t)left * TK_SPEED_SCALE + speed - 1) / speed;
+    uint32_t passed = tk_action_now(world, &walk->action.base) - walk->since;
+    tk_stage_action_set_alarm(world, &walk->action, jiffies > passed ? jiffies - passed : 0);
+}
+
 /* Times the rest of the walk from now, and sets the alarm for its end. */
 static void schedule_arrival(tk_world *world, tk_walk_record *walk, uint32_t covered) {
-    TK_ASSERT(covered <= tk_route_end(tk_at(world, walk->route)).distance);
-    uint32_t speed = (uint32_t)tk_actor_in_slot(world, walk->action.actor)->speed;
-    uint32_t left = tk_route_end(tk_at(world, walk->route)).distance - covered;
-    uint64_t jiffies = ((uint64_t)left * TK_SPEED_SCALE + speed - 1) / speed;
     walk->since = tk_action_now(world, &walk->action.base);
     walk->covered = covered;
-    tk_stage_action_set_alarm(world, &walk->action, jiffies);
+    arm_arrival(world, walk);
 }
 
 /* Returns why a plan has no route. A full heap or too many junctions is also reported as an error.
@@ -28,11 +36,12 @@ static tk_start_result report_no_route(tk_world *world, const tk_route_plan *pla
     return TK_START_REFUSED;
 }
 
-/* An actor uses its own scene's boxes, even under a pushed scene. A persistent actor uses the top
- * scene's. */
-tk_list tk_walkboxes_under(const tk_world *world, const tk_actor_record *actor) {
-    uint8_t scene = ((const tk_group_record *)tk_at(world, actor->group))->scene;
-    return scene == TK_NO_SCENE ? tk_top_walkboxes(world) : tk_stage_of(world)->walkboxes[scene];
+static tk_subpixel centre_as_goal(const tk_world *world, const tk_walkbox *box) {
+    tk_subpixel centre = tk_walkbox_centre(box);
+    tk_spot spot = tk_spot_of(centre);
+    bool rounds_off = tk_has_rule(world, TK_RULE_STEADY_WALKS) &&
+                      !tk_walkbox_contains(box, tk_subpixel_of(spot.x, spot.y));
+    return rounds_off ? tk_walkbox_nearest_pixel(box, centre, UINT32_MAX) : centre;
 }
 
 static tk_start_result locate_goal(const tk_world *world, tk_goal goal, tk_route_plan *plan,
@@ -42,13 +51,57 @@ static tk_start_result locate_goal(const tk_world *world, tk_goal goal, tk_route
         if (!box) {
             return TK_STAGE_NO_WAY;
         }
-        plan->to = tk_walkbox_centre(box);
+        plan->to = centre_as_goal(world, box);
     } else if (tk_require_spot(world, goal.spot, call)) {
         plan->to = tk_subpixel_of(goal.spot.x, goal.spot.y);
     } else {
         return TK_START_REFUSED;
     }
     return TK_START_OK;
+}
+
+static bool route_is_open(const tk_world *world, tk_list walkboxes, const tk_route *route,
+                          tk_pose pose) {
+    tk_subpixel from = pose.point;
+    for (uint16_t i = pose.next; i < route->count; from = route->points[i++].point) {
+        if (!tk_line_is_walkable(world, walkboxes, from, route->points[i].point)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Whether the walk under way is as good as the plan, but for rounding. */
+static bool is_same_walk(const tk_world *world, const tk_actor_record *actor,
+                         const tk_route_plan *plan) {
+    if (!actor->walk || !tk_has_rule(world, TK_RULE_STEADY_WALKS)) {
+        return false;
+    }
+    const tk_route *route =
+        tk_at(world, ((const tk_walk_record *)tk_at(world, actor->walk))->route);
+    tk_pose pose = tk_pose_of(world, actor);
+    tk_waypoint end = tk_route_end(plan->route);
+    if (!tk_same_subpixel(tk_route_end(route).point, end.point) ||
+        tk_route_end(route).distance - pose.covered > end.distance + SAME_LENGTH) {
+        return false;
+    }
+    if (pose.next == 1 && !tk_walkbox_under(world, plan->walkboxes, pose.point) &&
+        route->count > 2) {
+        pose.point = route->points[pose.next++].point; /* it is stepping onto the floor */
+    }
+    return route_is_open(world, plan->walkboxes, route, pose);
+}
+
+/* Starting afresh from a rounded position would lose a little at each order. So the new walk takes
+ * the old one's route and progress, and the old one ends at the start of the unused route. */
+static void take_over_route(tk_world *world, tk_walk_record *walk, tk_walk_record *old) {
+    tk_ref unused = walk->route;
+    walk->route = old->route;
+    walk->since = old->since;
+    walk->covered = old->covered;
+    old->route = unused;
+    old->since = tk_action_now(world, &old->action.base);
+    old->covered = 0;
 }
 
 tk_start_result tk_start_walk(tk_world *world, tk_stage_owner owner, tk_actor actor, tk_goal goal,
@@ -74,30 +127,25 @@ tk_start_result tk_start_walk(tk_world *world, tk_stage_owner owner, tk_actor ac
         plan.missing_bytes = sizeof *walk;
         return report_no_route(world, &plan, call);
     }
+    walk->route = tk_ref_of(world, plan.route);
+    walk->since = ((const tk_group_record *)tk_at(world, record->group))->now;
+    walk->covered = 0;
+    walk->nearest = goal.nearest;
+    if (is_same_walk(world, record, &plan)) {
+        take_over_route(world, walk, tk_at(world, record->walk));
+    }
     tk_stage_action_abort(world, record->walk, TK_STAGE_REPLACED);
     tk_stage_action_init(world, &walk->action, TK_ACTION_WALK, owner, actor);
-    walk->route = tk_ref_of(world, plan.route);
-    walk->nearest = goal.nearest;
     record->walk = tk_ref_of(world, walk);
-    schedule_arrival(world, walk, 0);
+    arm_arrival(world, walk);
     return TK_START_OK;
-}
-
-static bool route_is_open(const tk_world *world, const tk_route *route, tk_pose pose) {
-    tk_subpixel from = pose.point;
-    for (uint16_t i = pose.next; i < route->count; from = route->points[i++].point) {
-        if (!tk_line_is_walkable(world, tk_top_walkboxes(world), from, route->points[i].point)) {
-            return false;
-        }
-    }
-    return true;
 }
 
 static void reroute_walk(tk_world *world, const tk_actor_record *actor, const char *call) {
     tk_walk_record *walk = tk_at(world, actor->walk);
     tk_route *route = tk_at(world, walk->route);
     tk_pose pose = tk_pose_of(world, actor);
-    if (route_is_open(world, route, pose)) {
+    if (route_is_open(world, tk_top_walkboxes(world), route, pose)) {
         return;
     }
     tk_route_plan plan = {.walkboxes = tk_top_walkboxes(world),

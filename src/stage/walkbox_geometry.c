@@ -13,7 +13,7 @@ typedef struct box_edge {
 
 static box_edge edge_of_box(const tk_walkbox *box, size_t i) {
     tk_corner from = box->corners[i];
-    tk_corner to = box->corners[i + 1 == box->count ? 0 : i + 1];
+    tk_corner to = tk_corner_after(box, i);
     return (box_edge){from, to.x - from.x, to.y - from.y};
 }
 
@@ -30,7 +30,7 @@ static int64_t depth_inside(box_edge edge, tk_subpixel point) {
 
 /* Never less than the edge's length, and at most 1.42 times it. */
 static int32_t edge_span(box_edge edge) {
-    return (edge.dx < 0 ? -edge.dx : edge.dx) + (edge.dy < 0 ? -edge.dy : edge.dy);
+    return tk_abs(edge.dx) + tk_abs(edge.dy);
 }
 
 static int32_t rounded_quotient(int64_t dividend, int64_t divisor) {
@@ -61,6 +61,12 @@ uint32_t tk_subpixel_distance(tk_subpixel a, tk_subpixel b) {
         root = (root >> 1) + (fits ? bit : 0);
     }
     return (uint32_t)root + (rest != 0);
+}
+
+bool tk_subpixels_within(tk_subpixel a, tk_subpixel b, uint32_t most) {
+    int64_t dx = b.x - a.x;
+    int64_t dy = b.y - a.y;
+    return (uint64_t)(dx * dx + dy * dy) <= (uint64_t)most * most;
 }
 
 tk_subpixel tk_subpixel_between(tk_subpixel a, tk_subpixel b, uint32_t part, uint32_t whole) {
@@ -150,6 +156,49 @@ tk_subpixel tk_walkbox_nearest(const tk_walkbox *box, tk_subpixel point) {
     return best;
 }
 
+typedef struct pixel_search {
+    const tk_walkbox *box;
+    tk_subpixel point, best;
+    uint32_t least;
+} pixel_search;
+
+static void try_pixel(pixel_search *search, tk_subpixel pixel) {
+    if (tk_subpixels_within(pixel, search->point, search->least - 1) &&
+        tk_walkbox_contains(search->box, pixel)) {
+        search->best = pixel;
+        search->least = tk_subpixel_distance(pixel, search->point);
+    }
+}
+
+static void try_row(pixel_search *search, int32_t y) {
+    tk_subpixel left = tk_subpixel_of(search->box->low.x, y);
+    tk_subpixel right = tk_subpixel_of(search->box->high.x, y);
+    tk_interval inside = tk_walkbox_clip(search->box, left, right);
+    if (inside.from <= inside.to) {
+        int32_t from = tk_subpixel_between(left, right, (uint32_t)inside.from, TK_WHOLE_LINE).x;
+        int32_t to = tk_subpixel_between(left, right, (uint32_t)inside.to, TK_WHOLE_LINE).x;
+        int32_t x = search->point.x < from ? from : search->point.x > to ? to : search->point.x;
+        for (int32_t step = -1; step <= 1 && search->least; step++) {
+            try_pixel(search, tk_subpixel_of(nearest_pixel(x) + step, y));
+        }
+    }
+}
+
+/* The corners are whole pixels, so the nearest of them bounds the rows to be tried. */
+tk_subpixel tk_walkbox_nearest_pixel(const tk_walkbox *box, tk_subpixel point, uint32_t reach) {
+    pixel_search search = {box, point, point, reach};
+    for (size_t i = 0; i < box->count && search.least; i++) {
+        try_pixel(&search, tk_corner_point(box->corners[i]));
+    }
+    int32_t row = nearest_pixel(point.y);
+    for (int32_t away = 0; search.least && (uint32_t)away <= search.least / TK_SUBPIXELS + 1;
+         away++) {
+        try_row(&search, row - away);
+        try_row(&search, row + away);
+    }
+    return search.best;
+}
+
 /* The centroid, summed over a fan of triangles. A box with no area gives the middle of its bounds.
  * */
 tk_subpixel tk_walkbox_centre(const tk_walkbox *box) {
@@ -172,6 +221,11 @@ tk_subpixel tk_walkbox_centre(const tk_walkbox *box) {
     }
     return (tk_subpixel){rounded_quotient(x * TK_SUBPIXELS, 3 * area),
                          rounded_quotient(y * TK_SUBPIXELS, 3 * area)};
+}
+
+bool tk_edge_passes(const tk_walkbox *box, size_t i, tk_subpixel point) {
+    box_edge edge = edge_of_box(box, i);
+    return depth_inside(edge, point) < (int64_t)EDGE_TOLERANCE * edge_span(edge);
 }
 
 bool tk_edges_meet(const tk_walkbox *a, size_t i, const tk_walkbox *b, size_t j,

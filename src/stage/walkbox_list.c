@@ -16,6 +16,15 @@ tk_walkbox *tk_find_walkbox(const tk_world *world, tk_list walkboxes, int32_t nu
     return box && box->number == number ? box : NULL;
 }
 
+const tk_walkbox *tk_walkbox_under(const tk_world *world, tk_list walkboxes, tk_subpixel point) {
+    TK_EACH_LINK (link, world, walkboxes) {
+        if (tk_walkbox_contains(tk_walkbox_of_link(link), point)) {
+            return tk_walkbox_of_link(link);
+        }
+    }
+    return NULL;
+}
+
 void tk_free_walkbox(tk_world *world, tk_walkbox *box) {
     tk_list_remove(world, &box->link);
     tk_heap_give(world, box);

@@ -27,6 +27,9 @@ enum {
     /* A walk ends on the floor, and is not slowed by being ordered again. */
     TK_RULE_STEADY_WALKS = 2,
 
+    /* A route is sought only among the corners of walls, which may pick another of equal length. */
+    TK_RULE_TAUT_ROUTES = 2,
+
     /* The hash covers which routine a timer, a job or a scene will call. */
     TK_RULE_HASH_ROUTINES = 2,
 
