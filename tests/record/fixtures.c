@@ -2,6 +2,7 @@
  * With --write it makes them, under the names of the present versions of the formats. */
 #include <stdio.h>
 
+#include "core/state/rules.h"
 #include "unit/record/duel.h"
 #include "unit/record/files.h"
 #include "unit/record/workshop.h"
@@ -32,6 +33,7 @@ static void the_save_goes_on(void **state) {
     tk_world *world = open_world(&def);
     assert_int_equal(tk_load_file(world, &workshop_save, FIXTURES "workshop-1.save"), TK_OK);
     assert_int_equal(tk_frame(world), WORKSHOP_FRAME);
+    world->rules_behind = TK_RULES_VERSION - 1; /* as when its future was recorded */
     for (int i = 0; i < 300; i++) {
         assert_int_equal(step_workshop(world), TK_OK);
     }

@@ -21,8 +21,7 @@ typedef struct thing {
     int waiting, target;
     tk_outcome outcome;
     bool dismissed, cuts_next_wait, marks_waits;
-    uint32_t early; /* by how many grains the last sleep's exact end came before its jiffy */
-    bool slept_sevenths;
+    uint32_t early; /* by how many grains the last timed wait's exact end came before its jiffy */
     int mail[MAILBOX], mail_count;
 } thing;
 
@@ -213,15 +212,20 @@ static void naive_move(const move *next, int own_group) {
     }
 }
 
-static void begin_sleep(thing *task, const move *next) {
-    bool sevenths = next->length % (GRAIN / 10) != 0;
-    uint32_t early = sevenths == task->slept_sevenths ? task->early : 0;
-    uint32_t jiffies = next->length > early ? whole_jiffies(next->length - early) : 0;
-    task->slept_sevenths = sevenths;
-    if (!next->limited || jiffies <= whole_jiffies(next->other_length)) {
+static uint32_t jiffies_after(uint32_t early, uint32_t length) {
+    return length > early ? whole_jiffies(length - early) : 0;
+}
+
+static void arm_timed_wait(thing *task, uint32_t early, uint32_t length) {
+    task->early = jiffies_after(early, length) * GRAIN + early - length;
+    arm(task, clock_of(task) + jiffies_after(early, length));
+}
+
+static void begin_sleep(thing *task, const move *next, uint32_t early) {
+    if (!next->limited ||
+        jiffies_after(early, next->length) <= jiffies_after(early, next->other_length)) {
         task->outcome = TK_DONE;
-        task->early = jiffies * GRAIN + early - next->length;
-        arm(task, clock_of(task) + jiffies);
+        arm_timed_wait(task, early, next->length);
     }
 }
 
@@ -241,11 +245,12 @@ static void begin_wait(thing *task, const move *next) {
         wake(task, TK_DISMISSED, 0);
         return;
     }
+    uint32_t early = task->early;
     if (next->limited) {
-        arm(task, clock_of(task) + whole_jiffies(next->other_length));
+        arm_timed_wait(task, early, next->other_length);
     }
     if (next->kind == SLEEP) {
-        begin_sleep(task, next);
+        begin_sleep(task, next, early);
     } else if (next->kind == JOIN && !naive.things[next->task].alive) {
         wake(task, TK_GONE, 0);
     } else if (next->kind == RECEIVE && task->mail_count) {
@@ -261,7 +266,6 @@ static void finish_wait(thing *task, int index, bool for_mail) {
         value = task->mail[0];
         memmove(task->mail, task->mail + 1, (size_t)--task->mail_count * sizeof *task->mail);
     }
-    task->early = task->outcome == TK_DONE ? task->early : 0;
     task->waiting = NOT_WAITING;
     add_entry(naive.trace, naive.now, '0' + (int)outcome, index, value);
 }

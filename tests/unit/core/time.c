@@ -111,7 +111,7 @@ TASK(add_up_waits) {
 TEST(consecutive_waits_add_up_exactly) {
     TK_SPAWN(world, add_up_waits);
     run_steps(world, 13000);
-    assert_log("equal@30000 mixed@60280 unlike@60282");
+    assert_log("equal@30000 mixed@60280 unlike@60281");
 }
 
 TEST_IN(nothing_notices_now_wrapping, .start = 0xFFFFFFFA) {
