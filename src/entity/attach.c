@@ -17,23 +17,86 @@ static tk_entity_record *next_descendant(const tk_world *world, const tk_entity_
     return link ? entity_of_sibling(link) : NULL;
 }
 
+static void add_offset(tk_position3 *position, const tk_position3 *offset) {
+    position->x = tk_wrap_add(position->x, offset->x);
+    position->y = tk_wrap_add(position->y, offset->y);
+    position->z = tk_wrap_add(position->z, offset->z);
+}
+
+/* The same as tk_position3_of, but it uses and renews the layer's still chain. */
+static tk_position3 position_of_parent(const tk_world *world, const tk_entity_record *parent) {
+    tk_still_chain *chain = &tk_entity_layer_of(world)->still_chain;
+    tk_position3 offset = {0, 0, 0};
+    const tk_entity_record *top = parent;
+    while (top->sibling.home && !top->body.mode) {
+        if (tk_ref_of(world, top) == chain->bottom) {
+            add_offset(&offset, &chain->offset);
+            top = tk_at(world, chain->top);
+        } else {
+            tk_position3_add(&offset, &top->body);
+            top = tk_entity_parent_of(world, top);
+        }
+    }
+    if (top != parent) {
+        *chain = (tk_still_chain){tk_ref_of(world, parent), tk_ref_of(world, top), offset};
+    }
+    tk_position3 position = tk_position3_of(world, top);
+    add_offset(&position, &offset);
+    return position;
+}
+
 void tk_entity_jumped(tk_world *world, tk_entity_record *root) {
     for (tk_entity_record *entity = root; entity; entity = next_descendant(world, root, entity)) {
-        entity->current = entity->previous = tk_position3_of(world, entity);
+        const tk_entity_record *parent = tk_entity_parent_of(world, entity);
+        tk_position3 position = {0, 0, 0};
+        if (parent) {
+            position = entity == root ? position_of_parent(world, parent) : parent->current;
+        }
+        tk_body spare;
+        tk_position3_add(&position, tk_body_for_read(world, entity, &spare));
+        entity->current = entity->previous = position;
         tk_reset_contacts(entity);
+    }
+}
+
+/* A covered entity keeps its `current`, so the walk carries the sum of the offsets itself. */
+static void place_tree(const tk_world *world, const tk_entity_record *root) {
+    tk_position3 position = {0, 0, 0};
+    tk_position3_add(&position, &root->body);
+    const tk_entity_record *last = root;
+    for (tk_entity_record *entity; (entity = next_descendant(world, root, last)) != NULL;
+         last = entity) {
+        for (; last != tk_entity_parent_of(world, entity);
+             last = tk_entity_parent_of(world, last)) {
+            position.x = tk_wrap_sub(position.x, last->body.x.at.whole);
+            position.y = tk_wrap_sub(position.y, last->body.y.at.whole);
+            position.z = tk_wrap_sub(position.z, last->body.z.at.whole);
+        }
+        tk_position3_add(&position, &entity->body);
+        if (!tk_is_covered(world, tk_at(world, entity->group))) {
+            tk_position3_copy(&entity->current, &position);
+        }
+    }
+}
+
+void tk_place_all_attached(const tk_world *world) {
+    TK_EACH_RECORD (const tk_entity_record, entity, world, TK_ENTITIES(world)) {
+        if (entity->children && !entity->sibling.home) {
+            place_tree(world, entity);
+        }
     }
 }
 
 void tk_detach_from_parent(tk_world *world, tk_entity_record *entity) {
     TK_ASSERT(entity->sibling.home);
     tk_body *body = tk_body_for_write(world, entity);
-    tk_position3 base = tk_position3_of(world, tk_entity_parent_of(world, entity));
+    tk_position3 base = position_of_parent(world, tk_entity_parent_of(world, entity));
     /* The goals of its tweens and paths were offsets from the parent. */
     tk_end_actions(world, entity, TK_CHANNEL_X | TK_CHANNEL_Y | TK_CHANNEL_HEIGHT, TK_GONE);
     body->x.at.whole = tk_wrap_add(body->x.at.whole, base.x);
     body->y.at.whole = tk_wrap_add(body->y.at.whole, base.y);
     body->z.at.whole = tk_wrap_add(body->z.at.whole, base.z);
-    tk_list_remove(world, &entity->sibling);
+    tk_leave_parent(world, entity);
 }
 
 tk_status tk_entity_attach(tk_world *world, tk_entity handle, tk_entity parent_handle,
@@ -48,14 +111,14 @@ tk_status tk_entity_attach(tk_world *world, tk_entity handle, tk_entity parent_h
         return tk_refuse(world, TK_E_STALE, call, "parent");
     }
     for (const tk_entity_record *ancestor = parent; ancestor;
-         ancestor = tk_entity_parent_of(world, ancestor)) {
+         ancestor = entity->children ? tk_entity_parent_of(world, ancestor) : NULL) {
         if (ancestor == entity) {
             return tk_refuse(world, TK_E_FAULT, call, "an entity cannot carry itself");
         }
     }
     (void)tk_body_for_write(world, entity);
     tk_end_actions(world, entity, TK_CHANNEL_X | TK_CHANNEL_Y, TK_GONE);
-    tk_list_leave(world, &entity->sibling);
+    tk_leave_parent(world, entity);
     tk_list_append(world, &parent->children, &entity->sibling);
     tk_entity_teleport(world, handle, offset);
     return TK_OK;

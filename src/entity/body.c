@@ -259,6 +259,9 @@ static bool is_behind(const tk_world *world, const tk_entity_record *entity) {
 
 tk_body *tk_body_for_write(const tk_world *world, tk_entity_record *entity) {
     tk_mark_dirty(entity);
+    if (entity->children) {
+        tk_forget_still_chain(world);
+    }
     return is_behind(world, entity) ? tk_body_catch_up(world, entity) : &entity->body;
 }
 

@@ -40,6 +40,9 @@ void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body 
 /* Runs the entity's body to the present, for a change that holds from this jiffy on. */
 static inline tk_body *tk_body_catch_up(const tk_world *world, tk_entity_record *entity) {
     tk_mark_dirty(entity);
+    if (entity->children) {
+        tk_forget_still_chain(world);
+    }
     tk_body_run(world, entity, &entity->body);
     return &entity->body;
 }

@@ -11,7 +11,7 @@ static void free_childless(tk_world *world, tk_entity_record *entity) {
                              TK_GONE);
     }
     tk_list_leave(world, &entity->resource.link);
-    tk_list_leave(world, &entity->sibling);
+    tk_leave_parent(world, entity);
     tk_list_remove(world, &entity->record.link);
     entity->state = 0;
     tk_mark_dirty(entity);

@@ -152,6 +152,14 @@ typedef struct tk_bullet_cull {
     TK_DERIVED tk_box area; /* a small bullet outside it cannot touch that target */
 } tk_bullet_cull;
 
+/* The last run of attached entities whose offsets were added up, none of which moves by itself.
+ * With it, adding a link to a long chain does not walk the chain. */
+typedef struct tk_still_chain {
+    TK_DERIVED tk_ref bottom; /* its lowest entity, or zero for no run */
+    TK_DERIVED tk_ref top;    /* the parent of its highest */
+    TK_DERIVED tk_position3 offset;
+} tk_still_chain;
+
 typedef struct tk_entity_state {
     /* the entities of each draw layer, back to front */
     TK_HASHED_SAVED tk_list drawn[TK_DRAW_LAYER_COUNT];
@@ -165,6 +173,7 @@ typedef struct tk_entity_state {
     /* Caches, which are in neither the hash nor a save. */
     TK_DERIVED uint16_t target_kinds; /* every kind that has been among an entity's hits */
     TK_DERIVED tk_bullet_cull cull;
+    TK_DERIVED tk_still_chain still_chain;
 } tk_entity_state;
 
 /* Null until something has needed it. */
@@ -195,6 +204,11 @@ TK_INLINE tk_entity_record *tk_entity_parent_of(const tk_world *world,
                                                 const tk_entity_record *entity) {
     tk_ref home = entity->sibling.home;
     return home ? TK_CONTAINER(tk_at(world, home), tk_entity_record, children) : NULL;
+}
+
+/* Call this when a parent's body changes, and when an entity leaves its parent. */
+TK_INLINE void tk_forget_still_chain(const tk_world *world) {
+    tk_entity_layer_of(world)->still_chain.bottom = 0;
 }
 
 TK_INLINE tk_time tk_entity_now(const tk_world *world, const tk_entity_record *entity) {

@@ -2,6 +2,7 @@
  * finish those that left the field. Leaving comes last, so that a shot on its way out still hits.
  * */
 #include "animation.h"
+#include "attach.h"
 #include "body.h"
 #include "broad_phase_cull.h"
 #include "contact_response.h"
@@ -98,14 +99,20 @@ TK_INLINE tk_proxy *add_if_collidable(const tk_world *world, entity_pass *pass, 
                : end;
 }
 
-TK_INLINE void place_attached(const tk_world *world, tk_entity_record *entity) {
+/* False if the entity has too many ancestors to be worth placing on its own. */
+TK_INLINE bool place_attached(const tk_world *world, tk_entity_record *entity) {
     tk_position3 position = {0, 0, 0};
     const tk_entity_record *ancestor = entity;
+    uint16_t levels_left = 8;
     do {
+        if (!levels_left--) {
+            return false;
+        }
         tk_position3_add(&position, &ancestor->body);
         ancestor = tk_entity_parent_of(world, ancestor);
     } while (ancestor);
     tk_position3_copy(&entity->current, &position);
+    return true;
 }
 
 /* Whether an entity's position lies in its extent. If so, it touches the field whenever its
@@ -218,8 +225,12 @@ static TK_NOT_INLINE tk_proxy *pass_over_entities(const tk_world *world, entity_
 }
 
 static tk_proxy *add_attached(const tk_world *world, entity_pass *pass, tk_proxy *end) {
+    bool all_placed = false;
     for (const tk_ref *ref = pass->broad.spare_refs; ref != pass->attached; ref++) {
-        place_attached(world, tk_at(world, *ref));
+        if (!all_placed && !place_attached(world, tk_at(world, *ref))) {
+            tk_place_all_attached(world);
+            all_placed = true;
+        }
         end = add_if_collidable(world, pass, end, tk_at(world, *ref));
     }
     return end;
