@@ -80,7 +80,7 @@ typedef struct tk_stage {
     TK_HASHED_SAVED bool pace_set; /* the game has set those two */
 
     TK_HASHED_SAVED uint32_t input; /* the player's input for the next step; see stage_input.c */
-    TK_SAVED tk_alarm input_alarm;  /* queued ahead of all else while there is input */
+    TK_HASHED_SAVED tk_alarm input_alarm; /* queued ahead of all else while there is input */
 
     /* These are the host's choices, and so are not in the hash. */
     TK_SAVED bool skip_all; /* skip every cutscene */

@@ -103,6 +103,7 @@ const tk_walkbox *tk_next_box(tk_walkbox_index *index, tk_box_cursor *cursor) {
 typedef struct sight_line {
     tk_subpixel a, b;
     int32_t reached, furthest;
+    const tk_walkbox *carrier; /* the box that reaches furthest */
 } sight_line;
 
 static tk_subpixel sight_point(const sight_line *line, int32_t part) {
@@ -113,11 +114,12 @@ static void extend_sight(sight_line *line, const tk_walkbox *box) {
     tk_interval interval = tk_walkbox_clip(box, line->a, line->b);
     if (interval.from <= line->reached && interval.to > line->furthest) {
         line->furthest = interval.to;
+        line->carrier = box;
     }
 }
 
 bool tk_line_is_walkable(const tk_world *world, tk_list walkboxes, tk_subpixel a, tk_subpixel b) {
-    for (sight_line line = {a, b, 0, 0}; walkboxes && line.reached < TK_WHOLE_LINE;
+    for (sight_line line = {.a = a, .b = b}; walkboxes && line.reached < TK_WHOLE_LINE;
          line.reached = line.furthest) {
         tk_spot here = tk_spot_of(sight_point(&line, line.reached));
         TK_EACH_LINK (link, world, walkboxes) {
@@ -165,15 +167,18 @@ static void remember_hole(tk_walkbox_index *index, const sight_line *line) {
 }
 
 bool tk_in_sight(tk_walkbox_index *index, tk_subpixel a, tk_subpixel b) {
-    sight_line line = {a, b, 0, 0};
+    sight_line line = {.a = a, .b = b};
     for (size_t passed = 0; line.reached < TK_WHOLE_LINE; passed++, line.reached = line.furthest) {
         if (passed == 1 && is_blocked_at_hole(index, &line)) {
             return false;
         }
         tk_box_cursor cursor = tk_boxes_near(index, sight_point(&line, line.reached));
+        const tk_walkbox *left = line.carrier;
         for (const tk_walkbox *box;
              line.furthest < TK_WHOLE_LINE && (box = tk_next_box(index, &cursor)) != NULL;) {
-            extend_sight(&line, box);
+            if (box != left) {
+                extend_sight(&line, box);
+            }
         }
         if (line.furthest == line.reached) {
             if (passed >= LONG_SIGHT) {
