@@ -8,7 +8,12 @@ if(TICKLET_FUZZ)
                               PROPERTIES COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 endif()
 
-function(fuzz_target name)
+set(target_list ${CMAKE_CURRENT_BINARY_DIR}/targets.txt)
+file(WRITE ${target_list} "")
+
+# `runs` is how many inputs a short pass tries: a few seconds' worth.
+function(fuzz_target name runs)
+  file(APPEND ${target_list} "${name} ${runs}\n")
   if(TICKLET_FUZZ)
     add_executable(fuzz_${name} ${name}.c ${ARGN})
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -21,12 +26,12 @@ function(fuzz_target name)
   ticklet_strict(fuzz_${name})
 endfunction()
 
-fuzz_target(model ../support/fixture.c)
-fuzz_target(api ../proofs/random_game.c)
-fuzz_target(replay seeds.c)
-fuzz_target(compiler seeds.c scripts.c)
-fuzz_target(bytecode seeds.c scripts.c)
-fuzz_target(save seeds.c scripts.c)
+fuzz_target(model 500 ../support/fixture.c)
+fuzz_target(api 300 ../proofs/random_game.c)
+fuzz_target(replay 10000 seeds.c)
+fuzz_target(compiler 1500 seeds.c scripts.c)
+fuzz_target(bytecode 20000 seeds.c scripts.c)
+fuzz_target(save 5000 seeds.c scripts.c)
 set_source_files_properties(scripts.c PROPERTIES
   COMPILE_DEFINITIONS TEST_SCRIPTS="${PROJECT_SOURCE_DIR}/tests/scripts")
 
