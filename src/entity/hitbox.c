@@ -5,7 +5,7 @@
 
 void tk_assign_kind(const tk_world *world, tk_entity_record *entity, uint32_t kind, uint32_t hits) {
     tk_entity_state *layer = tk_entity_layer_of(world);
-    if ((uint16_t)(hits & ~layer->target_kinds)) {
+    if ((uint16_t)(hits & ~(uint32_t)layer->target_kinds)) {
         layer->target_kinds |= (uint16_t)hits;
         tk_mark_all_dirty(world); /* a small bullet of a kind that can be hit must not be culled */
     }

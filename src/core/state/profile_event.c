@@ -36,6 +36,7 @@ void tk_profile_signal(tk_world *world, tk_signal signal, intptr_t value) {
         world->host_stack_fn = tk_tell_profilers;
         world->host_stack_argument = &event;
         tk_suspend(world, task);
+        world->host_stack_argument = NULL; /* the event ends with this call */
     } else {
         tk_tell_profilers(world, &event);
     }
