@@ -1,11 +1,20 @@
-/* The three libc functions that the runtime calls. A freestanding compiler has no header for them.
- */
+/* What the runtime takes from libc: variable arguments, and three functions for which a
+ * freestanding compiler has no header. */
 #ifndef TICKLET_PORT_LIBC_H
 #define TICKLET_PORT_LIBC_H
 
 #include <ticklet/base.h>
 
 #include "target.h"
+
+#ifdef SGDK_GCC /* it has no stdarg.h */
+typedef __builtin_va_list va_list;
+#define va_start(list, last) __builtin_va_start(list, last)
+#define va_arg(list, type) __builtin_va_arg(list, type)
+#define va_end(list) __builtin_va_end(list)
+#else
+#include <stdarg.h>
+#endif
 
 #if TK_CPU_68000
 /* The 68000 has its own versions. GCC for Linux turns a small memcpy into word moves, which fault

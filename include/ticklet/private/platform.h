@@ -2,7 +2,7 @@
 #ifndef TICKLET_PRIVATE_PLATFORM_H
 #define TICKLET_PRIVATE_PLATFORM_H
 
-#if defined(SGDK_GCC) && !defined(TK_BUILDING)
+#ifdef SGDK_GCC
 #include "sgdk.h"
 #else
 #include <stdbool.h>

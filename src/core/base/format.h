@@ -2,9 +2,8 @@
 #ifndef TICKLET_CORE_BASE_FORMAT_H
 #define TICKLET_CORE_BASE_FORMAT_H
 
-#include <stdarg.h>
-
 #include "compiler.h"
+#include "port/libc.h"
 
 #define TK_MESSAGE_SIZE (TK_SMALL ? 128 : 256)
 
