@@ -29,3 +29,11 @@ if(TICKLET_HAS_CF_PROTECTION)
   set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/port/x86_64.c APPEND PROPERTY COMPILE_OPTIONS
                                                                               -fcf-protection=none)
 endif()
+
+# The same for AArch64's guarded control stack, which -mbranch-protection=standard includes. The
+# program keeps its other two marks.
+check_c_compiler_flag("-Werror -mbranch-protection=pac-ret+bti" TICKLET_HAS_BRANCH_PROTECTION)
+if(TICKLET_HAS_BRANCH_PROTECTION)
+  set_property(SOURCE ${PROJECT_SOURCE_DIR}/src/port/aarch64.c APPEND
+               PROPERTY COMPILE_OPTIONS -mbranch-protection=pac-ret+bti)
+endif()

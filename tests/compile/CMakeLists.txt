@@ -17,6 +17,10 @@ script_test(layers layers.sh ${PROJECT_BINARY_DIR}/CMakeFiles/ticklet.dir/src)
 script_test(call_cycles call_cycles.py ${CMAKE_C_COMPILER} core entity stage vm save io replay
             trace)
 script_test(call_cycles_planted call_cycles_planted.sh ${CMAKE_C_COMPILER})
+# Older compilers have no such mark. `make test-matrix` has one that does.
+if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
+  script_test(control_stack control_stack.sh ${CMAKE_C_COMPILER})
+endif()
 
 ticklet_test(core_codecs codecs.c)
 target_include_directories(core_codecs PRIVATE ${PROJECT_SOURCE_DIR}/src)
