@@ -35,6 +35,10 @@ void tk_port_panic(const char *message) {
     abort();
 }
 
+uint64_t tk_port_nanoseconds(void) {
+    return (uint64_t)(emscripten_get_now() * 1e6);
+}
+
 void tk_port_nonce(uint32_t nonce[2]) {
     static atomic_uint count;
     nonce[0] = atomic_fetch_add(&count, 1);

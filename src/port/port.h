@@ -37,6 +37,12 @@ static inline void *tk_port_frame_below(void *top, size_t alignment, size_t size
     return (char *)top - ((uintptr_t)top & (alignment - 1)) - size;
 }
 
+/* An address without the tag that a 64-bit allocator, such as Android's, may put in its top byte.
+ * The system reports a fault's address with no tag. */
+static inline uintptr_t tk_port_untagged(const void *address) {
+    return (uintptr_t)address & (uintptr_t)(UINT64_MAX >> 8);
+}
+
 /* The operating system. Bare metal has only the first three functions. */
 
 void tk_port_log(const char *message);
@@ -54,9 +60,13 @@ typedef struct tk_watch {
 } tk_watch;
 
 #if !TK_BARE_METAL
-/* Zeroed, page-aligned memory that is committed as it is touched, or null. */
+/* Zeroed, page-aligned memory that is committed as it is touched, or null. Memory for guarded
+ * stacks is only address space, until tk_port_guard readies a part of it. */
 void *tk_port_map(size_t size, bool for_guarded_stacks);
 void tk_port_unmap(void *memory, size_t size);
+
+/* The finest clock that never goes back. Only the difference of two readings has a meaning. */
+uint64_t tk_port_nanoseconds(void);
 #endif
 
 #if TK_GUARD_PAGES

@@ -32,9 +32,10 @@ size_t tk_port_page_size(void) {
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
+/* Stacks are opened one by one, because mlockall puts RAM behind every page that can be used. */
 void *tk_port_map(size_t size, bool for_guarded_stacks) {
-    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    int access = for_guarded_stacks ? PROT_NONE : PROT_READ | PROT_WRITE;
+    void *memory = mmap(NULL, size, access, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (memory == MAP_FAILED) {
         return NULL;
     }
@@ -44,8 +45,6 @@ void *tk_port_map(size_t size, bool for_guarded_stacks) {
     } else if (size >= HUGE_PAGE_THRESHOLD) {
         (void)madvise(memory, size, MADV_HUGEPAGE);
     }
-#else
-    (void)for_guarded_stacks;
 #endif
     return memory;
 }
@@ -67,9 +66,12 @@ static bool advice_is_heeded(void *page, size_t size) {
 #endif
 
 bool tk_port_guard(void *base, size_t size) {
-    (void)size;
     size_t page = tk_port_page_size();
     char *guard = (char *)base - page;
+    /* The guard is opened too, so that the stack joins the mapping of the one below. */
+    if (mprotect(guard, page + size, PROT_READ | PROT_WRITE) != 0) {
+        return false;
+    }
 #ifdef MADV_GUARD_INSTALL
     if (advice_is_heeded(guard, page) && madvise(guard, page, MADV_GUARD_INSTALL) == 0) {
         return true;
@@ -118,6 +120,12 @@ void tk_port_log(const char *message) {
 void tk_port_panic(const char *message) {
     tk_port_log(message);
     abort();
+}
+
+uint64_t tk_port_nanoseconds(void) {
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
 
 /* The count tells apart the worlds of one process. The time and the process id tell processes

@@ -157,7 +157,7 @@ static void give_thread_a_signal_stack(void) {
         return;
     }
     (void)pthread_once(&key_once, create_key);
-    void *memory = have_key ? tk_port_map(SIGNAL_STACK_SIZE, true) : NULL;
+    void *memory = have_key ? tk_port_map(SIGNAL_STACK_SIZE, false) : NULL;
     if (!memory) {
         return;
     }

@@ -43,8 +43,8 @@ EM_JS_DEPS(ticklet, "$stackSave,$stackRestore")
  * -sSTACK_OVERFLOW_CHECK=2 has a second pair of limits, and checks each frame against them. */
 EM_JS(char *, tk_port_run_task, (char *c_stack, call_buffer *calls, void *entry, void *argument,
                                  char *top, char *base, char *host_top, char *host_end), {
-    if (typeof Asyncify == 'undefined') {
-        abort('ticklet: tasks with a stack need the link option -sASYNCIFY');
+    if (typeof Asyncify == 'undefined' || !Asyncify.State) { /* JSPI's Asyncify has no states */
+        abort('ticklet: tasks with a stack need the link option -sASYNCIFY, without -sJSPI');
     }
     var hostStack = stackSave();
     var setLimits = Module['___set_stack_limits'];

@@ -64,6 +64,15 @@ void tk_port_panic(const char *message) {
     abort();
 }
 
+uint64_t tk_port_nanoseconds(void) {
+    LARGE_INTEGER count, frequency;
+    (void)QueryPerformanceCounter(&count);
+    (void)QueryPerformanceFrequency(&frequency);
+    uint64_t ticks = (uint64_t)count.QuadPart;
+    uint64_t per_second = (uint64_t)frequency.QuadPart;
+    return ticks / per_second * 1000000000U + ticks % per_second * 1000000000U / per_second;
+}
+
 void tk_port_nonce(uint32_t nonce[2]) {
     static volatile LONG count;
     FILETIME now;

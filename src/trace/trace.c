@@ -1,5 +1,5 @@
-/* Writes a profile as Chrome's trace-event JSON. It uses the array form, which a viewer still opens
- * if the game crashed.
+/* Writes a profile as Chrome's trace-event JSON. The file is whole after each event, so a crash
+ * loses nothing.
  *
  * The timeline is game time, so that waits have their true length. Within a jiffy it moves on by
  * the real time that has passed, so that runs have their true cost. */
@@ -8,14 +8,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "core/state/error.h"
+#include "port/port.h"
 
 #define TK_E_TRACE_FILE TK_ERR_FILE, "tk_trace_start: cannot write %s: %s"
 #define TK_E_TRACE_MEMORY TK_ERR_CAPACITY, "tk_trace_start: out of memory"
 
 #define TRACE_NS_PER_SECOND 1000000000U
+#define TRACE_ENDING "]\n"
 
 enum { TRACK_STEPS = 1, TRACK_SCENES, TRACK_HANDLERS, TRACK_SIGNALS, FIRST_TASK_TRACK };
 
@@ -39,19 +40,9 @@ struct tk_trace {
     task_track tracks[]; /* indexed by task slot */
 };
 
-static uint64_t trace_real_time(void) {
-#ifdef TIME_UTC
-    struct timespec now = {0};
-    (void)timespec_get(&now, TIME_UTC);
-    return (uint64_t)now.tv_sec * TRACE_NS_PER_SECOND + (uint64_t)now.tv_nsec;
-#else
-    return (uint64_t)clock() * (TRACE_NS_PER_SECOND / CLOCKS_PER_SEC);
-#endif
-}
-
 /* What the host does between steps is not on the timeline. */
 static void advance_timeline(tk_trace *trace, tk_profile_kind kind) {
-    uint64_t real_time = trace_real_time();
+    uint64_t real_time = tk_port_nanoseconds();
     trace->at += trace->in_step && real_time > trace->real_time ? real_time - trace->real_time : 1;
     if (kind == TK_PROFILE_STEP_BEGIN || kind == TK_PROFILE_STEP_END) {
         trace->in_step = kind == TK_PROFILE_STEP_BEGIN;
@@ -215,6 +206,20 @@ static void mark_numbered(tk_trace *trace, char phase, uint32_t track, const cha
     close_trace_event(trace);
 }
 
+/* The game's code runs next, and may never come back. Some viewers need the array's closing
+ * bracket, so it is written each time, for the next event to overwrite. A pipe cannot seek, and
+ * gets it only at the end. */
+static void flush_trace(tk_trace *trace) {
+    fpos_t end_of_events;
+    bool can_seek = fgetpos(trace->file, &end_of_events) == 0;
+    if (can_seek) {
+        fputs(TRACE_ENDING, trace->file);
+    }
+    if (fflush(trace->file) == 0 && can_seek) {
+        (void)fsetpos(trace->file, &end_of_events);
+    }
+}
+
 static void write_trace_event(const tk_world *world, const tk_profile_event *event, void *data) {
     tk_trace *trace = data;
     tk_task_info info;
@@ -273,7 +278,8 @@ static void write_trace_event(const tk_world *world, const tk_profile_event *eve
         trace->world = NULL;
         break;
     }
-    trace->real_time = trace_real_time();
+    flush_trace(trace);
+    trace->real_time = tk_port_nanoseconds();
 }
 
 static void begin_trace_file(tk_trace *trace) {
@@ -284,6 +290,7 @@ static void begin_trace_file(tk_trace *trace) {
     name_track(trace, TRACK_HANDLERS, "timers and jobs");
     name_track(trace, TRACK_SIGNALS, "signals from outside tasks");
     begin_lasting_slices(trace);
+    flush_trace(trace);
 }
 
 tk_trace *tk_trace_start(tk_world *world, const char *path) {
@@ -326,7 +333,7 @@ tk_status tk_trace_finish(tk_trace *trace) {
         (void)tk_profiler_remove(trace->world, write_trace_event, trace);
         end_lasting_slices(trace);
     }
-    fputs("]\n", trace->file);
+    fputs(TRACE_ENDING, trace->file);
     bool complete = !ferror(trace->file);
     complete = fclose(trace->file) == 0 && complete;
     free(trace);

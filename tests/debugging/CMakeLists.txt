@@ -31,7 +31,7 @@ add_test(NAME debugging_wait_lines COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/every_wai
 
 ticklet_test(debugging_traced traced.c ../proofs/random_game.c)
 set(expect ${CMAKE_CURRENT_SOURCE_DIR}/expect)
-set(traces known.json random.json)
+set(traces known.json random.json crashed.json)
 set(writers debugging_traced)
 if(TARGET skyraid)
   ticklet_test(debugging_skyraid_key RELEASE skyraid_key.c)

@@ -1,6 +1,7 @@
 """Usage: check_trace.py FILE...
 
-Checks that each is a well-formed trace, and that known.json and script.json tell their stories.
+Checks that each is a well-formed trace, and that known.json, script.json and crashed.json
+tell their stories.
 """
 
 import json
@@ -35,7 +36,9 @@ def read_tracks(path: Path) -> list[tuple[str, list[Slice]]]:
         else:
             first = begun[track].pop() if event["ph"] == "E" else event
             slices[track].append(Slice(first["name"], first["ts"], now, first["args"]))
-    assert not any(begun.values()), begun
+    unfinished = [event["name"] for events in begun.values() for event in events]
+    crashed = path.name == "crashed.json"
+    assert sorted(unfinished) == (["(unnamed)", "doomed", "step"] if crashed else []), begun
     return [(name, slices[track]) for track, name in names.items()]
 
 
@@ -47,7 +50,7 @@ def check_story(tracks: dict[str, list[Slice]]) -> None:
     assert told[odd] == [odd, "tk_wait", odd, "tk_await", "returned", odd]
     assert told["ringer"] == ["ringer", "tk_wait", "signal 0", "aborted", "ringer"]
     sleep, waiting = tracks[odd][1], tracks[odd][3]
-    assert sleep.args["at"].endswith("traced.c:11")
+    assert sleep.args["at"].endswith("traced.c:13")
     assert waiting.args["signal"] == 0 and waiting.args["jiffy"] == 300
     assert sleep.end >= 1e6 and waiting.end >= 2e6
     assert [each.args for each in tracks["timers and jobs"]] == [{"jiffy": 150, "value": 9}]
@@ -73,5 +76,7 @@ for argument in paths:
     assert len(all_tracks) > 4, "no task has a track"
     if argument.name == "known.json":
         check_story(dict(all_tracks))
+    elif argument.name == "crashed.json":
+        assert [each.name for each in dict(all_tracks)["doomed"]] == ["doomed", "tk_wait"]
     elif argument.name == "script.json":
         check_script(dict(all_tracks))

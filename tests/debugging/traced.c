@@ -1,9 +1,11 @@
 /* Writes traces for check_trace.py, and tests what tracing refuses. */
+#define _DEFAULT_SOURCE
 #define TK_WAIT_LINES
 #include <stdlib.h>
 
 #include "proofs/random_game.h"
 #include "support/cases.h"
+#include "support/child.h"
 
 static tk_signal bell;
 
@@ -48,6 +50,37 @@ TEST(a_random_game_is_traced_across_restores_and_to_its_end) {
     random_game_end(&game);
     assert_int_equal(tk_trace_finish(trace), TK_OK);
     free(saved.bytes);
+}
+
+TASK(doomed) {
+    tk_wait(self, TK_SEC(1));
+    (void)raise(SIGKILL);
+}
+
+static void crash_while_traced(void) {
+    tk_world *world = tk_world_create(NULL);
+    (void)tk_trace_start(world, "crashed.json");
+    TK_SPAWN(world, doomed);
+    run_steps(world, 100);
+}
+
+TEST(a_game_is_traced_up_to_its_crash) {
+    assert_child_ends(crash_while_traced, -SIGKILL, "");
+}
+
+TEST(a_pipe_gets_one_closing_bracket) {
+    int ends[2];
+    char path[32];
+    char text[4096] = "";
+    assert_int_equal(pipe(ends), 0);
+    snprintf(path, sizeof path, "/dev/fd/%d", ends[1]);
+    tk_trace *trace = tk_trace_start(world, path);
+    run_steps(world, 2);
+    assert_int_equal(tk_trace_finish(trace), TK_OK);
+    assert_true(read(ends[0], text, sizeof text - 1) > 0);
+    assert_string_equal(strchr(text, ']'), "]\n");
+    close(ends[0]);
+    close(ends[1]);
 }
 
 HANDLER(finish_trace) {

@@ -20,7 +20,8 @@ function(fuzz_target name runs)
   else()
     add_library(fuzz_${name} OBJECT ${name}.c ${ARGN})
   endif()
-  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests
+                                                  ${PROJECT_SOURCE_DIR}/src)
   target_include_directories(fuzz_${name} SYSTEM PRIVATE ${CMOCKA_INCLUDE_DIR})
   target_link_libraries(fuzz_${name} PRIVATE ticklet::ticklet ${CMOCKA_LIBRARY})
   ticklet_strict(fuzz_${name})
@@ -32,8 +33,8 @@ fuzz_target(replay 10000 seeds.c)
 fuzz_target(compiler 1500 seeds.c scripts.c)
 fuzz_target(bytecode 20000 seeds.c scripts.c)
 fuzz_target(save 5000 seeds.c scripts.c)
-set_source_files_properties(scripts.c PROPERTIES
-  COMPILE_DEFINITIONS TEST_SCRIPTS="${PROJECT_SOURCE_DIR}/tests/scripts")
+set_source_files_properties(scripts.c PROPERTIES COMPILE_DEFINITIONS
+                                                 TEST_SCRIPTS="${PROJECT_SOURCE_DIR}/tests/scripts")
 
 # The naive model is slow enough as it is.
 if(TICKLET_FUZZ)

@@ -84,6 +84,22 @@ if(EMSCRIPTEN)
   target_link_options(port_machine PRIVATE -sASSERTIONS=2 -sSTACK_OVERFLOW_CHECK=2)
 endif()
 
+if(NOT bare_metal)
+  port_test(tracing tracing.c)
+endif()
+
+# Without Asyncify, as under JSPI, the first task must say what is wrong. The library is
+# linked as a file, to leave its options behind.
+if(EMSCRIPTEN)
+  add_executable(port_no_asyncify no_asyncify.c)
+  target_include_directories(port_no_asyncify PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(port_no_asyncify PRIVATE $<TARGET_FILE:ticklet> -sSINGLE_FILE)
+  add_dependencies(port_no_asyncify ticklet)
+  ticklet_strict(port_no_asyncify)
+  set_target_properties(port_no_asyncify PROPERTIES OUTPUT_NAME no_asyncify RUNTIME_OUTPUT_DIRECTORY
+                                                                            ${folder})
+endif()
+
 # The other Linux ports are linked statically.
 if(WIN32 OR NOT CMAKE_CROSSCOMPILING)
   add_library(port_plugin MODULE plugin.c)
@@ -115,6 +131,9 @@ if(has_mmu)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     list(APPEND overflows signal)
   endif()
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+    list(APPEND overflows tagged)
+  endif()
 elseif(EMSCRIPTEN)
   list(APPEND overflows calls)
 endif()
@@ -126,12 +145,19 @@ endforeach()
 if(TICKLET_BOARD STREQUAL "megadrive")
   port_test(odd_address odd_address.c)
 
-  # A game with SGDK's types, calling the library that was built without them.
-  port_test(sgdk_types ${scenario_sources})
+  # The two files in a game, built as SGDK does it: with its types, and no standard header.
+  set(two_files ${CMAKE_CURRENT_BINARY_DIR}/ticklet)
+  add_custom_command(
+    OUTPUT ${two_files}/ticklet.c ${two_files}/ticklet.h
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${two_files} -P ${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake
+    DEPENDS ticklet ${PROJECT_SOURCE_DIR}/cmake/Amalgamate.cmake VERBATIM)
+  port_test(sgdk_types ${scenario_sources} ${two_files}/ticklet.c)
   target_link_libraries(port_sgdk_types PRIVATE port_files)
   target_compile_definitions(port_sgdk_types PRIVATE SGDK_GCC)
-  target_compile_options(port_sgdk_types PRIVATE -fno-lto -Wno-conversion)
-  target_link_options(port_sgdk_types PRIVATE -fno-lto)
+  target_compile_options(port_sgdk_types PRIVATE -nostdinc -O3 -fno-web -fno-gcse -Wno-conversion)
+  # The board brings the library too. Its assembly is linked before -flto shows the two files' own.
+  target_link_options(port_sgdk_types PRIVATE -Wno-lto-type-mismatch
+                      LINKER:--allow-multiple-definition)
   target_include_directories(port_sgdk_types PRIVATE sgdk)
 
   port_program(budget_probe budget_probe.c)

@@ -1,11 +1,12 @@
 /* Overflows a task's stack, which must end the program with a message that names the task.
- * The build picks the way: OVERFLOW_ and then guard, leap, signal, canary or calls. */
+ * The build picks the way: OVERFLOW_ and then guard, leap, signal, tagged, canary or calls. */
 #define _DEFAULT_SOURCE
 #include "harness.h"
 
 #define STACK_SIZE 2048
 
-#if defined(OVERFLOW_guard) || defined(OVERFLOW_leap) || defined(OVERFLOW_signal)
+#if defined(OVERFLOW_guard) || defined(OVERFLOW_leap) || defined(OVERFLOW_signal) ||               \
+    defined(OVERFLOW_tagged)
 #define PACKED false
 #define DEPTH 10000
 #else
@@ -69,12 +70,28 @@ static void idler(tk_self *self, void *unused) {
     }
 }
 
+#ifdef OVERFLOW_tagged
+#include <stdlib.h>
+#include <sys/prctl.h>
+
+/* Memory as Android's malloc gives it, with a tag in the pointer's top byte. */
+static void use_tagged_memory(tk_world_def *def) {
+    CHECK(prctl(PR_SET_TAGGED_ADDR_CTRL, PR_TAGGED_ADDR_ENABLE, 0, 0, 0) == 0);
+    def->memory_size = (size_t)8 << 20;
+    def->memory = (void *)((uintptr_t)malloc(def->memory_size) | (uintptr_t)0xB4 << 56);
+}
+#endif
+
 int main(void) {
+    tk_world_def def = {.packed_stacks = PACKED, .max_tasks = 16};
+#ifdef OVERFLOW_tagged
+    use_tagged_memory(&def);
+#endif
 #ifdef OVERFLOW_signal
     (void)signal(SIGUSR1, hear);
     (void)raise(SIGUSR1); /* so that it is bound */
 #endif
-    tk_world *world = open_world((tk_world_def){.packed_stacks = PACKED, .max_tasks = 16});
+    tk_world *world = open_world(def);
     /* The overflow runs into this one's stack. The other follows the diver in the chain. */
     tk_spawn(world, &(tk_task_def){TK_WITH(idler), .stack_size = PACKED ? 8192 : 1 << 20});
     tk_spawn(world, &(tk_task_def){TK_WITH(diver), .stack_size = STACK_SIZE});

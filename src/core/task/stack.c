@@ -155,7 +155,7 @@ bool tk_stack_explain_fault(const tk_world *world, const void *address, char *te
                             size_t capacity) {
     const tk_stack_arena *arena = &world->stacks;
     const tk_task_record *task = tk_running_task(world);
-    uintptr_t at = (uintptr_t)address;
+    uintptr_t at = tk_port_untagged(address);
     if (!task || !tk_has_stack(task)) {
         return false;
     }
@@ -163,13 +163,13 @@ bool tk_stack_explain_fault(const tk_world *world, const void *address, char *te
         if (canary_intact(tk_fiber_of(task))) {
             return false;
         }
-    } else if (at < (uintptr_t)arena->start || at >= (uintptr_t)arena->guarded_top) {
+    } else if (at < tk_port_untagged(arena->start) || at >= tk_port_untagged(arena->guarded_top)) {
         return false;
     } else if (world->running > world->run_list && world->running != world->solo &&
                world->running[-1].sp) {
         /* The fault may have struck in mid-switch, when world->running has already moved on. */
         const tk_task_record *before = tk_at(world, world->running[-1].task);
-        if ((uintptr_t)tk_fiber_of(before)->base - at - 1 < arena->page) {
+        if (tk_port_untagged(tk_fiber_of(before)->base) - at - 1 < arena->page) {
             task = before;
         }
     }
