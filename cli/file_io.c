@@ -6,6 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#ifndef _WIN32
+#include <fcntl.h>
+#include <unistd.h>
+#endif
 
 #include "cli.h"
 
@@ -74,6 +78,26 @@ static bool is_special_file(const char *path) {
 #endif
 }
 
+/* The new file gets the old one's owner, group and mode, as far as that is allowed. Whatever has
+ * the temporary name is removed first, so that a link there is not followed. */
+static FILE *create_like(const char *temporary, const char *path) {
+    (void)remove(temporary);
+#ifdef _WIN32
+    (void)path;
+    return fopen(temporary, "wb");
+#else
+    struct stat old;
+    bool replaces = stat(path, &old) == 0;
+    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL, replaces ? 0600 : 0666);
+    if (descriptor >= 0 && replaces) {
+        bool same_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                          fchown(descriptor, (uid_t)-1, old.st_gid) == 0;
+        (void)fchmod(descriptor, old.st_mode & (same_group ? 0777 : 0707));
+    }
+    return descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+#endif
+}
+
 bool write_file(const char *path, bool (*write)(FILE *file, const void *data), const void *data) {
     if (is_special_file(path)) {
         return write_and_close(fopen(path, "wb"), write, data) || fail_on_file(path, "write");
@@ -84,7 +108,7 @@ bool write_file(const char *path, bool (*write)(FILE *file, const void *data), c
         return fail_on_file(path, "write");
     }
     (void)snprintf(temporary, size, "%s.part", path);
-    bool written = write_and_close(fopen(temporary, "wb"), write, data);
+    bool written = write_and_close(create_like(temporary, path), write, data);
 #ifdef _WIN32
     if (written) {
         (void)remove(path); /* Windows' rename does not replace a file */

@@ -40,7 +40,9 @@ static bool start_script(run_state *run, tk_bytecode bytecode) {
     if (!script || !run->opts->load) {
         return script && !TK_IS_NONE(tk_script_spawn(script, "Main", NULL, 0));
     }
+    run->is_muted = true; /* the saved run has printed the lines that the load announces */
     bool loaded = load_run(run);
+    run->is_muted = false;
     dialogue_open(run); /* loading has overwritten the --skip setting */
     return loaded;
 }

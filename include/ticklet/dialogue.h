@@ -8,7 +8,8 @@
 #define TK_MAX_STAGE_TEXT 4096 /* bytes in a name, a line or an option */
 #define TK_MAX_OPTIONS 16
 
-/* Called as each line begins, on the host's stack, unless a cutscene is being skipped. It serves
+/* Called as each line begins, on the host's stack, unless a cutscene is being skipped. A load
+ * calls it for each line that was being spoken at the save. It serves
  * output such as voices or a transcript, and must not change the world. */
 typedef void tk_speech_listener(const tk_world *world, tk_actor actor, const char *text,
                                 void *user);

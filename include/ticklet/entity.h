@@ -83,7 +83,11 @@ TK_API tk_entity tk_entity_create(tk_world *world, const tk_entity_def *def);
 TK_API tk_entity tk_entity_launch(tk_world *world, const tk_entity_def *def, tk_vec position,
                                   tk_vec velocity);
 
-/* These create an entity that the running task owns. tk_appear_at overrides the def's position. */
+/* These create an entity that the running task owns. tk_appear_at overrides the def's position.
+ *
+ * After a load, a TK_SAVE_TASK gets its entities back instead, as they were saved. Each call
+ * returns the oldest one not yet returned that has the def's name and size, if there is one. A
+ * TK_SAVE_LOOP always gets a new entity, and finds its old one with tk_task_entity. */
 TK_API tk_entity tk_appear(tk_self *self, const tk_entity_def *def);
 TK_API tk_entity tk_appear_at(tk_self *self, const tk_entity_def *def, tk_vec position);
 

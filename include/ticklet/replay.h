@@ -9,7 +9,8 @@
 #define TK_REPLAY_VERSION 2
 
 /* A recorder records its world's steps automatically. It grows with malloc just before and after a
- * step. If the world is rewound, so is the recording. */
+ * step. If the world is rewound, so is the recording. A load breaks it, and so does a step from a
+ * snapshot that the recorded input does not lead to. Its bytes are then refused. */
 typedef struct tk_recorder tk_recorder;
 
 /* A zero field picks its default. The recorder copies what the def points to. */

@@ -66,7 +66,8 @@ TK_API tk_status tk_rollback_step(tk_rollback *rollback);
 TK_API tk_status tk_rollback_settle(tk_rollback *rollback);
 
 /* Use in place of tk_effects. Returns the effects to play after the last step or settle. However
- * often a frame is run, each of its effects is given once. */
+ * often a frame is run, each of its effects is given once, even if a correction changes its value.
+ */
 TK_API const tk_effect *tk_rollback_effects(const tk_rollback *rollback, size_t *count);
 
 TK_API tk_rollback_info tk_rollback_get(const tk_rollback *rollback);

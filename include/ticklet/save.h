@@ -25,7 +25,7 @@ typedef struct tk_save_name {
     tk_task_fn *task;
     tk_archive_fn *args; /* archives the task's args */
     size_t args_size;
-    size_t stack_size;  /* Default: the world's */
+    size_t stack_size;  /* the least that a load gives the task. Default: the world's */
     bool finishes_wait; /* set by TK_SAVE_LOOP */
 } tk_save_name;
 
@@ -40,15 +40,18 @@ typedef struct tk_save_name {
 #define TK_SAVE_OBJECT(object)                                                                     \
     { #object, NULL, NULL, &(object), NULL, NULL, 0, 0, false }
 
-/* Names a C task that may start again from the top, in the first step after a load. Its locals are
- * lost. It keeps its handle, its children, what it owns, and its args as they were at the save,
- * which `args` archives. For a task with no args, give zero and null. */
+/* Names a C task that may start again from the top, in the first step after a load. It may be saved
+ * in any wait. The load ends that wait, with the tween, line or member tasks that it started. The
+ * task's locals are lost. It keeps its handle, its stack's size, its other children, what it owns,
+ * and its args as they were at the save, which `args` archives. For a task with no args, give zero
+ * and null. See also tk_restarted and tk_appear. */
 #define TK_SAVE_TASK(task, args_size, args)                                                        \
     { #task, NULL, NULL, NULL, task, args, args_size, 0, false }
 
 /* Like TK_SAVE_TASK, but the task starts again only when the wait that it was in has ended. So a
  * loop whose only wait is its last statement continues exactly as if there had been no load. The
- * exceptions are tk_wait_until and tk_await_press, which end at the load. */
+ * exceptions end at the load: tk_wait_until, tk_await_press, tk_tween_value, and a wait for member
+ * tasks that are not all named. */
 #define TK_SAVE_LOOP(task, args_size, args)                                                        \
     { #task, NULL, NULL, NULL, task, args, args_size, 0, true }
 
@@ -82,9 +85,9 @@ TK_API tk_status tk_save(tk_world *world, const tk_save_def *def, void *buffer, 
                          size_t *size);
 
 /* Replaces all that the world holds with the save. The world must have loaded the same scripts, in
- * the same order, and have pools that are large enough. No exit or deferred handler runs, and
- * blocks from tk_alloc are gone. If the load is refused the world stays as it was. It counts in
- * tk_restore_count. */
+ * the same order, and have pools that are large enough. No exit or deferred handler of the old
+ * contents runs, and blocks from tk_alloc are gone. If the load is refused the world stays as it
+ * was. It counts in tk_restore_count. */
 TK_API tk_status tk_load(tk_world *world, const tk_save_def *def, const void *bytes, size_t size);
 
 /* These save to a file and load from one, and need libc. However saving ends, the path holds a
@@ -92,8 +95,8 @@ TK_API tk_status tk_load(tk_world *world, const tk_save_def *def, const void *by
 TK_API tk_status tk_save_file(tk_world *world, const tk_save_def *def, const char *path);
 TK_API tk_status tk_load_file(tk_world *world, const tk_save_def *def, const char *path);
 
-/* Asks the host to save after this step. Unlike other effects, a skipped cutscene does not drop it.
- * The game decides what `slot` means. */
+/* Asks the host to save after this step. Unlike other effects, it is dropped neither by a skipped
+ * cutscene nor by a full queue. The game decides what `slot` means. */
 TK_API void tk_request_save(tk_world *world, int32_t slot);
 
 /* True if the last step requested a save. `slot` gets the last slot requested, and may be null. */

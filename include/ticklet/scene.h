@@ -21,7 +21,11 @@ TK_BEGIN_DECLS
 
 /* Inside a step, the three calls below take effect at the step's end, in the order made. Of two
  * scene changes in a row, the later wins. Between steps the calls take effect at once, and new
- * tasks start in the next step. */
+ * tasks start in the next step.
+ *
+ * A change or a push is refused with TK_ERR_CAPACITY if there is no room for the scene's task: its
+ * main, or a script's routine. If the room has gone by the step's end, it is refused then, to
+ * on_error, and the requests after it are dropped. The handlers cannot use up that room. */
 
 /* Ends the top scene, zeroes tk_clock and enters the new one. What is persistent goes on. */
 TK_API tk_status tk_scene_change(tk_world *world, const tk_scene_def *def);

@@ -77,6 +77,10 @@ TK_API tk_task tk_task_of(tk_self *self);
 /* The length of one frame on this task's clock. */
 TK_API tk_duration tk_dt(tk_self *self);
 
+/* True if the task had begun before a save, and a load has made it start again from the top. It
+ * then still has its children and all that it owned. */
+TK_API bool tk_restarted(tk_self *self);
+
 TK_API bool tk_dismissed(tk_self *self);
 TK_API tk_cause tk_dismissal_cause(tk_self *self);
 

@@ -50,10 +50,25 @@ typedef struct tk_hit_watch {
     TK_HASHED_SAVED tk_hit hit;
 } tk_hit_watch;
 
+/* A copy of the def's args follows it, at the offset TK_WAVE_SIZE. */
+typedef struct tk_wave_action {
+    TK_HASHED_SAVED tk_entity_action action;
+    TK_SAVED tk_task_def task;          /* of each member */
+    TK_HASHED_SAVED tk_period gap;      /* between spawns */
+    TK_HASHED_SAVED uint32_t remainder; /* how far the next spawn was rounded up, over gap.den */
+    /* count, started, destroyed: members in all, spawned so far, and destroyed */
+    TK_HASHED_SAVED uint32_t count;
+    TK_HASHED_SAVED uint32_t started;
+    TK_HASHED_SAVED uint32_t destroyed;
+    TK_SAVED tk_list members; /* of tk_wave_member: those that have not ended */
+} tk_wave_action;
+
+#define TK_WAVE_SIZE ((sizeof(tk_wave_action) + TK_ALIGN - 1) / TK_ALIGN * TK_ALIGN)
+
 /* Held by each task that a wave has spawned. */
 typedef struct tk_wave_member {
     TK_HASHED_SAVED tk_resource resource;
-    TK_HASHED tk_link link; /* in the wave, until that ends */
+    TK_HASHED_SAVED tk_link link; /* in the wave, until that ends */
     TK_DERIVED tk_ref task;
     TK_HASHED_SAVED uint32_t index;
 } tk_wave_member;
@@ -74,6 +89,15 @@ extern const tk_entity_action_kind tk_tween_kind, tk_path_kind, tk_lifetime_kind
 
 extern const tk_resource_kind tk_owned_entity_kind, tk_own_action_kind, tk_task_hold_kind,
     tk_wave_member_kind;
+
+/* A load gives this kind to a restarted task's entities, until tk_appear has returned them. */
+extern const tk_resource_kind tk_unclaimed_entity_kind;
+
+static inline bool tk_is_owned_entity(const tk_resource *resource) {
+    return resource->kind == &tk_owned_entity_kind || resource->kind == &tk_unclaimed_entity_kind;
+}
+
+extern const tk_entity_action_kind tk_value_tween_kind, tk_wave_kind;
 
 /* Counts a hold whose record the caller has made. False when the heap is full. */
 bool tk_count_hold(tk_world *world, uint32_t asset);

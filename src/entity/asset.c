@@ -48,12 +48,17 @@ static tk_status take_hold(tk_world *world, uint32_t asset, size_t size, const c
     if (asset >= TK_MAX_ASSETS) {
         return tk_refuse(world, TK_E_ASSET, call, (unsigned)asset, TK_MAX_ASSETS - 1);
     }
-    bool countable = tk_entity_layer_take(world) && make_room_to_count(world, asset);
-    *hold = countable ? tk_entity_action_take(world, size) : NULL;
-    if (!*hold) {
-        return tk_refuse(world, TK_E_HEAP_FULL, call,
-                         countable ? size : ((size_t)asset + 1) * sizeof(tk_ref));
+    bool existed = tk_entity_layer_of(world) != NULL;
+    void *memory = tk_entity_action_take(world, size);
+    if (!memory) {
+        return tk_refuse(world, TK_E_HEAP_FULL, call, size);
     }
+    if (!make_room_to_count(world, asset)) {
+        tk_heap_give(world, memory);
+        tk_entity_layer_undo(world, existed);
+        return tk_refuse(world, TK_E_HEAP_FULL, call, ((size_t)asset + 1) * sizeof(tk_ref));
+    }
+    *hold = memory;
     hold_counts(world)[asset]++;
     return TK_OK;
 }

@@ -8,9 +8,12 @@
 #define ACTION_PRIORITY 0x7FFFFFFF
 
 void *tk_entity_action_take(tk_world *world, size_t size) {
+    bool existed = tk_entity_layer_of(world) != NULL;
     void *action = tk_entity_layer_take(world) ? tk_heap_take(world, size) : NULL;
     if (action) {
         tk_fill(action, 0, size);
+    } else {
+        tk_entity_layer_undo(world, existed);
     }
     return action;
 }

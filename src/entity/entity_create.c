@@ -4,11 +4,14 @@
 #include "animation.h"
 #include "attach.h"
 #include "body.h"
+#include "core/base/c_string.h"
 #include "core/base/duration.h"
 #include "core/state/heap.h"
 #include "core/world/group.h"
 #include "entity_checks.h"
 #include "hitbox.h"
+
+static const tk_entity_def default_entity = {0};
 
 static const char *label_in(const tk_entity_def *def) {
     return def->name ? def->name : "(unnamed)";
@@ -92,6 +95,7 @@ typedef struct entity_plan {
 
 static bool take_entity_memory(tk_world *world, const tk_entity_def *def, entity_plan *plan) {
     bool vanishes = def->animation && def->animation->play == TK_PLAY_VANISH;
+    bool existed = tk_entity_layer_of(world) != NULL;
     if (!tk_entity_layer_require(world, label_in(def))) {
         return false;
     }
@@ -106,6 +110,7 @@ static bool take_entity_memory(tk_world *world, const tk_entity_def *def, entity
     if (plan->lifetime) {
         tk_heap_give(world, plan->lifetime);
     }
+    tk_entity_layer_undo(world, existed);
     tk_refuse(world, TK_E_HEAP_FULL, label_in(def), sizeof(tk_entity_action));
     return false;
 }
@@ -160,9 +165,8 @@ static tk_entity_record *take_entity(tk_world *world, tk_ref group) {
 
 static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_record *owner,
                              const tk_vec *position, const tk_vec *velocity) {
-    static const tk_entity_def defaults = {0};
     entity_plan plan = {.owner = owner};
-    def = def ? def : &defaults;
+    def = def ? def : &default_entity;
     if (!plan_entity(world, def, &plan)) {
         return (tk_entity){0};
     }
@@ -206,12 +210,45 @@ tk_entity tk_entity_launch(tk_world *world, const tk_entity_def *def, tk_vec pos
     return make_entity(world, def, NULL, &position, &velocity);
 }
 
+/* A name and a size never change, so they tell which def made the entity. */
+static bool is_made_from(const tk_entity_record *entity, const tk_entity_def *def) {
+    tk_box extent = !has_area(extent_in(def)) && has_area(def->box) ? def->box : extent_in(def);
+    return entity->extent.width == extent.width && entity->extent.height == extent.height &&
+           tk_same_text(entity->name ? entity->name : "", def->name ? def->name : "");
+}
+
+/* The oldest such entity that a restarted task has yet to get back, or null. */
+static tk_entity_record *reclaim_entity(tk_world *world, const tk_task_record *task,
+                                        const tk_entity_def *def) {
+    for (tk_link *link = tk_list_last(world, task->resources); link;
+         link = tk_list_prev(world, link)) {
+        tk_resource *resource = TK_CONTAINER(link, tk_resource, link);
+        if (resource->kind == &tk_unclaimed_entity_kind &&
+            is_made_from(TK_CONTAINER(resource, tk_entity_record, resource), def)) {
+            resource->kind = &tk_owned_entity_kind;
+            return TK_CONTAINER(resource, tk_entity_record, resource);
+        }
+    }
+    return NULL;
+}
+
+static tk_entity appear(tk_self *self, const tk_entity_def *def, const tk_vec *position,
+                        const char *call) {
+    tk_task_record *task = tk_require_running(self, call);
+    if (!task) {
+        return (tk_entity){0};
+    }
+    const tk_entity_record *kept =
+        task->node.flags & TK_TASK_RESTARTED
+            ? reclaim_entity(self->world, task, def ? def : &default_entity)
+            : NULL;
+    return kept ? tk_entity_handle(kept) : make_entity(self->world, def, task, position, NULL);
+}
+
 tk_entity tk_appear(tk_self *self, const tk_entity_def *def) {
-    tk_task_record *task = tk_require_running(self, "tk_appear");
-    return task ? make_entity(self->world, def, task, NULL, NULL) : (tk_entity){0};
+    return appear(self, def, NULL, "tk_appear");
 }
 
 tk_entity tk_appear_at(tk_self *self, const tk_entity_def *def, tk_vec position) {
-    tk_task_record *task = tk_require_running(self, "tk_appear_at");
-    return task ? make_entity(self->world, def, task, &position, NULL) : (tk_entity){0};
+    return appear(self, def, &position, "tk_appear_at");
 }

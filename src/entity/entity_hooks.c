@@ -1,6 +1,7 @@
 /* Creates the entity layer's state, and steps, sweeps and visits the parts of it that belong to no
  * entity. */
 #include "core/state/heap.h"
+#include "core/state/rules.h"
 #include "entity_action.h"
 
 tk_entity_state *tk_entity_layer_take(tk_world *world) {
@@ -25,6 +26,14 @@ tk_entity_state *tk_entity_layer_require(tk_world *world, const char *call) {
         tk_refuse(world, TK_E_HEAP_FULL, call, sizeof *layer);
     }
     return layer;
+}
+
+void tk_entity_layer_undo(tk_world *world, bool existed) {
+    tk_layer_slot *slot = &world->live.layers[TK_LAYER_ENTITY];
+    if (!existed && slot->state && tk_has_rule(world, TK_RULE_WHOLE_REFUSALS)) {
+        tk_heap_give(world, slot->state);
+        *slot = (tk_layer_slot){0};
+    }
 }
 
 void tk_mark_all_dirty(const tk_world *world) {

@@ -13,6 +13,9 @@ tk_entity_state *tk_entity_layer_take(tk_world *world);
 /* The same, but it refuses in the name of `call`. */
 tk_entity_state *tk_entity_layer_require(tk_world *world, const char *call);
 
+/* For a call that has failed: frees the layer's state, unless it `existed` before the call. */
+void tk_entity_layer_undo(tk_world *world, bool existed);
+
 /* The hooks of a world that has had no entity. They handle the actions that have no entity, so a
  * game that uses only those does not link the entity step. */
 void tk_step_unattached(tk_world *world);

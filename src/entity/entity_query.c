@@ -81,7 +81,7 @@ tk_entity tk_task_entity(const tk_world *world, tk_task handle) {
     tk_link *link = task ? tk_list_last(world, task->resources) : NULL;
     for (; link; link = tk_list_prev(world, link)) {
         tk_resource *resource = TK_CONTAINER(link, tk_resource, link);
-        if (resource->kind == &tk_owned_entity_kind) {
+        if (tk_is_owned_entity(resource)) {
             return tk_entity_handle(TK_CONTAINER(resource, tk_entity_record, resource));
         }
     }

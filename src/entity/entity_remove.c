@@ -72,6 +72,7 @@ static void release_owned_entity(tk_world *world, tk_resource *resource) {
 }
 
 const tk_resource_kind tk_owned_entity_kind = {"entity", release_owned_entity, NULL};
+const tk_resource_kind tk_unclaimed_entity_kind = {"entity", release_owned_entity, NULL};
 
 static void fire_lifetime(tk_world *world, tk_alarm *alarm) {
     tk_entity_record *entity = tk_entity_of_action(world, (tk_entity_action *)alarm);

@@ -260,14 +260,15 @@ static void stop_value(tk_world *world, tk_entity_action *action) {
     }
 }
 
+const tk_entity_action_kind tk_value_tween_kind = {.name = "tween of a number",
+                                                   .fire = fire_arrival,
+                                                   .step = write_value,
+                                                   .stop = stop_value,
+                                                   .visit = visit_tween_range};
+
 void tk_begin_tween_value(tk_task_record *task, int32_t *value, int32_t to, tk_duration duration,
                           tk_ease ease) {
     static const char call[] = "tk_tween_value";
-    static const tk_entity_action_kind value_tween_kind = {.name = "tween of a number",
-                                                           .fire = fire_arrival,
-                                                           .step = write_value,
-                                                           .stop = stop_value,
-                                                           .visit = visit_tween_range};
     tk_world *world = task->self->world;
     const char *fault = timing_fault(duration, ease);
     if (fault || !value) {
@@ -280,7 +281,7 @@ void tk_begin_tween_value(tk_task_record *task, int32_t *value, int32_t to, tk_d
         tween->from.x = *value;
         tween->to.x = to;
         tween->ease = (uint8_t)ease;
-        tk_entity_action_start_unattached(world, &tween->timed.action, &value_tween_kind,
+        tk_entity_action_start_unattached(world, &tween->timed.action, &tk_value_tween_kind,
                                           task->node.group);
         tk_period period = tk_period_of(duration);
         tween->timed.action.base.carry = tk_callers_carry(world);

@@ -7,22 +7,7 @@
 #include "core/task/spawn.h"
 #include "entity_action.h"
 
-/* A copy of the def's args follows it, at the offset WAVE_SIZE. */
-typedef struct wave_action {
-    TK_HASHED tk_entity_action action;
-    TK_TRANSIENT tk_task_def task; /* of each member */
-    TK_HASHED tk_period gap;       /* between spawns */
-    TK_HASHED uint32_t remainder;  /* how far the next spawn was rounded up, over gap.den */
-    /* count, started, destroyed: members in all, spawned so far, and destroyed */
-    TK_HASHED uint32_t count;
-    TK_HASHED uint32_t started;
-    TK_HASHED uint32_t destroyed;
-    TK_TRANSIENT tk_list members; /* of tk_wave_member: those that have not ended */
-} wave_action;
-
-#define WAVE_SIZE tk_round_up(sizeof(wave_action), TK_ALIGN)
-
-static void end_wave_if_over(tk_world *world, wave_action *wave) {
+static void end_wave_if_over(tk_world *world, tk_wave_action *wave) {
     TK_ASSERT(wave->started <= wave->count);
     if (wave->started == wave->count && !wave->members) {
         tk_entity_action_end(world, &wave->action, TK_DONE);
@@ -32,7 +17,8 @@ static void end_wave_if_over(tk_world *world, wave_action *wave) {
 static void release_member(tk_world *world, tk_resource *resource) {
     tk_wave_member *member = (tk_wave_member *)resource;
     if (member->link.home) {
-        wave_action *wave = TK_CONTAINER(tk_at(world, member->link.home), wave_action, members);
+        tk_wave_action *wave =
+            TK_CONTAINER(tk_at(world, member->link.home), tk_wave_action, members);
         const tk_task_record *task = tk_at(world, member->task);
         wave->destroyed += task->node.cause == TK_CAUSE_DESTROYED;
         tk_list_remove(world, &member->link);
@@ -53,7 +39,7 @@ const tk_resource_kind tk_wave_member_kind = {"member of a wave", release_member
                                               visit_wave_member};
 
 static void fire_next_member(tk_world *world, tk_alarm *alarm) {
-    wave_action *wave = (wave_action *)alarm;
+    tk_wave_action *wave = (tk_wave_action *)alarm;
     if (wave->started == wave->count) {
         end_wave_if_over(world, wave); /* the last could not be spawned */
         return;
@@ -76,7 +62,7 @@ static void fire_next_member(tk_world *world, tk_alarm *alarm) {
 }
 
 static void stop_wave(tk_world *world, tk_entity_action *action) {
-    wave_action *wave = (wave_action *)action;
+    tk_wave_action *wave = (tk_wave_action *)action;
     while (wave->members) {
         tk_wave_member *member = TK_CONTAINER(tk_at(world, wave->members), tk_wave_member, link);
         tk_list_remove(world, &member->link);
@@ -85,18 +71,24 @@ static void stop_wave(tk_world *world, tk_entity_action *action) {
 }
 
 static void report_wave(const tk_entity_action *action, tk_entity_wait_result *result) {
-    result->destroyed = ((const wave_action *)action)->destroyed;
+    result->destroyed = ((const tk_wave_action *)action)->destroyed;
 }
 
 static void visit_wave(const tk_world *world, const tk_entity_action *action,
                        tk_state_visitor *out) {
-    const wave_action *wave = (const wave_action *)action;
+    const tk_wave_action *wave = (const tk_wave_action *)action;
     (void)world;
     tk_visit_period(out, &wave->gap, wave->remainder);
     tk_visit_field(out, "count", wave->count);
     tk_visit_field(out, "started", wave->started);
     tk_visit_field(out, "destroyed", wave->destroyed);
 }
+
+const tk_entity_action_kind tk_wave_kind = {.name = "wave",
+                                            .fire = fire_next_member,
+                                            .stop = stop_wave,
+                                            .report = report_wave,
+                                            .visit = visit_wave};
 
 static const char *wave_fault(const tk_task_record *task, const tk_wave_def *def) {
     if (!def) {
@@ -112,11 +104,6 @@ static const char *wave_fault(const tk_task_record *task, const tk_wave_def *def
 
 void tk_begin_wave(tk_task_record *task, const tk_wave_def *def) {
     static const char call[] = "tk_wave";
-    static const tk_entity_action_kind wave_kind = {.name = "wave",
-                                                    .fire = fire_next_member,
-                                                    .stop = stop_wave,
-                                                    .report = report_wave,
-                                                    .visit = visit_wave};
     tk_self *self = task->self;
     tk_world *world = self->world;
     const char *fault = wave_fault(task, def);
@@ -130,7 +117,7 @@ void tk_begin_wave(tk_task_record *task, const tk_wave_def *def) {
         }
         return;
     }
-    wave_action *wave = tk_wait_take_action(task, WAVE_SIZE + def->task.args_size, call);
+    tk_wave_action *wave = tk_wait_take_action(task, TK_WAVE_SIZE + def->task.args_size, call);
     if (!wave) {
         return;
     }
@@ -138,12 +125,12 @@ void tk_begin_wave(tk_task_record *task, const tk_wave_def *def) {
     wave->task.parent = tk_task_handle(world, task);
     wave->task.joinable = false;
     if (def->task.args) {
-        wave->task.args = (char *)wave + WAVE_SIZE;
-        tk_copy((char *)wave + WAVE_SIZE, def->task.args, def->task.args_size);
+        wave->task.args = (char *)wave + TK_WAVE_SIZE;
+        tk_copy((char *)wave + TK_WAVE_SIZE, def->task.args, def->task.args_size);
     }
     wave->gap = tk_period_of(def->gap);
     wave->count = def->count;
-    tk_entity_action_start_unattached(world, &wave->action, &wave_kind, task->node.group);
+    tk_entity_action_start_unattached(world, &wave->action, &tk_wave_kind, task->node.group);
     tk_arm(world, &wave->action.base.alarm.node, 0);
     tk_wait_for_own_action(task, &wave->action, call);
 }

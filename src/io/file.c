@@ -15,11 +15,13 @@
 #include <windows.h>
 #else
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #endif
 
 #define FILE_CHUNK 65536
+#define MAX_LINKS 40
 
 const char *tk_read_whole_file(const char *path, tk_buffer *contents) {
     FILE *file = fopen(path, "rb");
@@ -48,6 +50,15 @@ static bool is_special_file(const char *path) {
     return false;
 }
 
+static char *follow_links(const char *path) {
+    return _strdup(path);
+}
+
+static FILE *create_like(const char *temporary, const char *path) {
+    (void)path;
+    return fopen(temporary, "wbx");
+}
+
 static bool flush_to_disk(FILE *file) {
     return _commit(_fileno(file)) == 0;
 }
@@ -61,6 +72,52 @@ static bool move_into_place(char *temporary, const char *path) {
 static bool is_special_file(const char *path) {
     struct stat facts;
     return stat(path, &facts) == 0 && !S_ISREG(facts.st_mode);
+}
+
+/* Where a chain of symbolic links leads, whether or not a file is there yet. The caller frees it.
+ * Null, with errno set, on failure. */
+static char *follow_links(const char *path) {
+    char *at = strdup(path);
+    for (int links = 0; at; links++) {
+        char target[PATH_MAX];
+        ssize_t length = readlink(at, target, sizeof target - 1);
+        if (length < 0) {
+            return at;
+        }
+        const char *slash = strrchr(at, '/');
+        int folder = slash && target[0] != '/' ? (int)(slash + 1 - at) : 0;
+        size_t size = (size_t)folder + (size_t)length + 1;
+        char *next = links < MAX_LINKS ? malloc(size) : NULL;
+        if (next) {
+            (void)snprintf(next, size, "%.*s%.*s", folder, at, (int)length, target);
+        }
+        free(at);
+        at = next;
+        errno = links < MAX_LINKS ? ENOMEM : ELOOP;
+    }
+    return NULL;
+}
+
+/* The new file gets the old one's owner, group and mode, as far as the process and the file system
+ * allow. Until then it is private, so that nobody opens it who could not open the old one. */
+static FILE *create_like(const char *temporary, const char *path) {
+    struct stat old;
+    bool replaces = stat(path, &old) == 0;
+    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL, replaces ? 0600 : 0666);
+    if (descriptor < 0) {
+        return NULL;
+    }
+    if (replaces) {
+        bool same_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                          fchown(descriptor, (uid_t)-1, old.st_gid) == 0;
+        (void)fchmod(descriptor, old.st_mode & (same_group ? 0777 : 0707));
+    }
+    FILE *file = fdopen(descriptor, "wb");
+    if (!file) {
+        (void)close(descriptor);
+        (void)remove(temporary);
+    }
+    return file;
 }
 
 static bool flush_to_disk(FILE *file) {
@@ -87,7 +144,7 @@ static bool move_into_place(char *temporary, const char *path) {
 
 /* Returns zero, or an errno value. */
 static int write_then_rename(char *temporary, const char *path, const tk_buffer *contents) {
-    FILE *file = fopen(temporary, "wbx");
+    FILE *file = create_like(temporary, path);
     if (!file) {
         return errno;
     }
@@ -114,15 +171,21 @@ tk_status tk_replace_file(const tk_world *world, const char *path, const tk_buff
     if (is_special_file(path)) {
         return tk_refuse(world, TK_E_FILE, call, "write", path, "it is not a plain file");
     }
-    size_t capacity = strlen(path) + sizeof ".01234567.tmp";
+    char *target = follow_links(path);
+    if (!target) {
+        return tk_refuse(world, TK_E_FILE, call, "write", path, strerror(errno));
+    }
+    size_t capacity = strlen(target) + sizeof ".01234567.tmp";
     char *temporary = malloc(capacity);
     if (!temporary) {
+        free(target);
         return tk_refuse(world, TK_E_MALLOC, call);
     }
     /* The name includes the world's nonce, so two writers never share a temporary file. */
-    (void)snprintf(temporary, capacity, "%s.%08lx.tmp", path,
+    (void)snprintf(temporary, capacity, "%s.%08lx.tmp", target,
                    (unsigned long)tk_hash_mix(world->nonce[0], world->nonce[1]));
-    int error = write_then_rename(temporary, path, contents);
+    int error = write_then_rename(temporary, target, contents);
     free(temporary);
+    free(target);
     return error ? tk_refuse(world, TK_E_FILE, call, "write", path, strerror(error)) : TK_OK;
 }

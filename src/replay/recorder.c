@@ -22,6 +22,7 @@ struct tk_recorder {
     tk_time start;               /* tk_now at the first frame */
     tk_frame_input input;        /* of the last frame */
     tk_buffer changes, checks;   /* arrays of tk_input_change and tk_replay_check */
+    tk_buffer timelines;         /* the world's live.timeline at each frame, from the first */
     tk_buffer dumps;             /* the checks' encoded dumps, end to end */
     tk_state_dump dump, earlier; /* of the last two checks */
     uint32_t relative_left;      /* how many more dumps may be relative before a whole one */
@@ -100,8 +101,21 @@ static const char *fault_in_recording(const tk_recorder *recorder) {
     if (recorder->loads != recorder->world->loads) {
         return "a save was loaded";
     }
-    bool inside = frame >= recorder->first_frame && frame <= recorder->last_frame;
-    return inside ? NULL : "the world was restored to a frame outside it";
+    if (frame < recorder->first_frame || frame > recorder->last_frame) {
+        return "the world was restored to a frame outside it";
+    }
+    uint32_t recorded = TK_ITEMS(uint32_t, recorder->timelines)[frame - recorder->first_frame];
+    return recorded == recorder->world->live.timeline
+               ? NULL
+               : "the world was restored to a snapshot that other input led to";
+}
+
+/* Keeps the present frame's timeline, and drops those of later frames. */
+static void record_timeline(tk_recorder *recorder) {
+    const tk_live *live = &recorder->world->live;
+    recorder->timelines.size = (live->frame - recorder->first_frame) * sizeof live->timeline;
+    require_recorder_memory(
+        recorder, tk_buffer_append(&recorder->timelines, &live->timeline, sizeof live->timeline));
 }
 
 static void begin_recording(tk_recorder *recorder) {
@@ -116,6 +130,7 @@ static void recorder_before_step(tk_observer *observer) {
     tk_frame_input input = tk_frame_input_of(recorder->world);
     if (!recorder->begun) {
         begin_recording(recorder);
+        record_timeline(recorder);
         recorder->begun = true;
     }
     recorder->fault = fault_in_recording(recorder);
@@ -138,6 +153,9 @@ static void recorder_before_step(tk_observer *observer) {
 
 static tk_status recorder_after_step(tk_observer *observer) {
     tk_recorder *recorder = (tk_recorder *)observer;
+    if (!recorder->fault) {
+        record_timeline(recorder);
+    }
     if (!recorder->fault && recorder->check_every != TK_OFF &&
         recorder->last_frame % recorder->check_every == 0) {
         record_check(recorder);
@@ -177,8 +195,9 @@ void tk_recorder_destroy(tk_recorder *recorder) {
         !tk_remove_observer(recorder->world, &recorder->observer, "tk_recorder_destroy")) {
         return;
     }
-    tk_buffer *buffers[] = {&recorder->game,   &recorder->setup, &recorder->changes,
-                            &recorder->checks, &recorder->dumps, &recorder->file};
+    tk_buffer *buffers[] = {&recorder->game,     &recorder->setup, &recorder->changes,
+                            &recorder->checks,   &recorder->dumps, &recorder->file,
+                            &recorder->timelines};
     for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++) {
         tk_buffer_free(buffers[i]);
     }

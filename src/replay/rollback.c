@@ -144,34 +144,55 @@ static void guess_missing_input(tk_rollback *rollback, uint32_t frame) {
     }
 }
 
-static bool same_effect(const tk_effect *a, const tk_effect *b) {
-    return a->at == b->at && a->kind == b->kind && a->value == b->value;
+/* The values of the library's own effects, such as a save's slot, always count. */
+static bool same_effect(const tk_effect *a, const tk_effect *b, bool any_value) {
+    return a->at == b->at && a->kind == b->kind &&
+           (a->value == b->value || (any_value && a->kind >= 0));
 }
 
-/* Gives the host the effects that no earlier run of this frame gave. Matched effects move to the
- * front of `given`, so that none is matched twice. */
-static bool hand_out_new_effects(tk_rollback *rollback, tk_buffer *given) {
-    size_t count = 0;
-    const tk_effect *effects = tk_effects(rollback->world, &count);
-    if (!tk_buffer_reserve(given, count * sizeof *effects) ||
-        !tk_buffer_reserve(&rollback->effects, count * sizeof *effects)) {
-        return false;
-    }
+/* Drops each of `effects`, from index `from` on, that matches one of `given`. A match moves to the
+ * front of `given`, among the `matched`, so that none is used twice. */
+static void drop_given_effects(tk_buffer *effects, size_t from, tk_buffer *given, size_t *matched,
+                               bool any_value) {
+    tk_effect *fresh = TK_ITEMS(tk_effect, *effects);
     tk_effect *old = TK_ITEMS(tk_effect, *given);
-    for (size_t i = 0; i < count; i++) {
-        size_t match = i;
-        TK_ASSERT(i <= TK_ITEM_COUNT(tk_effect, *given));
-        while (match < TK_ITEM_COUNT(tk_effect, *given) && !same_effect(&old[match], &effects[i])) {
+    size_t kept = from;
+    for (size_t i = from; i < TK_ITEM_COUNT(tk_effect, *effects); i++) {
+        size_t match = *matched;
+        while (match < TK_ITEM_COUNT(tk_effect, *given) &&
+               !same_effect(&old[match], &fresh[i], any_value)) {
             match++;
         }
         if (match == TK_ITEM_COUNT(tk_effect, *given)) {
-            tk_emit_bytes(given, &effects[i], sizeof *effects);
-            tk_emit_bytes(&rollback->effects, &effects[i], sizeof *effects);
+            fresh[kept++] = fresh[i];
+        } else {
+            tk_effect found = old[match];
+            old[match] = old[*matched];
+            old[(*matched)++] = found;
         }
-        old[match] = old[i];
-        old[i] = effects[i];
     }
-    return true;
+    effects->size = kept * sizeof *fresh;
+}
+
+/* Gives the host the effects that no earlier run of this frame gave. Those that are unchanged are
+ * matched first, so that what is left over is the effect that is really new. */
+static bool hand_out_new_effects(tk_rollback *rollback, tk_buffer *given) {
+    tk_buffer *out = &rollback->effects;
+    size_t count = 0;
+    const tk_effect *effects = tk_effects(rollback->world, &count);
+    size_t from = TK_ITEM_COUNT(tk_effect, *out);
+    size_t matched = 0;
+    if (!count) {
+        return true;
+    }
+    if (!tk_buffer_reserve(given, count * sizeof *effects) ||
+        !tk_buffer_append(out, effects, count * sizeof *effects)) {
+        return false;
+    }
+    drop_given_effects(out, from, given, &matched, false);
+    drop_given_effects(out, from, given, &matched, true);
+    return tk_buffer_append(given, TK_ITEMS(tk_effect, *out) + from,
+                            out->size - from * sizeof *effects);
 }
 
 static bool collect_effects(tk_rollback *rollback, rollback_frame *frame) {

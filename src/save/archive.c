@@ -127,7 +127,8 @@ const char *tk_serialize_name(tk_archive *archive, const char *name) {
 }
 
 /* The library's own functions. The $ keeps their names apart from any C identifier. */
-static const tk_save_name library_names[] = {{.name = "$routine", .handler = tk_run_routine}};
+static const tk_save_name library_names[] = {{.name = "$routine", .handler = tk_run_routine},
+                                             {.name = "$dropped", .task = tk_dropped_task}};
 #define LIBRARY_NAME_COUNT (sizeof library_names / sizeof *library_names)
 
 /* The library's names, then the def's. Null past the end. */

@@ -208,8 +208,23 @@ tk_resource_serializer tk_serialize_script_defer, tk_serialize_owned_entity,
 /* An action in an entity's list or, if the owner is null, in the entity layer's. */
 tk_member_serializer tk_serialize_action;
 
-/* After a load, wakes each C task so that it starts again from the top. One whose name has
- * `finishes_wait` is left to finish its wait first, unless it is polling. */
+/* A C task's function and args. A load makes its stack. Null on failure. */
+tk_self *tk_serialize_c_task(tk_archive *archive, tk_task_record *task);
+
+/* A stack's size, where zero is the world's default. A load gives the size to use. */
+size_t tk_serialize_stack_size(tk_archive *archive, size_t size, const tk_save_name *named);
+
+/* A task's args or, if `size` is zero, its pointer, which is returned. */
+void *tk_serialize_args(tk_archive *archive, const tk_save_name *named, void *args, size_t size);
+
+/* Whether the task is a C task that is named with TK_SAVE_LOOP. */
+bool tk_finishes_wait(const tk_archive *archive, const tk_task_record *task);
+
+/* Stands for the function of a task that a load kills, because it is part of a wait that ends. */
+tk_task_fn tk_dropped_task;
+
+/* After a load, prepares each C task to start again from the top, and ends its wait unless it is to
+ * finish that first. It may run deferred handlers. */
 void tk_restart_tasks(const tk_archive *archive);
 
 #endif

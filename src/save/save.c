@@ -244,6 +244,7 @@ static tk_status load_over_snapshot(tk_archive *archive, void *scratch, size_t s
     tk_poison_free_memory(world);
     world->restores++;
     world->loads++;
+    tk_mark_timeline(world, TK_PLAYER_COUNT + 1, world->loads);
     tk_check_world(world);
     tk_profile(world, TK_PROFILE_RESTORED);
     return TK_OK;

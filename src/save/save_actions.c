@@ -86,6 +86,74 @@ static void serialize_beat_clock(tk_archive *archive, tk_entity_action *action) 
     (void)tk_archive_check(archive, clock->period.whole > 0, "beat");
 }
 
+/* The number's address cannot be saved, so the load ends this tween. Until then it writes to a
+ * spare field of its own. */
+static void serialize_value_tween(tk_archive *archive, tk_entity_action *action) {
+    tk_tween_action *tween = (tk_tween_action *)action;
+    tween->value = archive->loading ? &tween->to.y : tween->value;
+}
+
+/* The name of a wave's members, or null if the save leaves their def out. A load then ends the
+ * wave. */
+static const tk_save_name *serialize_wave_function(tk_archive *archive,
+                                                   const tk_wave_action *wave) {
+    tk_any_function *function = NULL;
+    if (wave &&
+        tk_finishes_wait(archive, tk_resource_owner(archive->world, &wave->action.base.resource))) {
+        function = (tk_any_function *)wave->task.fn;
+        function = function && tk_find_function(archive, TK_NAMES_TASK, function) ? function : NULL;
+    }
+    return tk_serialize_function(archive, TK_NAMES_TASK, function);
+}
+
+static void serialize_member_def(tk_archive *archive, tk_wave_action *wave,
+                                 const tk_save_name *named) {
+    tk_task_def *def = &wave->task;
+    if (archive->loading) {
+        def->fn = named->task;
+        def->args_size = named->args_size;
+        def->args = named->args_size ? (char *)wave + TK_WAVE_SIZE : NULL;
+    }
+    def->name = tk_serialize_name(archive, def->name);
+    def->priority =
+        (int)tk_unfold_sign(tk_serialize(archive, tk_fold_sign((uint32_t)def->priority)));
+    size_t stack_size = tk_serialize_stack_size(archive, def->stack_size, named);
+    def->stack_size = archive->loading ? stack_size : def->stack_size;
+    tk_archive_u32(archive, &def->time_limit.num);
+    tk_archive_u32(archive, &def->time_limit.den);
+    TK_ARCHIVE_HANDLE(archive, def->parent);
+    TK_ARCHIVE_HANDLE(archive, def->group);
+    tk_archive_bool(archive, &def->persistent);
+    tk_archive_u8(archive, &def->mailbox_size);
+    void *args = def->args_size ? (char *)wave + TK_WAVE_SIZE : def->pointer;
+    args = tk_serialize_args(archive, named, args, def->args_size);
+    def->pointer = def->args_size ? NULL : args;
+}
+
+static void serialize_wave(tk_archive *archive, tk_entity_action *action) {
+    tk_wave_action *wave = (tk_wave_action *)action;
+    tk_archive_u32(archive, &wave->count);
+    wave->started = tk_serialize_up_to(archive, wave->started, wave->count, "wave");
+    tk_archive_u32(archive, &wave->destroyed);
+    tk_archive_u32(archive, &wave->gap.den); /* unlike a period, a gap may be zero */
+    wave->gap.whole = tk_serialize_up_to(archive, wave->gap.whole, TK_MAX_JIFFIES, "wave");
+    wave->gap.part = tk_serialize_up_to(archive, wave->gap.part, wave->gap.den - 1, "wave");
+    wave->remainder = tk_serialize_up_to(archive, wave->remainder, wave->gap.den - 1, "wave");
+    (void)tk_archive_check(archive, wave->gap.den || !wave->gap.part, "wave");
+}
+
+static tk_link *serialize_wave_link(tk_archive *archive, tk_link *link, void *owner) {
+    const tk_world *world = archive->world;
+    const tk_task_record *task = tk_serialize_record(
+        archive, TK_POOL_TASKS,
+        link ? tk_at(world, TK_CONTAINER(link, tk_wave_member, link)->task) : NULL);
+    tk_resource *member = task && tk_parent_of(world, task) == owner
+                              ? tk_find_resource(world, task, &tk_wave_member_kind)
+                              : NULL;
+    return tk_archive_check(archive, member != NULL, "wave") ? &((tk_wave_member *)member)->link
+                                                             : NULL;
+}
+
 /* A save holds the index, so new kinds go at the end. */
 static const struct saved_action {
     const tk_entity_action_kind *kind;
@@ -100,7 +168,9 @@ static const struct saved_action {
     {&tk_animation_watch_kind, sizeof(tk_entity_action), TK_CHANNEL_ANIMATION, NULL},
     {&tk_hit_watch_kind, sizeof(tk_hit_watch), TK_CHANNEL_HITS, serialize_hit_watch},
     {&tk_entity_hold_kind, sizeof(tk_entity_hold), 0, serialize_entity_hold},
-    {&tk_beat_clock_kind, sizeof(tk_beat_clock), 0, serialize_beat_clock}};
+    {&tk_beat_clock_kind, sizeof(tk_beat_clock), 0, serialize_beat_clock},
+    {&tk_value_tween_kind, sizeof(tk_tween_action), 0, serialize_value_tween},
+    {&tk_wave_kind, TK_WAVE_SIZE, 0, serialize_wave}};
 #define SAVED_ACTION_COUNT ((uint32_t)(sizeof saved_actions / sizeof *saved_actions))
 
 /* An action's kind and the fields of that kind. A load allocates the action. */
@@ -119,8 +189,12 @@ static tk_entity_action *serialize_action_contents(tk_archive *archive, tk_entit
         points = action ? ((tk_path_action *)action)->count : 0;
         tk_archive_u16(archive, &points);
     }
+    const tk_save_name *named = saved->kind == &tk_wave_kind
+                                    ? serialize_wave_function(archive, (tk_wave_action *)action)
+                                    : NULL;
     if (!action) {
-        action = tk_archive_alloc(archive, saved->size + points * sizeof(tk_vec));
+        action = tk_archive_alloc(
+            archive, saved->size + (named ? named->args_size : points * sizeof(tk_vec)));
         if (!action) {
             return NULL;
         }
@@ -129,6 +203,9 @@ static tk_entity_action *serialize_action_contents(tk_archive *archive, tk_entit
         if (points) {
             ((tk_path_action *)action)->count = points;
         }
+    }
+    if (named) {
+        serialize_member_def(archive, (tk_wave_action *)action, named);
     }
     if (saved->serialize) {
         saved->serialize(archive, action);
@@ -140,18 +217,20 @@ static tk_entity_action *action_of_resource(tk_resource *resource) {
     return resource ? TK_CONTAINER(resource, tk_entity_action, base.resource) : NULL;
 }
 
+static bool needs_an_owner(const tk_entity_action_kind *kind) {
+    return kind == &tk_value_tween_kind || kind == &tk_wave_kind;
+}
+
 /* An action that a task waits on can outlast its place in a list, so it is saved with the task. */
 tk_resource *tk_serialize_own_action(tk_archive *archive, tk_resource *resource,
                                      tk_task_record *task) {
-    if (tk_has_stack(task)) {
-        tk_cannot_save(archive, "is in a wait that cannot start again: ",
-                       resource ? action_of_resource(resource)->kind->name : "");
-        return NULL;
-    }
     tk_entity_action *action = serialize_action_contents(archive, action_of_resource(resource));
-    bool watches =
-        action && (action->kind == &tk_hit_watch_kind || action->kind == &tk_animation_watch_kind);
-    return tk_archive_check(archive, watches, "wait") ? &action->base.resource : NULL;
+    const tk_entity_action_kind *kind = action ? action->kind : NULL;
+    bool of_c_task = kind == &tk_tween_kind || kind == &tk_path_kind || needs_an_owner(kind);
+    bool valid = kind == &tk_hit_watch_kind || kind == &tk_animation_watch_kind ||
+                 (of_c_task && tk_has_stack(task));
+    valid &= resource || !tk_find_resource(archive->world, task, &tk_own_action_kind);
+    return tk_archive_check(archive, valid, "wait") ? &action->base.resource : NULL;
 }
 
 static tk_entity_action *serialize_task_owned_action(tk_archive *archive,
@@ -171,9 +250,18 @@ tk_link *tk_serialize_action(tk_archive *archive, tk_link *link, void *owner) {
     action = tk_serialize_flag(archive, action && action->base.resource.link.home)
                  ? serialize_task_owned_action(archive, action)
                  : serialize_action_contents(archive, action);
-    if (!action ||
-        !tk_archive_check(archive, !entity == (action->kind == &tk_beat_clock_kind), "action")) {
+    if (!action) {
         return NULL;
+    }
+    tk_task_record *task = tk_resource_owner(archive->world, &action->base.resource);
+    bool placed = needs_an_owner(action->kind) ? task && !entity
+                                               : !entity == (action->kind == &tk_beat_clock_kind);
+    if (!tk_archive_check(archive, placed, "action")) {
+        return NULL;
+    }
+    if (action->kind == &tk_wave_kind) {
+        (void)tk_serialize_list(archive, &((tk_wave_action *)action)->members, serialize_wave_link,
+                                task);
     }
     tk_node *node = &action->base.alarm.node;
     tk_ref group = entity ? entity->group : tk_serialize_group(archive, node->group);
@@ -211,7 +299,7 @@ tk_resource *tk_serialize_task_hold(tk_archive *archive, tk_resource *resource,
     return hold ? &hold->resource : NULL;
 }
 
-/* Its link is not saved: either the wave has ended, or the wave's task has made the save fail. */
+/* Its link is saved with the wave. */
 tk_resource *tk_serialize_wave_member(tk_archive *archive, tk_resource *resource,
                                       tk_task_record *task) {
     tk_wave_member *member =

@@ -196,21 +196,28 @@ static tk_stage_action *serialize_running_action(tk_archive *archive, tk_stage_a
     return action;
 }
 
-static tk_link *serialize_ticketed_action(tk_archive *archive, tk_link *link, void *open_choices) {
-    tk_stage_action *action = link ? TK_CONTAINER(link, tk_stage_action, base.resource.link) : NULL;
-    uint32_t ticket = tk_serialize(archive, action ? action->base.ticket : 0);
-    tk_archive_set_context(archive, "ticket", ticket, NULL);
+/* An action with an owner, which may be over. */
+static tk_stage_action *serialize_owned_action(tk_archive *archive, tk_stage_action *action,
+                                               uint32_t *open_choices) {
     uint32_t kind =
         tk_serialize_up_to(archive, action ? action->kind : 0, TK_ACTION_CHOICE, "kind");
     if (!tk_serialize_flag(archive, action && action->over)) {
         action = serialize_running_action(archive, action, kind);
-        *(uint32_t *)open_choices += kind == TK_ACTION_CHOICE;
+        *open_choices += kind == TK_ACTION_CHOICE;
     } else if (action || (action = tk_archive_alloc(archive, sizeof *action)) != NULL) {
         action->kind = (uint8_t)kind;
         action->over = true;
         tk_archive_bool(archive, &action->aborted);
         tk_archive_u8(archive, &action->result);
     }
+    return action;
+}
+
+static tk_link *serialize_ticketed_action(tk_archive *archive, tk_link *link, void *open_choices) {
+    tk_stage_action *action = link ? TK_CONTAINER(link, tk_stage_action, base.resource.link) : NULL;
+    uint32_t ticket = tk_serialize(archive, action ? action->base.ticket : 0);
+    tk_archive_set_context(archive, "ticket", ticket, NULL);
+    action = serialize_owned_action(archive, action, open_choices);
     if (!action || !tk_archive_check(archive, ticket != 0, "number")) {
         return NULL;
     }
@@ -221,21 +228,58 @@ static tk_link *serialize_ticketed_action(tk_archive *archive, tk_link *link, vo
     return &action->base.resource.link;
 }
 
-/* Every open choice has a ticket here. One without belongs to a C task, which has made the save
- * fail. */
+static tk_stage_action *action_of_task(const tk_world *world, const tk_task_record *task) {
+    tk_resource *resource = task ? tk_find_resource(world, task, &tk_stage_wait_kind) : NULL;
+    return resource ? (tk_stage_action *)tk_action_of_resource(resource) : NULL;
+}
+
+/* The action that a C task waits for, and its place among the task's resources, from 1. */
+static void serialize_task_action(tk_archive *archive, tk_task_record *task,
+                                  uint32_t *open_choices) {
+    tk_world *world = archive->world;
+    tk_stage_action *action = action_of_task(world, task);
+    uint32_t place = 0;
+    for (tk_link *link = action ? &action->base.resource.link : NULL; link;
+         link = tk_list_prev(world, link)) {
+        place++;
+    }
+    place = tk_serialize(archive, place);
+    action = place ? serialize_owned_action(archive, action, open_choices) : NULL;
+    if (!action || !archive->loading) {
+        return;
+    }
+    tk_link *next = tk_list_first(world, task->resources);
+    for (uint32_t i = 1; i < place && next; i++) {
+        next = tk_list_next(world, next);
+    }
+    action->base.resource.kind = &tk_stage_wait_kind;
+    if (next && place > 1) {
+        tk_list_insert_before(world, next, &action->base.resource.link);
+    } else {
+        (next ? tk_list_prepend : tk_list_append)(world, &task->resources,
+                                                  &action->base.resource.link);
+    }
+}
+
+/* A choice is known by its ticket or, if it has none, by its C task. */
 static tk_link *serialize_open_choice(tk_archive *archive, tk_link *link, void *unused) {
     (void)unused;
-    uint32_t ticket = tk_serialize(
-        archive, link ? TK_CONTAINER(link, tk_choice_record, link)->action.base.ticket : 0);
-    tk_stage_action *action = tk_find_stage_action(archive->world, ticket);
+    const tk_world *world = archive->world;
+    const tk_action *saved = link ? &tk_choice_of_link(link)->action.base : NULL;
+    uint32_t ticket = tk_serialize(archive, saved ? saved->ticket : 0);
+    tk_stage_action *action =
+        ticket
+            ? tk_find_stage_action(world, ticket)
+            : action_of_task(world, tk_serialize_record(
+                                        archive, TK_POOL_TASKS,
+                                        saved ? tk_resource_owner(world, &saved->resource) : NULL));
     bool open = action && action->kind == TK_ACTION_CHOICE && !action->over;
     return tk_archive_check(archive, open, "choice") ? &((tk_choice_record *)action)->link : NULL;
 }
 
-static void serialize_unticketed_action(tk_archive *archive, tk_ref ref,
-                                        tk_stage_action_kind kind) {
+static void serialize_ownerless_action(tk_archive *archive, tk_ref ref, tk_stage_action_kind kind) {
     tk_stage_action *action = ref && !archive->loading ? tk_at(archive->world, ref) : NULL;
-    if (tk_serialize_flag(archive, action && !action->base.ticket)) {
+    if (tk_serialize_flag(archive, action && !tk_action_has_owner(&action->base))) {
         (void)serialize_running_action(archive, action, kind);
     }
 }
@@ -244,6 +288,13 @@ static void serialize_stage_actions(tk_archive *archive, tk_stage *stage) {
     uint32_t open_choices = 0;
     tk_archive_u32(archive, &stage->last_ticket);
     (void)tk_serialize_list(archive, &stage->ticketed, serialize_ticketed_action, &open_choices);
+    TK_EACH_RECORD (tk_task_record, task, archive->world, TK_TASKS(archive->world)) {
+        if (archive->format_version >= 2 && tk_archive_ok(archive) && tk_is_alive(task) &&
+            tk_has_stack(task)) {
+            tk_archive_set_task_context(archive, task);
+            serialize_task_action(archive, task, &open_choices);
+        }
+    }
     tk_archive_set_context(archive, NULL, 0, NULL);
     uint32_t listed = tk_serialize_list(archive, &stage->choices, serialize_open_choice, NULL);
     (void)tk_archive_check(archive, listed == open_choices, "choice");
@@ -251,8 +302,8 @@ static void serialize_stage_actions(tk_archive *archive, tk_stage *stage) {
         const tk_actor_record *actor = tk_actor_in_slot(archive->world, slot);
         if (actor->generation & 1) {
             tk_archive_set_context(archive, "actor", slot, NULL);
-            serialize_unticketed_action(archive, actor->walk, TK_ACTION_WALK);
-            serialize_unticketed_action(archive, actor->line, TK_ACTION_LINE);
+            serialize_ownerless_action(archive, actor->walk, TK_ACTION_WALK);
+            serialize_ownerless_action(archive, actor->line, TK_ACTION_LINE);
         }
     }
 }

@@ -83,6 +83,13 @@ static tk_resource *serialize_deferral(tk_archive *archive, tk_resource *resourc
                                                                            : NULL;
 }
 
+/* Nothing: the action refers to the stage, so it is saved with that. */
+static tk_resource *serialize_stage_wait(tk_archive *archive, tk_resource *resource,
+                                         tk_task_record *task) {
+    (void)archive, (void)task;
+    return resource;
+}
+
 /* A save holds the index, so new kinds go at the end. */
 static const struct saved_resource {
     const tk_resource_kind *kind;
@@ -97,22 +104,25 @@ static const struct saved_resource {
                        {&tk_own_action_kind, tk_serialize_own_action},
                        {&tk_task_hold_kind, tk_serialize_task_hold},
                        {&tk_wave_member_kind, tk_serialize_wave_member},
-                       {&tk_cutscene_kind, tk_serialize_cutscene}};
+                       {&tk_cutscene_kind, tk_serialize_cutscene},
+                       {&tk_stage_wait_kind, serialize_stage_wait}};
 #define SAVED_RESOURCE_COUNT ((uint32_t)(sizeof saved_resources / sizeof *saved_resources))
 
 static tk_link *serialize_resource(tk_archive *archive, tk_link *link, void *task) {
     tk_resource *resource = link ? TK_CONTAINER(link, tk_resource, link) : NULL;
     uint32_t index = 0;
-    while (resource && saved_resources[index].kind != resource->kind) {
+    while (resource &&
+           saved_resources[index].kind !=
+               (tk_is_owned_entity(resource) ? &tk_owned_entity_kind : resource->kind)) {
         if (++index == SAVED_RESOURCE_COUNT) {
-            tk_cannot_save(archive, "is in a wait that cannot start again: ", resource->kind->name);
+            tk_cannot_save(archive, "holds what a save cannot: a ", resource->kind->name);
             return NULL;
         }
     }
     index = tk_serialize_up_to(archive, index, SAVED_RESOURCE_COUNT - 1, "tie");
     resource =
         tk_archive_ok(archive) ? saved_resources[index].serialize(archive, resource, task) : NULL;
-    if (resource) {
+    if (resource && archive->loading) {
         resource->kind = saved_resources[index].kind;
     }
     return resource ? &resource->link : NULL;

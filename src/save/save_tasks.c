@@ -1,9 +1,6 @@
-/* Saves and loads tasks and their waits: the TASK section. A C task's stack cannot be saved, so
- * after a load its function starts again. */
+/* Saves and loads tasks and their waits: the TASK section. */
 #include "archive.h"
-#include "core/task/spawn.h"
 #include "core/task/task_end.h"
-#include "core/task/task_run.h"
 #include "core/task/wait_group.h"
 #include "vm/script_task.h"
 
@@ -15,68 +12,6 @@ void tk_archive_set_task_context(tk_archive *archive, const tk_task_record *task
     const tk_world *world = archive->world;
     tk_archive_set_context(archive, "task", tk_task_handle(world, task).slot,
                            task->self && tk_is_alive(task) ? tk_name_of(world, task) : NULL);
-}
-
-/* The wait that the task was saved in never returns, so this closes it before the function starts.
- */
-static void restart_fiber(void *fiber) {
-    tk_self *self = fiber;
-    if (tk_record_of(self)->node.flags & TK_TASK_IN_RUN_LIST) {
-        (void)tk_private_next_alerted(self);
-    } else {
-        (void)tk_wait_close(self);
-    }
-    tk_fiber_main(fiber);
-}
-
-static tk_self *make_restarted_task(tk_archive *archive, tk_task_record *task,
-                                    const tk_save_name *named, const char *name) {
-    tk_world *world = archive->world;
-    tk_task_def def = {.fn = named->task,
-                       .name = name,
-                       .args_size = named->args_size,
-                       .stack_size =
-                           named->stack_size ? named->stack_size : world->stacks.default_size};
-    if (def.stack_size < (tk_guard_size(world) ? 1 : TK_MIN_STACK) ||
-        def.stack_size > TK_MAX_STACK || def.args_size > def.stack_size / 2) {
-        tk_archive_refuse(archive, TK_ERR_ARGUMENT, "the stack_size of %s does not suit it",
-                          named->name);
-    }
-    tk_fiber *fiber =
-        tk_archive_ok(archive) ? (tk_fiber *)tk_create_fiber(world, &def, &task->sp) : NULL;
-    if (!fiber) {
-        return NULL;
-    }
-    fiber->self = (tk_self){.world = world, .task = tk_ref_of(world, task)};
-    tk_stack_set_canary(world, fiber);
-    char *top = (char *)fiber - tk_round_up(def.args_size, TK_ALIGN);
-    tk_fill(top, 0, def.args_size);
-    fiber->args = def.args_size ? top : NULL;
-    task->sp = tk_port_prepare(fiber->base, top, restart_fiber, fiber);
-    return &fiber->self;
-}
-
-static tk_self *serialize_c_task(tk_archive *archive, tk_task_record *task) {
-    tk_fiber *fiber = tk_fiber_of(task);
-    const tk_save_name *named =
-        tk_serialize_function(archive, TK_NAMES_TASK, fiber ? (tk_any_function *)fiber->fn : NULL);
-    const char *name = tk_serialize_name(archive, fiber ? fiber->name : NULL);
-    if (!tk_archive_check(archive, named && name, "function")) {
-        return NULL;
-    }
-    if (!fiber && (fiber = (tk_fiber *)make_restarted_task(archive, task, named, name)) == NULL) {
-        return NULL;
-    }
-    if (fiber->args_size != named->args_size || (named->args_size && !named->args)) {
-        tk_cannot_save(archive, "has args that its TK_SAVE_TASK does not describe", "");
-    } else if (tk_in_wait_group(task)) {
-        tk_cannot_save(archive, "is in a tk_call, tk_all or tk_race, so it cannot start again", "");
-    } else if (named->args_size) {
-        named->args(archive, fiber->args);
-    } else {
-        fiber->args = (void *)tk_serialize_data(archive, (intptr_t)fiber->args);
-    }
-    return &fiber->self;
 }
 
 /* A wait's result lies in a union whose members overlap differently on each CPU, so only the member
@@ -152,7 +87,7 @@ static void serialize_task(tk_archive *archive, tk_task_record *task) {
         tk_archive_i32(archive, &node->abort_code);
         return;
     }
-    tk_self *self = tk_has_stack(task) ? serialize_c_task(archive, task)
+    tk_self *self = tk_has_stack(task) ? tk_serialize_c_task(archive, task)
                                        : tk_serialize_script_task(archive, task->self);
     if (self && tk_archive_ok(archive)) {
         task->self = self;
@@ -167,19 +102,6 @@ void tk_serialize_tasks(tk_archive *archive) {
         if (tk_archive_ok(archive)) {
             tk_archive_set_task_context(archive, task);
             serialize_task(archive, task);
-        }
-    }
-}
-
-void tk_restart_tasks(const tk_archive *archive) {
-    tk_world *world = archive->world;
-    TK_EACH_RECORD (tk_task_record, task, world, TK_TASKS(world)) {
-        if (tk_is_alive(task) && tk_has_stack(task)) {
-            tk_any_function *function = (tk_any_function *)tk_fiber_of(task)->fn;
-            bool finishes = tk_find_function(archive, TK_NAMES_TASK, function)->finishes_wait;
-            if (!finishes || task->node.state == TK_STATE_POLL) {
-                tk_wake(world, task, TK_DONE);
-            }
         }
     }
 }

@@ -10,7 +10,7 @@ static void serialize_waiting_effects(tk_archive *archive) {
     tk_world *world = archive->world;
     uint32_t count =
         tk_serialize_count(archive, (size_t)(world->effect_count - world->effects_shown));
-    if (count > world->max_effects) {
+    if (count > world->max_effects + 1U) /* with the spare place for a save request */ {
         tk_archive_refuse(archive, TK_ERR_CAPACITY, "the save needs %u; raise max_effects",
                           (unsigned)count);
         return;

@@ -6,7 +6,8 @@
 #define DEFAULT_WALKING_SPEED TK_FIXED(60)
 
 /* Picks the lowest free slot, so that there is no free list to save. False after a refusal. */
-static bool find_actor_slot(tk_world *world, tk_stage *stage, uint32_t *slot, const char *call) {
+static bool find_actor_slot(tk_world *world, tk_stage *stage, uint32_t *slot, size_t name_size,
+                            const char *call) {
     for (*slot = stage->first_free_actor; *slot < stage->actor_slots; ++*slot) {
         uint32_t generation = tk_actor_in_slot(world, *slot)->generation;
         if (!(generation & 1) && generation != TK_RETIRED_ACTOR) {
@@ -14,7 +15,10 @@ static bool find_actor_slot(tk_world *world, tk_stage *stage, uint32_t *slot, co
         }
     }
     size_t slots = (size_t)stage->actor_slots + stage->actor_slots / 2 + 2;
-    tk_actor_record *grown = tk_heap_require(world, slots * sizeof *grown, call);
+    tk_actor_record *grown =
+        !stage->actors || tk_require_stage_room(world, slots * sizeof *grown + name_size, call)
+            ? tk_heap_require(world, slots * sizeof *grown, call)
+            : NULL;
     if (!grown) {
         return false;
     }
@@ -44,9 +48,10 @@ tk_actor tk_actor_create(tk_world *world, const tk_actor_def *def) {
         return (tk_actor){0};
     }
     tk_ref group = tk_choose_group(world, def->group, def->persistent, NULL, call);
-    tk_stage *stage = group ? tk_require_stage(world, call) : NULL;
+    tk_stage *stage =
+        group ? tk_require_stage_with(world, 2 * sizeof(tk_actor_record) + name_size, call) : NULL;
     uint32_t slot = 0;
-    char *copy = stage && find_actor_slot(world, stage, &slot, call)
+    char *copy = stage && find_actor_slot(world, stage, &slot, name_size, call)
                      ? tk_heap_require(world, name_size, call)
                      : NULL;
     if (!copy) {

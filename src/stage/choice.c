@@ -32,7 +32,8 @@ static size_t measure_options(const tk_world *world, const char *const *options,
 tk_start_result tk_start_choice(tk_world *world, tk_stage_owner owner, const char *const *options,
                                 size_t count, const char *call) {
     size_t size = measure_options(world, options, count, call);
-    tk_stage *stage = size ? tk_require_stage(world, call) : NULL;
+    tk_stage *stage =
+        size ? tk_require_stage_with(world, sizeof(tk_choice_record) + size, call) : NULL;
     tk_choice_record *choice = stage ? tk_heap_require(world, sizeof *choice + size, call) : NULL;
     if (!choice) {
         return TK_START_REFUSED;

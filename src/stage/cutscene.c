@@ -27,7 +27,7 @@ tk_status tk_cutscene_begin(tk_self *self) {
     }
     tk_cutscene_record *cutscene = (void *)tk_find_resource(world, task, &tk_cutscene_kind);
     if (!cutscene) {
-        tk_stage *stage = tk_require_stage(world, call);
+        tk_stage *stage = tk_require_stage_with(world, sizeof *cutscene, call);
         cutscene = stage ? tk_heap_require(world, sizeof *cutscene, call) : NULL;
         if (!cutscene) {
             return TK_ERR_CAPACITY;

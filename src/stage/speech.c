@@ -33,6 +33,22 @@ static void tell_speech_listener(tk_world *world, void *argument) {
     ((tk_speech_listener *)listener->callback)(world, actor, line->text, listener->data);
 }
 
+static void announce_line(tk_world *world, tk_line_record *line) {
+    if (world->layer_hosts[TK_LAYER_STAGE].callback && !world->live.muted &&
+        !world->stepping_again) {
+        tk_on_host_stack(world, tell_speech_listener, line);
+    }
+}
+
+void tk_announce_lines(tk_world *world) {
+    for (tk_actor actor = {0}; !TK_IS_NONE(actor = tk_actor_next(world, actor));) {
+        tk_ref line = tk_find_actor(world, actor)->line;
+        if (line) {
+            announce_line(world, tk_at(world, line));
+        }
+    }
+}
+
 tk_start_result tk_start_line(tk_world *world, tk_stage_owner owner, tk_actor actor,
                               const char *text, const char *call) {
     tk_start_result started = tk_check_actor(world, actor, call);
@@ -50,10 +66,7 @@ tk_start_result tk_start_line(tk_world *world, tk_stage_owner owner, tk_actor ac
     tk_stage_action_init(world, &line->action, TK_ACTION_LINE, owner, actor);
     time_line(world, line);
     record->line = tk_ref_of(world, line);
-    if (world->layer_hosts[TK_LAYER_STAGE].callback && !world->live.muted &&
-        !world->stepping_again) {
-        tk_on_host_stack(world, tell_speech_listener, line);
-    }
+    announce_line(world, line);
     return TK_START_OK;
 }
 

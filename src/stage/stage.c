@@ -3,6 +3,10 @@
 #include "stage_state.h"
 
 #include "core/state/heap.h"
+#include "core/state/rules.h"
+
+/* Enough for the tags and the rounding of two more blocks. */
+#define BLOCKS_OVERHEAD (4 * (TK_ALIGN + sizeof(tk_link)))
 
 static bool stage_group_is_ending(const tk_world *world, tk_ref group) {
     return ((const tk_group_record *)tk_at(world, group))->ending;
@@ -38,16 +42,35 @@ static const tk_layer stage_layer = {.step = tk_update_skip,
                                      .groups_changed = tk_update_skip,
                                      TK_VALIDATE_WITH(tk_validate_stage)};
 
+static size_t size_of_stage(const tk_world *world) {
+    return sizeof(tk_stage) + world->max_scenes * sizeof(tk_list);
+}
+
 tk_stage *tk_require_stage(tk_world *world, const char *call) {
     tk_stage *stage = tk_stage_of(world);
     if (stage) {
         return stage;
     }
-    stage = tk_heap_require(world, sizeof *stage + world->max_scenes * sizeof(tk_list), call);
+    stage = tk_heap_require(world, size_of_stage(world), call);
     if (stage) {
         stage->line_base = TK_SEC(1);
         stage->line_per_character = TK_MS(50);
         world->live.layers[TK_LAYER_STAGE] = (tk_layer_slot){&stage_layer, stage};
     }
     return stage;
+}
+
+bool tk_require_stage_room(tk_world *world, size_t size, const char *call) {
+    size += BLOCKS_OVERHEAD;
+    bool fits = !tk_has_rule(world, TK_RULE_WHOLE_REFUSALS) || tk_heap_fits(world, size);
+    if (!fits) {
+        tk_refuse(world, TK_E_HEAP_FULL, call, size);
+    }
+    return fits;
+}
+
+tk_stage *tk_require_stage_with(tk_world *world, size_t size, const char *call) {
+    bool fits =
+        tk_stage_of(world) || tk_require_stage_room(world, size_of_stage(world) + size, call);
+    return fits ? tk_require_stage(world, call) : NULL;
 }

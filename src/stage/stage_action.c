@@ -66,8 +66,7 @@ static void visit_stage_outcome(const tk_world *world, const tk_resource *resour
     tk_visit_field(out, "result of cue", action->result);
 }
 
-static const tk_resource_kind stage_action_resource_kind = {"cue", release_stage_action,
-                                                            visit_stage_outcome};
+const tk_resource_kind tk_stage_wait_kind = {"cue", release_stage_action, visit_stage_outcome};
 
 void tk_stage_action_fire(tk_world *world, tk_alarm *alarm) {
     tk_stage_action_finish(world, (tk_stage_action *)alarm, 0);
@@ -85,7 +84,7 @@ void tk_stage_action_init(tk_world *world, tk_stage_action *action, tk_stage_act
                   record ? record->group : tk_callers_group(world, NULL),
                   caller ? (int)caller->node.priority : 0);
     if (owner.task) {
-        tk_resource_attach(world, owner.task, &action->base.resource, &stage_action_resource_kind);
+        tk_resource_attach(world, owner.task, &action->base.resource, &tk_stage_wait_kind);
     } else if (owner.ticket) {
         stage->last_ticket = stage->last_ticket == UINT32_MAX ? 1 : stage->last_ticket + 1;
         *owner.ticket = action->base.ticket = stage->last_ticket;
@@ -126,8 +125,8 @@ bool tk_stage_wait(tk_task_record *task, tk_start_result started, size_t *result
         }
         return tk_wait_finish(task);
     }
-    tk_stage_action *action = TK_CONTAINER(
-        tk_find_resource(world, task, &stage_action_resource_kind), tk_stage_action, base.resource);
+    tk_stage_action *action = TK_CONTAINER(tk_find_resource(world, task, &tk_stage_wait_kind),
+                                           tk_stage_action, base.resource);
     tk_begin_await_action(task, &action->base, call);
     bool done = tk_wait_finish(task);
     if (done && result) {

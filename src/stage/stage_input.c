@@ -16,6 +16,7 @@ void tk_apply_stage_input(tk_world *world, tk_alarm *alarm) {
     tk_stage *stage = TK_CONTAINER(alarm, tk_stage, input_alarm);
     uint32_t input = stage->input;
     stage->input = 0;
+    tk_mark_timeline(world, TK_PLAYER_COUNT, input);
     if (input & STAGE_INPUT_PICK) {
         tk_pick_option(world, (input >> STAGE_INPUT_PICK_SHIFT) - 1);
     }

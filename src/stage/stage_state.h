@@ -98,6 +98,13 @@ static inline tk_stage *tk_stage_of(const tk_world *world) {
 /* Creates the stage if need be. Null after a refusal. */
 tk_stage *tk_require_stage(tk_world *world, const char *call);
 
+/* Call this before taking up to three blocks of `size` bytes in all, so that none is left behind if
+ * a later one does not fit. False after a refusal. */
+bool tk_require_stage_room(tk_world *world, size_t size, const char *call);
+
+/* As tk_require_stage, but creates the stage only if `size` more bytes will fit after it. */
+tk_stage *tk_require_stage_with(tk_world *world, size_t size, const char *call);
+
 /* False after a refusal. */
 bool tk_require_spot(const tk_world *world, tk_spot spot, const char *call);
 bool tk_require_facing(const tk_world *world, tk_facing facing, const char *call);
@@ -170,7 +177,10 @@ void tk_finish_lines(tk_world *world);
 
 /* For a load, which must put these pointers back into alarms and resources. */
 tk_alarm_fn tk_stage_action_fire, tk_apply_stage_input;
-extern const tk_resource_kind tk_cutscene_kind;
+extern const tk_resource_kind tk_cutscene_kind, tk_stage_wait_kind;
+
+/* After a load: tells the speech listener of each line that is being spoken. */
+void tk_announce_lines(tk_world *world);
 
 /* Starts or ends a skip. Call it after a cutscene or a choice begins or ends. */
 void tk_update_skip(tk_world *world);

@@ -34,7 +34,8 @@ static tk_status set_walkbox(tk_world *world, int32_t number, const tk_spot *cor
     if (!old && walkboxes_are_full(world)) {
         return tk_refuse(world, TK_E_BOXES_FULL, call, TK_MAX_WALKBOXES);
     }
-    tk_stage *stage = tk_require_stage(world, call);
+    tk_stage *stage =
+        tk_require_stage_with(world, sizeof(tk_walkbox) + count * sizeof(tk_corner), call);
     tk_walkbox *box =
         stage ? tk_heap_require(world, sizeof *box + count * sizeof(tk_corner), call) : NULL;
     if (!box) {

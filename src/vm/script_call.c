@@ -178,6 +178,15 @@ tk_script *tk_script_of_routine(const tk_world *world, intptr_t data) {
     return runnable ? script : NULL;
 }
 
+size_t tk_heap_for_script_scene(const tk_world *world, const tk_scene_def *def) {
+    tk_script *script =
+        def->enter == tk_run_routine ? tk_script_of_routine(world, def->data) : NULL;
+    tk_start_request request = {.script = script, .routine = (uint32_t)def->data & 0xFFFF};
+    return script && routine_waits(script, request.routine)
+               ? TK_STACKLESS_STATE_OFFSET + tk_def_of_request(&request).args_size
+               : 0;
+}
+
 void tk_run_routine(tk_world *world, intptr_t data) {
     tk_script *script = tk_script_of_routine(world, data);
     uint32_t routine = (uint32_t)data & 0xFFFF;

@@ -29,6 +29,7 @@ static void visit_scripts(const tk_world *world, tk_state_visitor *out) {
 
 static const tk_layer script_layer = {.visit = visit_scripts,
                                       .free_task_slots = tk_free_script_task_slots,
+                                      .heap_for_scene = tk_heap_for_script_scene,
                                       TK_VALIDATE_WITH(tk_validate_scripts)};
 
 static bool accept_script_def(tk_world *world, const tk_script_def *def,

@@ -43,6 +43,9 @@ tk_script *tk_script_of_routine(const tk_world *world, intptr_t data);
  * core calls it rather than let a spawn fail. */
 void tk_free_script_task_slots(tk_world *world, size_t count);
 
+/* The layer's heap_for_scene. */
+size_t tk_heap_for_script_scene(const tk_world *world, const tk_scene_def *def);
+
 /* The layer's part of the validator, in a checked build. */
 void tk_validate_scripts(tk_validator *check);
 

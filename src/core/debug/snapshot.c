@@ -202,6 +202,9 @@ tk_status tk_restore(tk_world *world, const void *buffer, size_t size) {
     tk_unpoison_world(world);
     (void)walk_world((walker){.mode = RESTORE, .from = buffer}, world);
     tk_stack_adopt_newer(world);
+#if TK_READY_INDEX
+    world->ready_index.count = 0;
+#endif
     tk_poison_free_memory(world);
     tk_check_world(world);
     world->restores++;

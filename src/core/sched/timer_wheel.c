@@ -51,33 +51,43 @@ uint32_t tk_wheel_ticks_to_work(const tk_group_record *group, uint32_t most) {
     return ticks < most ? ticks : most;
 }
 
-static uint32_t armings_since(const tk_world *world, tk_list slot) {
-    return world->live.armings - tk_node_of_link(tk_at(world, slot))->order;
+static uint32_t armings_since(const tk_world *world, tk_link *link) {
+    return world->live.armings - tk_node_of_link(link)->order;
 }
 
-void tk_wheel_release(tk_world *world, tk_ref chain) {
-    for (;;) {
-        tk_list *oldest = NULL;
-        bool contested = false;
-        for (tk_ref ref = chain; ref;) {
-            tk_group_record *group = tk_at(world, ref);
-            tk_list *slot = tk_wheel_due(group);
-            if (*slot) {
-                contested = oldest != NULL;
-                if (!oldest || armings_since(world, *slot) > armings_since(world, *oldest)) {
-                    oldest = slot;
-                }
-            }
-            ref = group->next_due;
+/* Both lists are in order of arming, and `into` stays so. */
+static void merge_due(tk_world *world, tk_list *into, const tk_list *from) {
+    tk_link *later = tk_list_first(world, *into);
+    while (*from) {
+        tk_link *link = tk_at(world, *from);
+        uint32_t age = armings_since(world, link);
+        while (later && armings_since(world, later) > age) {
+            later = tk_list_next(world, later);
         }
-        if (!contested) {
-            if (oldest) {
-                tk_ready_push_all(world, oldest);
-            }
-            return;
-        }
-        tk_link *link = tk_at(world, *oldest);
         tk_list_remove(world, link);
-        tk_ready_push(world, tk_node_of_link(link));
+        if (!later) {
+            tk_list_append(world, into, link);
+        } else if (tk_ref_of(world, later) == *into) {
+            tk_list_prepend(world, into, link);
+        } else {
+            tk_list_insert_before(world, later, link);
+        }
     }
+}
+
+/* Each round merges the groups in pairs, so that many groups cost no more than a sort. */
+void tk_wheel_release(tk_world *world, tk_ref chain) {
+    if (!chain) {
+        return;
+    }
+    tk_group_record *first = tk_at(world, chain);
+    while (first->next_due) {
+        for (tk_group_record *group = first; group && group->next_due;) {
+            tk_group_record *other = tk_at(world, group->next_due);
+            merge_due(world, tk_wheel_due(group), tk_wheel_due(other));
+            group->next_due = other->next_due;
+            group = other->next_due ? tk_at(world, other->next_due) : NULL;
+        }
+    }
+    tk_ready_push_all(world, tk_wheel_due(first));
 }

@@ -34,6 +34,7 @@
     TK_ERR_ARGUMENT, "tk_group_destroy: this group is a scene's or the world's"
 #define TK_E_LAST_SCENE TK_ERR_STATE, "tk_scene_pop: no scene was pushed"
 #define TK_E_SCENE_REQUESTS TK_ERR_CAPACITY, "%s: more than %d scene requests in one step"
+#define TK_E_SCENE_ROOM TK_ERR_CAPACITY, "cannot enter scene %s: no room for its task; raise %s"
 
 /* Tasks. */
 #define TK_E_SPAWN TK_ERR_ARGUMENT, "cannot spawn %s: %s"

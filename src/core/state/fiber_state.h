@@ -27,9 +27,9 @@ struct tk_fiber {
     TK_SAVED tk_task_fn *fn;
     TK_SAVED void *args;
     TK_SAVED const char *name;
-    TK_DERIVED char *base;       /* the stack's lowest address */
-    TK_DERIVED uint32_t span;    /* from base to the end of its memory */
-    TK_HOST uint32_t asked_size; /* the stack_size that the def asked for */
+    TK_DERIVED char *base;        /* the stack's lowest address */
+    TK_DERIVED uint32_t span;     /* from base to the end of its memory */
+    TK_SAVED uint32_t asked_size; /* the stack_size that the def asked for */
     TK_HOST uint32_t args_size;
 #if TK_SANITIZER_SUPPORT
     TK_DERIVED void *fake_stack; /* where ASan keeps the task's locals */

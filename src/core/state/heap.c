@@ -185,6 +185,14 @@ void tk_heap_init(tk_heap *heap, tk_ref start, tk_ref size) {
     heap->end = (tk_ref)(start + size);
 }
 
+bool tk_heap_fits(tk_world *world, size_t size) {
+    void *block = tk_heap_take(world, size);
+    if (block) {
+        tk_heap_give(world, block);
+    }
+    return block != NULL;
+}
+
 void *tk_heap_require(tk_world *world, size_t size, const char *call) {
     void *block = tk_heap_take(world, size);
     if (!block) {

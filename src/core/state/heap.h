@@ -8,6 +8,9 @@
 void *tk_heap_take(tk_world *world, size_t size);
 void tk_heap_give(tk_world *world, void *block);
 
+/* Whether tk_heap_take would succeed. */
+bool tk_heap_fits(tk_world *world, size_t size);
+
 /* Zeroed. When there is no room it refuses in the name of `call`, and returns null. */
 void *tk_heap_require(tk_world *world, size_t size, const char *call);
 

@@ -17,6 +17,8 @@ typedef struct tk_layer {
     /* These run on any stack. */
     void (*free_task_slots)(tk_world *world, size_t count); /* tries to leave `count` slots free */
     void (*groups_changed)(tk_world *world); /* after groups have stopped or started */
+    /* If a scene's `enter` is the layer's and spawns a task, the heap that it needs. Else zero. */
+    size_t (*heap_for_scene)(const tk_world *world, const tk_scene_def *def);
 #ifdef TK_CHECKED
     void (*validate)(tk_validator *check); /* required; see debug/validate.h */
 #endif

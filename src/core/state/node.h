@@ -19,11 +19,13 @@ enum tk_node_flag {
     TK_TASK_JOINABLE = 1 << 2,    /* keeps its record after it ends, until it is joined */
     TK_TASK_MEMBER = 1 << 3,      /* of its parent's tk_all or tk_race */
     TK_TASK_STACKLESS = 1 << 4,
+    TK_TASK_STARTED = 1 << 6,   /* a C task whose function has been entered */
+    TK_TASK_RESTARTED = 1 << 7, /* a load has made it start again */
 
     TK_TIMER_PAUSED = 1 << 1,
     TK_TIMER_BATCHED = 1 << 2,     /* once_per_step */
     TK_TIMER_BATCH_READY = 1 << 3, /* batched, and the frame's last jiffy has passed */
-    TK_TIMER_CATCHING_UP = 1 << 4, /* due again in the jiffy in which it fired */
+    TK_TIMER_CATCHING_UP = 1 << 4, /* due again in the same jiffy, and not counted as a run */
     TK_TIMER_OWNED = 1 << 5,       /* is a resource of a task */
 
     TK_ALARM_ENDLESS = 1 << 1 /* repeats for ever, so tk_world_at_rest ignores it */

@@ -42,7 +42,7 @@ enum {
     /* A script's Choose with nothing to offer gives 0. */
     TK_RULE_EMPTY_CHOICE = 2,
 
-    /* A scene change that has no room for its task is refused, and a save request is never lost. */
+    /* A scene with no room for its task is refused, and a refused call leaves no trace. */
     TK_RULE_WHOLE_REFUSALS = 2
 };
 

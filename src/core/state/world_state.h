@@ -82,6 +82,9 @@ typedef struct tk_live {
     TK_HASHED_SAVED uint32_t input[TK_PLAYER_COUNT];
     TK_HASHED_SAVED uint32_t old_input[TK_PLAYER_COUNT];
     TK_HASHED tk_scene_request requests[TK_MAX_SCENE_REQUESTS]; /* oldest first */
+#if !TK_BARE_METAL
+    TK_DERIVED uint32_t timeline; /* see tk_mark_timeline */
+#endif
 } tk_live;
 
 typedef struct tk_interrupt_job {
@@ -170,6 +173,21 @@ typedef struct tk_optional {
 #define TK_OPTIONAL(world, function) (function)
 #endif
 
+/* A sparse index of the ready queue's priorities; see ready_queue.c. A small port has too few nodes
+ * to need it. */
+#define TK_READY_INDEX (!TK_SMALL)
+#define TK_LEVELS_PER_ENTRY 8
+
+typedef struct tk_ready_entry {
+    int32_t priority;
+    tk_ref first; /* the first node that has it */
+} tk_ready_entry;
+
+typedef struct tk_ready_index {
+    tk_ready_entry *entries; /* lowest priority first */
+    tk_ref count, capacity;
+} tk_ready_index;
+
 typedef struct tk_profiler_slot {
     tk_profiler *hook;
     void *data;
@@ -212,6 +230,7 @@ struct tk_world {
     bool groups_ending;         /* some group is `ending` */
     bool reporting;             /* inside on_error */
     bool scene_leaving;         /* inside the old scene's handlers for requests[0] */
+    bool main_reserved;         /* the last task slot is kept for the coming scene's task */
     bool in_run_list;           /* inside tk_run_next_tasks */
 #if TK_DEBUG_TOOLS
     uint8_t profiler_count; /* the host's, but kept here to share a cache line */
@@ -246,6 +265,9 @@ struct tk_world {
     tk_observer *observers;
     bool stepping_again; /* inside tk_step_again */
     tk_optional optional;
+#if TK_READY_INDEX
+    tk_ready_index ready_index; /* only a cache, which a restore empties */
+#endif
     tk_script_work script_work;
 #if !TK_BARE_METAL
     tk_timer_extra *timer_extras; /* fixed, but what it points to rewinds */
@@ -315,6 +337,18 @@ static inline tk_scene_record *tk_top_scene(const tk_world *world) {
 static inline const char *tk_top_scene_name(const tk_world *world) {
     const char *name = tk_top_scene(world)->def.name;
     return name ? name : "";
+}
+
+/* Mixes a change of input into live.timeline. By that hash a recorder tells whether a restored
+ * snapshot lies on the way that it has recorded. Bare metal has no recorder. */
+static inline void tk_mark_timeline(tk_world *world, uint32_t lane, uint32_t value) {
+#if TK_BARE_METAL
+    (void)world, (void)lane, (void)value;
+#else
+    uint32_t hash = (world->live.timeline + (world->live.frame << 4 | lane)) * 0x9E3779B1U;
+    hash = (hash ^ hash >> 15 ^ value) * 0x85EBCA77U;
+    world->live.timeline = hash ^ hash >> 13;
+#endif
 }
 
 /* Null in a handler and on the host. */

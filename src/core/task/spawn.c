@@ -84,10 +84,8 @@ TK_HOT tk_self *create_fiber(tk_world *world, const tk_task_def *def, void **sp)
 TK_HOT tk_task_record *create_task(tk_world *world, const tk_task_def *def, tk_task_record *parent,
                                    tk_ref group) {
     TK_ASSERT(group);
-    if (TK_UNLIKELY(tk_pool_full(TK_TASKS(world)))) {
-        tk_reclaim_task_slots(world, 1);
-    }
-    if (tk_pool_full(TK_TASKS(world))) {
+    if (TK_UNLIKELY(tk_pool_full(TK_TASKS(world)) || world->main_reserved) &&
+        !tk_find_task_slots(world, 1)) {
         tk_refuse(world, TK_E_TASKS_FULL, name_in(def), (unsigned)TK_TASKS(world)->capacity);
         return NULL;
     }

@@ -69,6 +69,12 @@ static TK_COLD tk_fiber *allocate_stack(tk_world *world, size_t size, size_t spa
     return fiber;
 }
 
+bool tk_stack_fits(tk_world *world, size_t size) {
+    size_t footprint = tk_stack_footprint(size, tk_guard_size(world));
+    return footprint <= (size_t)(world->stacks.end - world->live.stacks_top) ||
+           *tk_stack_find(world, footprint - tk_guard_size(world), (size_t)-1);
+}
+
 tk_fiber *tk_stack_take_any(tk_world *world, size_t size, const char *name) {
     size_t span = tk_stack_footprint(size, tk_guard_size(world)) - tk_guard_size(world);
     tk_fiber *fiber = tk_stack_pop(tk_stack_find(world, span, span));

@@ -56,6 +56,9 @@ TK_HOT tk_fiber *tk_stack_take(tk_world *world, size_t size, const char *name) {
     return tk_stack_take_any(world, size, name);
 }
 
+/* Whether the arena has room for another stack of this size. */
+bool tk_stack_fits(tk_world *world, size_t size);
+
 void tk_stack_give(tk_world *world, tk_fiber *fiber);
 
 /* As a task's canary it matches no task, so that tk_next always goes through the host. */

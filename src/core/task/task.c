@@ -31,13 +31,19 @@ tk_resource *tk_find_resource(const tk_world *world, const tk_task_record *task,
     return NULL;
 }
 
-void tk_reclaim_task_slots(tk_world *world, size_t count) {
-    for (size_t i = 0; i < TK_LAYER_COUNT; i++) {
+static bool has_slots(const tk_world *world, size_t count) {
+    return tk_has_task_slots(world, count) && !tk_pool_full(TK_TASKS(world));
+}
+
+bool tk_find_task_slots(tk_world *world, size_t count) {
+    count += world->main_reserved;
+    for (size_t i = 0; i < TK_LAYER_COUNT && !has_slots(world, count); i++) {
         const tk_layer *layer = world->live.layers[i].hooks;
         if (layer && layer->free_task_slots) {
             layer->free_task_slots(world, count);
         }
     }
+    return has_slots(world, count);
 }
 
 bool tk_task_alive(const tk_world *world, tk_task task) {
@@ -66,6 +72,10 @@ tk_world *tk_world_of(tk_self *self) {
 
 tk_task tk_task_of(tk_self *self) {
     return self->task ? tk_task_handle(self->world, tk_record_of(self)) : (tk_task){0};
+}
+
+bool tk_restarted(tk_self *self) {
+    return self->task && (tk_record_of(self)->node.flags & TK_TASK_RESTARTED);
 }
 
 tk_duration tk_dt(tk_self *self) {

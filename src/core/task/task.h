@@ -67,7 +67,8 @@ static inline bool tk_has_task_slots(const tk_world *world, size_t count) {
     return count <= (size_t)(TK_TASKS(world)->capacity - TK_TASKS(world)->live);
 }
 
-/* For a pool that is short of slots: asks the layers to free some. The VM, for one, keeps ended
- * tasks whose outcomes nobody has read. */
-void tk_reclaim_task_slots(tk_world *world, size_t count);
+/* Whether `count` tasks can be spawned. If the pool is short of slots, it asks the layers to free
+ * some. The VM, for one, keeps ended tasks whose outcomes nobody has read. */
+bool tk_find_task_slots(tk_world *world, size_t count);
+
 #endif

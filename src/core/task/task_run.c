@@ -13,6 +13,7 @@ void tk_fiber_main(void *fiber) {
         tk_sanitizer_arrive(NULL, &own->self.world->host_stack);
     }
 #endif
+    tk_record_of(&own->self)->node.flags |= TK_TASK_STARTED;
     own->fn(&own->self, own->args);
     tk_task_return(&own->self);
 }

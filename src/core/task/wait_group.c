@@ -2,6 +2,7 @@
 #include "wait_group.h"
 
 #include "core/sched/ready_queue.h"
+#include "core/state/rules.h"
 #include "dismiss.h"
 #include "spawn.h"
 #include "task_end.h"
@@ -93,13 +94,25 @@ static const char *fault_in_members(const tk_task_record *task, const tk_task_de
     return NULL;
 }
 
+/* The members that a refused group did spawn are about to be killed. This puts back the counts that
+ * they raised, which the hash can see, unless on_error has raised them further. */
+static TK_COLD void uncount_members(tk_world *world, const tk_task_def *defs, size_t spawned,
+                                    tk_age spawns, uint32_t armings) {
+    uint32_t limits = 0;
+    for (size_t i = 0; i < spawned; i++) {
+        limits += defs[i].time_limit.num != 0;
+    }
+    if (world->live.spawns == spawns + spawned && world->live.armings == armings + limits &&
+        tk_has_rule(world, TK_RULE_WHOLE_REFUSALS)) {
+        world->live.spawns = spawns;
+        world->live.armings = armings;
+    }
+}
+
 /* Every def is checked before any is spawned, so that a bad one starts nothing. */
 static bool spawn_members(tk_world *world, tk_task_record *task, const tk_task_def *defs,
                           size_t count, const char *call) {
-    if (!tk_has_task_slots(world, count)) {
-        tk_reclaim_task_slots(world, count);
-    }
-    if (!tk_has_task_slots(world, count)) {
+    if (!tk_has_task_slots(world, count) && !tk_find_task_slots(world, count)) {
         tk_refuse(world, TK_E_NO_ROOM_FOR_MEMBERS, call, tk_name_of(world, task), count);
         return false;
     }
@@ -108,10 +121,13 @@ static bool spawn_members(tk_world *world, tk_task_record *task, const tk_task_d
             return false;
         }
     }
+    tk_age spawns = world->live.spawns;
+    uint32_t armings = world->live.armings;
     for (size_t i = 0; i < count; i++) {
         tk_ref group = tk_spawn_check(world, &defs[i], task);
         tk_task_record *member = tk_spawn_checked(world, &defs[i], task, group);
         if (!member) {
+            uncount_members(world, defs, i, spawns, armings);
             return false;
         }
         tk_clear_flags(&member->node, TK_TASK_JOINABLE);

@@ -52,19 +52,19 @@ tk_group tk_group_create(tk_world *world, const tk_group_def *def) {
     return tk_group_handle(world, tk_ref_of(world, group));
 }
 
-void tk_refresh_groups(tk_world *world) {
-    bool any_stopped = false;
-    world->live.quiet_jiffies = 0;
-    TK_EACH_LINK (link, world, world->live.groups) {
-        tk_group_record *group = tk_group_of_link(link);
-        bool running = should_run(world, group);
-        any_stopped |= group->running && !running;
-        group->running = running;
-        if (running) {
-            tk_ready_push_all(world, &group->held);
-            tk_list_move_all(world, &group->held_runners, &world->live.pending_joins);
-        }
+/* Returns whether the group has just stopped. */
+static bool refresh_group(tk_world *world, tk_group_record *group) {
+    bool was_running = group->running;
+    group->running = should_run(world, group);
+    if (group->running) {
+        tk_ready_push_all(world, &group->held);
+        tk_list_move_all(world, &group->held_runners, &world->live.pending_joins);
     }
+    return was_running && !group->running;
+}
+
+static void finish_refresh(tk_world *world, bool any_stopped) {
+    world->live.quiet_jiffies = 0;
     if (any_stopped) {
         tk_run_list_hold_stopped(world);
     }
@@ -76,11 +76,19 @@ void tk_refresh_groups(tk_world *world) {
     }
 }
 
+void tk_refresh_groups(tk_world *world) {
+    bool any_stopped = false;
+    TK_EACH_LINK (link, world, world->live.groups) {
+        any_stopped |= refresh_group(world, tk_group_of_link(link));
+    }
+    finish_refresh(world, any_stopped);
+}
+
 static void set_paused(tk_world *world, tk_group handle, bool paused) {
     tk_group_record *group = tk_find_group(world, handle);
     if (group && group->paused != paused) {
         group->paused = paused;
-        tk_refresh_groups(world);
+        finish_refresh(world, refresh_group(world, group));
     }
 }
 

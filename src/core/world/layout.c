@@ -106,7 +106,15 @@ static const char *place_parts(tk_layout *layout) {
         reserve_pool(&plan, def->max_signals, 0, sizeof(tk_signal_record), "max_signals");
     pools[TK_POOL_ENTITIES] =
         reserve_pool(&plan, def->max_entities, 0, TK_ENTITY_RECORD_SIZE, "max_entities");
-    layout->effects = reserve(&plan, def->max_effects, 2 * sizeof(tk_effect), "max_effects");
+    layout->effects = /* for two steps, each with a spare place for a save request */
+        reserve_pool(&plan, def->max_effects, 1, 2 * sizeof(tk_effect), "max_effects").start;
+#if TK_READY_INDEX
+    layout->ready_index_size = 1 + def->max_tasks / TK_LEVELS_PER_ENTRY +
+                               def->max_timers / TK_LEVELS_PER_ENTRY +
+                               def->max_jobs / TK_LEVELS_PER_ENTRY;
+    layout->ready_index =
+        reserve(&plan, layout->ready_index_size, sizeof(tk_ready_entry), "max_tasks");
+#endif
     layout->interrupt_jobs = reserve(&plan, def->max_interrupt_jobs + (def->max_interrupt_jobs > 0),
                                      sizeof(tk_interrupt_job), "max_interrupt_jobs");
     layout->heap = reserve(&plan, def->heap_size, 1, "heap_size");

@@ -14,6 +14,9 @@ typedef struct tk_layout {
 #endif
     size_t page; /* zero for packed stacks */
     size_t size; /* of everything but the stacks */
+#if TK_READY_INDEX
+    size_t ready_index, ready_index_size; /* its offset, and its count of entries */
+#endif
 } tk_layout;
 
 /* A world starts on a cache line, where there is a cache. */

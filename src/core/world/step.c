@@ -362,6 +362,11 @@ static void end_step(tk_world *world) {
     world->effects_shown = world->effect_count;
     if (live->input_changed) {
         live->input_changed = false;
+        for (uint32_t player = 0; !TK_BARE_METAL && player < TK_PLAYER_COUNT; player++) {
+            if (live->input[player] != live->old_input[player]) {
+                tk_mark_timeline(world, player, live->input[player]);
+            }
+        }
         tk_copy(live->old_input, live->input, sizeof live->input);
     }
 }

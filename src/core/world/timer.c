@@ -4,9 +4,14 @@
 #include "core/base/duration.h"
 #include "core/sched/timer_wheel.h"
 #include "core/state/profile_event.h"
+#include "core/state/rules.h"
 #include "core/task/task.h"
 #include "core/task/task_resources.h"
 #include "group.h"
+
+/* A timer that fires up to this often in a jiffy counts once against max_runs. A faster one counts
+ * at every firing. */
+#define FREE_FIRINGS 256
 
 static tk_timer_record *find_timer(const tk_world *world, tk_timer handle) {
     return tk_pool_find(world, TK_TIMERS(world), handle.slot, handle.generation);
@@ -121,18 +126,27 @@ tk_timer tk_timer_start(tk_world *world, const tk_timer_def *def) {
     return handle;
 }
 
+static bool is_too_fast(const tk_world *world, const tk_period *period) {
+    return !period->whole && (period->den - 1) / FREE_FIRINGS >= period->part &&
+           tk_has_rule(world, TK_RULE_COUNT_ALL_WORK);
+}
+
 /* Returns the number of firings that this call stands for. */
 static uint32_t rearm(tk_world *world, tk_timer_record *timer) {
     TK_ASSERT(timer->period.den != 0);
     const tk_group_record *group = tk_group_of(world, &timer->node);
-    uint32_t firings = 0;
-    tk_time due = timer->node.due;
-    do {
-        due += tk_period_advance(&timer->period, &tk_timer_extra_of(world, timer)->remainder);
-        firings++;
-    } while ((timer->node.flags & TK_TIMER_BATCHED) && tk_is_due(group, due));
+    uint32_t *remainder = &tk_timer_extra_of(world, timer)->remainder;
+    uint32_t firings = 1;
+    tk_time due = timer->node.due + tk_period_advance(&timer->period, remainder);
+    for (; (timer->node.flags & TK_TIMER_BATCHED) && tk_is_due(group, due); firings++) {
+        if (!timer->period.whole) { /* count the rest of this jiffy's firings at once */
+            firings += *remainder / timer->period.part;
+            *remainder %= timer->period.part;
+        }
+        due += tk_period_advance(&timer->period, remainder);
+    }
     tk_clear_flags(&timer->node, TK_TIMER_BATCH_READY | TK_TIMER_CATCHING_UP);
-    if (tk_is_due(group, due)) {
+    if (tk_is_due(group, due) && !is_too_fast(world, &timer->period)) {
         timer->node.flags |= TK_TIMER_CATCHING_UP;
     }
     tk_arm_at(world, &timer->node, due);

@@ -119,6 +119,10 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
                                     .tk_sweep_groups = tk_sweep_groups,
                                     .tk_wait_group_member_ended = tk_wait_group_member_ended};
 #endif
+#if TK_READY_INDEX
+    world->ready_index.entries = (tk_ready_entry *)(void *)(start + layout->ready_index);
+    world->ready_index.capacity = (tk_ref)layout->ready_index_size;
+#endif
     world->scenes = (tk_scene_record *)(void *)(start + layout->scenes);
     world->effects = (tk_effect *)(void *)(start + layout->effects);
     world->interrupts.jobs = (tk_interrupt_job *)(void *)(start + layout->interrupt_jobs);

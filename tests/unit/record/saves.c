@@ -117,37 +117,18 @@ static void assert_unsavable(tk_world *world, const tk_save_def *def, const char
 }
 
 static void awkward(tk_self *self, void *args) {
-    tk_world *world = tk_world_of(self);
-    int32_t number = 0;
-    switch ((intptr_t)args) {
-    case 0:
-        tk_say(self, tk_actor_create(world, &(tk_actor_def){0}), "hm");
-        break;
-    case 1:
-        tk_tween_value(self, &number, 5, TK_SEC(1), TK_EASE_LINEAR);
-        break;
-    case 2:
-        tk_call(self, &(tk_task_def){.fn = awkward});
-        break;
-    default:
-        tk_defer_copy(self, chime, &number, sizeof number);
-        tk_linger(self);
-    }
+    tk_defer_copy(self, chime, &args, sizeof args);
+    tk_linger(self);
 }
 
 static void what_cannot_be_saved_is_named(void **state) {
     (void)state;
     static const tk_save_name names[] = {TK_SAVE_HANDLER(chime), TK_SAVE_TASK(awkward, 0, NULL)};
-    static const char *const waits[] = {
-        "is in a wait that cannot start again: cue", "cannot start again: tween of a number",
-        "is in a tk_call, tk_all or tk_race", "has a tk_defer_copy"};
     const tk_save_def def = {.names = names, .name_count = COUNT_OF(names)};
-    for (intptr_t i = 0; i < 4; i++) {
-        tk_world *world = open_world(NULL);
-        tk_spawn(world, &(tk_task_def){.fn = awkward, .pointer = (void *)i});
-        run_steps(world, 1);
-        assert_unsavable(world, &def, waits[i]);
-    }
+    tk_world *deferring = open_world(NULL);
+    tk_spawn(deferring, &(tk_task_def){.fn = awkward});
+    run_steps(deferring, 1);
+    assert_unsavable(deferring, &def, "has a tk_defer_copy");
     tk_world *world = open_world(NULL);
     tk_spawn(world, &(tk_task_def){.fn = greet, .name = "greeter", .pointer = "hi"});
     assert_unsavable(world, &def,
