@@ -214,6 +214,7 @@ static void add_entity_actions(number_list *list, tk_world *world, tk_list actio
         add(list,
             action->kind == &tk_tween_kind         ? "tk_tween_action"
             : action->kind == &tk_path_kind        ? "tk_path_action"
+            : action->kind == &tk_wave_kind        ? "tk_wave_action"
             : action->kind == &tk_hit_watch_kind   ? "tk_hit_watch"
             : action->kind == &tk_entity_hold_kind ? "tk_entity_hold"
             : action->kind == &tk_beat_clock_kind  ? "tk_beat_clock"
@@ -418,6 +419,27 @@ static void check_wave_and_scenes(void) {
     tk_world_destroy(s.other);
 }
 
+static void looping_leader(tk_self *self, void *args) {
+    (void)args;
+    while (
+        tk_wave(self, &(tk_wave_def){{.fn = straggler, .stack_size = 70000}, 9, TK_HZ(7)}, NULL)) {
+    }
+}
+
+static void check_wave_under_way(void) {
+    static const tk_save_name names[] = {TK_SAVE_LOOP(straggler, 0, NULL),
+                                         TK_SAVE_LOOP(looping_leader, 0, NULL)};
+    const tk_world_def def = {.on_error = ignore_error};
+    subject s = {.world = tk_world_create(&def),
+                 .other = tk_world_create(&def),
+                 .def = &(tk_save_def){.names = names, .name_count = COUNT_OF(names)}};
+    tk_spawn(s.world, &(tk_task_def){.fn = looping_leader});
+    run_steps(s.world, 12);
+    check_world(s);
+    tk_world_destroy(s.world);
+    tk_world_destroy(s.other);
+}
+
 static const tk_module *const modules[] = {&tk_core_module,   &tk_timer_module, &tk_scene_module,
                                            &tk_string_module, &tk_math_module,  &tk_entity_module,
                                            &tk_stage_module};
@@ -481,6 +503,7 @@ static void every_mark_is_true(void **state) {
     prepare_fields();
     check_workshop();
     check_wave_and_scenes();
+    check_wave_under_way();
     for (char **path = paths; *path; path++) {
         check_script(*path, 1);
         check_script(*path, SCRIPT_FRAMES);
