@@ -44,6 +44,12 @@ const char *tk_read_whole_file(const char *path, tk_buffer *contents) {
     return cause;
 }
 
+static char *copy_path(const char *path) {
+    size_t size = strlen(path) + 1;
+    char *copy = malloc(size);
+    return copy ? memcpy(copy, path, size) : NULL;
+}
+
 #ifdef _WIN32
 static bool is_special_file(const char *path) {
     (void)path;
@@ -51,7 +57,7 @@ static bool is_special_file(const char *path) {
 }
 
 static char *follow_links(const char *path) {
-    return _strdup(path);
+    return copy_path(path);
 }
 
 static FILE *create_like(const char *temporary, const char *path) {
@@ -77,7 +83,7 @@ static bool is_special_file(const char *path) {
 /* Where a chain of symbolic links leads, whether or not a file is there yet. The caller frees it.
  * Null, with errno set, on failure. */
 static char *follow_links(const char *path) {
-    char *at = strdup(path);
+    char *at = copy_path(path);
     for (int links = 0; at; links++) {
         char target[PATH_MAX];
         ssize_t length = readlink(at, target, sizeof target - 1);

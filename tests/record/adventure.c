@@ -55,7 +55,7 @@ static void it_goes_on_from_a_save_at_any_frame(void **state) {
     adventure_close(&game);
     uint32_t all_said = said;
     uint32_t last = tk_replay_get(replay).last_frame;
-    size_t in_cutscenes = 0;
+    size_t in_cutscenes = 0, announced = 0;
 
     open_game(&game);
     for (said = 0; !tk_replay_over(replay, game.world); play_on(replay, game.world, 1)) {
@@ -65,13 +65,15 @@ static void it_goes_on_from_a_save_at_any_frame(void **state) {
         open_game(&loaded);
         assert_true(adventure_save(&game) && adventure_load(&loaded));
         assert_int_equal(tk_hash(loaded.world), tk_hash(game.world));
+        announced += said != said_so_far; /* a load announces the line that is being spoken */
+        said = said_so_far;
         play_on(replay, loaded.world, whole ? last : SHORT_RUN);
         assert_true(!whole || said == all_said);
         adventure_close(&loaded);
         said = said_so_far;
     }
     print_message("%u frames; %zu whole runs from a cutscene\n", (unsigned)last, in_cutscenes);
-    assert_true(in_cutscenes > 3);
+    assert_true(in_cutscenes > 3 && announced > 100);
     tk_replay_close(replay);
     adventure_close(&game);
 }
