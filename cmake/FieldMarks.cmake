@@ -18,7 +18,7 @@ set(marks_of_tk_effect SAVED at kind value)
 set(marks_of_tk_entity HASHED_SAVED slot SAVED generation)
 set(marks_of_tk_hit HASHED_SAVED other count damage SAVED kind tag)
 set(marks_of_tk_private_run_slot DERIVED sp task)
-set(marks_of_tk_scene_def SAVED name exit pause resume data TRANSIENT enter main)
+set(marks_of_tk_scene_def SAVED name exit pause resume HASHED_SAVED data TRANSIENT enter main)
 set(marks_of_tk_task SAVED slot generation)
 set(marks_of_tk_group SAVED slot generation)
 set(marks_of_tk_task_def SAVED fn name args pointer parent priority stack_size time_limit

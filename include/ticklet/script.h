@@ -24,9 +24,18 @@ typedef struct tk_fault {
     size_t depth; /* of the whole call stack */
 } tk_fault;
 
+/* What a patch does with a task whose routine is gone, or that has no sound place in it. */
+typedef enum tk_lost_policy {
+    TK_LOST_REFUSE,  /* refuse the whole load or reload */
+    TK_LOST_RESTART, /* start the task again with its arguments; abort it if its routine is gone */
+    TK_LOST_ABORT    /* end the task, as `kill` does */
+} tk_lost_policy;
+
+typedef struct tk_patch_note tk_patch_note; /* see patch.h */
+
 /* A zero field picks its default. */
 typedef struct tk_script_def {
-    const void *bytecode; /* runs in place, at any alignment, so it must outlast the world */
+    const void *bytecode; /* runs in place, at any alignment, so it must last; see on_release */
     size_t bytecode_size;
     const tk_module *const *modules; /* a later module's names hide an earlier module's */
     size_t module_count;
@@ -50,6 +59,25 @@ typedef struct tk_script_def {
     /* Hears of a likely mistake that does not stop the script, such as a walk to a box that does
      * not exist. Each place in the script warns once. By default the warning is logged. */
     void (*on_warning)(tk_world *world, const tk_fault *warning);
+
+    /* The name by which a save finds this script. It is copied. Default: the name of the main
+     * source file, without its folder or its extension. */
+    const char *name;
+
+    /* After a patch, which is a reload or the load of an older save: gets each line of the report.
+     * By default each is logged. */
+    void (*on_patch)(tk_world *world, const tk_patch_note *note);
+
+    tk_lost_policy lost_tasks;
+
+    /* Called once, after a reload or an unload has replaced this bytecode and no history can return
+     * to it. You may free it then, and tk_restore will refuse a snapshot that needs it. If this is
+     * null, the bytecode must outlast the world. */
+    void (*on_release)(tk_world *world, const void *bytecode);
+
+    /* Working memory for tk_script_reload. Null: from the system, if there is one. */
+    void *scratch;
+    size_t scratch_size;
 } tk_script_def;
 
 typedef enum tk_value_type {

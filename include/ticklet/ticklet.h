@@ -31,6 +31,7 @@
 #include "mailbox.h"
 #include "motion.h"
 #include "pacer.h"
+#include "patch.h"
 #include "path.h"
 #include "profiler.h"
 #include "random.h"

@@ -2,20 +2,11 @@
  * sections are complete, and adds nothing to them, so the symbols never affect the fingerprint. */
 #include "generator.h"
 
-static void write_name(tk_writer *out, const char *name) {
-    tk_emit_text(out, name);
-    if (out->size <= out->capacity) {
-        for (size_t i = out->size - 1 - strlen(name); i < out->size; i++) {
-            out->bytes[i] = (uint8_t)tk_ascii_lower((char)out->bytes[i]);
-        }
-    }
-}
-
 static void write_names(tk_writer *out, const char *name, const tk_ast *was) {
     tk_emit_number(out, 1 + tk_count_items(was));
-    write_name(out, name);
+    tk_emit_text(out, name);
     for (; was; was = was->next) {
-        write_name(out, was->text);
+        tk_emit_text(out, was->text);
     }
 }
 
@@ -23,7 +14,7 @@ static void write_type(tk_writer *out, const tk_type *type) {
     TK_ASSERT(type->kind < TK_TY_NONE);
     tk_emit_number(out, tk_value_kind_of(type));
     if (type->kind == TK_TY_HANDLE) {
-        write_name(out, type->name);
+        tk_emit_text(out, type->name);
     } else if (tk_is_object_type(type)) {
         TK_ASSERT(type->index != 0);
         tk_emit_number(out, type->index);

@@ -15,9 +15,10 @@
 typedef struct keyframe_block keyframe_block;
 struct keyframe_block {
     keyframe_block *older, *newer;
-    size_t size;    /* of the whole block, with its snapshot */
-    uint32_t frame; /* of the snapshot */
-    uint32_t steps; /* how many inputs are filled in */
+    size_t size;           /* of the whole block, with its snapshot */
+    uint32_t frame;        /* of the snapshot */
+    uint32_t code_version; /* of the snapshot, and of all its steps */
+    uint32_t steps;        /* how many inputs are filled in */
     tk_frame_input inputs[];
 };
 
@@ -48,6 +49,7 @@ static void drop_keyframe_block(tk_history *history, const keyframe_block *block
 static void empty_history(tk_history *history) {
     history->oldest = history->newest = NULL;
     history->used = 0;
+    history->observer.needs_code = 0;
     history->restores = history->world->restores;
 }
 
@@ -105,10 +107,12 @@ static tk_status begin_keyframe_block(tk_history *history) {
         empty_history(history);
         return status;
     }
-    *block = (keyframe_block){history->newest, NULL, size, tk_frame(world), 0};
+    *block =
+        (keyframe_block){history->newest, NULL, size, tk_frame(world), world->live.code_version, 0};
     *(history->newest ? &history->newest->newer : &history->oldest) = block;
     history->newest = block;
     history->used += size;
+    history->observer.needs_code = history->oldest->code_version + 1;
     history->failing = false;
     return TK_OK;
 }
@@ -116,7 +120,8 @@ static tk_status begin_keyframe_block(tk_history *history) {
 static void history_before_step(tk_observer *observer) {
     tk_history *history = (tk_history *)observer;
     drop_later_frames(history);
-    if (!history->newest && !history->failing) {
+    if (history->newest ? history->newest->code_version != history->world->live.code_version
+                        : !history->failing) {
         (void)begin_keyframe_block(history);
     }
     if (history->newest) {

@@ -19,6 +19,7 @@ struct tk_recorder {
     const char *fault; /* why it has stopped, or null */
     uint32_t first_frame, last_frame;
     uint32_t loads;              /* the world's count of loads at the start */
+    uint32_t code_version;       /* likewise */
     tk_time start;               /* tk_now at the first frame */
     tk_frame_input input;        /* of the last frame */
     tk_buffer changes, checks;   /* arrays of tk_input_change and tk_replay_check */
@@ -101,6 +102,9 @@ static const char *fault_in_recording(const tk_recorder *recorder) {
     if (recorder->loads != recorder->world->loads) {
         return "a save was loaded";
     }
+    if (recorder->code_version != recorder->world->live.code_version) {
+        return "a script was reloaded or unloaded";
+    }
     if (frame < recorder->first_frame || frame > recorder->last_frame) {
         return "the world was restored to a frame outside it";
     }
@@ -122,6 +126,7 @@ static void begin_recording(tk_recorder *recorder) {
     recorder->first_frame = recorder->last_frame = tk_frame(recorder->world);
     recorder->start = tk_now(recorder->world);
     recorder->loads = recorder->world->loads;
+    recorder->code_version = recorder->world->live.code_version;
 }
 
 static void recorder_before_step(tk_observer *observer) {

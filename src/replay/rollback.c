@@ -29,8 +29,9 @@ struct tk_rollback {
     tk_rollback_info info;
     uint32_t all_known; /* the value of `known` when every lane in use is real */
     uint32_t frame,
-        restores;      /* as the world had them last; if they differ, something else moved it */
-    uint32_t complete; /* the last frame up to which all input is known */
+        restores;          /* as the world had them last; if they differ, something else moved it */
+    uint32_t code_changes; /* likewise */
+    uint32_t complete;     /* the last frame up to which all input is known */
     tk_buffer effects;
     rollback_input inputs[INPUT_RING];
     rollback_frame frames[]; /* a ring of max_frames + 1 */
@@ -68,6 +69,7 @@ tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def) {
         rollback->all_known |= chosen.stage_input ? 1U << TK_STAGE_LANE : 0;
         rollback->frame = rollback->complete = rollback->info.confirmed = tk_frame(world);
         rollback->restores = world->restores;
+        rollback->code_changes = world->code_changes;
         rollback_input_at(rollback, rollback->frame)->input = tk_frame_input_of(world);
     }
     return rollback;
@@ -280,7 +282,8 @@ static tk_status drive_rollback(tk_rollback *rollback, bool advance, const char 
         return TK_ERR_STATE;
     }
     rollback->effects.size = 0;
-    if (tk_frame(world) != rollback->frame || world->restores != rollback->restores) {
+    if (tk_frame(world) != rollback->frame || world->restores != rollback->restores ||
+        world->code_changes != rollback->code_changes) {
         return tk_refuse(world, TK_E_WORLD_MOVED, call);
     }
     if (advance && !tk_rollback_ready(rollback)) {

@@ -52,8 +52,12 @@ void tk_repeat_frame(tk_world *world, const tk_frame_input *input) {
 }
 
 void tk_add_observer(tk_world *world, tk_observer *observer) {
-    observer->next = world->observers;
-    world->observers = observer;
+    tk_observer **place = &world->observers;
+    while (*place && (*place)->goes_first) {
+        place = &(*place)->next;
+    }
+    observer->next = *place;
+    *place = observer;
 }
 
 bool tk_remove_observer(tk_world *world, const tk_observer *observer, const char *call) {

@@ -24,9 +24,10 @@ struct tk_sync_test {
     tk_status snapshot_status; /* from before this step */
     bool interrupted;  /* this step runs jobs from an interrupt, which input cannot reproduce */
     uint32_t restores; /* the world's count; if that differs, someone else has restored the world */
-    uint32_t depth;    /* the capacity of `frames`, which is a ring */
-    uint32_t held;     /* how many are filled in */
-    uint32_t next;     /* the index for the coming step */
+    uint32_t code_changes; /* likewise: the frames from before a reload cannot be run again */
+    uint32_t depth;        /* the capacity of `frames`, which is a ring */
+    uint32_t held;         /* how many are filled in */
+    uint32_t next;         /* the index for the coming step */
     tested_frame frames[];
 };
 
@@ -34,7 +35,8 @@ static void sync_test_before_step(tk_observer *observer) {
     tk_sync_test *test = (tk_sync_test *)observer;
     tk_world *world = test->world;
     tested_frame *frame = &test->frames[test->next];
-    if (test->restores != world->restores) {
+    if (test->restores != world->restores || test->code_changes != world->code_changes) {
+        test->code_changes = world->code_changes;
         test->restores = world->restores;
         test->held = 0;
     }

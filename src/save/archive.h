@@ -7,10 +7,28 @@
 
 #include "container.h"
 #include "core/task/task.h"
+#include "patch/patch_job.h"
+#include "vm/bytecode_reader.h"
 
 /* The most jiffies by which a body, an animation or a timer may lag behind its clock. It bounds the
  * work of the first step after a load. */
 #define TK_MAX_LAG 0x10000U
+
+/* A script of the save, and what a load has made of it. */
+typedef struct tk_saved_script {
+    tk_script *script; /* the world's; null if the save has none at this index */
+    tk_patch *patch;   /* null unless it has changed */
+    tk_script *loaded; /* for a patch: a copy of the world's, while the outline stands in for it */
+    bool has_outline;
+} tk_saved_script;
+
+/* A string literal that is already in the file. */
+typedef struct tk_written_text {
+    const char *bytes;
+    uint32_t position;
+} tk_written_text;
+
+#define TK_WRITTEN_TEXTS (TK_BARE_METAL ? 4U : 256U)
 
 struct tk_archive {
     tk_world *world;
@@ -35,6 +53,10 @@ struct tk_archive {
     /* The script objects that have several references. Only a load builds the table. */
     uint32_t *shared;
     uint32_t shared_count;
+
+    tk_saved_script scripts[TK_MAX_SCRIPTS]; /* by their indexes in the save */
+    tk_patch_job *job;                       /* when loading */
+    tk_written_text texts[TK_WRITTEN_TEXTS]; /* when saving */
 };
 
 static inline bool tk_archive_ok(const tk_archive *archive) {
@@ -226,5 +248,20 @@ tk_task_fn tk_dropped_task;
 /* After a load, prepares each C task to start again from the top, and ends its wait unless it is to
  * finish that first. It may run deferred handlers. */
 void tk_restart_tasks(const tk_archive *archive);
+
+/* Null if the save does not have this script of the world's. */
+const tk_saved_script *tk_saved_script_of(const tk_archive *archive, const tk_script *script);
+
+/* tk_read_outline returns false if it is damaged. See tk_sym_program for `whole_indexes`. */
+void tk_write_outline(tk_writer *out, const tk_script *script);
+bool tk_read_outline(tk_reader *in, tk_bytecode_reader *outline, const uint8_t **whole_indexes);
+
+/* Makes a failure of the load's patches the load's own. Returns whether the load goes on. */
+bool tk_archive_follow_job(tk_archive *archive);
+
+/* The first is for when all that scripts hold has been read. The second runs code, so it needs a
+ * whole world: it sets up the scripts that the save lacks, and finishes the patches. */
+void tk_migrate_loaded_scripts(tk_archive *archive);
+void tk_finish_loaded_scripts(tk_archive *archive);
 
 #endif

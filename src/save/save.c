@@ -1,5 +1,6 @@
 /* tk_save and tk_load: the order of the sections, and undoing a load that fails. */
 #include "archive.h"
+#include "core/debug/checkpoint.h"
 #include "core/state/heap.h"
 #include "core/state/poison.h"
 #include "core/state/profile_event.h"
@@ -10,11 +11,10 @@
 #include "core/task/wait_group.h"
 #include "core/world/effect.h"
 #include "core/world/timer.h"
+#include "patch/patch_apply.h"
+#include "stage/stage_state.h"
 
 #define TK_E_SAVE_ROOM TK_ERR_CAPACITY, "tk_save: the buffer has %zu bytes, but needs %zu"
-#define TK_E_SCRATCH TK_ERR_CAPACITY, "tk_load: it needs %zu bytes of scratch; raise scratch_size"
-#define TK_E_NO_SCRATCH                                                                            \
-    TK_ERR_CAPACITY, "tk_load: the system has no %zu bytes of memory for scratch"
 #define TK_E_SAVE_NAME TK_ERR_ARGUMENT, "%s: the def's name %zu is empty, or the same as another"
 
 #define SAVE_FORMAT                                                                                \
@@ -104,6 +104,9 @@ static void serialize_contents(tk_archive *archive) {
     if (!archive->loading || tk_archive_ok(archive)) {
         tk_rebuild_ready_queue(world);
     }
+    if (archive->loading) {
+        tk_migrate_loaded_scripts(archive);
+    }
     serialize_section(archive, "GAME", serialize_game);
     world->interceptor = (tk_error_interceptor){0};
     world->busy--;
@@ -131,12 +134,8 @@ static tk_status check_save_def(tk_world *world, const tk_save_def *def, const c
 
 static const tk_save_def default_save_def = {0};
 
-/* The cause goes in two parts, because one %s of a message may be too short for it. */
 static tk_status report_archive_failure(const tk_archive *archive, const char *call) {
-    char rest[TK_MESSAGE_SIZE];
-    tk_format(rest, sizeof rest, "%s", archive->fault);
-    return tk_refuse(archive->world, archive->status, "%s: %s%s", call, rest,
-                     archive->fault + tk_size_of_text(rest) - 1);
+    return tk_refuse_at_length(archive->world, archive->status, call, archive->fault);
 }
 
 tk_status tk_save(tk_world *world, const tk_save_def *def, void *buffer, size_t capacity,
@@ -190,6 +189,7 @@ static void empty_world(tk_world *world) {
     tk_live empty = {.heap = live->heap,
                      .stacks_top = live->stacks_top,
                      .free_stacks = live->free_stacks,
+                     .code_version = live->code_version,
                      .layers[TK_LAYER_VM] = live->layers[TK_LAYER_VM]};
     empty.heap.game_blocks = 0;
 #ifdef TK_CHECKED
@@ -217,37 +217,50 @@ static void install_optional_hooks(tk_world *world) {
     TK_WILL_CALL(world, tk_timers_queue_batch);
 }
 
-/* Takes a snapshot to return to if the load fails. A snapshot leaves out the effects already shown,
- * so none is counted as shown while it is taken. */
-static tk_status load_over_snapshot(tk_archive *archive, void *scratch, size_t size) {
+/* False if the load has failed, and then the world is in pieces. */
+static bool replace_world(tk_archive *archive) {
     tk_world *world = archive->world;
-    tk_ref shown = world->effects_shown;
-    world->effects_shown = 0;
-    tk_status status = tk_snapshot(world, scratch, size);
-    if (status != TK_OK) {
-        world->effects_shown = shown;
-        return status;
-    }
     empty_world(world);
     tk_unpoison_world(world);
     serialize_contents(archive);
     if (!tk_archive_ok(archive)) {
         TK_TASKS(world)->used = 0; /* a restore reads the tasks, which may be half loaded */
-        (void)tk_restore(world, scratch, size);
-        world->restores--;
-        world->effects_shown = shown;
-        return report_archive_failure(archive, "tk_load");
+        return false;
     }
     install_optional_hooks(world);
-    tk_return_to_present_rules(world);
     tk_restart_tasks(archive);
     tk_poison_free_memory(world);
-    world->restores++;
-    world->loads++;
-    tk_mark_timeline(world, TK_PLAYER_COUNT + 1, world->loads);
-    tk_check_world(world);
-    tk_profile(world, TK_PROFILE_RESTORED);
-    return TK_OK;
+    tk_finish_loaded_scripts(archive);
+    return tk_archive_ok(archive);
+}
+
+static void announce_lines(tk_world *world) {
+    world->busy++;
+    tk_announce_lines(world);
+    world->busy--;
+}
+
+/* The checkpoint has the start of the scratch, and the patches have the rest. */
+static tk_status load_over_checkpoint(tk_archive *archive, const tk_checkpoint *checkpoint) {
+    tk_world *world = archive->world;
+    tk_patch_job job;
+    tk_job_begin(&job, archive->def->scratch, archive->def->scratch_size, checkpoint->size);
+    archive->job = &job;
+    if (replace_world(archive)) {
+        tk_return_to_present_rules(world);
+        world->restores++;
+        world->loads++;
+        tk_mark_timeline(world, TK_PLAYER_COUNT + 1, world->loads);
+        tk_check_world(world);
+        tk_profile(world, TK_PROFILE_RESTORED);
+        announce_lines(world);
+        tk_announce_patches(&job, world);
+    } else {
+        tk_checkpoint_undo(world, checkpoint);
+    }
+    tk_job_end(&job);
+    archive->job = NULL;
+    return tk_archive_ok(archive) ? TK_OK : report_archive_failure(archive, "tk_load");
 }
 
 tk_status tk_load(tk_world *world, const tk_save_def *def, const void *bytes, size_t size) {
@@ -268,20 +281,11 @@ tk_status tk_load(tk_world *world, const tk_save_def *def, const void *bytes, si
     if (!tk_archive_ok(&archive)) {
         return report_archive_failure(&archive, call);
     }
-    size_t needed = tk_snapshot_size(world) + world->effects_shown * sizeof(tk_effect);
-    if (def->scratch && def->scratch_size >= needed) {
-        return load_over_snapshot(&archive, def->scratch, needed);
+    tk_checkpoint checkpoint;
+    status = tk_checkpoint_take(world, &checkpoint, def->scratch, def->scratch_size, call);
+    if (status == TK_OK) {
+        status = load_over_checkpoint(&archive, &checkpoint);
+        tk_checkpoint_free(&checkpoint);
     }
-#if !TK_BARE_METAL
-    void *scratch = def->scratch ? NULL : tk_port_map(needed, false);
-    if (scratch) {
-        status = load_over_snapshot(&archive, scratch, needed);
-        tk_port_unmap(scratch, needed);
-        return status;
-    }
-    if (!def->scratch) {
-        return tk_refuse(world, TK_E_NO_SCRATCH, needed);
-    }
-#endif
-    return tk_refuse(world, TK_E_SCRATCH, needed);
+    return status;
 }

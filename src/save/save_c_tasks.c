@@ -223,6 +223,5 @@ void tk_restart_tasks(const tk_archive *archive) {
         }
     }
     tk_clean_up(world);
-    tk_announce_lines(world);
     world->busy--;
 }

@@ -1,6 +1,7 @@
 /* Saves and loads groups and scenes: the GRPS section. */
 #include "archive.h"
 #include "core/world/group.h"
+#include "vm/routine_number.h"
 
 static void serialize_group_fields(tk_archive *archive, tk_group_record *group) {
     tk_world *world = archive->world;
@@ -46,7 +47,12 @@ static void serialize_scene(tk_archive *archive, tk_scene_record *scene, uint32_
     for (size_t i = 0; i < sizeof handlers / sizeof *handlers; i++) {
         *handlers[i] = tk_serialize_handler(archive, *handlers[i]);
     }
-    if (def->exit || def->pause || def->resume) {
+    /* A script's scene is named after its routine, whatever a patch calls that. */
+    if (archive->format_version >= 2 &&
+        tk_serialize_flag(archive, def->enter == tk_enter_script_scene)) {
+        def->enter = tk_enter_script_scene;
+        def->data = tk_serialize_data(archive, def->data);
+    } else if (def->exit || def->pause || def->resume) {
         def->data = tk_serialize_data(archive, def->data);
     }
 }

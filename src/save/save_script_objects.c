@@ -2,7 +2,7 @@
  * written once, and later references give its number. */
 #include "archive.h"
 #include "core/state/heap.h"
-#include "vm/object.h"
+#include "patch/patch_apply.h"
 
 typedef enum saved_ref { REF_NONE, REF_LITERAL, REF_OBJECT, REF_SHARED, REF_REPEATED } saved_ref;
 
@@ -143,6 +143,48 @@ static uint32_t serialize_repeated_ref(tk_archive *archive, const tk_script *scr
     return tk_retain(world, tk_ref_of(world, object));
 }
 
+/* The text is written once, and then given by its place in the file, for as long as a small cache
+ * remembers that. */
+static void write_literal_text(tk_archive *archive, const tk_script *script, uint32_t ref) {
+    tk_text text = tk_text_of(script, ref);
+    tk_written_text *cached = &archive->texts[tk_hash_mix(0, ref) % TK_WRITTEN_TEXTS];
+    bool written = cached->bytes == text.bytes;
+    (void)tk_serialize(archive, written ? cached->position : 0);
+    if (!written) {
+        *cached = (tk_written_text){text.bytes, (uint32_t)archive->out.size};
+        (void)tk_serialize(archive, text.length);
+        tk_emit_bytes(&archive->out, text.bytes, text.length);
+    }
+}
+
+static tk_text read_literal_text(tk_archive *archive) {
+    uint32_t position = tk_serialize(archive, 0);
+    tk_reader earlier = archive->sections;
+    (void)tk_fetch_bytes(&earlier, position - TK_FILE_HEADER_SIZE);
+    tk_reader *in = position ? &earlier : &archive->in;
+    uint32_t length = tk_fetch_number(in);
+    const uint8_t *bytes = tk_fetch_bytes(in, length);
+    bool sound = tk_archive_check(archive, !in->failed && length <= TK_MAX_LIST, "string");
+    return sound ? (tk_text){(const char *)bytes, length} : (tk_text){"", 0};
+}
+
+/* A string that lies in the bytecode. Beside an outline it has its text too, for a patch. */
+static uint32_t serialize_literal(tk_archive *archive, const tk_script *script, uint32_t ref) {
+    const tk_saved_script *saved = tk_saved_script_of(archive, script);
+    uint32_t offset = tk_serialize(archive, ref >> 1);
+    if (saved->has_outline && !archive->loading) {
+        write_literal_text(archive, script, ref);
+    } else if (saved->has_outline) {
+        tk_text text = read_literal_text(archive);
+        if (saved->patch) {
+            ref = tk_archive_ok(archive) ? tk_convert_literal(saved->patch, offset, text) : 0;
+            return tk_archive_follow_job(archive) ? ref : 0;
+        }
+    }
+    bool fits = tk_byte_list_fits(&script->bytecode, TK_SECTION_DATA, offset);
+    return tk_archive_check(archive, fits, "string") ? offset << 1 | 1 : 0;
+}
+
 /* An array or record that is `contained` in another is never none, and has only one container. */
 void tk_serialize_script_ref(tk_archive *archive, const tk_script *script, uint32_t *ref,
                              uint32_t type, bool contained) {
@@ -155,12 +197,8 @@ void tk_serialize_script_ref(tk_archive *archive, const tk_script *script, uint3
     if (form == REF_NONE) {
         (void)tk_archive_check(archive, !contained, "reference");
     } else if (form == REF_LITERAL) {
-        uint32_t offset = tk_serialize(archive, *ref >> 1);
-        if (tk_archive_check(archive,
-                             !type && tk_byte_list_fits(&script->bytecode, TK_SECTION_DATA, offset),
-                             "string")) {
-            *ref = offset << 1 | 1;
-        }
+        *ref = tk_archive_check(archive, !type, "string") ? serialize_literal(archive, script, *ref)
+                                                          : 0;
     } else if (form == REF_REPEATED) {
         *ref = serialize_repeated_ref(archive, script, *ref, type, contained);
     } else {

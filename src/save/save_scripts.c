@@ -1,7 +1,8 @@
-/* Saves and loads the scripts' globals (the SCRP section), call frames and deferred calls. The
- * verifier has shown that the code is safe at any instruction with any plain values, as long as
- * each reference has its declared type. So a load checks the positions and the types. */
+/* Saves and loads the call frames and the deferred calls of script tasks. The verifier has shown
+ * that the code is safe at any instruction with any plain values, as long as each reference has its
+ * declared type. So a load checks the positions and the types. */
 #include "archive.h"
+#include "patch/patch_plan.h"
 #include "vm/object.h"
 #include "vm/script_task.h"
 
@@ -26,67 +27,32 @@ static void serialize_registers(tk_archive *archive, const tk_script *script, ui
     }
 }
 
-static uint32_t loaded_script_count(const tk_world *world) {
-    return tk_scripts_of(world) ? tk_scripts_of(world)->count : 0;
-}
-
-static tk_script *script_at(const tk_world *world, uint32_t index) {
-    return tk_at(world, tk_scripts_of(world)->loaded[index]);
-}
-
-bool tk_is_script_block(const tk_world *world, const void *block) {
-    for (uint32_t i = 0; i < loaded_script_count(world); i++) {
-        if (block == script_at(world, i)) {
-            return true;
-        }
-    }
-    return block == tk_scripts_of(world);
-}
-
-void tk_serialize_scripts(tk_archive *archive) {
-    const tk_world *world = archive->world;
-    uint32_t count = tk_serialize(archive, loaded_script_count(world));
-    if (count != loaded_script_count(world)) {
-        tk_archive_refuse(
-            archive, TK_ERR_FORMAT,
-            "the save is of %u script%s, and the world has loaded %u; load the same ones first",
-            (unsigned)count, count == 1 ? "" : "s", (unsigned)loaded_script_count(world));
-    }
-    for (uint32_t index = 0; index < count && tk_archive_ok(archive); index++) {
-        tk_script *script = script_at(world, index);
-        tk_byte_list types = tk_global_ref_types(&script->bytecode);
-        tk_archive_set_context(archive, "script", index, NULL);
-        if (tk_serialize(archive, script->bytecode.fingerprint) != script->bytecode.fingerprint) {
-            tk_archive_refuse(archive, TK_ERR_FORMAT,
-                              "the save is of another script, or of another version of this one");
-        }
-        if (archive->loading) {
-            script->last_result = 0;
-            tk_fill(script->global_refs, 0, types.size / 2 * sizeof(uint32_t));
-        }
-        tk_serialize_words(archive, script->global_words, tk_global_words(&script->bytecode));
-        for (uint32_t i = 0; i < types.size / 2; i++) {
-            tk_serialize_script_ref(archive, script, &script->global_refs[i],
-                                    tk_byte_list_word(types, i), false);
-        }
-    }
-}
-
 /* Null on failure. */
-static tk_script *serialize_script_of(tk_archive *archive, const uint32_t *frame) {
-    const tk_world *world = archive->world;
-    uint32_t index = tk_serialize(archive, frame ? tk_script_of(world, frame)->index : 0);
-    return tk_archive_check(archive, index < loaded_script_count(world), "script")
-               ? script_at(world, index)
-               : NULL;
+static const tk_saved_script *serialize_script_of(tk_archive *archive, const uint32_t *frame) {
+    uint32_t index =
+        tk_serialize_up_to(archive, frame ? tk_script_of(archive->world, frame)->index : 0,
+                           TK_MAX_SCRIPTS - 1, "script");
+    const tk_saved_script *saved = &archive->scripts[index];
+    return tk_archive_check(archive, saved->script, "script") ? saved : NULL;
+}
+
+/* An outline has only some of its script's routines, so their indexes differ. */
+static uint32_t serialize_routine(tk_archive *archive, const tk_saved_script *saved,
+                                  const uint32_t *frame) {
+    uint32_t routine = tk_serialize(archive, frame ? tk_frame_routine(frame) : 0);
+    routine = saved->patch ? tk_routine_in_program(&saved->patch->from, routine) : routine;
+    return tk_archive_check(archive, routine < tk_routine_count(&saved->script->bytecode),
+                            "routine")
+               ? routine
+               : 0;
 }
 
 /* When loading, `frame` is null: this allocates *block, and opens the frame `prefix` bytes into it.
  */
-static uint32_t *serialize_frame(tk_archive *archive, const tk_script *script, uint32_t *frame,
+static uint32_t *serialize_frame(tk_archive *archive, const tk_saved_script *saved, uint32_t *frame,
                                  size_t prefix, uint32_t flags, void **block) {
-    uint32_t routine = tk_serialize_up_to(archive, frame ? tk_frame_routine(frame) : 0,
-                                          tk_routine_count(&script->bytecode) - 1, "routine");
+    const tk_script *script = saved->script;
+    uint32_t routine = serialize_routine(archive, saved, frame);
     if (!frame) {
         size_t words = tk_frame_words(tk_routine_at(&script->bytecode, routine));
         *block = tk_archive_alloc(archive, prefix + words * sizeof(uint32_t));
@@ -98,28 +64,18 @@ static uint32_t *serialize_frame(tk_archive *archive, const tk_script *script, u
     return tk_archive_ok(archive) ? frame : NULL;
 }
 
-static bool is_instruction_of(const tk_script *script, uint32_t routine, uint32_t position) {
-    const tk_bytecode_reader *bytecode = &script->bytecode;
-    uint32_t end = routine + 1 < tk_routine_count(bytecode)
-                       ? tk_read32(tk_routine_at(bytecode, routine + 1) + TK_ROUTINE_CODE)
-                       : tk_section_size(bytecode, TK_SECTION_CODE);
-    return position >= tk_read32(tk_routine_at(bytecode, routine) + TK_ROUTINE_CODE) &&
-           position < end &&
-           (bytecode->sections[TK_SECTION_STARTS][position / 8] >> position % 8 & 1);
-}
-
 /* Whether the frame stands just after a call of the callee. That call says where the result goes.
  */
 static bool follows_call(const tk_script *script, const uint32_t *frame, const uint32_t *callee) {
     uint32_t routine = tk_frame_routine(callee);
     uint32_t call = frame[TK_FRAME_POSITION] - 1 -
                     (uint32_t)tk_call_size(tk_routine_at(&script->bytecode, routine));
-    return is_instruction_of(script, tk_frame_routine(frame), call) &&
+    return tk_is_instruction_of(&script->bytecode, tk_frame_routine(frame), call) &&
            tk_code_of_script(script)[call] == TK_OP_WAIT_CALL &&
            tk_read16(tk_code_of_script(script) + call + 1) == routine;
 }
 
-static void serialize_position(tk_archive *archive, const tk_script *script, uint32_t *frame,
+static void serialize_position(tk_archive *archive, const tk_saved_script *saved, uint32_t *frame,
                                const uint32_t *callee) {
     tk_archive_u32(archive, &frame[TK_FRAME_POSITION]);
     if (!callee) {
@@ -128,14 +84,20 @@ static void serialize_position(tk_archive *archive, const tk_script *script, uin
                                FRAME_FLAGS >> FRAME_FLAGS_SHIFT, "wait")
             << FRAME_FLAGS_SHIFT;
     }
+    if (saved->patch) {
+        return; /* there is no code to check it against, so the patch checks it against the symbols
+                 */
+    }
+    const tk_script *script = saved->script;
     uint32_t position = frame[TK_FRAME_POSITION];
     bool pending = (frame[TK_FRAME_INFO] & TK_INFO_PENDING) != 0;
-    (void)tk_archive_check(archive,
-                           is_instruction_of(script, tk_frame_routine(frame), position) &&
-                               (!callee || follows_call(script, frame, callee)) &&
-                               (pending ? tk_code_of_script(script)[position] == TK_OP_RESUME_WAIT
-                                        : !(frame[TK_FRAME_INFO] & TK_INFO_WOKEN)),
-                           "position");
+    (void)tk_archive_check(
+        archive,
+        tk_is_instruction_of(&script->bytecode, tk_frame_routine(frame), position) &&
+            (!callee || follows_call(script, frame, callee)) &&
+            (pending ? tk_code_of_script(script)[position] == TK_OP_RESUME_WAIT
+                     : !(frame[TK_FRAME_INFO] & TK_INFO_WOKEN)),
+        "position");
 }
 
 static uint32_t words_of_call(const tk_script *script, const uint32_t *frame) {
@@ -157,7 +119,7 @@ static void set_frame_depths(const tk_script *script, uint32_t *top) {
 tk_self *tk_serialize_script_task(tk_archive *archive, tk_self *self) {
     tk_world *world = archive->world;
     uint32_t *top = self ? tk_top_frame(world, tk_stackless_state(self)) : NULL;
-    const tk_script *script = serialize_script_of(archive, top);
+    const tk_saved_script *saved = serialize_script_of(archive, top);
     uint32_t *callee = NULL;
     void *block = self;
     for (bool root = false; !root;) {
@@ -165,13 +127,13 @@ tk_self *tk_serialize_script_task(tk_archive *archive, tk_self *self) {
         root = tk_serialize_flag(archive, frame && !tk_frame_caller(frame));
         size_t prefix =
             root ? TK_STACKLESS_STATE_OFFSET + sizeof(tk_script_state) : sizeof(tk_frame_prefix);
-        frame = script ? serialize_frame(archive, script, frame, prefix, root ? TK_INFO_ROOT : 0,
-                                         &block)
-                       : NULL;
+        frame =
+            saved ? serialize_frame(archive, saved, frame, prefix, root ? TK_INFO_ROOT : 0, &block)
+                  : NULL;
         if (!frame) {
             return NULL;
         }
-        serialize_position(archive, script, frame, callee);
+        serialize_position(archive, saved, frame, callee);
         if (callee) {
             tk_prefix_of(callee)->distance = (uint32_t)(callee - frame);
         } else {
@@ -186,7 +148,7 @@ tk_self *tk_serialize_script_task(tk_archive *archive, tk_self *self) {
         self->world = world;
         self->canary = &tk_unmatched_canary;
         state->top = tk_ref_of(world, top);
-        set_frame_depths(script, top);
+        set_frame_depths(saved->script, top);
     }
     return self;
 }
@@ -197,7 +159,7 @@ bool tk_script_was_in_wait_group(const tk_world *world, tk_self *self) {
     uint32_t first =
         tk_read32(tk_routine_at(&script->bytecode, tk_frame_routine(frame)) + TK_ROUTINE_CODE);
     for (uint32_t position = frame[TK_FRAME_POSITION]; position-- > first;) {
-        if (is_instruction_of(script, tk_frame_routine(frame), position)) {
+        if (tk_is_instruction_of(&script->bytecode, tk_frame_routine(frame), position)) {
             return tk_code_of_script(script)[position] == TK_OP_WAIT_GROUP;
         }
     }
@@ -214,7 +176,8 @@ tk_resource *tk_serialize_script_defer(tk_archive *archive, tk_resource *resourc
     const tk_script *script = tk_script_of(world, tk_top_frame(world, state));
     void *block = resource;
     uint32_t *frame = resource ? tk_at(world, (tk_ref)((tk_script_defer *)resource)->frame) : NULL;
-    frame = serialize_frame(archive, script, frame, sizeof(tk_script_defer), TK_INFO_ROOT, &block);
+    frame = serialize_frame(archive, tk_saved_script_of(archive, script), frame,
+                            sizeof(tk_script_defer), TK_INFO_ROOT, &block);
     if (!frame) {
         return NULL;
     }
@@ -240,8 +203,7 @@ static void unmark_frames(const tk_world *world, uint32_t *frame) {
 }
 
 static void unmark_written_objects(tk_world *world) {
-    for (uint32_t index = 0; index < loaded_script_count(world); index++) {
-        const tk_script *script = script_at(world, index);
+    TK_EACH_SCRIPT (script, world) {
         tk_byte_list types = tk_global_ref_types(&script->bytecode);
         for (uint32_t i = 0; i < types.size / 2; i++) {
             tk_unmark_script_ref(script, script->global_refs[i], tk_byte_list_word(types, i));

@@ -18,7 +18,8 @@ void tk_archive_set_task_context(tk_archive *archive, const tk_task_record *task
  * in use is saved. */
 static void serialize_wait_result(tk_archive *archive, tk_task_record *task) {
     tk_self *self = task->self;
-    bool in_wait_group = !tk_has_stack(task) && tk_script_was_in_wait_group(archive->world, self);
+    bool in_wait_group = !archive->loading && !tk_has_stack(task) &&
+                         tk_script_was_in_wait_group(archive->world, self);
     in_wait_group = tk_serialize_flag(archive, in_wait_group || tk_in_wait_group(task));
     (void)tk_archive_check(archive, in_wait_group || !tk_in_wait_group(task), "wait");
     if (in_wait_group || self->why == TK_ABORTED) {

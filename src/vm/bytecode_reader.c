@@ -24,3 +24,12 @@ uint32_t tk_find_routine(const tk_bytecode_reader *bytecode, const char *name) {
     }
     return TK_NO_ROUTINE;
 }
+
+bool tk_is_instruction_of(const tk_bytecode_reader *bytecode, uint32_t routine, uint32_t position) {
+    uint32_t end = routine + 1 < tk_routine_count(bytecode)
+                       ? tk_read32(tk_routine_at(bytecode, routine + 1) + TK_ROUTINE_CODE)
+                       : tk_section_size(bytecode, TK_SECTION_CODE);
+    return position >= tk_read32(tk_routine_at(bytecode, routine) + TK_ROUTINE_CODE) &&
+           position < end &&
+           (bytecode->sections[TK_SECTION_STARTS][position / 8] >> position % 8 & 1);
+}

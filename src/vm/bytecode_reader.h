@@ -14,7 +14,7 @@ typedef struct tk_bytecode_reader {
     TK_HASHED_SAVED uint32_t fingerprint; /* the CRC-32 of all before the tagged sections */
     TK_HOST const uint8_t *symbols;       /* null if there are none, as in version 1 */
     TK_HOST uint32_t symbols_size;
-    TK_DERIVED uint32_t identity; /* the CRC-32 of the symbols, continued from the fingerprint */
+    TK_SAVED uint32_t identity; /* the CRC-32 of the symbols, continued from the fingerprint */
 } tk_bytecode_reader;
 
 /* Bytes with a 16-bit count before them and a zero after. */
@@ -31,6 +31,10 @@ typedef struct tk_byte_list {
 const char *tk_verify_bytecode(tk_bytecode_reader *bytecode, const void *bytes, size_t size);
 const char *tk_verify_tables(const tk_bytecode_reader *bytecode);
 const char *tk_verify_code(const tk_bytecode_reader *bytecode);
+
+/* The part of tk_verify_tables that a save's outline must pass too: types, globals, the routines'
+ * registers, and the table of symbols. */
+const char *tk_verify_layout(const tk_bytecode_reader *bytecode);
 
 /* Whether a whole list, with its count and its zero, lies at this offset of the section. */
 bool tk_byte_list_fits(const tk_bytecode_reader *bytecode, tk_section section, uint32_t offset);
@@ -126,5 +130,18 @@ uint32_t tk_find_routine(const tk_bytecode_reader *bytecode, const char *name);
  * position, that is the call or the wait that the frame is in. */
 tk_source_place tk_source_place_of(const tk_bytecode_reader *bytecode, uint32_t routine,
                                    uint32_t position);
+
+/* Where a look-up in a line table ended. It begins as zero. */
+typedef struct tk_line_cursor {
+    const uint8_t *at;
+    uint32_t routine, reached, first_line, line, column;
+} tk_line_cursor;
+
+/* The same, but many look-ups in ascending order read the table only once. */
+tk_source_place tk_source_place_near(const tk_bytecode_reader *bytecode, tk_line_cursor *cursor,
+                                     uint32_t routine, uint32_t position);
+
+/* Whether an instruction of this routine starts at this offset in the code. */
+bool tk_is_instruction_of(const tk_bytecode_reader *bytecode, uint32_t routine, uint32_t position);
 
 #endif

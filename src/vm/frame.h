@@ -69,7 +69,7 @@ static inline uint32_t tk_frame_depth(uint32_t *frame) {
 
 /* For any frame that is not on the stack. */
 static inline tk_script *tk_script_of(const tk_world *world, const uint32_t *frame) {
-    TK_ASSERT(frame[TK_FRAME_INFO] >> TK_INFO_SCRIPT_SHIFT < tk_scripts_of(world)->count);
+    TK_ASSERT(tk_script_at(world, frame[TK_FRAME_INFO] >> TK_INFO_SCRIPT_SHIFT));
     return tk_at(world, tk_scripts_of(world)->loaded[frame[TK_FRAME_INFO] >> TK_INFO_SCRIPT_SHIFT]);
 }
 

@@ -13,6 +13,10 @@ static void release_c_task_call(tk_world *world, tk_resource *resource) {
 
 const tk_resource_kind tk_c_task_call_kind = {"call from a script", release_c_task_call, NULL};
 
+tk_c_task_call *tk_c_task_call_of(const tk_world *world, const tk_task_record *task) {
+    return (tk_c_task_call *)tk_find_resource(world, task, &tk_c_task_call_kind);
+}
+
 static void hand_result_to_parent(tk_self *self, tk_host_call *call) {
     const tk_task_record *parent = tk_parent_of(self->world, tk_record_of(self));
     if (!parent || !tk_is_alive(parent) || !tk_is_script_task(parent)) {
@@ -22,7 +26,7 @@ static void hand_result_to_parent(tk_self *self, tk_host_call *call) {
     const tk_script *script = tk_script_of(self->world, frame);
     const uint8_t *pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION];
     if ((frame[TK_FRAME_INFO] & TK_INFO_PENDING) &&
-        &script->imports[tk_read16(pc + 1)] == call->import) {
+        script->imports[tk_read16(pc + 1)].binding == call->import->binding) {
         tk_host_store_result(call, frame, pc[4]);
     }
 }
@@ -36,30 +40,71 @@ static void run_c_task(tk_self *self, void *pointer) {
     hand_result_to_parent(self, call);
 }
 
-static uint32_t *copy_calling_frame(const tk_vm *vm, void *memory) {
-    uint32_t routine = tk_frame_routine(vm->frame);
-    uint32_t *frame = tk_frame_init(vm->script, memory, routine, TK_INFO_ROOT);
-    tk_copy(frame, vm->frame,
-            tk_routine_at(&vm->script->bytecode, routine)[TK_ROUTINE_WORDS] * sizeof *frame);
-    for (uint32_t i = 0; i < tk_frame_refs(frame); i++) {
-        *tk_frame_ref(frame, i) = tk_retain(vm->world, *tk_frame_ref(vm->frame, i));
+/* A string literal is copied too, since the task may keep a pointer to it through a reload. */
+static bool copy_arguments(tk_c_task_call *record, const tk_host_call *call) {
+    const tk_script *script = call->vm->script;
+    uint32_t *frame = record->vm.frame;
+    uint8_t words = 0;
+    uint8_t refs = 0;
+    for (size_t i = 0; i < call->count; i++) {
+        uint8_t kind = record->kinds[i + 1];
+        if (kind != TK_VALUE_STRING) {
+            size_t width = kind == TK_VALUE_DURATION || kind == TK_VALUE_HANDLE ? 2 : 1;
+            tk_copy(&frame[words], &call->vm->frame[call->arguments[i]], width * sizeof *frame);
+            record->registers[i] = words;
+            words = (uint8_t)(words + 2);
+            continue;
+        }
+        uint32_t string = *tk_frame_ref(call->vm->frame, call->arguments[i]);
+        tk_text text = tk_text_of(script, string);
+        uint32_t *copy = tk_frame_ref(frame, refs);
+        record->registers[i] = refs++;
+        if (tk_is_counted(string)) {
+            *copy = tk_retain(script->world, string);
+        } else if (!tk_string_new(script->world, text.bytes, text.length, copy)) {
+            return false;
+        }
     }
-    return frame;
+    return true;
+}
+
+/* Null if the heap is full. The frame names the caller's routine, for the place of an error. */
+static tk_c_task_call *copy_call(const tk_host_call *call) {
+    const tk_vm *vm = call->vm;
+    uint32_t refs = 0;
+    for (size_t i = 0; i < call->count; i++) {
+        refs += call->import->kinds[i + 1] == TK_VALUE_STRING;
+    }
+    size_t words = refs + TK_FRAME_HEADER + 2 * (call->count - refs);
+    size_t size = sizeof(tk_c_task_call) + words * sizeof(uint32_t);
+    tk_c_task_call *record = tk_heap_take(vm->world, size);
+    if (!record) {
+        return NULL;
+    }
+    tk_fill(record, 0, size);
+    uint32_t *frame = (uint32_t *)(record + 1) + refs + TK_FRAME_HEADER;
+    frame[TK_FRAME_INFO] = tk_frame_routine(vm->frame) | refs << 16 | TK_INFO_ROOT;
+    record->vm = tk_vm_of(vm->script, NULL, frame);
+    record->vm.pc = vm->pc;
+    record->import = *call->import;
+    record->import.kinds = record->kinds;
+    tk_copy(record->kinds, call->import->kinds, call->count + 1U);
+    record->call = tk_host_call_of(&record->vm, &record->import, record->registers);
+    if (!copy_arguments(record, call)) {
+        release_c_task_call(vm->world, &record->resource);
+        return NULL;
+    }
+    return record;
 }
 
 static void begin_c_task(tk_host_call *call, uint32_t *state) {
     const tk_vm *vm = call->vm;
     const char *name = call->import->binding->declaration;
-    size_t words =
-        tk_frame_words(tk_routine_at(&vm->script->bytecode, tk_frame_routine(vm->frame)));
-    tk_c_task_call *record = tk_heap_take(vm->world, sizeof *record + words * sizeof(uint32_t));
+    tk_c_task_call *record = copy_call(call);
     if (!record) {
         tk_host_failf(call, TK_F_MEMORY);
         return;
     }
-    record->vm = tk_vm_of(vm->script, NULL, copy_calling_frame(vm, record + 1));
-    record->vm.pc = vm->pc;
-    record->call = tk_host_call_of(&record->vm, call->import, call->arguments);
     tk_task task = tk_spawn(
         vm->world,
         &(tk_task_def){.fn = run_c_task, .name = name, .pointer = record, .joinable = true});

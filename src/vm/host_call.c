@@ -1,6 +1,7 @@
 /* A host function's view of its call: arguments, result and failure. */
 #include "host_call.h"
 
+#include "routine_number.h"
 #include "work.h"
 
 tk_world *tk_host_world(const tk_host_call *call) {
@@ -138,7 +139,7 @@ intptr_t tk_arg_routine(tk_host_call *call, size_t index) {
     if (routine == 0) {
         tk_host_failf(call, TK_F_NONE, "routine");
     }
-    return (intptr_t)((uint32_t)(call->vm->script->index + 1) << 16 | routine);
+    return tk_number_of_routine(call->vm->script, routine);
 }
 
 bool tk_arg_within(tk_host_call *call, size_t index, const char *what, int32_t low, int32_t high,

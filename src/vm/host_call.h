@@ -64,6 +64,8 @@ const char *tk_pending_declaration(const tk_script *script, const uint32_t *fram
 /* Cancels a wait that has begun, whether or not a task has taken it over. `pc` is at its BEGIN_WAIT
  * or RESUME_WAIT. */
 void tk_cancel_wait(tk_script *script, uint32_t *frame, const uint8_t *pc, uint32_t *state);
+void tk_cancel_bound_wait(tk_script *script, const tk_bound_import *import, uint32_t *frame,
+                          uint32_t *state);
 
 /* The hooks by which a script waits for a bound C task. The wait's state is the task's handle. */
 extern const tk_host_wait tk_c_task_wait;
@@ -72,14 +74,20 @@ extern const tk_host_wait tk_c_task_wait;
  * it. */
 void tk_regroup_c_task(tk_world *world, const uint32_t *state, tk_ref group);
 
-/* A bound C task's resource. The caller may be gone before the task reads its arguments, so a copy
- * of its frame follows. */
+/* A bound C task's resource. The caller, and even its bytecode, may be gone before the task has
+ * read its arguments, so this holds a copy of them. A frame of just those follows it. */
 typedef struct tk_c_task_call {
     TK_HASHED tk_resource resource;
     TK_TRANSIENT tk_vm vm;
     TK_TRANSIENT tk_host_call call;
+    TK_TRANSIENT tk_bound_import import;
+    TK_TRANSIENT uint8_t kinds[TK_MAX_ARGUMENTS + 1];
+    TK_TRANSIENT uint8_t registers[TK_MAX_ARGUMENTS];
 } tk_c_task_call;
 
 extern const tk_resource_kind tk_c_task_call_kind;
+
+/* Null unless the task, which must be alive, is a bound C task. */
+tk_c_task_call *tk_c_task_call_of(const tk_world *world, const tk_task_record *task);
 
 #endif

@@ -13,14 +13,18 @@ static const tk_host_wait *hooks_of_wait(const tk_bound_import *import) {
     return import->binding->task ? &tk_c_task_wait : import->binding->wait;
 }
 
-void tk_cancel_wait(tk_script *script, uint32_t *frame, const uint8_t *pc, uint32_t *state) {
-    const tk_bound_import *import = import_at_pc(script, pc);
+void tk_cancel_bound_wait(tk_script *script, const tk_bound_import *import, uint32_t *frame,
+                          uint32_t *state) {
     if (hooks_of_wait(import)->cancel) {
         tk_vm vm = tk_vm_of(script, NULL, frame);
         tk_host_call call = tk_host_call_of(&vm, import, NULL);
         hooks_of_wait(import)->cancel(&call, state);
         tk_host_store_result(&call, NULL, 0);
     }
+}
+
+void tk_cancel_wait(tk_script *script, uint32_t *frame, const uint8_t *pc, uint32_t *state) {
+    tk_cancel_bound_wait(script, import_at_pc(script, pc), frame, state);
 }
 
 void tk_cancel_pending_wait(tk_script *script, uint32_t *frame) {

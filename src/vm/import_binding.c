@@ -38,11 +38,11 @@ static bool binding_matches(const tk_binding *binding, tk_text wanted) {
     return tk_text_compare((tk_text){signature, (uint32_t)length}, wanted) == 0;
 }
 
-static const tk_binding *find_binding(const tk_script_def *def, tk_text signature) {
-    for (size_t m = def->module_count; m-- > 0;) {
-        const tk_module *module = def->modules[m];
-        for (size_t i = module ? module->count : 0; i-- > 0;) {
-            if (binding_matches(&module->bindings[i], signature)) {
+const tk_binding *tk_find_binding(const tk_script *script, const char *signature, size_t length) {
+    for (size_t m = script->module_count; m-- > 0;) {
+        const tk_module *module = &script->modules[m];
+        for (size_t i = module->count; i-- > 0;) {
+            if (binding_matches(&module->bindings[i], (tk_text){signature, (uint32_t)length})) {
                 return &module->bindings[i];
             }
         }
@@ -66,15 +66,16 @@ static bool declares_method(const char *declaration) {
     return *declaration == '.';
 }
 
-static bool bind_import(tk_script *script, const tk_script_def *def, uint32_t index) {
+static bool bind_import(tk_script *script, uint32_t index, const char *call) {
     const uint8_t *entry = tk_import_at(&script->bytecode, index);
     tk_byte_list list = tk_data_at(&script->bytecode, entry + TK_IMPORT_SIGNATURE);
     tk_byte_list kinds = tk_data_at(&script->bytecode, entry + TK_IMPORT_KINDS);
     tk_text signature = {(const char *)list.bytes, list.size};
-    const tk_binding *binding = find_binding(def, signature);
+    const tk_binding *binding = tk_find_binding(script, signature.bytes, signature.length);
     char letter = signature.bytes[0];
     if (!binding) {
-        tk_refuse(script->world, TK_E_UNBOUND, name_of_import_letter(letter),
+        tk_free_script_tables(script);
+        tk_refuse(script->world, TK_E_UNBOUND, call, name_of_import_letter(letter),
                   signature.bytes + (letter != 0));
         return false;
     }
@@ -89,11 +90,11 @@ static bool bind_import(tk_script *script, const tk_script_def *def, uint32_t in
     return true;
 }
 
-bool tk_bind_imports(tk_script *script, const tk_script_def *def) {
+tk_status tk_bind_imports(tk_script *script, const char *call) {
     for (uint32_t i = 0; i < tk_import_count(&script->bytecode); i++) {
-        if (!bind_import(script, def, i)) {
-            return false;
+        if (!bind_import(script, i, call)) {
+            return TK_ERR_FORMAT;
         }
     }
-    return true;
+    return TK_OK;
 }

@@ -56,6 +56,13 @@ static inline const uint8_t *call_host_function(tk_vm *vm, const tk_script *scri
     return pc + 4 + import->count;
 }
 
+/* A range runs outside any task, so it cannot wait either. */
+static bool has_left_range(tk_vm *vm, uint32_t *frame, const uint8_t *pc) {
+    vm->frame = frame;
+    return frame == vm->base_frame &&
+           (pc < vm->range->start || pc >= vm->range->end || tk_is_wait_op(*pc));
+}
+
 /* With computed goto, each instruction jumps straight to the next one's code. */
 #ifdef __GNUC__
 #pragma GCC diagnostic push
@@ -67,7 +74,9 @@ static inline const uint8_t *call_host_function(tk_vm *vm, const tk_script *scri
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define VM_TASK_LABEL(number, name, operands) [number] = &&task_op,
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define VM_DISPATCH goto *labels[*pc]
+#define VM_CHECK_LABEL(number, name, operands) [number] = &&check_range,
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define VM_DISPATCH goto *table[*pc]
 #else
 #define VM_DISPATCH goto dispatch
 #define VM_FAST_CASE(number, name, operands)                                                       \
@@ -130,9 +139,20 @@ static tk_flow run_instructions(tk_vm *vm) {
 #ifdef __GNUC__
     static const void *const labels[] = {TK_FAST_OPS(VM_FAST_LABEL) TK_VALUE_OPS(VM_VALUE_LABEL)
                                              TK_TASK_OPS(VM_TASK_LABEL) TK_WAIT_OPS(VM_TASK_LABEL)};
+    /* A second table checks each instruction, so that the usual case pays nothing for that. */
+    static const void *const checks[] = {TK_OPS(VM_CHECK_LABEL)};
+    const void *const *const table = TK_UNLIKELY(vm->range) ? checks : labels;
     VM_DISPATCH;
+check_range:
+    if (has_left_range(vm, r, pc)) {
+        return TK_FLOW_RETURNED;
+    }
+    goto *labels[*pc];
 #else
 dispatch:
+    if (vm->range && has_left_range(vm, r, pc)) {
+        return TK_FLOW_RETURNED;
+    }
     switch (*pc) { TK_FAST_OPS(VM_FAST_CASE) }
     if (!tk_is_task_op(*pc)) {
         goto value_op;
@@ -368,23 +388,38 @@ tk_flow tk_interpret(tk_vm *vm) {
     return flow;
 }
 
-bool tk_call_outside_task(tk_script *script, uint32_t *frame, uint32_t *result) {
-    tk_scripts *scripts = tk_scripts_of(script->world);
+static tk_flow interpret_nested(tk_vm *vm) {
+    tk_scripts *scripts = tk_scripts_of(vm->world);
+    TK_ASSERT(vm->frame[TK_FRAME_INFO] & TK_INFO_ROOT);
+    if (scripts->nesting == MAX_NESTED_CALLS) {
+        return tk_runtime_error(vm, TK_F_REENTRY, MAX_NESTED_CALLS);
+    }
+    scripts->nesting++;
+    tk_script_work outer = vm->world->script_work;
+    tk_reset_work(vm);
+    tk_flow flow = tk_interpret(vm);
+    tk_end_nested_work(vm, outer);
+    scripts->nesting--;
+    return flow;
+}
+
+bool tk_run_code_range(tk_script *script, uint32_t *frame, uint32_t size) {
     const uint8_t *entry = tk_routine_at(&script->bytecode, tk_frame_routine(frame));
     tk_vm vm = tk_vm_of(script, NULL, frame);
-    tk_flow flow = TK_FLOW_FAILED;
-    TK_ASSERT(frame[TK_FRAME_INFO] & TK_INFO_ROOT);
-    TK_ASSERT(!(entry[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS));
-    if (scripts->nesting == MAX_NESTED_CALLS) {
-        tk_runtime_error(&vm, TK_F_REENTRY, MAX_NESTED_CALLS);
-    } else {
-        scripts->nesting++;
-        tk_script_work outer = script->world->script_work;
-        tk_reset_work(&vm);
-        flow = tk_interpret(&vm);
-        tk_end_nested_work(&vm, outer);
-        scripts->nesting--;
+    uint32_t left = tk_section_size(&script->bytecode, TK_SECTION_CODE) - frame[TK_FRAME_POSITION];
+    vm.range = &(tk_code_range){vm.pc, vm.pc + (size < left ? size : left)};
+    tk_flow flow = interpret_nested(&vm);
+    if (tk_read16(entry + TK_ROUTINE_RESULT) >= TK_RESULT_REF) {
+        tk_release(script, vm.result[0]);
     }
+    return flow == TK_FLOW_RETURNED;
+}
+
+bool tk_call_outside_task(tk_script *script, uint32_t *frame, uint32_t *result) {
+    const uint8_t *entry = tk_routine_at(&script->bytecode, tk_frame_routine(frame));
+    tk_vm vm = tk_vm_of(script, NULL, frame);
+    TK_ASSERT(!(entry[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS));
+    tk_flow flow = interpret_nested(&vm);
     tk_frame_release_refs(script, frame);
     if (result) {
         result[0] = vm.result[0];

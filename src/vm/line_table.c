@@ -13,22 +13,30 @@ static uint32_t read_varint(const tk_bytecode_reader *bytecode, const uint8_t **
     return number.value;
 }
 
+tk_source_place tk_source_place_near(const tk_bytecode_reader *bytecode, tk_line_cursor *cursor,
+                                     uint32_t routine, uint32_t position) {
+    if (!cursor->at || cursor->routine != routine || position <= cursor->reached) {
+        cursor->at = bytecode->sections[TK_SECTION_DEBUG] +
+                     tk_read32(tk_debug_at(bytecode, routine) + TK_DEBUG_LINES);
+        cursor->routine = routine;
+        cursor->reached = tk_read32(tk_routine_at(bytecode, routine) + TK_ROUTINE_CODE);
+        cursor->line = cursor->first_line = read_varint(bytecode, &cursor->at);
+        cursor->column = 1;
+    }
+    const uint8_t *at = cursor->at;
+    for (uint32_t step = read_varint(bytecode, &at); step && cursor->reached + step - 1 < position;
+         step = read_varint(bytecode, &at)) {
+        cursor->reached += step - 1;
+        cursor->line = cursor->first_line + read_varint(bytecode, &at);
+        cursor->column = read_varint(bytecode, &at);
+        cursor->at = at;
+    }
+    return (tk_source_place){tk_routine_name(bytecode, routine),
+                             (const char *)tk_debug_list(bytecode, routine, TK_DEBUG_FILE).bytes,
+                             cursor->line, cursor->column};
+}
+
 tk_source_place tk_source_place_of(const tk_bytecode_reader *bytecode, uint32_t routine,
                                    uint32_t position) {
-    const uint8_t *at = bytecode->sections[TK_SECTION_DEBUG] +
-                        tk_read32(tk_debug_at(bytecode, routine) + TK_DEBUG_LINES);
-    uint32_t first_line = read_varint(bytecode, &at);
-    tk_source_place place = {tk_routine_name(bytecode, routine),
-                             (const char *)tk_debug_list(bytecode, routine, TK_DEBUG_FILE).bytes,
-                             first_line, 1};
-    uint32_t reached = tk_read32(tk_routine_at(bytecode, routine) + TK_ROUTINE_CODE);
-    for (uint32_t step = read_varint(bytecode, &at); step; step = read_varint(bytecode, &at)) {
-        reached += step - 1;
-        if (reached >= position) {
-            break;
-        }
-        place.line = first_line + read_varint(bytecode, &at);
-        place.column = read_varint(bytecode, &at);
-    }
-    return place;
+    return tk_source_place_near(bytecode, &(tk_line_cursor){0}, routine, position);
 }

@@ -15,12 +15,19 @@ typedef struct tk_bound_import {
     TK_HOST bool is_method;       /* the first argument is the receiver, which must not be none */
 } tk_bound_import;
 
-/* A script is one block of the world's heap: this struct, then its imports, its globals and its
- * stack. Only the globals are game state, to be hashed and saved. */
+typedef struct tk_routine_keys tk_routine_keys;
+
+/* A script is two blocks of the world's heap. This one never moves, because the host points to it.
+ * The other, which a reload replaces, holds its tables: imports, modules, globals, stack, the
+ * places that have warned, a mark for each routine, and its name. */
 struct tk_script {
     TK_DERIVED tk_world *world;
     TK_HASHED_SAVED tk_bytecode_reader bytecode;
-    TK_HOST tk_bound_import *imports;
+    TK_HOST tk_bound_import *imports; /* the start of its tables */
+    TK_HOST tk_module *modules;       /* for a patch, which must cancel an older version's waits */
+    TK_HOST size_t module_count;
+    TK_HOST const char *name;       /* the def's, or null */
+    TK_SAVED tk_routine_keys *keys; /* null until a patch has moved its routines */
     TK_HASHED_SAVED uint32_t *global_words;
     TK_HASHED_SAVED uint32_t *global_refs;
     /* stack, stack_top, stack_end: for CALL; empty unless a routine is running */
@@ -31,10 +38,16 @@ struct tk_script {
     TK_HOST void (*on_fault)(tk_world *world, const tk_fault *fault);
     TK_HOST void (*on_warning)(tk_world *world, const tk_fault *warning);
     TK_HOST uint32_t *warned; /* tk_warned_words of bits: the places that have given a warning */
+    TK_HOST void (*on_patch)(tk_world *world, const tk_patch_note *note);
+    TK_HOST void (*on_release)(tk_world *world, const void *bytecode);
     TK_HOST int32_t max_instructions; /* the fuel with which each tk_vm starts */
     /* a reference that keeps tk_script_call's last string alive */
     TK_TRANSIENT uint32_t last_result;
-    TK_DERIVED uint8_t index; /* in tk_scripts.loaded */
+    TK_HOST uint32_t serial;    /* which tk_script_load made it; unique even across rewinds */
+    TK_HOST uint32_t version;   /* the world's code_version when it was last reloaded, or zero */
+    TK_SAVED uint16_t id;       /* the high half of its routines' numbers; see routine_number.h */
+    TK_DERIVED uint8_t index;   /* in tk_scripts.loaded */
+    TK_HOST uint8_t lost_tasks; /* a tk_lost_policy */
 #if !TK_SMALL
     TK_DERIVED tk_literal_indexes literals;
 #endif
@@ -42,8 +55,8 @@ struct tk_script {
 
 /* The VM's state in a world. It exists once a script has been loaded. */
 typedef struct tk_scripts {
-    TK_HASHED_SAVED tk_ref loaded[TK_MAX_SCRIPTS];
-    TK_HASHED_SAVED uint8_t count;
+    TK_HASHED_SAVED tk_ref loaded[TK_MAX_SCRIPTS]; /* zero where there is none */
+    TK_SAVED uint16_t last_id;
     TK_TRANSIENT uint8_t nesting; /* how many calls of tk_call_outside_task are under way */
 } tk_scripts;
 
@@ -65,7 +78,48 @@ static inline size_t tk_warned_words(const tk_bytecode_reader *bytecode) {
                : tk_section_size(bytecode, TK_SECTION_CODE) / TK_CODE_PER_WARNING / 32 + 1;
 }
 
-/* Finds the host's binding for each of the script's imports. Refuses if one is missing. */
-bool tk_bind_imports(tk_script *script, const tk_script_def *def);
+/* Null if none is loaded there. */
+static inline tk_script *tk_script_at(const tk_world *world, size_t index) {
+    const tk_scripts *scripts = tk_scripts_of(world);
+    return scripts && scripts->loaded[index] ? tk_at(world, scripts->loaded[index]) : NULL;
+}
+
+/* The first script from this index on, or null. */
+static inline tk_script *tk_script_from(const tk_world *world, size_t index) {
+    while (index < TK_MAX_SCRIPTS && !tk_script_at(world, index)) {
+        index++;
+    }
+    return index < TK_MAX_SCRIPTS ? tk_script_at(world, index) : NULL;
+}
+
+#define TK_EACH_SCRIPT(script, world)                                                              \
+    for (tk_script * (script) = tk_script_from(world, 0); (script);                                \
+         (script) = tk_script_from(world, (script)->index + 1U))
+
+/* A bit for each routine, which a save uses. They are all zero between calls. */
+static inline uint8_t *tk_routine_marks(const tk_script *script) {
+    return (uint8_t *)(script->warned + tk_warned_words(&script->bytecode));
+}
+
+/* Checks the def, and fills in a script that is not yet in the world: all but its serial, version,
+ * id and index. Its globals are zero. Refuses in the name of `call`. */
+tk_status tk_build_script(tk_world *world, const tk_script_def *def, tk_script *script,
+                          const char *call);
+void tk_free_script_tables(const tk_script *script);
+
+/* Finds the host's binding for each import. If one is missing, it frees the tables and refuses. */
+tk_status tk_bind_imports(tk_script *script, const char *call);
+
+/* Null if none of the script's modules has it. */
+const tk_binding *tk_find_binding(const tk_script *script, const char *signature, size_t length);
+
+/* An id that no loaded script has. */
+uint16_t tk_new_script_id(const tk_world *world);
+
+/* Gives each global its first value. False after a refusal or a run-time error. */
+bool tk_set_up_globals(tk_script *script);
+
+/* Kills its tasks, cancels its timers and frees it. */
+void tk_remove_script(tk_script *script);
 
 #endif

@@ -1,6 +1,7 @@
 /* Calls a script's routines from C, or spawns them as tasks. */
 #include "core/state/heap.h"
 #include "object.h"
+#include "routine_number.h"
 #include "script_task.h"
 
 /* Returns the routine's index, or TK_NO_ROUTINE after a refusal. */
@@ -73,14 +74,28 @@ static void start_invoked_task(tk_self *self, void *state) {
     tk_record_of(self)->stackless = &tk_script_task_type;
 }
 
+/* A reload may have changed the routine since the def was made. */
+static size_t measure_invoked_task(const tk_world *world, const tk_task_def *def) {
+    const tk_invocation *invocation = def->pointer;
+    if (!world->code_changes) {
+        return def->args_size;
+    }
+    uint32_t routine = check_invocation(invocation, "tk_spawn");
+    return routine == TK_NO_ROUTINE
+               ? 0
+               : tk_def_of_routine(invocation->script, routine, NULL).args_size;
+}
+
 static tk_task_def def_of_invocation(const tk_invocation *invocation, const char *call) {
-    static const tk_stackless_type invoked_task_type = {.start = start_invoked_task};
+    static const tk_stackless_type invoked_task_type = {.measure = measure_invoked_task,
+                                                        .start = start_invoked_task};
     uint32_t routine = check_invocation(invocation, call);
     if (routine == TK_NO_ROUTINE) {
         return (tk_task_def){.name = invocation ? invocation->routine : NULL};
     }
     tk_task_def def = tk_def_of_routine(invocation->script, routine, (void *)(uintptr_t)invocation);
     def.private_stackless = &invoked_task_type;
+    def.name = invocation->routine; /* which outlasts the bytecode */
     return def;
 }
 
@@ -167,37 +182,37 @@ tk_status tk_script_call(tk_script *script, const char *routine, const tk_value 
     return call.status;
 }
 
-tk_script *tk_script_of_routine(const tk_world *world, intptr_t data) {
-    const tk_scripts *scripts = tk_scripts_of(world);
-    uintptr_t index = ((uintptr_t)data >> 16) - 1;
-    uint32_t routine = (uint32_t)data & 0xFFFF;
-    tk_script *script =
-        scripts && index < scripts->count ? tk_at(world, scripts->loaded[index]) : NULL;
-    bool runnable = script && routine > 0 && routine < tk_routine_count(&script->bytecode) &&
-                    tk_debug_list(&script->bytecode, routine, TK_DEBUG_KINDS).size == 1;
-    return runnable ? script : NULL;
+void tk_run_or_start(tk_script *script, uint32_t routine) {
+    if (routine_waits(script, routine)) {
+        tk_start_request request = {.script = script, .routine = routine};
+        tk_task_def def = tk_def_of_request(&request);
+        tk_spawn(script->world, &def);
+    } else {
+        direct_call call = {.invocation.script = script, .routine = routine};
+        tk_on_host_stack(script->world, call_directly, &call);
+    }
 }
 
 size_t tk_heap_for_script_scene(const tk_world *world, const tk_scene_def *def) {
-    tk_script *script =
-        def->enter == tk_run_routine ? tk_script_of_routine(world, def->data) : NULL;
-    tk_start_request request = {.script = script, .routine = (uint32_t)def->data & 0xFFFF};
-    return script && routine_waits(script, request.routine)
+    tk_start_request request = {.routine = TK_NO_ROUTINE};
+    if (def->enter == tk_run_routine || def->enter == tk_enter_script_scene) {
+        request.script = tk_script_of_number(world, def->data, &request.routine);
+    }
+    return request.routine != TK_NO_ROUTINE && routine_waits(request.script, request.routine)
                ? TK_STACKLESS_STATE_OFFSET + tk_def_of_request(&request).args_size
                : 0;
 }
 
 void tk_run_routine(tk_world *world, intptr_t data) {
-    tk_script *script = tk_script_of_routine(world, data);
-    uint32_t routine = (uint32_t)data & 0xFFFF;
-    if (!script) {
+    uint32_t routine = 0;
+    tk_script *script = tk_script_of_number(world, data, &routine);
+    if (routine == TK_NO_ROUTINE) {
         tk_refuse(world, TK_E_NOT_A_ROUTINE);
-    } else if (routine_waits(script, routine)) {
-        tk_start_request request = {.script = script, .routine = routine};
-        tk_task_def def = tk_def_of_request(&request);
-        tk_spawn(world, &def);
     } else {
-        direct_call call = {.invocation.script = script, .routine = routine};
-        tk_on_host_stack(world, call_directly, &call);
+        tk_run_or_start(script, routine);
     }
+}
+
+void tk_enter_script_scene(tk_world *world, intptr_t number) {
+    tk_run_routine(world, number);
 }

@@ -60,7 +60,10 @@ static const char *name_of_script_task(const tk_world *world, const void *state)
     while (tk_frame_caller(root)) {
         root = tk_frame_caller(root);
     }
-    return tk_routine_name(&tk_script_of(world, root)->bytecode, tk_frame_routine(root));
+    const tk_bytecode_reader *bytecode = &tk_script_of(world, root)->bytecode;
+    bool has_names =
+        tk_section_size(bytecode, TK_SECTION_DEBUG) > 0; /* a save's outline has none */
+    return has_names ? tk_routine_name(bytecode, tk_frame_routine(root)) : "of an older script";
 }
 
 static void cancel_script_task(tk_world *world, void *state) {

@@ -23,6 +23,9 @@ typedef struct tk_script_defer {
     TK_HASHED_SAVED bool ends_block; /* its block's first, so RUN_DEFERRED stops after it */
 } tk_script_defer;
 
+/* The depth of a deferred call whose frame a patch has taken away. */
+#define TK_UNWOUND_DEPTH 0xFFFFFFFFU
+
 extern const tk_stackless_type tk_script_task_type;
 extern const tk_resource_kind tk_script_defer_kind;
 
@@ -35,9 +38,18 @@ static inline tk_task_def tk_def_of_request(tk_start_request *request) {
 /* Initializes a new task's state, and returns its root frame. */
 uint32_t *tk_init_root_frame(const tk_script *script, tk_script_state *state, uint32_t routine);
 
-/* The script of a routine that tk_arg_routine returned. Null unless `data` names a routine with no
- * parameters. */
-tk_script *tk_script_of_routine(const tk_world *world, intptr_t data);
+/* With a zeroed frame, and not yet among the task's resources. Null if the heap is full. */
+tk_script_defer *tk_new_deferred_call(const tk_script *script, tk_self *self, uint32_t routine);
+
+/* Runs the task's last deferred call if it has TK_UNWOUND_DEPTH, and says whether it had. */
+bool tk_run_unwound_call(tk_world *world, const tk_task_record *task);
+
+/* Calls a routine that has no parameters or, if it is a SUB WAIT, starts it as a task. */
+void tk_run_or_start(tk_script *script, uint32_t routine);
+
+/* As tk_kill, but a script task that stands alone gives up its slot at once. `wait` on a killed
+ * task gives WAITERR_ABORTED with or without its outcome. */
+void tk_kill_unread(tk_world *world, tk_task handle);
 
 /* Frees ended tasks that nobody has waited for, until `count` slots are free or none is left. The
  * core calls it rather than let a spawn fail. */

@@ -106,9 +106,7 @@ static uint32_t *validate_frame(tk_validator *check, tk_ref ref, const void *roo
     uint32_t header[TK_FRAME_HEADER] = {read_frame_info(world, ref)};
     const uint32_t *copy = header + TK_FRAME_HEADER;
     bool is_root = (header[0] & TK_INFO_ROOT) != 0;
-    const tk_script *script = header[0] >> TK_INFO_SCRIPT_SHIFT < tk_scripts_of(world)->count
-                                  ? tk_script_of(world, copy)
-                                  : NULL;
+    const tk_script *script = tk_script_at(world, header[0] >> TK_INFO_SCRIPT_SHIFT);
     if (!script || tk_frame_routine(copy) >= tk_routine_count(&script->bytecode)) {
         tk_note_fault(check, ref, fault);
         return NULL;
@@ -146,10 +144,18 @@ static void validate_call_stack(tk_validator *check, const tk_script_state *stat
 }
 
 static void validate_c_task_call(tk_validator *check, const tk_c_task_call *record) {
-    const tk_world *world = check->world;
-    uint32_t *frame = validate_frame(check, tk_untrusted_ref(world, record->vm.frame), record + 1);
-    if (frame && record->call.import->kinds[0] == TK_VALUE_STRING) {
-        count_reference(check, tk_script_of(world, frame), record->call.result[0], 0);
+    uint32_t *frame = record->vm.frame;
+    size_t refs =
+        (size_t)((uintptr_t)frame - (uintptr_t)(record + 1)) / sizeof *frame - TK_FRAME_HEADER;
+    if (!tk_ensure(check, refs <= TK_MAX_ARGUMENTS && refs == tk_frame_refs(frame), record,
+                   "a script's frame is damaged")) {
+        return;
+    }
+    for (size_t i = 0; i < refs; i++) {
+        count_reference(check, record->vm.script, *tk_frame_ref(frame, i), 0);
+    }
+    if (record->kinds[0] == TK_VALUE_STRING) {
+        count_reference(check, record->vm.script, record->call.result[0], 0);
     }
 }
 
@@ -186,8 +192,12 @@ static void validate_loaded_script(tk_validator *check, tk_ref ref, size_t index
         return;
     }
     tk_byte_list types = tk_global_ref_types(&script->bytecode);
-    size_t globals_at = (uintptr_t)script->global_refs - (uintptr_t)script;
-    size_t room = tk_heap_block_size(script);
+    const void *tables = tk_claim_block(check, tk_untrusted_ref(world, script->imports), 0, fault);
+    if (script->keys) {
+        (void)tk_claim_block(check, tk_untrusted_ref(world, script->keys), 0, fault);
+    }
+    size_t globals_at = (uintptr_t)script->global_refs - (uintptr_t)tables;
+    size_t room = tables ? tk_heap_block_size(tables) : 0;
     bool fits = globals_at % sizeof(uint32_t) == 0 && globals_at <= room &&
                 types.size / 2 <= (room - globals_at) / sizeof(uint32_t);
     (void)tk_ensure(check, fits, script, fault);
@@ -213,12 +223,14 @@ static void compare_reference_counts(tk_validator *check) {
 void tk_validate_scripts(tk_validator *check) {
     const tk_world *world = check->world;
     const tk_scripts *scripts = tk_claim_layer_state(check, TK_LAYER_VM, sizeof *scripts);
-    if (!scripts || !tk_ensure(check, scripts->count <= TK_MAX_SCRIPTS && !scripts->nesting,
-                               scripts, "the list of scripts is damaged")) {
+    if (!scripts ||
+        !tk_ensure(check, !scripts->nesting, scripts, "the list of scripts is damaged")) {
         return;
     }
-    for (size_t i = 0; i < scripts->count; i++) {
-        validate_loaded_script(check, scripts->loaded[i], i);
+    for (size_t i = 0; i < TK_MAX_SCRIPTS; i++) {
+        if (scripts->loaded[i]) {
+            validate_loaded_script(check, scripts->loaded[i], i);
+        }
     }
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
         if (tk_is_alive(task) && !check->fault) {

@@ -20,6 +20,9 @@ typedef enum tk_statement_kind {
     TK_STATEMENT_CUTSCENE
 } tk_statement_kind;
 
+/* Each of the compiler's 100 levels of blocks can be a conditional and an arm. */
+#define TK_MAX_STATEMENT_DEPTH 256
+
 /* A statement's first number is its kind and these flags. */
 enum {
     TK_STATEMENT_KIND_MASK = 15,

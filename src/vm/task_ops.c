@@ -102,18 +102,11 @@ static TK_NOT_INLINE tk_flow exec_wait_group(tk_vm *vm) {
     return started ? tk_suspend_at(vm, pc) : tk_runtime_error(vm, TK_F_START, "its members");
 }
 
-/* After a kill, `wait` gives WAITERR_ABORTED whether or not the outcome was kept. So a killed
- * script task with no parent need not keep its slot. */
 static TK_NOT_INLINE tk_flow end_other_task(tk_vm *vm, bool killing) {
     if (tk_check_work(vm, TK_WORK_OF_CALL) != TK_FLOW_CONTINUE) {
         return TK_FLOW_FAILED;
     }
-    tk_task handle = tk_task_operand(vm);
-    tk_task_record *task = tk_find_task(vm->world, handle);
-    if (task && tk_is_script_task(task) && !task->family.home && killing) {
-        tk_clear_flags(&task->node, TK_TASK_JOINABLE);
-    }
-    (killing ? tk_kill : tk_dismiss)(vm->world, handle);
+    (killing ? tk_kill_unread : tk_dismiss)(vm->world, tk_task_operand(vm));
     vm->pc += 2;
     return tk_continue_if_alive(vm);
 }

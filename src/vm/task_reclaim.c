@@ -32,3 +32,11 @@ void tk_free_script_task_slots(tk_world *world, size_t count) {
            free_older_outcomes(world)) {
     }
 }
+
+void tk_kill_unread(tk_world *world, tk_task handle) {
+    tk_task_record *task = tk_find_task(world, handle);
+    if (task && tk_is_script_task(task) && !task->family.home) {
+        tk_clear_flags(&task->node, TK_TASK_JOINABLE);
+    }
+    tk_kill(world, handle);
+}

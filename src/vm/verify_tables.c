@@ -71,12 +71,16 @@ static bool import_is_valid(const tk_bytecode_reader *bytecode, const uint8_t *i
     return true;
 }
 
-static bool routine_is_valid(const tk_bytecode_reader *bytecode, uint32_t index) {
+static bool code_is_in_order(const tk_bytecode_reader *bytecode, uint32_t index) {
     const uint8_t *routine = tk_routine_at(bytecode, index);
     uint32_t start = tk_read32(routine + TK_ROUTINE_CODE);
     bool in_order = index ? start > tk_read32(routine - TK_ROUTINE_SIZE) : start == 0;
-    return in_order && start < tk_section_size(bytecode, TK_SECTION_CODE) &&
-           routine[TK_ROUTINE_WORD_PARAMS] <= routine[TK_ROUTINE_WORDS] &&
+    return in_order && start < tk_section_size(bytecode, TK_SECTION_CODE);
+}
+
+static bool registers_are_valid(const tk_bytecode_reader *bytecode, uint32_t index) {
+    const uint8_t *routine = tk_routine_at(bytecode, index);
+    return routine[TK_ROUTINE_WORD_PARAMS] <= routine[TK_ROUTINE_WORDS] &&
            routine[TK_ROUTINE_REF_PARAMS] <= routine[TK_ROUTINE_REFS] &&
            type_list_is_valid(bytecode, routine + TK_ROUTINE_REF_TYPES) &&
            tk_data_at(bytecode, routine + TK_ROUTINE_REF_TYPES).size ==
@@ -133,10 +137,7 @@ static bool table_is_whole(const tk_bytecode_reader *bytecode, tk_section sectio
 }
 
 static bool sections_agree(const tk_bytecode_reader *bytecode) {
-    return table_is_whole(bytecode, TK_SECTION_TYPES, TK_TYPE_SIZE) && count_of_types(bytecode) &&
-           table_is_whole(bytecode, TK_SECTION_IMPORTS, TK_IMPORT_SIZE) &&
-           table_is_whole(bytecode, TK_SECTION_ROUTINES, TK_ROUTINE_SIZE) &&
-           tk_routine_count(bytecode) &&
+    return table_is_whole(bytecode, TK_SECTION_IMPORTS, TK_IMPORT_SIZE) &&
            tk_section_size(bytecode, TK_SECTION_STARTS) ==
                (tk_section_size(bytecode, TK_SECTION_CODE) + 7) / 8 &&
            tk_section_size(bytecode, TK_SECTION_DEBUG) / TK_DEBUG_SIZE >=
@@ -160,8 +161,10 @@ static bool symbol_offsets_are_valid(const tk_bytecode_reader *bytecode) {
     return reached == bytecode->symbols_size;
 }
 
-const char *tk_verify_tables(const tk_bytecode_reader *bytecode) {
-    if (!sections_agree(bytecode)) {
+const char *tk_verify_layout(const tk_bytecode_reader *bytecode) {
+    if (!table_is_whole(bytecode, TK_SECTION_TYPES, TK_TYPE_SIZE) || !count_of_types(bytecode) ||
+        !table_is_whole(bytecode, TK_SECTION_ROUTINES, TK_ROUTINE_SIZE) ||
+        !tk_routine_count(bytecode)) {
         return TK_DAMAGED "a section has the wrong size";
     }
     for (uint32_t i = 0; i < count_of_types(bytecode); i++) {
@@ -173,18 +176,32 @@ const char *tk_verify_tables(const tk_bytecode_reader *bytecode) {
         !type_list_is_valid(bytecode, bytecode->header + TK_HEADER_GLOBAL_REFS)) {
         return TK_DAMAGED "the globals are malformed";
     }
+    for (uint32_t i = 0; i < tk_routine_count(bytecode); i++) {
+        if (!registers_are_valid(bytecode, i)) {
+            return TK_DAMAGED "a routine is malformed";
+        }
+    }
+    if (bytecode->symbols && !symbol_offsets_are_valid(bytecode)) {
+        return TK_DAMAGED "the table of symbols is malformed";
+    }
+    return NULL;
+}
+
+const char *tk_verify_tables(const tk_bytecode_reader *bytecode) {
+    const char *fault = sections_agree(bytecode) ? tk_verify_layout(bytecode)
+                                                 : TK_DAMAGED "a section has the wrong size";
+    if (fault) {
+        return fault;
+    }
     for (uint32_t i = 0; i < tk_import_count(bytecode); i++) {
         if (!import_is_valid(bytecode, tk_import_at(bytecode, i))) {
             return TK_DAMAGED "an import is malformed";
         }
     }
     for (uint32_t i = 0; i < tk_routine_count(bytecode); i++) {
-        if (!routine_is_valid(bytecode, i) || !debug_entry_is_valid(bytecode, i)) {
+        if (!code_is_in_order(bytecode, i) || !debug_entry_is_valid(bytecode, i)) {
             return TK_DAMAGED "a routine is malformed";
         }
-    }
-    if (bytecode->symbols && !symbol_offsets_are_valid(bytecode)) {
-        return TK_DAMAGED "the table of symbols is malformed";
     }
     const uint8_t *set_up = tk_routine_at(bytecode, 0);
     if (set_up[TK_ROUTINE_FLAGS] != TK_ROUTINE_HIDDEN || set_up[TK_ROUTINE_WORD_PARAMS] ||

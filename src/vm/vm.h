@@ -5,17 +5,23 @@
 #include "frame.h"
 #include "vm_messages.h"
 
+/* Part of a routine's code. */
+typedef struct tk_code_range {
+    const uint8_t *start, *end;
+} tk_code_range;
+
 /* The interpreter's state, from when it is entered until the script waits, returns or fails. It
  * lives on the C stack: all that outlasts a wait is in the frames. */
 typedef struct tk_vm {
     tk_world *world;
     tk_script *script;
-    tk_self *self;        /* the running task, or null outside a task */
-    uint32_t *frame;      /* the running frame */
-    uint32_t *base_frame; /* the innermost frame that is not on the script's stack */
-    const uint8_t *pc;    /* the running instruction */
-    int32_t fuel;         /* what is left of max_instructions */
-    uint32_t result[2];   /* the value being returned; if it is a reference, the VM owns it */
+    tk_self *self;              /* the running task, or null outside a task */
+    uint32_t *frame;            /* the running frame */
+    uint32_t *base_frame;       /* the innermost frame that is not on the script's stack */
+    const uint8_t *pc;          /* the running instruction */
+    const tk_code_range *range; /* if set, it stops when base_frame leaves this */
+    int32_t fuel;               /* what is left of max_instructions */
+    uint32_t result[2];         /* the value being returned; if it is a reference, the VM owns it */
 } tk_vm;
 
 /* What the interpreter does after an instruction. */
@@ -59,6 +65,10 @@ tk_flow tk_interpret(tk_vm *vm);
 /* Runs a root frame whose routine cannot wait, and then releases its references. Returns false
  * after a run-time error. `result` takes two words, and may be null. */
 bool tk_call_outside_task(tk_script *script, uint32_t *frame, uint32_t *result);
+
+/* Runs `size` bytes of a root frame's code from its position, outside any task, and leaves its
+ * registers as they then are. False after a run-time error. */
+bool tk_run_code_range(tk_script *script, uint32_t *frame, uint32_t size);
 
 /* Reports a run-time error at vm->pc, and returns TK_FLOW_FAILED. */
 TK_COLD tk_flow tk_runtime_error(tk_vm *vm, const char *format, ...) TK_FORMAT(2, 3);

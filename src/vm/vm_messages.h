@@ -3,16 +3,18 @@
 #define TICKLET_VM_VM_MESSAGES_H
 
 /* Refusals, with their statuses. */
-#define TK_E_BYTECODE TK_ERR_FORMAT, "tk_script_load: %s"
+#define TK_E_BYTECODE TK_ERR_FORMAT, "%s: %s"
 #define TK_E_UNBOUND                                                                               \
-    TK_ERR_FORMAT, "tk_script_load: the script needs the %s %s, which is not bound; add the "      \
+    TK_ERR_FORMAT, "%s: the script needs the %s %s, which is not bound; add the "                  \
                    "module that has it to the def"
+#define TK_E_LOST_TASKS TK_ERR_ARGUMENT, "%s: lost_tasks is not a tk_lost_policy"
 #define TK_E_TOO_MANY_SCRIPTS TK_ERR_CAPACITY, "tk_script_load: a world holds at most %d scripts"
 #define TK_E_NO_SUCH_ROUTINE TK_ERR_ARGUMENT, "%s: the script has no routine %s"
 #define TK_E_ARGUMENT_COUNT TK_ERR_ARGUMENT, "%s: %s takes %u argument%s, not %zu"
 #define TK_E_ARGUMENT_TYPE TK_ERR_ARGUMENT, "%s: argument %zu of %s must be %s"
 #define TK_E_ROUTINE_WAITS TK_ERR_ARGUMENT, "tk_script_call: %s waits; use tk_script_spawn"
-#define TK_E_NOT_A_ROUTINE TK_ERR_ARGUMENT, "tk_run_routine: the data is not from tk_arg_routine"
+#define TK_E_NOT_A_ROUTINE                                                                         \
+    TK_ERR_ARGUMENT, "tk_run_routine: the data is not from tk_arg_routine, or its routine is gone"
 #define TK_E_SCRIPT_FAULT TK_ERR_SCRIPT, "%s:%u:%u: error: %s"
 
 /* Run-time errors. */

@@ -161,7 +161,10 @@
     X(tk_script_load, (world, &script_def)) \
     X(tk_script_spawn, (it.script, "Nap", NULL, 0)) \
     X(tk_set_input, (world, 0, 1)) \
-    X(tk_set_stage_input, (world, 1))
+    X(tk_set_stage_input, (world, 1)) \
+    /* Last, because a restore does not undo these for good. */ \
+    X(tk_script_reload, (it.script, &patched_def)) \
+    X(tk_script_unload, (it.script))
 /* clang-format on */
 
 /* These take no room in a world, or else only run code whose calls are listed above. */

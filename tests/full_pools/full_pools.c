@@ -53,7 +53,7 @@ static const tk_task_def members[] = {
     {.fn = idle, .time_limit = {300, 1}}, {.fn = idle}, {.fn = idle, .time_limit = {300, 1}}};
 static const tk_save_name names[] = {TK_SAVE_TASK(idle, 0, NULL)};
 static const tk_save_def saving = {.names = names, .name_count = 1};
-static tk_script_def script_def;
+static tk_script_def script_def, patched_def;
 static struct {
     char bytes[4096];
     size_t size;
@@ -109,6 +109,7 @@ static void furnish(tk_world *world) {
     tk_actor_start_walk(world, it.actor, (tk_goal){.spot = {40, 40}});
     it.script = tk_script_load(world, &script_def);
     assert_int_equal(tk_script_call(it.script, "Share", NULL, 0, NULL), TK_OK);
+    tk_script_spawn(it.script, "Nap", NULL, 0);
 }
 
 static tk_world *make_world(bool furnished, size_t stack_memory) {
@@ -158,8 +159,7 @@ static void try_every_call(tk_world *world, const char *full, bool may_all_fit) 
     unsigned refused = 0;
     unsigned faults = 0;
     for (const call *tried = calls; tried < calls + COUNT_OF(calls); tried++) {
-        bool needs_script =
-            strstr(tried->name, "script_call") || strstr(tried->name, "script_spawn");
+        bool needs_script = strstr(tried->name, "script_") && !strstr(tried->name, "script_load");
         if (needs_script && !it.script) {
             continue;
         }
@@ -182,11 +182,14 @@ static void try_every_call(tk_world *world, const char *full, bool may_all_fit) 
         (void)(expression);                                                                        \
     }
 
+static void ignore_note(UNUSED tk_world *world, UNUSED const tk_patch_note *note) {
+}
+
 static void prepare(void) {
     if (script_def.bytecode) {
         return;
     }
-    static tk_bytecode bytecode;
+    static tk_bytecode bytecode, patched;
     bytecode = compile_source("dim n as long\n"
                               "SUB WAIT Nap()\n delay 9 sec\nEND SUB\n"
                               "SUB Count()\n n = n + 1\nEND SUB\n"
@@ -196,6 +199,14 @@ static void prepare(void) {
     script_def.stack_size = 256;
     script_def.bytecode = bytecode.bytes;
     script_def.bytecode_size = bytecode.size;
+    patched = compile_source("dim n as fixed, list(9) as string\n"
+                             "SUB Count()\n n = n + 2\nEND SUB\n"
+                             "SUB WAIT Nap()\n dim more(3) as long\n delay 9 sec\nEND SUB\n",
+                             &module);
+    patched_def = script_def;
+    patched_def.on_patch = ignore_note;
+    patched_def.bytecode = patched.bytes;
+    patched_def.bytecode_size = patched.size;
     tk_world *world = open_world(NULL);
     for (int i = 0; i < 5; i++) {
         SPAWN(.fn = idle);

@@ -19,6 +19,7 @@
 #include "unit/record/workshop.h"
 #include "vm/host_call.h"
 #include "vm/object.h"
+#include "vm/routine_number.h"
 #include "vm/script_task.h"
 #include "vm/string_layout.h"
 
@@ -73,8 +74,9 @@ static const struct {
                {"tk_stage_action", "over", 0},
                {"tk_object", "length", 0},
                {"tk_array", "items", 0},
-               {"tk_scripts", "count", 0},
                {"tk_script", "index", 0},
+               {"tk_routine_keys", "count", 0},
+               {"tk_routine_keys", "routines", 0},
                {"tk_script_state", "top", 0},
                {"tk_script_defer", "frame", 0}};
 
@@ -85,7 +87,8 @@ static const struct {
 } unconfirmable[] = {
     {"tk_scene_request", "action", HASHED}, /* requests outlast a step only after a runaway */
     {"tk_stage", "input_alarm", SAVED},     /* only its place in the queue is saved */
-    {"tk_script", "bytecode", SAVED},       /* a load compares the fingerprint, and refuses */
+    {"tk_script", "bytecode", SAVED},       /* a load compares it with its own, and patches */
+    {"tk_bytecode_reader", "identity", SAVED},
     {"tk_bytecode_reader", "fingerprint", SAVED}};
 
 /* One number in a world, and the fields that lead to it from its record. */
@@ -371,6 +374,10 @@ static void ignore_print(tk_world *world, const char *line, size_t length) {
     (void)world, (void)line, (void)length;
 }
 
+static void ignore_warning(tk_world *world, const tk_fault *warning) {
+    (void)world, (void)warning;
+}
+
 static void check_workshop(void) {
     tk_world_def def = workshop_def();
     def.on_error = ignore_error;
@@ -450,7 +457,8 @@ static tk_script *load_into_new_world(tk_bytecode bytecode, tk_world **world) {
                                                                 .bytecode_size = bytecode.size,
                                                                 .modules = modules,
                                                                 .module_count = COUNT_OF(modules),
-                                                                .on_print = ignore_print});
+                                                                .on_print = ignore_print,
+                                                                .on_warning = ignore_warning});
     assert_non_null(script);
     return script;
 }
@@ -484,6 +492,29 @@ static void check_script(const char *path, uint32_t frames) {
     tk_bytecode_free(bytecode);
 }
 
+static void routine_deferrer(tk_self *self, void *args) {
+    tk_defer(self, tk_run_routine, (intptr_t)args);
+    straggler(self, args);
+}
+
+/* Only C gives a script's routine to a job, a deferral or a scene's exit. */
+static void check_routine_numbers(void) {
+    static const tk_save_name names[] = {TK_SAVE_LOOP(routine_deferrer, 0, NULL)};
+    static const char source[] = "SUB A\nEND SUB\nSUB B\nEND SUB\nSUB C\nEND SUB\n";
+    tk_bytecode bytecode = tk_compile(&(tk_compile_def){.path = "a.tks", .source = source});
+    subject s = {.def = &(tk_save_def){.names = names, .name_count = COUNT_OF(names)}};
+    (void)load_into_new_world(bytecode, &s.other);
+    intptr_t routine = tk_number_of_routine(load_into_new_world(bytecode, &s.world), 2);
+    tk_scene_change(s.world, &(tk_scene_def){.exit = tk_run_routine, .data = routine});
+    tk_spawn(s.world, &(tk_task_def){.fn = routine_deferrer, .pointer = (void *)routine});
+    run_steps(s.world, 1);
+    tk_post(s.world, 0, tk_run_routine, routine);
+    check_world(s);
+    tk_world_destroy(s.world);
+    tk_world_destroy(s.other);
+    tk_bytecode_free(bytecode);
+}
+
 /* The part of a field's mark that flipping bits can confirm. */
 static unsigned testable_claims(const field *f) {
     unsigned claims = f->inner ? 0 : HASHED_SAVED;
@@ -504,6 +535,7 @@ static void every_mark_is_true(void **state) {
     check_workshop();
     check_wave_and_scenes();
     check_wave_under_way();
+    check_routine_numbers();
     for (char **path = paths; *path; path++) {
         check_script(*path, 1);
         check_script(*path, SCRIPT_FRAMES);

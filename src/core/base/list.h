@@ -51,6 +51,13 @@ static inline void tk_list_insert_before(tk_world *world, tk_link *after, tk_lin
     after->prev = ref;
 }
 
+/* As tk_list_insert_before, but a link that goes before the first becomes the first. */
+static inline void tk_list_insert(tk_world *world, tk_link *after, tk_link *link) {
+    tk_list *list = tk_at(world, after->home);
+    tk_list_insert_before(world, after, link);
+    *list = *list == tk_ref_of(world, after) ? tk_ref_of(world, link) : *list;
+}
+
 static inline void tk_list_append(tk_world *world, tk_list *list, tk_link *link) {
     if (TK_LIKELY(*list)) {
         tk_list_insert_before(world, tk_at(world, *list), link);

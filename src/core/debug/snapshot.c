@@ -11,7 +11,8 @@
 #define SNAPSHOT_MAGIC 0x544B534EU
 
 typedef struct snapshot_header {
-    uint32_t magic, nonce[2], unused;
+    uint32_t magic, nonce[2];
+    uint32_t code_version; /* a copy of the world's, to be checked before anything is restored */
     size_t size;
     size_t sums[2];
 } snapshot_header;
@@ -150,7 +151,8 @@ tk_status tk_snapshot(tk_world *world, void *buffer, size_t capacity) {
     }
     size_t written = walk_world((walker){.mode = SAVE, .to = buffer}, world);
     TK_ASSERT(written == size);
-    snapshot_header header = {SNAPSHOT_MAGIC, {world->nonce[0], world->nonce[1]}, 0, size, {0}};
+    snapshot_header header = {
+        SNAPSHOT_MAGIC, {world->nonce[0], world->nonce[1]}, world->live.code_version, size, {0}};
     tk_checksum((char *)buffer + sizeof header, size - sizeof header, header.sums);
     tk_copy(buffer, &header, sizeof header);
     return TK_OK;
@@ -173,8 +175,12 @@ static const char *fault_in_snapshot(const tk_world *world, const void *buffer, 
     if (header.size > size) {
         return cut;
     }
-    if (header.unused || header.size < sizeof header + sizeof(tk_live)) {
+    if (header.code_version > world->code_changes ||
+        header.size < sizeof header + sizeof(tk_live)) {
         return damaged;
+    }
+    if (header.code_version < world->oldest_code) {
+        return "the snapshot needs a script's old bytecode, which has gone to on_release";
     }
     size_t sums[2];
     tk_checksum((const char *)buffer + sizeof header, header.size - sizeof header, sums);

@@ -30,7 +30,7 @@ typedef struct tk_group_record {
 } tk_group_record;
 
 typedef struct tk_scene_record {
-    TK_SAVED tk_scene_def def;
+    TK_HASHED_SAVED tk_scene_def def;
     TK_SAVED tk_ref group;                      /* its built-in group */
     TK_DERIVED tk_ref numbered[TK_TIMER_COUNT]; /* its numbered timers, or zeroes */
 } tk_scene_record;

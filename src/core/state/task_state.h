@@ -91,6 +91,8 @@ struct tk_stackless_type {
      * tk_stackless_stopped. */
     bool (*resume)(tk_self *self, void *state);
     const char *(*name)(const tk_world *world, const void *state);
+    /* The size of its state, in place of the def's args_size. Zero after a refusal. May be null. */
+    size_t (*measure)(const tk_world *world, const tk_task_def *def);
     /* Called inside the spawn, so it must end no task. May be null. */
     void (*start)(tk_self *self, void *state);
     /* Called when it has ended as a member of a wait group, before its parent's deferred handlers

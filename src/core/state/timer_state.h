@@ -9,7 +9,7 @@
 typedef struct tk_job_record {
     TK_HASHED_SAVED tk_node node;
     TK_SAVED tk_handler *handler;
-    TK_SAVED intptr_t data;
+    TK_HASHED_SAVED intptr_t data; /* hashed only if it is the number of a routine */
 } tk_job_record;
 
 /* What only some timers need. On hosted ports these lie in a separate array, so that a timer's
@@ -24,7 +24,7 @@ typedef struct tk_timer_record {
     TK_HASHED_SAVED tk_node node;
     TK_HASHED_SAVED tk_period period; /* den is zero for a one-shot */
     TK_SAVED tk_handler *handler;
-    TK_SAVED intptr_t data;
+    TK_HASHED_SAVED intptr_t data; /* hashed only if it is the number of a routine */
 #if TK_BARE_METAL
     TK_HASHED_SAVED tk_timer_extra extra;
 #endif

@@ -79,6 +79,7 @@ typedef struct tk_live {
 
     TK_HASHED_SAVED uint32_t random[4];
     TK_HASHED_SAVED uint32_t notes; /* the hash of the values given to tk_hash_note */
+    TK_HOST uint32_t code_version;  /* the count of code_changes when its scripts last changed */
     TK_HASHED_SAVED uint32_t input[TK_PLAYER_COUNT];
     TK_HASHED_SAVED uint32_t old_input[TK_PLAYER_COUNT];
     TK_HASHED tk_scene_request requests[TK_MAX_SCENE_REQUESTS]; /* oldest first */
@@ -131,7 +132,10 @@ struct tk_observer {
     tk_observer *next;
     void (*before_step)(tk_observer *observer);
     tk_status (*after_step)(tk_observer *observer);
-    bool world_gone; /* set by tk_world_destroy */
+    void (*at_end)(tk_observer *observer); /* as the world is destroyed; may be null, or free it */
+    uint32_t needs_code; /* the code_version of its oldest snapshot, plus one; or zero */
+    bool goes_first;     /* it changes the world before a step, so the others must follow it */
+    bool world_gone;     /* set by tk_world_destroy */
 };
 
 /* While set, it receives the next refusal's message in place of on_error. */
@@ -260,8 +264,15 @@ struct tk_world {
     tk_layer_host_slot layer_hosts[TK_LAYER_COUNT];
     tk_effect *effects;
     tk_ref effect_count;
-    tk_ref effects_shown;     /* how many belong to the last step */
-    uint32_t restores, loads; /* counts, by which an observer sees that the world has jumped */
+    tk_ref effects_shown; /* how many belong to the last step */
+    uint32_t restores, loads;
+    uint32_t script_loads; /* so far */
+    uint32_t code_changes; /* reloads and unloads of scripts so far */
+    uint32_t oldest_code;
+    /* a snapshot with a lower code_version needs bytecode that is gone */ /* counts, by which
+                                                                              an observer sees
+                                                                              that the world has
+                                                                              jumped */
     tk_observer *observers;
     bool stepping_again; /* inside tk_step_again */
     tk_optional optional;

@@ -8,7 +8,7 @@
 typedef struct tk_deferral {
     TK_HASHED_SAVED tk_resource resource;
     TK_SAVED tk_handler *handler;
-    TK_SAVED intptr_t data;
+    TK_HASHED_SAVED intptr_t data; /* hashed only if it is the number of a routine */
 } tk_deferral;
 
 #define TK_DEFERRAL_SIZE tk_round_up(sizeof(tk_deferral), TK_ALIGN)

@@ -49,8 +49,12 @@ TK_HOT tk_ref check_def(tk_world *world, const tk_task_def *def, const tk_task_r
 }
 
 TK_HOT tk_self *create_stackless(tk_world *world, const tk_task_def *def) {
-    tk_self *self =
-        tk_heap_require(world, TK_STACKLESS_STATE_OFFSET + def->args_size, name_in(def));
+    const tk_stackless_type *type = def->private_stackless;
+    size_t size = type->measure ? type->measure(world, def) : def->args_size;
+    if (type->measure && !size) {
+        return NULL;
+    }
+    tk_self *self = tk_heap_require(world, TK_STACKLESS_STATE_OFFSET + size, name_in(def));
     if (self && def->args) {
         tk_copy(tk_stackless_state(self), def->args, def->args_size);
     }

@@ -77,6 +77,16 @@ void tk_wait_group_time_out(tk_world *world, tk_task_record *task) {
     tk_clean_up(world);
 }
 
+/* It is woken first, so that the members' ends decide nothing. */
+void tk_cancel_any_wait(tk_world *world, tk_task_record *task) {
+    bool has_members = tk_in_wait_group(task);
+    tk_wake(world, task, TK_DONE);
+    if (has_members) {
+        kill_members(world, task);
+        tk_clean_up(world);
+    }
+}
+
 static const char *fault_in_members(const tk_task_record *task, const tk_task_def *defs,
                                     size_t count, tk_task_state kind) {
     if (count == 0) {

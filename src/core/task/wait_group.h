@@ -15,4 +15,7 @@ void tk_begin_wait_group(tk_task_record *task, const tk_task_def *defs, size_t c
 void tk_wait_group_member_ended(tk_world *world, tk_task_record *member);
 void tk_wait_group_time_out(tk_world *world, tk_task_record *task);
 
+/* Queues a task, whatever it waits in, and kills its members if it has any. On the host's stack. */
+void tk_cancel_any_wait(tk_world *world, tk_task_record *task);
+
 #endif

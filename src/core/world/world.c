@@ -203,8 +203,12 @@ void tk_world_destroy(tk_world *world) {
     world->busy++;
     tk_scenes_end_all(world);
     tk_profile(world, TK_PROFILE_DESTROYED);
-    for (tk_observer *observer = world->observers; observer; observer = observer->next) {
+    for (tk_observer *observer = world->observers, *next = NULL; observer; observer = next) {
+        next = observer->next;
         observer->world_gone = true;
+        if (observer->at_end) {
+            observer->at_end(observer);
+        }
     }
     tk_unpoison_world(world);
 #if !TK_BARE_METAL

@@ -1,7 +1,7 @@
 /* Scenes and groups, for scripts. */
 #include "core/world/group.h"
 #include "intercept_errors.h"
-#include "vm/script_task.h"
+#include "vm/routine_number.h"
 
 enum { SCENE_BY_CHANGE, SCENE_BY_PUSH };
 enum { GROUP_PAUSE, GROUP_RESUME, GROUP_DESTROY };
@@ -10,15 +10,16 @@ enum { GROUP_PAUSE, GROUP_RESUME, GROUP_DESTROY };
  * none of the game's code runs. */
 static void script_enter_scene(tk_host_call *call) {
     tk_world *world = tk_host_world(call);
-    intptr_t routine = tk_arg_routine(call, 0);
-    const tk_script *script = tk_script_of_routine(world, routine);
-    if (!script) {
+    intptr_t number = tk_arg_routine(call, 0);
+    uint32_t routine = 0;
+    const tk_script *script = tk_script_of_number(world, number, &routine);
+    if (routine == TK_NO_ROUTINE) {
         tk_host_fail(call, NULL);
         return;
     }
-    tk_scene_def def = {.name = tk_routine_name(&script->bytecode, (size_t)routine & 0xFFFF),
-                        .enter = tk_run_routine,
-                        .data = routine};
+    tk_scene_def def = {.name = tk_routine_name(&script->bytecode, routine),
+                        .enter = tk_enter_script_scene,
+                        .data = number};
     (void)(tk_host_tag(call) == SCENE_BY_PUSH ? tk_scene_push
                                               : tk_scene_change)(tk_intercept_begin(call), &def);
     tk_intercept_end(world);

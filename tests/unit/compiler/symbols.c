@@ -36,8 +36,8 @@ static const char plain[] = "dim a, b as long\n"
                             "end sub";
 
 static void the_identity_ignores_how_a_script_is_written(void **state) {
-    static const char respelled[] = "' A comment.\r\n\r\nDIM A AS LONG\nDIM B AS LONG\n"
-                                    "SUB WAIT GO (N AS LONG)\n"
+    static const char respelled[] = "' A comment.\r\n\r\nDIM a AS LONG\nDIM b AS LONG\n"
+                                    "SUB WAIT Go (n AS LONG)\n"
                                     "  CONST TWO = 2\n  A = 1 ' one\n\n  B=1\n  START SIN 1\n"
                                     "  WAIT GO TWO\n"
                                     "END SUB\n";
