@@ -18,6 +18,8 @@ endif()
 set(TICKLET_TESTS ${default_part} CACHE STRING "Build the tests (ON, OFF or AUTO); needs cmocka")
 set(TICKLET_DEMOS ${default_part} CACHE STRING
                                         "Build the demos (ON, OFF or AUTO); needs SDL2 and stb")
+set(TICKLET_EDITOR_TOOLS ${default_part}
+    CACHE STRING "Build the servers that editors talk to (ON, OFF or AUTO); needs Jansson")
 option(TICKLET_BENCH "Build the benchmarks; needs the libraries that they compare with" OFF)
 option(TICKLET_CLI "Build the ticklet command" ${default_cli})
 option(TICKLET_EXAMPLES "Build the examples" ${default_cli})
@@ -40,6 +42,16 @@ include(cmake/Helpers.cmake)
 include(cmake/Library.cmake)
 if(TICKLET_INSTALL)
   include(cmake/Install.cmake)
+endif()
+
+if(TICKLET_EDITOR_TOOLS)
+  find_library(JANSSON_LIBRARY jansson)
+  find_path(JANSSON_INCLUDE_DIR jansson.h)
+endif()
+ticklet_choose_part(build_editor_tools TICKLET_EDITOR_TOOLS "Jansson" JANSSON_LIBRARY
+                    JANSSON_INCLUDE_DIR)
+if(build_editor_tools)
+  add_subdirectory(protocol)
 endif()
 
 if(TICKLET_CLI AND EXISTS ${PROJECT_SOURCE_DIR}/cli)

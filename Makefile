@@ -2,7 +2,8 @@
 BUILD ?= build
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
-DEMO_PACKAGES = cmake libc6-dev libsdl2-dev libstb-dev
+BUILD_PACKAGES = cmake libc6-dev libjansson-dev
+DEMO_PACKAGES = $(BUILD_PACKAGES) libsdl2-dev libstb-dev
 TEST_PACKAGES = $(DEMO_PACKAGES) libcmocka-dev pkg-config gcc g++ clang libclang-rt-dev binutils \
 	gdb valgrind python3 git dpkg-dev file universal-ctags mandoc
 SCRIPT_LINT_PACKAGES = git shellcheck shfmt black flake8 mypy python3-typeshed cmake-format lua-check
@@ -16,7 +17,7 @@ MAKEFLAGS += --no-print-directory
 .PHONY: run-adventure docs rewind-gif test-grammar test-gdb-ports lint-scripts
 
 all:
-	@tools/need cmake libc6-dev
+	@tools/need $(BUILD_PACKAGES)
 	@$(CONFIGURE)
 	@$(COMPILE)
 
@@ -44,7 +45,7 @@ web:
 	@echo "Open file://$(abspath $(BUILD))/web/index.html"
 
 dist:
-	@tools/need cmake libc6-dev git dpkg-dev file
+	@tools/need $(BUILD_PACKAGES) git dpkg-dev file
 	@BUILD=$(BUILD) JOBS=$(JOBS) tools/dist $(CMAKE_FLAGS)
 
 # Adds new public names to the list of those that must never go.

@@ -1,6 +1,9 @@
 file(GLOB cli_sources CONFIGURE_DEPENDS *.c)
 ticklet_program(ticklet_cli ${cli_sources})
 set_target_properties(ticklet_cli PROPERTIES OUTPUT_NAME ticklet)
+if(TARGET ticklet_protocol) # which defines TICKLET_HAS_JSON
+  target_link_libraries(ticklet_cli PRIVATE ticklet_protocol)
+endif()
 if(TICKLET_INSTALL)
   install(TARGETS ticklet_cli)
   install(FILES ${PROJECT_SOURCE_DIR}/docs/ticklet.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

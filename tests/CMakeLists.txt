@@ -43,7 +43,9 @@ if(TARGET ticklet_cli AND library_is_checked)
 elseif(TARGET ticklet_cli)
   get_target_property(cli_sources ticklet_cli SOURCES)
   add_executable(ticklet_cli_checked ${cli_sources})
-  target_link_libraries(ticklet_cli_checked PRIVATE ticklet_checked)
+  get_target_property(cli_libraries ticklet_cli LINK_LIBRARIES)
+  list(REMOVE_ITEM cli_libraries ticklet::ticklet)
+  target_link_libraries(ticklet_cli_checked PRIVATE ${cli_libraries} ticklet_checked)
   ticklet_strict(ticklet_cli_checked)
   set_target_properties(
     ticklet_cli_checked PROPERTIES EXPORT_COMPILE_COMMANDS OFF OUTPUT_NAME ticklet

@@ -33,6 +33,11 @@ fuzz_target(replay 10000 seeds.c)
 fuzz_target(compiler 1500 seeds.c scripts.c)
 fuzz_target(bytecode 20000 seeds.c scripts.c)
 fuzz_target(save 5000 seeds.c scripts.c)
+if(TARGET ticklet_protocol)
+  fuzz_target(framing 20000 seeds.c)
+  target_link_libraries(fuzz_framing PRIVATE ticklet_protocol)
+  target_compile_options(ticklet_protocol PRIVATE $<$<BOOL:${TICKLET_FUZZ}>:-fsanitize=fuzzer-no-link>)
+endif()
 set_source_files_properties(scripts.c PROPERTIES COMPILE_DEFINITIONS
                                                  TEST_SCRIPTS="${PROJECT_SOURCE_DIR}/tests/scripts")
 
