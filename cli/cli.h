@@ -15,7 +15,8 @@ typedef struct options {
     const char *output;     /* -o */
     const char *array_name; /* --name */
     const char *save, *load, *trace;
-    tk_duration frame; /* one frame's length, from --rate; zero if it was not given */
+    tk_duration frame;        /* one frame's length, from --rate; zero if it was not given */
+    tk_duration settle_every; /* from --settle-every; zero if it was not given */
     uint32_t frames, seed;
     bool has_frames; /* --frames was given, perhaps as 0 */
     bool skip;
@@ -51,11 +52,11 @@ typedef struct run_state {
     const char *path; /* the file that error messages name */
     tk_world *world;
     bool failed, has_saved;
-    bool is_muted;           /* drops output while globals are initialized before a --load */
-    tk_duration saved_frame; /* the frame length in the save that was loaded */
-    bool has_profiler;       /* a profiler listener keeps `last_activity` up to date */
-    tk_time last_activity;   /* when a task last ran, or something was last due to run */
-    bool is_closing;         /* the world is being destroyed, so output and errors are dropped */
+    bool is_muted; /* drops output while globals are initialized before a --load */
+    tk_duration saved_frame, saved_settle_every; /* those of the save that was loaded */
+    bool has_profiler;     /* a profiler listener keeps `last_activity` up to date */
+    tk_time last_activity; /* when a task last ran, or something was last due to run */
+    bool is_closing;       /* the world is being destroyed, so output and errors are dropped */
 } run_state;
 
 /* Call after each step. Returns true if nothing is going to run again. */

@@ -5,8 +5,8 @@
 #include "cli.h"
 
 static const char usage[] =
-    "usage: ticklet run FILE [--rate ntsc|pal|HZ] [--frames N] [--seed N] [--skip] [--trace F]\n"
-    "                        [--save F] [--load F]\n"
+    "usage: ticklet run FILE [--rate ntsc|pal|HZ] [--settle-every HZ] [--frames N] [--seed N]\n"
+    "                        [--skip] [--trace F] [--save F] [--load F]\n"
     "       ticklet check FILE...\n"
     "       ticklet build FILE -o OUT [--name NAME]\n";
 
@@ -14,13 +14,15 @@ static const char help[] =
     "\n"
     "run    steps a script or its bytecode from Main, with no window, as fast as it can\n"
     "  --rate HZ    frames a second, such as 144, 59.94 or 60000/1001; ntsc (60) by default\n"
+    "  --settle-every HZ\n"
+    "               settle contacts and scene changes this often, not at each frame's end\n"
     "  --frames N   stop after N frames, rather than when nothing is left to run\n"
     "  --seed N     the random seed; 0 by default\n"
     "  --trace F    write what ran and when, as JSON that Perfetto opens\n"
     "  --skip       skip every cutscene\n"
     "  --save F     save whenever the script calls RequestSave, and where --frames stops it;\n"
     "               with neither, at the end\n"
-    "  --load F     go on from a save of this script, by default at the save's rate\n"
+    "  --load F     go on from a save of this script, by default at the save's rates\n"
     "check  reports the errors in scripts, and runs nothing\n"
     "build  writes bytecode or, if OUT ends in .c or .h, a C array of it\n"
     "  --name NAME  the array's name; by default it comes from OUT\n"

@@ -31,7 +31,7 @@ static bool equals_lower_case(const char *text, const char *lower_case) {
     return !*text && !*lower_case;
 }
 
-static bool set_rate(options *parsed, const char *text) {
+static bool read_rate(const char *text, tk_duration *period) {
     uint32_t cycles = 0;
     uint32_t seconds = 1;
     text = equals_lower_case(text, "ntsc") ? "60" : equals_lower_case(text, "pal") ? "50" : text;
@@ -47,9 +47,17 @@ static bool set_rate(options *parsed, const char *text) {
             seconds *= 10;
         }
     }
-    parsed->frame = tk_duration_of_ratio(cycles, seconds);
+    *period = tk_duration_of_ratio(cycles, seconds);
     return valid && !*text && seconds > 0 && cycles >= seconds &&
-           cycles <= (uint64_t)seconds * MAX_RATE && tk_duration_valid(parsed->frame);
+           cycles <= (uint64_t)seconds * MAX_RATE && tk_duration_valid(*period);
+}
+
+static bool set_rate(options *parsed, const char *text) {
+    return read_rate(text, &parsed->frame);
+}
+
+static bool set_settle_every(options *parsed, const char *text) {
+    return read_rate(text, &parsed->settle_every);
 }
 
 static bool set_frames(options *parsed, const char *text) {
@@ -105,6 +113,7 @@ typedef struct option {
 
 static const option known_options[] = {
     {"run", "--rate", "ntsc, pal, or 1 to 100000 frames a second", set_rate},
+    {"run", "--settle-every", "ntsc, pal, or 1 to 100000 times a second", set_settle_every},
     {"run", "--frames", "a number from 0 to 4294967295", set_frames},
     {"run", "--trace", "a file's name", set_trace},
     {"run", "--seed", "a number from 0 to 4294967295", set_seed},

@@ -7,8 +7,9 @@
 #define SCRIPT_STACK_SIZE ((size_t)1 << 20)
 #define MAX_RUNS_PER_JIFFY 10000000
 
-static tk_world *create_world(run_state *run, tk_duration frame) {
+static tk_world *create_world(run_state *run, tk_duration frame, tk_duration settle_every) {
     return tk_world_create(&(tk_world_def){.frame = frame,
+                                           .settle_every = settle_every,
                                            .seed = run->opts->seed,
                                            .max_tasks = POOL_SIZE,
                                            .max_timers = POOL_SIZE,
@@ -52,21 +53,28 @@ static void close_run(run_state *run) {
     tk_world_destroy(run->world);
 }
 
-/* A save's frame rate is known only once it is loaded. If it differs, and --rate was not given, the
- * world is created again at the save's rate. */
+static bool same_duration(tk_duration a, tk_duration b) {
+    return a.num == b.num && a.den == b.den;
+}
+
+/* A save's rates are known only once it is loaded. If one differs, and its option was not given,
+ * the world is created again with the save's. */
 static bool open_run(run_state *run, tk_bytecode bytecode) {
-    run->world = create_world(run, run->opts->frame);
+    const options *opts = run->opts;
+    run->world = create_world(run, opts->frame, opts->settle_every);
     if (!run->world || !start_script(run, bytecode)) {
         return false;
     }
-    tk_duration frame = tk_frame_length(run->world);
-    if (!run->opts->load || run->opts->frame.num ||
-        (frame.num == run->saved_frame.num && frame.den == run->saved_frame.den)) {
+    tk_duration frame = opts->frame.num ? tk_frame_length(run->world) : run->saved_frame;
+    tk_duration settle_every =
+        opts->settle_every.num ? tk_settle_period(run->world) : run->saved_settle_every;
+    if (!opts->load || (same_duration(frame, tk_frame_length(run->world)) &&
+                        same_duration(settle_every, tk_settle_period(run->world)))) {
         return true;
     }
     close_run(run);
     run->is_closing = false;
-    run->world = create_world(run, run->saved_frame);
+    run->world = create_world(run, frame, settle_every);
     return run->world && start_script(run, bytecode);
 }
 

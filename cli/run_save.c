@@ -1,5 +1,8 @@
-/* --save and --load for `ticklet run`. The save also holds the run's frame rate. */
+/* --save and --load for `ticklet run`. The save also holds the run's rates. */
 #include "cli.h"
+
+/* The version of the run's own state that added the period of settling. */
+#define FIRST_WITH_SETTLING 1
 
 static void archive_run(tk_archive *archive, void *state) {
     run_state *run = tk_user(tk_archive_world(archive));
@@ -11,9 +14,19 @@ static void archive_run(tk_archive *archive, void *state) {
         tk_archive_fail(archive, "the save's rate is not one that --rate takes");
     }
     run->saved_frame = frame;
+    if (tk_archive_version(archive) >= FIRST_WITH_SETTLING) {
+        tk_duration period = tk_settle_period(run->world);
+        tk_archive_u32(archive, &period.num);
+        tk_archive_u32(archive, &period.den);
+        if (period.num && !tk_duration_valid(period)) {
+            tk_archive_fail(archive, "the save's period is not one that --settle-every takes");
+        }
+        run->saved_settle_every = period;
+    }
 }
 
-static const tk_save_def save_def = {.game = "ticklet run", .state = archive_run};
+static const tk_save_def save_def = {
+    .game = "ticklet run", .version = FIRST_WITH_SETTLING, .state = archive_run};
 
 bool save_run(run_state *run) {
     run->has_saved = true;

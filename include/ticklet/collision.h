@@ -1,7 +1,8 @@
 /* Collisions, power and score.
  *
  * Two entities make contact when one's `hits` has the other's `kind` and their boxes begin to
- * overlap, at any point of the step's move. Staying in touch is no new contact. */
+ * overlap, at any point of their moves. Staying in touch is no new contact. Contacts are settled in
+ * order of impact, at the step's end or on the period of the world's `settle_every`. */
 #ifndef TICKLET_COLLISION_H
 #define TICKLET_COLLISION_H
 
@@ -15,7 +16,7 @@
 typedef struct tk_hit {
     tk_entity other;
     uint16_t kind, tag; /* the other's */
-    uint32_t count;     /* the contacts in that step; `other` made the first */
+    uint32_t count;     /* the contacts in that settling; `other` made the first */
     int32_t damage;     /* the total power that those contacts took away */
 } tk_hit;
 

@@ -55,6 +55,11 @@ typedef struct tk_world_def {
     /* How many things may run in one jiffy before the step gives TK_ERR_RUNAWAY. Default: 100,000,
      * plus 256 for each task, timer and job that the pools hold. */
     uint32_t max_runs;
+
+    /* Settles contacts, the field's edges and changes of scene on this period, so that they come at
+     * the same jiffies at every frame rate. Less than a jiffy means every jiffy. Default: at the
+     * end of each step. */
+    tk_duration settle_every;
 } tk_world_def;
 
 /* What is alive, to size pools and to find leaks. */
@@ -80,7 +85,7 @@ TK_API void tk_world_destroy(tk_world *world);
  *   1. what the host queued, at the old tk_now;
  *   2. each jiffy of the frame in turn, with what falls due in it;
  *   3. each task that called tk_next in an earlier step;
- *   4. entities; then any change of scene.
+ *   4. entities; then any change of scene. With `settle_every`, these come on that period instead.
  * After TK_ERR_RUNAWAY the world is intact, and the next step makes up the time that was left. */
 TK_API tk_status tk_step(tk_world *world);
 
@@ -96,6 +101,9 @@ TK_API uint32_t tk_frame(const tk_world *world);
 
 /* The def's frame, in lowest terms. */
 TK_API tk_duration tk_frame_length(const tk_world *world);
+
+/* The def's settle_every, in lowest terms. Its `num` is zero if the world settles at each step. */
+TK_API tk_duration tk_settle_period(const tk_world *world);
 
 /* The def's state_size bytes, aligned for any type and never moved. Null if there are none. */
 TK_API void *tk_state(const tk_world *world);

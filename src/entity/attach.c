@@ -3,20 +3,6 @@
 #include "body.h"
 #include "entity_action.h"
 
-static tk_entity_record *entity_of_sibling(tk_link *link) {
-    return TK_CONTAINER(link, tk_entity_record, sibling);
-}
-
-/* Walks the tree under `root`, parents first. It does not recurse, since the stack may be small. */
-static tk_entity_record *next_descendant(const tk_world *world, const tk_entity_record *root,
-                                         const tk_entity_record *entity) {
-    tk_link *link = tk_list_first(world, entity->children);
-    for (; !link && entity != root; entity = tk_entity_parent_of(world, entity)) {
-        link = tk_list_next(world, &entity->sibling);
-    }
-    return link ? entity_of_sibling(link) : NULL;
-}
-
 static void add_offset(tk_position3 *position, const tk_position3 *offset) {
     position->x = tk_wrap_add(position->x, offset->x);
     position->y = tk_wrap_add(position->y, offset->y);
@@ -46,7 +32,8 @@ static tk_position3 position_of_parent(const tk_world *world, const tk_entity_re
 }
 
 void tk_entity_jumped(tk_world *world, tk_entity_record *root) {
-    for (tk_entity_record *entity = root; entity; entity = next_descendant(world, root, entity)) {
+    for (tk_entity_record *entity = root; entity;
+         entity = tk_next_descendant(world, root, entity)) {
         const tk_entity_record *parent = tk_entity_parent_of(world, entity);
         tk_position3 position = {0, 0, 0};
         if (parent) {
@@ -56,33 +43,9 @@ void tk_entity_jumped(tk_world *world, tk_entity_record *root) {
         tk_position3_add(&position, tk_body_for_read(world, entity, &spare));
         entity->current = entity->previous = position;
         tk_reset_contacts(entity);
-    }
-}
-
-/* A covered entity keeps its `current`, so the walk carries the sum of the offsets itself. */
-static void place_tree(const tk_world *world, const tk_entity_record *root) {
-    tk_position3 position = {0, 0, 0};
-    tk_position3_add(&position, &root->body);
-    const tk_entity_record *last = root;
-    for (tk_entity_record *entity; (entity = next_descendant(world, root, last)) != NULL;
-         last = entity) {
-        for (; last != tk_entity_parent_of(world, entity);
-             last = tk_entity_parent_of(world, last)) {
-            position.x = tk_wrap_sub(position.x, last->body.x.at.whole);
-            position.y = tk_wrap_sub(position.y, last->body.y.at.whole);
-            position.z = tk_wrap_sub(position.z, last->body.z.at.whole);
-        }
-        tk_position3_add(&position, &entity->body);
-        if (!tk_is_covered(world, tk_at(world, entity->group))) {
-            tk_position3_copy(&entity->current, &position);
-        }
-    }
-}
-
-void tk_place_all_attached(const tk_world *world) {
-    TK_EACH_RECORD (const tk_entity_record, entity, world, TK_ENTITIES(world)) {
-        if (entity->children && !entity->sibling.home) {
-            place_tree(world, entity);
+        tk_trail_jump(world, entity, TK_JUMP_MOVED);
+        if (tk_settles_on_period(world)) {
+            *tk_shown_position(world, entity) = entity->current;
         }
     }
 }
@@ -116,11 +79,14 @@ tk_status tk_entity_attach(tk_world *world, tk_entity handle, tk_entity parent_h
             return tk_refuse(world, TK_E_FAULT, call, "an entity cannot carry itself");
         }
     }
+    tk_trail_write(world, entity, TK_CHANGE_JUMP);
     (void)tk_body_for_write(world, entity);
     tk_end_actions(world, entity, TK_CHANNEL_X | TK_CHANNEL_Y, TK_GONE);
     tk_leave_parent(world, entity);
     tk_list_append(world, &parent->children, &entity->sibling);
-    tk_entity_teleport(world, handle, offset);
+    tk_axis_put(&entity->body.x, offset.x);
+    tk_axis_put(&entity->body.y, offset.y);
+    tk_entity_jumped(world, entity);
     return TK_OK;
 }
 

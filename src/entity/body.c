@@ -1,7 +1,7 @@
 /* Integrates an entity's motion: velocity, acceleration, drag, gravity and confinement. */
 #include "body.h"
 
-#include "entity_action.h"
+#include "timed_action.h"
 
 #define PARTS TK_JIFFIES_PER_SECOND
 
@@ -196,26 +196,38 @@ static TK_NOT_INLINE void run_airborne(tk_axis *axis, uint32_t jiffies) {
     }
 }
 
-static TK_NOT_INLINE void stop_at_edge(tk_axis *axis, int32_t low, int32_t high, bool forced) {
+/* Speed would otherwise build up against the edge. Where a tween or a path sets the position, the
+ * edge is met only when the body is run, which must not change the result. */
+static bool edge_stops(const tk_world *world, const tk_entity_record *entity, const tk_body *body,
+                       const tk_axis *axis) {
+    return (body->mode & TK_BODY_FORCED) &&
+           !(tk_has_rule(world, TK_RULE_EXACT_CONTACTS) &&
+             tk_find_action(world, entity, axis == &body->x ? TK_CHANNEL_X : TK_CHANNEL_Y));
+}
+
+static TK_NOT_INLINE void stop_at_edge(tk_axis *axis, int32_t low, int32_t high, bool stops) {
     int32_t pixel = tk_fixed_floor(axis->at.whole);
     tk_axis_put(axis, TK_FIXED(pixel < low ? low : high));
-    if (forced && (pixel < low) == (axis->velocity.whole < 0)) {
-        axis->velocity = (tk_exact){0, 0}; /* or speed would build up against the edge */
+    if (stops && (pixel < low) == (axis->velocity.whole < 0)) {
+        axis->velocity = (tk_exact){0, 0};
     }
 }
 
-TK_INLINE void confine_axis(const tk_body *body, tk_axis *axis, int32_t low, int16_t room) {
+TK_INLINE void confine_axis(const tk_world *world, const tk_entity_record *entity,
+                            const tk_body *body, tk_axis *axis, int32_t low, int16_t room) {
     int32_t pixel = tk_pixel(axis->at.whole);
     if (TK_UNLIKELY(pixel < low || pixel >= low + room)) {
-        stop_at_edge(axis, low, room > 0 ? low + room : low, (body->mode & TK_BODY_FORCED) != 0);
+        stop_at_edge(axis, low, room > 0 ? low + room : low, edge_stops(world, entity, body, axis));
     }
 }
 
-void tk_body_confine(const tk_box *field, const tk_entity_record *entity, tk_body *body) {
+void tk_body_confine(const tk_world *world, const tk_entity_record *entity, tk_body *body) {
+    const tk_box *field = &tk_entity_layer_of(world)->field;
     const tk_box *extent = &entity->extent;
     if (field->width && !entity->sibling.home) {
-        confine_axis(body, &body->x, field->x - extent->x, (int16_t)(field->width - extent->width));
-        confine_axis(body, &body->y, field->y - extent->y,
+        confine_axis(world, entity, body, &body->x, field->x - extent->x,
+                     (int16_t)(field->width - extent->width));
+        confine_axis(world, entity, body, &body->y, field->y - extent->y,
                      (int16_t)(field->height - extent->height));
     }
 }
@@ -231,15 +243,34 @@ static void apply_actions(const tk_world *world, const tk_entity_record *entity,
     }
 }
 
-void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body *body) {
-    uint32_t jiffies = tk_entity_now(world, entity) - body->time;
-    body->time += jiffies;
+TK_INLINE void run_across(tk_body *body, uint32_t jiffies) {
     if (body->mode & TK_BODY_STEADY) {
         run_steady(body, jiffies);
     } else if (body->mode & TK_BODY_FORCED) {
         run_forced(&body->x, body, jiffies);
         run_forced(&body->y, body, jiffies);
         body->drag_phase = (uint8_t)((body->drag_phase + jiffies) % DRAG_JIFFIES);
+    }
+}
+
+/* The edges act before each jiffy, so the result is the same however the time is divided. A steady
+ * body that has reached an edge stays there, so for it once is enough. */
+static TK_NOT_INLINE void run_confined(const tk_world *world, const tk_entity_record *entity,
+                                       tk_body *body, uint32_t jiffies) {
+    uint32_t each = body->mode & TK_BODY_FORCED ? 1 : jiffies;
+    for (; jiffies; jiffies -= each) {
+        tk_body_confine(world, entity, body);
+        run_across(body, each);
+    }
+}
+
+TK_INLINE void run_body(const tk_world *world, const tk_entity_record *entity, tk_body *body,
+                        uint32_t jiffies) {
+    body->time += jiffies;
+    if ((entity->flags & TK_FLAG_CONFINED) && tk_has_rule(world, TK_RULE_EXACT_CONTACTS)) {
+        run_confined(world, entity, body, jiffies);
+    } else {
+        run_across(body, jiffies);
     }
     if (body->mode & TK_BODY_AIRBORNE) {
         run_airborne(&body->z, jiffies);
@@ -248,8 +279,88 @@ void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body 
         apply_actions(world, entity, body);
     }
     if (entity->flags & TK_FLAG_CONFINED) {
-        tk_body_confine(&tk_entity_layer_of(world)->field, entity, body);
+        tk_body_confine(world, entity, body);
     }
+}
+
+void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body *body) {
+    run_body(world, entity, body, tk_entity_now(world, entity) - body->time);
+}
+
+/* Adds `term` this many times, which may be negative. */
+static void add_times(tk_exact *sum, const tk_exact *term, int32_t times) {
+    tk_exact each = times < 0 ? negated(*term) : (tk_exact){term->whole, term->part};
+    uint32_t left = tk_magnitude(times);
+    for (; left; left >>= 1) {
+        if (left & 1) {
+            tk_exact_add(sum, &each);
+        }
+        tk_exact_add(&each, &each);
+    }
+}
+
+TK_INLINE tk_fixed extrapolate(const tk_axis *axis, unsigned mode, int32_t ticks) {
+    if (!ticks || !(mode & (TK_BODY_STEADY | TK_BODY_FORCED))) {
+        return axis->at.whole;
+    }
+    tk_exact at = {axis->at.whole, axis->at.part};
+    tk_exact mean = {axis->velocity.whole, axis->velocity.part};
+    if (mode & TK_BODY_FORCED) {
+        add_times(&mean, &axis->half_accel, ticks);
+    }
+    add_times(&at, &mean, ticks);
+    return at.whole;
+}
+
+static void apply_moves_at(const tk_world *world, const tk_entity_record *entity, tk_body *body,
+                           tk_time tick) {
+    TK_EACH_LINK (link, world, entity->actions) {
+        const tk_entity_action *action = tk_entity_action_of_link(link);
+        if (action->channels & (TK_CHANNEL_X | TK_CHANNEL_Y)) {
+            tk_time start = ((const tk_timed_action *)action)->start;
+            body->time = (int32_t)(tick - start) < 0 ? start : tick;
+            action->kind->apply(action, body);
+        }
+    }
+}
+
+void tk_add_offset_at(const tk_world *world, const tk_entity_record *entity, tk_time tick,
+                      tk_vec *sum) {
+    const tk_body *body = &entity->body;
+    int32_t ticks = (int32_t)(tick - body->time);
+    tk_body then;
+    if (ticks > 0 && (body->mode & TK_BODY_FORCED) && tk_forgets_its_way(entity)) {
+        then = *body;
+        run_body(world, entity, &then, (uint32_t)ticks);
+    } else {
+        bool confined = (entity->flags & TK_FLAG_CONFINED) != 0;
+        if (confined && ticks > 0) {
+            then = *body;
+            tk_body_confine(world, entity, &then);
+            body = &then;
+        }
+        ticks = body->drag ? 0 : ticks;
+        then.x.at.whole = extrapolate(&body->x, body->mode, ticks);
+        then.y.at.whole = extrapolate(&body->y, body->mode, ticks);
+        if (body->mode & TK_BODY_DRIVEN) {
+            apply_moves_at(world, entity, &then, tick);
+        }
+        if (confined) {
+            then.mode = 0;
+            tk_body_confine(world, entity, &then);
+        }
+    }
+    sum->x = tk_wrap_add(sum->x, then.x.at.whole);
+    sum->y = tk_wrap_add(sum->y, then.y.at.whole);
+}
+
+bool tk_heads_away(const tk_entity_record *entity, tk_vec from, tk_vec to, const tk_box *field) {
+    int32_t x = tk_fixed_floor(to.x) + entity->extent.x;
+    int32_t y = tk_fixed_floor(to.y) + entity->extent.y;
+    return (x + entity->extent.width < field->x && to.x < from.x) ||
+           (x >= field->x + field->width && to.x > from.x) ||
+           (y + entity->extent.height < field->y && to.y < from.y) ||
+           (y >= field->y + field->height && to.y > from.y);
 }
 
 /* Whether the body must be run to the present before the caller sees it. */
@@ -257,12 +368,16 @@ static bool is_behind(const tk_world *world, const tk_entity_record *entity) {
     return !world->in_run_list && entity->body.time != tk_entity_now(world, entity);
 }
 
-tk_body *tk_body_for_write(const tk_world *world, tk_entity_record *entity) {
+tk_body *tk_body_for_write(tk_world *world, tk_entity_record *entity) {
+    if (is_behind(world, entity)) {
+        return tk_body_catch_up(world, entity);
+    }
+    tk_trail_write(world, entity, TK_CHANGE_MOTION);
     tk_mark_dirty(entity);
     if (entity->children) {
         tk_forget_still_chain(world);
     }
-    return is_behind(world, entity) ? tk_body_catch_up(world, entity) : &entity->body;
+    return &entity->body;
 }
 
 const tk_body *tk_body_for_read(const tk_world *world, const tk_entity_record *entity,

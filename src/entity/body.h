@@ -3,7 +3,7 @@
 #ifndef TICKLET_ENTITY_BODY_H
 #define TICKLET_ENTITY_BODY_H
 
-#include "entity_hooks.h"
+#include "trail.h"
 
 TK_INLINE void tk_exact_add(tk_exact *sum, const tk_exact *term) {
     uint16_t part = (uint16_t)(sum->part + term->part);
@@ -29,16 +29,35 @@ uint16_t tk_drag_loss_of(tk_fixed drag);
 void tk_body_begin_edit(tk_body *body);
 void tk_body_end_edit(tk_body *body);
 
+/* Stops the body without changing its velocity. */
+TK_INLINE void tk_body_freeze(tk_body *body) {
+    body->x.half_accel = body->y.half_accel = body->z.half_accel = (tk_exact){0, 0};
+    body->drag = body->span = 0;
+    body->mode = 0;
+}
+
 void tk_body_set_climb(tk_body *body, tk_fixed climb, tk_fixed gravity);
 
 /* Moves the body back inside the field, unless the entity has a parent. */
-void tk_body_confine(const tk_box *field, const tk_entity_record *entity, tk_body *body);
+void tk_body_confine(const tk_world *world, const tk_entity_record *entity, tk_body *body);
 
 /* Runs the entity's body, or a copy of it, to the present. */
 void tk_body_run(const tk_world *world, const tk_entity_record *entity, tk_body *body);
 
+/* Whether running the body loses what is needed to tell where it was before. */
+TK_INLINE bool tk_forgets_its_way(const tk_entity_record *entity) {
+    return entity->body.drag || ((entity->flags & TK_FLAG_CONFINED) &&
+                                 (entity->body.mode & (TK_BODY_STEADY | TK_BODY_FORCED)));
+}
+
+/* Adds the offset from its parent that the entity's present motion gives it at a tick of its
+ * group's clock, which may be before the body's own time. */
+void tk_add_offset_at(const tk_world *world, const tk_entity_record *entity, tk_time tick,
+                      tk_vec *sum);
+
 /* Runs the entity's body to the present, for a change that holds from this jiffy on. */
-static inline tk_body *tk_body_catch_up(const tk_world *world, tk_entity_record *entity) {
+static inline tk_body *tk_body_catch_up(tk_world *world, tk_entity_record *entity) {
+    tk_trail_write(world, entity, TK_CHANGE_NOW);
     tk_mark_dirty(entity);
     if (entity->children) {
         tk_forget_still_chain(world);
@@ -49,7 +68,7 @@ static inline tk_body *tk_body_catch_up(const tk_world *world, tk_entity_record 
 
 /* The same, except while the run list runs: those tasks act before the frame's move, so the body
  * stays where the last step left it. */
-tk_body *tk_body_for_write(const tk_world *world, tk_entity_record *entity);
+tk_body *tk_body_for_write(tk_world *world, tk_entity_record *entity);
 
 /* The body as the caller should see it. If it has to be run ahead, `spare` holds the copy. */
 const tk_body *tk_body_for_read(const tk_world *world, const tk_entity_record *entity,
@@ -86,5 +105,8 @@ TK_INLINE bool tk_in_field(const tk_entity_record *entity, int16_t x, int16_t y,
 TK_INLINE bool tk_entity_in_field(const tk_entity_record *entity, const tk_box *field) {
     return tk_in_field(entity, tk_pixel(entity->current.x), tk_pixel(entity->current.y), field);
 }
+
+/* Whether the entity is outside the field, and this move took it further out. */
+bool tk_heads_away(const tk_entity_record *entity, tk_vec from, tk_vec to, const tk_box *field);
 
 #endif

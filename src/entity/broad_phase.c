@@ -7,15 +7,20 @@
 #if TK_SMALL
 #define GRID_BYTES 0
 #else
-#define GRID_BYTES (sizeof(tk_grid_entry) + 2 * sizeof(uint32_t))
+#define GRID_BYTES (sizeof(tk_grid_entry) + 2 * sizeof(uint32_t) + sizeof(tk_contact))
 #endif
 
-_Static_assert(sizeof(tk_proxy) + sizeof(tk_candidate) + sizeof(tk_ref) + GRID_BYTES <=
+_Static_assert(sizeof(tk_proxy) + sizeof(tk_candidate) + 2 * sizeof(tk_ref) + GRID_BYTES <=
                    TK_ENTITY_SCRATCH_SIZE,
                "raise the size in entity_sizes.h");
 
 void tk_broad_begin(const tk_world *world, tk_broad_phase *broad) {
-    tk_ref room = TK_ENTITIES(world)->used;
+    const tk_pool *pool = TK_ENTITIES(world);
+    size_t slots = TK_ENTITY_SCRATCH_SLOTS((size_t)pool->capacity);
+    size_t spare = slots - pool->used;
+    broad->spare_proxies =
+        (tk_ref)(spare < world->live.knot_count ? spare : world->live.knot_count);
+    tk_ref room = (tk_ref)(pool->used + broad->spare_proxies);
     tk_proxy **list = broad->of_kind;
     broad->target_kinds = tk_entity_layer_of(world)->target_kinds;
     for (uint16_t kinds = broad->target_kinds; kinds; kinds >>= 1) {
@@ -24,11 +29,15 @@ void tk_broad_begin(const tk_world *world, tk_broad_phase *broad) {
     broad->proxies = world->layer_hosts[TK_LAYER_ENTITY].data;
     broad->candidates = (tk_candidate *)(void *)(broad->proxies + room);
     broad->spare_refs = (tk_ref *)(void *)(broad->candidates + room);
+    broad->held = broad->spare_refs + room;
 #if !TK_SMALL
     broad->hits = 0;
     tk_fill(&broad->grid, 0, sizeof broad->grid);
-    broad->grid.entries = (tk_grid_entry *)(void *)(broad->spare_refs + room);
+    broad->grid.entries = (tk_grid_entry *)(void *)(broad->held + room);
     broad->grid.starts = (uint32_t *)(void *)(broad->grid.entries + room);
+    broad->contacts = (tk_contact *)(void *)(broad->grid.starts + 2 * (size_t)room);
+    size_t taken = (size_t)((char *)broad->contacts - (char *)broad->proxies);
+    broad->contact_room = (slots * TK_ENTITY_SCRATCH_SIZE - taken) / sizeof(tk_contact);
 #endif
 }
 
@@ -206,7 +215,7 @@ TK_INLINE tk_candidate *find_in_kind(const tk_broad_phase *broad, tk_proxy *cons
     return find_in_list(*list, area, out);
 }
 
-const tk_proxy *tk_broad_find(tk_broad_phase *broad, const tk_proxy *hitter) {
+tk_proxy *tk_broad_find(tk_broad_phase *broad, tk_proxy *hitter) {
     tk_candidate *first = broad->candidates;
     for (; hitter != broad->end; hitter++) {
         tk_candidate *out = first;

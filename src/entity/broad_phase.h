@@ -3,6 +3,7 @@
 #ifndef TICKLET_ENTITY_BROAD_PHASE_H
 #define TICKLET_ENTITY_BROAD_PHASE_H
 
+#include "contact_queue.h"
 #include "entity_hooks.h"
 
 /* In whole pixels, with all four edges included. */
@@ -29,10 +30,9 @@ typedef struct tk_proxy {
 #endif
 } tk_proxy;
 
-/* An entity near a hitter. The narrow phase sets the time if they touch. */
+/* An entity near a hitter. */
 typedef struct tk_candidate {
     tk_ref entity;
-    uint16_t time; /* of the contact, in 65536ths of the step */
 } tk_candidate;
 
 /* A small world cannot hold enough entities for a grid to pay. */
@@ -57,12 +57,16 @@ typedef struct tk_broad_phase {
     tk_proxy *proxies, *end;
     tk_candidate *candidates, *found; /* the start and end of tk_broad_find's result */
     tk_ref *spare_refs;               /* for the step's lists of attached and leaving entities */
+    tk_ref *held;                     /* for its list of those with TK_COURSE_HELD */
+    tk_ref spare_proxies;             /* how many there is room for, beyond one for each entity */
     tk_proxy *of_kind[TK_KINDS];      /* lists for target kinds; not set past the highest */
     uint16_t target_kinds;            /* the kinds that some entity may hit */
     uint16_t kinds;                   /* those whose lists are not empty */
 #if !TK_SMALL
     uint16_t hits; /* of all the proxies together */
     tk_grid grid;
+    tk_contact *contacts;
+    size_t contact_room;
 #endif
 } tk_broad_phase;
 
@@ -81,13 +85,23 @@ TK_INLINE bool tk_swept_span(int16_t from, int16_t to, int16_t offset, int16_t s
     return from <= to;
 }
 
-/* Writes at `proxy` an entity that has a box and moved between these points in this step. Returns
- * the new end of the proxies, which the caller keeps in a register and gives to tk_broad_index. */
+TK_INLINE void tk_broad_list(tk_broad_phase *broad, tk_proxy *proxy, unsigned kind_index) {
+    tk_proxy **list = &broad->of_kind[kind_index];
+    proxy->next = *list;
+    *list = proxy;
+#if !TK_SMALL
+    broad->grid.counts[kind_index]++;
+#endif
+}
+
+/* Writes at `proxy` an entity that stayed in this box on its way from `previous` to `current`.
+ * Returns the new end of the proxies, which the caller keeps in a register and gives to
+ * tk_broad_index. */
 TK_INLINE tk_proxy *tk_broad_add(tk_broad_phase *broad, tk_proxy *proxy,
-                                 const tk_entity_record *entity, tk_ref ref, tk_point from,
-                                 tk_point to) {
+                                 const tk_entity_record *entity, const tk_box *box, tk_ref ref) {
     tk_bounds *bounds = &proxy->bounds;
-    const tk_box *box = &entity->box;
+    tk_point from = tk_pixel_of(&entity->previous);
+    tk_point to = tk_pixel_of(&entity->current);
     if (TK_UNLIKELY(
             !tk_swept_span(from.x, to.x, box->x, box->width, &bounds->left, &bounds->right) ||
             !tk_swept_span(from.y, to.y, box->y, box->height, &bounds->top, &bounds->bottom))) {
@@ -99,12 +113,7 @@ TK_INLINE tk_proxy *tk_broad_add(tk_broad_phase *broad, tk_proxy *proxy,
     broad->hits |= entity->hits;
 #endif
     if (entity->kind & broad->target_kinds) {
-        tk_proxy **list = &broad->of_kind[entity->kind_index];
-        proxy->next = *list;
-        *list = proxy;
-#if !TK_SMALL
-        broad->grid.counts[entity->kind_index]++;
-#endif
+        tk_broad_list(broad, proxy, entity->kind_index);
     }
     return proxy + 1;
 }
@@ -115,6 +124,6 @@ void tk_broad_index(tk_broad_phase *broad, tk_proxy *end);
 /* Returns the first proxy, from `hitter` on, that is near entities of kinds that it hits, or else
  * `end`. Those entities are listed from `candidates` to `found`, in no set order. The list may
  * include the hitter itself. */
-const tk_proxy *tk_broad_find(tk_broad_phase *broad, const tk_proxy *hitter);
+tk_proxy *tk_broad_find(tk_broad_phase *broad, tk_proxy *hitter);
 
 #endif

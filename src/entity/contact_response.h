@@ -4,8 +4,7 @@
 
 #include "broad_phase.h"
 
-/* Settles the contacts that tk_find_contacts listed, in order. It may run the game's handler. */
-void tk_settle_contacts(tk_world *world, tk_entity_record *hitter, const tk_candidate *contact,
-                        const tk_candidate *end);
+/* Finds every contact since the last settling, and settles each in order of impact. */
+void tk_settle_contacts(tk_world *world, tk_broad_phase *broad);
 
 #endif

@@ -4,26 +4,29 @@
 #include "entity_messages.h"
 #include "entity_remove.h"
 #include "score.h"
+#include "trail.h"
 
 #define MAX_POWER 0x7FFF
 
 void tk_mark_destroyed(tk_world *world, tk_entity_record *entity) {
+    tk_trail_write(world, entity, TK_CHANGE_JUMP);
     tk_change_state(entity, TK_IS_COLLIDABLE, TK_IS_DESTROYED);
+    tk_trail_jump(world, entity, TK_JUMP_CHANGED);
     if (entity->resource.link.home) {
         tk_entity_finish(world, entity, TK_CAUSE_DESTROYED);
     }
 }
 
 void tk_remove_if_destroyed(tk_world *world, tk_entity_record *entity) {
-    if ((entity->state & TK_IS_DESTROYED) && !entity->resource.link.home) {
+    if ((entity->state & (TK_IS_DESTROYED | TK_IS_REMOVED)) == TK_IS_DESTROYED &&
+        !entity->resource.link.home) {
         tk_entity_free(world, entity);
     }
 }
 
 int32_t tk_deal_damage(tk_world *world, tk_entity_record *entity, int32_t damage, int player) {
     TK_ASSERT(player == TK_NO_PLAYER || (player >= 0 && player < TK_PLAYER_COUNT));
-    if (!damage || !entity->power || (entity->flags & TK_FLAG_INVULNERABLE) ||
-        (entity->state & TK_IS_DESTROYED)) {
+    if (!damage || !entity->power || (entity->state & TK_IS_DESTROYED)) {
         return 0;
     }
     int32_t lost = damage < entity->power ? damage : entity->power;
@@ -49,7 +52,8 @@ tk_status tk_entity_damage(tk_world *world, tk_entity handle, int32_t damage, in
     }
     tk_entity_record *entity = tk_find_entity(world, handle);
     if (entity) {
-        (void)tk_deal_damage(world, entity, damage, player);
+        (void)tk_deal_damage(world, entity, entity->flags & TK_FLAG_INVULNERABLE ? 0 : damage,
+                             player);
         tk_remove_if_destroyed(world, entity);
     }
     return TK_OK;

@@ -25,7 +25,11 @@ typedef struct tk_entity_action_kind {
     const char *name;
     tk_alarm_fn *fire;                                            /* when its alarm is due */
     void (*apply)(const tk_entity_action *action, tk_body *body); /* sets values for body->time */
-    void (*step)(tk_world *world, tk_entity_action *action); /* each step, if it has no entity */
+    /* With `apply`: how many pixels it can leave the box around two places this many ticks apart.
+     */
+    uint32_t (*stray)(const tk_entity_action *action, uint16_t ticks);
+    void (*step)(tk_world *world,
+                 tk_entity_action *action); /* each settling, if it has no entity */
     void (*stop)(tk_world *world, tk_entity_action *action); /* once, just before it ends */
     /* Gives its result to the task that waited. */
     void (*report)(const tk_entity_action *action, tk_entity_wait_result *result);

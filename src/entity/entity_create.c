@@ -9,6 +9,7 @@
 #include "core/state/heap.h"
 #include "core/world/group.h"
 #include "entity_checks.h"
+#include "entity_remove.h"
 #include "hitbox.h"
 
 static const tk_entity_def default_entity = {0};
@@ -142,6 +143,9 @@ static bool plan_entity(tk_world *world, const tk_entity_def *def, entity_plan *
     plan->group = follows_parent
                       ? plan->parent->group
                       : tk_choose_group(world, def->group, def->persistent, plan->owner, label);
+    if (plan->group && world->live.removed_entities) {
+        tk_make_room_for_entity(world);
+    }
     if (plan->group && tk_pool_full(TK_ENTITIES(world))) {
         tk_refuse(world, TK_E_ENTITIES_FULL, label, (unsigned)TK_ENTITIES(world)->capacity);
         return false;
@@ -187,6 +191,13 @@ static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_
         tk_position3_add(&entity->current, &entity->body);
         tk_position3_copy(&entity->previous, &entity->current);
         entity->state = TK_CONTACTS_RESET;
+        if (entity->flags & TK_FLAG_CONFINED) {
+            tk_mark_dirty(entity); /* it may have to be brought into the field */
+        }
+        tk_trail_jump(world, entity, TK_JUMP_MOVED);
+        if (tk_settles_on_period(world)) {
+            *tk_shown_position(world, entity) = entity->current;
+        }
     }
     if (layer->field.width && tk_entity_in_field(entity, &layer->field)) {
         entity->state |= TK_HAS_ENTERED;

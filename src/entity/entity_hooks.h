@@ -24,6 +24,7 @@ void tk_visit_unattached(const tk_world *world, tk_state_visitor *out);
 
 /* The hooks once the world has had an entity. */
 extern const tk_layer tk_entity_hooks;
+void tk_show_entities(tk_world *world);
 void tk_visit_entities(const tk_world *world, tk_state_visitor *out);
 
 static inline void tk_visit_box(tk_state_visitor *out, const char *name, tk_box box) {

@@ -37,9 +37,14 @@ tk_status tk_entity_set_flags(tk_world *world, tk_entity handle, uint32_t flags,
     if (flags & TK_FLAG_CONFINED) {
         (void)tk_body_for_write(world, entity);
     }
-    /* Whatever overlapped it harmlessly becomes a new contact. */
-    if (!on && (entity->flags & flags &
-                (TK_FLAG_INTANGIBLE | TK_FLAG_UNSHOOTABLE | TK_FLAG_INVULNERABLE))) {
+    const uint32_t shields = TK_FLAG_INTANGIBLE | TK_FLAG_UNSHOOTABLE | TK_FLAG_INVULNERABLE;
+    uint32_t changed = flags & (on ? ~(uint32_t)entity->flags : entity->flags);
+    bool reshapes = (changed & (shields | TK_FLAG_SHOT)) != 0;
+    bool exposes = !on && (changed & shields); /* what overlapped it harmlessly is a new contact */
+    if (reshapes) {
+        tk_trail_write(world, entity, TK_CHANGE_JUMP);
+    }
+    if (exposes) {
         tk_reset_contacts(entity);
     }
     if (on && (flags & TK_FLAG_INTANGIBLE)) {
@@ -47,6 +52,9 @@ tk_status tk_entity_set_flags(tk_world *world, tk_entity handle, uint32_t flags,
     }
     entity->flags = (uint16_t)(on ? entity->flags | flags : entity->flags & ~flags);
     tk_mark_dirty(entity);
+    if (reshapes) {
+        tk_trail_jump(world, entity, exposes ? TK_JUMP_EXPOSED : TK_JUMP_CHANGED);
+    }
     return TK_OK;
 }
 

@@ -12,7 +12,7 @@ tk_entity tk_entity_next(const tk_world *world, tk_entity after, uint32_t kinds)
     uint32_t first = TK_IS_NONE(after) ? 0 : after.slot < used ? after.slot + 1 : used;
     for (uint32_t slot = first; slot < used; slot++) {
         const tk_entity_record *entity = tk_entity_at(world, (tk_ref)slot);
-        if (tk_record_live(&entity->record) && (!kinds || (entity->kind & kinds))) {
+        if (tk_entity_exists(entity) && (!kinds || (entity->kind & kinds))) {
             return tk_entity_handle(entity);
         }
     }
@@ -25,7 +25,7 @@ tk_entity tk_entity_named(const tk_world *world, const char *name) {
         return (tk_entity){0};
     }
     TK_EACH_RECORD (const tk_entity_record, entity, world, TK_ENTITIES(world)) {
-        if (entity->name && tk_same_text(entity->name, name)) {
+        if (tk_entity_exists(entity) && entity->name && tk_same_text(entity->name, name)) {
             return tk_entity_handle(entity);
         }
     }
@@ -34,7 +34,7 @@ tk_entity tk_entity_named(const tk_world *world, const char *name) {
 
 tk_entity tk_entity_tagged(const tk_world *world, uint16_t tag) {
     TK_EACH_RECORD (const tk_entity_record, entity, world, TK_ENTITIES(world)) {
-        if (entity->tag == tag) {
+        if (tk_entity_exists(entity) && entity->tag == tag) {
             return tk_entity_handle(entity);
         }
     }
@@ -42,7 +42,8 @@ tk_entity tk_entity_tagged(const tk_world *world, uint16_t tag) {
 }
 
 static bool is_in_reach(const tk_world *world, const tk_entity_record *entity, uint32_t kinds) {
-    return (!kinds || (entity->kind & kinds)) && !(entity->state & TK_IS_DESTROYED) &&
+    return (!kinds || (entity->kind & kinds)) &&
+           !(entity->state & (TK_IS_DESTROYED | TK_IS_REMOVED)) &&
            !tk_is_covered(world, tk_at(world, entity->group));
 }
 

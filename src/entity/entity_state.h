@@ -44,6 +44,14 @@ enum tk_fast_path {
     TK_FAST_PATH_SMALL_BULLET /* see broad_phase_cull.h */
 };
 
+/* How an entity moved since the last settling. With neither of the first two, it went straight. */
+enum tk_course {
+    TK_COURSE_CURVED = 1 << 0,
+    TK_COURSE_DISPLACED = 1 << 1, /* its position was set */
+    TK_COURSE_HELD = 1 << 2,      /* its body waits at the start until the contacts are found */
+    TK_COURSE_UNPLACED = 1 << 3   /* `current` is still relative to its parent */
+};
+
 /* A step of up to this many jiffies moves a body jiffy by jiffy, without a new `step_delta`. In
  * slow motion the number of jiffies varies from step to step. */
 #define TK_FEW_JIFFIES 2
@@ -62,6 +70,8 @@ typedef struct tk_body {
     TK_HASHED_SAVED uint8_t drag_phase; /* jiffies into the period in which drag acts once */
     TK_HASHED_SAVED uint8_t opacity;
     TK_DERIVED int8_t fast_path; /* a tk_fast_path */
+    TK_DERIVED uint8_t course;   /* a set of tk_course */
+    TK_DERIVED uint8_t stray; /* how many pixels it may have gone outside the box around its ends */
 } tk_body;
 
 /* The playback of an entity's animation. */
@@ -102,28 +112,30 @@ enum tk_entity_state_bit {
     TK_IS_LEAVING = 1 << 3,          /* it left the field, and is finished after the collisions */
     TK_HAS_ENTERED = 1 << 4,         /* it has been in the field */
     TK_IS_HURT = 1 << 5,             /* it lost power in the last TK_HURT_JIFFIES */
-    TK_IS_DESTROYED = 1 << 6
+    TK_IS_DESTROYED = 1 << 6,
+    TK_IS_REMOVED = 1 << 7 /* it is gone, but keeps its slot until its last contacts are settled */
 };
 
 #define TK_HURT_JIFFIES 30
 #define TK_KINDS 16
 
 typedef struct tk_entity_record {
-    TK_HASHED_SAVED tk_record record; /* in the list of its draw layer */
+    TK_HASHED_SAVED tk_record record; /* in the list of its draw layer, or of the removed */
     TK_HASHED_SAVED tk_ref group;
     TK_HASHED tk_ref slot;           /* its index in the pool */
     TK_HASHED_SAVED tk_list actions; /* of tk_entity_action, oldest first */
     TK_HASHED_SAVED tk_link sibling; /* in its parent's `children`, if it has a parent */
     TK_HASHED_SAVED tk_list children;
-    TK_HASHED_SAVED uint16_t flags; /* the game's TK_FLAG bits */
-    TK_HASHED_SAVED uint16_t kind;  /* one bit, or none */
-    TK_HASHED_SAVED uint16_t hits;  /* the kinds that it hits */
-    TK_HASHED_SAVED uint8_t state;  /* a set of tk_entity_state_bit */
-    TK_DERIVED uint8_t kind_index;  /* the number of the bit in `kind` */
-    TK_HASHED uint8_t layer;        /* its draw layer */
-    TK_HASHED_SAVED uint8_t player; /* who scores for what it destroys */
-    TK_HASHED_SAVED tk_body body;   /* relative to its parent */
-    /* current, previous: in the world, after the last step and the one before */
+    TK_HASHED_SAVED uint16_t flags;   /* the game's TK_FLAG bits */
+    TK_HASHED_SAVED uint16_t kind;    /* one bit, or none */
+    TK_HASHED_SAVED uint16_t hits;    /* the kinds that it hits */
+    TK_HASHED_SAVED uint8_t state;    /* a set of tk_entity_state_bit */
+    TK_DERIVED uint8_t kind_index;    /* the number of the bit in `kind` */
+    TK_HASHED uint8_t layer;          /* its draw layer */
+    TK_HASHED_SAVED uint8_t player;   /* who scores for what it destroys */
+    TK_HASHED_SAVED uint16_t hurt_at; /* the low bits of the time when it last lost power */
+    TK_HASHED_SAVED tk_body body;     /* relative to its parent */
+    /* current, previous: in the world, at the last settling, and a step ago */
     TK_HASHED_SAVED tk_position3 current;
     TK_HASHED_SAVED tk_position3 previous;
     /* extent, box: what is drawn and what collides, relative to its position */
@@ -132,10 +144,10 @@ typedef struct tk_entity_record {
     TK_HASHED_SAVED tk_animation_state animation_state;
     TK_HASHED_SAVED uint16_t tag;
     TK_HASHED_SAVED uint16_t sprite;
-    TK_HASHED_SAVED uint16_t hurt_at; /* the low bits of the time when it last lost power */
     TK_HASHED_SAVED int16_t damage;
     TK_HASHED_SAVED int16_t power;
     TK_HASHED_SAVED int32_t score; /* for destroying it */
+    TK_DERIVED tk_ref trail;       /* the number of its last knot, or zero; see trail.h */
     TK_SAVED const char *name;
     TK_HASHED_SAVED tk_resource resource; /* in its owner's list, if a task owns it */
 } tk_entity_record;
@@ -160,10 +172,19 @@ typedef struct tk_still_chain {
     TK_DERIVED tk_position3 offset;
 } tk_still_chain;
 
+enum tk_settling {
+    TK_NOT_SETTLING,
+    TK_SETTLING,
+    TK_SETTLING_LAST_BATCH /* every contact has been found, so trails are no longer needed */
+};
+
 typedef struct tk_entity_state {
     /* the entities of each draw layer, back to front */
     TK_HASHED_SAVED tk_list drawn[TK_DRAW_LAYER_COUNT];
     TK_HASHED_SAVED tk_list actions; /* those with no entity: waves, beats and tweens of numbers */
+    TK_HASHED_SAVED tk_list removed; /* the entities that have TK_IS_REMOVED */
+    TK_DERIVED tk_ref clock_changes; /* the number of the newest such knot, or zero */
+    TK_TRANSIENT uint8_t settling;   /* a tk_settling */
     TK_DERIVED tk_ref asset_holds;   /* an array in the heap, with each asset's count of holds */
     TK_DERIVED uint16_t asset_count; /* the length of that array */
     TK_HASHED_SAVED tk_box field;    /* all zero if the game has set none */
@@ -185,6 +206,18 @@ static inline tk_entity_record *tk_entity_at(const tk_world *world, tk_ref slot)
     return tk_at(world, (tk_ref)(TK_ENTITIES(world)->start + slot * TK_ENTITY_RECORD_SIZE));
 }
 
+/* Only for a world that settles on a period. */
+static inline tk_position3 *tk_shown_position(const tk_world *world,
+                                              const tk_entity_record *entity) {
+    _Static_assert(sizeof(tk_position3) == TK_SHOWN_SIZE, "change the size in entity_sizes.h");
+    return (tk_position3 *)(void *)world->shown_positions + entity->slot;
+}
+
+/* Whether the record holds an entity that the game can see. */
+TK_INLINE bool tk_entity_exists(const tk_entity_record *entity) {
+    return tk_record_live(&entity->record) && !(entity->state & TK_IS_REMOVED);
+}
+
 /* Null if the handle is stale or none. */
 static inline tk_entity_record *tk_find_entity(const tk_world *world, tk_entity handle) {
     if (handle.slot >= TK_ENTITIES(world)->used) {
@@ -192,7 +225,7 @@ static inline tk_entity_record *tk_find_entity(const tk_world *world, tk_entity 
     }
     tk_entity_record *entity = tk_entity_at(world, (tk_ref)handle.slot);
     bool same = entity->record.generation == handle.generation;
-    return same && tk_record_live(&entity->record) ? entity : NULL;
+    return same && tk_entity_exists(entity) ? entity : NULL;
 }
 
 /* The handle "none" if the entity is null. */
@@ -242,7 +275,8 @@ static inline void tk_change_state(tk_entity_record *entity, unsigned cleared, u
     tk_mark_dirty(entity);
 }
 
-/* Takes the entity out of this step's collisions. In the next, every overlap is a new contact. */
+/* From here on, every overlap is a new contact. In a contact handler, it also cancels the entity's
+ * remaining contacts. */
 static inline void tk_reset_contacts(tk_entity_record *entity) {
     tk_change_state(entity, TK_IS_COLLIDABLE | TK_IS_LEAVING, TK_CONTACTS_RESET);
 }

@@ -1,13 +1,13 @@
-/* The entity layer's part of a step: move and animate, place attached entities, collide, and then
- * finish those that left the field. Leaving comes last, so that a shot on its way out still hits.
- * */
+/* The entity layer's part of a settling: move and animate, place attached entities, collide, and
+ * finish those that left the field. Leaving comes last, so a shot on its way out still hits. */
 #include "animation.h"
 #include "attach.h"
 #include "body.h"
 #include "broad_phase_cull.h"
 #include "contact_response.h"
+#include "course.h"
 #include "entity_remove.h"
-#include "narrow_phase.h"
+#include "track.h"
 
 /* The state of one pass over the entities. */
 typedef struct entity_pass {
@@ -18,6 +18,7 @@ typedef struct entity_pass {
     const char *end; /* of the entity records in use */
     /* The ends of two lists. No entity is in both, so they grow toward each other in one array. */
     tk_ref *attached, *leaving;
+    tk_ref *held; /* the end of the list of those with TK_COURSE_HELD */
 } entity_pass;
 
 /* Moves a body that stands or flies straight, if that needs only additions. */
@@ -38,36 +39,75 @@ TK_INLINE bool move_by_adding(tk_body *body, tk_time now) {
     return true;
 }
 
-/* The same as tk_body_run, but quicker for a body that stands or flies straight. */
-TK_INLINE void move_entity(const tk_world *world, const entity_pass *pass, tk_entity_record *entity,
-                           tk_time now) {
+/* Whether a confined body that flies straight was moved, because it met no edge. */
+static TK_NOT_INLINE bool move_clear_of_edges(const entity_pass *pass, tk_entity_record *entity,
+                                              tk_time now) {
     tk_body *body = &entity->body;
+    tk_exact x = {body->x.at.whole, body->x.at.part};
+    tk_exact y = {body->y.at.whole, body->y.at.part};
+    tk_time then = body->time;
+    if (!move_by_adding(body, now)) {
+        return false;
+    }
+    const tk_box *field = &pass->field;
+    const tk_box *extent = &entity->extent;
+    int32_t left = tk_pixel(body->x.at.whole) + extent->x - field->x;
+    int32_t top = tk_pixel(body->y.at.whole) + extent->y - field->y;
+    if (left >= 0 && left < field->width - extent->width && top >= 0 &&
+        top < field->height - extent->height) {
+        return true;
+    }
+    body->x.at = x;
+    body->y.at = y;
+    body->time = then;
+    return false;
+}
+
+/* Runs a copy, so that the narrow phase can still run the body to any jiffy on the way. */
+static TK_NOT_INLINE void move_and_hold(const tk_world *world, entity_pass *pass,
+                                        tk_entity_record *entity) {
+    tk_body ahead = entity->body;
+    tk_body_run(world, entity, &ahead);
+    entity->current = (tk_position3){ahead.x.at.whole, ahead.y.at.whole, ahead.z.at.whole};
+    entity->body.course = TK_COURSE_HELD;
+    *pass->held++ = tk_ref_of(world, entity);
+}
+
+/* The same as tk_body_run, but quicker for a body that stands or flies straight. It leaves the
+ * offset from the entity's parent in `current`. */
+TK_INLINE void move_entity(const tk_world *world, entity_pass *pass, tk_entity_record *entity,
+                           tk_time now, bool watched) {
+    tk_body *body = &entity->body;
+    body->course = body->stray = 0;
     if (!body->mode) {
         body->span = (uint16_t)(now - body->time); /* its step_delta is zero for any span */
         body->time = now;
-    } else if (body->mode != TK_BODY_STEADY || !move_by_adding(body, now)) {
+        if (entity->flags & TK_FLAG_CONFINED) {
+            tk_body_confine(world, entity, body);
+        }
+    } else if (!tk_forgets_its_way(entity)) {
+        if (body->mode != TK_BODY_STEADY || !move_by_adding(body, now)) {
+            tk_body_run(world, entity, body);
+        }
+    } else if (!watched) {
         tk_body_run(world, entity, body);
+    } else if (body->mode != TK_BODY_STEADY || body->fast_path == TK_DIRTY ||
+               !move_clear_of_edges(pass, entity, now)) {
+        move_and_hold(world, pass, entity);
         return;
     }
-    if (entity->flags & TK_FLAG_CONFINED) {
-        tk_body_confine(&pass->field, entity, body);
-    }
-}
-
-static bool heads_away(const tk_entity_record *entity, const tk_box *field) {
-    int32_t x = tk_fixed_floor(entity->current.x) + entity->extent.x;
-    int32_t y = tk_fixed_floor(entity->current.y) + entity->extent.y;
-    return (x + entity->extent.width < field->x && entity->current.x < entity->previous.x) ||
-           (x >= field->x + field->width && entity->current.x > entity->previous.x) ||
-           (y + entity->extent.height < field->y && entity->current.y < entity->previous.y) ||
-           (y >= field->y + field->height && entity->current.y > entity->previous.y);
+    entity->current.x = body->x.at.whole;
+    entity->current.y = body->y.at.whole;
+    entity->current.z = body->z.at.whole;
 }
 
 static TK_NOT_INLINE void mark_if_leaving(const tk_world *world, entity_pass *pass,
                                           tk_entity_record *entity) {
+    tk_vec from = {entity->previous.x, entity->previous.y};
+    tk_vec to = {entity->current.x, entity->current.y};
     if (!(entity->flags & TK_FLAG_ROAMING) &&
         ((entity->state & TK_HAS_ENTERED) ||
-         (!entity->resource.link.home && heads_away(entity, &pass->field)))) {
+         (!entity->resource.link.home && tk_heads_away(entity, from, to, &pass->field)))) {
         entity->state |= TK_IS_LEAVING;
         *--pass->leaving = tk_ref_of(world, entity);
     }
@@ -80,8 +120,7 @@ TK_INLINE void update_state_bits(tk_entity_record *entity, tk_time now) {
     if (state & TK_CONTACTS_RESET) {
         state =
             (state & ~(unsigned)(TK_CONTACTS_RESET | TK_IS_COLLIDABLE)) | TK_CONTACTS_WERE_RESET;
-        if ((entity->kind | entity->hits) && !(entity->flags & TK_FLAG_INTANGIBLE) &&
-            !(state & TK_IS_DESTROYED) && entity->box.width && entity->box.height) {
+        if (tk_is_solid(entity)) {
             state |= TK_IS_COLLIDABLE;
         }
     }
@@ -91,28 +130,52 @@ TK_INLINE void update_state_bits(tk_entity_record *entity, tk_time now) {
     entity->state = (uint8_t)state;
 }
 
-TK_INLINE tk_proxy *add_if_collidable(const tk_world *world, entity_pass *pass, tk_proxy *end,
-                                      const tk_entity_record *entity) {
+TK_INLINE tk_proxy *add_straight(const tk_world *world, entity_pass *pass, tk_proxy *end,
+                                 const tk_entity_record *entity) {
     return entity->state & TK_IS_COLLIDABLE
-               ? tk_broad_add(&pass->broad, end, entity, tk_ref_of(world, entity),
-                              tk_pixel_of(&entity->previous), tk_pixel_of(&entity->current))
+               ? tk_broad_add(&pass->broad, end, entity, &entity->box, tk_ref_of(world, entity))
                : end;
 }
 
-/* False if the entity has too many ancestors to be worth placing on its own. */
-TK_INLINE bool place_attached(const tk_world *world, tk_entity_record *entity) {
-    tk_position3 position = {0, 0, 0};
-    const tk_entity_record *ancestor = entity;
-    uint16_t levels_left = 8;
-    do {
-        if (!levels_left--) {
-            return false;
+TK_INLINE tk_proxy *add_if_collidable(const tk_world *world, entity_pass *pass, tk_proxy *end,
+                                      const tk_entity_record *entity) {
+    return (entity->state & TK_IS_COLLIDABLE) && (entity->trail | entity->body.stray)
+               ? tk_add_winding(world, &pass->broad, end, entity)
+               : add_straight(world, pass, end, entity);
+}
+
+TK_INLINE void place_under(const tk_world *world, tk_entity_record *entity,
+                           const tk_entity_record *parent) {
+    tk_position3 covered;
+    const tk_position3 *base = &parent->current;
+    if (TK_UNLIKELY(tk_is_covered(world, tk_at(world, parent->group)))) {
+        covered = tk_position3_of(world, parent);
+        base = &covered;
+        tk_lose_course(entity); /* the step does not see what is done to its parent */
+    }
+    entity->current.x = tk_wrap_add(entity->current.x, base->x);
+    entity->current.y = tk_wrap_add(entity->current.y, base->y);
+    entity->current.z = tk_wrap_add(entity->current.z, base->z);
+    entity->body.course &= (uint8_t)~TK_COURSE_UNPLACED;
+    if ((entity->state & TK_IS_COLLIDABLE) || entity->children) {
+        tk_inherit_course(entity, parent);
+    }
+}
+
+/* Parents come before their children, so each entity is placed once however long its chain is. */
+TK_INLINE void place_attached(const tk_world *world, tk_entity_record *entity) {
+    tk_entity_record *top = entity;
+    tk_entity_record *parent = tk_entity_parent_of(world, top);
+    for (; parent->body.course & TK_COURSE_UNPLACED; parent = tk_entity_parent_of(world, top)) {
+        top = parent;
+    }
+    place_under(world, top, parent);
+    for (tk_entity_record *each = top; top != entity && each;
+         each = tk_next_descendant(world, top, each)) {
+        if (each->body.course & TK_COURSE_UNPLACED) {
+            place_under(world, each, tk_entity_parent_of(world, each));
         }
-        tk_position3_add(&position, &ancestor->body);
-        ancestor = tk_entity_parent_of(world, ancestor);
-    } while (ancestor);
-    tk_position3_copy(&entity->current, &position);
-    return true;
+    }
 }
 
 /* Whether an entity's position lies in its extent. If so, it touches the field whenever its
@@ -151,20 +214,31 @@ TK_INLINE tk_proxy *step_entity(const tk_world *world, entity_pass *pass, tk_pro
         return end;
     }
     tk_time now = group->now;
-    move_entity(world, pass, entity, now);
-    if (TK_UNLIKELY(tk_animation_due(&entity->animation_state, now))) {
-        tk_animation_run(&entity->animation_state, now);
-    }
+    tk_time since = body->time;
     if (entity->state & (TK_CONTACTS_RESET | TK_CONTACTS_WERE_RESET | TK_IS_HURT)) {
         update_state_bits(entity, now);
     }
+    if (entity->trail) {
+        entity->state |= TK_IS_COLLIDABLE; /* at some time, if not now */
+    }
+    bool watched = ((entity->state & TK_IS_COLLIDABLE) || entity->children) &&
+                   tk_has_rule(world, TK_RULE_EXACT_CONTACTS);
+    move_entity(world, pass, entity, now, watched);
+    if (TK_UNLIKELY(tk_animation_due(&entity->animation_state, now))) {
+        tk_animation_run(&entity->animation_state, now);
+    }
+    if (watched && (!entity->trail || entity->children)) {
+        bool dirty = body->fast_path == TK_DIRTY;
+        if (dirty || body->mode) {
+            tk_plot_course(world, entity, dirty ? tk_tick_at(world, group, 0) : since, dirty);
+        }
+    }
     if (entity->sibling.home) {
+        body->course |= TK_COURSE_UNPLACED;
+        body->fast_path = TK_SLOW_PATH;
         *pass->attached++ = tk_ref_of(world, entity);
         return end;
     }
-    entity->current.x = body->x.at.whole;
-    entity->current.y = body->y.at.whole;
-    entity->current.z = body->z.at.whole;
     if (pass->field.width) {
         if (TK_LIKELY(tk_entity_in_field(entity, &pass->field))) {
             entity->state |= TK_HAS_ENTERED;
@@ -201,7 +275,7 @@ TK_INLINE bool step_on_fast_path(const tk_world *world, entity_pass *pass, tk_pr
         mark_if_leaving(world, pass, entity);
     }
     if (!culled) {
-        *end = add_if_collidable(world, pass, *end, entity);
+        *end = add_straight(world, pass, *end, entity);
     }
     if (TK_UNLIKELY(tk_animation_due(&entity->animation_state, now))) {
         tk_animation_run(&entity->animation_state, now);
@@ -225,13 +299,12 @@ static TK_NOT_INLINE tk_proxy *pass_over_entities(const tk_world *world, entity_
 }
 
 static tk_proxy *add_attached(const tk_world *world, entity_pass *pass, tk_proxy *end) {
-    bool all_placed = false;
     for (const tk_ref *ref = pass->broad.spare_refs; ref != pass->attached; ref++) {
-        if (!all_placed && !place_attached(world, tk_at(world, *ref))) {
-            tk_place_all_attached(world);
-            all_placed = true;
+        tk_entity_record *entity = tk_at(world, *ref);
+        if (entity->body.course & TK_COURSE_UNPLACED) {
+            place_attached(world, entity);
         }
-        end = add_if_collidable(world, pass, end, tk_at(world, *ref));
+        end = add_if_collidable(world, pass, end, entity);
     }
     return end;
 }
@@ -259,17 +332,27 @@ static tk_box safe_area_of(const tk_box *field) {
     return vast ? (tk_box){0} : *field;
 }
 
-/* Each hitter's contacts are settled before the next hitter's are found, so a target that one shot
- * destroys does not also use up the next. */
-static void collide_entities(tk_world *world, tk_broad_phase *broad) {
-    for (const tk_proxy *proxy = tk_broad_find(broad, broad->proxies); proxy != broad->end;
-         proxy = tk_broad_find(broad, proxy + 1)) {
-        tk_entity_record *hitter = tk_at(world, proxy->entity);
-        const tk_candidate *end = tk_find_contacts(world, hitter, broad->candidates, broad->found);
-        if (end != broad->candidates) {
-            tk_settle_contacts(world, hitter, broad->candidates, end);
+/* Ends a settling, once every contact has been found. */
+static void finish_settling(tk_world *world, const entity_pass *pass, const tk_ref *first_leaving) {
+    tk_entity_layer_of(world)->settling = TK_SETTLING_LAST_BATCH;
+    for (const tk_ref *ref = pass->broad.held; ref != pass->held; ref++) {
+        tk_entity_record *entity = tk_at(world, *ref);
+        if (entity->body.course & TK_COURSE_HELD) {
+            tk_body_run(world, entity, &entity->body);
         }
     }
+    for (const tk_ref *ref = first_leaving; ref != pass->leaving;) {
+        tk_entity_record *entity = tk_at(world, *--ref);
+        if (entity->state & TK_IS_LEAVING) {
+            tk_change_state(entity, TK_IS_LEAVING, 0);
+            tk_entity_finish(world, entity, TK_CAUSE_LEFT_FIELD);
+        }
+    }
+    if (world->live.knot_count) {
+        tk_free_removed_entities(world);
+        tk_trails_clear(world);
+    }
+    tk_entity_layer_of(world)->settling = TK_NOT_SETTLING;
 }
 
 static void step_entities(tk_world *world) {
@@ -282,6 +365,8 @@ static void step_entities(tk_world *world) {
     pass.safe_area = safe_area_of(&layer->field);
     pass.cull = layer->cull;
     pass.end = (const char *)tk_entity_at(world, used);
+    layer->settling = TK_SETTLING;
+    pass.held = broad->held;
     pass.attached = broad->spare_refs;
     pass.leaving = broad->spare_refs + used;
     tk_proxy *end = add_attached(world, &pass, pass_over_entities(world, &pass));
@@ -291,14 +376,8 @@ static void step_entities(tk_world *world) {
         end = add_all_again(world, &pass);
     }
     tk_broad_index(broad, end);
-    collide_entities(world, broad);
-    for (const tk_ref *ref = broad->spare_refs + used; ref != pass.leaving;) {
-        tk_entity_record *entity = tk_at(world, *--ref);
-        if (entity->state & TK_IS_LEAVING) {
-            tk_change_state(entity, TK_IS_LEAVING, 0);
-            tk_entity_finish(world, entity, TK_CAUSE_LEFT_FIELD);
-        }
-    }
+    tk_settle_contacts(world, broad);
+    finish_settling(world, &pass, broad->spare_refs + used);
     tk_step_unattached(world);
 }
 
@@ -312,6 +391,8 @@ static void sweep_entities(tk_world *world) {
 }
 
 const tk_layer tk_entity_hooks = {.step = step_entities,
+                                  .show = tk_show_entities,
                                   .sweep = sweep_entities,
+                                  .clock_changing = tk_trail_note_clock,
                                   .visit = tk_visit_entities,
                                   TK_VALIDATE_WITH(tk_validate_entities)};

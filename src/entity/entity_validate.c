@@ -2,6 +2,7 @@
 #include "action_types.h"
 #include "core/debug/validate.h"
 #include "entity_action.h"
+#include "trail.h"
 
 #ifdef TK_CHECKED
 static void validate_entity_actions(tk_validator *check, const tk_list *actions) {
@@ -42,8 +43,38 @@ static void validate_draw_lists(tk_validator *check, const tk_entity_state *laye
             count++;
         }
     }
-    (void)tk_ensure(check, count == TK_ENTITIES(check->world)->live, layer,
-                    "an entity is in no draw layer");
+    (void)tk_ensure(check,
+                    count + check->world->live.removed_entities == TK_ENTITIES(check->world)->live,
+                    layer, "an entity is in no draw layer");
+}
+
+static void validate_removed(tk_validator *check, const tk_entity_state *layer) {
+    size_t count = 0;
+    TK_EACH_VALID_LINK (ref, check, &layer->removed) {
+        const tk_entity_record *entity =
+            tk_valid_record(check, TK_POOL_ENTITIES, ref, offsetof(tk_record, link),
+                            "a removed entity is not live");
+        (void)tk_ensure(check, entity && (entity->state & TK_IS_REMOVED), &layer->removed,
+                        "an entity is set aside, but is not removed");
+        count++;
+    }
+    (void)tk_ensure(check, count == check->world->live.removed_entities, layer,
+                    "the count of removed entities is wrong");
+}
+
+static void validate_trail(tk_validator *check, const tk_entity_record *entity) {
+    const tk_world *world = check->world;
+    uint32_t left = world->live.knot_count;
+    for (tk_ref number = entity->trail; number; left--) {
+        if (!tk_ensure(check,
+                       left && number <= world->live.knot_count &&
+                           tk_knot_at(world, number)->owner == tk_ref_of(world, entity),
+                       entity, "an entity's trail is broken")) {
+            return;
+        }
+        number = tk_knot_at(world, number)->next;
+        number = number == entity->trail ? 0 : number;
+    }
 }
 
 void tk_validate_entities(tk_validator *check) {
@@ -58,9 +89,11 @@ void tk_validate_entities(tk_validator *check) {
     }
     TK_EACH_RECORD (const tk_entity_record, entity, world, TK_ENTITIES(world)) {
         validate_entity(check, entity);
+        validate_trail(check, entity);
     }
     validate_entity_actions(check, &layer->actions);
     validate_draw_lists(check, layer);
+    validate_removed(check, layer);
     tk_validate_forest(check, TK_POOL_ENTITIES, offsetof(tk_entity_record, sibling),
                        offsetof(tk_entity_record, children));
 }

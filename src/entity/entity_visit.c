@@ -1,5 +1,6 @@
 /* Visits every entity's state, for the hash and for state dumps. */
 #include "entity_action.h"
+#include "trail.h"
 
 static void visit_exact(tk_state_visitor *out, const char *name, tk_exact value) {
     tk_visit_field(out, name, (uint32_t)value.whole);
@@ -76,11 +77,46 @@ static void visit_entity(const tk_world *world, const tk_entity_record *entity,
     tk_visit_field(out, "score", (uint32_t)entity->score);
     tk_visit_field(out, "player", entity->player);
     tk_visit_actions(world, entity->actions, out);
+    if (tk_settles_on_period(world)) {
+        visit_position3(out, "place shown", *tk_shown_position(world, entity));
+    }
+}
+
+static void visit_knot(const tk_world *world, const tk_knot *knot, tk_state_visitor *out) {
+    tk_visit_field(out, "moment", knot->moment);
+    tk_visit_field(out, "marks", knot->marks);
+    if (knot->marks & TK_KNOT_CLOCK) {
+        tk_visit_field(out, "group",
+                       (uint32_t)(knot->owner - TK_GROUPS(world)->start) /
+                           TK_GROUPS(world)->record_size);
+        tk_visit_field(out, "clock", knot->clock_now);
+        for (size_t i = 0; i < sizeof knot->clock_speed / sizeof *knot->clock_speed; i++) {
+            tk_visit_field(out, "speed", knot->clock_speed[i]);
+        }
+        return;
+    }
+    tk_visit_field(out, "entity", ((const tk_entity_record *)tk_at(world, knot->owner))->slot);
+    tk_visit_vec(out, "place", knot->at);
+    tk_visit_box(out, "box", knot->collider.box);
+    tk_visit_field(out, "kind", knot->collider.kind);
+    tk_visit_field(out, "hits", knot->collider.hits);
+    tk_visit_field(out, "flags", knot->collider.flags);
+}
+
+static void visit_trails(const tk_world *world, tk_state_visitor *out) {
+    for (uint32_t number = 1, kept = 0; number <= world->live.knot_count; number++) {
+        const tk_knot *knot = tk_knot_at(world, (tk_ref)number);
+        if (!(knot->marks & TK_KNOT_DROPPED)) {
+            tk_visit_object(out, "knot", kept++, NULL);
+            visit_knot(world, knot, out);
+        }
+    }
 }
 
 void tk_visit_entities(const tk_world *world, tk_state_visitor *out) {
     TK_EACH_RECORD (const tk_entity_record, entity, world, TK_ENTITIES(world)) {
         visit_entity(world, entity, out);
     }
+    visit_trails(world, out);
     tk_visit_unattached(world, out);
 }

@@ -4,16 +4,16 @@
 #include "entity_checks.h"
 
 void tk_notify_hit_waits(tk_world *world, const tk_entity_record *entity,
-                         const tk_entity_record *other, int32_t lost) {
+                         const tk_entity_record *other, uint16_t kind, int32_t lost) {
     TK_EACH_LINK (link, world, entity->actions) {
         tk_entity_action *action = tk_entity_action_of_link(link);
         tk_hit_watch *watch = action->channels & TK_CHANNEL_HITS ? (tk_hit_watch *)action : NULL;
-        if (!watch || (watch->kinds && !(watch->kinds & other->kind))) {
+        if (!watch || (watch->kinds && !(watch->kinds & kind))) {
             continue;
         }
         if (watch->hit.count++ == 0) {
             watch->hit.other = tk_entity_handle(other);
-            watch->hit.kind = other->kind;
+            watch->hit.kind = kind;
             watch->hit.tag = other->tag;
             tk_wake_all(world, &action->base.waiters, TK_DONE, 0);
         }

@@ -6,6 +6,6 @@
 
 /* Records that `other` hit the entity and took `lost` power, and wakes the tasks that wait. */
 void tk_notify_hit_waits(tk_world *world, const tk_entity_record *entity,
-                         const tk_entity_record *other, int32_t lost);
+                         const tk_entity_record *other, uint16_t kind, int32_t lost);
 
 #endif

@@ -1,7 +1,7 @@
 /* Reads and sets an entity's collision box, its kind, and the kinds that it hits. */
 #include "hitbox.h"
 #include "entity_checks.h"
-#include "entity_hooks.h"
+#include "trail.h"
 
 void tk_assign_kind(const tk_world *world, tk_entity_record *entity, uint32_t kind, uint32_t hits) {
     tk_entity_state *layer = tk_entity_layer_of(world);
@@ -22,8 +22,10 @@ tk_status tk_entity_set_kind(tk_world *world, tk_entity handle, uint32_t kind, u
     }
     tk_entity_record *entity = tk_find_entity(world, handle);
     if (entity && (entity->kind != kind || entity->hits != hits)) {
+        tk_trail_write(world, entity, TK_CHANGE_JUMP);
         tk_assign_kind(world, entity, kind, hits);
         tk_reset_contacts(entity);
+        tk_trail_jump(world, entity, TK_JUMP_EXPOSED);
     }
     return TK_OK;
 }
@@ -35,8 +37,10 @@ tk_status tk_entity_set_box(tk_world *world, tk_entity handle, tk_box box) {
     tk_entity_record *entity = tk_find_entity(world, handle);
     if (entity && (entity->box.x != box.x || entity->box.y != box.y ||
                    entity->box.width != box.width || entity->box.height != box.height)) {
+        tk_trail_write(world, entity, TK_CHANGE_JUMP);
         entity->box = box;
         tk_reset_contacts(entity);
+        tk_trail_jump(world, entity, TK_JUMP_EXPOSED);
     }
     return TK_OK;
 }

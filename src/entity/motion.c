@@ -9,7 +9,7 @@ static const tk_body *body_of_handle(const tk_world *world, tk_entity handle, tk
     return entity ? tk_body_for_read(world, entity, spare) : &no_body;
 }
 
-static tk_body *body_to_set(const tk_world *world, tk_entity handle) {
+static tk_body *body_to_set(tk_world *world, tk_entity handle) {
     tk_entity_record *entity = tk_find_entity(world, handle);
     return entity ? tk_body_for_write(world, entity) : NULL;
 }
@@ -65,6 +65,7 @@ void tk_entity_set_position(tk_world *world, tk_entity entity, tk_vec position) 
 void tk_entity_teleport(tk_world *world, tk_entity handle, tk_vec position) {
     tk_entity_record *entity = tk_find_entity(world, handle);
     if (entity) {
+        tk_trail_write(world, entity, TK_CHANGE_JUMP);
         tk_entity_set_position(world, handle, position);
         tk_entity_jumped(world, entity);
     }

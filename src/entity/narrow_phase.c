@@ -1,10 +1,14 @@
-/* The narrow phase of collision: tests a hitter's moving box against each candidate's, such as a
- * bullet's against the player's, and sorts the contacts by time. */
+/* The narrow phase of collision: follows two entities together, such as a bullet and the player,
+ * and sweeps their boxes from knot to knot. */
 #include "narrow_phase.h"
 
-#define WHOLE_STEP 0x10000U
+#include "body.h"
+#include "course.h"
+#include "track.h"
 
-/* How two boxes pass each other along one axis. Their depth goes from `from` to `to` in the step,
+#define WHOLE_SWEEP 0x10000U
+
+/* How two boxes pass each other along one axis. Their depth goes from `from` to `to` in the sweep,
  * and they overlap while 0 < depth < width. The axis is mirrored if need be, so that from <= to. */
 typedef struct axis_sweep {
     tk_fixed from, to, width;
@@ -34,84 +38,290 @@ static uint32_t time_of_entry(const axis_sweep *sweep) {
 static uint32_t time_of_exit(const axis_sweep *sweep) {
     return sweep->to > sweep->width
                ? tk_fraction(tk_gap(sweep->from, sweep->width), tk_gap(sweep->from, sweep->to))
-               : WHOLE_STEP;
+               : WHOLE_SWEEP;
 }
 
-/* Whether two entities, each moving in a straight line, begin to overlap in this step, and when. */
-static bool begin_to_touch(const tk_entity_record *a, const tk_entity_record *b, uint16_t *time) {
-    axis_sweep x = axis_sweep_of(tk_wrap_sub(b->previous.x, a->previous.x),
-                                 tk_wrap_sub(b->current.x, a->current.x), a->box.x, a->box.width,
-                                 b->box.x, b->box.width);
-    axis_sweep y = axis_sweep_of(tk_wrap_sub(b->previous.y, a->previous.y),
-                                 tk_wrap_sub(b->current.y, a->current.y), a->box.y, a->box.height,
-                                 b->box.y, b->box.height);
-    if (!passes_through(&x) || !passes_through(&y)) {
+/* How two boxes pass each other, while the gap between their positions changes evenly. */
+typedef struct box_sweep {
+    axis_sweep x, y;
+} box_sweep;
+
+/* False if they never overlap along one of the axes, even if nearer by `slack`. */
+TK_INLINE bool sweep_boxes(box_sweep *sweep, const tk_box *a, const tk_box *b, tk_vec before,
+                           tk_vec after, tk_fixed slack) {
+    sweep->y = axis_sweep_of(before.y, after.y, a->y, a->height, b->y, b->height);
+    if (sweep->y.to <= -slack || sweep->y.from >= sweep->y.width + slack) {
         return false;
     }
+    sweep->x = axis_sweep_of(before.x, after.x, a->x, a->width, b->x, b->width);
+    return sweep->x.to > -slack && sweep->x.from < sweep->x.width + slack;
+}
+
+TK_INLINE tk_vec gap_between(const tk_position3 *a, const tk_position3 *b) {
+    return (tk_vec){tk_wrap_sub(b->x, a->x), tk_wrap_sub(b->y, a->y)};
+}
+
+/* Whether they begin to overlap in the sweep, and when. If `fresh`, an overlap at the start counts.
+ */
+static bool begin_to_touch(const box_sweep *sweep, bool fresh, uint16_t *time) {
     *time = 0;
-    if (x.from > 0 && y.from > 0) {
-        return ((a->state | b->state) & TK_CONTACTS_WERE_RESET) != 0;
+    if (sweep->x.from > 0 && sweep->y.from > 0) {
+        return fresh;
     }
-    uint32_t x_entry = time_of_entry(&x);
-    uint32_t y_entry = time_of_entry(&y);
+    uint32_t x_entry = time_of_entry(&sweep->x);
+    uint32_t y_entry = time_of_entry(&sweep->y);
     *time = (uint16_t)(x_entry > y_entry ? x_entry : y_entry);
     /* They touch if the axis that entered first has not exited when the other enters. Each
      * comparison is between two axes, so rounding on one axis alone cannot lose a contact. */
-    return x_entry > y_entry ? x_entry < time_of_exit(&y)
-                             : x_entry == y_entry || y_entry < time_of_exit(&x);
+    return x_entry > y_entry ? x_entry < time_of_exit(&sweep->y)
+                             : x_entry == y_entry || y_entry < time_of_exit(&sweep->x);
 }
 
-static bool shot_passes_through(const tk_entity_record *shot, const tk_entity_record *other) {
-    return (shot->flags & TK_FLAG_SHOT) && (other->flags & TK_FLAG_UNSHOOTABLE);
+/* One of two entities that are being followed. Its track is one knot ahead. */
+typedef struct follower {
+    tk_vec at;
+    const tk_collider *collider; /* null while it cannot collide */
+    tk_moment next;              /* of the track's knot, or NEVER after the last */
+    bool entered;                /* it has been in the field */
+    tk_track track;
+} follower;
+
+#define NEVER 0xFFFFFFFFU
+
+/* When two entities hit each other, only one of them gets the contact. A shot is preferred.
+ * Otherwise it is the one in the lower slot. */
+TK_INLINE bool owns_contact(unsigned flags, unsigned others, bool mutual, bool lower) {
+    bool one_shot = ((flags ^ others) & TK_FLAG_SHOT) != 0;
+    return !tk_shot_passes_through(flags, others) &&
+           (!mutual || (one_shot ? (flags & TK_FLAG_SHOT) != 0 : lower));
 }
 
-/* When two entities hit each other, only one of them gets the contact. A shot is preferred, so that
- * it meets its targets in order. Otherwise it is the one in the lower slot. */
-static bool owns_contact(const tk_entity_record *hitter, const tk_entity_record *target) {
-    if (!(target->hits & hitter->kind)) {
-        return true;
+TK_INLINE bool can_hit(const follower *a, const follower *b) {
+    return a->collider && b->collider && (a->collider->hits & b->collider->kind) &&
+           owns_contact(a->collider->flags, b->collider->flags,
+                        (b->collider->hits & a->collider->kind) != 0,
+                        a->track.entity < b->track.entity);
+}
+
+TK_INLINE void describe_party(tk_party *party, const follower *one) {
+    const tk_entity_record *entity = one->track.entity;
+    const tk_world *world = one->track.world;
+    party->entity = tk_ref_of(world, entity);
+    party->kind = one->collider->kind;
+    party->flags = one->collider->flags;
+    party->changed =
+        entity->trail ? party->flags ^ tk_knot_at(world, entity->trail)->collider.flags : 0;
+}
+
+/* The contact came at `share` of the way from one moment to the other. */
+static void offer_contact(const follower *a, const follower *b, tk_moment from, tk_moment to,
+                          uint16_t share, tk_contact_queue *queue) {
+    tk_contact contact;
+    contact.time = to & ~TK_MOMENT_TURN;
+    contact.turn = (to & TK_MOMENT_TURN) << 16 | share;
+    if (!(to & TK_MOMENT_TURN)) {
+        uint32_t length = to - (from & ~TK_MOMENT_TURN);
+        contact.time = to - length + tk_mul16((uint16_t)(length >> 16), share) +
+                       (tk_mul16((uint16_t)length, share) >> 16);
+        contact.turn = NEVER;
     }
-    bool one_shot = ((hitter->flags ^ target->flags) & TK_FLAG_SHOT) != 0;
-    return one_shot ? (hitter->flags & TK_FLAG_SHOT) != 0 : hitter->slot < target->slot;
+    describe_party(&contact.hitter, a);
+    describe_party(&contact.target, b);
+    contact.mutual = (b->collider->hits & a->collider->kind) != 0;
+    tk_contact_queue_offer(queue, &contact);
 }
 
-static bool comes_after(tk_candidate a, tk_candidate b) {
-    return a.time != b.time ? a.time > b.time : a.entity > b.entity;
-}
-
-/* A Shell sort: most hitters have one contact, but a blast can have thousands. */
-static void sort_contacts(tk_candidate *contacts, size_t count) {
-    size_t gap = 1;
-    while (4 * gap < count) {
-        gap = 2 * gap + 1;
+TK_INLINE void begin_following(follower *one, const tk_world *world, const tk_entity_record *entity,
+                               uint16_t jiffy) {
+    tk_track_begin(&one->track, world, entity);
+    if (jiffy) {
+        tk_track_skip(&one->track, jiffy);
     }
-    for (; gap; gap /= 2) {
-        for (size_t i = gap; i < count; i++) {
-            tk_candidate moved = contacts[i];
-            size_t at = i;
-            for (; at >= gap && comes_after(contacts[at - gap], moved); at -= gap) {
-                contacts[at] = contacts[at - gap];
+    one->at = one->track.at;
+    one->collider = NULL;
+    one->next = one->track.moment;
+    one->entered = (entity->state & TK_HAS_ENTERED) != 0;
+}
+
+/* An entity with no owner hits nothing after the jiffy at which it left the field. */
+static TK_NOT_INLINE bool has_left_field(follower *one, tk_vec from) {
+    const tk_entity_record *entity = one->track.entity;
+    const tk_box *field = &tk_entity_layer_of(one->track.world)->field;
+    bool inside = tk_in_field(entity, tk_pixel(one->at.x), tk_pixel(one->at.y), field);
+    one->entered |= inside;
+    return !inside && !entity->resource.link.home &&
+           (one->entered || tk_heads_away(entity, from, one->at, field));
+}
+
+/* Moves it on to a moment that is no later than its next knot. */
+TK_INLINE void move_follower(follower *one, tk_moment from, tk_moment to) {
+    const tk_track *track = &one->track;
+    if (one->next == to) {
+        one->at = track->at;
+        one->collider = track->marks & TK_KNOT_ABSENT ? NULL : track->collider;
+    } else if ((one->at.x != track->at.x || one->at.y != track->at.y) && one->collider &&
+               !(one->next & TK_MOMENT_TURN)) {
+        one->at = tk_vec_lerp(one->at, track->at, tk_share_of_way(from, to, one->next));
+    }
+}
+
+TK_INLINE void pass_knot(follower *one, tk_vec from, tk_moment moment) {
+    if (one->next != moment) {
+        return;
+    }
+    if (TK_UNLIKELY(one->track.entity->state & TK_IS_LEAVING) && moment && !(uint16_t)moment &&
+        has_left_field(one, from)) {
+        one->collider = NULL;
+        one->next = NEVER;
+    } else {
+        one->next = tk_track_next(&one->track) ? one->track.moment : NEVER;
+    }
+}
+
+TK_INLINE bool is_fresh(const follower *one, tk_moment moment) {
+    return one->next == moment && (one->track.marks & TK_KNOT_FRESH);
+}
+
+/* Starts at this jiffy. If `once`, they cannot make a second contact. */
+static TK_NOT_INLINE void follow_pair(const tk_world *world, const tk_entity_record *hitter,
+                                      const tk_entity_record *target, uint16_t jiffy, bool once,
+                                      tk_contact_queue *queue) {
+    follower a;
+    follower b;
+    begin_following(&a, world, hitter, jiffy);
+    begin_following(&b, world, target, jiffy);
+    for (tk_moment from = 0, to = 0; (to = a.next < b.next ? a.next : b.next) != NEVER; from = to) {
+        tk_vec a_from = a.at;
+        tk_vec b_from = b.at;
+        move_follower(&a, from, to);
+        move_follower(&b, from, to);
+        if (can_hit(&a, &b)) {
+            box_sweep sweep;
+            uint16_t share = 0;
+            tk_vec gap = {tk_wrap_sub(b.at.x, a.at.x), tk_wrap_sub(b.at.y, a.at.y)};
+            tk_vec before = {tk_wrap_sub(b_from.x, a_from.x), tk_wrap_sub(b_from.y, a_from.y)};
+            if (sweep_boxes(&sweep, &a.collider->box, &b.collider->box,
+                            tk_is_jump(to) ? gap : before, gap, 0) &&
+                begin_to_touch(&sweep, is_fresh(&a, to) || is_fresh(&b, to), &share)) {
+                offer_contact(&a, &b, from, to, share, queue);
+                if (once) {
+                    return;
+                }
             }
-            contacts[at] = moved;
         }
+        pass_knot(&a, a_from, to);
+        pass_knot(&b, b_from, to);
     }
 }
 
-tk_candidate *tk_find_contacts(const tk_world *world, const tk_entity_record *hitter,
-                               tk_candidate *first, const tk_candidate *end) {
-    tk_candidate *kept = first;
+TK_INLINE bool stands_still(const tk_entity_record *entity) {
+    return entity->previous.x == entity->current.x && entity->previous.y == entity->current.y;
+}
+
+/* Whether the gap between them went along one straight line, and whether at an even pace. */
+typedef enum pair_course { PAIR_CURVED, PAIR_STRAIGHT, PAIR_EVEN } pair_course;
+
+TK_INLINE pair_course course_of_pair(const tk_world *world, const tk_entity_record *a,
+                                     const tk_entity_record *b) {
+    const tk_group_record *first = tk_at(world, a->group);
+    const tk_group_record *second = tk_at(world, b->group);
+    if ((a->body.course | b->body.course) & TK_COURSE_CURVED) {
+        return PAIR_CURVED;
+    }
+    if (!(first->speed_part | second->speed_part) && !tk_entity_layer_of(world)->clock_changes) {
+        return PAIR_EVEN;
+    }
+    return first == second || stands_still(a) || stands_still(b) ? PAIR_STRAIGHT : PAIR_CURVED;
+}
+
+/* How far from the line between its ends an entity may have been, in pixels. */
+TK_INLINE uint32_t reach_of(const tk_entity_record *entity) {
+    return entity->body.stray +
+           tk_pixels_moved(entity->previous.x, entity->previous.y, &entity->current);
+}
+
+TK_INLINE bool starts_inside(const axis_sweep *sweep, tk_fixed slack) {
+    return sweep->from > slack && sweep->from < sweep->width - slack;
+}
+
+/* Whether rounding cannot make it cross an edge more than once. */
+TK_INLINE bool is_clear_cut(const axis_sweep *sweep, tk_fixed slack) {
+    return tk_gap(sweep->from, sweep->to) > (uint32_t)slack || starts_inside(sweep, slack);
+}
+
+TK_INLINE uint16_t earliest_entry(const axis_sweep *sweep, tk_fixed slack) {
+    return sweep->from < -slack
+               ? tk_fraction(tk_gap(sweep->from, -slack), tk_gap(sweep->from, sweep->to))
+               : 0;
+}
+
+/* Version 1 of the rules sweeps once, from the last step's end to this one's. */
+static void sweep_whole_step(const tk_world *world, const tk_entity_record *a,
+                             const tk_entity_record *b, const box_sweep *sweep,
+                             tk_contact_queue *queue) {
+    uint16_t time = 0;
+    if (passes_through(&sweep->x) && passes_through(&sweep->y) &&
+        begin_to_touch(sweep, ((a->state | b->state) & TK_CONTACTS_WERE_RESET) != 0, &time)) {
+        tk_contact_queue_offer(queue, &(tk_contact){.time = time,
+                                                    .hitter.entity = tk_ref_of(world, a),
+                                                    .target.entity = tk_ref_of(world, b)});
+    }
+}
+
+/* For two entities with no trails. The ends of their ways rule out most pairs, and tell where to
+ * start following two that fly straight. */
+TK_INLINE void test_pair(const tk_world *world, const tk_entity_record *a,
+                         const tk_entity_record *b, tk_contact_queue *queue) {
+    pair_course course = course_of_pair(world, a, b);
+    uint16_t span = tk_trail_span(world);
+    uint32_t reach = course == PAIR_CURVED ? reach_of(a) + reach_of(b) : 0;
+    if (reach >= TK_STRAYS_FAR && tk_has_rule(world, TK_RULE_EXACT_CONTACTS)) {
+        follow_pair(world, a, b, 0, false, queue);
+        return;
+    }
+    box_sweep sweep;
+    /* Each position is rounded down, which can bend a straight line by a unit or two. */
+    tk_fixed slack = TK_FIXED(reach & TK_STRAYS_FAR) + 2 * (tk_fixed)span + 4;
+    if (!sweep_boxes(&sweep, &a->box, &b->box, gap_between(&a->previous, &b->previous),
+                     gap_between(&a->current, &b->current), slack)) {
+        return;
+    }
+    if (!tk_has_rule(world, TK_RULE_EXACT_CONTACTS)) {
+        sweep_whole_step(world, a, b, &sweep, queue);
+        return;
+    }
+    unsigned state = a->state | b->state;
+    if (!(state & TK_CONTACTS_WERE_RESET) && starts_inside(&sweep.x, slack) &&
+        starts_inside(&sweep.y, slack) &&
+        (course != PAIR_CURVED ||
+         (sweep.x.to < sweep.x.width - slack && sweep.y.to < sweep.y.width - slack))) {
+        return;
+    }
+    bool once =
+        course != PAIR_CURVED && is_clear_cut(&sweep.x, slack) && is_clear_cut(&sweep.y, slack);
+    uint16_t entry = 0;
+    if (once && course == PAIR_EVEN && !(state & TK_IS_LEAVING)) {
+        uint16_t x_entry = earliest_entry(&sweep.x, sweep.x.to > 0 ? slack : INT32_MAX);
+        uint16_t y_entry = earliest_entry(&sweep.y, sweep.y.to > 0 ? slack : INT32_MAX);
+        entry = x_entry > y_entry ? x_entry : y_entry;
+    }
+    follow_pair(world, a, b, (uint16_t)(tk_mul16(entry, span) >> 16), once, queue);
+}
+
+void tk_find_contacts(const tk_world *world, const tk_entity_record *hitter,
+                      const tk_candidate *first, const tk_candidate *end, tk_contact_queue *queue) {
     for (const tk_candidate *near = first; near < end; near++) {
         const tk_entity_record *target = tk_at(world, near->entity);
-        if (target != hitter && (hitter->state & target->state & TK_IS_COLLIDABLE) &&
-            owns_contact(hitter, target) && !shot_passes_through(hitter, target) &&
-            !shot_passes_through(target, hitter) && begin_to_touch(hitter, target, &kept->time)) {
-            kept++->entity = near->entity;
+        if (target == hitter || !(hitter->state & target->state & TK_IS_COLLIDABLE)) {
+            continue;
+        }
+        if (hitter->trail | target->trail) {
+            follow_pair(world, hitter, target, 0, false, queue);
+        } else if (owns_contact(hitter->flags, target->flags, (target->hits & hitter->kind) != 0,
+                                hitter < target)) {
+            test_pair(world, hitter, target, queue);
         }
     }
-    if (kept > first + 1) {
-        sort_contacts(first, (size_t)(kept - first));
-    }
-    return kept;
 }
 
 bool tk_entities_overlap(const tk_world *world, tk_entity first, tk_entity second) {

@@ -84,6 +84,20 @@ static void apply_path(const tk_entity_action *action, tk_body *body) {
     tk_axis_put(&body->y, at.y);
 }
 
+/* A curve leaves its chord by at most an eighth of its second derivative times the share squared.
+ */
+static uint32_t stray_of_path(const tk_entity_action *action, uint16_t ticks) {
+    const tk_path_action *path = (const tk_path_action *)action;
+    if (!path->smooth) {
+        return 1;
+    }
+    uint32_t square = (tk_magnitude(path->curve[1].x) | tk_magnitude(path->curve[1].y)) >> 18;
+    uint32_t cube = (tk_magnitude(path->curve[2].x) | tk_magnitude(path->curve[2].y)) >> 18;
+    uint16_t share = tk_timed_action_share(&path->timed, ticks);
+    uint16_t bend = (uint16_t)(tk_mul16((uint16_t)(square + 3 * cube + 4), share) >> 16);
+    return (tk_mul16(bend, share) >> 16) + 2;
+}
+
 static void fire_waypoint(tk_world *world, tk_alarm *alarm) {
     tk_path_action *path = (tk_path_action *)alarm;
     bool last = path->goal + 1 == path->count;
@@ -92,6 +106,7 @@ static void fire_waypoint(tk_world *world, tk_alarm *alarm) {
         return;
     }
     tk_carry at_point = path->timed.action.base.carry;
+    tk_trail_write(world, tk_entity_of_action(world, &path->timed.action), TK_CHANGE_NOW);
     path->before = path->from;
     path->from = path->points[path->goal];
     path->goal = (uint16_t)(last ? 0 : path->goal + 1);
@@ -145,6 +160,7 @@ static size_t path_size(const tk_path *def) {
 const tk_entity_action_kind tk_path_kind = {.name = "path",
                                             .fire = fire_waypoint,
                                             .apply = apply_path,
+                                            .stray = stray_of_path,
                                             .stop = tk_timed_action_stop,
                                             .visit = visit_path};
 

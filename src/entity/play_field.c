@@ -1,5 +1,5 @@
 /* The play field: the rectangle that entities leave, or are confined to. */
-#include "entity_hooks.h"
+#include "body.h"
 
 tk_status tk_set_field(tk_world *world, tk_box field) {
     static const char call[] = "tk_set_field";
@@ -9,6 +9,11 @@ tk_status tk_set_field(tk_world *world, tk_box field) {
     tk_entity_state *layer = tk_entity_layer_require(world, call);
     if (!layer) {
         return TK_ERR_CAPACITY;
+    }
+    TK_EACH_RECORD (tk_entity_record, entity, world, TK_ENTITIES(world)) {
+        if ((entity->flags & TK_FLAG_CONFINED) && tk_has_rule(world, TK_RULE_EXACT_CONTACTS)) {
+            (void)tk_body_for_write(world, entity); /* the old edges held until now */
+        }
     }
     layer->field = field.width && field.height ? field : (tk_box){0};
     tk_mark_all_dirty(world);

@@ -27,6 +27,12 @@ TK_INLINE tk_fixed tk_timed_action_progress(const tk_timed_action *timed, tk_tim
     return (tk_fixed)((tk_mul32x16(timed->reciprocal, (uint16_t)elapsed) + 0x8000U) >> 16);
 }
 
+/* An upper bound on the progress that it makes in this many ticks, in 65536ths. */
+TK_INLINE uint16_t tk_timed_action_share(const tk_timed_action *timed, uint16_t ticks) {
+    return ticks >= timed->length ? 0xFFFF
+                                  : (uint16_t)(tk_mul32x16(timed->reciprocal, ticks) >> 16 | 1);
+}
+
 /* Runs the entity to the present, and stops the actions and the motion on these channels. */
 tk_body *tk_take_control(tk_world *world, tk_entity_record *entity, unsigned channels);
 

@@ -46,6 +46,18 @@ static void apply_tween(const tk_entity_action *action, tk_body *body) {
     }
 }
 
+/* The eases before BACK never turn round. No ease is steeper than 24, or takes a sudden step of
+ * more than a 512th of the way. */
+static uint32_t stray_of_tween(const tk_entity_action *action, uint16_t ticks) {
+    const tk_tween_action *tween = (const tk_tween_action *)action;
+    if (tween->ease < TK_EASE_IN_BACK) {
+        return 1;
+    }
+    uint32_t way = (tk_gap(tween->from.x, tween->to.x) | tk_gap(tween->from.y, tween->to.y)) >> 16;
+    return 12 * (tk_mul16((uint16_t)way, tk_timed_action_share(&tween->timed, ticks)) >> 16) +
+           way / 256 + 14;
+}
+
 static void fire_arrival(tk_world *world, tk_alarm *alarm) {
     tk_entity_action_end(world, (tk_entity_action *)alarm, TK_DONE);
 }
@@ -56,6 +68,7 @@ static void fire_tween(tk_world *world, tk_alarm *alarm) {
         fire_arrival(world, alarm);
         return;
     }
+    tk_trail_write(world, tk_entity_of_action(world, &tween->timed.action), TK_CHANGE_NOW);
     alarm->node.flags |= TK_ALARM_ENDLESS;
     tk_vec from = tween->from;
     tween->from = tween->to;
@@ -132,6 +145,7 @@ static tk_vec property_in(const tk_body *body, tk_property property) {
 const tk_entity_action_kind tk_tween_kind = {.name = "tween",
                                              .fire = fire_tween,
                                              .apply = apply_tween,
+                                             .stray = stray_of_tween,
                                              .stop = tk_timed_action_stop,
                                              .visit = visit_tween};
 

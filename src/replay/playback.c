@@ -24,7 +24,7 @@ struct tk_replay {
 
 static const char replay_open_call[] = "tk_replay_open";
 
-static bool read_replay_head(tk_replay_info *info, tk_reader in) {
+static bool read_replay_head(tk_replay_info *info, tk_reader in, uint32_t version) {
     info->game = tk_fetch_text(&in);
     info->frame.num = tk_fetch_number(&in);
     info->frame.den = tk_fetch_number(&in);
@@ -34,6 +34,11 @@ static bool read_replay_head(tk_replay_info *info, tk_reader in) {
     info->last_frame = tk_fetch_number(&in);
     info->setup_size = tk_fetch_number(&in);
     info->setup = tk_fetch_bytes(&in, info->setup_size);
+    if (version >= 2 && in.left) {
+        info->settle_every.num = tk_fetch_number(&in);
+        info->settle_every.den = tk_fetch_number(&in);
+        in.failed |= !info->settle_every.num || tk_duration_fault(info->settle_every);
+    }
     return !in.failed && !in.left && info->first_frame <= info->last_frame && info->frame.num &&
            !tk_duration_fault(info->frame);
 }
@@ -109,7 +114,7 @@ static bool parse_replay(tk_replay *replay, const char *game, const tk_world_def
     if (input.left / 3 > SIZE_MAX / sizeof(tk_input_change) ||
         !tk_buffer_reserve(&replay->changes, input.left / 3 * sizeof(tk_input_change))) {
         status = TK_ERR_CAPACITY;
-    } else if (read_replay_head(&replay->info, tk_find_section(sections, "HEAD")) &&
+    } else if (read_replay_head(&replay->info, tk_find_section(sections, "HEAD"), version) &&
                read_replay_input(replay, input, version)) {
         status = read_replay_checks(replay, tk_find_section(sections, "chck"));
     }

@@ -223,6 +223,10 @@ static void write_replay_head(const tk_recorder *recorder, tk_writer *out) {
     tk_emit_number(out, tk_frame(world));
     tk_emit_number(out, (uint32_t)recorder->setup.size);
     tk_emit_bytes(out, recorder->setup.bytes, recorder->setup.size);
+    if (tk_settles_on_period(world)) {
+        tk_emit_number(out, world->settle_every.num);
+        tk_emit_number(out, world->settle_every.den);
+    }
     tk_end_section(out, section);
 }
 

@@ -6,7 +6,7 @@
 
 _Static_assert(TK_CONTACTS_RESET == 1 && TK_CONTACTS_WERE_RESET == 2 && TK_IS_COLLIDABLE == 4 &&
                    TK_IS_LEAVING == 8 && TK_HAS_ENTERED == 16 && TK_IS_HURT == 32 &&
-                   TK_IS_DESTROYED == 64 && TK_ANIMATION_IS_PLAYING == 1 &&
+                   TK_IS_DESTROYED == 64 && TK_IS_REMOVED == 128 && TK_ANIMATION_IS_PLAYING == 1 &&
                    TK_ANIMATION_IS_BACKWARD == 2 && TK_ANIMATION_FLIPS == 4 &&
                    TK_ANIMATION_IS_FLIPPED == 8 && TK_DRAW_LAYER_COUNT == 16,
                "saves hold these numbers");
@@ -40,6 +40,7 @@ static void serialize_body(tk_archive *archive, tk_body *body, tk_time now) {
     }
     if (archive->loading) {
         tk_body_end_edit(body);
+        body->fast_path = TK_DIRTY;
     }
 }
 
@@ -96,8 +97,9 @@ static void serialize_entity(tk_archive *archive, tk_entity_record *entity) {
     for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
         tk_archive_u16(archive, words[i]);
     }
-    entity->state =
-        (uint8_t)tk_serialize_up_to(archive, entity->state, 2 * TK_IS_DESTROYED - 1, "state");
+    entity->state = (uint8_t)tk_serialize_up_to(
+        archive, entity->state,
+        archive->format_version >= 2 ? 2 * TK_IS_REMOVED - 1 : 2 * TK_IS_DESTROYED - 1, "state");
     entity->player =
         (uint8_t)tk_serialize_up_to(archive, entity->player, TK_PLAYER_COUNT - 1, "player");
     tk_archive_i16(archive, &entity->damage);
@@ -131,6 +133,11 @@ static void serialize_draw_order(tk_archive *archive, tk_entity_state *layer) {
         TK_EACH_LINK (link, world, layer->drawn[i]) {
             TK_CONTAINER(link, tk_entity_record, record.link)->layer = i;
         }
+    }
+    if (archive->format_version >= 2) {
+        world->live.removed_entities = (tk_ref)tk_serialize_record_list(
+            archive, &layer->removed, TK_POOL_ENTITIES, offsetof(tk_record, link));
+        drawn += world->live.removed_entities;
     }
     (void)tk_archive_check(archive, drawn == TK_ENTITIES(world)->live, "order of drawing");
 }
@@ -168,4 +175,7 @@ void tk_serialize_entities(tk_archive *archive) {
     tk_archive_set_context(archive, NULL, 0, NULL);
     tk_archive_check_forest(archive, TK_POOL_ENTITIES, offsetof(tk_entity_record, sibling),
                             offsetof(tk_entity_record, children));
+    if (tk_archive_ok(archive)) {
+        tk_serialize_trails(archive);
+    }
 }

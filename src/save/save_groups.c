@@ -1,6 +1,7 @@
 /* Saves and loads groups and scenes: the GRPS section. */
 #include "archive.h"
 #include "core/world/group.h"
+#include "core/world/step.h"
 #include "vm/routine_number.h"
 
 static void serialize_group_fields(tk_archive *archive, tk_group_record *group) {
@@ -57,6 +58,42 @@ static void serialize_scene(tk_archive *archive, tk_scene_record *scene, uint32_
     }
 }
 
+/* A world that settles on a period can be saved while changes of scene wait for that. */
+static void serialize_scene_requests(tk_archive *archive) {
+    tk_live *live = &archive->world->live;
+    uint32_t depth = live->scene_depth;
+    live->request_count = (uint8_t)tk_serialize_up_to(archive, live->request_count,
+                                                      TK_MAX_SCENE_REQUESTS, "change of scene");
+    for (size_t i = 0; i < live->request_count; i++) {
+        tk_scene_request *request = &live->requests[i];
+        tk_scene_def *def = &request->def;
+        tk_handler **handlers[] = {&def->enter, &def->exit, &def->pause, &def->resume};
+        if (archive->loading) {
+            *request = (tk_scene_request){0};
+            TK_WILL_CALL(archive->world, tk_settle_scenes);
+        }
+        request->action =
+            (uint8_t)tk_serialize_up_to(archive, request->action, TK_SCENE_POP, "change of scene");
+        def->name = tk_serialize_name(archive, def->name);
+        bool of_script = tk_serialize_flag(archive, def->enter == tk_enter_script_scene);
+        def->enter = of_script ? tk_enter_script_scene : def->enter;
+        for (size_t h = of_script; h < sizeof handlers / sizeof *handlers; h++) {
+            *handlers[h] = tk_serialize_handler(archive, *handlers[h]);
+        }
+        const tk_save_name *named =
+            tk_serialize_function(archive, TK_NAMES_TASK, (tk_any_function *)def->main);
+        def->main = named ? named->task : def->main;
+        if (def->main || def->enter || def->exit || def->pause || def->resume) {
+            def->data = tk_serialize_data(archive, def->data);
+        }
+        depth += request->action == TK_SCENE_PUSH;
+        depth -= request->action == TK_SCENE_POP;
+        if (tk_archive_check(archive, depth > 0, "change of scene")) {
+            (void)tk_archive_check_room(archive, depth, archive->world->max_scenes, "max_scenes");
+        }
+    }
+}
+
 void tk_serialize_groups(tk_archive *archive) {
     tk_world *world = archive->world;
     tk_live *live = &world->live;
@@ -79,5 +116,8 @@ void tk_serialize_groups(tk_archive *archive) {
     }
     if (archive->loading && tk_archive_ok(archive)) {
         tk_refresh_groups(world);
+    }
+    if (archive->format_version >= 2 && tk_archive_ok(archive)) {
+        serialize_scene_requests(archive);
     }
 }

@@ -1,6 +1,7 @@
 /* Saves and loads the clock, the input and pending effects (the WRLD section), and the pools'
  * generations and free lists (the POOL section). */
 #include "archive.h"
+#include "core/world/step.h"
 
 /* A slot is retired when its generations run out. Each change of scene makes a group and cannot
  * fail, so no group's slot may be near that point. */
@@ -23,10 +24,41 @@ static void serialize_waiting_effects(tk_archive *archive) {
     }
 }
 
+/* A world with another period starts its first one afresh. */
+static void serialize_settling(tk_archive *archive) {
+    tk_world *world = archive->world;
+    tk_live *live = &world->live;
+    bool same_period = false;
+    uint32_t since = 0;
+    if (archive->format_version >= 2) {
+        since = tk_serialize(archive, live->now - live->settled_at);
+        uint32_t num = tk_serialize(archive, world->settle_every.num);
+        if (num) {
+            same_period =
+                tk_serialize(archive, world->settle_every.den) == world->settle_every.den &&
+                num == world->settle_every.num;
+            live->next_settling =
+                live->now + tk_serialize(archive, live->next_settling - live->now);
+            tk_archive_u32(archive, &live->settle_phase);
+        }
+    }
+    live->settled_at = live->now - since;
+    if (same_period) {
+        (void)tk_archive_check(archive,
+                               live->settle_phase < world->settle_period.den &&
+                                   live->next_settling - live->now <=
+                                       world->settle_period.whole + 1,
+                               "time of settling");
+    } else if (archive->loading) {
+        live->settle_phase = 0;
+        tk_plan_settling(world);
+    }
+}
+
 void tk_serialize_world(tk_archive *archive) {
     tk_world *world = archive->world;
     tk_live *live = &world->live;
-    if (live->jiffies_owed || live->request_count) {
+    if (live->jiffies_owed || (live->request_count && !tk_settles_on_period(world))) {
         tk_cannot_save(archive, "is in a step that a runaway cut short", "");
     }
     bool same_frame = tk_serialize(archive, world->frame.num) == world->frame.num;
@@ -50,6 +82,7 @@ void tk_serialize_world(tk_archive *archive) {
         live->input_changed |= live->input[i] != live->old_input[i];
     }
     serialize_waiting_effects(archive);
+    serialize_settling(archive);
 }
 
 /* New handles come from the free list, so its order affects what happens next. */

@@ -13,6 +13,7 @@
 #include "core/task/task_resources.h"
 #include "core/world/timer.h"
 #include "entity/action_types.h"
+#include "entity/trail.h"
 #include "stage/pathfinding.h"
 #include "stage/stage_state.h"
 #include "unit/record/files.h"
@@ -63,6 +64,7 @@ static const struct {
                {"tk_live", "scene_depth", 0},
                {"tk_live", "request_count", 0},
                {"tk_live", "requests", 0},
+               {"tk_knot", "marks", TK_KNOT_ABSENT | TK_KNOT_FRESH},
                {"tk_self", "mailbox_size", 0},
                {"tk_mailbox", "oldest", 0},
                {"tk_mailbox", "count", 0},
@@ -85,9 +87,10 @@ static const struct {
     const char *record, *name;
     unsigned claims;
 } unconfirmable[] = {
-    {"tk_scene_request", "action", HASHED}, /* requests outlast a step only after a runaway */
-    {"tk_stage", "input_alarm", SAVED},     /* only its place in the queue is saved */
-    {"tk_script", "bytecode", SAVED},       /* a load compares it with its own, and patches */
+    {"tk_scene_request", "action", HASHED_SAVED},
+    {"tk_scene_request", "def", SAVED}, /* `requests` is left alone */
+    {"tk_stage", "input_alarm", SAVED}, /* only its place in the queue is saved */
+    {"tk_script", "bytecode", SAVED},   /* a load compares it with its own, and patches */
     {"tk_bytecode_reader", "identity", SAVED},
     {"tk_bytecode_reader", "fingerprint", SAVED}};
 
@@ -232,6 +235,9 @@ static void add_entities(number_list *list, tk_world *world, tk_entity_state *la
     TK_EACH_RECORD (tk_entity_record, entity, world, TK_ENTITIES(world)) {
         add(list, "tk_entity_record", entity);
         add_entity_actions(list, world, entity->actions);
+    }
+    for (tk_ref knot = 1; knot <= world->live.knot_count; knot++) {
+        add(list, "tk_knot", tk_knot_at(world, knot));
     }
 }
 
@@ -447,6 +453,21 @@ static void check_wave_under_way(void) {
     tk_world_destroy(s.other);
 }
 
+/* Only a world with a period of settling has trails between steps. */
+static void check_trails(void) {
+    const tk_world_def def = {.settle_every = TK_HZ(7), .on_error = ignore_error};
+    subject s = {
+        .world = tk_world_create(&def), .other = tk_world_create(&def), .def = &(tk_save_def){0}};
+    tk_group group = tk_group_create(s.world, NULL);
+    tk_entity entity = tk_entity_create(s.world, &(tk_entity_def){.size = {8, 8}, .kind = 1});
+    run_steps(s.world, 10);
+    tk_entity_teleport(s.world, entity, TK_VEC(9, 9));
+    tk_group_set_speed(s.world, group, 1, 3);
+    check_world(s);
+    tk_world_destroy(s.world);
+    tk_world_destroy(s.other);
+}
+
 static const tk_module *const modules[] = {&tk_core_module,   &tk_timer_module, &tk_scene_module,
                                            &tk_string_module, &tk_math_module,  &tk_entity_module,
                                            &tk_stage_module};
@@ -536,6 +557,7 @@ static void every_mark_is_true(void **state) {
     check_wave_and_scenes();
     check_wave_under_way();
     check_routine_numbers();
+    check_trails();
     for (char **path = paths; *path; path++) {
         check_script(*path, 1);
         check_script(*path, SCRIPT_FRAMES);

@@ -5,6 +5,7 @@
 #include "core/state/rules.h"
 #include "unit/record/duel.h"
 #include "unit/record/files.h"
+#include "unit/record/melee.h"
 #include "unit/record/workshop.h"
 
 #define DUEL_FRAMES 240
@@ -24,6 +25,28 @@ static void the_replay_plays(void **state) {
     assert_int_equal(tk_frame(world), DUEL_FRAMES);
     assert_int_equal(((duel_state *)tk_state(world))->bursts, 32);
     tk_replay_close(replay);
+    close_world(world);
+}
+
+/* Release 1.0 recorded this with seed 5 at 50 Hz. Its contacts differ under later rules. */
+static void the_replay_with_contacts_keeps_its_result(void **state) {
+    (void)state;
+    const uint32_t trace = 0xFFC6D818U;
+    tk_replay *replay =
+        tk_replay_open(&(tk_replay_def){.path = FIXTURES "melee-1.replay", .game = "melee"});
+    assert_non_null(replay);
+    tk_world_def def = melee_def(tk_replay_get(replay).seed, tk_replay_get(replay).frame);
+    tk_world *world = start_melee(open_world(&def));
+    tk_world *present = start_melee(open_world(&def));
+    while (!tk_replay_over(replay, world)) {
+        assert_int_equal(tk_replay_step(replay, world), TK_OK);
+        run_steps(present, 1);
+    }
+    assert_true(tk_replay_get(replay).checked);
+    assert_int_equal(((melee *)tk_state(world))->trace, trace);
+    assert_int_not_equal(((melee *)tk_state(present))->trace, trace);
+    tk_replay_close(replay);
+    close_world(present);
     close_world(world);
 }
 
@@ -72,6 +95,7 @@ static bool write_fixtures(void) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_replay_plays),
+                                       cmocka_unit_test(the_replay_with_contacts_keeps_its_result),
                                        cmocka_unit_test(the_save_goes_on)};
     if (argc == 2 && strcmp(argv[1], "--write") == 0) {
         return !write_fixtures();

@@ -39,9 +39,12 @@ static void fire(tk_world *world, int round) {
     tk_entity_launch(world, &shot, from, velocity);
 }
 
-void entities_in_a_fight(void) {
-    tk_world *world = open_world(
-        (tk_world_def){.frame = TK_HZ(144), .max_entities = 44, .max_tasks = 5, .heap_size = 4096});
+static void run_fight(tk_duration settle_every) {
+    tk_world *world = open_world((tk_world_def){.frame = TK_HZ(144),
+                                                .settle_every = settle_every,
+                                                .max_entities = 44,
+                                                .max_tasks = 5,
+                                                .heap_size = 4096});
     tk_set_field(world, (tk_box){-50, -100, 400, 300});
     for (int i = 0; i < STANDING_TARGETS; i++) {
         tk_entity_launch(world, &target, TK_VEC(i % 10 * 21, i / 10 * 23), TK_VEC(i - 15, 7));
@@ -56,4 +59,9 @@ void entities_in_a_fight(void) {
         }
     }
     close_world(world);
+}
+
+void entities_in_a_fight(void) {
+    run_fight((tk_duration){0});
+    run_fight(TK_HZ(100));
 }

@@ -2,6 +2,7 @@
  * contents: each span's place and size follow from the spans before it. So one walk measures,
  * saves and restores. */
 #include "core/base/checksum.h"
+#include "core/state/entity_sizes.h"
 #include "core/state/poison.h"
 #include "core/state/profile_event.h"
 #include "core/task/stack.h"
@@ -105,6 +106,10 @@ TK_INLINE size_t walk_world(walker walk, tk_world *world) {
     copy_span(&walk, world->scenes, live->scene_depth * sizeof *world->scenes);
     copy_span(&walk, world->run_list, live->run_count * sizeof *world->run_list);
     copy_span(&walk, tk_at(world, live->heap.start), (size_t)(live->heap.top - live->heap.start));
+    copy_span(&walk, world->knots, (size_t)live->knot_count * TK_KNOT_SIZE);
+    if (tk_settles_on_period(world)) {
+        copy_span(&walk, world->shown_positions, (size_t)TK_ENTITIES(world)->used * TK_SHOWN_SIZE);
+    }
     if (world->state) {
         copy_span(&walk, world->state, world->state_size);
     }

@@ -1,6 +1,7 @@
 /* Reports the core's records to a visitor. The order is frozen, as replays hold its hashes. */
 #include "state_visitor.h"
 
+#include "core/state/rules.h"
 #include "core/task/carry.h"
 #include "core/task/task_end.h"
 #include "core/task/wait_group.h"
@@ -37,6 +38,15 @@ static void visit_header(const tk_world *world, tk_state_visitor *out) {
     tk_visit_field(out, "frame length", world->frame.den);
     tk_visit_field(out, "fraction of a jiffy", live->frame_phase);
     tk_visit_field(out, "jiffies owed", live->jiffies_owed);
+    if (tk_settles_on_period(world)) {
+        tk_visit_field(out, "settle_every", world->settle_every.num);
+        tk_visit_field(out, "settle_every", world->settle_every.den);
+        tk_visit_field(out, "next settling", live->next_settling);
+        tk_visit_field(out, "next settling", live->settle_phase);
+    }
+    if (live->settled_at != live->now && tk_has_rule(world, TK_RULE_EXACT_CONTACTS)) {
+        tk_visit_field(out, "settled at", live->settled_at);
+    }
     for (size_t i = 0; i < sizeof live->random / sizeof *live->random; i++) {
         tk_visit_field(out, "random state", live->random[i]);
     }

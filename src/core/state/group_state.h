@@ -38,8 +38,8 @@ typedef struct tk_scene_record {
 typedef enum tk_scene_action { TK_SCENE_CHANGE, TK_SCENE_PUSH, TK_SCENE_POP } tk_scene_action;
 
 typedef struct tk_scene_request {
-    TK_TRANSIENT tk_scene_def def;
-    TK_HASHED uint8_t action; /* a tk_scene_action */
+    TK_SAVED tk_scene_def def;
+    TK_HASHED_SAVED uint8_t action; /* a tk_scene_action */
 } tk_scene_request;
 
 static inline tk_group_record *tk_group_of_link(tk_link *link) {

@@ -2,6 +2,7 @@
 #ifndef TICKLET_CORE_STATE_LAYER_H
 #define TICKLET_CORE_STATE_LAYER_H
 
+#include "group_state.h"
 #include "resource.h"
 
 typedef struct tk_validator tk_validator;
@@ -10,7 +11,8 @@ typedef struct tk_validator tk_validator;
  * it calls. Any hook may be null. */
 typedef struct tk_layer {
     /* These run on the host's stack. */
-    void (*step)(tk_world *world);  /* once a step, after the tasks in tk_next have run */
+    void (*step)(tk_world *world);  /* at each settling: by default, after the tasks in tk_next */
+    void (*show)(tk_world *world);  /* at each step's end, if the world settles on a period */
     void (*sweep)(tk_world *world); /* ends the layer's objects in groups that are ending */
     void (*visit)(const tk_world *world, tk_state_visitor *out);
 
@@ -19,6 +21,8 @@ typedef struct tk_layer {
     void (*groups_changed)(tk_world *world); /* after groups have stopped or started */
     /* If a scene's `enter` is the layer's and spawns a task, the heap that it needs. Else zero. */
     size_t (*heap_for_scene)(const tk_world *world, const tk_scene_def *def);
+    /* before a group stops, starts or changes speed; for the entity layer only */
+    void (*clock_changing)(tk_world *world, const tk_group_record *group);
 #ifdef TK_CHECKED
     void (*validate)(tk_validator *check); /* required; see debug/validate.h */
 #endif

@@ -46,6 +46,13 @@ typedef struct tk_live {
     TK_HASHED uint32_t jiffies_owed; /* still to run in this step, or left over by a runaway */
     TK_SAVED uint32_t armings;       /* counts nodes armed, to order those that fall due together */
 
+    /* When contacts and scenes were last settled, and when they will be next. */
+    TK_HASHED_SAVED tk_time settled_at;
+    TK_HASHED_SAVED tk_time next_settling;
+    TK_HASHED_SAVED uint32_t settle_phase; /* like frame_phase */
+    TK_HASHED_SAVED tk_ref knot_count;     /* of the world's `knots` that are in use */
+    TK_DERIVED tk_ref removed_entities;    /* which keep their slots until the next settling */
+
     /* A cache for bare metal: of the next quiet_jiffies, only the last can have work in a wheel. It
      * holds while `armings` equals armings_seen, and zero makes the step compute it again. Neither
      * field is in the hash. */
@@ -66,8 +73,8 @@ typedef struct tk_live {
     TK_DERIVED tk_ref first_gap;           /* no run slot before this index is empty */
 
     TK_HASHED_SAVED uint8_t scene_depth;
-    TK_HASHED uint8_t request_count; /* of `requests` */
-    TK_DERIVED bool input_changed;   /* since the last step ended */
+    TK_HASHED_SAVED uint8_t request_count; /* of `requests` */
+    TK_DERIVED bool input_changed;         /* since the last step ended */
     TK_SAVED bool muted; /* effects are dropped, while a cutscene is skipped; not in the hash */
 
     TK_SAVED tk_pool pools[TK_POOL_COUNT];
@@ -82,7 +89,7 @@ typedef struct tk_live {
     TK_HOST uint32_t code_version;  /* the count of code_changes when its scripts last changed */
     TK_HASHED_SAVED uint32_t input[TK_PLAYER_COUNT];
     TK_HASHED_SAVED uint32_t old_input[TK_PLAYER_COUNT];
-    TK_HASHED tk_scene_request requests[TK_MAX_SCENE_REQUESTS]; /* oldest first */
+    TK_HASHED_SAVED tk_scene_request requests[TK_MAX_SCENE_REQUESTS]; /* oldest first */
 #if !TK_BARE_METAL
     TK_DERIVED uint32_t timeline; /* see tk_mark_timeline */
 #endif
@@ -249,6 +256,11 @@ struct tk_world {
     size_t state_size;
     tk_duration frame;
     tk_period frame_period;
+    tk_duration settle_every; /* zero to settle at each step's end */
+    tk_period settle_period;
+    char *knots;           /* the entity layer's trails, which rewind */
+    char *shown_positions; /* one for each entity if it settles on a period; they rewind too */
+    tk_ref max_knots;
     uint32_t max_runs;
     tk_ref max_timers, max_groups, max_effects;
     uint8_t max_scenes;
@@ -335,6 +347,10 @@ static inline bool tk_is_sanitized(const tk_world *world) {
     (void)world;
     return false;
 #endif
+}
+
+static inline bool tk_settles_on_period(const tk_world *world) {
+    return world->settle_every.num != 0;
 }
 
 static inline tk_group_record *tk_group_of(const tk_world *world, const tk_node *node) {

@@ -52,10 +52,20 @@ tk_group tk_group_create(tk_world *world, const tk_group_def *def) {
     return tk_group_handle(world, tk_ref_of(world, group));
 }
 
+static void before_clock_changes(tk_world *world, const tk_group_record *group) {
+    const tk_layer *entities = world->live.layers[TK_LAYER_ENTITY].hooks;
+    if (entities && entities->clock_changing) {
+        entities->clock_changing(world, group);
+    }
+}
+
 /* Returns whether the group has just stopped. */
 static bool refresh_group(tk_world *world, tk_group_record *group) {
     bool was_running = group->running;
-    group->running = should_run(world, group);
+    if (was_running != should_run(world, group)) {
+        before_clock_changes(world, group);
+        group->running = !was_running;
+    }
     if (group->running) {
         tk_ready_push_all(world, &group->held);
         tk_list_move_all(world, &group->held_runners, &world->live.pending_joins);
@@ -121,6 +131,7 @@ tk_status tk_group_set_speed(tk_world *world, tk_group handle, uint32_t num, uin
     tk_group_record *group = tk_find_group(world, handle);
     if (group) {
         TK_WILL_CALL(world, tk_run_jiffy_at_speeds);
+        before_clock_changes(world, group);
         world->live.quiet_jiffies = 0;
         group->dt = (tk_duration){dt.num * (num / up), dt.den * (den / down)};
         group->phase = (uint16_t)(group->phase * den / group->speed_den);

@@ -122,8 +122,15 @@ static const char *place_parts(tk_layout *layout) {
     /* No ref points into what follows. */
     plan.limit = LARGEST_PART & ~(TK_WORLD_ALIGN - 1);
     layout->state = reserve(&plan, def->state_size, 1, "state_size");
-    layout->entity_scratch =
-        reserve(&plan, def->max_entities, TK_ENTITY_SCRATCH_SIZE, "max_entities");
+    if (def->max_entities) { /* a count that could wrap here is already over the limit */
+        size_t count = def->max_entities;
+        layout->max_knots = (uint32_t)TK_KNOTS(count);
+        layout->entity_scratch =
+            reserve(&plan, TK_ENTITY_SCRATCH_SLOTS(count), TK_ENTITY_SCRATCH_SIZE, "max_entities");
+        layout->knots = reserve(&plan, layout->max_knots, TK_KNOT_SIZE, "max_entities");
+        layout->shown_positions =
+            reserve(&plan, def->settle_every.num ? count : 0, TK_SHOWN_SIZE, "max_entities");
+    }
 #ifdef TK_CHECKED
     size_t grains = (layout->state - layout->heap) / TK_HEAP_GRAIN;
     layout->heap_marks = reserve(&plan, grains, sizeof(tk_ref), "heap_size");
@@ -149,9 +156,11 @@ static const char *size_stacks(tk_layout *layout) {
 static bool check_fields(const tk_world_def *def) {
     static const char call[] = "tk_world_create";
     const char *fault = tk_duration_fault(def->frame);
+    const char *field = fault ? "frame" : "settle_every";
+    fault = fault || !def->settle_every.num ? fault : tk_duration_fault(def->settle_every);
     size_t least = def->packed_stacks ? TK_MIN_STACK : 1;
     if (fault) {
-        tk_refuse_def(def, TK_E_DURATION, call, "frame", fault);
+        tk_refuse_def(def, TK_E_DURATION, call, field, fault);
     } else if (def->max_scenes > MOST_SCENES) {
         tk_refuse_def(def, TK_E_OVER_LIMIT, call, "max_scenes", (size_t)def->max_scenes,
                       (size_t)MOST_SCENES);

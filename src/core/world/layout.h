@@ -8,7 +8,9 @@
 typedef struct tk_layout {
     tk_world_def def; /* with every default filled in */
     tk_pool pools[TK_POOL_COUNT];
-    size_t scenes, run_list, timer_extras, effects, interrupt_jobs, heap, state, entity_scratch;
+    size_t scenes, run_list, timer_extras, effects, interrupt_jobs, heap, state;
+    size_t entity_scratch, knots, shown_positions;
+    uint32_t max_knots;
 #ifdef TK_CHECKED
     size_t heap_marks;
 #endif

@@ -134,6 +134,10 @@ TK_INLINE bool run_ready(tk_world *world) {
     return !world->live.ready || drain(world);
 }
 
+TK_INLINE bool is_time_to_settle(const tk_world *world) {
+    return world->live.now == world->live.next_settling;
+}
+
 static void queue_due(tk_world *world, bool only_fast_groups) {
     tk_ref chain = 0;
     TK_EACH_LINK (link, world, world->live.groups) {
@@ -206,7 +210,7 @@ static bool run_jiffy(tk_world *world) {
  * their own. */
 bool tk_run_jiffy_at_speeds(tk_world *world) {
     bool no_runaway = true;
-    while (no_runaway && world->live.jiffies_owed) { /* no jiffy can be skipped */
+    while (no_runaway && world->live.jiffies_owed && !is_time_to_settle(world)) {
         no_runaway = run_jiffy(world);
     }
     return no_runaway;
@@ -231,11 +235,12 @@ static void find_quiet_jiffies(tk_world *world) {
     live->armings_seen = live->armings;
 }
 
-/* Moves every clock to the last of the quiet jiffies, or to the frame's end if that is sooner. */
+/* Moves every clock to the last quiet jiffy, or to the frame's end or a settling if sooner. */
 static bool skip_quiet_jiffies(tk_world *world) {
     tk_live *live = &world->live;
     uint32_t count = live->quiet_jiffies;
     count = count < live->jiffies_owed ? count : live->jiffies_owed;
+    count = count < live->next_settling - live->now ? count : live->next_settling - live->now;
     live->quiet_jiffies -= count;
     live->jiffies_owed -= count;
     live->now += count;
@@ -269,36 +274,45 @@ static bool run_some_jiffies(tk_world *world) {
 #define run_some_jiffies run_jiffy
 #endif
 
-static void owe_one_frame(tk_world *world) {
-    const tk_period *frame = &world->frame_period;
+/* The whole jiffies in the next period. `phase` is the fraction that earlier ones left over. */
+TK_INLINE uint32_t next_period(const tk_period *period, uint32_t *phase) {
+    if (*phase >= period->den - period->part) {
+        *phase -= period->den - period->part;
+        return period->whole + 1;
+    }
+    *phase += period->part;
+    return period->whole;
+}
+
+void tk_plan_settling(tk_world *world) {
     tk_live *live = &world->live;
-    live->jiffies_owed += frame->whole;
-    if (live->frame_phase >= frame->den - frame->part) {
-        live->frame_phase -= frame->den - frame->part;
-        live->jiffies_owed++;
-    } else {
-        live->frame_phase += frame->part;
-    }
+    live->next_settling = live->now + next_period(&world->settle_period, &live->settle_phase);
 }
 
-static bool run_time(tk_world *world) {
-    while (world->live.jiffies_owed) {
-        if (!run_some_jiffies(world)) {
-            return false;
-        }
+static bool settle(tk_world *world) {
+    if (tk_settles_on_period(world)) {
+        tk_plan_settling(world);
     }
-    if (world->live.batched) {
-        TK_OPTIONAL(world, tk_timers_queue_batch)(world);
-    }
-    return run_ready(world);
-}
-
-static bool run_layers(tk_world *world) {
     for (size_t i = 0; i < TK_LAYER_COUNT; i++) {
         const tk_layer *layer = world->live.layers[i].hooks;
         if (layer && layer->step) {
             layer->step(world);
         }
+    }
+    world->live.settled_at = world->live.now;
+    return run_ready(world) &&
+           (!world->live.request_count || TK_OPTIONAL(world, tk_settle_scenes)(world, true));
+}
+
+/* A settling that falls on the frame's last jiffy is left until the tasks in tk_next have run. */
+static bool run_time(tk_world *world) {
+    while (world->live.jiffies_owed) {
+        if (!(is_time_to_settle(world) ? settle(world) : run_some_jiffies(world))) {
+            return false;
+        }
+    }
+    if (world->live.batched) {
+        TK_OPTIONAL(world, tk_timers_queue_batch)(world);
     }
     return run_ready(world);
 }
@@ -337,16 +351,16 @@ static bool run_frame(tk_world *world) {
         tk_run_next_tasks(world);
         world->in_run_list = false;
     }
-    if (!run_ready(world) || !run_layers(world)) {
-        return false;
-    }
-    return !world->live.request_count || TK_OPTIONAL(world, tk_settle_scenes)(world, true);
+    return run_ready(world) && (!is_time_to_settle(world) || settle(world));
 }
 
 static void begin_step(tk_world *world) {
     tk_live *live = &world->live;
     live->frame++;
-    owe_one_frame(world);
+    live->jiffies_owed += next_period(&world->frame_period, &live->frame_phase);
+    if (!tk_settles_on_period(world)) {
+        live->next_settling = live->now + live->jiffies_owed;
+    }
     if (live->joined_this_step) {
         tk_list_move_all(world, &live->joined_this_step, &live->pending_joins);
     }
@@ -359,6 +373,10 @@ static void end_step(tk_world *world) {
     TK_ASSERT(!tk_running_task(world) && !world->host_stack_fn);
     TK_ASSERT(!world->dying && !world->cleaned && !world->cleaning_up);
     tk_live *live = &world->live;
+    const tk_layer *entities = live->layers[TK_LAYER_ENTITY].hooks;
+    if (tk_settles_on_period(world) && entities && entities->show) {
+        entities->show(world);
+    }
     world->effects_shown = world->effect_count;
     if (live->input_changed) {
         live->input_changed = false;

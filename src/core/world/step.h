@@ -11,4 +11,7 @@ bool tk_settle_scenes(tk_world *world, bool start_tasks);
 /* Carries out the host's scene request at once, and any that its handlers make. */
 tk_status tk_settle_scenes_between_steps(tk_world *world);
 
+/* Sets the time of the next settling, one period from now. */
+void tk_plan_settling(tk_world *world);
+
 #endif

@@ -107,10 +107,16 @@ static placement place_world(const tk_layout *layout, bool spare_stacks) {
     return (placement){0};
 }
 
+static TK_NOT_INLINE tk_duration in_lowest_terms(tk_duration duration, tk_period *period) {
+    uint32_t factor = tk_gcd(duration.num, duration.den);
+    duration = (tk_duration){duration.num / factor, duration.den / factor};
+    *period = tk_period_of(duration);
+    return duration;
+}
+
 static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     const tk_world_def *def = &layout->def;
     char *start = (char *)world;
-    uint32_t factor = tk_gcd(def->frame.num, def->frame.den);
     world->running = world->solo;
     world->run_list = (tk_run_slot *)(void *)(start + layout->run_list);
 #if !TK_BARE_METAL
@@ -130,8 +136,15 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     world->state = def->state_size ? start + layout->state : NULL;
     world->layer_hosts[TK_LAYER_ENTITY].data = start + layout->entity_scratch;
     world->state_size = def->state_size;
-    world->frame = (tk_duration){def->frame.num / factor, def->frame.den / factor};
-    world->frame_period = tk_period_of(world->frame);
+    world->frame = in_lowest_terms(def->frame, &world->frame_period);
+    if (def->settle_every.num) {
+        bool brief = def->settle_every.num < def->settle_every.den;
+        world->settle_every =
+            in_lowest_terms(brief ? TK_JIFFIES(1) : def->settle_every, &world->settle_period);
+    }
+    world->knots = start + layout->knots;
+    world->shown_positions = start + layout->shown_positions;
+    world->max_knots = (tk_ref)layout->max_knots;
     world->max_runs = def->max_runs;
     world->max_timers = (tk_ref)def->max_timers;
     world->max_groups = (tk_ref)def->max_groups;
@@ -146,7 +159,8 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
 
 static void set_live_parts(tk_world *world, const tk_layout *layout) {
     tk_live *live = &world->live;
-    live->now = live->clock_zero = layout->def.start;
+    live->now = live->clock_zero = live->settled_at = layout->def.start;
+    tk_plan_settling(world);
     live->stacks_top = world->stacks.start;
     tk_copy(live->pools, layout->pools, sizeof live->pools);
     tk_heap_init(&live->heap, (tk_ref)layout->heap, (tk_ref)(layout->state - layout->heap));
@@ -232,6 +246,10 @@ tk_duration tk_frame_length(const tk_world *world) {
     return world->frame;
 }
 
+tk_duration tk_settle_period(const tk_world *world) {
+    return world->settle_every;
+}
+
 void *tk_state(const tk_world *world) {
     return world->state;
 }
@@ -246,6 +264,6 @@ tk_usage tk_world_usage(const tk_world *world) {
                       .jobs = TK_JOBS(world)->live,
                       .signals = TK_SIGNALS(world)->live,
                       .groups = tk_count_own_groups(world),
-                      .entities = TK_ENTITIES(world)->live,
+                      .entities = (uint32_t)TK_ENTITIES(world)->live - world->live.removed_entities,
                       .heap_bytes = world->live.heap.used};
 }
