@@ -4,16 +4,13 @@
  *   2. statements that stand once in each version, wherever they have moved;
  *   3. equal neighbours of those, and the blocks around them;
  *   4. in each gap between the matches that keep their order: changed statements by likeness, then
- *      equal ones by order, then a lone wait for a lone wait;
+ *      equal ones by order, then wait for wait if both versions have as many;
  *   5. the last copy of a statement that is left over in both versions.
  *
  * Each step looks at each statement a bounded number of times. */
 #include "alignment.h"
 
 #include "hash_map.h"
-
-/* How far a changed statement's match is looked for. */
-#define LIKENESS_WINDOW (TK_SMALL ? 32 : 128)
 
 /* Likeness runs from 0 to this. Half of it means that a match is more than chance. */
 #define FULL_LIKENESS 64
@@ -238,42 +235,74 @@ static uint32_t count_bits(uint32_t bits) {
     return count;
 }
 
-/* The share of their words that two statements have in common. */
-static uint32_t likeness_of(const aligner *a, uint32_t i, uint32_t j) {
-    uint32_t all = count_bits(a->old[i].words | a->new[j].words);
-    return all ? count_bits(a->old[i].words & a->new[j].words) * FULL_LIKENESS / all
-               : FULL_LIKENESS;
+/* The first free statement that waits, from `start` on, or `end`. */
+static uint32_t next_free_wait(const tk_sym_statement *statements, const uint32_t *matches,
+                               uint32_t start, uint32_t end) {
+    while (start < end &&
+           (matches[start] != TK_NO_INDEX || statements[start].first_wait == TK_NO_INDEX)) {
+        start++;
+    }
+    return start;
 }
 
-/* With `only_novel`, a statement that has a twin in the other version is kept for that twin. */
-static bool could_be_edit(const aligner *a, uint32_t i, uint32_t j, bool only_novel) {
-    return a->old[i].shape == a->new[j].shape &&
-           a->old[i].kind == a->new[j].kind &&can_match(a, i, j) &&
-           (!only_novel || (!a->old_class[i] && !a->classes[a->new_class[j]].old_count));
+/* Moves both starts to their next free waits. False if either version has no more. */
+static bool find_free_waits(const aligner *a, statement_gap *gap) {
+    gap->old_start = next_free_wait(a->old, a->result->forward, gap->old_start, gap->old_end);
+    gap->new_start = next_free_wait(a->new, a->result->backward, gap->new_start, gap->new_end);
+    return gap->old_start < gap->old_end && gap->new_start < gap->new_end;
+}
+
+static bool has_as_many_waits(const aligner *a, statement_gap gap) {
+    while (find_free_waits(a, &gap)) {
+        gap.old_start++;
+        gap.new_start++;
+    }
+    return gap.old_start == gap.old_end && gap.new_start == gap.new_end;
+}
+
+typedef struct edit_search {
+    bool only_novel;      /* a statement that has a twin in the other version is kept for it */
+    uint32_t least_words; /* fewer in common count as none */
+} edit_search;
+
+/* The share of their words that two statements have in common. */
+static uint32_t likeness_of(const aligner *a, uint32_t i, uint32_t j, edit_search search) {
+    uint32_t all = count_bits(a->old[i].words | a->new[j].words);
+    uint32_t shared = count_bits(a->old[i].words & a->new[j].words);
+    return shared < search.least_words ? 0 : all ? shared * FULL_LIKENESS / all : FULL_LIKENESS;
+}
+
+static bool could_be_edit(const aligner *a, uint32_t i, uint32_t j, edit_search search) {
+    return can_match(a, i, j) && a->old[i].shape == a->new[j].shape &&
+           a->old[i].kind == a->new[j].kind &&
+           (!search.only_novel || (!a->old_class[i] && !a->classes[a->new_class[j]].old_count));
 }
 
 static bool has_better_claim(const aligner *a, statement_gap gap, uint32_t j, uint32_t likeness,
-                             bool only_novel) {
-    uint32_t end = gap.old_start + LIKENESS_WINDOW;
+                             edit_search search) {
+    uint32_t end = gap.old_start + TK_ALIGNMENT_WINDOW;
     for (uint32_t i = gap.old_start + 1; i < gap.old_end && i < end; i++) {
-        if (could_be_edit(a, i, j, only_novel) && likeness_of(a, i, j) > likeness &&
-            likeness_of(a, i, j) >= FULL_LIKENESS / 2) {
+        if (could_be_edit(a, i, j, search) && likeness_of(a, i, j, search) > likeness &&
+            likeness_of(a, i, j, search) >= FULL_LIKENESS / 2) {
             return true;
         }
     }
     return false;
 }
 
-/* The earliest candidate wins unless a later one is really alike, so that a doubt skips nothing. */
+/* The earliest candidate wins unless a later one is really alike, so that a doubt skips nothing.
+ * Where both versions have as many waits, their order outweighs a word or two, which may share a
+ * bit by chance. */
 static void match_edits(const aligner *a, statement_gap gap, bool only_novel) {
+    edit_search search = {only_novel, has_as_many_waits(a, gap) ? 3 : 0};
     for (; gap.old_start < gap.old_end; gap.old_start++) {
         uint32_t i = gap.old_start;
         uint32_t best = TK_NO_INDEX;
         uint32_t best_likeness = 0;
-        uint32_t end = old_is_free(a, i) ? gap.new_start + LIKENESS_WINDOW : 0;
+        uint32_t end = old_is_free(a, i) ? gap.new_start + TK_ALIGNMENT_WINDOW : 0;
         for (uint32_t j = gap.new_start; j < gap.new_end && j < end; j++) {
-            if (could_be_edit(a, i, j, only_novel)) {
-                uint32_t likeness = likeness_of(a, i, j);
+            if (could_be_edit(a, i, j, search)) {
+                uint32_t likeness = likeness_of(a, i, j, search);
                 if (best == TK_NO_INDEX ||
                     (likeness > best_likeness && likeness >= FULL_LIKENESS / 2)) {
                     best = j;
@@ -281,7 +310,7 @@ static void match_edits(const aligner *a, statement_gap gap, bool only_novel) {
                 }
             }
         }
-        if (best != TK_NO_INDEX && !has_better_claim(a, gap, best, best_likeness, only_novel)) {
+        if (best != TK_NO_INDEX && !has_better_claim(a, gap, best, best_likeness, search)) {
             match_statements(a, i, best);
             gap.new_start = best + 1;
         }
@@ -312,25 +341,14 @@ static void match_twins_in_order(const aligner *a, statement_gap gap) {
     }
 }
 
-/* TK_NO_INDEX unless just one free statement in the range waits. */
-static uint32_t lone_wait(const tk_sym_statement *statements, const uint32_t *matches,
-                          uint32_t start, uint32_t end) {
-    uint32_t found = TK_NO_INDEX;
-    uint32_t count = 0;
-    for (uint32_t i = start; i < end; i++) {
-        if (matches[i] == TK_NO_INDEX && statements[i].first_wait != TK_NO_INDEX) {
-            found = i;
-            count++;
-        }
+static void match_waits_in_order(const aligner *a, statement_gap gap) {
+    if (!has_as_many_waits(a, gap)) {
+        return;
     }
-    return count == 1 ? found : TK_NO_INDEX;
-}
-
-static void match_lone_waits(const aligner *a, statement_gap gap) {
-    uint32_t i = lone_wait(a->old, a->result->forward, gap.old_start, gap.old_end);
-    uint32_t j = lone_wait(a->new, a->result->backward, gap.new_start, gap.new_end);
-    if (can_match(a, i, j)) {
-        match_statements(a, i, j);
+    for (; find_free_waits(a, &gap); gap.old_start++, gap.new_start++) {
+        if (can_match(a, gap.old_start, gap.new_start)) {
+            match_statements(a, gap.old_start, gap.new_start);
+        }
     }
 }
 
@@ -348,23 +366,38 @@ static void count_leftovers(const aligner *a) {
     }
 }
 
-static bool neighbours_agree(const aligner *a, uint32_t old_neighbour, uint32_t new_neighbour) {
-    return old_neighbour == TK_NO_INDEX
-               ? new_neighbour == TK_NO_INDEX
-               : new_neighbour != TK_NO_INDEX && a->result->forward[old_neighbour] == new_neighbour;
+static bool has_spare_twin(const aligner *a, uint32_t i) {
+    const twin_class *left = &a->classes[a->old_class[i]];
+    return left->old_count + left->new_count > 0;
 }
 
-/* A match is in doubt if it has moved, or if a twin of it is left over and it has a new neighbour.
+/* A neighbour with a spare twin may have been copied along with the statement, so it is no proof.
  */
+static bool neighbour_vouches(const aligner *a, uint32_t old_neighbour, uint32_t new_neighbour) {
+    if (old_neighbour == TK_NO_INDEX || new_neighbour == TK_NO_INDEX) {
+        return old_neighbour == new_neighbour;
+    }
+    return a->result->forward[old_neighbour] == new_neighbour &&
+           !(a->old_class[old_neighbour] && has_spare_twin(a, old_neighbour));
+}
+
+static bool parent_vouches(const aligner *a, uint32_t old_parent, uint32_t new_parent) {
+    return old_parent == TK_NO_INDEX ? new_parent == TK_NO_INDEX
+                                     : a->result->forward[old_parent] == new_parent &&
+                                           (a->result->flags[old_parent] & TK_MATCH_SURE);
+}
+
+/* A match is in doubt if it has moved, or if it has a spare twin and its surroundings do not tell
+ * the two apart. */
 static void flag_sure_matches(const aligner *a) {
     tk_alignment *result = a->result;
     for (uint32_t i = 0; i < a->old_count; i++) {
         uint32_t j = result->forward[i];
-        const twin_class *left = &a->classes[a->old_class[i]];
         if ((result->flags[i] & TK_MATCH_IN_ORDER) &&
-            (left->old_count + left->new_count == 0 ||
-             (neighbours_agree(a, a->old[i].previous, a->new[j].previous) &&
-              neighbours_agree(a, a->old[i].next, a->new[j].next)))) {
+            (!has_spare_twin(a, i) ||
+             (neighbour_vouches(a, a->old[i].previous, a->new[j].previous) &&
+              neighbour_vouches(a, a->old[i].next, a->new[j].next) &&
+              parent_vouches(a, a->old[i].parent, a->new[j].parent)))) {
             result->flags[i] |= TK_MATCH_SURE;
         }
     }
@@ -392,7 +425,7 @@ static void match_all_statements(aligner *a) {
     match_in_gaps(a, match_novel_edits);
     match_in_gaps(a, match_twins_in_order);
     match_in_gaps(a, match_any_edits);
-    match_in_gaps(a, match_lone_waits);
+    match_in_gaps(a, match_waits_in_order);
     count_leftovers(a);
     match_unique(a);
     find_ordered_matches(a);

@@ -4,6 +4,9 @@
 
 #include "symbol_reader.h"
 
+/* How many statements a search looks at, which keeps a patch linear. */
+#define TK_ALIGNMENT_WINDOW (TK_SMALL ? 32 : 128)
+
 enum tk_match_flag {
     TK_MATCH_SAME = 1 << 0,     /* the statement has not changed */
     TK_MATCH_IN_ORDER = 1 << 1, /* it is among the most matches that keep their order */

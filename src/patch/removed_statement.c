@@ -49,6 +49,23 @@ static uint32_t leave_new_blocks(const tk_alignment *alignment, uint32_t before,
     return before;
 }
 
+/* Statements that came before it may have changed places, and none of them must run twice. */
+static uint32_t pass_reordered(const tk_alignment *alignment, uint32_t before, uint32_t removed) {
+    const tk_sym_statement *statements = alignment->to->statements;
+    uint32_t next = statements[before].next;
+    for (int seen = 0; next != TK_NO_INDEX && seen < TK_ALIGNMENT_WINDOW; seen++) {
+        uint32_t old = alignment->backward[next];
+        if (old != TK_NO_INDEX) {
+            if (old > removed || statement_holds(alignment->from, old, removed)) {
+                break;
+            }
+            before = next;
+        }
+        next = statements[next].next;
+    }
+    return before;
+}
+
 tk_resume_point tk_place_of_removed(const tk_alignment *alignment, uint32_t statement) {
     const tk_sym_statement *statements = alignment->to->statements;
     uint32_t before = statement_before(alignment, statement);
@@ -61,6 +78,6 @@ tk_resume_point tk_place_of_removed(const tk_alignment *alignment, uint32_t stat
         return (tk_resume_point){has_body ? statements[match].body : statements[match].end, match};
     }
     match = alignment->forward[outermost_ended(alignment, before, statement)];
-    match = leave_new_blocks(alignment, match, statement);
+    match = pass_reordered(alignment, leave_new_blocks(alignment, match, statement), statement);
     return (tk_resume_point){statements[match].end, match};
 }

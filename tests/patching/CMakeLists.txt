@@ -1,0 +1,1 @@
+ticklet_test(patching_random_edits random_edits.c random_program.c)
