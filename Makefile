@@ -31,7 +31,7 @@ run-adventure:
 	@tools/need $(DEMO_PACKAGES)
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON
 	@$(COMPILE) --target adventure
-	@cd $(BUILD) && bin/adventure $(ARGS)
+	@cd $(BUILD) && bin/adventure --watch "$(CURDIR)/demos/adventure/script/adventure.tks" $(ARGS)
 
 web:
 	@tools/need cmake libc6-dev emscripten

@@ -131,6 +131,7 @@ int main(int argc, char **argv) {
     bench_snapshots();
     bench_script_code();
     bench_script_tasks();
+    bench_patches();
     bench_memory();
     report_write();
     return 0;

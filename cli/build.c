@@ -13,7 +13,7 @@ typedef struct build_output {
 } build_output;
 
 /* Compiling checks source, but a file that is already bytecode has to be verified. */
-static tk_bytecode read_checked_program(const char *path) {
+tk_bytecode read_checked_program(const char *path) {
     tk_bytecode bytecode = read_program(path, false);
     const char *fault = bytecode.bytes ? tk_bytecode_error(bytecode.bytes, bytecode.size) : NULL;
     if (fault) {

@@ -19,12 +19,12 @@ typedef struct options {
     tk_duration settle_every; /* from --settle-every; zero if it was not given */
     uint32_t frames, seed;
     bool has_frames; /* --frames was given, perhaps as 0 */
-    bool skip;
+    bool skip, watch;
 } options;
 
 typedef struct command {
     const char *name;
-    bool takes_many_files;
+    int file_count; /* zero for one or more */
     int (*run)(const options *opts);
 } command;
 
@@ -38,19 +38,36 @@ int usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int run_command(const options *opts);
 int check_command(const options *opts);
 int build_command(const options *opts);
+int diff_command(const options *opts);
+int watch_command(const options *opts); /* run, with --watch */
 
 /* Returns a file's bytecode, compiling it if it is source. Empty after printing an error. */
 tk_bytecode read_program(const char *path, bool needs_main);
 
+/* The same with no need of a Main, and a file of bytecode is verified. */
+tk_bytecode read_checked_program(const char *path);
+
 /* Writes through a temporary file, so that a failure leaves the old file whole. Returns false after
  * printing an error. */
 bool write_file(const char *path, bool (*write)(FILE *file, const void *data), const void *data);
+
+/* `path` stands for a note that has no place of its own. */
+void write_patch_note(FILE *out, const char *path, const tk_patch_note *note);
+
+typedef struct watch_state {
+    tk_watcher *watcher; /* null without --watch */
+    double due_ms;       /* when the next frame is due, by the wall clock */
+    uint64_t polled_ms;
+} watch_state;
 
 /* One run of a script. It is the world's user pointer. */
 typedef struct run_state {
     const options *opts;
     const char *path; /* the file that error messages name */
     tk_world *world;
+    tk_script *script;
+    tk_script_def script_def;
+    watch_state watch;
     bool failed, has_saved;
     bool is_muted; /* drops output while globals are initialized before a --load */
     tk_duration saved_frame, saved_settle_every; /* those of the save that was loaded */
@@ -59,12 +76,22 @@ typedef struct run_state {
     bool is_closing;       /* the world is being destroyed, so output and errors are dropped */
 } run_state;
 
+/* Runs the bytecode to its end, frees it, and returns the exit status. `watcher` may be null. */
+int run_bytecode(const options *opts, tk_bytecode bytecode, tk_watcher *watcher);
+
+/* Call after each step under --watch. */
+void pace_and_reload(run_state *run);
+
+/* Call before reading standard input. False if the script was reloaded instead. */
+bool await_input_or_reload(run_state *run);
+
 /* Call after each step. Returns true if nothing is going to run again. */
 bool run_is_idle(run_state *run);
 
 void report_api_error(tk_world *world, tk_status status, const char *message);
 void report_fault(tk_world *world, const tk_fault *fault);
 void report_warning(tk_world *world, const tk_fault *warning);
+void report_patch(tk_world *world, const tk_patch_note *note);
 void report_deadlock(run_state *run);
 void print_line(tk_world *world, const char *line, size_t length);
 

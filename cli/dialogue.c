@@ -65,7 +65,7 @@ static size_t find_choice_option(const tk_world *world, const char *answer) {
     return index;
 }
 
-static tk_status prompt_for_choice(const run_state *run) {
+static tk_status prompt_for_choice(run_state *run) {
     char answer[TK_MAX_STAGE_TEXT + 1] = "";
     (void)fflush(stdout);
     for (size_t i = 0; i < tk_choice_count(run->world); i++) {
@@ -73,7 +73,13 @@ static tk_status prompt_for_choice(const run_state *run) {
             (void)fprintf(stderr, "  %zu. %s\n", i + 1, tk_choice_option(run->world, i));
         }
     }
-    while (read_answer(answer, sizeof answer)) {
+    for (;;) {
+        if (!await_input_or_reload(run)) {
+            return TK_OK; /* the options may have changed, so they are shown again */
+        }
+        if (!read_answer(answer, sizeof answer)) {
+            break;
+        }
         size_t index = find_choice_option(run->world, answer);
         if (tk_choice_option(run->world, index)) {
             return tk_input_pick(run->world, index);

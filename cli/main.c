@@ -6,9 +6,10 @@
 
 static const char usage[] =
     "usage: ticklet run FILE [--rate ntsc|pal|HZ] [--settle-every HZ] [--frames N] [--seed N]\n"
-    "                        [--skip] [--trace F] [--save F] [--load F]\n"
+    "                        [--skip] [--trace F] [--save F] [--load F] [--watch]\n"
     "       ticklet check FILE...\n"
-    "       ticklet build FILE -o OUT [--name NAME]\n";
+    "       ticklet build FILE -o OUT [--name NAME]\n"
+    "       ticklet diff OLD NEW\n";
 
 static const char help[] =
     "\n"
@@ -22,15 +23,22 @@ static const char help[] =
     "  --skip       skip every cutscene\n"
     "  --save F     save whenever the script calls RequestSave, and where --frames stops it;\n"
     "               with neither, at the end\n"
-    "  --load F     go on from a save of this script, by default at the save's rates\n"
+    "  --load F     go on from a save of this script or an older one, by default at its rates\n"
+    "  --watch      run in real time, and reload the script whenever a file of it is saved\n"
     "check  reports the errors in scripts, and runs nothing\n"
     "build  writes bytecode or, if OUT ends in .c or .h, a C array of it\n"
     "  --name NAME  the array's name; by default it comes from OUT\n"
+    "diff   lists what saves of OLD would lose or run again in NEW, and fails if NEW would\n"
+    "       refuse one\n"
     "\n"
     "Exit status: 0; 1 for an error in the script or in a file; 2 for wrong usage.\n";
 
 static const command commands[] = {
-    {"run", false, run_command}, {"check", true, check_command}, {"build", false, build_command}};
+    {"run", 1, run_command},
+    {"check", 0, check_command},
+    {"build", 1, build_command},
+    {"diff", 2, diff_command},
+};
 
 int usage_error(const char *format, ...) {
     va_list arguments;

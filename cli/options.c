@@ -80,6 +80,12 @@ static bool set_skip(options *parsed, const char *unused) {
     return true;
 }
 
+static bool set_watch(options *parsed, const char *unused) {
+    (void)unused;
+    parsed->watch = true;
+    return true;
+}
+
 static bool set_output(options *parsed, const char *text) {
     parsed->output = text;
     return *text != '\0';
@@ -120,6 +126,7 @@ static const option known_options[] = {
     {"run", "--skip", NULL, set_skip},
     {"run", "--save", "a file's name", set_save},
     {"run", "--load", "a file's name", set_load},
+    {"run", "--watch", NULL, set_watch},
     {"build", "-o", "a file's name", set_output},
     {"build", "--name", "a C identifier", set_array_name},
 };
@@ -171,8 +178,11 @@ bool parse_options(const command *cmd, int count, char **arguments, options *par
             return false;
         }
     }
-    if (parsed->file_count == 0 || (parsed->file_count > 1 && !cmd->takes_many_files)) {
-        usage_error("%s needs %s", cmd->name, parsed->file_count ? "only one file" : "a file");
+    if (parsed->file_count == 0 || (cmd->file_count && parsed->file_count != cmd->file_count)) {
+        usage_error("%s needs %s", cmd->name,
+                    cmd->file_count == 2 ? "two files"
+                    : parsed->file_count ? "only one file"
+                                         : "a file");
         return false;
     }
     return check_output_is_not_script(parsed, "-o", parsed->output) &&

@@ -28,15 +28,16 @@ static tk_world *create_world(run_state *run, tk_duration frame, tk_duration set
 static bool start_script(run_state *run, tk_bytecode bytecode) {
     run->is_muted = run->opts->load != NULL;
     dialogue_open(run);
-    tk_script *script =
-        tk_script_load(run->world, &(tk_script_def){.bytecode = bytecode.bytes,
-                                                    .bytecode_size = bytecode.size,
-                                                    .modules = cli_modules,
-                                                    .module_count = cli_module_count,
-                                                    .on_print = print_line,
-                                                    .on_fault = report_fault,
-                                                    .on_warning = report_warning,
-                                                    .stack_size = SCRIPT_STACK_SIZE});
+    run->script_def = (tk_script_def){.bytecode = bytecode.bytes,
+                                      .bytecode_size = bytecode.size,
+                                      .modules = cli_modules,
+                                      .module_count = cli_module_count,
+                                      .on_print = print_line,
+                                      .on_fault = report_fault,
+                                      .on_warning = report_warning,
+                                      .on_patch = report_patch,
+                                      .stack_size = SCRIPT_STACK_SIZE};
+    tk_script *script = run->script = tk_script_load(run->world, &run->script_def);
     run->is_muted = false;
     if (!script || !run->opts->load) {
         return script && !TK_IS_NONE(tk_script_spawn(script, "Main", NULL, 0));
@@ -90,6 +91,9 @@ static void step_to_the_end(run_state *run) {
             report_deadlock(run);
             break;
         }
+        if (run->watch.watcher) {
+            pace_and_reload(run);
+        }
     }
     if (opts->save && (opts->has_frames || !run->has_saved)) {
         run->failed |= !save_run(run);
@@ -108,9 +112,8 @@ static void step_with_optional_trace(run_state *run) {
     }
 }
 
-int run_command(const options *opts) {
-    run_state run = {.opts = opts, .path = opts->files[0]};
-    tk_bytecode bytecode = read_program(run.path, true);
+int run_bytecode(const options *opts, tk_bytecode bytecode, tk_watcher *watcher) {
+    run_state run = {.opts = opts, .path = opts->files[0], .watch.watcher = watcher};
     if (bytecode.bytes && open_run(&run, bytecode)) {
         step_with_optional_trace(&run);
     } else {
@@ -120,4 +123,9 @@ int run_command(const options *opts) {
     close_run(&run);
     tk_bytecode_free(bytecode);
     return status;
+}
+
+int run_command(const options *opts) {
+    return opts->watch ? watch_command(opts)
+                       : run_bytecode(opts, read_program(opts->files[0], true), NULL);
 }

@@ -105,6 +105,12 @@ void report_warning(tk_world *world, const tk_fault *warning) {
     }
 }
 
+void report_patch(tk_world *world, const tk_patch_note *note) {
+    const run_state *run = tk_user(world);
+    (void)fflush(stdout);
+    write_patch_note(stderr, run->opts->files[0], note);
+}
+
 typedef struct waiter_list {
     const tk_world *world;
     size_t listed;

@@ -8,7 +8,7 @@ extern const unsigned long script_adventure_size;
 /* A click reaches the script as one step of input, which script/pointer.tks takes apart. */
 enum { CLICK_ROW = 1000 };
 
-enum { NOTICE_FRAMES = 90 };
+enum { NOTICE_FRAMES = 90, FRAMES_PER_POLL = 10 };
 
 static void hear_line(const tk_world *world, tk_actor actor, const char *text, void *user) {
     adventure *game = user;
@@ -27,23 +27,32 @@ static void hear_print(tk_world *world, const char *line, size_t length) {
     }
 }
 
-bool adventure_open(adventure *game, void (*transcribe)(const char *name, const char *text)) {
+tk_script_def adventure_script_def(void) {
     static const tk_module *const modules[] = {&tk_core_module, &tk_scene_module, &tk_math_module,
                                                &tk_entity_module, &tk_stage_module};
+    return (tk_script_def){.bytecode = script_adventure,
+                           .bytecode_size = script_adventure_size,
+                           .modules = modules,
+                           .module_count = sizeof modules / sizeof *modules,
+                           .on_print = hear_print};
+}
+
+bool adventure_open(adventure *game, void (*transcribe)(const char *name, const char *text)) {
+    tk_script_def def = adventure_script_def();
+    return adventure_open_script(game, &def, transcribe);
+}
+
+bool adventure_open_script(adventure *game, const tk_script_def *def,
+                           void (*transcribe)(const char *name, const char *text)) {
     *game = (adventure){.transcribe = transcribe, .pointer_x = -1};
     game->world =
         tk_world_create(&(tk_world_def){.max_tasks = 32, .max_entities = 32, .user = game});
     if (!game->world) {
         return false;
     }
-    tk_script *script = tk_script_load(
-        game->world, &(tk_script_def){.bytecode = script_adventure,
-                                      .bytecode_size = script_adventure_size,
-                                      .modules = modules,
-                                      .module_count = sizeof modules / sizeof *modules,
-                                      .on_print = hear_print});
-    if (!script || tk_set_speech_listener(game->world, hear_line, game) != TK_OK ||
-        TK_IS_NONE(tk_script_spawn(script, "Main", NULL, 0))) {
+    game->script = tk_script_load(game->world, def);
+    if (!game->script || tk_set_speech_listener(game->world, hear_line, game) != TK_OK ||
+        TK_IS_NONE(tk_script_spawn(game->script, "Main", NULL, 0))) {
         adventure_close(game);
         return false;
     }
@@ -114,6 +123,10 @@ void adventure_step(adventure *game, const host_input *input, uint32_t budget) {
     game->pointer_x = input->pointer_x;
     game->pointer_y = input->pointer_y;
     game->notice_frames -= game->notice_frames > 0;
+    if (game->reload_if_edited && ++game->host_frames % FRAMES_PER_POLL == 0 &&
+        game->reload_if_edited(game)) {
+        tell_player(game, TK_OK, "Reloaded", NULL);
+    }
     if (input->key_pressed[HOST_KEY_F(5)]) {
         adventure_save(game);
     } else if (input->key_pressed[HOST_KEY_F(9)]) {

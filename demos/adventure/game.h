@@ -15,6 +15,7 @@ enum { ADVENTURE_SKIP_BUDGET = 300 };
 
 typedef struct adventure {
     tk_world *world;
+    tk_script *script;
     speaker speaker;
     int pointer_x, pointer_y; /* x is negative if there is no pointer to draw */
 
@@ -25,13 +26,23 @@ typedef struct adventure {
     tk_status (*save)(tk_world *world, const tk_save_def *def, const char *path);
     tk_status (*load)(tk_world *world, const tk_save_def *def, const char *path);
     const char *save_path;
-    const char *notice; /* the result of the last save or load */
+
+    /* If set, is called a few times a second. True if it has reloaded the script. */
+    bool (*reload_if_edited)(struct adventure *game);
+    uint32_t host_frames;
+
+    const char *notice; /* the result of the last save, load or reload */
     int notice_frames;
 } adventure;
 
 /* False after the cause has been logged. The struct must not move until it is closed. */
 bool adventure_open(adventure *game, void (*transcribe)(const char *name, const char *text));
 void adventure_close(adventure *game);
+
+/* The def of the script that is built in, and adventure_open with another def. */
+tk_script_def adventure_script_def(void);
+bool adventure_open_script(adventure *game, const tk_script_def *def,
+                           void (*transcribe)(const char *name, const char *text));
 
 /* One of the host's frames: a step, or up to `budget` of them while a cutscene is skipped. */
 void adventure_step(adventure *game, const host_input *input, uint32_t budget);

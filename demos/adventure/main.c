@@ -10,6 +10,23 @@ static void print_line(const char *name, const char *text) {
     printf("%s%s%s\n", name ? name : "", name ? ": " : "", text);
 }
 
+#ifndef __EMSCRIPTEN__ /* a page has no files to edit, and is smaller without the compiler */
+static tk_watcher *watcher;
+
+static bool reload_if_edited(adventure *game) {
+    tk_script_def def = adventure_script_def();
+    return tk_watcher_reload(watcher, game->script, &def);
+}
+
+static void watch_source(adventure *game, const char *path) {
+    tk_script_def def = adventure_script_def();
+    watcher = tk_watcher_create(
+        &(tk_compile_def){.path = path, .modules = def.modules, .module_count = def.module_count});
+    game->reload_if_edited = reload_if_edited;
+    (void)reload_if_edited(game); /* the source may be newer than the build */
+}
+#endif
+
 static bool play_headless(adventure *game, const char *clicks, const char *screenshot) {
     static host_color pixels[ADVENTURE_WIDTH * ADVENTURE_HEIGHT];
     host_canvas canvas = {ADVENTURE_WIDTH, ADVENTURE_HEIGHT, pixels};
@@ -43,6 +60,7 @@ int main(int argc, char **argv) {
     const char *clicks = NULL;
     const char *screenshot = NULL;
     const char *save_path = "adventure.save";
+    const char *source = NULL;
     bool headless = false;
     bool skip = false;
     const host_option options[] = {
@@ -53,6 +71,8 @@ int main(int argc, char **argv) {
         {"--headless", NULL, "play the walkthrough with no window", .flag = &headless},
         {"--skip", NULL, "skip every cutscene", .flag = &skip},
         {"--save-file", "FILE", "for F5 and F9 (adventure.save)", .text = &save_path},
+        {"--watch", "FILE", "run this adventure.tks, and reload it when it is saved",
+         .text = &source},
         {0}};
     host_parse_options(
         argc, argv, "adventure",
@@ -65,6 +85,11 @@ int main(int argc, char **argv) {
     game.save = tk_save_file;
     game.load = tk_load_file;
     game.save_path = save_path;
+#ifndef __EMSCRIPTEN__
+    if (source) {
+        watch_source(&game, source);
+    }
+#endif
     clicks = headless && !clicks ? ADVENTURE_WALKTHROUGH : clicks;
     if (skip) {
         tk_input_skip_all(game.world, true);

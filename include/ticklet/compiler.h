@@ -43,7 +43,7 @@ TK_BEGIN_DECLS
 /* Compiles a script. The same source and modules give the same bytes on every platform. */
 TK_API tk_bytecode tk_compile(const tk_compile_def *def);
 
-/* Frees the bytecode. First destroy every world that loaded it. */
+/* Frees the bytecode. No world may need it still; see on_release in tk_script_def. */
 TK_API void tk_bytecode_free(tk_bytecode bytecode);
 
 TK_END_DECLS

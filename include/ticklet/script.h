@@ -4,7 +4,7 @@
 
 #include "binding.h"
 
-/* A program in a world, with its globals. It lasts as long as the world, and rewinds with it. */
+/* A program in a world, with its globals. It rewinds with the world. */
 typedef struct tk_script tk_script;
 
 #define TK_MAX_SCRIPTS 16 /* in one world */
@@ -70,9 +70,9 @@ typedef struct tk_script_def {
 
     tk_lost_policy lost_tasks;
 
-    /* Called once, after a reload or an unload has replaced this bytecode and no history can return
-     * to it. You may free it then, and tk_restore will refuse a snapshot that needs it. If this is
-     * null, the bytecode must outlast the world. */
+    /* Called once when you may free the bytecode: after a reload or an unload has replaced it and
+     * no history can return to it, or else as the world is destroyed. tk_restore then refuses a
+     * snapshot that needs it. If this is null, the bytecode must outlast the world. */
     void (*on_release)(tk_world *world, const void *bytecode);
 
     /* Working memory for tk_script_reload. Null: from the system, if there is one. */

@@ -50,6 +50,7 @@
 #include "typed.h"
 #include "wait.h"
 #include "walkbox.h"
+#include "watcher.h"
 #include "wave.h"
 #include "world.h"
 

@@ -23,14 +23,13 @@
 #define FILE_CHUNK 65536
 #define MAX_LINKS 40
 
-const char *tk_read_whole_file(const char *path, tk_buffer *contents) {
+const char *tk_read_whole_file(const char *path, tk_buffer *contents, size_t most_text) {
     FILE *file = fopen(path, "rb");
     if (!file) {
         return strerror(errno);
     }
     const char *cause = NULL;
-    /* Saves and replays begin with 0x89. Stop reading anything else, which may be endless. */
-    while (!cause && !feof(file) && (!contents->size || contents->bytes[0] == 0x89)) {
+    while (!cause && !feof(file) && (contents->size <= most_text || contents->bytes[0] == 0x89)) {
         if (contents->size > TK_LARGEST_FILE) {
             cause = "it is too big";
         } else if (!tk_buffer_reserve(contents, FILE_CHUNK)) {

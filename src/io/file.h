@@ -4,8 +4,9 @@
 
 #include "buffer.h"
 
-/* Returns null, or the reason for the failure. */
-const char *tk_read_whole_file(const char *path, tk_buffer *contents);
+/* Returns null, or the reason for the failure. Saves, replays and bytecode begin with 0x89. Any
+ * other file may be endless, so reading stops once it has more than `most_text` bytes. */
+const char *tk_read_whole_file(const char *path, tk_buffer *contents, size_t most_text);
 
 /* Even after a kill or a power cut, the path holds either the old file or the new one. On POSIX
  * it keeps symbolic links, and the old file's mode and owner. A refusal names `call`. */

@@ -24,7 +24,7 @@ tk_status tk_load_file(tk_world *world, const tk_save_def *def, const char *path
         return tk_refuse(world, TK_E_NULL, call, "path");
     }
     tk_buffer contents = {0};
-    const char *cause = tk_read_whole_file(path, &contents);
+    const char *cause = tk_read_whole_file(path, &contents, 0);
     tk_status status = cause ? tk_refuse(world, TK_E_FILE, call, "read", path, cause)
                              : tk_load(world, def, contents.bytes, contents.size);
     tk_buffer_free(&contents);

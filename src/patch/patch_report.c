@@ -123,6 +123,15 @@ static void suggest_mark(patch_reporter *r, const tk_routine_plan *routine, uint
     }
 }
 
+/* A statement's first instruction may have no line of its own, but its wait has. */
+static uint32_t offset_to_show(const tk_routine_plan *routine, const tk_sym_wait *wait,
+                               const tk_frame_plan *plan) {
+    uint32_t match = routine->alignment.forward[wait->statement];
+    uint32_t first = match == TK_NO_INDEX ? match : routine->to->statements[match].first_wait;
+    return plan->outcome == TK_WAIT_KEPT || first == TK_NO_INDEX ? plan->place.offset
+                                                                 : routine->to->waits[first].at;
+}
+
 static void note_wait(patch_reporter *r, const tk_routine_plan *routine, const tk_sym_wait *wait,
                       const tk_frame_plan *plan) {
     const char *name = routine->from->names.texts[0];
@@ -131,7 +140,7 @@ static void note_wait(patch_reporter *r, const tk_routine_plan *routine, const t
         return;
     }
     set_old_place(r, routine->from, wait->at);
-    set_new_place(r, routine->to, plan->place.offset);
+    set_new_place(r, routine->to, offset_to_show(routine, wait, plan));
     r->note.tasks = plan->tasks;
     if (plan->outcome == TK_WAIT_LOST) {
         suggest_mark(r, routine, wait->statement, "to send such a task to a line outside the loop");

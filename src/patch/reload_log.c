@@ -165,10 +165,30 @@ static tk_status release_after_step(tk_observer *observer) {
     return TK_OK;
 }
 
+/* Bytecode that the host gives again is no longer retired. */
+static void retire_bytecode(reload_log *log, tk_held_bytecode held, const void *given) {
+    retired_bytecode *retired = log->retired.bytes;
+    for (size_t i = log->retired_count; i-- > 0;) {
+        if (retired[i].held.bytes == given || retired[i].held.bytes == held.bytes) {
+            retired[i] = retired[--log->retired_count];
+        }
+    }
+    if (held.on_release && held.bytes != given) {
+        retired[log->retired_count++] = (retired_bytecode){held, log->world->code_changes};
+    }
+}
+
 static void free_reload_log(tk_observer *observer) {
     reload_log *log = (reload_log *)observer;
+    /* After a rewind a script may not be running its latest, so that is retired too. */
+    for (size_t i = 0; i < TK_MAX_SCRIPTS; i++) {
+        const tk_script_def *def = &log->latest[i].def;
+        if (log->latest[i].serial) {
+            retire_bytecode(log, (tk_held_bytecode){def->bytecode, def->on_release}, NULL);
+        }
+    }
     for (size_t i = 0; i < log->retired_count; i++) {
-        release_bytecode(log->world, ((retired_bytecode *)log->retired.bytes)[i].held);
+        tk_release_for_good(log->world, ((retired_bytecode *)log->retired.bytes)[i].held);
     }
     for (size_t i = 0; i < TK_MAX_SCRIPTS; i++) {
         unmap_block(log->latest[i].modules);
@@ -198,25 +218,13 @@ tk_status tk_prepare_reload_log(tk_script *script, const tk_script_def *def, con
     const char *name = def && def->name ? def->name : script->name;
     size_t size =
         modules * (sizeof(tk_module *) + sizeof(tk_module)) + (name ? tk_size_of_text(name) : 1);
-    if (!log || !grow_block(&log->retired, (log->retired_count + 1) * sizeof(retired_bytecode)) ||
+    size_t retired = log ? log->retired_count + 1 + TK_MAX_SCRIPTS : 0; /* see free_reload_log */
+    if (!log || !grow_block(&log->retired, retired * sizeof(retired_bytecode)) ||
         !grow_block(&log->latest[script->index].modules, size)) {
         return tk_refuse(script->world, TK_E_NO_LOG, call);
     }
     review_retired(log);
     return TK_OK;
-}
-
-/* Bytecode that the host gives again is no longer retired. */
-static void retire_bytecode(reload_log *log, tk_held_bytecode held, const void *given) {
-    retired_bytecode *retired = log->retired.bytes;
-    for (size_t i = log->retired_count; i-- > 0;) {
-        if (retired[i].held.bytes == given || retired[i].held.bytes == held.bytes) {
-            retired[i] = retired[--log->retired_count];
-        }
-    }
-    if (held.on_release && held.bytes != given) {
-        retired[log->retired_count++] = (retired_bytecode){held, log->world->code_changes};
-    }
 }
 
 static void remember_def(latest_def *latest, const tk_script *script, const tk_script_def *def) {

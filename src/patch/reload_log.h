@@ -5,12 +5,6 @@
 
 #include "vm/loaded_script.h"
 
-/* Bytecode, and whom to tell when it is no longer needed. */
-typedef struct tk_held_bytecode {
-    const void *bytes;
-    void (*on_release)(tk_world *world, const void *bytecode);
-} tk_held_bytecode;
-
 /* Makes room to log one more change, so that logging it cannot fail. `def` is null for an unload.
  * Refuses in the name of `call`. */
 tk_status tk_prepare_reload_log(tk_script *script, const tk_script_def *def, const char *call);

@@ -142,7 +142,7 @@ tk_replay *tk_replay_open(const tk_replay_def *def) {
     const char *cause = NULL;
     if (!replay || (!def->path && !tk_buffer_append(&replay->file, def->bytes, def->size))) {
         tk_refuse_def(&listener, TK_E_MALLOC, replay_open_call);
-    } else if (def->path && (cause = tk_read_whole_file(def->path, &replay->file)) != NULL) {
+    } else if (def->path && (cause = tk_read_whole_file(def->path, &replay->file, 0)) != NULL) {
         tk_refuse_def(&listener, TK_E_FILE, replay_open_call, "read", def->path, cause);
     } else if (parse_replay(replay, def->game, &listener)) {
         return replay;

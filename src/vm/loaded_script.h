@@ -119,6 +119,15 @@ uint16_t tk_new_script_id(const tk_world *world);
 /* Gives each global its first value. False after a refusal or a run-time error. */
 bool tk_set_up_globals(tk_script *script);
 
+/* Bytecode, and whom to tell when it is no longer needed. */
+typedef struct tk_held_bytecode {
+    const void *bytes;
+    void (*on_release)(tk_world *world, const void *bytecode);
+} tk_held_bytecode;
+
+/* For a world that is being destroyed. No script that runs this bytecode will release it again. */
+void tk_release_for_good(tk_world *world, tk_held_bytecode held);
+
 /* Kills its tasks, cancels its timers and frees it. */
 void tk_remove_script(tk_script *script);
 

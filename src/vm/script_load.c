@@ -27,7 +27,23 @@ static void visit_scripts(const tk_world *world, tk_state_visitor *out) {
     }
 }
 
-static const tk_layer script_layer = {.visit = visit_scripts,
+void tk_release_for_good(tk_world *world, tk_held_bytecode held) {
+    TK_EACH_SCRIPT (script, world) {
+        script->on_release = script->bytecode.header == held.bytes ? NULL : script->on_release;
+    }
+    if (held.on_release) {
+        held.on_release(world, held.bytes);
+    }
+}
+
+static void release_running_bytecode(tk_world *world) {
+    TK_EACH_SCRIPT (script, world) {
+        tk_release_for_good(world, (tk_held_bytecode){script->bytecode.header, script->on_release});
+    }
+}
+
+static const tk_layer script_layer = {.end = release_running_bytecode,
+                                      .visit = visit_scripts,
                                       .free_task_slots = tk_free_script_task_slots,
                                       .heap_for_scene = tk_heap_for_script_scene,
                                       TK_VALIDATE_WITH(tk_validate_scripts)};

@@ -5,6 +5,9 @@
 #include <glob.h>
 #include <string.h>
 
+#include "core/base/crc32.h"
+#include "vm/bytecode_reader.h"
+
 enum { STEPS = 8, LARGEST_SEED = 4096 };
 
 const tk_module *const fuzz_modules[FUZZ_MODULE_COUNT] = {
@@ -35,6 +38,22 @@ tk_bytecode fuzz_compile(const uint8_t *source, size_t size) {
                                                         .user = &errors});
     REQUIRE((bytecode.bytes == NULL) == (errors > 0));
     return bytecode;
+}
+
+static void write_word(uint8_t *at, uint32_t word) {
+    for (int i = 0; i < 4; i++) {
+        at[i] = (uint8_t)(word >> 8 * i);
+    }
+}
+
+uint8_t *fuzz_sealed_bytecode(const uint8_t *data, size_t size) {
+    uint8_t *bytes = fuzz_copy(data, size);
+    if (size >= TK_HEADER_SIZE) {
+        write_word(bytes + TK_HEADER_FILE_SIZE, (uint32_t)size);
+        write_word(bytes + TK_HEADER_CHECKSUM,
+                   tk_crc32(0, bytes + TK_HEADER_GLOBAL_WORDS, size - TK_HEADER_GLOBAL_WORDS));
+    }
+    return bytes;
 }
 
 /* A sound program is refused too, if it declares what no module binds. */

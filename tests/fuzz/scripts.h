@@ -1,4 +1,4 @@
-/* What the targets for the compiler, bytecode and saves share. */
+/* What the targets for the compiler, bytecode, saves and patches share. */
 #ifndef TESTS_FUZZ_SCRIPTS_H
 #define TESTS_FUZZ_SCRIPTS_H
 
@@ -10,6 +10,13 @@ extern const tk_module *const fuzz_modules[FUZZ_MODULE_COUNT];
 
 /* With those modules. Any include gives the same small file. */
 tk_bytecode fuzz_compile(const uint8_t *source, size_t size);
+
+/* A copy from malloc, with the size and the checksum in its header put right. */
+uint8_t *fuzz_sealed_bytecode(const uint8_t *data, size_t size);
+
+/* Either version of the script in game.c, and a def with small limits. */
+tk_bytecode fuzz_game(bool edited);
+tk_script_def fuzz_script_def(tk_bytecode bytecode);
 
 /* Runs Main for a few steps, rewinds and runs them again. False if the verifier refused it. */
 bool fuzz_run_bytecode(const uint8_t *bytes, size_t size);

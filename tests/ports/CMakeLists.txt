@@ -54,6 +54,7 @@ endfunction()
 # This machine's own port writes the bytecode and the files that all ports read.
 if(NOT CMAKE_CROSSCOMPILING)
   port_test(write_files files/write.c files/game.c ${scenarios}/script_host.c)
+  target_include_directories(port_write_files PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   set(TICKLET_PORT_FILES ${folder}/files.c)
   add_custom_command(
     OUTPUT ${TICKLET_PORT_FILES} DEPENDS port_write_files ${scenarios}/script.tks

@@ -12,6 +12,10 @@ static void trace_line(tk_world *world, const char *line, size_t length) {
     trace(world, "%s", text);
 }
 
+static void trace_note(tk_world *world, const tk_patch_note *note) {
+    trace(world, "%s", tk_patch_kind_name(note->kind));
+}
+
 tk_script *load_script(tk_world *world, native_file bytecode) {
     static const tk_module *const modules[] = SCRIPT_MODULES;
     tk_script *script = tk_script_load(world, &(tk_script_def){.bytecode = bytecode.bytes,
@@ -19,7 +23,8 @@ tk_script *load_script(tk_world *world, native_file bytecode) {
                                                                .modules = modules,
                                                                .module_count = COUNT_OF(modules),
                                                                .on_print = trace_line,
-                                                               .stack_size = 512});
+                                                               .stack_size = 512,
+                                                               .on_patch = trace_note});
     if (!script) {
         board_exit(false);
     }

@@ -14,6 +14,7 @@ typedef struct tk_layer {
     void (*step)(tk_world *world);  /* at each settling: by default, after the tasks in tk_next */
     void (*show)(tk_world *world);  /* at each step's end, if the world settles on a period */
     void (*sweep)(tk_world *world); /* ends the layer's objects in groups that are ending */
+    void (*end)(tk_world *world);   /* last of all, when the world is destroyed */
     void (*visit)(const tk_world *world, tk_state_visitor *out);
 
     /* These run on any stack. */

@@ -224,6 +224,12 @@ void tk_world_destroy(tk_world *world) {
             observer->at_end(observer);
         }
     }
+    for (size_t i = 0; i < TK_LAYER_COUNT; i++) {
+        const tk_layer *hooks = world->live.layers[i].hooks;
+        if (hooks && hooks->end) {
+            hooks->end(world);
+        }
+    }
     tk_unpoison_world(world);
 #if !TK_BARE_METAL
     return_memory(world);

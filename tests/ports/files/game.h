@@ -18,4 +18,7 @@ void play_game(tk_world *world, int steps);
 
 extern const native_file replay_file, save_file;
 
+/* An edited copy of the script, with the hash that the save leads to in it. */
+extern const native_file patch_file;
+
 #endif

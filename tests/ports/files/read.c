@@ -21,6 +21,15 @@ static void a_save_loads(void) {
     tk_world_destroy(world);
 }
 
+static void a_save_loads_in_an_edited_script(void) {
+    tk_world *world = open_game(0);
+    load_script(world, patch_file);
+    CHECK(tk_load(world, &game_save_def, save_file.bytes, save_file.size) == TK_OK);
+    play_game(world, GAME_STEPS);
+    CHECK(tk_hash(world) == patch_file.last_hash);
+    tk_world_destroy(world);
+}
+
 #if !TK_BARE_METAL
 static tk_status play_replay(tk_replay *replay, tk_world *world) {
     tk_status status = TK_OK;
@@ -54,6 +63,7 @@ static void a_replay_plays(void) {
 int main(void) {
     static const test_case cases[] = {
         {"a_save_loads", a_save_loads},
+        {"a_save_loads_in_an_edited_script", a_save_loads_in_an_edited_script},
 #if !TK_BARE_METAL
         {"a_replay_plays", a_replay_plays},
 #endif

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "game.h"
+#include "support/edits.h"
 
 static void write_file(FILE *out, const char *name, native_file file) {
     CHECK(file.bytes && file.size);
@@ -16,10 +17,10 @@ static void write_file(FILE *out, const char *name, native_file file) {
 
 static FILE *output;
 static const char *script_path;
-static native_file bytecode;
+static native_file bytecode, save;
+static const tk_module *const modules[] = SCRIPT_MODULES;
 
 static void write_bytecode(void) {
-    static const tk_module *const modules[] = SCRIPT_MODULES;
     static tk_bytecode compiled; /* it lasts, for the save */
     compiled = tk_compile(&(tk_compile_def){
         .path = script_path, .modules = modules, .module_count = COUNT_OF(modules)});
@@ -50,12 +51,42 @@ static void write_save(void) {
     play_game(world, GAME_STEPS);
     file.last_hash = tk_hash(world);
     write_file(output, "save_file", file);
+    save = file;
     tk_world_destroy(world);
 }
 
+static void write_patch(void) {
+    static text_edit edits[] = {
+        {"type Order", "type Order\nspicy as bool", 0},
+        {"dim rings as long", "dim tips = [1.5], chimes as long was rings", 0},
+        {"rings", "chimes", 0},
+        {"delay time ms", "dim pan = \"iron\"\ndelay time ms", 0},
+        {"delay(7)", "delay(6)", 0}};
+    static edited_files files = {.edits = edits, .count = COUNT_OF(edits)};
+    tk_bytecode compiled = tk_compile(&(tk_compile_def){.path = script_path,
+                                                        .modules = modules,
+                                                        .module_count = COUNT_OF(modules),
+                                                        .read_file = read_edited,
+                                                        .user = &files});
+    for (size_t i = 0; i < COUNT_OF(edits); i++) {
+        CHECK(edits[i].uses > 0);
+    }
+    native_file file = {.bytes = compiled.bytes, .size = compiled.size};
+    tk_world *world = open_game(0);
+    load_script(world, file);
+    CHECK(tk_load(world, &game_save_def, save.bytes, save.size) == TK_OK);
+    play_game(world, GAME_STEPS);
+    file.last_hash = tk_hash(world);
+    write_file(output, "patch_file", file);
+    tk_world_destroy(world);
+    tk_bytecode_free(compiled);
+}
+
 int main(int argc, char **argv) {
-    static const test_case cases[] = {
-        {"bytecode", write_bytecode}, {"replay", write_replay}, {"save", write_save}};
+    static const test_case cases[] = {{"bytecode", write_bytecode},
+                                      {"replay", write_replay},
+                                      {"save", write_save},
+                                      {"patch", write_patch}};
     output = argc == 3 ? fopen(argv[2], "w") : NULL;
     if (!output) {
         (void)fputs("usage: write_files SCRIPT OUTPUT.c\n", stderr);

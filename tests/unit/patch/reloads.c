@@ -246,3 +246,22 @@ TEST(scripts_in_a_save_are_matched_by_name_and_a_game_can_add_one) {
     static tk_bytecode kept[COUNT_OF(code)];
     memcpy(kept, code, sizeof code);
 }
+
+TEST(each_bytecode_is_released_once_by_the_time_that_its_world_has_gone) {
+    for (int reloads = 0; reloads < 3; reloads++) {
+        for (int rewinds = 0; rewinds < 2; rewinds++) {
+            tk_world *own = tk_world_create(NULL);
+            tk_script *script = start_freeing(own, TICKER);
+            tk_history *history = tk_history_create(own, NULL);
+            for (int i = 0; i < reloads; i++) {
+                run_steps(own, 9);
+                reload_freeing(script, TICKER, NEW);
+            }
+            run_steps(own, 9);
+            assert_int_equal(rewinds ? tk_history_seek(history, 5) : TK_OK, TK_OK);
+            tk_world_destroy(own);
+            tk_history_destroy(history);
+            assert_int_equal(released, reloads + 1);
+        }
+    }
+}
