@@ -2,7 +2,7 @@
 #ifndef TICKLET_CUTSCENE_H
 #define TICKLET_CUTSCENE_H
 
-#include "base.h"
+#include "actor.h"
 
 TK_BEGIN_DECLS
 
@@ -39,6 +39,12 @@ TK_API tk_status tk_input_pick(tk_world *world, size_t index);
 
 /* Ends every line that is not paused, as if its time were up. */
 TK_API tk_status tk_input_next_line(tk_world *world);
+
+/* Holds the actor's present line, so that it goes on after its time is up, or lets it go. Call it
+ * after each step with whether the line's audio is still playing. tk_input_next_line ends a held
+ * line, and a skip lets it go. Refuses to hold any but the first TK_MAX_HELD_LINES that are being
+ * spoken. */
+TK_API tk_status tk_input_hold_line(tk_world *world, tk_actor actor, bool hold);
 
 /* These get and set all of the above input for the next step as one word, for replays and networks.
  * Zero means no input. */

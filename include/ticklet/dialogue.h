@@ -7,12 +7,22 @@
 
 #define TK_MAX_STAGE_TEXT 4096 /* bytes in a name, a line or an option */
 #define TK_MAX_OPTIONS 16
+#define TK_MAX_HELD_LINES 16
 
 /* Called as each line begins, on the host's stack, unless a cutscene is being skipped. A load
  * calls it for each line that was being spoken at the save. It serves
  * output such as voices or a transcript, and must not change the world. */
 typedef void tk_speech_listener(const tk_world *world, tk_actor actor, const char *text,
                                 void *user);
+
+/* A line that is being spoken, or an option. The strings last until the next call that changes the
+ * world. */
+typedef struct tk_line {
+    const char *id;      /* for finding its audio; "" for plain text. Never null */
+    const char *text;    /* in the source's language; null if there is no such line */
+    const char *message; /* for tk_translate; null if there is no such line */
+    uint32_t serial;     /* differs for each line or choice that a script begins; zero for C's */
+} tk_line;
 
 TK_BEGIN_DECLS
 
@@ -25,6 +35,10 @@ TK_API bool tk_say(tk_self *self, tk_actor actor, const char *text);
 TK_API bool tk_actor_start_line(tk_world *world, tk_actor actor, const char *text);
 
 TK_API void tk_actor_hush(tk_world *world, tk_actor actor);
+
+/* What the actor is saying. A script's narration is spoken by a hidden actor with an empty name,
+ * who lasts for that line. */
+TK_API tk_line tk_actor_line(const tk_world *world, tk_actor actor);
 
 /* Sets how long new lines last: `base`, plus `per_character` for each code point. Default: 1 s,
  * plus 50 ms. */
@@ -44,6 +58,9 @@ TK_API size_t tk_choice_count(const tk_world *world);
 /* Returns an option's text, or null if the option is not offered. The text lasts until the next
  * call that changes the world. */
 TK_API const char *tk_choice_option(const tk_world *world, size_t index);
+
+/* The same option, with its id and its message. */
+TK_API tk_line tk_choice_line(const tk_world *world, size_t index);
 
 TK_END_DECLS
 

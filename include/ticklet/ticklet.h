@@ -46,6 +46,7 @@
 #include "task.h"
 #include "timer.h"
 #include "trace.h"
+#include "translation.h"
 #include "tween.h"
 #include "typed.h"
 #include "wait.h"

@@ -40,6 +40,9 @@ static uint32_t add_table_entry(tk_program_builder *program, tk_byte_buffer *tab
 }
 
 uint8_t tk_value_kind_of(const tk_type *type) {
+    if (type->kind == TK_TY_ENUM) {
+        return TK_VALUE_LONG;
+    }
     return (uint8_t)(tk_is_object_type(type) ? TK_KIND_OBJECT : (int)type->kind);
 }
 

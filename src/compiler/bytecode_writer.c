@@ -97,6 +97,11 @@ static void write_bytecode_file(tk_writer *out, const tk_program_builder *progra
     if (symbols->size) {
         write_tagged_section(out, TK_TAG_SYMBOLS, symbols->bytes, symbols->size);
     }
+    if (program->c->lines.size) {
+        size_t start = tk_begin_section(out, TK_TAG_LINES);
+        tk_write_lines(out, program->c);
+        tk_end_section(out, start);
+    }
 }
 
 tk_bytecode tk_write_bytecode(tk_program_builder *program) {

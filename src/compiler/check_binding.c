@@ -14,9 +14,9 @@ static void declare_wait_code(tk_checker *k, const char *name, int32_t code) {
 }
 
 void tk_declare_built_ins(tk_checker *k) {
-    static const char *const names[TK_TY_COUNT] = {"nothing", "long",     "fixed", "bool",
-                                                   "string",  "duration", "task",  "routine",
-                                                   "",        "",         "none",  "error"};
+    static const char *const names[TK_TY_COUNT] = {"nothing",  "long", "fixed",   "bool", "string",
+                                                   "duration", "task", "routine", "",     "",
+                                                   "",         "none", "error"};
     for (int kind = 0; kind < TK_TY_COUNT; kind++) {
         k->basic[kind] = tk_new_type(k, (tk_type_kind)kind, names[kind]);
         if (kind >= TK_TY_LONG && kind <= TK_TY_ROUTINE) {

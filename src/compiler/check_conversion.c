@@ -16,7 +16,9 @@ int tk_conversion_cost(const tk_ast *node, const tk_type *type) {
         return fits ? 1 : -1;
     }
     bool takes_none = type->kind == TK_TY_HANDLE || type->kind == TK_TY_ROUTINE;
-    return (from == TK_TY_LONG && type->kind == TK_TY_FIXED) || (from == TK_TY_NONE && takes_none)
+    return (from == TK_TY_LONG && type->kind == TK_TY_FIXED) ||
+                   (from == TK_TY_NONE && takes_none) ||
+                   (from == TK_TY_ENUM && type->kind == TK_TY_LONG)
                ? 1
                : -1;
 }
@@ -38,6 +40,8 @@ static const char *fix_for_mismatch(const tk_type *from, const tk_type *to) {
         return is_number ? "write it as text with Str( ), or join it with &" : "give text in \" \"";
     case TK_TY_DURATION:
         return "add a unit: ms, sec, jiffies or hz";
+    case TK_TY_ENUM:
+        return "name one of its members";
     case TK_TY_ROUTINE:
         return "name a SUB that has no parameters";
     default:
@@ -60,6 +64,8 @@ void tk_convert(tk_checker *k, tk_ast *node, tk_type *type, const char *what) {
         /* nothing to convert */
     } else if (node->kind != TK_AST_LITERAL) {
         tk_wrap_node(k, node, TK_AST_CONVERT, type);
+    } else if (tk_has_type_kind(node, TK_TY_ENUM)) {
+        tk_make_literal(node, type, node->value);
     } else if (tk_fits_fixed((int32_t)node->value)) {
         tk_make_literal(node, type, node->value * 65536); /* also right for `none`, which is 0 */
     } else {
@@ -70,7 +76,11 @@ void tk_convert(tk_checker *k, tk_ast *node, tk_type *type, const char *what) {
 
 void tk_convert_to_text(tk_checker *k, tk_ast *node) {
     tk_type *string = k->basic[TK_TY_STRING];
-    if (!tk_is_numeric(node) && !tk_has_type_kind(node, TK_TY_BOOL)) {
+    if (tk_has_type_kind(node, TK_TY_ENUM) && node->kind == TK_AST_LITERAL) {
+        const char *name = node->symbol->name;
+        tk_replace_node(node, tk_new_string(k, node->at, name, strlen(name)));
+    } else if (!tk_is_numeric(node) && !tk_has_type_kind(node, TK_TY_BOOL) &&
+               !tk_has_type_kind(node, TK_TY_ENUM)) {
         tk_convert(k, node, string, "what is printed or joined");
     } else if (node->kind == TK_AST_LITERAL) {
         char text[TK_NUMBER_TEXT_SIZE];

@@ -154,6 +154,8 @@ static void predeclare_record(tk_checker *k, tk_ast *node) {
 static void predeclare(tk_checker *k, tk_ast *node) {
     if (node->kind == TK_AST_RECORD) {
         predeclare_record(k, node);
+    } else if (node->kind == TK_AST_ENUM) {
+        tk_declare_enum(k, node);
     } else if (node->kind != TK_AST_ERROR && node->kind != TK_AST_BINDING) {
         tk_symbol_kind kind = node->kind == TK_AST_CONST ? TK_SYMBOL_CONSTANT
                               : node->kind == TK_AST_DIM ? TK_SYMBOL_GLOBAL
@@ -171,9 +173,8 @@ static void define_routine(tk_checker *k, tk_ast *node) {
     node->symbol->type = callee->result;
 }
 
-static void define_global(tk_checker *k, tk_ast *node) {
+void tk_place_global(tk_checker *k, const tk_ast *node) {
     tk_symbol *symbol = node->symbol;
-    tk_check_variable(k, node, symbol);
     if (tk_is_ref_type(symbol->type)) {
         symbol->slot = (uint32_t)(k->global_refs.size / sizeof symbol);
         tk_append_bytes(k->c, &k->global_refs, &symbol, sizeof symbol);
@@ -216,6 +217,7 @@ static void require_main(tk_checker *k) {
 
 void tk_check_program(tk_checker *k, tk_ast *declarations) {
     k->routine_count = 1; /* routine 0 initializes the globals */
+    k->hidden_globals_end = &k->hidden_globals;
     tk_declare_built_ins(k);
     tk_declare_modules(k);
     tk_declare_bindings(k, declarations);
@@ -236,7 +238,8 @@ void tk_check_program(tk_checker *k, tk_ast *declarations) {
     }
     TK_EACH_ITEM(node, declarations) {
         if (node->kind == TK_AST_DIM) {
-            define_global(k, node);
+            tk_check_variable(k, node, node->symbol);
+            tk_place_global(k, node);
         }
     }
     TK_EACH_ITEM(node, declarations) {
@@ -244,6 +247,7 @@ void tk_check_program(tk_checker *k, tk_ast *declarations) {
             check_body(k, node);
         }
     }
+    tk_finish_seen_counters(k, declarations);
     TK_ASSERT(k->scope == 0 && k->loop_count == 0);
     if (k->c->def->needs_main && k->c->error_count == 0) {
         require_main(k);

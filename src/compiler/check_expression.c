@@ -91,6 +91,9 @@ void tk_check_expression(tk_checker *k, tk_ast *node) {
     case TK_AST_ARRAY:
         check_array_literal(k, node);
         break;
+    case TK_AST_TEXT:
+        tk_check_filled_string(k, node);
+        break;
     case TK_AST_SUBJECT:
         node->kind = TK_AST_VARIABLE;
         node->symbol = k->subject;

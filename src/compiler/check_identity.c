@@ -52,6 +52,11 @@ void tk_check_identities(tk_compilation *c, tk_ast *declarations) {
         } else if (node->kind == TK_AST_RECORD) {
             claim_old_name(c, &type_claims, NULL, node);
             claim_variables(c, &claims, node, node->list);
+        } else if (node->kind == TK_AST_ENUM) {
+            claim_old_name(c, &type_claims, NULL, node);
+            TK_EACH_ITEM(member, node->list) {
+                claim_old_name(c, &claims, node, member);
+            }
         } else if (node->kind == TK_AST_ROUTINE) {
             claim_old_name(c, &claims, NULL, node);
             claim_variables(c, &claims, node, node->list);

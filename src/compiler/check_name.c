@@ -137,6 +137,9 @@ static void refer_to_symbol(tk_checker *k, tk_ast *node, tk_symbol *symbol, tk_a
 }
 
 void tk_check_name_use(tk_checker *k, tk_ast *node) {
+    if (tk_check_visits(k, node) || tk_check_enum_member(k, node)) {
+        return;
+    }
     bool is_applied = node->kind == TK_AST_APPLY;
     tk_ast name = is_applied ? *node->applied : *node;
     tk_ast *arguments = is_applied ? node->list : NULL;

@@ -79,8 +79,8 @@ static void check_comparison(tk_checker *k, tk_ast *node) {
     tk_ast *right = node->right;
     tk_type *type = tk_conversion_cost(left, right->type) >= 0 ? right->type : left->type;
     bool is_equality = node->token == TK_TOKEN_EQ || node->token == TK_TOKEN_NE;
-    bool has_order =
-        type->kind == TK_TY_LONG || type->kind == TK_TY_FIXED || type->kind == TK_TY_STRING;
+    bool has_order = type->kind == TK_TY_LONG || type->kind == TK_TY_FIXED ||
+                     type->kind == TK_TY_STRING || type->kind == TK_TY_ENUM;
     if (tk_conversion_cost(right, type) < 0) {
         reject_operands(k, node,
                         "compare values of one type; for a range, join two tests with and");
@@ -146,13 +146,7 @@ static void check_arithmetic(tk_checker *k, tk_ast *node) {
     }
 }
 
-void tk_check_operator(tk_checker *k, tk_ast *node) {
-    if (node->kind == TK_AST_UNARY) {
-        check_unary(k, node);
-        return;
-    }
-    tk_check_value(k, node->left);
-    tk_check_value(k, node->right);
+void tk_check_binary(tk_checker *k, tk_ast *node) {
     if (tk_has_type_kind(node->left, TK_TY_ERROR) || tk_has_type_kind(node->right, TK_TY_ERROR)) {
         tk_make_error(k, node);
     } else if (node->token == TK_TOKEN_AND || node->token == TK_TOKEN_OR) {
@@ -164,4 +158,14 @@ void tk_check_operator(tk_checker *k, tk_ast *node) {
     } else {
         check_arithmetic(k, node);
     }
+}
+
+void tk_check_operator(tk_checker *k, tk_ast *node) {
+    if (node->kind == TK_AST_UNARY) {
+        check_unary(k, node);
+        return;
+    }
+    tk_check_value(k, node->left);
+    tk_check_value(k, node->right);
+    tk_check_binary(k, node);
 }

@@ -2,7 +2,7 @@
  * statement. */
 #include "checker.h"
 
-static bool check_scoped_block(tk_checker *k, tk_ast *statements) {
+bool tk_check_scoped_block(tk_checker *k, tk_ast *statements) {
     tk_open_scope(k);
     bool falls_through = tk_check_block(k, statements);
     tk_close_scope(k);
@@ -29,6 +29,31 @@ static void reject_assignment(tk_checker *k, const tk_ast *target, const tk_symb
     tk_error(k->c, target->at, TK_D_NOT_ASSIGNABLE, name, fix);
 }
 
+/* Lets a part of a target be read a second time without being worked out again. */
+static tk_ast *share_part(tk_checker *k, tk_ast *part) {
+    tk_ast *again = tk_new_node(k->c, TK_AST_ERROR, part->at);
+    if (part->kind == TK_AST_LITERAL || part->kind == TK_AST_VARIABLE) {
+        tk_replace_node(again, part);
+        return again;
+    }
+    tk_wrap_node(k, part, TK_AST_SHARED, part->type);
+    part->symbol = tk_new_symbol(k, TK_SYMBOL_LOCAL, part, part->type);
+    tk_replace_node(again, tk_new_variable(k, part->at, part->symbol));
+    return again;
+}
+
+/* Turns `a(F()) += 1` into `a(F()) = a(F()) + 1`, with one call of F. */
+static void expand_update(tk_checker *k, tk_ast *node) {
+    tk_ast *target = node->target;
+    tk_ast *old = tk_new_node(k->c, TK_AST_ERROR, target->at);
+    tk_replace_node(old, target);
+    old->first_child = target->first_child ? share_part(k, target->first_child) : NULL;
+    old->second_child = target->second_child ? share_part(k, target->second_child) : NULL;
+    old->list = target->list ? share_part(k, target->list) : NULL;
+    node->source = tk_new_operation(
+        k, node->token == TK_TOKEN_PLUS_EQ ? TK_TOKEN_PLUS : TK_TOKEN_MINUS, old, node->source);
+}
+
 /* An assignment to a property becomes a call of its setter. */
 static void check_assignment(tk_checker *k, tk_ast *node) {
     tk_ast *target = node->target;
@@ -51,6 +76,9 @@ static void check_assignment(tk_checker *k, tk_ast *node) {
         tk_make_error(k, target);
     }
     tk_check_value(k, node->source);
+    if (node->token != TK_TOKEN_EQ) {
+        expand_update(k, node);
+    }
     if (node->source->type != target->type) {
         tk_convert(k, node->source, target->type,
                    written.interned ? tk_arena_format(k->c, "'%s'", written.text) : "an element");
@@ -102,7 +130,7 @@ static bool check_conditional(tk_checker *k, tk_ast *node) {
             }
         }
         has_else |= !arm->list;
-        falls_through |= check_scoped_block(k, arm->body);
+        falls_through |= tk_check_scoped_block(k, arm->body);
     }
     return falls_through || !has_else;
 }
@@ -261,7 +289,7 @@ static bool check_cutscene(tk_checker *k, tk_ast *node) {
     } else {
         tk_error(k->c, node->at, TK_D_NO_STAGE);
     }
-    return check_scoped_block(k, node->body);
+    return tk_check_scoped_block(k, node->body);
 }
 
 static void check_expression_statement(tk_checker *k, tk_ast *node) {
@@ -330,6 +358,21 @@ static bool check_statement(tk_checker *k, tk_ast *node) {
         return true;
     case TK_AST_CUTSCENE:
         return check_cutscene(k, node);
+    case TK_AST_LINE:
+        tk_require_waiting_routine(k, node, ":");
+        tk_check_line(k, node);
+        tk_wrap_node(k, node, TK_AST_WAIT, node->type);
+        node->propagates_abort = true;
+        return true;
+    case TK_AST_ONCE:
+        return tk_check_once(k, node);
+    case TK_AST_VARY:
+        return tk_check_vary(k, node);
+    case TK_AST_CHOOSE:
+        return tk_check_choose(k, node);
+    case TK_AST_JUMP:
+        tk_check_jump(k, node);
+        return false;
     default:
         check_expression_statement(k, node);
         return true;
@@ -340,6 +383,12 @@ bool tk_check_block(tk_checker *k, tk_ast *statements) {
     bool falls_through = true;
     TK_EACH_ITEM(node, statements) {
         falls_through &= check_statement(k, node);
+        if (k->raced_choice) { /* the picked option runs after the race, where nothing can kill it
+                                */
+            k->raced_choice->next = node->next;
+            node->next = k->raced_choice;
+            k->raced_choice = NULL;
+        }
     }
     return falls_through;
 }

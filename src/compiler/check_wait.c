@@ -84,6 +84,11 @@ static void check_wait_group(tk_checker *k, tk_ast *node) {
         }
         if (member->kind == TK_AST_DELAY) {
             check_delay(k, member);
+        } else if (member->kind == TK_AST_LINE) {
+            tk_check_line(k, member);
+        } else if (member->kind == TK_AST_CHOOSE && node->token == TK_TOKEN_RACE &&
+                   !k->raced_choice) {
+            tk_check_raced_choose(k, member, count + 1);
         } else {
             check_waitable(k, member);
         }

@@ -13,14 +13,17 @@ typedef struct tk_checker {
     uint32_t routine_count; /* with routine 0, which initializes the globals */
     uint32_t global_words;
     tk_byte_buffer global_refs; /* a tk_symbol pointer for each global that is a reference */
+    tk_ast *hidden_globals, **hidden_globals_end; /* the dims that hold what has been seen */
+    tk_byte_buffer enums;                         /* a tk_type pointer for each */
 
     /* Where the checker is. */
     tk_symbol *scope_symbols; /* those of all open scopes, newest first */
     uint32_t scope;           /* the current depth; zero at the top level */
-    const tk_callee *routine; /* null outside any routine */
+    tk_callee *routine;       /* null outside any routine */
     tk_symbol *subject;       /* holds the value of the select whose cases are being checked */
     tk_ast *loops[TK_MAX_BLOCK_DEPTH + 2]; /* the enclosing loops, outermost first */
     uint32_t loop_count;
+    tk_ast *raced_choice; /* the options of a `choose` in the race just checked, or null */
 
     /* For finding repeated cases. */
     tk_intern_table case_values; /* each entry's number is the line of its first case */
@@ -33,6 +36,13 @@ void tk_check_program(tk_checker *k, tk_ast *declarations);
 
 /* Checks the old names and the marks of a program that has been parsed. */
 void tk_check_identities(tk_compilation *c, tk_ast *declarations);
+
+/* Gives an id to each line and option that has none, and reports any that comes twice. */
+void tk_assign_line_ids(tk_compilation *c);
+
+/* An id made of the routine's oldest name and a hash. */
+const char *tk_make_line_id(tk_compilation *c, const tk_ast *routine, const char *speaker,
+                            const char *text);
 
 typedef struct tk_case_range {
     int64_t low, high;
@@ -75,6 +85,15 @@ tk_symbol *tk_look_up_member(tk_checker *k, const tk_type *type, const tk_ast *n
 void tk_check_constant(tk_checker *k, tk_ast *node, tk_symbol *symbol);
 void tk_check_variable(tk_checker *k, tk_ast *node, tk_symbol *symbol);
 
+/* Gives a checked dim its place among the globals. */
+void tk_place_global(tk_checker *k, const tk_ast *node);
+
+/* Enters the enum's type and its members. */
+void tk_declare_enum(tk_checker *k, tk_ast *node);
+
+/* Checks `Mood.CALM`, and returns false for anything else. */
+bool tk_check_enum_member(tk_checker *k, tk_ast *node);
+
 tk_callee *tk_new_callee(tk_checker *k, const tk_ast *definition);
 void tk_check_signature(tk_checker *k, tk_callee *callee);
 
@@ -103,6 +122,13 @@ void tk_make_error(tk_checker *k, tk_ast *node);
 void tk_replace_node(tk_ast *node, const tk_ast *with);
 void tk_make_literal(tk_ast *node, tk_type *type, int64_t value);
 
+/* These make a node that needs no checking. */
+tk_ast *tk_new_long(tk_checker *k, tk_position at, int64_t value);
+tk_ast *tk_new_string(tk_checker *k, tk_position at, const void *text, size_t length);
+tk_ast *tk_new_variable(tk_checker *k, tk_position at, tk_symbol *symbol);
+tk_ast *tk_new_operation(tk_checker *k, tk_token_kind op, tk_ast *left, tk_ast *right);
+tk_ast *tk_new_either(tk_checker *k, tk_ast *condition, tk_ast *when_true, tk_ast *when_false);
+
 /* Turns the node into a `kind` whose first child is what the node was. */
 void tk_wrap_node(tk_checker *k, tk_ast *node, tk_ast_kind kind, tk_type *type);
 
@@ -118,6 +144,39 @@ void tk_resolve_call(tk_checker *k, tk_ast *node, tk_callee *callee, tk_ast *arg
 
 void tk_check_operator(tk_checker *k, tk_ast *node);
 
+/* The same for a binary operator whose operands have been checked. */
+void tk_check_binary(tk_checker *k, tk_ast *node);
+
+/* These turn a TK_AST_TEXT into a string: the finished text, or a packed line for the stage. */
+void tk_check_filled_string(tk_checker *k, tk_ast *node);
+void tk_check_packed_line(tk_checker *k, tk_ast *node);
+
+/* Turns a TK_AST_LINE into a call that waits, or an error. */
+void tk_check_line(tk_checker *k, tk_ast *node);
+
+/* These turn their statement into a TK_AST_CONDITIONAL, and say whether control can fall through.
+ */
+bool tk_check_once(tk_checker *k, tk_ast *node);
+bool tk_check_vary(tk_checker *k, tk_ast *node);
+bool tk_check_choose(tk_checker *k, tk_ast *node);
+
+/* Turns a `choose` that is line `place` of a race into its call, and sets k->raced_choice. */
+void tk_check_raced_choose(tk_checker *k, tk_ast *node, uint32_t place);
+
+void tk_check_jump(tk_checker *k, tk_ast *node);
+
+/* Checks Visits(Routine), and returns false for anything else. */
+bool tk_check_visits(tk_checker *k, tk_ast *node);
+
+/* Returns the global that counts a routine's visits, and makes it if need be. */
+tk_symbol *tk_visit_counter(tk_checker *k, tk_callee *routine);
+
+/* Makes the global that remembers a ONCE, a VARY or an OPTION, whose body is still unchecked. */
+tk_symbol *tk_new_seen_counter(tk_checker *k, const tk_ast *node);
+
+/* Once every body is checked: makes routines count their visits, and declares the counters. */
+void tk_finish_seen_counters(tk_checker *k, tk_ast *declarations);
+
 /* Checks wait, start, delay, race and all. */
 void tk_check_wait(tk_checker *k, tk_ast *node);
 
@@ -126,5 +185,6 @@ void tk_require_waiting_routine(tk_checker *k, const tk_ast *node, const char *k
 
 /* Returns false if control cannot reach the end of the statements. */
 bool tk_check_block(tk_checker *k, tk_ast *statements);
+bool tk_check_scoped_block(tk_checker *k, tk_ast *statements);
 
 #endif

@@ -14,6 +14,8 @@
 #define TK_MAX_INCLUDE_DEPTH 16
 #define TK_MAX_NAME 100
 #define TK_MAX_ERRORS 50
+#define TK_MAX_FILLS 32     /* in one text */
+#define TK_MAX_TEXT_DEPTH 4 /* of texts within the fills of texts */
 
 /* These two bound the compiler's own recursion. */
 #define TK_MAX_BLOCK_DEPTH 100
@@ -46,6 +48,8 @@ typedef struct tk_interned {
     /* Whether the script defines a routine of this name, without or with WAIT. The parser needs
      * this to tell a call from a contextual keyword. */
     bool names_plain_routine, names_waiting_routine;
+    bool names_variable; /* some declaration so far has this name */
+    bool follows_end;    /* some line says `end` and this word, so the word can open a block */
 
     struct tk_symbol *symbol;   /* the script's own, in the innermost scope; it hides `built_in` */
     struct tk_symbol *built_in; /* the language's or the host's */
@@ -92,6 +96,7 @@ typedef struct tk_compilation {
     tk_intern_table names;   /* identifiers and keywords, ignoring case */
     tk_intern_table paths;   /* the normalized paths of source files */
     tk_source whole_program; /* the source of a diagnostic that has no position */
+    tk_byte_buffer lines;    /* a tk_line_info pointer for each line and option, in source order */
     size_t source_size;      /* of all files so far */
 
     /* Up to TK_MAX_ERRORS each of errors and warnings, and the error that says it is stopping. */
@@ -100,6 +105,10 @@ typedef struct tk_compilation {
     bool is_parsing;
     bool mutes_diagnostics; /* while looking ahead at text that will be lexed again */
     bool ran_out_of_memory;
+
+    /* `jump Room` is a call if the script or the host has a Jump. If that turns out only after one
+     * has been read as a jump, the compilation starts again. */
+    bool has_own_jump, has_read_jump;
 } tk_compilation;
 
 /* Returns zeroed memory that lasts for the compilation. Aborts the compilation if there is none. */

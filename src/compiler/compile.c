@@ -10,7 +10,11 @@ static tk_bytecode run_passes(tk_compilation *c) {
     tk_intern_keywords(c);
     tk_source *source = tk_open_source(c, c->whole_program.path, NULL);
     tk_ast *declarations = tk_parse_program(c, source);
+    if (c->has_own_jump && c->has_read_jump) {
+        return (tk_bytecode){0};
+    }
     tk_check_identities(c, declarations);
+    tk_assign_line_ids(c);
     tk_check_program(&checker, declarations);
     return c->error_count ? (tk_bytecode){0} : tk_generate(&checker, source, declarations);
 }
@@ -29,10 +33,14 @@ tk_bytecode tk_compile(const tk_compile_def *def) {
         (void)fputs("tk_compile: the def has neither a path nor a source\n", stderr);
         return (tk_bytecode){0};
     }
-    tk_compilation c = {
-        .def = def,
-        .whole_program = {.path = def->path ? def->path : "script", .order = UINT32_MAX}};
+    tk_source whole = {.path = def->path ? def->path : "script", .order = UINT32_MAX};
+    tk_compilation c = {.def = def, .whole_program = whole};
     tk_bytecode bytecode = run_passes_catching_abort(&c);
+    if (c.has_own_jump && c.has_read_jump) {
+        tk_arena_free(&c);
+        c = (tk_compilation){.def = def, .whole_program = whole, .has_own_jump = true};
+        bytecode = run_passes_catching_abort(&c);
+    }
     tk_deliver_diagnostics(&c);
     tk_arena_free(&c);
     return bytecode;

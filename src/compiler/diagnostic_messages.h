@@ -137,6 +137,25 @@
                       "and after the block write: if WaitErr <> 0 then Abort WaitErr"
 #define TK_D_NO_STAGE "no-stage", "the host has no cutscenes\ngive the compiler tk_stage_module"
 
+/* Dialogue. */
+#define TK_D_OPEN_FILL                                                                             \
+    "open-fill", "this { is never closed\nadd }; or, for a brace in the text, write {{"
+#define TK_D_FILL "fill", "%s\n%s"
+#define TK_D_EMPTY_LINE                                                                            \
+    "empty-line", "there is no text after this colon\nput the words on this line"
+#define TK_D_SPEAKER                                                                               \
+    "speaker", "%s cannot speak\nput an actor before the colon, or nothing for narration; "        \
+               "statements go on separate lines"
+#define TK_D_DUPLICATE_ID                                                                          \
+    "duplicate-id", "the line at %s:%u already has the id #%s\ngive this one another, or none; "   \
+                    "ids ignore case"
+#define TK_D_NO_DIALOGUE "no-stage", "the host has no %s\ngive the compiler %s"
+#define TK_D_EMPTY_BLOCK "no-members", "this block is empty\n%s"
+#define TK_D_JUMP "jump", "%s\n%s"
+#define TK_D_VISITS                                                                                \
+    "visits", "Visits takes the name of one of the script's routines\nwrite, for example: "        \
+              "Visits(Kitchen)"
+
 /* Limits. */
 #define TK_D_TOO_MANY "too-many", "there are over %d %s\n%s"
 #define TK_D_TYPE_DEPTH                                                                            \

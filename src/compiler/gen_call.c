@@ -154,7 +154,7 @@ static const char *thunk_key(tk_compilation *c, const tk_ast *node, const char *
     if (node->kind == TK_AST_CALL) {
         (void)tk_write_signature(node->callee->import_kind, node->callee->definition->declaration,
                                  0, signature);
-        name = "call ";
+        name = node->gives_pick ? "pick " : "call ";
     } else if (node->kind == TK_AST_DELAY && node->counts_frames) {
         name = "frames";
     }
@@ -170,7 +170,13 @@ static void gen_thunk_body(tk_generator *g, const tk_ast *node) {
         for (uint32_t i = 0; i < TK_WAIT_WORDS; i++) {
             (void)tk_add_parameter(g, g->program->checker->basic[TK_TY_LONG]);
         }
-        tk_record_wait(g, NULL, node->type, resume_host_wait(g, node, 0, TK_NO_TARGET));
+        uint32_t result = resume_host_wait(g, node, 0, TK_NO_TARGET);
+        tk_record_wait(g, NULL, node->type, result);
+        if (node->gives_pick) { /* a member's code is all that its race passes on; see PICKED */
+            TK_EMIT(g, node, TK_OP_ABORT_ON_ERR, 0);
+            TK_EMIT(g, node, TK_OP_ADD_I, result, result, 1);
+            TK_EMIT(g, node, TK_OP_ABORT, result);
+        }
     } else {
         tk_ast copy = with_parameters(g, node);
         tk_gen_non_declaring_statement(g, &copy);
@@ -246,6 +252,28 @@ void tk_gen_defer(tk_generator *g, const tk_ast *call, bool ends_block) {
     prepared_call ready = evaluate_arguments(g, call);
     TK_EMIT(g, call, TK_OP_DEFER, ends_block);
     emit_script_call(g, &ready, routine_or_thunk_for(g, call), 0);
+}
+
+/* A task's first frame cannot be replaced by a larger one. At a jump it turns into this routine,
+ * which has no registers, and stands just after its call. */
+static uint32_t jump_root(tk_program_builder *program, tk_position at) {
+    if (!program->jump_root) {
+        tk_generator g;
+        program->jump_root = tk_reserve_routine(program);
+        tk_begin_routine(&g, program, "jump", at, program->checker->basic[TK_TY_VOID]);
+        tk_begin_info(&g, NULL, TK_JUMP_ROOT_NAME);
+        TK_EMIT(&g, NULL, TK_OP_WAIT_CALL, 0);
+        tk_emit_uint(&g, program->jump_root, 3);
+        TK_EMIT(&g, NULL, TK_OP_ABORT_ON_ERR, 0);
+        tk_end_routine(&g, program->jump_root, TK_ROUTINE_HIDDEN | TK_ROUTINE_WAITS);
+    }
+    return program->jump_root;
+}
+
+void tk_gen_jump(tk_generator *g, const tk_ast *call) {
+    prepared_call ready = evaluate_arguments(g, call);
+    TK_EMIT(g, call, TK_OP_TAIL_CALL, jump_root(g->program, call->at));
+    emit_script_call(g, &ready, call->callee->index, 0);
 }
 
 void tk_gen_call_or_wait(tk_generator *g, const tk_ast *node, uint32_t target) {

@@ -41,6 +41,9 @@ uint32_t tk_gen_operand(tk_generator *g, const tk_ast *node) {
     if (is_local_variable(node)) {
         return node->symbol->slot;
     }
+    if (node->kind == TK_AST_SHARED) {
+        return node->symbol->slot = tk_gen_operand(g, node->operand);
+    }
     uint32_t temporary = tk_alloc_register(g, node->type);
     tk_gen_into(g, node, temporary, true);
     return temporary;
@@ -120,6 +123,48 @@ static void gen_array_literal(tk_generator *g, const tk_ast *node, uint32_t arra
     }
 }
 
+static void gen_either(tk_generator *g, const tk_ast *node, uint32_t target, bool is_scratch) {
+    tk_jump *otherwise = NULL;
+    tk_jump *done = NULL;
+    tk_register_mark mark = tk_mark_registers(g);
+    tk_gen_branch(g, node->condition, false, &otherwise);
+    tk_gen_into(g, node->when_true, target, is_scratch);
+    tk_free_registers(g, mark);
+    TK_EMIT(g, NULL, TK_OP_JUMP, 0);
+    tk_add_pending_jump(g, &done);
+    tk_patch_jumps(g, otherwise);
+    tk_gen_into(g, node->when_false, target, is_scratch);
+    tk_patch_jumps(g, done);
+}
+
+/* Loads each member's name in turn, and stops at the one that `value` holds. */
+static void gen_member_name(tk_generator *g, const tk_type *type, uint32_t value, uint32_t target) {
+    tk_jump *done = NULL;
+    uint32_t number = 0;
+    TK_EACH_ITEM(member, type->definition->list) {
+        TK_EMIT(g, NULL, TK_OP_LOAD_STRING, target,
+                tk_add_data(g->program, member->text, strlen(member->text)));
+        if (member->next) {
+            TK_EMIT(g, NULL, TK_OP_IF_EQ_I, value, number++);
+            tk_add_pending_jump(g, &done);
+        }
+    }
+    tk_patch_jumps(g, done);
+}
+
+static void gen_conversion(tk_generator *g, const tk_ast *node, uint32_t target) {
+    const tk_type *from = node->operand->type;
+    uint32_t value = tk_gen_operand(g, node->operand);
+    if (tk_has_type_kind(node, TK_TY_LONG)) {
+        tk_gen_move(g, node->type, target, value);
+    } else if (from->kind == TK_TY_ENUM) {
+        gen_member_name(g, from, value, target);
+    } else {
+        TK_EMIT(g, node, tk_has_type_kind(node, TK_TY_FIXED) ? TK_OP_TO_FIXED : TK_OP_TO_STRING,
+                target, value, tk_value_kind_of(from) | node->decimals << TK_DECIMALS_SHIFT);
+    }
+}
+
 static void gen_value(tk_generator *g, const tk_ast *node, uint32_t target, bool is_scratch) {
     switch (node->kind) {
     case TK_AST_LITERAL:
@@ -142,8 +187,13 @@ static void gen_value(tk_generator *g, const tk_ast *node, uint32_t target, bool
         }
         break;
     case TK_AST_CONVERT:
-        TK_EMIT(g, node, tk_has_type_kind(node, TK_TY_FIXED) ? TK_OP_TO_FIXED : TK_OP_TO_STRING,
-                target, tk_gen_operand(g, node->operand), tk_value_kind_of(node->operand->type));
+        gen_conversion(g, node, target);
+        break;
+    case TK_AST_EITHER:
+        gen_either(g, node, target, is_scratch);
+        break;
+    case TK_AST_PICKED:
+        TK_EMIT(g, node, TK_OP_PICKED, target, (uint32_t)node->value);
         break;
     case TK_AST_UNIT:
         TK_EMIT(g, node, TK_OP_DURATION, target,

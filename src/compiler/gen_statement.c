@@ -330,6 +330,9 @@ void tk_gen_non_declaring_statement(tk_generator *g, const tk_ast *node) {
     case TK_AST_DEFER:
         tk_gen_defer(g, node->operand, false);
         break;
+    case TK_AST_JUMP:
+        tk_gen_jump(g, node->operand);
+        break;
     case TK_AST_CUTSCENE:
         gen_cutscene(g, node);
         break;

@@ -32,6 +32,7 @@ typedef struct tk_program_builder {
     tk_byte_buffer types;          /* a tk_type pointer for each type index from 1 on */
     tk_byte_buffer globals;        /* a tk_global_info for each, in the order of declaration */
     const tk_callee **callees;     /* the script's own routines, by index */
+    uint32_t jump_root; /* the routine that a task's first frame turns into at a jump, or zero */
 } tk_program_builder;
 
 /* A forward jump whose target is not known yet. Jumps to one target form a list. */
@@ -111,6 +112,9 @@ tk_bytecode tk_write_bytecode(tk_program_builder *program);
 /* Writes the contents of the symbols' section into an empty writer. Once that holds over
  * TK_MAX_SYMBOLS bytes, it writes only a part of the rest. */
 void tk_write_symbols(tk_writer *out, tk_program_builder *program);
+
+/* Writes the contents of the section that lists the texts for translation. */
+void tk_write_lines(tk_writer *out, const tk_compilation *c);
 
 /* Begins to record the routine for the symbols. A hidden one has a `key` and no `definition`. */
 void tk_begin_info(tk_generator *g, const tk_ast *definition, const char *key);
@@ -196,6 +200,8 @@ void tk_gen_call_or_wait(tk_generator *g, const tk_ast *node, uint32_t target);
 
 /* `ends_block` is for a cutscene, whose deferred call is made at the end of its block. */
 void tk_gen_defer(tk_generator *g, const tk_ast *call, bool ends_block);
+
+void tk_gen_jump(tk_generator *g, const tk_ast *call);
 
 void tk_gen_block(tk_generator *g, const tk_ast *statements);
 void tk_gen_statement(tk_generator *g, const tk_ast *node);

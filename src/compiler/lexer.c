@@ -1,7 +1,5 @@
 /* Turns UTF-8 source into tokens, one logical line at a time. */
-#include "lexer.h"
-
-#define NOT_UTF8 0xFFFFFFFFU
+#include "characters.h"
 
 /* A larger number is clamped to this, which cannot overflow and is out of range for any type. */
 #define NUMBER_SATURATION ((int64_t)1 << 40)
@@ -12,8 +10,17 @@ static const char *const token_texts[TK_TOKEN_COUNT] = {
     "a number",
     "a number",
     "a string",
+    "':'",
+    "a string",
+    "text",
+    "'{'",
+    "':'",
+    "'|'",
+    "'}'",
+    "the end of the text",
     "the end of the line",
-    TK_PUNCTUATION(TOKEN_TEXT) TK_RESERVED_KEYWORDS(TOKEN_TEXT) TK_CONTEXTUAL_KEYWORDS(TOKEN_TEXT)};
+    TK_PUNCTUATION(TOKEN_TEXT) TK_RESERVED_KEYWORDS(TOKEN_TEXT) TK_CONTEXTUAL_KEYWORDS(TOKEN_TEXT)
+        TK_PLAIN_WORDS(TOKEN_TEXT)};
 
 const char *tk_token_kind_text(tk_token_kind kind) {
     TK_ASSERT(kind < TK_TOKEN_COUNT);
@@ -28,7 +35,7 @@ void tk_intern_keywords(tk_compilation *c) {
                     {"secs", TK_TOKEN_SEC},      {"second", TK_TOKEN_SEC},
                     {"seconds", TK_TOKEN_SEC},   {"frame", TK_TOKEN_FRAMES}};
     c->names.ignores_case = true;
-    for (uint32_t kind = TK_FIRST_RESERVED_KEYWORD; kind < TK_TOKEN_COUNT; kind++) {
+    for (uint32_t kind = TK_FIRST_RESERVED_KEYWORD; kind < TK_FIRST_PLAIN_WORD; kind++) {
         tk_intern_name(c, token_texts[kind])->number = kind;
     }
     for (size_t i = 0; i < sizeof synonyms / sizeof *synonyms; i++) {
@@ -38,63 +45,6 @@ void tk_intern_keywords(tk_compilation *c) {
 
 tk_lexer tk_new_lexer(tk_compilation *c, const tk_source *source) {
     return (tk_lexer){.c = c, .at = {source, 0, 1, 1}};
-}
-
-static const char *unread_text(const tk_lexer *lexer) {
-    return lexer->at.source->text + lexer->at.offset;
-}
-
-/* Returns the code point or NOT_UTF8, and sets `size` to the number of bytes to skip. */
-static uint32_t decode_character(const char *text, uint32_t *size) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    uint32_t code = (uint8_t)text[0];
-    uint32_t count = code < 0xC0 || code >= 0xF8 ? 1 : code < 0xE0 ? 2 : code < 0xF0 ? 3 : 4;
-    *size = 1;
-    if (count == 1) {
-        return code < 0x80 ? code : NOT_UTF8;
-    }
-    code &= 0x7FU >> count;
-    for (uint32_t i = 1; i < count; i++) {
-        if (((uint8_t)text[i] & 0xC0) != 0x80) {
-            return NOT_UTF8;
-        }
-        code = code << 6 | ((uint8_t)text[i] & 0x3F);
-    }
-    *size = count;
-    return code < least[count] || code > 0x10FFFF || code >> 11 == 0x1B ? NOT_UTF8 : code;
-}
-
-static uint32_t peek_character(const tk_lexer *lexer) {
-    uint32_t size = 0;
-    return decode_character(unread_text(lexer), &size);
-}
-
-static void skip_characters(tk_lexer *lexer, size_t count) {
-    for (uint32_t size = 0; count > 0; count--) {
-        (void)decode_character(unread_text(lexer), &size);
-        lexer->at.offset += size;
-        lexer->at.column++;
-    }
-}
-
-static bool is_line_break(uint32_t code) {
-    return code == '\n' || code == '\r' || code == 0;
-}
-
-/* Includes the non-breaking and zero-width spaces that word processors and web pages leave. */
-static bool is_blank(uint32_t code) {
-    return code == ' ' || code == '\t' || code == '\f' || code == 0x1A || code == 0xA0 ||
-           (code >= 0x2000 && code <= 0x200B) || code == 0x202F || code == 0x3000 || code == 0xFEFF;
-}
-
-static bool is_decimal_digit(uint32_t code) {
-    return code >= '0' && code <= '9';
-}
-
-static bool is_letter(uint32_t code) {
-    return ((code | 0x20) >= 'a' && (code | 0x20) <= 'z') || code == '_' ||
-           (code >= 0xC0 && code < 0x2000 && code != 0xD7 && code != 0xF7) ||
-           (code >= 0x3040 && code < 0xD800);
 }
 
 static bool is_curly_double_quote(uint32_t code) {
@@ -108,28 +58,29 @@ static bool looks_like_line_break(uint32_t code) {
 
 static void skip_to_line_break(tk_lexer *lexer) {
     bool has_warned = false;
-    for (uint32_t code = 0; !is_line_break(code = peek_character(lexer));) {
+    for (uint32_t code = 0; !tk_is_line_break(code = tk_peek_character(lexer));) {
         if (looks_like_line_break(code) && !has_warned) {
             tk_warning(lexer->c, lexer->at, TK_D_HIDDEN_BREAK, (unsigned)code);
             has_warned = true;
         }
-        skip_characters(lexer, 1);
+        tk_skip_characters(lexer, 1);
     }
 }
 
 static void skip_line_break(tk_lexer *lexer) {
-    const char *text = unread_text(lexer);
+    const char *text = tk_unread_text(lexer);
     lexer->at.offset += text[0] == '\r' && text[1] == '\n' ? 2 : 1;
     lexer->at.line++;
     lexer->at.column = 1;
 }
 
 static void lex_name(tk_lexer *lexer, tk_token *token) {
-    const char *start = unread_text(lexer);
-    while (is_letter(peek_character(lexer)) || is_decimal_digit(peek_character(lexer))) {
-        skip_characters(lexer, 1);
+    const char *start = tk_unread_text(lexer);
+    while (tk_is_letter(tk_peek_character(lexer)) ||
+           tk_is_decimal_digit(tk_peek_character(lexer))) {
+        tk_skip_characters(lexer, 1);
     }
-    size_t length = (size_t)(unread_text(lexer) - start);
+    size_t length = (size_t)(tk_unread_text(lexer) - start);
     if (length > TK_MAX_NAME) {
         tk_error(lexer->c, token->at, TK_D_LONG_NAME, TK_MAX_NAME);
         length = TK_MAX_NAME;
@@ -144,20 +95,21 @@ static void lex_name(tk_lexer *lexer, tk_token *token) {
 /* Any other # was probably meant to begin a comment. */
 static bool begins_mark(const tk_lexer *lexer, uint32_t code) {
     uint32_t size = 0;
-    uint32_t next = code == '#' ? decode_character(unread_text(lexer) + 1, &size) : 0;
+    uint32_t next = code == '#' ? tk_decode_character(tk_unread_text(lexer) + 1, &size) : 0;
     return lexer->tokens.size > 0 && !lexer->mark.text &&
-           (is_letter(next) || is_decimal_digit(next));
+           (tk_is_letter(next) || tk_is_decimal_digit(next));
 }
 
 /* A mark is not among the line's tokens, so no rule that looks for the line's end need know it. */
 static void lex_mark(tk_lexer *lexer) {
     lexer->mark.at = lexer->at;
-    skip_characters(lexer, 1);
-    const char *start = unread_text(lexer);
-    while (is_letter(peek_character(lexer)) || is_decimal_digit(peek_character(lexer))) {
-        skip_characters(lexer, 1);
+    tk_skip_characters(lexer, 1);
+    const char *start = tk_unread_text(lexer);
+    while (tk_is_letter(tk_peek_character(lexer)) ||
+           tk_is_decimal_digit(tk_peek_character(lexer))) {
+        tk_skip_characters(lexer, 1);
     }
-    size_t length = (size_t)(unread_text(lexer) - start);
+    size_t length = (size_t)(tk_unread_text(lexer) - start);
     if (length > TK_MAX_NAME) {
         tk_error(lexer->c, lexer->mark.at, TK_D_LONG_NAME, TK_MAX_NAME);
         length = TK_MAX_NAME;
@@ -174,7 +126,7 @@ static int digit_in_base(char c, int base) {
 }
 
 static void lex_number(tk_lexer *lexer, tk_token *token) {
-    const char *text = unread_text(lexer);
+    const char *text = tk_unread_text(lexer);
     bool is_hex =
         text[0] == '0' && tk_ascii_lower(text[1]) == 'x' && digit_in_base(text[2], 16) >= 0;
     int base = is_hex ? 16 : 10;
@@ -199,7 +151,7 @@ static void lex_number(tk_lexer *lexer, tk_token *token) {
         token->kind = TK_TOKEN_FIXED;
         token->value = token->value * 65536 + (halves + 1) / 2;
     }
-    skip_characters(lexer, at);
+    tk_skip_characters(lexer, at);
 }
 
 static const char *after_spaces(const char *text) {
@@ -211,7 +163,12 @@ static bool begins_with_word(const char *text, tk_token_kind keyword) {
     for (; *word && tk_ascii_lower(*text) == tk_ascii_lower(*word); word++) {
         text++;
     }
-    return !*word && !is_letter((uint8_t)*text) && !is_decimal_digit((uint8_t)*text);
+    return !*word && !tk_is_letter((uint8_t)*text) && !tk_is_decimal_digit((uint8_t)*text);
+}
+
+bool tk_is_word(const tk_token *token, tk_token_kind word) {
+    return token->kind == TK_TOKEN_NAME && begins_with_word(token->text, word) &&
+           !token->text[strlen(token_texts[word])];
 }
 
 /* Whether a correct line could have this text after a string. */
@@ -220,19 +177,20 @@ static bool may_follow_string(const char *text) {
                                              TK_TOKEN_ELSE, TK_TOKEN_TO, TK_TOKEN_IN,
                                              TK_TOKEN_STEP};
     uint32_t size = 0;
-    uint32_t code = decode_character(text, &size);
+    uint32_t code = tk_decode_character(text, &size);
     for (size_t i = 0; i < sizeof keywords / sizeof *keywords; i++) {
         if (begins_with_word(text, keywords[i])) {
             return true;
         }
     }
-    return is_line_break(code) || is_blank(code) || (code < 0x80 && strchr("&),]=<>'+", (int)code));
+    return tk_is_line_break(code) || tk_is_blank(code) ||
+           (code < 0x80 && strchr("&),]=<>'+:|}", (int)code));
 }
 
 /* Call this just after a string's closing quote. It reports a quote that was meant to be inside the
  * string, as in "say "no"" or "say \"no\"". */
 static void reject_inner_quote(tk_lexer *lexer) {
-    const char *after = unread_text(lexer);
+    const char *after = tk_unread_text(lexer);
     bool has_backslash = after[-2] == '\\';
     tk_position quote = lexer->at;
     quote.offset--;
@@ -255,11 +213,11 @@ static void lex_string(tk_lexer *lexer, tk_token *token) {
     tk_byte_buffer bytes = {0};
     tk_position curly = {0};
     tk_position escaped = {0};
-    for (skip_characters(lexer, 1);;) {
-        const char *text = unread_text(lexer);
+    for (tk_skip_characters(lexer, 1);;) {
+        const char *text = tk_unread_text(lexer);
         uint32_t size = 0;
-        uint32_t code = decode_character(text, &size);
-        if (is_line_break(code)) {
+        uint32_t code = tk_decode_character(text, &size);
+        if (tk_is_line_break(code)) {
             if (curly.source) {
                 tk_error(c, curly, TK_D_CURLY_QUOTE, '"');
             } else if (escaped.source) {
@@ -269,12 +227,12 @@ static void lex_string(tk_lexer *lexer, tk_token *token) {
             }
             break;
         }
-        if (code == NOT_UTF8) {
+        if (code == TK_NOT_UTF8) {
             tk_error(c, lexer->at, TK_D_ENCODING, (unsigned)(uint8_t)*text);
         }
         escaped = code == '"' && text[-1] == '\\' ? lexer->at : escaped;
         curly = is_curly_double_quote(code) ? lexer->at : curly;
-        skip_characters(lexer, code == '"' && text[1] == '"' ? 2 : 1);
+        tk_skip_characters(lexer, code == '"' && text[1] == '"' ? 2 : 1);
         if (code == '"' && text[1] != '"') {
             reject_inner_quote(lexer);
             break;
@@ -303,11 +261,10 @@ static bool reject_foreign_syntax(tk_lexer *lexer) {
     } foreign_forms[] = {{"==", "compare with ="}, {"!=", "write <>"}, {"&&", "write and"},
                          {"||", "write or"},       {"!", "write not"}, {"%", "write mod"},
                          {"//", comment},          {"/*", comment},    {"#", comment},
-                         {"+=", update},           {"-=", update},     {"*=", update},
-                         {"++", update},           {";", one_a_line},  {":", one_a_line},
+                         {"*=", update},           {"++", update},     {";", one_a_line},
                          {"=<", "write <="},       {"=>", "write >="}, {"^", "write Pow(a, b)"}};
     for (size_t i = 0; i < sizeof foreign_forms / sizeof *foreign_forms; i++) {
-        if (text_begins_with(unread_text(lexer), foreign_forms[i].text)) {
+        if (text_begins_with(tk_unread_text(lexer), foreign_forms[i].text)) {
             tk_error(lexer->c, lexer->at, TK_D_FOREIGN, foreign_forms[i].text,
                      foreign_forms[i].fix);
             return true;
@@ -317,8 +274,8 @@ static bool reject_foreign_syntax(tk_lexer *lexer) {
 }
 
 static void reject_character(tk_lexer *lexer, uint32_t code) {
-    if (code == NOT_UTF8) {
-        tk_error(lexer->c, lexer->at, TK_D_ENCODING, (unsigned)(uint8_t)*unread_text(lexer));
+    if (code == TK_NOT_UTF8) {
+        tk_error(lexer->c, lexer->at, TK_D_ENCODING, (unsigned)(uint8_t)*tk_unread_text(lexer));
     } else if (code >= 0x2018 && code <= 0x201F) {
         tk_error(lexer->c, lexer->at, TK_D_CURLY_QUOTE, is_curly_double_quote(code) ? '"' : '\'');
     } else {
@@ -330,18 +287,17 @@ static void reject_character(tk_lexer *lexer, uint32_t code) {
 
 /* Call this just after a `rem` that begins a line. */
 static void warn_of_field_named_rem(tk_lexer *lexer, const tk_token *token) {
-    const char *after = after_spaces(unread_text(lexer));
+    const char *after = after_spaces(tk_unread_text(lexer));
     if (lexer->is_in_record && (begins_with_word(after, TK_TOKEN_AS) || *after == ',' ||
-                                (*after == '(' && after == unread_text(lexer)))) {
+                                (*after == '(' && after == tk_unread_text(lexer)))) {
         tk_warning(lexer->c, token->at, TK_D_NAMED_REM, token->text);
     }
 }
 
-/* Returns false at a comment or a bad character. The caller then skips the rest of the line. */
-static bool lex_token(tk_lexer *lexer, tk_token *token) {
-    const char *text = unread_text(lexer);
-    uint32_t code = peek_character(lexer);
-    if (is_letter(code)) {
+bool tk_lex_token(tk_lexer *lexer, tk_token *token) {
+    const char *text = tk_unread_text(lexer);
+    uint32_t code = tk_peek_character(lexer);
+    if (tk_is_letter(code)) {
         lex_name(lexer, token);
         bool is_comment = token->kind == TK_TOKEN_REM && lexer->tokens.size == 0;
         if (is_comment) {
@@ -349,12 +305,16 @@ static bool lex_token(tk_lexer *lexer, tk_token *token) {
         }
         return !is_comment;
     }
-    if (is_decimal_digit(code) || (code == '.' && is_decimal_digit((uint8_t)text[1]))) {
+    if (tk_is_decimal_digit(code) || (code == '.' && tk_is_decimal_digit((uint8_t)text[1]))) {
         lex_number(lexer, token);
         return true;
     }
     if (code == '"') {
         lex_string(lexer, token);
+        return true;
+    }
+    if (code == ':' || (code == '$' && text[1] == '"')) {
+        tk_lex_text(lexer, token);
         return true;
     }
     if (code == '\'' || reject_foreign_syntax(lexer)) {
@@ -363,7 +323,7 @@ static bool lex_token(tk_lexer *lexer, tk_token *token) {
     for (uint32_t kind = TK_TOKEN_ELLIPSIS; kind < TK_FIRST_RESERVED_KEYWORD; kind++) {
         if (text_begins_with(text, token_texts[kind])) {
             token->kind = (tk_token_kind)kind;
-            skip_characters(lexer, strlen(token_texts[kind]));
+            tk_skip_characters(lexer, strlen(token_texts[kind]));
             return true;
         }
     }
@@ -374,7 +334,7 @@ static bool lex_token(tk_lexer *lexer, tk_token *token) {
 /* Reports a line break just after a "(" or before a ")". Returns true if the next line looks like
  * the rest of the statement, which is then read as such to avoid more errors. */
 static bool reject_break_in_parentheses(tk_lexer *lexer, tk_position at, bool follows_opening) {
-    const char *next = unread_text(lexer) + strspn(unread_text(lexer), " \t\r\n");
+    const char *next = tk_unread_text(lexer) + strspn(tk_unread_text(lexer), " \t\r\n");
     if (follows_opening) {
         tk_error(lexer->c, at, TK_D_LINE_BREAK, "after '('",
                  "put the first value on the same line as the (");
@@ -395,11 +355,11 @@ const tk_token *tk_lex_line(tk_lexer *lexer) {
     lexer->tokens.size = 0;
     lexer->mark.text = NULL;
     for (;;) {
-        uint32_t code = peek_character(lexer);
+        uint32_t code = tk_peek_character(lexer);
         tk_token token = {.at = lexer->at};
-        if (is_blank(code)) {
-            skip_characters(lexer, 1);
-        } else if (is_line_break(code)) {
+        if (tk_is_blank(code)) {
+            tk_skip_characters(lexer, 1);
+        } else if (tk_is_line_break(code)) {
             if (code && !continues && !open_brackets && open_parentheses) {
                 continues = reject_break_in_parentheses(lexer, after, last == TK_TOKEN_LEFT_PAREN);
             }
@@ -409,7 +369,7 @@ const tk_token *tk_lex_line(tk_lexer *lexer) {
             skip_line_break(lexer);
         } else if (begins_mark(lexer, code)) {
             lex_mark(lexer);
-        } else if (lex_token(lexer, &token)) {
+        } else if (tk_lex_token(lexer, &token)) {
             if (lexer->mark.text) {
                 tk_error(lexer->c, lexer->mark.at, TK_D_MARK_NOT_LAST);
             }

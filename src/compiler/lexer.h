@@ -9,6 +9,7 @@
 /* clang-format off */
 #define TK_PUNCTUATION(X)                                                                          \
     X(ELLIPSIS, "...") X(NE, "<>") X(LE, "<=") X(GE, ">=") X(EQ, "=") X(LT, "<") X(GT, ">")        \
+    X(PLUS_EQ, "+=") X(MINUS_EQ, "-=")                                                             \
     X(PLUS, "+") X(MINUS, "-") X(STAR, "*") X(SLASH, "/") X(AMPERSAND, "&") X(COMMA, ",")          \
     X(DOT, ".") X(LEFT_PAREN, "(") X(RIGHT_PAREN, ")") X(LEFT_BRACKET, "[") X(RIGHT_BRACKET, "]")
 
@@ -28,6 +29,13 @@
     X(IN, "in") X(IS, "is") X(STEP, "step") X(UNTIL, "until") X(PROPERTY, "property")              \
     X(OBJECT, "object") X(READONLY, "readonly") X(REM, "rem") X(JIFFIES, "jiffies") X(MS, "ms")    \
     X(SEC, "sec") X(HZ, "hz") X(KHZ, "khz") X(FRAMES, "frames")
+
+/* These are lexed as names, and tk_is_word tells them. They are not interned ahead: the order of
+ * interning is the order in which a host's constants are imported, so that would change the code of
+ * a script that uses a constant of the same name. */
+#define TK_PLAIN_WORDS(X)                                                                          \
+    X(ONCE, "once") X(VARY, "vary") X(CHOOSE, "choose") X(OPTION, "option") X(CYCLE, "cycle")      \
+    X(RANDOM, "random") X(JUMP, "jump") X(ENUM, "enum") X(WAS, "was")
 /* clang-format on */
 
 #define TK_TOKEN_ENUMERATOR(name, text) TK_TOKEN_##name,
@@ -36,13 +44,26 @@ typedef enum tk_token_kind {
     TK_TOKEN_LONG, /* this and the next two are literals */
     TK_TOKEN_FIXED,
     TK_TOKEN_STRING,
+
+    /* A text is one of the first two, then its pieces and fills, then a TEXT_END. */
+    TK_TOKEN_COLON,
+    TK_TOKEN_DOLLAR_QUOTE,
+    TK_TOKEN_PIECE,
+    TK_TOKEN_FILL,     /* {, which the tokens of an expression follow */
+    TK_TOKEN_DECIMALS, /* :2 */
+    TK_TOKEN_FORM,     /* |, which pieces and fills follow */
+    TK_TOKEN_FILL_END,
+    TK_TOKEN_TEXT_END, /* its `text` is the #id that follows, or null */
+
     TK_TOKEN_LINE_END,
     TK_PUNCTUATION(TK_TOKEN_ENUMERATOR) TK_RESERVED_KEYWORDS(TK_TOKEN_ENUMERATOR)
-        TK_CONTEXTUAL_KEYWORDS(TK_TOKEN_ENUMERATOR) TK_TOKEN_COUNT
+        TK_CONTEXTUAL_KEYWORDS(TK_TOKEN_ENUMERATOR) TK_PLAIN_WORDS(TK_TOKEN_ENUMERATOR)
+            TK_TOKEN_COUNT
 } tk_token_kind;
 
 #define TK_FIRST_RESERVED_KEYWORD TK_TOKEN_AND
 #define TK_FIRST_CONTEXTUAL_KEYWORD TK_TOKEN_ABORT
+#define TK_FIRST_PLAIN_WORD TK_TOKEN_ONCE
 
 typedef struct tk_token {
     tk_token_kind kind;
@@ -58,6 +79,7 @@ typedef struct tk_lexer {
     tk_byte_buffer tokens; /* the current line's tk_tokens, ending in a TK_TOKEN_LINE_END */
     uint32_t end;          /* the offset after the line's last token */
     tk_token mark;         /* the #mark that ends the line; its `text` is null if there is none */
+    uint32_t text_depth;   /* how many texts the next character is inside */
     bool is_in_record;     /* where `rem as long` was probably meant as a field */
 } tk_lexer;
 
@@ -71,6 +93,16 @@ tk_lexer tk_new_lexer(tk_compilation *c, const tk_source *source);
 /* Returns the tokens of the next line that has any; they last until the next call. A line continues
  * after a comma and inside [ ]. At the end of the source the only token is TK_TOKEN_LINE_END. */
 const tk_token *tk_lex_line(tk_lexer *lexer);
+
+/* Reads one token. Returns false at a comment or a bad character, when the caller skips the rest of
+ * the line. */
+bool tk_lex_token(tk_lexer *lexer, tk_token *token);
+
+/* At a colon or a $", adds a text's tokens to the line's, all but the last, which goes to `end`. */
+void tk_lex_text(tk_lexer *lexer, tk_token *end);
+
+/* True if the token is this one of TK_PLAIN_WORDS. */
+bool tk_is_word(const tk_token *token, tk_token_kind word);
 
 static inline bool tk_is_comparison(tk_token_kind kind) {
     return kind >= TK_TOKEN_NE && kind <= TK_TOKEN_GT;

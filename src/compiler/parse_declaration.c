@@ -30,6 +30,9 @@ static tk_ast *parse_type_name(tk_parser *p) {
 
 tk_ast *tk_parse_variable(tk_parser *p, tk_ast_kind kind) {
     tk_ast *node = tk_parse_name(p, kind);
+    if (node->interned) {
+        node->interned->names_variable = true;
+    }
     if (kind == TK_AST_DIM) {
         parse_rank(p, node);
     }
@@ -110,7 +113,9 @@ static tk_ast *parse_routine(tk_parser *p) {
                  "make it a FUNCTION");
     }
     tk_finish_line(p);
+    p->routine = node;
     node->body = tk_parse_block(p, opener);
+    p->routine = NULL;
     if (tk_close_block(p, opener, at)) {
         tk_finish_line(p);
     } else if (tk_next_is(p, TK_TOKEN_END)) {
@@ -135,6 +140,33 @@ static tk_ast *parse_record(tk_parser *p) {
     }
     p->lexer.is_in_record = false;
     if (tk_close_block(p, TK_TOKEN_TYPE, at)) {
+        tk_finish_line(p);
+    }
+    return node;
+}
+
+static tk_ast *parse_enum(tk_parser *p) {
+    tk_position at = p->token++->at;
+    tk_ast *node = tk_parse_name(p, TK_AST_ENUM);
+    tk_ast **end = &node->list;
+    tk_parse_old_names(p, node);
+    tk_finish_line(p);
+    while (tk_is_name(p->token)) {
+        do {
+            tk_ast *member = tk_parse_name(p, TK_AST_CONST);
+            tk_parse_old_names(p, member);
+            end = tk_append_items(end, member->interned ? member : NULL);
+        } while (tk_accept(p, TK_TOKEN_COMMA));
+        if (!tk_next_is(p, TK_TOKEN_LINE_END)) {
+            tk_syntax_error(p, "a comma",
+                            "an enum's members are only names; for numbers, use const");
+        }
+        tk_finish_line(p);
+    }
+    if (!node->list) {
+        tk_error(p->c, at, TK_D_EMPTY_BLOCK, "list the members, as in: CALM, CROSS");
+    }
+    if (tk_close_block(p, TK_TOKEN_ENUM, at)) {
         tk_finish_line(p);
     }
     return node;
@@ -195,6 +227,7 @@ static void prescan_routine_names(tk_compilation *c, const tk_source *source) {
         } else if (is_routine && line[1].kind == TK_TOKEN_WAIT && tk_is_name(line + 2)) {
             line[2].interned->names_waiting_routine = true;
         }
+        tk_prescan_story_words(c, line);
     }
     c->mutes_diagnostics = false;
 }
@@ -224,7 +257,8 @@ static void skip_top_level_statements(tk_parser *p) {
     for (tk_token_kind keyword = TK_TOKEN_NAME;
          keyword != TK_TOKEN_LINE_END && keyword != TK_TOKEN_SUB && keyword != TK_TOKEN_FUNCTION &&
          keyword != TK_TOKEN_DIM && keyword != TK_TOKEN_CONST && keyword != TK_TOKEN_TYPE &&
-         keyword != TK_TOKEN_INCLUDE && keyword != TK_TOKEN_DECLARE;
+         keyword != TK_TOKEN_INCLUDE && keyword != TK_TOKEN_DECLARE &&
+         !tk_is_word(p->token, TK_TOKEN_ENUM);
          keyword = p->token->kind) {
         tk_skip_rest_of_line(p);
         tk_finish_line(p);
@@ -239,6 +273,9 @@ static tk_ast *parse_declaration(tk_parser *p, uint32_t depth) {
     }
     if (keyword == TK_TOKEN_TYPE) {
         return parse_record(p);
+    }
+    if (tk_is_word(p->token, TK_TOKEN_ENUM)) {
+        return parse_enum(p);
     }
     if (keyword == TK_TOKEN_DIM || keyword == TK_TOKEN_CONST) {
         p->token++;
@@ -272,6 +309,7 @@ static tk_ast *parse_source(tk_compilation *c, tk_source *source, uint32_t depth
 
 tk_ast *tk_parse_program(tk_compilation *c, tk_source *source) {
     c->is_parsing = true;
+    tk_prescan_bindings(c);
     tk_ast *declarations = parse_source(c, source, 0);
     c->is_parsing = false;
     return declarations;

@@ -4,7 +4,8 @@
 static bool begins_operand(const tk_token *token) {
     return tk_is_name(token) || token->kind == TK_TOKEN_LONG || token->kind == TK_TOKEN_FIXED ||
            token->kind == TK_TOKEN_STRING || token->kind == TK_TOKEN_TRUE ||
-           token->kind == TK_TOKEN_FALSE || token->kind == TK_TOKEN_NONE;
+           token->kind == TK_TOKEN_FALSE || token->kind == TK_TOKEN_NONE ||
+           token->kind == TK_TOKEN_DOLLAR_QUOTE;
 }
 
 static bool is_unit_token(tk_token_kind kind) {
@@ -62,9 +63,8 @@ tk_ast *tk_parse_arguments(tk_parser *p) {
 /* True in `Move(x, y)`. False in `Move (a + b) / 2, y`, where they belong to the first argument. */
 static bool parentheses_belong_to_command(const tk_parser *p) {
     const tk_token *after = tk_after_parentheses(p->token);
-    return tk_is_statement_end(after) || after->kind == TK_TOKEN_DOT ||
-           after->kind == TK_TOKEN_EQ || after->kind == TK_TOKEN_LEFT_PAREN ||
-           after->kind == TK_TOKEN_IN;
+    return tk_is_statement_end(after) || after->kind == TK_TOKEN_DOT || tk_follows_target(after) ||
+           after->kind == TK_TOKEN_LEFT_PAREN || after->kind == TK_TOKEN_IN;
 }
 
 /* Parses any `.member` and `(arguments)` after `node`. `is_command` is for a statement's start. */
@@ -102,7 +102,7 @@ tk_ast *tk_parse_command(tk_parser *p) {
     }
     tk_ast *node = parse_postfix(p, tk_node_from_token(p, TK_AST_NAME), true);
     bool is_whole =
-        tk_is_statement_end(p->token) || tk_next_is(p, TK_TOKEN_EQ) || tk_next_is(p, TK_TOKEN_IN);
+        tk_is_statement_end(p->token) || tk_follows_target(p->token) || tk_next_is(p, TK_TOKEN_IN);
     return is_whole ? node : with_bare_arguments(p, node);
 }
 
@@ -153,6 +153,8 @@ static tk_ast *parse_operand(tk_parser *p) {
         node = tk_new_node_here(p, TK_AST_ARRAY);
         node->list = parse_bracketed_list(p, TK_TOKEN_RIGHT_BRACKET);
         node = limit_height(p, node);
+    } else if (tk_next_is(p, TK_TOKEN_DOLLAR_QUOTE)) {
+        node = limit_height(p, tk_parse_filled_string(p));
     } else if (begins_operand(p->token)) {
         node = tk_node_from_token(p, tk_is_name(p->token) ? TK_AST_NAME : TK_AST_LITERAL);
     } else {

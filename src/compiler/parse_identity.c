@@ -5,16 +5,8 @@
 #include "core/base/crc32.h"
 #include "parser.h"
 
-/* `was` is not interned ahead as keywords are. The order of interning is the order in which a
- * host's constants are imported, so that would change the code of a script with such a constant. */
-static bool is_was(const tk_token *token) {
-    const char *text = token->text;
-    return token->kind == TK_TOKEN_NAME && tk_ascii_lower(text[0]) == 'w' &&
-           tk_ascii_lower(text[1]) == 'a' && tk_ascii_lower(text[2]) == 's' && !text[3];
-}
-
 bool tk_begins_old_name(const tk_token *token) {
-    if (!is_was(token)) {
+    if (!tk_is_word(token, TK_TOKEN_WAS)) {
         return false;
     }
     tk_token_kind next = token[1].kind;
@@ -24,7 +16,7 @@ bool tk_begins_old_name(const tk_token *token) {
 
 void tk_parse_old_names(tk_parser *p, tk_ast *declaration) {
     tk_ast **end = tk_append_items(&declaration->was, declaration->was);
-    while (is_was(p->token)) {
+    while (tk_is_word(p->token, TK_TOKEN_WAS)) {
         if (!tk_is_name(++p->token)) {
             tk_syntax_error(p, "the old name", "write, for example: dim gold as long was coins");
             return;
@@ -86,6 +78,9 @@ tk_ast *tk_place_mark(tk_parser *p, tk_ast *mark, tk_ast *statements) {
         mark->marked = node;
         node = node->kind == TK_AST_CONDITIONAL ? last_item(node->body) : NULL;
         node = node ? last_item(node->body) : NULL;
+    }
+    if (mark->marked && (mark->marked->kind == TK_AST_ONCE || mark->marked->kind == TK_AST_VARY)) {
+        mark->marked->mark = mark;
     }
     if (mark->marked && mark->marked->kind == TK_AST_CONST) {
         tk_error(p->c, mark->at, TK_D_STRAY_MARK, mark->text);

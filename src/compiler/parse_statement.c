@@ -13,6 +13,9 @@ tk_token_kind tk_block_closed_here(const tk_parser *p) {
     switch (keyword) {
     case TK_TOKEN_END:
         keyword = p->token[1].kind;
+        for (int word = TK_TOKEN_ONCE; word <= TK_TOKEN_ENUM; word++) {
+            keyword = tk_is_word(p->token + 1, (tk_token_kind)word) ? (tk_token_kind)word : keyword;
+        }
         return keyword >= TK_FIRST_RESERVED_KEYWORD ? keyword : TK_TOKEN_END;
     case TK_TOKEN_ELSE:
     case TK_TOKEN_ELSEIF:
@@ -27,7 +30,7 @@ tk_token_kind tk_block_closed_here(const tk_parser *p) {
     case TK_TOKEN_LOOP:
         return TK_TOKEN_DO;
     default:
-        return TK_TOKEN_NAME;
+        return tk_begins_option(p->token) ? TK_TOKEN_CHOOSE : TK_TOKEN_NAME;
     }
 }
 
@@ -92,7 +95,8 @@ static bool opens_wait_group(const tk_parser *p) {
 static bool opens_block(const tk_parser *p) {
     tk_token_kind keyword = tk_statement_keyword(p);
     return keyword == TK_TOKEN_WHILE || keyword == TK_TOKEN_DO || keyword == TK_TOKEN_FOR ||
-           keyword == TK_TOKEN_SELECT || keyword == TK_TOKEN_CUTSCENE || opens_wait_group(p);
+           keyword == TK_TOKEN_SELECT || keyword == TK_TOKEN_CUTSCENE || opens_wait_group(p) ||
+           tk_story_block_opened_here(p) != TK_TOKEN_NAME;
 }
 
 static bool opens_another_race(const tk_token *line) {
@@ -109,29 +113,42 @@ static bool gives_race_winner(const tk_parser *p) {
     if (tk_statement_keyword(p) != TK_TOKEN_RACE || !opens_wait_group(p)) {
         return false;
     }
+    bool follows_choose = false;
     tk_lexer ahead = p->lexer;
     ahead.tokens = (tk_byte_buffer){0};
     p->c->mutes_diagnostics = true;
     const tk_token *line = tk_lex_line(&ahead);
-    for (int i = 0; i <= TK_MAX_MEMBERS && line->kind != TK_TOKEN_END &&
-                    line->kind != TK_TOKEN_LINE_END && !opens_another_race(line);
+    for (int i = 0;
+         i <= TK_MAX_MEMBERS && line->kind != TK_TOKEN_END && line->kind != TK_TOKEN_LINE_END &&
+         !opens_another_race(line) && !tk_begins_option(line);
          i++) {
+        follows_choose = tk_is_word(line, TK_TOKEN_CHOOSE);
         line = tk_lex_line(&ahead);
     }
     p->c->mutes_diagnostics = false;
+    if (follows_choose && tk_begins_option(line)) {
+        return !p->token->interned->names_variable; /* its end may be far off */
+    }
     return line->kind == TK_TOKEN_END && line[1].kind == TK_TOKEN_RACE;
 }
 
 /* Leaves `source` null in `winner = race`, for parse_statement to fill with the block. */
 static tk_ast *parse_assignment_or_call(tk_parser *p) {
-    tk_ast *target = tk_parse_command(p);
-    if (!tk_next_is(p, TK_TOKEN_EQ)) {
+    tk_position start = p->token->at;
+    tk_ast *target = tk_next_is(p, TK_TOKEN_COLON) ? NULL : tk_parse_command(p);
+    bool is_command =
+        target && target->kind == TK_AST_APPLY && p->token[-1].kind != TK_TOKEN_RIGHT_PAREN;
+    if (!target || (tk_next_is(p, TK_TOKEN_COLON) && !is_command)) {
+        return tk_parse_line(p, target, start);
+    }
+    if (!tk_follows_target(p->token) || tk_next_is(p, TK_TOKEN_COLON)) {
         return target;
     }
     tk_ast *node = node_from_keyword(p, TK_AST_ASSIGN);
     node->at = target->at;
     node->target = target;
-    node->source = gives_race_winner(p) ? NULL : tk_parse_expression(p);
+    node->source =
+        node->token == TK_TOKEN_EQ && gives_race_winner(p) ? NULL : tk_parse_expression(p);
     return node;
 }
 
@@ -181,7 +198,8 @@ static tk_ast *parse_simple_statement(tk_parser *p) {
         tk_error(p->c, p->token->at, TK_D_INSIDE, tk_token_kind_text(keyword));
         return tk_skip_rest_of_line(p);
     default:
-        return parse_assignment_or_call(p);
+        node = tk_parse_jump(p);
+        return node ? node : parse_assignment_or_call(p);
     }
 }
 
@@ -388,6 +406,9 @@ static tk_ast *parse_statement(tk_parser *p) {
     tk_token_kind keyword = tk_statement_keyword(p);
     if (keyword == TK_TOKEN_IF) {
         return parse_if(p, false);
+    }
+    if (tk_story_block_opened_here(p) != TK_TOKEN_NAME) {
+        return tk_parse_story_block(p, tk_story_block_opened_here(p));
     }
     if (opens_block(p)) {
         return keyword == TK_TOKEN_FOR                               ? parse_for(p)

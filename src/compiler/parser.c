@@ -11,6 +11,12 @@ tk_ast *tk_skip_rest_of_line(tk_parser *p) {
 
 tk_ast *tk_syntax_error(tk_parser *p, const char *what, const char *fix) {
     const tk_token *token = p->token;
+    if (token->kind == TK_TOKEN_COLON) {
+        tk_error(p->c, token->at, TK_D_FOREIGN, ":",
+                 "put one statement on each line; a colon begins text only after a speaker or an "
+                 "option");
+        return tk_skip_rest_of_line(p);
+    }
     const char *found = token->interned ? token->text : tk_token_kind_text(token->kind);
     if (token->interned || token->kind > TK_TOKEN_LINE_END) {
         found = tk_arena_format(p->c, "'%s'", found);
@@ -90,7 +96,7 @@ static bool begins_element(const tk_token *token) {
     bool takes_value = keyword == TK_TOKEN_DELAY || keyword == TK_TOKEN_ABORT ||
                        keyword == TK_TOKEN_KILL || keyword == TK_TOKEN_DISMISS ||
                        keyword == TK_TOKEN_REDIM;
-    return !takes_value || token->kind == TK_TOKEN_EQ;
+    return !takes_value || tk_follows_target(token);
 }
 
 tk_token_kind tk_statement_keyword(const tk_parser *p) {
@@ -99,7 +105,7 @@ tk_token_kind tk_statement_keyword(const tk_parser *p) {
         return token->kind;
     }
     bool is_variable =
-        token[1].kind == TK_TOKEN_EQ || token[1].kind == TK_TOKEN_DOT || begins_element(token);
+        tk_follows_target(token + 1) || token[1].kind == TK_TOKEN_DOT || begins_element(token);
     bool starts_another = token->kind == TK_TOKEN_START && tk_is_name(&token[1]);
     return is_variable || (token->interned->names_plain_routine && !starts_another) ? TK_TOKEN_NAME
                                                                                     : token->kind;

@@ -12,6 +12,7 @@ typedef struct tk_parser {
     const tk_token *token; /* the next token, in the lexer's current line */
     uint32_t expression_depth, block_depth;
     uint8_t open_blocks[TK_TOKEN_COUNT]; /* how many are open, by their opening keyword */
+    const tk_ast *routine;               /* null outside any */
     tk_ast **marks_end;                  /* the null link of the current routine's list of marks */
 } tk_parser;
 
@@ -29,6 +30,12 @@ static inline bool tk_accept(tk_parser *p, tk_token_kind kind) {
 /* An `else` ends a statement too, in an `if` on one line. */
 static inline bool tk_is_statement_end(const tk_token *token) {
     return token->kind == TK_TOKEN_LINE_END || token->kind == TK_TOKEN_ELSE;
+}
+
+/* True at what can follow the target of an assignment, or a speaker. */
+static inline bool tk_follows_target(const tk_token *token) {
+    return token->kind == TK_TOKEN_EQ || token->kind == TK_TOKEN_PLUS_EQ ||
+           token->kind == TK_TOKEN_MINUS_EQ || token->kind == TK_TOKEN_COLON;
 }
 
 static inline tk_ast *tk_new_node_here(const tk_parser *p, tk_ast_kind kind) {
@@ -96,6 +103,25 @@ void tk_reject_old_names(tk_parser *p, const tk_ast *declarations, const char *w
  * pass the result to tk_place_mark with what the line turned out to hold. */
 tk_ast *tk_take_mark(tk_parser *p);
 tk_ast *tk_place_mark(tk_parser *p, tk_ast *mark, tk_ast *statements);
+
+/* Parses a $"…". */
+tk_ast *tk_parse_filled_string(tk_parser *p);
+
+/* Parses from the colon on. `speaker` is null for narration, and otherwise began at `start`. */
+tk_ast *tk_parse_line(tk_parser *p, tk_ast *speaker, tk_position start);
+tk_ast *tk_parse_option_text(tk_parser *p);
+
+/* ONCE, VARY or CHOOSE if this line opens such a block, and otherwise TK_TOKEN_NAME. */
+tk_token_kind tk_story_block_opened_here(const tk_parser *p);
+bool tk_begins_option(const tk_token *line);
+tk_ast *tk_parse_story_block(tk_parser *p, tk_token_kind opener);
+
+/* Null, with nothing consumed, unless the statement is a jump. */
+tk_ast *tk_parse_jump(tk_parser *p);
+
+/* Notes what one line of a file, or a binding, says about the words above. */
+void tk_prescan_story_words(tk_compilation *c, const tk_token *line);
+void tk_prescan_bindings(tk_compilation *c);
 
 /* Parses the body of the block that `opener` began. It stops before a line that closes or continues
  * any open block, such as `end if` or `case`, and before a routine or a record. */

@@ -44,7 +44,10 @@ static const char *fix_for_name(tk_checker *k, const tk_ast *name) {
         {"sleep", "to let time pass, write a line such as: delay 2 sec"},
         {"let", "leave it out: assign with n = 1, and declare with dim"},
         {"call", "leave it out: a routine's name alone calls it"},
-        {"goto", "there are no labels; use a loop or a routine"},
+        {"goto", "there are no labels; use a loop, or jump to a routine"},
+        {"once", "to open a block, close it with 'end once'"},
+        {"vary", "to open a block, close it with 'end vary'"},
+        {"jump", "name a routine, as in: jump Kitchen"},
         {"_", "a line goes on only after a comma, and inside [ ]"}};
     for (size_t i = 0; i < sizeof foreign_forms / sizeof *foreign_forms; i++) {
         if (tk_intern_name(k->c, foreign_forms[i][0]) == name->interned) {

@@ -21,7 +21,9 @@ static const uint8_t node_letters[TK_AST_BINDING + 1] = {
     [TK_AST_ARM] = 'A',      [TK_AST_CONDITIONAL] = 'I', [TK_AST_LOOP] = 'L',
     [TK_AST_FOR] = 'F',      [TK_AST_FOR_EACH] = 'E',    [TK_AST_EXIT] = 'X',
     [TK_AST_RETURN] = 'R',   [TK_AST_ABORT] = 'B',       [TK_AST_PRINT] = 'P',
-    [TK_AST_END_TASK] = 'K', [TK_AST_DEFER] = 'Y',       [TK_AST_CUTSCENE] = 'C'};
+    [TK_AST_END_TASK] = 'K', [TK_AST_DEFER] = 'Y',       [TK_AST_CUTSCENE] = 'C',
+    [TK_AST_JUMP] = 'J',     [TK_AST_EITHER] = 'o',      [TK_AST_SHARED] = 'h',
+    [TK_AST_PICKED] = 'p'};
 
 #define FNV_BASIS 2166136261U
 
@@ -101,6 +103,8 @@ static void hash_literal(tree_hasher *h, const tk_ast *node) {
         hash_fraction(h, node->value, kind == TK_TY_FIXED ? 65536 : 1);
     } else if (kind == TK_TY_DURATION) {
         hash_fraction(h, node->value, node->high_word);
+    } else if (kind == TK_TY_ENUM) {
+        hash_name(h, node->symbol->name, node->symbol->was);
     } else if (kind == TK_TY_ROUTINE && node->value != 0) {
         const tk_ast *routine = h->callees[node->value]->definition;
         hash_name(h, routine->text, routine->was);
@@ -151,6 +155,9 @@ static void hash_details(tree_hasher *h, const tk_ast *node) {
     case TK_AST_WAIT:
         hash_number(h, node->propagates_abort);
         break;
+    case TK_AST_CONVERT:
+        hash_number(h, node->decimals);
+        break;
     case TK_AST_DELAY:
         hash_number(h, node->counts_frames);
         break;
@@ -173,7 +180,7 @@ static void hash_child(tree_hasher *h, const tk_ast *child, uint32_t place) {
 }
 
 static void hash_tree(tree_hasher *h, const tk_ast *node) {
-    while (node->kind == TK_AST_CONVERT) {
+    while (node->kind == TK_AST_CONVERT && !node->decimals) {
         node = node->operand;
     }
     tk_ast_kind kind = (tk_ast_kind)node->kind;
@@ -191,7 +198,8 @@ static void hash_tree(tree_hasher *h, const tk_ast *node) {
         hash_child(h, node->third_child, 3);
     }
     bool is_if = kind == TK_AST_CONDITIONAL && !node->subject;
-    TK_EACH_ITEM(item, is_if ? node->body->list : node->list) {
+    bool has_label = kind == TK_AST_ARM && node->label;
+    TK_EACH_ITEM(item, has_label ? NULL : is_if ? node->body->list : node->list) {
         hash_child(h, item, 4);
     }
     hash_number(h, 0);

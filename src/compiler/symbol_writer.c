@@ -12,10 +12,10 @@ static void write_names(tk_writer *out, const char *name, const tk_ast *was) {
 
 static void write_type(tk_writer *out, const tk_type *type) {
     TK_ASSERT(type->kind < TK_TY_NONE);
-    tk_emit_number(out, tk_value_kind_of(type));
+    tk_emit_number(out, type->kind == TK_TY_ENUM ? TK_SYMBOL_ENUM : tk_value_kind_of(type));
     if (type->kind == TK_TY_HANDLE) {
         tk_emit_text(out, type->name);
-    } else if (tk_is_object_type(type)) {
+    } else if (tk_is_object_type(type) || type->kind == TK_TY_ENUM) {
         TK_ASSERT(type->index != 0);
         tk_emit_number(out, type->index);
     }
@@ -46,9 +46,22 @@ static void write_variable(tk_writer *out, const tk_local_info *variable) {
 
 static void write_global_or_field(tk_writer *out, const tk_ast *dim) {
     const tk_symbol *symbol = dim->symbol;
-    write_variable(
-        out, &(tk_local_info){
-                 .name = symbol->name, .dim = dim, .type = symbol->type, .slot = symbol->slot});
+    write_variable(out,
+                   &(tk_local_info){
+                       .name = dim->text, .dim = dim, .type = symbol->type, .slot = symbol->slot});
+}
+
+static void write_enums(tk_writer *out, const tk_byte_buffer *list) {
+    const tk_type *const *enums = (const tk_type *const *)(const void *)list->bytes;
+    tk_emit_number(out, (uint32_t)(list->size / sizeof *enums));
+    for (size_t i = 0; i < list->size / sizeof *enums; i++) {
+        const tk_ast *definition = enums[i]->definition;
+        write_names(out, definition->text, definition->was);
+        tk_emit_number(out, tk_count_items(definition->list));
+        TK_EACH_ITEM(member, definition->list) {
+            write_names(out, member->text, member->was);
+        }
+    }
 }
 
 static void write_types(tk_writer *out, const tk_program_builder *program) {
@@ -206,8 +219,11 @@ static void write_routine_names(tk_writer *out, const tk_routine_info *info) {
         write_names(out, info->key, NULL);
         return;
     }
-    tk_emit_number(out, (definition->callee->is_value ? TK_SYMBOL_ROUTINE_IS_VALUE : 0U) |
-                            (definition->was ? TK_SYMBOL_ROUTINE_RENAMED : 0U));
+    tk_emit_number(
+        out, (definition->callee->is_value ? TK_SYMBOL_ROUTINE_IS_VALUE : 0U) |
+                 (definition->was ? TK_SYMBOL_ROUTINE_RENAMED : 0U) |
+                 (definition->callee->jumps ? TK_SYMBOL_ROUTINE_JUMPS : 0U) |
+                 (definition->callee->is_jump_target ? TK_SYMBOL_ROUTINE_IS_JUMP_TARGET : 0U));
     write_names(out, definition->text, definition->was);
 }
 
@@ -236,6 +252,7 @@ void tk_write_symbols(tk_writer *out, tk_program_builder *program) {
     size_t count = program->routines.size / sizeof *routines;
     TK_ASSERT(out->size == 0);
     out->size = 4 * (count + 1);
+    write_enums(out, &program->checker->enums);
     write_types(out, program);
     write_globals(out, program);
     for (size_t i = 0; i < count; i++) {

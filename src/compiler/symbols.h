@@ -16,6 +16,7 @@ typedef enum tk_type_kind {
     TK_TY_ROUTINE,
     TK_TY_ARRAY,
     TK_TY_RECORD,
+    TK_TY_ENUM,
     TK_TY_NONE,  /* of `none` and `[]`, until they are converted to the type that is needed */
     TK_TY_ERROR, /* converts to and from any type, so that one mistake gives one message */
     TK_TY_COUNT
@@ -32,11 +33,11 @@ typedef struct tk_type {
     struct tk_type *element;   /* an array's element type; otherwise null */
     struct tk_type *array;     /* the type "array of this", once it has been needed */
     struct tk_symbol *members; /* a record's fields, or a handle's methods and properties */
-    const tk_ast *definition;  /* of a record */
+    const tk_ast *definition;  /* of a record or an enum */
     bool is_incomplete;        /* a record whose fields have not all been checked */
     uint32_t depth;            /* how deeply arrays and records nest in it; zero for other types */
     uint32_t words, refs;      /* a record's size, in words and in references */
-    uint32_t index;            /* in the bytecode's type table; zero until it is added */
+    uint32_t index; /* in the bytecode's type table; zero until it is added. An enum's number */
 } tk_type;
 
 typedef enum tk_symbol_kind {
@@ -73,9 +74,11 @@ typedef struct tk_callee {
     uint32_t required_count; /* of parameters that have no default */
     tk_type *result;
     bool waits;
-    bool is_variadic;        /* its last parameter repeats */
-    bool is_used_constant;   /* a host's constant whose value the script uses */
-    bool is_value;           /* a routine whose name the script uses as a value */
+    bool is_variadic;      /* its last parameter repeats */
+    bool is_used_constant; /* a host's constant whose value the script uses */
+    bool is_value;         /* a routine whose name the script uses as a value */
+    bool jumps, is_jump_target;
+    tk_symbol *visits;       /* the global that counts its visits, or null */
     char import_kind;        /* a binding's TK_IMPORT_ letter; zero for a script's routine */
     uint32_t index;          /* of a script's routine, in the bytecode */
     uint32_t signature_hash; /* of a binding; zero until a statement's hash needs it */

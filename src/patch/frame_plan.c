@@ -152,7 +152,9 @@ static bool can_keep_wait(const frame_planner *p, const tk_sym_wait *wait, bool 
         wait->op == old->op && same_statement && tk_same_name(wait->signature, old->signature);
     if (wait->op == TK_OP_WAIT_CALL && old->op == TK_OP_WAIT_CALL) {
         const tk_routine_plan *callee = tk_plan_of_whole_index(p->patch, old->operand);
-        same = callee && callee->to && callee->to->index == wait->operand;
+        same = callee && callee->to && callee->to->index == wait->operand &&
+               /* the task may have jumped on from there to a SUB, which gives no value */
+               !(callee->from->flags & TK_SYMBOL_ROUTINE_JUMPS && wait->result.type.kind);
     }
     for (uint32_t i = 0; same && i < wait->pending_count; i++) {
         same = old_pending_for(p, &wait->pendings[i]) != NULL;

@@ -17,7 +17,15 @@ bool tk_needs_patch(tk_patch_job *job, tk_script_version from, tk_script_version
     return tk_job_ok(job);
 }
 
+static bool is_enum(const tk_sym_type *type) {
+    return type->kind == TK_VALUE_LONG && type->index;
+}
+
 bool tk_can_convert(const tk_patch *patch, const tk_sym_type *from, const tk_sym_type *to) {
+    if (is_enum(from) || is_enum(to)) {
+        return is_enum(from) && is_enum(to) &&
+               patch->from.enums[from->index - 1].successor == to->index;
+    }
     if (from->kind != TK_KIND_OBJECT || to->kind != TK_KIND_OBJECT) {
         return from->kind == to->kind ? tk_same_name(from->handle, to->handle)
                                       : from->kind == TK_VALUE_LONG && to->kind == TK_VALUE_FIXED;
@@ -77,6 +85,35 @@ static bool match_record_types(tk_patch *patch) {
     return sources != NULL;
 }
 
+static void match_members(const tk_patch *patch, tk_sym_enum *old, const tk_sym_enum *new) {
+    const uint32_t *sources =
+        tk_match_names(patch->job, TK_NAMED_LIST(old->members, old->member_count),
+                       TK_NAMED_LIST(new->members, new->member_count), TK_FOR_NOW);
+    for (uint32_t i = 0; i < old->member_count; i++) {
+        old->members[i].successor = TK_NO_INDEX;
+    }
+    for (uint32_t i = 0; sources && i < new->member_count; i++) {
+        if (sources[i] != TK_NO_INDEX) {
+            old->members[sources[i]].successor = i;
+        }
+    }
+}
+
+static bool match_enums(const tk_patch *patch) {
+    const tk_sym_program *from = &patch->from;
+    const tk_sym_program *to = &patch->to;
+    const uint32_t *sources =
+        tk_match_names(patch->job, TK_NAMED_LIST(from->enums, from->enum_count),
+                       TK_NAMED_LIST(to->enums, to->enum_count), TK_FOR_NOW);
+    for (uint32_t i = 0; sources && i < to->enum_count; i++) {
+        if (sources[i] != TK_NO_INDEX) {
+            from->enums[sources[i]].successor = i + 1;
+            match_members(patch, &from->enums[sources[i]], &to->enums[i]);
+        }
+    }
+    return tk_job_ok(patch->job);
+}
+
 static bool is_thunk(const tk_sym_routine *routine) {
     return routine->names.texts[0][0] == ' ';
 }
@@ -112,7 +149,10 @@ static bool match_routines(tk_patch *patch) {
         patch->routines[i].from = &from->routines[i];
     }
     for (uint32_t i = 0; i < to->routine_count; i++) {
-        if (sources[i] != TK_NO_INDEX) {
+        /* A jump's target may stand in for any SUB, so a FUNCTION cannot take its place. */
+        if (sources[i] != TK_NO_INDEX &&
+            !(from->routines[sources[i]].flags & TK_SYMBOL_ROUTINE_IS_JUMP_TARGET &&
+              tk_has_result(to->bytecode, i))) {
             patch->routines[sources[i]].to = &to->routines[i];
         }
     }
@@ -125,11 +165,14 @@ bool tk_plan_patch(tk_patch *patch) {
     tk_sym_program *to = &patch->to;
     from->job = to->job = patch->job;
     tk_job_mark mark = tk_job_mark_now(patch->job);
-    if (tk_read_program(from) && tk_read_program(to) && match_record_types(patch) &&
-        match_routines(patch)) {
+    if (tk_read_program(from) && tk_read_program(to) && match_enums(patch) &&
+        match_record_types(patch) && match_routines(patch)) {
         patch->global_sources =
             match_variables(patch, TK_NAMED_LIST(from->globals, from->global_count),
                             TK_NAMED_LIST(to->globals, to->global_count));
+    }
+    if (tk_job_ok(patch->job)) {
+        tk_match_seen(patch);
     }
     tk_job_rewind(patch->job, mark);
     return tk_job_ok(patch->job);

@@ -98,6 +98,12 @@ bool tk_needs_patch(tk_patch_job *job, tk_script_version from, tk_script_version
  * Needs `job`, and what tk_read_program needs of each. False if the job has failed. */
 bool tk_plan_patch(tk_patch *patch);
 
+/* Adds to `global_sources` the hidden globals that say what has been seen. */
+void tk_match_seen(tk_patch *patch);
+
+/* The id in the names of such a global, or null for any other. */
+const char *tk_id_of_seen(const tk_sym_names *names);
+
 bool tk_can_convert(const tk_patch *patch, const tk_sym_type *from, const tk_sym_type *to);
 
 /* For a new record type that has a source. Null if the job has failed. */

@@ -74,10 +74,43 @@ static void note_variable(patch_reporter *r, const tk_sym_variable *variable, bo
               owner);
 }
 
+static void note_lost_counter(patch_reporter *r, const tk_sym_names *names) {
+    const char *id = tk_id_of_seen(names);
+    if (id) {
+        tk_format(r->fix, sizeof r->fix,
+                  "if it was reworded, end its option, once or vary line with #%s", id);
+        send_note(r, TK_PATCH_DROPPED, "\"%s\" is gone from %s, so whether it was seen is dropped",
+                  names->texts[2], names->texts[1]);
+        return;
+    }
+    const char *routine = names->texts[0] + sizeof TK_VISITS_PREFIX - 1;
+    tk_format(r->fix, sizeof r->fix, "if it was renamed, add `was %s` to the new routine", routine);
+    send_note(r, TK_PATCH_DROPPED, "the count of visits to %s is dropped", routine);
+}
+
+/* That a new line has not been seen, or a new routine visited, needs no saying. */
 static void note_globals(patch_reporter *r, const tk_sym_program *program, bool is_new) {
     for (uint32_t i = 0; i < program->global_count; i++) {
-        if (program->globals[i].variable.unmatched) {
-            note_variable(r, &program->globals[i].variable, is_new, "global", "");
+        const tk_sym_variable *global = &program->globals[i].variable;
+        bool is_counter =
+            tk_id_of_seen(&global->names) || *tk_present_name(&global->names) == *TK_VISITS_PREFIX;
+        if (global->unmatched && !is_counter) {
+            note_variable(r, global, is_new, "global", "");
+        } else if (global->unmatched && !is_new) {
+            note_lost_counter(r, &global->names);
+        }
+    }
+}
+
+static void note_members(patch_reporter *r, const tk_sym_enum *old) {
+    for (uint32_t i = 0; i < old->member_count; i++) {
+        const char *name = tk_present_name(&old->members[i].names);
+        if (old->members[i].unmatched) {
+            tk_format(r->fix, sizeof r->fix, "if it was renamed, add `was %s` to the new member",
+                      name);
+            send_note(r, TK_PATCH_DROPPED,
+                      "%s is gone from the enum %s, so what held it gets the first member", name,
+                      tk_present_name(&old->names));
         }
     }
 }
@@ -229,6 +262,9 @@ void tk_report_patch(const tk_patch *patch, tk_lost_policy lost, tk_note_fn *emi
     note_globals(&r, &patch->to, true);
     note_fields(&r, &patch->from, false);
     note_fields(&r, &patch->to, true);
+    for (uint32_t i = 0; i < patch->from.enum_count; i++) {
+        note_members(&r, &patch->from.enums[i]);
+    }
     if (patch->clamped) {
         send_note(&r, TK_PATCH_DROPPED,
                   "a long that became a fixed did not fit, and is now the nearest that does");

@@ -24,6 +24,9 @@ static void plan_whole_routine(tk_patch *patch, tk_routine_plan *routine) {
     if (routine->from->flags & TK_SYMBOL_ROUTINE_IS_VALUE) {
         (void)tk_plan_routine_value(patch, routine->from->index);
     }
+    if (tk_is_jump_root(routine->from)) {
+        return;
+    }
     if (!routine->to) {
         *(!waits   ? &routine->dropped_calls
           : hidden ? &routine->ended_tasks
@@ -41,6 +44,12 @@ static void plan_whole_routine(tk_patch *patch, tk_routine_plan *routine) {
 static void plan_everything(tk_patch *patch) {
     if (!tk_plan_patch(patch)) {
         return;
+    }
+    for (uint32_t type = 0; type < patch->from.enum_count; type++) {
+        const tk_sym_enum *old = &patch->from.enums[type];
+        for (uint32_t i = 0; i < old->member_count; i++) {
+            old->members[i].unmatched = old->members[i].successor == TK_NO_INDEX;
+        }
     }
     for (uint32_t type = 0; type < patch->to.type_count; type++) {
         if (patch->records[type].source != TK_NO_INDEX) {

@@ -52,12 +52,15 @@ static void read_names(symbol_input *input, tk_sym_names *names) {
 }
 
 static tk_sym_type read_type(symbol_input *input) {
-    tk_sym_type type = {.handle = "", .kind = (uint8_t)read_below(input, TK_KIND_OBJECT + 1)};
+    tk_sym_type type = {.handle = "", .kind = (uint8_t)read_below(input, TK_SYMBOL_ENUM + 1)};
     if (type.kind == TK_VALUE_HANDLE) {
         type.handle = tk_fetch_text(&input->in);
     } else if (type.kind == TK_KIND_OBJECT) {
         type.index = (uint16_t)read_below(input, input->program->type_count);
         require_sound(input, type.index != 0);
+    } else if (type.kind == TK_SYMBOL_ENUM) {
+        type.kind = TK_VALUE_LONG;
+        type.index = (uint16_t)read_below(input, input->program->enum_count + 1);
     }
     return type;
 }
@@ -88,6 +91,19 @@ static void read_variable(symbol_input *input, tk_sym_variable *variable,
     require_sound(input, rank <= TK_MAX_TYPE_DEPTH);
     variable->bounds = bounds;
     variable->rank = (uint8_t)rank;
+}
+
+static void read_enums(symbol_input *input, tk_sym_program *program) {
+    program->enums = read_array(input, &program->enum_count, sizeof *program->enums);
+    require_sound(input, program->enum_count <= TK_MAX_TABLE);
+    for (tk_sym_enum *type = program->enums; type && type < program->enums + program->enum_count;
+         type++) {
+        read_names(input, &type->names);
+        type->members = read_array(input, &type->member_count, sizeof *type->members);
+        for (uint32_t i = 0; i < type->member_count; i++) {
+            read_names(input, &type->members[i].names);
+        }
+    }
 }
 
 static void read_record_type(symbol_input *input, tk_sym_object *record, const uint8_t *entry) {
@@ -160,6 +176,7 @@ bool tk_read_program(tk_sym_program *program) {
         return false;
     }
     symbol_input input = open_record(program, TK_NO_INDEX);
+    read_enums(&input, program);
     for (uint32_t i = 1; i < program->type_count; i++) {
         const uint8_t *entry = tk_type_at(bytecode, i);
         (entry[TK_TYPE_SHAPE] == TK_SHAPE_RECORD ? read_record_type : read_array_type)(

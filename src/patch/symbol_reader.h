@@ -5,6 +5,7 @@
 #ifndef TICKLET_PATCH_SYMBOL_READER_H
 #define TICKLET_PATCH_SYMBOL_READER_H
 
+#include "core/base/c_string.h"
 #include "patch_job.h"
 #include "vm/bytecode_reader.h"
 #include "vm/symbol_format.h"
@@ -17,8 +18,9 @@ typedef struct tk_sym_names {
 
 typedef struct tk_sym_type {
     const char *handle; /* the name of a handle's type */
-    uint16_t index;     /* of a reference's type in the types section */
-    uint8_t kind;       /* a tk_value_type, TK_KIND_ROUTINE or TK_KIND_OBJECT */
+    uint16_t
+        index;    /* of a reference's type in the types section; or, for a long, its enum from 1 */
+    uint8_t kind; /* a tk_value_type, TK_KIND_ROUTINE or TK_KIND_OBJECT */
 } tk_sym_type;
 
 /* A global, a field, a local or a temporary. */
@@ -44,6 +46,19 @@ typedef struct tk_sym_object {
     tk_sym_variable *fields;
     uint32_t field_count;
 } tk_sym_object;
+
+typedef struct tk_sym_member {
+    tk_sym_names names;
+    uint32_t successor; /* set by the plan, for an old one: its number in the new enum */
+    bool unmatched;     /* it has none, and a value held it */
+} tk_sym_member;
+
+typedef struct tk_sym_enum {
+    tk_sym_names names;
+    tk_sym_member *members;
+    uint32_t member_count;
+    uint32_t successor; /* set by the plan, for an old one: the new enum, from 1; or zero */
+} tk_sym_enum;
 
 /* Offsets count from the start of the routine's code. Indexes may be TK_NO_INDEX. */
 typedef struct tk_sym_statement {
@@ -101,6 +116,8 @@ typedef struct tk_sym_program {
     /* An outline has no code and only some of the routines. These are their indexes in the whole
      * script, ascending, in 16 bits each. Null for bytecode. */
     const uint8_t *whole_indexes;
+    tk_sym_enum *enums;
+    uint32_t enum_count;
     tk_sym_object *types;
     tk_sym_global *globals;
     tk_sym_routine *routines;
@@ -125,6 +142,10 @@ static inline uint32_t tk_code_start_of(const tk_sym_program *program, uint32_t 
 
 static inline bool tk_routine_can_wait(const tk_sym_program *program, uint32_t routine) {
     return (tk_routine_at(program->bytecode, routine)[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS) != 0;
+}
+
+static inline bool tk_is_jump_root(const tk_sym_routine *routine) {
+    return tk_same_text(routine->names.texts[0], TK_JUMP_ROOT_NAME);
 }
 
 static inline bool tk_is_reference(const tk_sym_type *type) {

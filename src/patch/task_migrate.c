@@ -100,15 +100,26 @@ static const tk_sym_wait *find_old_wait(const tk_patch *patch, const tk_call_pla
                                                                       : NULL;
 }
 
+/* The root that a jump left is dropped, and the routine that the task jumped to takes its place. */
+static uint32_t *caller_to_keep(const tk_patch *patch, uint32_t *frame) {
+    uint32_t *caller = tk_frame_caller(frame);
+    return caller && !tk_frame_caller(caller) &&
+                   tk_is_jump_root(&patch->from.routines[tk_frame_routine(caller)]) &&
+                   !tk_frame_refs(caller)
+               ? NULL
+               : caller;
+}
+
 static bool list_calls(task_migration *m) {
     tk_patch *patch = m->patch;
     uint32_t *top = tk_top_frame(patch->script->world, tk_stackless_state(m->task->self));
-    for (uint32_t *frame = top; frame; frame = tk_frame_caller(frame)) {
+    for (uint32_t *frame = top; frame; frame = caller_to_keep(patch, frame)) {
         m->count++;
     }
     m->calls = TK_JOB_ARRAY(patch->job, tk_call_plan, m->count, TK_FOR_NOW);
     size_t place = m->count;
-    for (uint32_t *frame = top; frame && tk_job_ok(patch->job); frame = tk_frame_caller(frame)) {
+    for (uint32_t *frame = top; frame && tk_job_ok(patch->job);
+         frame = caller_to_keep(patch, frame)) {
         tk_call_plan *call = &m->calls[--place];
         call->old = frame;
         call->routine = &patch->routines[tk_frame_routine(frame)];
@@ -123,7 +134,8 @@ static bool positions_are_sound(task_migration *m) {
     for (size_t i = 0; i + 1 < m->count; i++) {
         const tk_sym_wait *wait = m->calls[i].old_wait;
         uint32_t callee = tk_whole_index_of(&m->patch->from, tk_frame_routine(m->calls[i + 1].old));
-        if (!wait || wait->op != TK_OP_WAIT_CALL || wait->operand != callee) {
+        bool has_jumped = m->calls[i + 1].routine->from->flags & TK_SYMBOL_ROUTINE_IS_JUMP_TARGET;
+        if (!wait || wait->op != TK_OP_WAIT_CALL || (wait->operand != callee && !has_jumped)) {
             return false;
         }
     }
@@ -219,7 +231,7 @@ static uint32_t *build_frames(const task_migration *m) {
     uint32_t *top = NULL;
     for (size_t i = 0; i < m->count && (!i || m->calls[i].plan); i++) {
         tk_call_plan *call = &m->calls[i];
-        uint32_t flags = call->old[TK_FRAME_INFO] & (TK_INFO_ROOT | TK_INFO_START_FAILED);
+        uint32_t flags = (call->old[TK_FRAME_INFO] & TK_INFO_START_FAILED) | (i ? 0 : TK_INFO_ROOT);
         call->new = tk_build_frame(m->patch, m->task, call->routine, call->plan, call->old,
                                    i ? sizeof(tk_frame_prefix) : ROOT_PREFIX, flags);
         if (!call->new) {

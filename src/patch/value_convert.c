@@ -69,14 +69,28 @@ void tk_end_conversion(tk_patch *patch) {
     }
 }
 
-static uint32_t convert_word(tk_patch *patch, uint32_t word, uint8_t from, uint8_t to) {
-    if (to == TK_KIND_ROUTINE) {
+/* A member that is gone becomes the first. */
+static uint32_t convert_member(const tk_sym_enum *old, uint32_t word) {
+    if (word >= old->member_count) {
+        return 0;
+    }
+    tk_sym_member *member = &old->members[word];
+    member->unmatched = member->successor == TK_NO_INDEX;
+    return member->unmatched ? 0 : member->successor;
+}
+
+static uint32_t convert_word(tk_patch *patch, uint32_t word, const tk_sym_type *from,
+                             const tk_sym_type *to) {
+    if (to->kind == TK_KIND_ROUTINE) {
         return tk_plan_routine_value(patch, word);
     }
-    if (from == to) {
+    if (from->index) {
+        return convert_member(&patch->from.enums[from->index - 1], word);
+    }
+    if (from->kind == to->kind) {
         return word;
     }
-    TK_ASSERT(from == TK_VALUE_LONG && to == TK_VALUE_FIXED);
+    TK_ASSERT(from->kind == TK_VALUE_LONG && to->kind == TK_VALUE_FIXED);
     int32_t number = (int32_t)word;
     bool fits = number >= INT16_MIN && number <= INT16_MAX;
     patch->clamped |= !fits;
@@ -99,7 +113,8 @@ static void convert_array(tk_patch *patch, tk_array *old, tk_array *new) {
     const tk_sym_type *from = &patch->from.types[old->object.type].element;
     const tk_sym_type *to = &patch->to.types[new->object.type].element;
     uint32_t *items = tk_items_of(patch->script->world, &old->object);
-    bool changes = tk_is_reference(to) || to->kind == TK_KIND_ROUTINE || from->kind != to->kind;
+    bool changes =
+        tk_is_reference(to) || to->kind == TK_KIND_ROUTINE || from->kind != to->kind || from->index;
     new->items = old->items;
     new->object.length = old->object.length;
     for (uint32_t i = 0; changes && i < old->object.length && tk_job_ok(patch->job); i++) {
@@ -108,7 +123,7 @@ static void convert_array(tk_patch *patch, tk_array *old, tk_array *new) {
             items[i] = convert_reference(patch, item, from->index, to->index);
             tk_release(&patch->old, item);
         } else {
-            items[i] = convert_word(patch, item, from->kind, to->kind);
+            items[i] = convert_word(patch, item, from, to);
         }
     }
 }
@@ -197,7 +212,7 @@ void tk_convert_variable(tk_patch *patch, const tk_sym_variable *from, const uin
                          const tk_sym_variable *to, uint32_t *new) {
     if (!tk_is_reference(&to->type)) {
         for (uint32_t i = 0; i < tk_words_of(&to->type); i++) {
-            new[i] = convert_word(patch, old[i], from->type.kind, to->type.kind);
+            new[i] = convert_word(patch, old[i], &from->type, &to->type);
         }
         return;
     }

@@ -64,12 +64,14 @@ static tk_reader symbols_of_routine(const outline_writer *w, uint32_t routine) {
                        tk_read32(offsets + 4) - tk_read32(offsets), false};
 }
 
-/* A renamed routine is needed to show that the save's script had made that rename already. */
+/* A renamed routine is needed to show that the save's script had made that rename already. One that
+ * jumps may have been called, though it has no frame. */
 static bool is_in_outline(const outline_writer *w, uint32_t routine) {
     tk_reader symbols = symbols_of_routine(w, routine);
     return !routine || has_frames(w, routine) ||
            (w->script->keys && tk_keys_by_routine(w->script->keys)[routine]) ||
-           (tk_fetch_number(&symbols) & (TK_SYMBOL_ROUTINE_IS_VALUE | TK_SYMBOL_ROUTINE_RENAMED));
+           (tk_fetch_number(&symbols) &
+            (TK_SYMBOL_ROUTINE_IS_VALUE | TK_SYMBOL_ROUTINE_RENAMED | TK_SYMBOL_ROUTINE_JUMPS));
 }
 
 /* The next routine of the outline from this one on, or else the count of routines. */

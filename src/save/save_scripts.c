@@ -64,15 +64,22 @@ static uint32_t *serialize_frame(tk_archive *archive, const tk_saved_script *sav
     return tk_archive_ok(archive) ? frame : NULL;
 }
 
-/* Whether the frame stands just after a call of the callee. That call says where the result goes.
- */
+/* Whether the frame stands just after a call of the callee, which says where the result goes. After
+ * a jump it is a call of another routine, and neither has a result. */
 static bool follows_call(const tk_script *script, const uint32_t *frame, const uint32_t *callee) {
-    uint32_t routine = tk_frame_routine(callee);
-    uint32_t call = frame[TK_FRAME_POSITION] - 1 -
-                    (uint32_t)tk_call_size(tk_routine_at(&script->bytecode, routine));
-    return tk_is_instruction_of(&script->bytecode, tk_frame_routine(frame), call) &&
-           tk_code_of_script(script)[call] == TK_OP_WAIT_CALL &&
-           tk_read16(tk_code_of_script(script) + call + 1) == routine;
+    const tk_bytecode_reader *bytecode = &script->bytecode;
+    uint32_t call = frame[TK_FRAME_POSITION] - 1;
+    for (int i = 0; i < 4 + 2 * TK_MAX_REGISTERS; i++, call--) {
+        if (tk_is_instruction_of(bytecode, tk_frame_routine(frame), call)) {
+            const uint8_t *pc = tk_code_of_script(script) + call;
+            return *pc == TK_OP_WAIT_CALL &&
+                   (size_t)i == tk_call_size(tk_routine_at(bytecode, tk_read16(pc + 1))) &&
+                   (tk_read16(pc + 1) == tk_frame_routine(callee) ||
+                    (!tk_has_result(bytecode, tk_read16(pc + 1)) &&
+                     !tk_has_result(bytecode, tk_frame_routine(callee))));
+        }
+    }
+    return false;
 }
 
 static void serialize_position(tk_archive *archive, const tk_saved_script *saved, uint32_t *frame,

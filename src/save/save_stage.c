@@ -62,18 +62,39 @@ static void serialize_walkboxes(tk_archive *archive, tk_stage *stage) {
     }
 }
 
-/* A block with text after `prefix` bytes. A load allocates the block. */
-static void *serialize_text_block(tk_archive *archive, void *block, size_t prefix) {
-    const char *text = tk_serialize_text(archive, block ? (char *)block + prefix : NULL);
-    if (!block && (block = tk_archive_alloc(archive, prefix + tk_size_of_text(text))) != NULL) {
-        tk_copy((char *)block + prefix, text, tk_size_of_text(text));
+/* A load allocates the block. */
+static char *serialize_text_block(tk_archive *archive, char *block) {
+    const char *text = tk_serialize_text(archive, block);
+    if (!block && (block = tk_archive_alloc(archive, tk_size_of_text(text))) != NULL) {
+        tk_copy(block, text, tk_size_of_text(text));
     }
     return block;
 }
 
+/* Only the text itself is saved, and not what tk_store_text puts after it. Adds its room to `size`.
+ */
+static const char *serialize_line_text(tk_archive *archive, const char *stored, size_t *size) {
+    const char *text = tk_serialize_text(archive, stored);
+    bool fits = tk_archive_check(archive, tk_text_length(text) <= TK_MAX_PACKED_LINE, "line");
+    *size += tk_store_text(NULL, fits ? text : "");
+    return fits ? text : "";
+}
+
+static tk_stage_action *serialize_line(tk_archive *archive, tk_line_record *line) {
+    size_t size = offsetof(tk_line_record, text);
+    const char *text = serialize_line_text(archive, line ? line->text : NULL, &size);
+    if (!line && (line = tk_archive_alloc(archive, size)) != NULL) {
+        (void)tk_store_text(line->text, text);
+    }
+    if (line && archive->format_version >= 2) {
+        line->hold = (uint8_t)tk_serialize_up_to(archive, line->hold, TK_HOLD_OVERDUE, "line");
+    }
+    return line ? &line->action : NULL;
+}
+
 static void serialize_actor(tk_archive *archive, tk_actor_record *actor) {
     tk_world *world = archive->world;
-    char *name = serialize_text_block(archive, actor->name ? tk_at(world, actor->name) : NULL, 0);
+    char *name = serialize_text_block(archive, actor->name ? tk_at(world, actor->name) : NULL);
     actor->name = name ? tk_ref_of(world, name) : 0;
     archive->name = name;
     actor->group = tk_serialize_group(archive, actor->group);
@@ -138,15 +159,14 @@ static tk_stage_action *serialize_choice(tk_archive *archive, tk_choice_record *
         tk_serialize_up_to(archive, choice ? choice->count : 0, TK_MAX_OPTIONS, "choice");
     size_t size = 0;
     for (uint32_t i = 0; i < count; i++) {
-        options[i] = tk_serialize_text(archive, choice ? choice->options + size : NULL);
-        size += tk_size_of_text(options[i]);
+        options[i] = serialize_line_text(archive, choice ? choice->options + size : NULL, &size);
     }
     if (!choice && tk_archive_check(archive, size > count, "choice") &&
         (choice = tk_archive_alloc(archive, sizeof *choice + size)) != NULL) {
         choice->count = (uint8_t)count;
         size = 0;
-        for (uint32_t i = 0; i < count; size += tk_size_of_text(options[i++])) {
-            tk_copy(choice->options + size, options[i], tk_size_of_text(options[i]));
+        for (uint32_t i = 0; i < count; i++) {
+            size += tk_store_text(choice->options + size, options[i]);
         }
     }
     return choice ? &choice->action : NULL;
@@ -172,10 +192,9 @@ static tk_ref serialize_action_actor(tk_archive *archive, tk_stage_action *actio
 
 static tk_stage_action *serialize_running_action(tk_archive *archive, tk_stage_action *action,
                                                  uint32_t kind) {
-    action = kind == TK_ACTION_WALK ? serialize_walk(archive, (tk_walk_record *)action)
-             : kind == TK_ACTION_LINE
-                 ? serialize_text_block(archive, action, offsetof(tk_line_record, text))
-                 : serialize_choice(archive, (tk_choice_record *)action);
+    action = kind == TK_ACTION_WALK   ? serialize_walk(archive, (tk_walk_record *)action)
+             : kind == TK_ACTION_LINE ? serialize_line(archive, (tk_line_record *)action)
+                                      : serialize_choice(archive, (tk_choice_record *)action);
     if (!action) {
         return NULL;
     }

@@ -94,7 +94,7 @@ tk_actor_info tk_actor_get(const tk_world *world, tk_actor actor) {
                            .group = tk_group_handle(world, record->group),
                            .walking = record->walk != 0,
                            .walked = pose.covered / TK_SUBPIXELS,
-                           .line = line ? line->text : NULL};
+                           .line = line ? tk_shown_text(line->text) : NULL};
 }
 
 tk_status tk_actor_place(tk_world *world, tk_actor actor, tk_spot spot) {

@@ -16,7 +16,7 @@ static size_t measure_options(const tk_world *world, const char *const *options,
     }
     size_t total = 0;
     for (size_t i = 0; i < count; i++) {
-        size_t size = options[i] ? tk_require_text(world, options[i], "option", call) : 1;
+        size_t size = options[i] ? tk_require_line(world, options[i], "option", call) : 1;
         if (!size) {
             return 0;
         }
@@ -39,10 +39,8 @@ tk_start_result tk_start_choice(tk_world *world, tk_stage_owner owner, const cha
         return TK_START_REFUSED;
     }
     char *to = choice->options;
-    for (size_t i = 0; i < count; i++, to++) {
-        for (const char *from = options[i]; from && *from;) {
-            *to++ = *from++;
-        }
+    for (size_t i = 0; i < count; i++) {
+        to += tk_store_text(to, options[i] ? options[i] : "");
     }
     choice->count = (uint8_t)count;
     tk_stage_action_init(world, &choice->action, TK_ACTION_CHOICE, owner, (tk_actor){0});

@@ -16,14 +16,19 @@ size_t tk_choice_count(const tk_world *world) {
     return choice ? choice->count : 0;
 }
 
-const char *tk_choice_option(const tk_world *world, size_t index) {
+const char *tk_stored_option(const tk_world *world, size_t index) {
     const tk_choice_record *choice = tk_shown_choice(world);
     if (!choice || index >= choice->count) {
         return NULL;
     }
     const char *text = choice->options;
-    for (; index; text++) {
-        index -= *text == '\0';
+    for (; index; index--) {
+        text = tk_after_stored(text);
     }
     return *text ? text : NULL;
+}
+
+const char *tk_choice_option(const tk_world *world, size_t index) {
+    const char *stored = tk_stored_option(world, index);
+    return stored ? tk_shown_text(stored) : NULL;
 }

@@ -8,7 +8,7 @@ static void time_line(tk_world *world, tk_line_record *line) {
     const tk_stage *stage = tk_stage_of(world);
     tk_duration each = stage->line_per_character;
     uint32_t characters = 0;
-    for (const char *text = line->text; *text; text++) {
+    for (const char *text = tk_shown_text(line->text); *text; text++) {
         characters += ((unsigned char)*text & 0xC0) != 0x80;
     }
     tk_carry *carry = &line->action.base.carry;
@@ -30,7 +30,8 @@ static void tell_speech_listener(tk_world *world, void *argument) {
     const tk_line_record *line = argument;
     tk_actor actor = {line->action.actor, tk_actor_in_slot(world, line->action.actor)->generation};
     const tk_layer_host_slot *listener = &world->layer_hosts[TK_LAYER_STAGE];
-    ((tk_speech_listener *)listener->callback)(world, actor, line->text, listener->data);
+    ((tk_speech_listener *)listener->callback)(world, actor, tk_shown_text(line->text),
+                                               listener->data);
 }
 
 static void announce_line(tk_world *world, tk_line_record *line) {
@@ -55,12 +56,12 @@ tk_start_result tk_start_line(tk_world *world, tk_stage_owner owner, tk_actor ac
     if (started != TK_START_OK) {
         return started;
     }
-    size_t size = tk_require_text(world, text, "text", call);
+    size_t size = tk_require_line(world, text, "text", call);
     tk_line_record *line = size ? tk_heap_require(world, sizeof *line + size, call) : NULL;
     if (!line) {
         return TK_START_REFUSED;
     }
-    tk_copy(line->text, text, size); /* before the abort, which may free `text` */
+    (void)tk_store_text(line->text, text); /* before the abort, which may free `text` */
     tk_actor_record *record = tk_find_actor(world, actor);
     tk_stage_action_abort(world, record->line, TK_STAGE_REPLACED);
     tk_stage_action_init(world, &line->action, TK_ACTION_LINE, owner, actor);

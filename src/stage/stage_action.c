@@ -69,7 +69,12 @@ static void visit_stage_outcome(const tk_world *world, const tk_resource *resour
 const tk_resource_kind tk_stage_wait_kind = {"cue", release_stage_action, visit_stage_outcome};
 
 void tk_stage_action_fire(tk_world *world, tk_alarm *alarm) {
-    tk_stage_action_finish(world, (tk_stage_action *)alarm, 0);
+    tk_stage_action *action = (tk_stage_action *)alarm;
+    if (action->kind == TK_ACTION_LINE && ((tk_line_record *)action)->hold) {
+        ((tk_line_record *)action)->hold = TK_HOLD_OVERDUE;
+    } else {
+        tk_stage_action_finish(world, action, 0);
+    }
 }
 
 void tk_stage_action_init(tk_world *world, tk_stage_action *action, tk_stage_action_kind kind,

@@ -16,6 +16,7 @@
 #define TK_E_OPTION_COUNT TK_ERR_ARGUMENT, "%s: %zu options; there must be 1 to %d"
 #define TK_E_NO_OPTION TK_ERR_ARGUMENT, "%s: every option is empty"
 #define TK_E_NOT_OFFERED TK_ERR_ARGUMENT, "tk_input_pick: option %zu is not on offer"
+#define TK_E_HELD_LINES TK_ERR_CAPACITY, "tk_input_hold_line: over %d lines are being spoken"
 #define TK_E_STAGE_INPUT TK_ERR_ARGUMENT, "tk_set_stage_input: %u is not from tk_stage_input"
 
 #endif

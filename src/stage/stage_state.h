@@ -6,6 +6,7 @@
 #include "core/base/assertion.h"
 #include "core/debug/state_visitor.h"
 #include "core/state/error.h"
+#include "line_format.h"
 #include "pathfinding.h"
 #include "stage_action.h"
 #include "stage_messages.h"
@@ -40,9 +41,12 @@ typedef struct tk_walk_record {
 /* speed * jiffies / TK_SPEED_SCALE is a distance in subpixels. */
 #define TK_SPEED_SCALE ((uint64_t)TK_JIFFIES_PER_SECOND * (TK_FIXED_ONE / TK_SUBPIXELS))
 
-/* A line of speech. */
+typedef enum tk_line_hold { TK_HOLD_NONE, TK_HOLD_HELD, TK_HOLD_OVERDUE } tk_line_hold;
+
+/* A line of speech. Its text, like an option's, is laid out by tk_store_text. */
 typedef struct tk_line_record {
     TK_HASHED_SAVED tk_stage_action action;
+    TK_HASHED_SAVED uint8_t hold; /* a tk_line_hold */
     TK_HASHED_SAVED char text[];
 } tk_line_record;
 
@@ -50,7 +54,7 @@ typedef struct tk_choice_record {
     TK_HASHED_SAVED tk_stage_action action;
     TK_HASHED_SAVED tk_link link; /* in the stage's list of open choices, oldest first */
     TK_HASHED_SAVED uint8_t count;
-    TK_HASHED_SAVED char options[]; /* `count` strings, one after another, each ending in a zero */
+    TK_HASHED_SAVED char options[]; /* `count` texts, one after another */
 } tk_choice_record;
 
 static inline tk_choice_record *tk_choice_of_link(tk_link *link) {
@@ -113,6 +117,9 @@ bool tk_require_facing(const tk_world *world, tk_facing facing, const char *call
  * */
 size_t tk_require_text(const tk_world *world, const char *text, const char *what, const char *call);
 
+/* The same for a line or an option, which may be packed: the size that tk_store_text will need. */
+size_t tk_require_line(const tk_world *world, const char *text, const char *what, const char *call);
+
 static inline bool tk_group_runs(const tk_world *world, tk_ref group) {
     return ((const tk_group_record *)tk_at(world, group))->running;
 }
@@ -167,6 +174,14 @@ void tk_walk_retire(tk_world *world, tk_walk_record *walk, bool arrived);
 
 /* The oldest open choice whose group runs, or null. */
 tk_choice_record *tk_shown_choice(const tk_world *world);
+
+/* An option of that choice as it is stored, or null if it is not offered. */
+const char *tk_stored_option(const tk_world *world, size_t index);
+
+/* Returns a bit for each line that is held. `place` gets the number of this actor's bit, or
+ * UINT32_MAX if it is silent. */
+uint32_t tk_held_lines(const tk_world *world, tk_actor wanted, uint32_t *place);
+void tk_set_held_lines(tk_world *world, uint32_t held);
 
 void tk_visit_stage(const tk_world *world, tk_state_visitor *out);
 void tk_visit_tickets(const tk_world *world, tk_state_visitor *out);

@@ -1,14 +1,13 @@
 /* Visits the stage's state, for the hash and for state dumps. */
 #include "stage_state.h"
 
-static size_t visit_stage_text(tk_state_visitor *out, const char *name, const char *text) {
+static void visit_stage_text(tk_state_visitor *out, const char *name, const char *text) {
     uint32_t hash = 0;
     size_t length = 0;
     while (text[length]) {
         hash = tk_hash_mix(hash, (unsigned char)text[length++]);
     }
     tk_visit_field(out, name, hash);
-    return length + 1;
 }
 
 static void visit_walkboxes(const tk_world *world, tk_list walkboxes, uint32_t depth,
@@ -42,7 +41,7 @@ static void visit_actor(const tk_world *world, tk_actor actor, tk_state_visitor 
     const char *name = tk_at(world, record->name);
     tk_visit_object(out, "actor", actor.slot, name);
     tk_visit_field(out, "generation", actor.generation);
-    (void)visit_stage_text(out, "name", name);
+    visit_stage_text(out, "name", name);
     tk_visit_field(out, "group", tk_visit_group_id(world, record->group));
     tk_visit_field(out, "x", (uint32_t)record->point.x);
     tk_visit_field(out, "y", (uint32_t)record->point.y);
@@ -55,7 +54,10 @@ static void visit_actor(const tk_world *world, tk_actor actor, tk_state_visitor 
     }
     if (line) {
         tk_visit_stage_action(world, &line->action, out);
-        (void)visit_stage_text(out, "line", line->text);
+        visit_stage_text(out, "line", line->text);
+    }
+    if (line && line->hold) {
+        tk_visit_field(out, "line held", line->hold);
     }
 }
 
@@ -67,7 +69,8 @@ static void visit_choices(const tk_world *world, tk_state_visitor *out) {
         tk_visit_object(out, "choice", index++, NULL);
         tk_visit_stage_action(world, &choice->action, out);
         for (size_t i = 0; i < choice->count; i++) {
-            text += visit_stage_text(out, "option", text);
+            visit_stage_text(out, "option", text);
+            text = tk_after_stored(text);
         }
     }
 }

@@ -34,6 +34,10 @@ typedef enum tk_section {
 /* From version 2 on, tagged sections follow the starts. In version 1 the debug section does. */
 #define TK_TAG_DEBUG "DBUG"
 #define TK_TAG_SYMBOLS "symb" /* optional; see symbol_format.h */
+#define TK_TAG_LINES "line"   /* optional: the texts for translation */
+
+/* In that section, a text's first number is its tk_line_kind and these flags. */
+enum { TK_LINE_KIND_MASK = 15, TK_LINE_IS_TAGGED = 16, TK_LINE_IS_IN_ROUTINE = 32 };
 
 /* The shape of a type of heap object. Type 0 is the string. A type refers only to types of a
  * smaller depth, so objects form no cycles, and reference counting frees them all. */
@@ -101,6 +105,9 @@ enum {
 
 /* The flags of START. */
 enum { TK_START_JOINABLE = 1, TK_START_IN_GROUP = 2 };
+
+/* The routine that TAIL_CALL names begins with a WAIT_CALL of itself, of this many bytes. */
+#define TK_JUMP_ROOT_CALL_SIZE 4
 
 #define TK_MAX_REGISTERS 255 /* of words, and of references, in a frame or a record */
 #define TK_MAX_TYPE_DEPTH 8

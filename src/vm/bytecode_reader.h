@@ -75,6 +75,10 @@ static inline const uint8_t *tk_routine_at(const tk_bytecode_reader *bytecode, s
     return bytecode->sections[TK_SECTION_ROUTINES] + index * TK_ROUTINE_SIZE;
 }
 
+static inline bool tk_has_result(const tk_bytecode_reader *bytecode, size_t routine) {
+    return tk_read16(tk_routine_at(bytecode, routine) + TK_ROUTINE_RESULT) != TK_RESULT_NONE;
+}
+
 static inline const uint8_t *tk_import_at(const tk_bytecode_reader *bytecode, size_t index) {
     TK_ASSERT(index < tk_import_count(bytecode));
     return bytecode->sections[TK_SECTION_IMPORTS] + index * TK_IMPORT_SIZE;

@@ -1,39 +1,77 @@
-/* Calls of routines that wait, and the returns and aborts that the interpreter's loop does not
- * handle itself. */
+/* Calls of routines that wait, jumps, and the returns and aborts that the interpreter's loop does
+ * not handle itself. */
 #include "core/state/heap.h"
 #include "core/task/task_end.h"
 #include "object.h"
 #include "ops.h"
+#include "script_task.h"
 #include "work_limit.h"
 
-tk_flow tk_exec_wait_call(tk_vm *vm) {
+/* Makes the frame for the call at `call`, with the running frame's arguments, to lie `below` words
+ * deep. Its prefix has no distance yet. Null after a run-time error. */
+static inline uint32_t *new_heap_frame(tk_vm *vm, const uint8_t *call, size_t below) {
     tk_script *script = vm->script;
-    uint32_t routine = tk_read16(vm->pc + 1);
+    uint32_t routine = tk_read16(call);
     const uint8_t *entry = tk_routine_at(&script->bytecode, routine);
     size_t words = sizeof(tk_frame_prefix) / sizeof(uint32_t) + tk_frame_words(entry);
-    size_t depth = tk_frame_depth(vm->frame) + words;
     size_t limit = (size_t)(script->stack_end - script->stack);
-    if (depth > limit) {
-        return tk_runtime_error(vm, TK_F_RECURSION, limit * sizeof(uint32_t));
+    if (below + words > limit) {
+        (void)tk_runtime_error(vm, TK_F_RECURSION, limit * sizeof(uint32_t));
+        return NULL;
     }
     if ((vm->fuel -= TK_CALL_COST) < 0) {
-        return tk_runtime_error(vm, TK_F_ENDLESS, (unsigned)script->max_instructions);
+        (void)tk_runtime_error(vm, TK_F_ENDLESS, (unsigned)script->max_instructions);
+        return NULL;
     }
     if (tk_check_work(vm, TK_WORK_OF_OBJECT) != TK_FLOW_CONTINUE) {
-        return TK_FLOW_FAILED;
+        return NULL;
     }
     tk_frame_prefix *prefix = tk_heap_take(vm->world, words * sizeof(uint32_t));
     if (!prefix) {
-        return tk_runtime_error(vm, TK_F_MEMORY);
+        (void)tk_runtime_error(vm, TK_F_MEMORY);
+        return NULL;
     }
     uint32_t *frame = tk_frame_init(script, prefix + 1, routine, 0);
-    *prefix = (tk_frame_prefix){(uint32_t)depth, (uint32_t)(frame - vm->frame)};
-    tk_frame_copy_arguments(script, frame, vm->frame, vm->pc + 3);
-    (void)tk_suspend_at(vm, vm->pc + 1 + tk_call_size(entry));
+    prefix->depth = (uint32_t)(below + words);
+    tk_frame_copy_arguments(script, frame, vm->frame, call + 2);
+    return frame;
+}
+
+static inline tk_flow enter_heap_frame(tk_vm *vm, uint32_t *frame, const uint32_t *caller) {
+    tk_prefix_of(frame)->distance = (uint32_t)(frame - caller);
     tk_vm_task_state(vm)->top = tk_ref_of(vm->world, frame);
     vm->frame = vm->base_frame = frame;
-    vm->pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION];
+    vm->pc = tk_code_of_script(vm->script) + frame[TK_FRAME_POSITION];
     return TK_FLOW_CONTINUE;
+}
+
+tk_flow tk_exec_wait_call(tk_vm *vm) {
+    uint32_t *frame = new_heap_frame(vm, vm->pc + 1, tk_frame_depth(vm->frame));
+    if (!frame) {
+        return TK_FLOW_FAILED;
+    }
+    const uint8_t *entry = tk_routine_at(&vm->script->bytecode, tk_frame_routine(frame));
+    (void)tk_suspend_at(vm, vm->pc + 1 + tk_call_size(entry));
+    return enter_heap_frame(vm, frame, vm->frame);
+}
+
+/* A root frame is part of its task's state, so it cannot be freed. It becomes a frame of a routine
+ * with no registers instead, which stands just after a call. */
+tk_flow tk_exec_tail_call(tk_vm *vm) {
+    if (tk_run_deferred_calls(vm, false) != TK_FLOW_CONTINUE) {
+        return TK_FLOW_FAILED;
+    }
+    uint32_t *caller = tk_frame_caller(vm->frame);
+    uint32_t *frame = new_heap_frame(vm, vm->pc + 3, caller ? tk_frame_depth(caller) : 0);
+    if (!frame) {
+        return TK_FLOW_FAILED;
+    }
+    if (!tk_frame_pop(vm->script, vm->frame)) {
+        caller = tk_init_root_frame(vm->script, tk_vm_task_state(vm), tk_read16(vm->pc + 1));
+        caller[TK_FRAME_POSITION] += TK_JUMP_ROOT_CALL_SIZE;
+    }
+    tk_vm_task_state(vm)->wait_err = 0;
+    return enter_heap_frame(vm, frame, caller);
 }
 
 static uint32_t result_of_frame(const tk_script *script, const uint32_t *frame) {

@@ -72,7 +72,7 @@
     X(45, DURATION, "dwb")         /* A = the amount B of unit C; fails if invalid */              \
     X(46, FOR_PREP, "wwwj")        /* jumps by D if A is past B; fails if step C is zero */        \
     X(47, LOAD_STRING, "st")       /* A = the literal at offset B of the data section */           \
-    X(48, TO_STRING, "swb")        /* A = B as text; C is B's tk_value_type */                     \
+    X(48, TO_STRING, "swb")        /* A = B as text; C has B's tk_value_type and decimals */       \
     X(49, CONCAT, "sss")           /* A = B followed by C */                                       \
     X(50, COMPARE, "wss")          /* A = -1, 0 or 1 as B is before, same as or after C */         \
     X(51, PRINT, "s")              /* prints A as a line */                                        \
@@ -116,7 +116,9 @@
     X(83, ABORT_ON_ERR, "")        /* aborts the routine with WaitErr, unless it is zero */        \
     X(84, ABORT, "w")              /* aborts the routine with code A (0: WAITERR_ABORTED) */       \
     X(85, DEFER, "bc")             /* defers a call; A is set for the first of its block */        \
-    X(86, RUN_DEFERRED, "")        /* makes the deferred calls of the innermost block */
+    X(86, RUN_DEFERRED, "")        /* makes the deferred calls of the innermost block */           \
+    X(87, TAIL_CALL, "pc")         /* replaces the frame by a call; a root becomes routine A */    \
+    X(88, PICKED, "wb")            /* A = the option picked in line B of the race, or -1 */
 /* clang-format on */
 
 #define TK_OPS(X) TK_FAST_OPS(X) TK_VALUE_OPS(X) TK_TASK_OPS(X) TK_WAIT_OPS(X)
@@ -148,6 +150,9 @@ static inline bool tk_is_wait_op(uint32_t op) {
 
 /* The last operand of DURATION is a tk_unit, plus this if the amount is a fixed. */
 #define TK_UNIT_OF_FIXED 8
+
+/* The last operand of TO_STRING has, above these bits, one more than the count of decimals. */
+#define TK_DECIMALS_SHIFT 4
 
 extern const char *const tk_op_operands[TK_OP_COUNT];
 

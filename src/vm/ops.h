@@ -26,6 +26,7 @@ tk_flow tk_exec_resume_wait(tk_vm *vm);
 
 /* call_ops.c */
 tk_flow tk_exec_wait_call(tk_vm *vm);
+tk_flow tk_exec_tail_call(tk_vm *vm);
 tk_flow tk_exec_return(tk_vm *vm);
 
 /* Leaves the task's top frame, after making its deferred calls. With a `code` of zero it returns

@@ -57,10 +57,14 @@ static bool resume_script_task(tk_self *self, void *state) {
 
 static const char *name_of_script_task(const tk_world *world, const void *state) {
     uint32_t *root = tk_top_frame(world, state);
-    while (tk_frame_caller(root)) {
-        root = tk_frame_caller(root);
-    }
     const tk_bytecode_reader *bytecode = &tk_script_of(world, root)->bytecode;
+    /* The only hidden routine with a callee is the root of a task that has jumped. */
+    for (uint32_t *caller = tk_frame_caller(root);
+         caller &&
+         !(tk_routine_at(bytecode, tk_frame_routine(caller))[TK_ROUTINE_FLAGS] & TK_ROUTINE_HIDDEN);
+         caller = tk_frame_caller(root)) {
+        root = caller;
+    }
     bool has_names =
         tk_section_size(bytecode, TK_SECTION_DEBUG) > 0; /* a save's outline has none */
     return has_names ? tk_routine_name(bytecode, tk_frame_routine(root)) : "of an older script";

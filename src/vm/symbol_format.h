@@ -7,8 +7,25 @@
 enum {
     TK_SYMBOL_ROUTINE_HIDDEN = 1,
     TK_SYMBOL_ROUTINE_IS_VALUE = 2, /* its name is used as a `routine` value */
-    TK_SYMBOL_ROUTINE_RENAMED = 4   /* it has a `was` */
+    TK_SYMBOL_ROUTINE_RENAMED = 4,  /* it has a `was` */
+    TK_SYMBOL_ROUTINE_JUMPS = 8,
+    TK_SYMBOL_ROUTINE_IS_JUMP_TARGET = 16
 };
+
+/* The hidden routine that a task's first frame becomes at a jump. */
+#define TK_JUMP_ROOT_NAME " jump"
+
+/* A type that is an enum. Its number, from 1, follows. */
+#define TK_SYMBOL_ENUM 9
+
+/* The global that counts a routine's visits has this and the routine's name as its name. */
+#define TK_VISITS_PREFIX "#"
+
+/* The global of a `once`, a `vary` or an `option once` has four names: its kind and id, its
+ * routine, the first bytes of its text, and hashes of the first lines in it. */
+#define TK_SEEN_NAME_COUNT 4
+#define TK_SEEN_TEXT 48
+#define TK_SEEN_SAMPLES 4
 
 typedef enum tk_statement_kind {
     TK_STATEMENT_SIMPLE,      /* also a race or an all */

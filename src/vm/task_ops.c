@@ -131,6 +131,16 @@ static tk_flow exec_after_wait(tk_vm *vm, tk_op op) {
     return TK_FLOW_CONTINUE;
 }
 
+/* The line of a race that is a `choose` aborts with one more than the option's number. */
+static TK_NOT_INLINE tk_flow exec_picked(tk_vm *vm) {
+    tk_script_state *state = tk_vm_task_state(vm);
+    bool has_won = vm->self->winner + 1U == vm->pc[2] && state->wait_err > 0;
+    vm->frame[vm->pc[1]] = (has_won ? (uint32_t)state->wait_err : 0) - 1;
+    state->wait_err = has_won ? 0 : state->wait_err;
+    vm->pc += 3;
+    return TK_FLOW_CONTINUE;
+}
+
 tk_flow tk_exec_task_op(tk_vm *vm) {
     const uint8_t *pc = vm->pc;
     const uint32_t *frame = vm->frame;
@@ -157,6 +167,10 @@ tk_flow tk_exec_task_op(tk_vm *vm) {
         return tk_suspend_at(vm, pc + 2);
     case TK_OP_WAIT_CALL:
         return tk_exec_wait_call(vm);
+    case TK_OP_TAIL_CALL:
+        return tk_exec_tail_call(vm);
+    case TK_OP_PICKED:
+        return exec_picked(vm);
     case TK_OP_RESUME_WAIT:
         return tk_exec_resume_wait(vm);
     case TK_OP_JOIN:

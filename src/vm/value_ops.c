@@ -3,6 +3,7 @@
 #include <ticklet/fixed.h>
 
 #include "arithmetic.h"
+#include "core/base/decimals.h"
 #include "core/base/duration.h"
 #include "object.h"
 #include "ops.h"
@@ -86,9 +87,13 @@ static tk_flow exec_for_prep(tk_vm *vm) {
 
 static tk_flow exec_to_string(tk_vm *vm) {
     char text[TK_NUMBER_TEXT_SIZE];
+    char rounded[TK_ROUNDED_SIZE];
     uint32_t string = 0;
-    size_t length = tk_format_value(text, *word_operand(vm, 2), vm->pc[3]);
-    bool allocated = tk_string_new(vm->world, text, length, &string);
+    unsigned decimals = vm->pc[3] >> TK_DECIMALS_SHIFT;
+    size_t length =
+        tk_format_value(text, *word_operand(vm, 2), vm->pc[3] & ((1U << TK_DECIMALS_SHIFT) - 1));
+    length = decimals ? tk_round_decimals(rounded, text, length, decimals - 1) : length;
+    bool allocated = tk_string_new(vm->world, decimals ? rounded : text, length, &string);
     tk_store_ref(vm->script, ref_operand(vm, 1), string);
     return advance_if_allocated(vm, allocated, 4);
 }

@@ -91,7 +91,11 @@ static const uint8_t *take_callee(verifier_state *check) {
 
 static void take_call(verifier_state *check, tk_op op) {
     const uint8_t *callee = take_callee(check);
-    require(check, op == TK_OP_WAIT_CALL || !(callee[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS),
+    require_type(check,
+                 op != TK_OP_TAIL_CALL || tk_read16(callee + TK_ROUTINE_RESULT) == TK_RESULT_NONE);
+    require(check,
+            op == TK_OP_WAIT_CALL || op == TK_OP_TAIL_CALL ||
+                !(callee[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS),
             TK_DAMAGED "a routine that waits is called as one that does not");
     take_result(check, op == TK_OP_DEFER ? TK_RESULT_NONE : tk_read16(callee + TK_ROUTINE_RESULT));
 }
@@ -205,6 +209,18 @@ static bool can_resize(const verifier_state *check, uint32_t type, uint32_t firs
     return count > 0 && first + count <= check->routine[TK_ROUTINE_WORDS];
 }
 
+static bool is_jump_root(const verifier_state *check, uint32_t index) {
+    if (index >= tk_routine_count(check->bytecode)) {
+        return false;
+    }
+    const uint8_t *entry = tk_routine_at(check->bytecode, index);
+    uint32_t start = tk_read32(entry + TK_ROUTINE_CODE);
+    return !entry[TK_ROUTINE_WORDS] && !entry[TK_ROUTINE_REFS] &&
+           tk_read16(entry + TK_ROUTINE_RESULT) == TK_RESULT_NONE &&
+           start + TK_JUMP_ROOT_CALL_SIZE < tk_section_size(check->bytecode, TK_SECTION_CODE) &&
+           check->code[start] == TK_OP_WAIT_CALL && tk_read16(check->code + start + 1) == index;
+}
+
 static bool operands_agree(const verifier_state *check, tk_op op, const uint32_t *operand) {
     uint32_t result = tk_read16(check->routine + TK_ROUTINE_RESULT);
     switch (op) {
@@ -237,6 +253,8 @@ static bool operands_agree(const verifier_state *check, tk_op op, const uint32_t
     case TK_OP_MOVE_REF:
     case TK_OP_ASSIGN:
         return operand[0] == operand[1];
+    case TK_OP_TAIL_CALL:
+        return result == TK_RESULT_NONE && is_jump_root(check, operand[0]);
     case TK_OP_RETURN:
         return result == TK_RESULT_NONE;
     case TK_OP_RETURN_WORD:

@@ -299,6 +299,42 @@ static const tk_host_wait script_line = {begin_script_line, resume_stage_wait, c
 static const tk_host_wait script_choice = {begin_script_choice, resume_stage_wait,
                                            cancel_stage_wait};
 
+/* Narration is a line of an actor who is made for it, so it pauses, saves and skips as any line
+ * does. The actor's handle is in the last two words of the state. */
+enum { WORD_NARRATOR = 2 };
+
+static void remove_narrator(tk_host_call *call, const uint32_t *state) {
+    tk_actor_remove(tk_host_world(call),
+                    (tk_actor){state[WORD_NARRATOR], state[WORD_NARRATOR + 1]});
+}
+
+static void begin_narration(tk_host_call *call, uint32_t *state) {
+    tk_world *world = tk_intercept_begin(call);
+    tk_actor narrator = tk_actor_create(world, &(tk_actor_def){.name = "", .hidden = true});
+    state[WORD_NARRATOR] = narrator.slot;
+    state[WORD_NARRATOR + 1] = narrator.generation;
+    if (!TK_IS_NONE(narrator) &&
+        tk_start_line(world, (tk_stage_owner){.ticket = state}, narrator,
+                      tk_arg_string(call, 0, NULL), "tk_say") != TK_START_OK) {
+        remove_narrator(call, state);
+    }
+    tk_intercept_end(world);
+}
+
+static void resume_narration(tk_host_call *call, uint32_t *state) {
+    resume_stage_wait(call, state);
+    if (!tk_find_stage_action(tk_host_world(call), *state)) {
+        remove_narrator(call, state);
+    }
+}
+
+static void cancel_narration(tk_host_call *call, uint32_t *state) {
+    cancel_stage_wait(call, state);
+    remove_narrator(call, state);
+}
+
+static const tk_host_wait script_narration = {begin_narration, resume_narration, cancel_narration};
+
 static void begin_finish_walk(tk_host_call *call, uint32_t *state) {
     state[0] = tk_arg_actor(call, 0).slot;
     state[1] = tk_arg_actor(call, 0).generation;
@@ -389,6 +425,7 @@ static const tk_binding stage_bindings[] = {
     TK_BIND_WAIT("actor.FinishWalk()", &script_finish_walk),
     TK_BIND_WAIT("actor.Say(text as string)", &script_line),
 
+    TK_BIND_WAIT("NarrateLine(text as string)", &script_narration),
     TK_BIND_WAIT("Choose(options as string...) as long", &script_choice),
     TK_BIND_FUNCTION("SpeechPace(base as duration, perCharacter as duration)", script_speech_pace),
     TK_BIND_FUNCTION("BeginCutscene() as long", script_begin_cutscene),
