@@ -96,7 +96,9 @@ tk_ast *tk_parse_line(tk_parser *p, tk_ast *speaker, tk_position start) {
     node->speaker = speaker;
     node->spoken = parse_text(p, speaker ? TK_LINE_SPEECH : TK_LINE_NARRATION,
                               source_between(p, start.offset, p->token->at.offset));
-    node->spoken->line->at = start;
+    if (node->spoken->at.line == start.line) { /* its place must be the line that an id would end */
+        node->spoken->line->at = start;
+    }
     p->lexer.mark.text = NULL; /* in a race or an all, it is an id but not a mark */
     return node;
 }

@@ -115,8 +115,22 @@ tk_chars tk_count_name_of(tk_chars pattern) {
     return (tk_chars){0};
 }
 
-static void emit_chars(tk_writer *out, tk_chars chars) {
-    tk_emit_bytes(out, chars.at, tk_count_chars(chars));
+void tk_emit_chars(tk_writer *out, tk_chars chars) {
+    size_t length = tk_count_chars(chars);
+    size_t room = out->size < out->capacity ? out->capacity - out->size : 0;
+    tk_emit_bytes(out, chars.at, length < room ? length : room);
+    out->size += length < room ? 0 : length - room;
+}
+
+size_t tk_end_text(const tk_writer *out) {
+    if (out->capacity) {
+        size_t end = out->size < out->capacity ? out->size : out->capacity - 1;
+        while (end && end < out->size && (out->bytes[end] & 0xC0) == 0x80) {
+            end--;
+        }
+        out->bytes[end] = '\0';
+    }
+    return out->size;
 }
 
 /* Returns false, with nothing written, if the value is missing or does not suit the fill. */
@@ -126,11 +140,11 @@ static bool write_value(tk_writer *out, const tk_pattern_part *fill, tk_chars va
     if (value.at && fill->decimals >= 0) {
         size_t length =
             tk_round_decimals(rounded, value.at, tk_count_chars(value), (unsigned)fill->decimals);
-        tk_emit_bytes(out, rounded, length);
+        tk_emit_chars(out, (tk_chars){rounded, rounded + length});
         return length > 0;
     }
     if (value.at) {
-        emit_chars(out, style ? style->translate(style, value) : value);
+        tk_emit_chars(out, style ? style->translate(style, value) : value);
     }
     return value.at != NULL;
 }
@@ -147,11 +161,11 @@ bool tk_fill_pattern(tk_writer *out, tk_chars pattern, const char *values,
                                            : !tk_same_chars(value, tk_chars_of("1")));
         }
         if (part.kind == TK_PART_TEXT) {
-            emit_chars(out, part.text);
+            tk_emit_chars(out, part.text);
         } else if (form.at) {
             is_sound &= tk_fill_pattern(out, form, values, style);
         } else if (part.form_count || !write_value(out, &part, value, style)) {
-            emit_chars(out, part.source);
+            tk_emit_chars(out, part.source);
             is_sound = false;
         }
     }
@@ -165,7 +179,7 @@ size_t tk_store_text(char *to, const char *text) {
     if (tk_unpack_line(text, &line)) {
         (void)tk_fill_pattern(&out, line.pattern, line.values, NULL);
         tk_emit_bytes(&out, "", 1);
-        emit_chars(&out, line.id);
+        tk_emit_chars(&out, line.id);
         tk_emit_bytes(&out, "", 1);
     }
     return out.size;

@@ -58,6 +58,12 @@ static inline size_t tk_count_chars(tk_chars chars) {
 tk_chars tk_chars_of(const char *text);
 bool tk_same_chars(tk_chars a, tk_chars b);
 
+/* Unlike tk_emit_bytes, this writes as much as fits. */
+void tk_emit_chars(tk_writer *out, tk_chars chars);
+
+/* Ends the text with a zero, between characters if it does not fit. Returns its whole length. */
+size_t tk_end_text(const tk_writer *out);
+
 /* False for plain text. */
 bool tk_unpack_line(const char *text, tk_unpacked_line *line);
 

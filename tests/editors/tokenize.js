@@ -32,6 +32,14 @@ const LINES = [
   '<storage:dim> was <keyword:as> <support:long> <keyword:was> coins',
   '  n <keyword:=> <keyword:race> <entity:#1st>',
   '<storage:declare> <storage:sub> <storage:wait> <entity:door.Open>()',
+  '  cook<keyword::><string: It\'s "hot" ><keyword:{>n<keyword:|><string:pie><keyword:|><string:pies><keyword:}><string: ><entity:#pie>',
+  '  <keyword:option once> <keyword:if> n<keyword::><string: We are #1>',
+  '  <keyword:print> <string:$"><keyword:{>x<constant::2><keyword:}><constant:{{><string:">',
+  '  <keyword:vary cycle>',
+  '  <keyword:end> <keyword:once>',
+  '  <keyword:if> once <keyword:then> <keyword:jump> Hall',
+  '  jump <keyword:+=> choose',
+  '<storage:enum> <entity:Mood>',
 ];
 
 /** @param {textmate.IGrammar} grammar @param {string} line @returns {string} */

@@ -83,11 +83,11 @@ static void check_stories(const story_case *cases, size_t count) {
     __attribute__((constructor)) static void name##_enlist(void) {                                 \
         enlist_test(#name, name);                                                                  \
     }
-#define START(body) "SUB WAIT Main;" body ";END SUB;"
-#define MENU(options) START("do;choose;" options ";option: Z;end choose;loop")
+#define MAIN(body) "SUB WAIT Main;" body ";END SUB;"
+#define MENU(options) MAIN("do;choose;" options ";option: Z;end choose;loop")
 
 /* Room runs once before the patch, and once after it. */
-#define TWICE(body) "SUB WAIT Room;" body ";END SUB;" START("wait Room;delay 10 sec;wait Room")
+#define TWICE(body) "SUB WAIT Room;" body ";END SUB;" MAIN("wait Room;delay 11 sec;wait Room")
 
 /* clang-format off */
 STORIES(an_option_keeps_its_once,
@@ -116,23 +116,23 @@ STORIES(blocks_keep_what_they_have_shown,
     {TWICE("vary;: a;{|: b};end vary"), "", "", "a / b"},
     {TWICE("vary cycle;: {alhpa|alpha};: b;: c;end vary"), "", "", "alhpa / b"},
     {"SUB WAIT {Room|Hall was Room};once;: a;end once;{|print Visits(Hall)};END SUB;"
-     START("wait {Room|Hall};delay 10 sec;wait {Room|Hall}"), "", "", "a / 2"})
+     MAIN("wait {Room|Hall};delay 11 sec;wait {Room|Hall}"), "", "", "a / 2"})
 
 STORIES(a_task_stays_in_its_own_option,
-    {START("choose;{|option: N;print `wrong`};option: A;{delay 11 sec|print `right`};end choose"), "A", "", "[A] / !skipped right"},
-    {START("race;choose;{|option: N};option: A;print `a`;end choose;delay 15 sec;end race;print WaitErr"), "", "A", "/ !rerun [N,A] a 0"},
-    {START("{|print 0};race;choose;option: A;print `a`;end choose;delay 15 sec;end race;print 1"), "", "A", "/ [A] a 1"})
+    {MAIN("choose;{|option: N;print `wrong`};option: A;{delay 11 sec|print `right`};end choose"), "A", "", "[A] / !skipped right"},
+    {MAIN("race;choose;{|option: N};option: A;print `a`;end choose;delay 15 sec;end race;print WaitErr"), "", "A", "/ !rerun [N,A] a 0"},
+    {MAIN("{|print 0};race;choose;option: A;print `a`;end choose;delay 15 sec;end race;print 1"), "", "A", "/ [A] a 1"})
 
 STORIES(an_enum_is_saved_by_name,
     {"enum E;{A, B, C|C, N, A, B};end enum;type T;e as E;end type;dim g as E, list() as E, t as T;"
-     START("dim l = C;g = B;list = [A, C];t.e = B;delay 11 sec;print g, l, list(0), list(1), t.e, g = B"), "", "", "/ B C A C B true"},
-    {"enum {E;A, B|F was E;X was B, A};end enum;dim g = A;" START("g = {B|X};delay 11 sec;print g"), "", "", "/ X"},
-    {"enum E;A, {B|C};end enum;dim g as E;" START("{g = B|};delay 11 sec;print g"), "", "", "/ !dropped A"},
-    {"enum E;A, B;end enum;dim g as {long = 1|E};" START("delay 11 sec;print g"), "", "", "/ !dropped !defaulted A"})
+     MAIN("dim l = C;g = B;list = [A, C];t.e = B;delay 11 sec;print g, l, list(0), list(1), t.e, g = B"), "", "", "/ B C A C B true"},
+    {"enum {E;A, B|F was E;X was B, A};end enum;dim g = A;" MAIN("g = {B|X};delay 11 sec;print g"), "", "", "/ X"},
+    {"enum E;A, {B|C};end enum;dim g as E;" MAIN("{g = B|};delay 11 sec;print g"), "", "", "/ !dropped A"},
+    {"enum E;A, B;end enum;dim g as {long = 1|E};" MAIN("delay 11 sec;print g"), "", "", "/ !dropped !defaulted A"})
 
 STORIES(a_task_that_has_jumped_goes_on,
     {"SUB WAIT Hall(n as long);defer print `left`;delay 11 sec;print n{|, ThisTask.Name};END SUB;"
-     START("{jump Hall 4|print Visits(Hall), Visits(Main)}"), "", "", "/ 4 Hall left"},
+     MAIN("{jump Hall 4|print Visits(Hall), Visits(Main)}"), "", "", "/ 4 Hall left"},
     {"SUB WAIT Yard;delay 11 sec;print {1|2};END SUB;SUB WAIT Hall;jump Yard;END SUB;"
-     START("wait Hall;print `back`"), "", "", "/ 2 back"})
+     MAIN("wait Hall;print `back`"), "", "", "/ 2 back"})
 /* clang-format on */
