@@ -1,5 +1,5 @@
-/* Reads gettext's .mo files in place. Their messages are sorted, so a look-up is a binary search, and
- * the optional hash table is not used. */
+/* Reads gettext's .mo files in place. Their messages are sorted, so a look-up is a binary search,
+ * and the optional hash table is not used. */
 #include "mo_file.h"
 
 #include "core/base/little_endian.h"
@@ -12,7 +12,13 @@
 
 /* The header's words. The last two are the offsets of tables, which give each string's length and
  * offset. */
-enum { MO_REVISION = 4, MO_COUNT = 8, MO_ORIGINALS = 12, MO_TRANSLATIONS = 16, MO_HEADER_SIZE = 28 };
+enum {
+    MO_REVISION = 4,
+    MO_COUNT = 8,
+    MO_ORIGINALS = 12,
+    MO_TRANSLATIONS = 16,
+    MO_HEADER_SIZE = 28
+};
 
 static uint32_t mo_word(const uint8_t *file, size_t offset) {
     uint32_t word = tk_read32(file + offset);
@@ -93,7 +99,8 @@ static bool mo_table_fits(const uint8_t *file, size_t size, size_t table) {
     for (size_t entry = start; count > 0; count--, entry += 8) {
         uint32_t length = mo_word(file, entry);
         uint32_t offset = mo_word(file, entry + 4);
-        if (offset >= size || length >= size - offset || file[(size_t)offset + length] || length > room) {
+        if (offset >= size || length >= size - offset || file[(size_t)offset + length] ||
+            length > room) {
             return false;
         }
         room -= length;
@@ -169,7 +176,8 @@ static const char *read_mo_header(tk_language *language) {
     language->private_rule = rule;
     if (!count || !rule || !tk_apply_plural_rule(count, 0, &language->private_forms) ||
         language->private_forms - 1 >= MAX_PLURAL_FORMS || !tk_apply_plural_rule(rule, 0, &form)) {
-        return "the .mo file's Plural-Forms cannot be read; write it as in: nplurals=2; plural=n != 1;";
+        return "the .mo file's Plural-Forms cannot be read; write it as in: nplurals=2; plural=n "
+               "!= 1;";
     }
     return NULL;
 }

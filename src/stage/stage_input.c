@@ -7,8 +7,8 @@ enum stage_input_bit {
     STAGE_INPUT_NEXT_LINE = 1 << 1,
     STAGE_INPUT_SKIP_ALL = 1 << 2,
     STAGE_INPUT_WATCH_ALL = 1 << 3,
-    STAGE_INPUT_HOLD = 1 << 4, /* the top 16 bits say which lines are held from now on */
-    STAGE_INPUT_FLAGS = 0x1F,
+    STAGE_INPUT_HOLD = 1 << 15, /* the top 16 bits say which lines are held from now on */
+    STAGE_INPUT_FLAGS = 0xF | STAGE_INPUT_HOLD,
     STAGE_INPUT_HELD_SHIFT = 16,
     STAGE_INPUT_PICK_SHIFT = 8, /* the index plus one */
     STAGE_INPUT_PICK = 0x1F << STAGE_INPUT_PICK_SHIFT

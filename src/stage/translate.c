@@ -6,7 +6,8 @@ static uint32_t form_in_language(const tk_fill_style *style, tk_chars number) {
 }
 
 static tk_chars plain_in_language(const tk_fill_style *style, tk_chars text) {
-    tk_chars found = tk_mo_form(tk_find_message(style->language, (tk_chars){0}, text).translation, 0);
+    tk_chars found =
+        tk_mo_form(tk_find_message(style->language, (tk_chars){0}, text).translation, 0);
     return tk_count_chars(found) ? found : text;
 }
 

@@ -5,12 +5,14 @@
  * others stay in their braces. */
 static tk_chars next_of_msgid(tk_chars *pattern, tk_chars count, bool plural) {
     tk_pattern_part part = tk_next_part(pattern);
-    bool is_written_out = part.kind == TK_PART_FILL && part.form_count > 1 && tk_same_chars(part.text, count);
+    bool is_written_out =
+        part.kind == TK_PART_FILL && part.form_count > 1 && tk_same_chars(part.text, count);
     return is_written_out ? tk_form_of(&part, plural) : part.source;
 }
 
 static tk_chars count_name_of_line(const tk_script_line *line) {
-    return line->kind == TK_LINE_STRING ? (tk_chars){0} : tk_count_name_of(tk_chars_of(line->pattern));
+    return line->kind == TK_LINE_STRING ? (tk_chars){0}
+                                        : tk_count_name_of(tk_chars_of(line->pattern));
 }
 
 size_t tk_line_msgid(const tk_script_line *line, bool plural, char *buffer, size_t capacity) {
@@ -30,7 +32,8 @@ static bool has_msgid(const tk_script_line *line, bool plural, tk_chars msgid) {
     for (tk_chars rest = tk_chars_of(line->pattern); rest.at < rest.end;) {
         tk_chars piece = next_of_msgid(&rest, count, plural);
         size_t length = tk_count_chars(piece);
-        if (length > tk_count_chars(msgid) || !tk_same_chars(piece, (tk_chars){msgid.at, msgid.at + length})) {
+        if (length > tk_count_chars(msgid) ||
+            !tk_same_chars(piece, (tk_chars){msgid.at, msgid.at + length})) {
             return false;
         }
         msgid.at += length;
@@ -41,8 +44,9 @@ static bool has_msgid(const tk_script_line *line, bool plural, tk_chars msgid) {
 /* With `shown`, a fill that only picks a plural does not count. */
 static bool uses_name(tk_chars pattern, tk_chars name, bool shown) {
     for (tk_pattern_part part; (part = tk_next_part(&pattern)).kind != TK_PART_END;) {
-        if (part.kind == TK_PART_FILL && ((!(shown && part.form_count) && tk_same_chars(part.text, name)) ||
-                                          uses_name(part.forms, name, shown))) {
+        if (part.kind == TK_PART_FILL &&
+            ((!(shown && part.form_count) && tk_same_chars(part.text, name)) ||
+             uses_name(part.forms, name, shown))) {
             return true;
         }
     }
@@ -56,7 +60,8 @@ typedef struct translation_checker {
     tk_writer problem;
 } translation_checker;
 
-static bool state_problem(translation_checker *check, const char *before, tk_chars what, const char *after) {
+static bool state_problem(translation_checker *check, const char *before, tk_chars what,
+                          const char *after) {
     tk_emit_chars(&check->problem, tk_chars_of(before));
     tk_emit_chars(&check->problem, what);
     tk_emit_chars(&check->problem, tk_chars_of(after));
@@ -66,8 +71,8 @@ static bool state_problem(translation_checker *check, const char *before, tk_cha
 static bool has_wrong_fill(translation_checker *check, tk_chars pattern) {
     for (tk_pattern_part part; (part = tk_next_part(&pattern)).kind != TK_PART_END;) {
         if (part.kind == TK_PART_BAD) {
-            return state_problem(check, "the translation has a wrong placeholder at \"", part.source,
-                                 "\"; close it with }, or write {{ for a brace");
+            return state_problem(check, "the translation has a wrong placeholder at \"",
+                                 part.source, "\"; close it with }, or write {{ for a brace");
         }
         if (part.kind == TK_PART_FILL && !uses_name(check->source, part.text, false)) {
             return state_problem(check, "the translation has the placeholder {", part.text,
@@ -96,7 +101,8 @@ static bool is_broken(translation_checker *check) {
     for (uint32_t i = 0; i < count_entry_forms(check); i++) {
         tk_chars form = tk_mo_form(check->entry.translation, i);
         if (!tk_count_chars(form)) {
-            return state_problem(check, "the translation lacks a plural form", form, "; fill in every msgstr");
+            return state_problem(check, "the translation lacks a plural form", form,
+                                 "; fill in every msgstr");
         }
         if (has_wrong_fill(check, form)) {
             return true;
@@ -117,7 +123,8 @@ static bool shows_value(const translation_checker *check, tk_chars name) {
 static bool leaves_out_value(translation_checker *check, tk_chars source) {
     for (tk_pattern_part part; (part = tk_next_part(&source)).kind != TK_PART_END;) {
         if (part.kind == TK_PART_FILL && !part.form_count && !shows_value(check, part.text)) {
-            return state_problem(check, "the translation leaves out the placeholder {", part.text, "}");
+            return state_problem(check, "the translation leaves out the placeholder {", part.text,
+                                 "}");
         }
         if (leaves_out_value(check, part.forms)) {
             return true;
@@ -126,9 +133,11 @@ static bool leaves_out_value(translation_checker *check, tk_chars source) {
     return false;
 }
 
-static tk_translation_state judge_translation(translation_checker *check, const tk_script_line *line) {
+static tk_translation_state judge_translation(translation_checker *check,
+                                              const tk_script_line *line) {
     if (!tk_count_chars(check->entry.translation)) {
-        (void)state_problem(check, "the translation is missing, or marked as fuzzy", (tk_chars){0}, "");
+        (void)state_problem(check, "the translation is missing, or marked as fuzzy", (tk_chars){0},
+                            "");
         return TK_TRANSLATION_MISSING;
     }
     if (line->kind == TK_LINE_STRING) {
@@ -141,7 +150,8 @@ static tk_translation_state judge_translation(translation_checker *check, const 
         return TK_TRANSLATION_INCOMPLETE;
     }
     tk_chars original = check->entry.original;
-    if (has_msgid(line, false, tk_mo_form(original, 0)) && has_msgid(line, true, tk_mo_form(original, 1))) {
+    if (has_msgid(line, false, tk_mo_form(original, 0)) &&
+        has_msgid(line, true, tk_mo_form(original, 1))) {
         return TK_TRANSLATION_GOOD;
     }
     (void)state_problem(check, "the translation was made from \"", tk_mo_form(original, 0),
@@ -152,7 +162,9 @@ static tk_translation_state judge_translation(translation_checker *check, const 
 tk_translation_state tk_check_translation(const tk_language *language, const tk_script_line *line,
                                           char *problem, size_t capacity) {
     tk_chars source = tk_chars_of(line->pattern);
-    translation_checker check = {language, source, count_name_of_line(line),
+    translation_checker check = {language,
+                                 source,
+                                 count_name_of_line(line),
                                  tk_find_message(language, tk_chars_of(line->id), source),
                                  {(uint8_t *)problem, problem ? capacity : 0, 0}};
     tk_translation_state state = judge_translation(&check, line);

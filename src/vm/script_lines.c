@@ -36,11 +36,14 @@ static size_t visit_script_lines(tk_reader in, tk_script_line_fn *visit, void *u
 
 size_t tk_script_lines(const void *bytecode, size_t size, tk_script_line_fn *visit, void *user) {
     tk_bytecode_reader reader;
-    if (tk_verify_bytecode(&reader, bytecode, size) || tk_read32(reader.header + TK_HEADER_VERSION) < 2) {
+    if (tk_verify_bytecode(&reader, bytecode, size) ||
+        tk_read32(reader.header + TK_HEADER_VERSION) < 2) {
         return 0;
     }
-    const uint8_t *tagged = reader.sections[TK_SECTION_STARTS] + tk_section_size(&reader, TK_SECTION_STARTS);
-    tk_reader lines = tk_find_section((tk_reader){tagged, size - (size_t)(tagged - reader.header), false}, TK_TAG_LINES);
+    const uint8_t *tagged =
+        reader.sections[TK_SECTION_STARTS] + tk_section_size(&reader, TK_SECTION_STARTS);
+    tk_reader lines = tk_find_section(
+        (tk_reader){tagged, size - (size_t)(tagged - reader.header), false}, TK_TAG_LINES);
     size_t count = visit_script_lines(lines, NULL, NULL);
     return count && visit ? visit_script_lines(lines, visit, user) : count;
 }

@@ -149,6 +149,7 @@
     X(tk_world_of, (self))
 
 #define CALLS_BETWEEN_STEPS(X) \
+    X(tk_input_hold_line, (world, it.actor, true)) \
     X(tk_input_next_line, (world)) \
     X(tk_input_pick, (world, 0)) \
     X(tk_input_skip_all, (world, true)) \
