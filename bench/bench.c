@@ -128,6 +128,7 @@ int main(int argc, char **argv) {
     bench_sleepers();
     bench_timers();
     bench_entities();
+    bench_bullets();
     bench_snapshots();
     bench_script_code();
     bench_script_tasks();

@@ -71,6 +71,7 @@ void bench_spawns(void);
 void bench_sleepers(void);
 void bench_timers(void);
 void bench_entities(void);
+void bench_bullets(void);
 void bench_snapshots(void);
 void bench_script_code(void);
 void bench_script_tasks(void);

@@ -12,6 +12,7 @@ static tk_world *create_world(run_state *run, tk_duration frame, tk_duration set
                                            .settle_every = settle_every,
                                            .seed = run->opts->seed,
                                            .max_tasks = POOL_SIZE,
+                                           .max_bullets = POOL_SIZE,
                                            .max_timers = POOL_SIZE,
                                            .max_signals = POOL_SIZE,
                                            .max_effects = POOL_SIZE,

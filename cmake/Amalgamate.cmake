@@ -13,7 +13,7 @@ function(expand result file)
   get_filename_component(file "${file}" ABSOLUTE)
   get_property(seen GLOBAL PROPERTY "seen ${file}")
   set(${result} "" PARENT_SCOPE)
-  if(seen)
+  if(seen AND NOT file MATCHES "\\.inc$") # those are templates
     return()
   endif()
   set_property(GLOBAL PROPERTY "seen ${file}" ON)

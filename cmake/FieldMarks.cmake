@@ -13,6 +13,8 @@ get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
 
 # Public headers carry no marks, so the public structs that lie in a world have theirs here.
 set(marks_of_tk_box HASHED_SAVED x y width height)
+set(marks_of_tk_bullet_filter HASHED_SAVED type kinds center radius)
+set(marks_of_tk_bullet_motion HASHED_SAVED acceleration gravity speed_limit turn delay lifetime)
 set(marks_of_tk_duration HASHED_SAVED num den)
 set(marks_of_tk_effect SAVED at kind value)
 set(marks_of_tk_entity HASHED_SAVED slot SAVED generation)
@@ -138,7 +140,7 @@ endfunction()
 
 file(GLOB_RECURSE files RELATIVE ${root}
      ${root}/include/*.h ${root}/src/core/*.[ch] ${root}/src/entity/*.[ch] ${root}/src/stage/*.[ch]
-     ${root}/src/vm/*.[ch])
+     ${root}/src/bullet/*.[ch] ${root}/src/vm/*.[ch])
 foreach(file IN LISTS files)
   read_structs(${file})
 endforeach()

@@ -54,6 +54,13 @@ if(CMAKE_CROSSCOMPILING AND NOT CMAKE_VERSION VERSION_LESS 3.18)
   endforeach()
 endif()
 
+# WebAssembly cannot pick at run time, and an engine with no SIMD refuses the whole module.
+option(TICKLET_WASM_SIMD "Move bullets with WebAssembly SIMD" ON)
+if(EMSCRIPTEN AND TICKLET_WASM_SIMD)
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/bullet/bullet_kernel_simd.c
+                              PROPERTIES COMPILE_OPTIONS -msimd128)
+endif()
+
 # So that a program can drop what it does not call.
 target_compile_options(ticklet PRIVATE -ffunction-sections -fdata-sections)
 

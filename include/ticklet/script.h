@@ -161,6 +161,7 @@ TK_API extern const tk_module tk_scene_module;  /* scenes and groups */
 TK_API extern const tk_module tk_string_module; /* strings */
 TK_API extern const tk_module tk_math_module;   /* maths and bits */
 TK_API extern const tk_module tk_entity_module; /* entities, tweens, animation, collisions */
+TK_API extern const tk_module tk_bullet_module; /* bullets; list it after tk_entity_module */
 TK_API extern const tk_module tk_stage_module;  /* walkboxes, actors, dialogue, cutscenes */
 
 TK_END_DECLS

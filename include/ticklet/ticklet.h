@@ -9,6 +9,7 @@
 #include "beat.h"
 #include "binding.h"
 #include "board.h"
+#include "bullet.h"
 #include "collision.h"
 #include "compiler.h"
 #include "cutscene.h"

@@ -60,6 +60,10 @@ typedef struct tk_world_def {
      * the same jiffies at every frame rate. Less than a jiffy means every jiffy. Default: at the
      * end of each step. */
     tk_duration settle_every;
+
+    /* Each takes 62 bytes, which on bare metal come out of the heap when the first type of bullet
+     * is defined. Default: 16384, or none if the host supplies `memory`. */
+    uint32_t max_bullets;
 } tk_world_def;
 
 /* What is alive, to size pools and to find leaks. */

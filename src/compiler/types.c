@@ -31,6 +31,7 @@ static const char *fix_for_type(tk_checker *k, const tk_ast *name) {
     static const char *const modules[][2] = {{"timer", "tk_timer_module"},
                                              {"group", "tk_scene_module"},
                                              {"entity", "tk_entity_module"},
+                                             {"bullets", "tk_bullet_module"},
                                              {"actor", "tk_stage_module"}};
     tk_suggestion suggestion = tk_new_suggestion(name->text);
     for (const tk_interned *interned = k->c->names.newest; interned; interned = interned->older) {

@@ -76,10 +76,14 @@ static bool still_stands(const tk_world *world, const tk_entity_record *hitter,
 }
 
 static void settle_batch(tk_world *world, tk_contact_queue *queue) {
+    const tk_bullet_hooks *bullets = tk_entity_layer_of(world)->bullet_hooks;
     tk_contact_queue_sort(queue);
     for (tk_contact *contact = queue->items; contact < queue->items + queue->count; contact++) {
         tk_entity_record *hitter = tk_at(world, contact->hitter.entity);
         tk_entity_record *target = tk_at(world, contact->target.entity);
+        if (bullets) {
+            bullets->settle_before(world, contact->time);
+        }
         /* A target that has had two kinds can be found twice. */
         bool repeats = contact != queue->items && !tk_contact_is_later(contact, contact - 1);
         if (!repeats && still_stands(world, hitter, target, contact) &&
@@ -124,7 +128,7 @@ static void settle_hitters(tk_world *world, tk_broad_phase *broad, tk_proxy *fir
         layer->settling = TK_SETTLING;
         search_hitters(world, broad, first, &queue);
         bool last = queue.offered == queue.count;
-        layer->settling = last ? TK_SETTLING_LAST_BATCH : TK_SETTLING;
+        layer->settling = last && !layer->bullet_hooks ? TK_SETTLING_LAST_BATCH : TK_SETTLING;
         if (queue.count) {
             settle_batch(world, &queue);
         }

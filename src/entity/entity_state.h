@@ -178,6 +178,24 @@ enum tk_settling {
     TK_SETTLING_LAST_BATCH /* every contact has been found, so trails are no longer needed */
 };
 
+struct tk_broad_phase;
+
+/* How the entity layer reaches the bullet layer, once a game has used that. */
+typedef struct tk_bullet_hooks {
+    /* A settling calls these in turn. The second settles the contacts before a tk_contact's time.
+     */
+    void (*find_contacts)(tk_world *world, const struct tk_broad_phase *broad);
+    void (*settle_before)(tk_world *world, uint32_t time);
+    void (*finish)(tk_world *world);
+
+    /* As in a tk_layer. */
+    void (*sweep)(tk_world *world);
+    void (*visit)(const tk_world *world, tk_state_visitor *out);
+#ifdef TK_CHECKED
+    void (*validate)(tk_validator *check);
+#endif
+} tk_bullet_hooks;
+
 typedef struct tk_entity_state {
     /* the entities of each draw layer, back to front */
     TK_HASHED_SAVED tk_list drawn[TK_DRAW_LAYER_COUNT];
@@ -190,6 +208,8 @@ typedef struct tk_entity_state {
     TK_HASHED_SAVED tk_box field;    /* all zero if the game has set none */
     TK_HASHED_SAVED int32_t scores[TK_PLAYER_COUNT];
     TK_SAVED tk_contact_handler *on_contact;
+    TK_DERIVED const tk_bullet_hooks *bullet_hooks; /* null until a type of bullet is defined */
+    TK_HASHED_SAVED tk_ref bullets;                 /* then, the bullet layer's state */
 
     /* Caches, which are in neither the hash nor a save. */
     TK_DERIVED uint16_t target_kinds; /* every kind that has been among an entity's hits */

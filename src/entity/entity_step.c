@@ -376,7 +376,13 @@ static void step_entities(tk_world *world) {
         end = add_all_again(world, &pass);
     }
     tk_broad_index(broad, end);
+    if (layer->bullet_hooks) {
+        layer->bullet_hooks->find_contacts(world, broad);
+    }
     tk_settle_contacts(world, broad);
+    if (layer->bullet_hooks) {
+        layer->bullet_hooks->finish(world);
+    }
     finish_settling(world, &pass, broad->spare_refs + used);
     tk_step_unattached(world);
 }
@@ -386,6 +392,9 @@ static void sweep_entities(tk_world *world) {
         if (((const tk_group_record *)tk_at(world, entity->group))->ending) {
             tk_entity_free(world, entity);
         }
+    }
+    if (tk_entity_layer_of(world)->bullet_hooks) {
+        tk_entity_layer_of(world)->bullet_hooks->sweep(world);
     }
     tk_sweep_unattached(world);
 }

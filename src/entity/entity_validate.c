@@ -94,6 +94,9 @@ void tk_validate_entities(tk_validator *check) {
     validate_entity_actions(check, &layer->actions);
     validate_draw_lists(check, layer);
     validate_removed(check, layer);
+    if (layer->bullet_hooks && !check->fault) {
+        layer->bullet_hooks->validate(check);
+    }
     tk_validate_forest(check, TK_POOL_ENTITIES, offsetof(tk_entity_record, sibling),
                        offsetof(tk_entity_record, children));
 }

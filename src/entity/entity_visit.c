@@ -119,4 +119,7 @@ void tk_visit_entities(const tk_world *world, tk_state_visitor *out) {
     }
     visit_trails(world, out);
     tk_visit_unattached(world, out);
+    if (tk_entity_layer_of(world)->bullet_hooks) {
+        tk_entity_layer_of(world)->bullet_hooks->visit(world, out);
+    }
 }

@@ -3,21 +3,31 @@
 #include "action_types.h"
 #include "entity_checks.h"
 
-void tk_notify_hit_waits(tk_world *world, const tk_entity_record *entity,
-                         const tk_entity_record *other, uint16_t kind, int32_t lost) {
+void tk_report_hit(tk_world *world, const tk_entity_record *entity, const tk_hit *hit,
+                   bool is_graze) {
+    uint32_t kind = is_graze ? TK_WATCH_GRAZES : hit->kind;
     TK_EACH_LINK (link, world, entity->actions) {
         tk_entity_action *action = tk_entity_action_of_link(link);
         tk_hit_watch *watch = action->channels & TK_CHANNEL_HITS ? (tk_hit_watch *)action : NULL;
-        if (!watch || (watch->kinds && !(watch->kinds & kind))) {
+        if (!watch || ((watch->kinds || is_graze) && !(watch->kinds & kind))) {
             continue;
         }
-        if (watch->hit.count++ == 0) {
-            watch->hit.other = tk_entity_handle(other);
-            watch->hit.kind = kind;
-            watch->hit.tag = other->tag;
+        int32_t damage = tk_saturated_add(watch->hit.damage, hit->damage);
+        if (!watch->hit.count) {
+            watch->hit = *hit;
             tk_wake_all(world, &action->base.waiters, TK_DONE, 0);
         }
-        watch->hit.damage = tk_saturated_add(watch->hit.damage, lost);
+        watch->hit.count++;
+        watch->hit.damage = damage;
+    }
+}
+
+void tk_notify_hit_waits(tk_world *world, const tk_entity_record *entity,
+                         const tk_entity_record *other, uint16_t kind, int32_t lost) {
+    if (entity->actions) {
+        tk_hit hit = {
+            .other = tk_entity_handle(other), .kind = kind, .tag = other->tag, .damage = lost};
+        tk_report_hit(world, entity, &hit, false);
     }
 }
 
@@ -38,9 +48,9 @@ static void visit_hit_watch(const tk_world *world, const tk_entity_action *actio
 const tk_entity_action_kind tk_hit_watch_kind = {
     .name = "wait for a hit", .report = report_hit, .visit = visit_hit_watch};
 
-void tk_begin_await_hit(tk_task_record *task, tk_entity handle, uint32_t kinds) {
-    static const char call[] = "tk_await_hit";
-    tk_entity_record *entity = tk_wait_find_entity(task, handle, tk_kind_fault(0, kinds), call);
+void tk_begin_hit_watch(tk_task_record *task, tk_entity handle, uint32_t kinds, const char *fault,
+                        const char *call) {
+    tk_entity_record *entity = tk_wait_find_entity(task, handle, fault, call);
     if (entity && (entity->state & TK_IS_DESTROYED)) {
         tk_begin_settled(task, TK_GONE, call); /* it will never be hit again */
         return;
@@ -52,6 +62,10 @@ void tk_begin_await_hit(tk_task_record *task, tk_entity handle, uint32_t kinds) 
                                TK_CHANNEL_HITS);
         tk_wait_for_own_action(task, &watch->action, call);
     }
+}
+
+void tk_begin_await_hit(tk_task_record *task, tk_entity handle, uint32_t kinds) {
+    tk_begin_hit_watch(task, handle, kinds, tk_kind_fault(0, kinds), "tk_await_hit");
 }
 
 bool tk_await_hit(tk_self *self, tk_entity entity, uint32_t kinds, tk_hit *hit) {

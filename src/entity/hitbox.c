@@ -4,11 +4,7 @@
 #include "trail.h"
 
 void tk_assign_kind(const tk_world *world, tk_entity_record *entity, uint32_t kind, uint32_t hits) {
-    tk_entity_state *layer = tk_entity_layer_of(world);
-    if ((uint16_t)(hits & ~(uint32_t)layer->target_kinds)) {
-        layer->target_kinds |= (uint16_t)hits;
-        tk_mark_all_dirty(world); /* a small bullet of a kind that can be hit must not be culled */
-    }
+    tk_add_target_kinds(world, hits);
     entity->kind = (uint16_t)kind;
     entity->hits = (uint16_t)hits;
     for (entity->kind_index = 0; kind > 1; kind >>= 1) {

@@ -143,16 +143,6 @@ TK_INLINE void begin_following(follower *one, const tk_world *world, const tk_en
     one->entered = (entity->state & TK_HAS_ENTERED) != 0;
 }
 
-/* An entity with no owner hits nothing after the jiffy at which it left the field. */
-static TK_NOT_INLINE bool has_left_field(follower *one, tk_vec from) {
-    const tk_entity_record *entity = one->track.entity;
-    const tk_box *field = &tk_entity_layer_of(one->track.world)->field;
-    bool inside = tk_in_field(entity, tk_pixel(one->at.x), tk_pixel(one->at.y), field);
-    one->entered |= inside;
-    return !inside && !entity->resource.link.home &&
-           (one->entered || tk_heads_away(entity, from, one->at, field));
-}
-
 /* Moves it on to a moment that is no later than its next knot. */
 TK_INLINE void move_follower(follower *one, tk_moment from, tk_moment to) {
     const tk_track *track = &one->track;
@@ -170,7 +160,7 @@ TK_INLINE void pass_knot(follower *one, tk_vec from, tk_moment moment) {
         return;
     }
     if (TK_UNLIKELY(one->track.entity->state & TK_IS_LEAVING) && moment && !(uint16_t)moment &&
-        has_left_field(one, from)) {
+        tk_track_has_left_field(&one->track, from, &one->entered)) {
         one->collider = NULL;
         one->next = NEVER;
     } else {

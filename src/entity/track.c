@@ -185,3 +185,12 @@ void tk_track_skip(tk_track *track, uint16_t jiffy) {
     track->past_trail = true;
     reach_moment(track, jiffy * TK_MOMENT_JIFFY);
 }
+
+bool tk_track_has_left_field(const tk_track *track, tk_vec from, bool *entered) {
+    const tk_entity_record *entity = track->entity;
+    const tk_box *field = &tk_entity_layer_of(track->world)->field;
+    bool inside = tk_in_field(entity, tk_pixel(track->at.x), tk_pixel(track->at.y), field);
+    *entered |= inside;
+    return !inside && !entity->resource.link.home &&
+           (*entered || tk_heads_away(entity, from, track->at, field));
+}

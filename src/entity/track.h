@@ -36,6 +36,10 @@ bool tk_track_next(tk_track *track);
 /* Skips to a later jiffy. The entity must have no trail, and must fly straight. */
 void tk_track_skip(tk_track *track, uint16_t jiffy);
 
+/* An entity with no owner hits nothing after the jiffy at which it left the field. Ask at each
+ * whole jiffy. `from` is its last place, and `entered` keeps whether it has been in the field. */
+bool tk_track_has_left_field(const tk_track *track, tk_vec from, bool *entered);
+
 /* Where the entity's present motion puts it in the world at a moment. */
 tk_vec tk_position_at(const tk_world *world, const tk_entity_record *entity, tk_moment moment);
 

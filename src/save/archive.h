@@ -194,7 +194,8 @@ void tk_serialize_tasks(tk_archive *archive);
 void tk_serialize_handlers(tk_archive *archive);
 void tk_serialize_resources(tk_archive *archive);
 void tk_serialize_entities(tk_archive *archive);
-void tk_serialize_trails(tk_archive *archive); /* the end of the entities' section */
+void tk_serialize_trails(tk_archive *archive);  /* the end of the entities' section */
+void tk_serialize_bullets(tk_archive *archive); /* after the trails */
 void tk_serialize_stage(tk_archive *archive);
 
 /* A script task's frames. A load allocates the task's self. Null on failure. */

@@ -178,4 +178,7 @@ void tk_serialize_entities(tk_archive *archive) {
     if (tk_archive_ok(archive)) {
         tk_serialize_trails(archive);
     }
+    if (archive->format_version >= 2 && tk_archive_ok(archive)) {
+        tk_serialize_bullets(archive);
+    }
 }

@@ -26,7 +26,7 @@ flags=(
 )
 objects=()
 # shellcheck disable=SC2016 # the fields are awk's
-for layer in core entity stage vm patch save; do
+for layer in core entity bullet stage vm patch save; do
     mapfile -t sources < <(find "$root/src/$layer" -name '*.c')
     mkdir "$layer"
     (cd "$layer" && "$compiler" "${flags[@]}" -c "${sources[@]}")

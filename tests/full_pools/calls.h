@@ -30,6 +30,7 @@
     X(tk_await_animation, (self, it.entity)) \
     X(tk_await_bar, (self)) \
     X(tk_await_beat, (self)) \
+    X(tk_await_graze, (self, it.entity, NULL)) \
     X(tk_await_hit, (self, it.entity, 0, NULL)) \
     X(tk_await_press, (self, 0, 1)) \
     X(tk_await_tween, (self, it.entity, TK_PROPERTY_X)) \
@@ -37,6 +38,12 @@
     X(tk_await, (self, it.signal, NULL)) \
     X(tk_beat_start, (world, TK_SEC(1), 4)) \
     X(tk_beat_stop, (world)) \
+    X(tk_bullet_type_define, (world, &(tk_bullet_type_def){.name = "new", .hits = 1})) \
+    X(tk_bullets_cancel, (world, NULL)) \
+    X(tk_bullets_change_type, (world, NULL, 1, NULL)) \
+    X(tk_bullets_fire, (world, &(tk_volley){.type = 1, .count = 2})) \
+    X(tk_bullets_freeze, (world, NULL, TK_SEC(1))) \
+    X(tk_bullets_redirect, (world, NULL, &(tk_redirect){.angle = 9})) \
     X(tk_call_on_host, (world, nothing, 0)) \
     X(tk_call, (self, members)) \
     X(tk_choose, (self, (const char *[]){"Yes", "No"}, 2, NULL)) \

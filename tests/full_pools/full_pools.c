@@ -101,6 +101,8 @@ static void furnish(tk_world *world) {
     it.other = tk_entity_create(world, &thing);
     tk_tween_start(world, it.entity, &tween);
     tk_beat_start(world, TK_SEC(2), 3);
+    tk_bullet_type_define(world, &(tk_bullet_type_def){.name = "old"});
+    tk_bullets_fire(world, &(tk_volley){.type = 1, .count = 3});
     tk_walkbox_set(world, 1, 0, 0, 50, 50);
     tk_walkbox_set(world, 2, 50, 0, 90, 50);
     it.actor = tk_actor_create(world, &(tk_actor_def){.name = "Bo"});
@@ -119,6 +121,7 @@ static tk_world *make_world(bool furnished, size_t stack_memory) {
                                                  .max_signals = 4,
                                                  .max_groups = 2,
                                                  .max_entities = 4,
+                                                 .max_bullets = 4,
                                                  .max_effects = 2,
                                                  .max_scenes = 3,
                                                  .heap_size = 16384,

@@ -85,6 +85,9 @@ if(EMSCRIPTEN)
   target_link_options(port_machine PRIVATE -sASSERTIONS=2 -sSTACK_OVERFLOW_CHECK=2)
 endif()
 
+port_test(kernels kernels.c)
+target_include_directories(port_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 if(NOT bare_metal)
   port_test(tracing tracing.c)
 endif()
@@ -118,11 +121,13 @@ endif()
 if(NOT TICKLET_PORT_TESTS AND NOT CMAKE_CROSSCOMPILING)
   add_custom_target(port_suite)
   set_target_properties(port_suite PROPERTIES EXCLUDE_FROM_ALL OFF)
-  add_dependencies(port_suite port_conformance port_read_files port_machine port_reload)
+  add_dependencies(port_suite port_conformance port_read_files port_machine port_kernels
+                   port_reload)
   add_test(NAME port_conformance COMMAND bash -o pipefail -c "\"$0\" | diff -u \"$1\" -"
                                          $<TARGET_FILE:port_conformance> ${scenarios}/traces.txt)
   add_test(NAME port_read_files COMMAND port_read_files)
   add_test(NAME port_machine COMMAND port_machine)
+  add_test(NAME port_kernels COMMAND port_kernels)
   add_test(NAME port_reload COMMAND port_reload)
 endif()
 

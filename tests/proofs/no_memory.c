@@ -232,8 +232,8 @@ static tk_world *open_with_heap(size_t size) {
         .max_tasks = 8, .packed_stacks = true, .heap_size = size, .on_error = ignore_refusal});
 }
 
-static const tk_module *const story_modules[] = {&tk_core_module, &tk_string_module,
-                                                 &tk_entity_module, &tk_stage_module};
+static const tk_module *const story_modules[] = {
+    &tk_core_module, &tk_string_module, &tk_entity_module, &tk_bullet_module, &tk_stage_module};
 
 static tk_script *load_story(tk_world *world, tk_bytecode bytecode) {
     return tk_script_load(world, &(tk_script_def){.bytecode = bytecode.bytes,

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "bullet/bullet_state.h"
 #include "core/state/heap_block.h"
 #include "core/task/defer.h"
 #include "core/task/task_resources.h"
@@ -74,6 +75,12 @@ static const struct {
                {"tk_choice_record", "count", 0},
                {"tk_stage_action", "kind", 0},
                {"tk_stage_action", "over", 0},
+               {"tk_bullet_state", "slots", 0},
+               {"tk_bullet_state", "count", 0},
+               {"tk_bullet_state", "type_count", 0},
+               {"tk_bullet_state", "order_count", 0},
+               {"tk_bullet_state", "clock_count", 0},
+               {"tk_bullet_clock", "count", 0},
                {"tk_object", "length", 0},
                {"tk_array", "items", 0},
                {"tk_script", "index", 0},
@@ -241,6 +248,12 @@ static void add_entities(number_list *list, tk_world *world, tk_entity_state *la
     }
 }
 
+static void add_bullets(number_list *list, tk_world *world, tk_bullet_state *layer) {
+    add(list, "tk_bullet_state", layer);
+    add(list, "tk_bullet_type_record", tk_type_record(world, layer, 1));
+    add(list, "tk_bullet_order", layer->orders ? tk_orders_of(world, layer) : NULL);
+}
+
 static void add_stage(number_list *list, tk_world *world, tk_stage *stage) {
     add(list, "tk_stage", stage);
     TK_EACH_LINK (link, world, stage->walkboxes[0]) {
@@ -282,6 +295,9 @@ static void list_numbers(number_list *list, tk_world *world) {
     }
     if (tk_entity_layer_of(world)) {
         add_entities(list, world, tk_entity_layer_of(world));
+    }
+    if (tk_bullet_layer_of(world)) {
+        add_bullets(list, world, tk_bullet_layer_of(world));
     }
     if (tk_stage_of(world)) {
         add_stage(list, world, tk_stage_of(world));
@@ -468,6 +484,21 @@ static void check_trails(void) {
     tk_world_destroy(s.other);
 }
 
+/* Only a world that settles on a period has orders in its log between steps. */
+static void check_bullets(void) {
+    const tk_world_def def = {.on_error = ignore_error, .settle_every = TK_SEC(1)};
+    subject s = {.world = tk_world_create(&def), .other = tk_world_create(&def)};
+    tk_bullet_type_define(
+        s.world, &(tk_bullet_type_def){
+                     .name = "a", .margin = 9, .motion = {.delay = {9, 1}, .lifetime = {99, 1}}});
+    tk_bullets_fire(s.world, &(tk_volley){.type = 1, .count = 3});
+    run_steps(s.world, 1);
+    tk_bullets_change_type(s.world, NULL, 1, NULL);
+    check_world(s);
+    tk_world_destroy(s.world);
+    tk_world_destroy(s.other);
+}
+
 static const tk_module *const modules[] = {&tk_core_module,   &tk_timer_module, &tk_scene_module,
                                            &tk_string_module, &tk_math_module,  &tk_entity_module,
                                            &tk_stage_module};
@@ -557,6 +588,7 @@ static void every_mark_is_true(void **state) {
     check_wave_and_scenes();
     check_wave_under_way();
     check_routine_numbers();
+    check_bullets();
     check_trails();
     for (char **path = paths; *path; path++) {
         check_script(*path, 1);

@@ -2,6 +2,7 @@
  * contents: each span's place and size follow from the spans before it. So one walk measures,
  * saves and restores. */
 #include "core/base/checksum.h"
+#include "core/state/bullet_sizes.h"
 #include "core/state/entity_sizes.h"
 #include "core/state/poison.h"
 #include "core/state/profile_event.h"
@@ -88,6 +89,20 @@ TK_INLINE void copy_waiting_effects(walker *walk, tk_world *world) {
     copy_span(walk, world->effects + world->effects_shown, count * sizeof *world->effects);
 }
 
+/* On bare metal they are in the heap. */
+TK_INLINE void copy_bullets(walker *walk, tk_world *world) {
+#if TK_BARE_METAL
+    (void)walk, (void)world;
+#else
+    size_t slots = (size_t)world->live.bullet_blocks * TK_BULLET_LANES;
+    if (slots) {
+        char *cold = world->bullets + TK_BULLET_SLOTS(world->max_bullets) * TK_BULLET_HOT_SIZE;
+        copy_span(walk, world->bullets, slots * TK_BULLET_HOT_SIZE);
+        copy_span(walk, cold, slots * TK_BULLET_COLD_SIZE);
+    }
+#endif
+}
+
 /* Returns the snapshot's size. */
 TK_INLINE size_t walk_world(walker walk, tk_world *world) {
     tk_live *live = &world->live;
@@ -110,6 +125,7 @@ TK_INLINE size_t walk_world(walker walk, tk_world *world) {
     if (tk_settles_on_period(world)) {
         copy_span(&walk, world->shown_positions, (size_t)TK_ENTITIES(world)->used * TK_SHOWN_SIZE);
     }
+    copy_bullets(&walk, world);
     if (world->state) {
         copy_span(&walk, world->state, world->state_size);
     }

@@ -91,7 +91,8 @@ typedef struct tk_live {
     TK_HASHED_SAVED uint32_t old_input[TK_PLAYER_COUNT];
     TK_HASHED_SAVED tk_scene_request requests[TK_MAX_SCENE_REQUESTS]; /* oldest first */
 #if !TK_BARE_METAL
-    TK_DERIVED uint32_t timeline; /* see tk_mark_timeline */
+    TK_DERIVED uint32_t timeline;      /* see tk_mark_timeline */
+    TK_DERIVED uint32_t bullet_blocks; /* of the world's `bullets` that are in use */
 #endif
 } tk_live;
 
@@ -261,6 +262,7 @@ struct tk_world {
     char *knots;           /* the entity layer's trails, which rewind */
     char *shown_positions; /* one for each entity if it settles on a period; they rewind too */
     tk_ref max_knots;
+    uint32_t max_bullets;
     uint32_t max_runs;
     tk_ref max_timers, max_groups, max_effects;
     uint8_t max_scenes;
@@ -294,6 +296,7 @@ struct tk_world {
     tk_script_work script_work;
 #if !TK_BARE_METAL
     tk_timer_extra *timer_extras; /* fixed, but what it points to rewinds */
+    char *bullets;                /* the same; see bullet_sizes.h */
     size_t mapped_size;           /* zero if the host supplied the memory */
 
     /* See rules.h. The first two rewind. */

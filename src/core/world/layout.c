@@ -2,6 +2,7 @@
 #include "layout.h"
 
 #include "core/base/duration.h"
+#include "core/state/bullet_sizes.h"
 #include "core/state/entity_sizes.h"
 #include "core/state/error.h"
 #include "core/state/heap_block.h"
@@ -13,6 +14,7 @@
 #define PACKED_STACK_SIZE (TK_CPU_WASM ? 16384U : 4096U)
 #define MOST_SCENES 64
 #define MOST_INTERRUPT_JOBS 255
+#define DEFAULT_BULLETS 16384U
 #define BASE_RUNS 100000U
 #define RUNS_PER_SLOT 256U
 
@@ -37,6 +39,13 @@ static void fill_defaults(tk_world_def *def) {
         uint32_t *count = (uint32_t *)(void *)((char *)def + default_counts[i].field);
         *count = *count == TK_OFF ? 0 : *count ? *count : default_counts[i].fallback;
     }
+#if !TK_BARE_METAL
+    if (def->max_bullets == TK_OFF) {
+        def->max_bullets = 0;
+    } else if (!def->max_bullets && !def->memory && !def->memory_size) {
+        def->max_bullets = DEFAULT_BULLETS;
+    }
+#endif
     def->max_scenes += def->max_scenes == 0;
     def->packed_stacks |= !TK_GUARD_PAGES;
     if (!def->frame.num) {
@@ -131,6 +140,15 @@ static const char *place_parts(tk_layout *layout) {
         layout->shown_positions =
             reserve(&plan, def->settle_every.num ? count : 0, TK_SHOWN_SIZE, "max_entities");
     }
+#if !TK_BARE_METAL
+    if (def->max_bullets && !plan.over_limit) {
+        size_t targets = TK_ENTITY_SCRATCH_SLOTS((size_t)def->max_entities);
+        size_t size = def->max_bullets > TK_MOST_BULLETS
+                          ? plan.limit
+                          : TK_BULLET_MEMORY(def->max_bullets, targets);
+        layout->bullets = reserve(&plan, size, 1, "max_bullets");
+    }
+#endif
 #ifdef TK_CHECKED
     size_t grains = (layout->state - layout->heap) / TK_HEAP_GRAIN;
     layout->heap_marks = reserve(&plan, grains, sizeof(tk_ref), "heap_size");
@@ -201,5 +219,10 @@ size_t tk_layout_block_size(const tk_layout *layout) {
 
 size_t tk_world_memory_size(const tk_world_def *def) {
     tk_layout layout;
+#if !TK_BARE_METAL
+    tk_world_def lent = def ? *def : (tk_world_def){.seed = 0};
+    lent.memory_size = 1; /* the defaults are those for memory that the host supplies */
+    def = &lent;
+#endif
     return tk_plan_layout(def, &layout) ? tk_layout_block_size(&layout) : 0;
 }

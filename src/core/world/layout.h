@@ -10,6 +10,9 @@ typedef struct tk_layout {
     tk_pool pools[TK_POOL_COUNT];
     size_t scenes, run_list, timer_extras, effects, interrupt_jobs, heap, state;
     size_t entity_scratch, knots, shown_positions;
+#if !TK_BARE_METAL
+    size_t bullets;
+#endif
     uint32_t max_knots;
 #ifdef TK_CHECKED
     size_t heap_marks;

@@ -121,6 +121,7 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     world->run_list = (tk_run_slot *)(void *)(start + layout->run_list);
 #if !TK_BARE_METAL
     world->timer_extras = (tk_timer_extra *)(void *)(start + layout->timer_extras);
+    world->bullets = start + layout->bullets;
     world->optional = (tk_optional){.tk_settle_scenes = tk_settle_scenes,
                                     .tk_sweep_groups = tk_sweep_groups,
                                     .tk_wait_group_member_ended = tk_wait_group_member_ended};
@@ -145,6 +146,7 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     world->knots = start + layout->knots;
     world->shown_positions = start + layout->shown_positions;
     world->max_knots = (tk_ref)layout->max_knots;
+    world->max_bullets = def->max_bullets;
     world->max_runs = def->max_runs;
     world->max_timers = (tk_ref)def->max_timers;
     world->max_groups = (tk_ref)def->max_groups;

@@ -31,7 +31,7 @@ enum tk_tween_form {
 };
 
 /* The tags of the bindings that use tk_entity_event_wait. */
-enum tk_entity_event_form { TK_FORM_PLAY, TK_FORM_FINISH_ANIMATION, TK_FORM_HIT };
+enum tk_entity_event_form { TK_FORM_PLAY, TK_FORM_FINISH_ANIMATION, TK_FORM_HIT, TK_FORM_GRAZE };
 
 extern const tk_host_wait tk_tween_wait, tk_entity_event_wait, tk_linger_wait;
 

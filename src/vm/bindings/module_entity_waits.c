@@ -1,5 +1,6 @@
 /* Tweens, animation and hits, as waits for scripts. */
 #include "entity/entity_action.h"
+#include "entity/hit_wait.h"
 #include "module_entity.h"
 
 /* The words of a wait's state. The entity comes first. A tween's wait then has the first enum's
@@ -154,6 +155,8 @@ static void resume_event_wait(tk_host_call *call, uint32_t *state) {
         close_event_wait(world, state, &result);
         if (for_hit) {
             tk_return_entity(call, result.hit.other);
+        } else if (tk_host_tag(call) == TK_FORM_GRAZE) {
+            tk_return_long(call, (int32_t)result.hit.count);
         }
         return;
     }
@@ -161,6 +164,8 @@ static void resume_event_wait(tk_host_call *call, uint32_t *state) {
     state[WORD_WAITER] = tk_visit_task_id(world, task);
     if (task && for_hit) {
         tk_begin_await_hit(task, entity_of_wait(state), state[WORD_KINDS]);
+    } else if (task && tk_host_tag(call) == TK_FORM_GRAZE) {
+        tk_begin_hit_watch(task, entity_of_wait(state), TK_WATCH_GRAZES, NULL, "Graze");
     } else if (task) {
         tk_begin_await_animation(task, entity_of_wait(state));
     }

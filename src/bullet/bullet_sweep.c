@@ -1,0 +1,201 @@
+/* Sweeps a bullet's circle against an entity, from knot to knot of both their ways. */
+#include "bullet_sweep.h"
+
+#include "bullet_targets.h"
+#include "entity/body.h"
+#include "entity/track.h"
+
+#define WHOLE_WAY 0x10000
+#define NO_KNOT 0xFFFFFFFFU
+
+/* A bullet's centre as it moves evenly past a collider, relative to the entity's position. */
+typedef struct pass_by {
+    const tk_collider *collider;
+    tk_vec from, move;
+} pass_by;
+
+TK_INLINE tk_fixed beyond_span(tk_fixed at, int32_t start, int32_t size) {
+    return at < TK_FIXED(start)          ? tk_wrap_sub(at, TK_FIXED(start))
+           : at > TK_FIXED(start + size) ? tk_wrap_sub(at, TK_FIXED(start + size))
+                                         : 0;
+}
+
+/* From the collider's nearest point to the centre, at a share of the way. */
+TK_INLINE tk_vec clearance_at(const pass_by *pass, int32_t share) {
+    const tk_box *box = &pass->collider->box;
+    tk_fixed x = tk_wrap_add(pass->from.x, (int32_t)((int64_t)pass->move.x * share >> 16));
+    tk_fixed y = tk_wrap_add(pass->from.y, (int32_t)((int64_t)pass->move.y * share >> 16));
+    return (tk_vec){beyond_span(x, box->x, box->width), beyond_span(y, box->y, box->height)};
+}
+
+TK_INLINE bool is_within(tk_vec clearance, tk_fixed radius) {
+    uint64_t x = tk_magnitude(clearance.x);
+    uint64_t y = tk_magnitude(clearance.y);
+    return x * x + y * y < (uint64_t)radius * (uint64_t)radius || !(x | y);
+}
+
+TK_INLINE bool is_closing(const pass_by *pass, tk_vec clearance) {
+    return (int64_t)clearance.x * pass->move.x < -((int64_t)clearance.y * pass->move.y);
+}
+
+/* The distance to a convex shape falls and then rises, so halving finds the first share at which
+ * the bullet is within the radius, or else has begun to draw away. Returns -1 for the second. */
+static int32_t share_of_touch(const pass_by *pass, tk_fixed radius) {
+    tk_vec first = clearance_at(pass, 0);
+    if (is_within(first, radius) || !is_closing(pass, first)) {
+        return is_within(first, radius) ? 0 : -1;
+    }
+    tk_vec last = clearance_at(pass, WHOLE_WAY);
+    if (!is_within(last, radius) && is_closing(pass, last)) {
+        return -1;
+    }
+    int32_t before = 0;
+    for (int32_t step = WHOLE_WAY / 2; step; step /= 2) {
+        tk_vec middle = clearance_at(pass, before + step);
+        before += !is_within(middle, radius) && is_closing(pass, middle) ? step : 0;
+    }
+    return is_within(clearance_at(pass, before + 1), radius) ? before : -1;
+}
+
+/* The entity on its way. Its track is one knot ahead. */
+typedef struct quarry {
+    tk_vec at;
+    const tk_collider *collider; /* null while it cannot collide */
+    tk_moment next;
+    bool entered; /* it has been in the field */
+    tk_track track;
+} quarry;
+
+/* The bullet on its way. Its flight is one jiffy ahead. */
+typedef struct shot {
+    tk_vec at, knot; /* its place, and where it was at the last whole jiffy */
+    uint8_t type;    /* zero while it cannot hit */
+    bool ended;
+    tk_moment next;
+    tk_flight flight;
+} shot;
+
+TK_INLINE void move_quarry(quarry *one, tk_moment from, tk_moment to) {
+    const tk_track *track = &one->track;
+    if (one->next == to) {
+        one->at = track->at;
+        one->collider = track->marks & TK_KNOT_ABSENT ? NULL : track->collider;
+    } else if ((one->at.x != track->at.x || one->at.y != track->at.y) && one->collider &&
+               !(one->next & TK_MOMENT_TURN)) {
+        one->at = tk_vec_lerp(one->at, track->at, tk_share_of_way(from, to, one->next));
+    }
+}
+
+TK_INLINE void pass_quarrys_knot(quarry *one, tk_vec from, tk_moment moment) {
+    if (TK_UNLIKELY(one->track.entity->state & TK_IS_LEAVING) && moment && !(uint16_t)moment &&
+        tk_track_has_left_field(&one->track, from, &one->entered)) {
+        one->collider = NULL;
+        one->next = NO_KNOT;
+    } else {
+        one->next = tk_track_next(&one->track) ? one->track.moment : NO_KNOT;
+    }
+}
+
+TK_INLINE void move_shot(shot *one, tk_moment to) {
+    tk_fixed share = (tk_fixed)(to & (TK_MOMENT_JIFFY - 1) & ~TK_MOMENT_TURN);
+    if (one->next == to) {
+        one->at = one->flight.at;
+    } else if (one->type && share) {
+        one->at = tk_vec_lerp(one->knot, one->flight.at, share);
+    }
+}
+
+TK_INLINE void pass_shots_knot(shot *one) {
+    const tk_bullet *bullet = &one->flight.bullet;
+    one->knot = one->at;
+    one->type = tk_bullet_is_harmless(bullet) ? 0 : bullet->type;
+    one->ended = !bullet->type;
+    one->next = tk_flight_next(&one->flight) ? one->flight.jiffy * TK_MOMENT_JIFFY : NO_KNOT;
+}
+
+typedef struct impact_search {
+    const tk_world *world;
+    const tk_bullet_state *layer;
+    uint32_t slot;
+    tk_impact first;
+} impact_search;
+
+/* At one time a graze comes before a hit, and a lower entity before a higher. */
+static void keep_if_first(impact_search *search, const tk_impact *impact) {
+    const tk_impact *first = &search->first;
+    if (!first->entity ||
+        (impact->time != first->time           ? impact->time < first->time
+         : impact->is_graze != first->is_graze ? impact->is_graze
+                                               : impact->entity < first->entity)) {
+        search->first = *impact;
+    }
+}
+
+/* A bullet must graze before it can hit, so only the wider circle is swept. */
+static bool sweep_stretch(impact_search *search, const shot *bullet, const quarry *target,
+                          const pass_by *pass, tk_moment from, tk_moment to) {
+    const tk_bullet_type_record *type = tk_type_record(search->world, search->layer, bullet->type);
+    if (!(type->hits & pass->collider->kind) || (pass->collider->flags & TK_FLAG_UNSHOOTABLE)) {
+        return false;
+    }
+    bool is_graze = type->graze && !(bullet->flight.bullet.state & TK_SHOT_HAS_GRAZED);
+    int32_t share = share_of_touch(pass, type->radius + (is_graze ? type->graze : 0));
+    if (share < 0) {
+        return false;
+    }
+    uint32_t end = to & ~TK_MOMENT_TURN;
+    uint32_t length = to & TK_MOMENT_TURN ? 0 : end - (from & ~TK_MOMENT_TURN);
+    tk_impact impact = {.entity = tk_ref_of(search->world, target->track.entity),
+                        .time = end - length + ((length >> 8) * (uint32_t)share >> 8),
+                        .is_graze = is_graze,
+                        .type = bullet->type,
+                        .flags = pass->collider->flags};
+    keep_if_first(search, &impact);
+    return true;
+}
+
+static void sweep_against(void *context, const tk_entity_record *entity) {
+    impact_search *search = context;
+    if (!(entity->state & TK_IS_COLLIDABLE)) {
+        return;
+    }
+    shot bullet;
+    quarry target;
+    tk_flight_begin(&bullet.flight, search->world, search->layer, search->slot);
+    bullet.at = bullet.flight.at;
+    bullet.type = bullet.ended = 0;
+    bullet.next = bullet.flight.jiffy * TK_MOMENT_JIFFY;
+    tk_track_begin(&target.track, search->world, entity);
+    target.at = target.track.at;
+    target.collider = NULL;
+    target.next = target.track.moment;
+    target.entered = (entity->state & TK_HAS_ENTERED) != 0;
+    for (tk_moment from = 0, to = 0;
+         !bullet.ended && (to = bullet.next < target.next ? bullet.next : target.next) != NO_KNOT;
+         from = to) {
+        tk_vec target_from = target.at;
+        tk_vec before = tk_vec_sub(bullet.at, target.at);
+        move_shot(&bullet, to);
+        move_quarry(&target, from, to);
+        tk_vec gap = tk_vec_sub(bullet.at, target.at);
+        before = tk_is_jump(to) ? gap : before;
+        pass_by pass = {target.collider, before, tk_vec_sub(gap, before)};
+        if (bullet.type && target.collider &&
+            sweep_stretch(search, &bullet, &target, &pass, from, to)) {
+            return;
+        }
+        if (bullet.next == to) {
+            pass_shots_knot(&bullet);
+        }
+        if (target.next == to) {
+            pass_quarrys_knot(&target, target_from, to);
+        }
+    }
+}
+
+tk_impact tk_find_impact(const tk_world *world, const tk_bullet_state *layer, uint32_t slot,
+                         const tk_swath *swath) {
+    impact_search search = {world, layer, slot, {0}};
+    tk_each_target_in(world, layer, swath, sweep_against, &search);
+    return search.first;
+}
