@@ -72,7 +72,7 @@ static void compare_kernel(const tk_bullet_kernel *kernel) {
         for (size_t side = 0; side < 2; side++) {
             const tk_bullet_kernel *runner = side ? kernel : &tk_plain_kernel;
             runner->scan(&scan, blocks, BLOCKS, picks[side]);
-            runner->digest(lanes[side], (const void *)blocks, sizeof blocks / sizeof lanes[0]);
+            runner->digest(lanes[side], (const void *)blocks, sizeof blocks / (sizeof lanes[0]));
         }
         for (size_t i = 0; i < BLOCKS; i++) {
             differences += picks[0][i] != picks[1][i];

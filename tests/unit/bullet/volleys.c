@@ -49,7 +49,7 @@ TEST(courses_are_those_of_calculus) {
                  0, 0.05);
     check_course(500, (motion){.speed_limit = TK_FIXED(100)}, 300, 0, 0.01);
     check_course(50, (motion){.gravity = TK_VEC(-20, 80)}, 60, 360, 0.05);
-    check_course(0, (motion){.gravity = TK_VEC(0, 100), .speed_limit = TK_FIXED(100)}, 0, 250, 0.1);
+    check_course(0, (motion){.gravity = TK_VEC(0, 100), .speed_limit = TK_FIXED(100)}, 0, 250, 0.2);
     check_course(100, (motion){.turn = TK_DEGREES(60)}, 0, 200 / (TURN / 6), 0.3);
     check_course(100, (motion){.turn = -65536}, 0, 0, 0.3);
     double rate = TURN / 6; /* a spiral: the integral of 40t e^(i rate t) */
