@@ -15,6 +15,7 @@ typedef struct options {
     const char *output;     /* -o */
     const char *array_name; /* --name */
     const char *save, *load, *trace;
+    const char *start;        /* --start */
     tk_duration frame;        /* one frame's length, from --rate; zero if it was not given */
     tk_duration settle_every; /* from --settle-every; zero if it was not given */
     uint32_t frames, seed;

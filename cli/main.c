@@ -6,7 +6,7 @@
 
 static const char usage[] =
     "usage: ticklet run FILE [--rate ntsc|pal|HZ] [--settle-every HZ] [--frames N] [--seed N]\n"
-    "                        [--skip] [--trace F] [--save F] [--load F] [--watch]\n"
+    "                        [--skip] [--start ROUTINE] [--trace F] [--save F] [--load F] [--watch]\n"
     "       ticklet check FILE...\n"
     "       ticklet build FILE -o OUT [--name NAME]\n"
     "       ticklet diff OLD NEW\n";
@@ -21,6 +21,7 @@ static const char help[] =
     "  --seed N     the random seed; 0 by default\n"
     "  --trace F    write what ran and when, as JSON that Perfetto opens\n"
     "  --skip       skip every cutscene\n"
+    "  --start R    begin with the routine R, which has no parameters, rather than Main\n"
     "  --save F     save whenever the script calls RequestSave, and where --frames stops it;\n"
     "               with neither, at the end\n"
     "  --load F     go on from a save of this script or an older one, by default at its rates\n"

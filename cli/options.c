@@ -101,6 +101,11 @@ static bool set_load(options *parsed, const char *text) {
     return *text != '\0';
 }
 
+static bool set_start(options *parsed, const char *text) {
+    parsed->start = text;
+    return *text != '\0';
+}
+
 static bool set_array_name(options *parsed, const char *text) {
     parsed->array_name = text;
     for (const char *at = text; *at; at++) {
@@ -123,6 +128,7 @@ static const option known_options[] = {
     {"run", "--frames", "a number from 0 to 4294967295", set_frames},
     {"run", "--trace", "a file's name", set_trace},
     {"run", "--seed", "a number from 0 to 4294967295", set_seed},
+    {"run", "--start", "a routine's name", set_start},
     {"run", "--skip", NULL, set_skip},
     {"run", "--save", "a file's name", set_save},
     {"run", "--load", "a file's name", set_load},
@@ -183,6 +189,10 @@ bool parse_options(const command *cmd, int count, char **arguments, options *par
                     cmd->file_count == 2 ? "two files"
                     : parsed->file_count ? "only one file"
                                          : "a file");
+        return false;
+    }
+    if (parsed->start && parsed->load) {
+        usage_error("--load goes on from where the save stopped, so it cannot have --start");
         return false;
     }
     return check_output_is_not_script(parsed, "-o", parsed->output) &&

@@ -41,7 +41,8 @@ static bool start_script(run_state *run, tk_bytecode bytecode) {
     tk_script *script = run->script = tk_script_load(run->world, &run->script_def);
     run->is_muted = false;
     if (!script || !run->opts->load) {
-        return script && !TK_IS_NONE(tk_script_spawn(script, "Main", NULL, 0));
+        const char *first = run->opts->start ? run->opts->start : "Main";
+        return script && !TK_IS_NONE(tk_script_spawn(script, first, NULL, 0));
     }
     run->is_muted = true; /* the saved run has printed the lines that the load announces */
     bool loaded = load_run(run);

@@ -3,7 +3,7 @@
 #ifndef TICKLET_ACTOR_H
 #define TICKLET_ACTOR_H
 
-#include "fixed.h"
+#include "entity.h"
 #include "walkbox.h"
 
 typedef struct tk_actor {
@@ -103,6 +103,21 @@ TK_API void tk_actor_stop(tk_world *world, tk_actor actor);
  * many waypoints are ahead. */
 TK_API size_t tk_actor_route(const tk_world *world, tk_actor actor, tk_spot *spots,
                              size_t capacity);
+
+/* Creates an entity that the actor carries, in place of any that it had. The entity is in the
+ * actor's group, with the middle of its bottom edge on the actor's spot. It moves, turns, hides and
+ * is removed with the actor, and has TK_FLAG_ROAMING. The def may be null. Its position, velocity,
+ * facing, parent, group and `persistent` are not used. */
+TK_API tk_entity tk_actor_create_entity(tk_world *world, tk_actor actor, const tk_entity_def *def);
+
+/* The entity that the actor carries, or none. */
+TK_API tk_entity tk_actor_entity(const tk_world *world, tk_actor actor);
+
+/* The actor who carries the entity or one of its ancestors, or none. It searches all actors. */
+TK_API tk_actor tk_entity_actor(const tk_world *world, tk_entity entity);
+
+/* Returns who is at the spot, or none: tk_entity_at_point among the entities that have an actor. */
+TK_API tk_actor tk_actor_at(const tk_world *world, tk_spot spot);
 
 TK_END_DECLS
 

@@ -41,6 +41,19 @@ TK_API tk_status tk_entity_set_kind(tk_world *world, tk_entity entity, uint32_t 
                                     uint32_t hits);
 TK_API tk_box tk_entity_box(const tk_world *world, tk_entity entity);
 TK_API uint32_t tk_entity_kind(const tk_world *world, tk_entity entity);
+TK_API uint32_t tk_entity_hits(const tk_world *world, tk_entity entity);
+
+/* The def's `damage`, from 0 to 32767: what each of the entity's hits takes from the other. */
+TK_API tk_status tk_entity_set_hit_damage(tk_world *world, tk_entity entity, int32_t damage);
+TK_API int32_t tk_entity_hit_damage(const tk_world *world, tk_entity entity);
+
+/* The player who scores for what the entity destroys. */
+TK_API tk_status tk_entity_set_player(tk_world *world, tk_entity entity, int player);
+TK_API int tk_entity_player(const tk_world *world, tk_entity entity);
+
+/* What is scored for destroying the entity. */
+TK_API void tk_entity_set_score(tk_world *world, tk_entity entity, int32_t score);
+TK_API int32_t tk_entity_score(const tk_world *world, tk_entity entity);
 
 /* Whether their boxes overlap now, whatever their kinds and flags. */
 TK_API bool tk_entities_overlap(const tk_world *world, tk_entity a, tk_entity b);
@@ -52,6 +65,10 @@ TK_API tk_entity tk_entity_touching(const tk_world *world, tk_entity entity, uin
 /* Returns the entity of these kinds that is nearest to the point, or none. It skips destroyed
  * entities. */
 TK_API tk_entity tk_entity_nearest(const tk_world *world, tk_vec point, uint32_t kinds);
+
+/* Returns the entity of these kinds whose hit box covers the point, or none. Of several, it is the
+ * one that is drawn in front. It skips hidden entities, and those of a covered scene. */
+TK_API tk_entity tk_entity_at_point(const tk_world *world, tk_vec point, uint32_t kinds);
 
 /* Lowers the entity's power, as a hit does. At zero the entity is destroyed: it stops colliding,
  * its score goes to `player`, and its owner is dismissed with TK_CAUSE_DESTROYED. An entity is

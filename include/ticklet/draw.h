@@ -38,7 +38,8 @@ typedef struct tk_pixel_sprite {
 TK_BEGIN_DECLS
 
 /* Writes the entities that are not hidden, lowest layer first, and within a layer in the order in
- * which they joined that layer. Returns how many it wrote. Call it between steps. */
+ * which they joined that layer, or by tk_set_baseline_order. Returns how many it wrote. Call it
+ * between steps. */
 TK_API size_t tk_draw_list(const tk_world *world, tk_sprite *sprites, size_t capacity);
 
 /* Writes the same list in whole pixels. On a small CPU this takes less than half the time. */
@@ -54,6 +55,12 @@ TK_API uint16_t tk_entity_sprite(const tk_world *world, tk_entity entity);
 /* Moves the entity to that layer, in front of the entities already there. */
 TK_API tk_status tk_entity_set_layer(tk_world *world, tk_entity entity, int layer);
 TK_API int tk_entity_layer(const tk_world *world, tk_entity entity);
+
+/* Has a layer drawn in order of baseline, so that what stands lower on the screen is in front. An
+ * entity's baseline is its bottom edge, whatever its height, or that of its parent if both are on
+ * the layer. Equal baselines keep the order of joining. The setting outlasts scenes. */
+TK_API tk_status tk_set_baseline_order(tk_world *world, int layer, bool on);
+TK_API bool tk_baseline_order(const tk_world *world, int layer);
 
 /* An entity begins as TK_OPAQUE. */
 TK_API void tk_entity_set_opacity(tk_world *world, tk_entity entity, uint8_t opacity);

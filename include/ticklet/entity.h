@@ -123,6 +123,7 @@ TK_API tk_entity tk_entity_tagged(const tk_world *world, uint16_t tag);
 
 TK_API const char *tk_entity_name(const tk_world *world, tk_entity entity); /* never null */
 TK_API uint16_t tk_entity_tag(const tk_world *world, tk_entity entity);
+TK_API void tk_entity_set_tag(tk_world *world, tk_entity entity, uint16_t tag);
 TK_API tk_task tk_entity_owner(const tk_world *world, tk_entity entity);
 TK_API tk_group tk_entity_group(const tk_world *world, tk_entity entity);
 

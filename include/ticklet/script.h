@@ -155,14 +155,15 @@ TK_API tk_value tk_duration_value(tk_duration duration);
 TK_API tk_value tk_handle_value(uint32_t slot, uint32_t generation);
 
 /* The built-in modules. A game links only those that it names. */
-TK_API extern const tk_module tk_core_module;   /* time, tasks, signals, random, input, effects */
+TK_API extern const tk_module tk_core_module;   /* time, tasks, mail, signals, random, input */
 TK_API extern const tk_module tk_timer_module;  /* timers */
 TK_API extern const tk_module tk_scene_module;  /* scenes and groups */
 TK_API extern const tk_module tk_string_module; /* strings */
 TK_API extern const tk_module tk_math_module;   /* maths and bits */
-TK_API extern const tk_module tk_entity_module; /* entities, tweens, animation, collisions */
+TK_API extern const tk_module tk_entity_module; /* entities, tweens, collisions, waves, beats */
 TK_API extern const tk_module tk_bullet_module; /* bullets; list it after tk_entity_module */
 TK_API extern const tk_module tk_stage_module;  /* walkboxes, actors, dialogue, cutscenes */
+TK_API extern const tk_module tk_room_module;   /* actors with entities; list it after both */
 
 TK_END_DECLS
 

@@ -71,6 +71,14 @@ TK_INLINE bool fill_sprite(const tk_world *world, const tk_entity_record *entity
     return alone || adjust_sprite(world, entity, sprite);
 }
 
+static TK_NOT_INLINE size_t sort_sprites(const tk_world *world, tk_sprite *sprites, size_t count) {
+    tk_entity_layer_of(world)->sort_sprites(world, sprites, count, sizeof *sprites);
+    for (size_t i = 0; i < count; i++) {
+        (void)fill_sprite(world, tk_entity_at(world, (tk_ref)sprites[i].entity.slot), &sprites[i]);
+    }
+    return count;
+}
+
 size_t tk_draw_list(const tk_world *world, tk_sprite *sprites, size_t capacity) {
     const tk_entity_state *layer = tk_entity_layer_of(world);
     if (!sprites && capacity) {
@@ -93,7 +101,8 @@ size_t tk_draw_list(const tk_world *world, tk_sprite *sprites, size_t capacity) 
             }
         }
     }
-    return capacity - room;
+    size_t count = capacity - room;
+    return count && layer->sort_sprites ? sort_sprites(world, sprites - count, count) : count;
 }
 
 TK_INLINE uint8_t sprite_flags_of(const tk_entity_record *entity) {
@@ -148,6 +157,19 @@ TK_INLINE bool fill_pixel_sprite(const tk_world *world, const tk_entity_record *
     return true;
 }
 
+static TK_NOT_INLINE size_t finish_pixel_sprites(const tk_world *world, tk_pixel_sprite *end,
+                                                 size_t count) {
+    tk_sprite_sorter *sort = tk_entity_layer_of(world)->sort_sprites;
+    if (sort) {
+        sort(world, end - count, count, sizeof *end);
+        for (tk_pixel_sprite *sprite = end - count; sprite != end; sprite++) {
+            (void)fill_pixel_sprite(world, tk_entity_at(world, (tk_ref)sprite->entity.slot),
+                                    sprite);
+        }
+    }
+    return count;
+}
+
 TK_NOT_INLINE size_t tk_pixel_draw_list(const tk_world *world, tk_pixel_sprite *sprites,
                                         size_t capacity) {
     const tk_entity_state *layer = tk_entity_layer_of(world);
@@ -171,13 +193,13 @@ TK_NOT_INLINE size_t tk_pixel_draw_list(const tk_world *world, tk_pixel_sprite *
             if (fill_pixel_sprite(world, entity, sprites)) {
                 sprites++;
                 if (!--room) {
-                    return capacity;
+                    return finish_pixel_sprites(world, sprites, capacity);
                 }
             }
             ref = entity->record.link.next;
         } while (ref != first);
     }
-    return capacity - room;
+    return finish_pixel_sprites(world, sprites, capacity - room);
 }
 
 tk_vec tk_sprite_interpolate(const tk_sprite *sprite, uint32_t fraction) {

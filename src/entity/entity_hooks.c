@@ -75,6 +75,10 @@ void tk_visit_unattached(const tk_world *world, tk_state_visitor *out) {
         tk_visit_object(out, "field", 0, NULL);
         tk_visit_box(out, "bounds", layer->field);
     }
+    if (layer->baseline_layers) {
+        tk_visit_object(out, "order of drawing", 0, NULL);
+        tk_visit_field(out, "layers in order of baseline", layer->baseline_layers);
+    }
     if (layer->actions) {
         tk_visit_object(out, "tweens, waves and beats", 0, NULL);
         tk_visit_actions(world, layer->actions, out);

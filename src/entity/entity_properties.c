@@ -13,6 +13,13 @@ uint16_t tk_entity_tag(const tk_world *world, tk_entity handle) {
     return entity ? entity->tag : 0;
 }
 
+void tk_entity_set_tag(tk_world *world, tk_entity handle, uint16_t tag) {
+    tk_entity_record *entity = tk_find_entity(world, handle);
+    if (entity) {
+        entity->tag = tag;
+    }
+}
+
 tk_task tk_entity_owner(const tk_world *world, tk_entity handle) {
     const tk_entity_record *entity = tk_find_entity(world, handle);
     const tk_task_record *owner = entity ? tk_resource_owner(world, &entity->resource) : NULL;

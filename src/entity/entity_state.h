@@ -196,6 +196,9 @@ typedef struct tk_bullet_hooks {
 #endif
 } tk_bullet_hooks;
 
+/* Puts a draw list's handles in order, and leaves each with only its slot. `size` is a sprite's. */
+typedef void tk_sprite_sorter(const tk_world *world, void *sprites, size_t count, size_t size);
+
 typedef struct tk_entity_state {
     /* the entities of each draw layer, back to front */
     TK_HASHED_SAVED tk_list drawn[TK_DRAW_LAYER_COUNT];
@@ -210,6 +213,9 @@ typedef struct tk_entity_state {
     TK_SAVED tk_contact_handler *on_contact;
     TK_DERIVED const tk_bullet_hooks *bullet_hooks; /* null until a type of bullet is defined */
     TK_HASHED_SAVED tk_ref bullets;                 /* then, the bullet layer's state */
+    /* a bit for each layer that is drawn in order of baseline */
+    TK_HASHED_SAVED uint16_t baseline_layers;
+    TK_DERIVED tk_sprite_sorter *sort_sprites; /* null with no such layer, so it is not linked */
 
     /* Caches, which are in neither the hash nor a save. */
     TK_DERIVED uint16_t target_kinds; /* every kind that has been among an entity's hits */

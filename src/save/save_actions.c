@@ -2,6 +2,7 @@
  * entity layer. */
 #include "archive.h"
 #include "entity/action_types.h"
+#include "vm/script_task.h"
 
 _Static_assert(TK_CHANNEL_X == 1 && TK_CHANNEL_Y == 2 && TK_CHANNEL_HEIGHT == 4 &&
                    TK_CHANNEL_FACING == 8 && TK_CHANNEL_OPACITY == 16,
@@ -130,6 +131,17 @@ static void serialize_member_def(tk_archive *archive, tk_wave_action *wave,
     def->pointer = def->args_size ? NULL : args;
 }
 
+/* The members of a script's wave have a routine's number instead of a function. */
+static void serialize_member_routine(tk_archive *archive, tk_wave_action *wave) {
+    uint32_t number = tk_serialize(archive, (uint32_t)tk_routine_number_in_def(&wave->task));
+    if (number && archive->loading) {
+        wave->task = tk_def_of_routine_number((intptr_t)number);
+    }
+    if (number) {
+        TK_ARCHIVE_HANDLE(archive, wave->task.parent);
+    }
+}
+
 static void serialize_wave(tk_archive *archive, tk_entity_action *action) {
     tk_wave_action *wave = (tk_wave_action *)action;
     tk_archive_u32(archive, &wave->count);
@@ -206,6 +218,8 @@ static tk_entity_action *serialize_action_contents(tk_archive *archive, tk_entit
     }
     if (named) {
         serialize_member_def(archive, (tk_wave_action *)action, named);
+    } else if (saved->kind == &tk_wave_kind) {
+        serialize_member_routine(archive, (tk_wave_action *)action);
     }
     if (saved->serialize) {
         saved->serialize(archive, action);
@@ -227,8 +241,10 @@ tk_resource *tk_serialize_own_action(tk_archive *archive, tk_resource *resource,
     tk_entity_action *action = serialize_action_contents(archive, action_of_resource(resource));
     const tk_entity_action_kind *kind = action ? action->kind : NULL;
     bool of_c_task = kind == &tk_tween_kind || kind == &tk_path_kind || needs_an_owner(kind);
-    bool valid = kind == &tk_hit_watch_kind || kind == &tk_animation_watch_kind ||
-                 (of_c_task && tk_has_stack(task));
+    bool valid =
+        kind == &tk_hit_watch_kind || kind == &tk_animation_watch_kind ||
+        (of_c_task && tk_has_stack(task)) ||
+        (kind == &tk_wave_kind && tk_routine_number_in_def(&((tk_wave_action *)action)->task));
     valid &= resource || !tk_find_resource(archive->world, task, &tk_own_action_kind);
     return tk_archive_check(archive, valid, "wait") ? &action->base.resource : NULL;
 }

@@ -1,6 +1,7 @@
 /* Saves and loads entities and the entity layer's state: the ENTS section. */
 #include "archive.h"
 #include "entity/body.h"
+#include "entity/draw_order.h"
 #include "entity/entity_checks.h"
 #include "entity/hitbox.h"
 
@@ -161,6 +162,10 @@ void tk_serialize_entities(tk_archive *archive) {
         tk_serialize_function(archive, TK_NAMES_CONTACT, (tk_any_function *)layer->on_contact);
     if (named) {
         layer->on_contact = named->contact_handler;
+    }
+    if (archive->format_version >= 2) {
+        tk_archive_u16(archive, &layer->baseline_layers);
+        tk_set_baseline_layers(layer, layer->baseline_layers);
     }
     serialize_draw_order(archive, layer);
     (void)tk_serialize_list(archive, &layer->actions, tk_serialize_action, NULL);

@@ -103,6 +103,13 @@ static void serialize_actor(tk_archive *archive, tk_actor_record *actor) {
     tk_archive_i32(archive, &actor->costume);
     actor->facing = (uint8_t)tk_serialize_up_to(archive, actor->facing, TK_FACING_RIGHT, "facing");
     tk_archive_bool(archive, &actor->hidden);
+    if (archive->format_version >= 2) {
+        tk_archive_u32(archive, &actor->entity_slot);
+        tk_archive_u32(archive, &actor->entity_generation);
+    }
+    if (actor->entity_generation) {
+        tk_stage_of(world)->on_actor_change = tk_apply_actor_change;
+    }
     (void)tk_archive_check(archive, actor->speed > 0, "speed");
 }
 

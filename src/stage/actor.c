@@ -3,8 +3,6 @@
 #include "core/world/group.h"
 #include "stage_state.h"
 
-#define FIXED_PER_SUBPIXEL (TK_FIXED_ONE / TK_SUBPIXELS)
-
 static uint32_t actor_slots(const tk_world *world) {
     return tk_stage_of(world) ? tk_stage_of(world)->actor_slots : 0;
 }
@@ -30,6 +28,7 @@ void tk_actor_remove(tk_world *world, tk_actor actor) {
     if (record) {
         tk_stage_action_abort(world, record->walk, TK_STAGE_REMOVED);
         tk_stage_action_abort(world, record->line, TK_STAGE_REMOVED);
+        tk_actor_changed(world, record, TK_ACTOR_REMOVED);
         tk_heap_give(world, tk_at(world, record->name));
         record->generation++;
         tk_stage *stage = tk_stage_of(world);
@@ -85,8 +84,8 @@ tk_actor_info tk_actor_get(const tk_world *world, tk_actor actor) {
     const tk_line_record *line = record->line ? tk_at(world, record->line) : NULL;
     return (tk_actor_info){.name = tk_at(world, record->name),
                            .spot = spot_on_floor(world, record, pose.point),
-                           .x = pose.point.x * FIXED_PER_SUBPIXEL,
-                           .y = pose.point.y * FIXED_PER_SUBPIXEL,
+                           .x = pose.point.x * TK_FIXED_PER_SUBPIXEL,
+                           .y = pose.point.y * TK_FIXED_PER_SUBPIXEL,
                            .speed = record->speed,
                            .facing = pose.facing,
                            .costume = record->costume,
@@ -105,6 +104,7 @@ tk_status tk_actor_place(tk_world *world, tk_actor actor, tk_spot spot) {
     if (record) {
         tk_stage_action_abort(world, record->walk, TK_STAGE_STOPPED);
         record->point = tk_subpixel_of(spot.x, spot.y);
+        tk_actor_changed(world, record, TK_ACTOR_PLACED);
     }
     return TK_OK;
 }
@@ -120,6 +120,7 @@ void tk_actor_set_hidden(tk_world *world, tk_actor actor, bool hidden) {
     tk_actor_record *record = tk_find_actor(world, actor);
     if (record) {
         record->hidden = hidden;
+        tk_actor_changed(world, record, TK_ACTOR_SHOWN_OR_HIDDEN);
     }
 }
 
@@ -133,6 +134,7 @@ static void turn_actor_to(tk_world *world, tk_actor actor, tk_subpixel point) {
     tk_actor_record *record = find_standing_actor(world, actor);
     if (record) {
         record->facing = (uint8_t)tk_facing_toward(record->point, point, (tk_facing)record->facing);
+        tk_actor_changed(world, record, TK_ACTOR_MOVED);
     }
 }
 
@@ -143,6 +145,7 @@ tk_status tk_actor_face(tk_world *world, tk_actor actor, tk_facing facing) {
     tk_actor_record *record = find_standing_actor(world, actor);
     if (record) {
         record->facing = (uint8_t)facing;
+        tk_actor_changed(world, record, TK_ACTOR_MOVED);
     }
     return TK_OK;
 }

@@ -57,4 +57,5 @@ void tk_walk_retire(tk_world *world, tk_walk_record *walk, bool arrived) {
     actor->facing = (uint8_t)pose.facing;
     actor->walk = 0;
     tk_heap_give(world, route);
+    tk_actor_changed(world, actor, TK_ACTOR_MOVED);
 }

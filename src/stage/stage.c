@@ -36,7 +36,18 @@ static void sweep_stage(tk_world *world) {
     }
 }
 
-static const tk_layer stage_layer = {.step = tk_update_skip,
+static void step_stage(tk_world *world) {
+    tk_update_skip(world);
+    const tk_stage *stage = tk_stage_of(world);
+    for (uint32_t slot = 0; stage->on_actor_change && slot < stage->actor_slots; slot++) {
+        const tk_actor_record *actor = tk_actor_in_slot(world, slot);
+        if (actor->generation & 1) {
+            tk_actor_changed(world, actor, TK_ACTOR_MOVED);
+        }
+    }
+}
+
+static const tk_layer stage_layer = {.step = step_stage,
                                      .sweep = sweep_stage,
                                      .visit = tk_visit_stage,
                                      .groups_changed = tk_update_skip,

@@ -1,12 +1,16 @@
 /* Starts, ends and awaits the stage's actions of any kind, and keeps their tickets. */
+#include "core/state/rules.h"
 #include "core/task/wait.h"
 #include "core/world/group.h"
 #include "stage_state.h"
 
-/* A script gets the code 0 for every cause. Only a C task is told which it was. */
+int32_t tk_stage_code_for_script(const tk_world *world, int32_t why) {
+    return tk_has_rule(world, TK_RULE_STAGE_REASONS) && why > 0 ? tk_code_with_reason(why) : 0;
+}
+
 static void wake_as_aborted(tk_world *world, tk_task_record *task, int32_t why) {
     tk_wake(world, task, TK_ABORTED);
-    task->self->code = tk_has_stack(task) ? why : 0;
+    task->self->code = tk_has_stack(task) ? why : tk_stage_code_for_script(world, why);
 }
 
 static void end_stage_action(tk_world *world, tk_stage_action *action, bool aborted,

@@ -47,6 +47,9 @@ tk_start_result tk_start_choice(tk_world *world, tk_stage_owner owner, const cha
 void tk_begin_aborted(tk_task_record *task, int32_t code, const char *call);
 void tk_begin_await_walk(tk_task_record *task, tk_actor actor, const char *call);
 
+/* The abort code that tells a script of a tk_stage_abort, or zero for the plain code. */
+int32_t tk_stage_code_for_script(const tk_world *world, int32_t why);
+
 /* Null if no action has that ticket. */
 tk_stage_action *tk_find_stage_action(const tk_world *world, uint32_t ticket);
 

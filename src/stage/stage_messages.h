@@ -9,6 +9,8 @@
 #define TK_E_BOXES_FULL TK_ERR_CAPACITY, "%s: a scene holds at most %d walkboxes"
 #define TK_E_JUNCTIONS                                                                             \
     TK_ERR_CAPACITY, "%s: the edges of the walkboxes meet in more than %d places; use fewer boxes"
+#define TK_E_ACTOR_GONE                                                                            \
+    TK_ERR_ARGUMENT, "%s: the actor has been removed, or has ended with its scene"
 #define TK_E_NO_ACTOR TK_ERR_ARGUMENT, "%s: the actor is none"
 #define TK_E_ACTOR_SPEED TK_ERR_ARGUMENT, "%s: an actor's speed must be above zero"
 #define TK_E_FACING TK_ERR_ARGUMENT, "%s: invalid facing %d"

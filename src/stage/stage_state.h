@@ -24,7 +24,30 @@ typedef struct tk_actor_record {
     TK_HASHED_SAVED tk_ref line;
     TK_HASHED_SAVED uint8_t facing;
     TK_HASHED_SAVED bool hidden;
+    /* entity_slot, entity_generation: the handle of the entity that it carries, which may be stale
+     */
+    TK_HASHED_SAVED uint32_t entity_slot;
+    TK_HASHED_SAVED uint32_t entity_generation;
 } tk_actor_record;
+
+static inline tk_entity tk_carried_by(const tk_actor_record *actor) {
+    return (tk_entity){actor->entity_slot, actor->entity_generation};
+}
+
+/* What an actor's entity must follow. */
+typedef enum tk_actor_change {
+    TK_ACTOR_MOVED, /* or turned, or began or ended a walk */
+    TK_ACTOR_PLACED,
+    TK_ACTOR_SHOWN_OR_HIDDEN,
+    TK_ACTOR_REMOVED
+} tk_actor_change;
+
+typedef void tk_actor_change_fn(tk_world *world, const tk_actor_record *actor,
+                                tk_actor_change change);
+
+tk_actor_change_fn tk_apply_actor_change;
+
+#define TK_FIXED_PER_SUBPIXEL (TK_FIXED_ONE / TK_SUBPIXELS)
 
 /* A slot that has used up its generations is retired, or an old handle could match again. */
 #define TK_RETIRED_ACTOR 0xFFFFFFFEU
@@ -73,6 +96,8 @@ typedef struct tk_stage {
     TK_HASHED_SAVED tk_ref actors;
     TK_SAVED tk_ref actor_slots;
     TK_DERIVED tk_ref first_free_actor; /* no slot below this one is free */
+    /* tk_apply_actor_change, once an actor has had an entity; only such a game links entities */
+    TK_DERIVED tk_actor_change_fn *on_actor_change;
     TK_HASHED_SAVED tk_list choices;
     TK_DERIVED tk_list cutscenes;
     TK_HASHED_SAVED tk_list ticketed; /* the actions that have a ticket, newest first */
@@ -97,6 +122,13 @@ typedef struct tk_stage {
 /* Null until something has needed it. */
 static inline tk_stage *tk_stage_of(const tk_world *world) {
     return world->live.layers[TK_LAYER_STAGE].state;
+}
+
+static inline void tk_actor_changed(tk_world *world, const tk_actor_record *actor,
+                                    tk_actor_change change) {
+    if (actor->entity_generation) {
+        tk_stage_of(world)->on_actor_change(world, actor, change);
+    }
 }
 
 /* Creates the stage if need be. Null after a refusal. */

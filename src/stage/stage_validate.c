@@ -20,6 +20,8 @@ static void validate_actor(tk_validator *check, const tk_actor_record *actor, tk
     static const char stray[] = "a walk or a line is another actor's";
     (void)tk_valid_record(check, TK_POOL_GROUPS, actor->group, 0, "an actor's group is not live");
     (void)tk_claim_block(check, actor->name, 1, "an actor's name has been freed");
+    (void)tk_ensure(check, !actor->entity_generation || tk_stage_of(check->world)->on_actor_change,
+                    actor, "an actor's entity would not follow it");
     const tk_walk_record *walk =
         actor->walk ? valid_stage_action(check, actor->walk, sizeof *walk, TK_ACTION_WALK) : NULL;
     if (walk && tk_ensure(check, walk->action.actor == slot, walk, stray)) {

@@ -49,6 +49,10 @@ static void visit_actor(const tk_world *world, tk_actor actor, tk_state_visitor 
     tk_visit_field(out, "facing", record->facing);
     tk_visit_field(out, "costume", (uint32_t)record->costume);
     tk_visit_field(out, "hidden", record->hidden);
+    if (record->entity_generation) {
+        tk_visit_field(out, "entity", record->entity_slot);
+        tk_visit_field(out, "its entity's generation", record->entity_generation);
+    }
     if (record->walk) {
         visit_walk(world, tk_at(world, record->walk), out);
     }

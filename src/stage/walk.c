@@ -8,11 +8,13 @@
 
 static void arm_arrival(tk_world *world, tk_walk_record *walk) {
     TK_ASSERT(walk->covered <= tk_route_end(tk_at(world, walk->route)).distance);
-    uint32_t speed = (uint32_t)tk_actor_in_slot(world, walk->action.actor)->speed;
+    const tk_actor_record *actor = tk_actor_in_slot(world, walk->action.actor);
+    uint32_t speed = (uint32_t)actor->speed;
     uint32_t left = tk_route_end(tk_at(world, walk->route)).distance - walk->covered;
     uint64_t jiffies = ((uint64_t)left * TK_SPEED_SCALE + speed - 1) / speed;
     uint32_t passed = tk_action_now(world, &walk->action.base) - walk->since;
     tk_stage_action_set_alarm(world, &walk->action, jiffies > passed ? jiffies - passed : 0);
+    tk_actor_changed(world, actor, TK_ACTOR_MOVED);
 }
 
 /* Times the rest of the walk from now, and sets the alarm for its end. */

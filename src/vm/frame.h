@@ -29,7 +29,7 @@ _Static_assert(TK_MAX_SCRIPTS <= 1 << (32 - TK_INFO_SCRIPT_SHIFT), "INFO holds a
 /* The start of a script task's state. It is also the prefix of the root frame, which follows. */
 typedef struct tk_script_state {
     TK_HASHED_SAVED uint32_t top;     /* the ref of its innermost frame */
-    TK_HASHED_SAVED int32_t wait_err; /* what the script reads as WaitErr */
+    TK_HASHED_SAVED int32_t wait_err; /* WaitErr, perhaps with a reason; see wait.h */
 } tk_script_state;
 
 /* The prefix of a frame that WAIT_CALL made. */

@@ -35,6 +35,10 @@ static inline tk_task_def tk_def_of_request(tk_start_request *request) {
     return tk_def_of_routine(request->script, request->routine, request);
 }
 
+/* A def that runs the routine with this number, and the number in such a def, or else zero. */
+tk_task_def tk_def_of_routine_number(intptr_t number);
+intptr_t tk_routine_number_in_def(const tk_task_def *def);
+
 /* Initializes a new task's state, and returns its root frame. */
 uint32_t *tk_init_root_frame(const tk_script *script, tk_script_state *state, uint32_t routine);
 

@@ -153,7 +153,8 @@ tk_flow tk_exec_task_op(tk_vm *vm) {
     case TK_OP_KILL:
         return end_other_task(vm, op == TK_OP_KILL);
     case TK_OP_WAIT_ERR:
-        return tk_set_word_result(vm, vm->self ? (uint32_t)tk_vm_task_state(vm)->wait_err : 0);
+        return tk_set_word_result(
+            vm, vm->self ? (uint32_t)tk_plain_code(tk_vm_task_state(vm)->wait_err) : 0);
     case TK_OP_BEGIN_WAIT:
         return tk_exec_begin_wait(vm);
     case TK_OP_FRAME:

@@ -15,6 +15,7 @@
 #define TK_E_ROUTINE_WAITS TK_ERR_ARGUMENT, "tk_script_call: %s waits; use tk_script_spawn"
 #define TK_E_NOT_A_ROUTINE                                                                         \
     TK_ERR_ARGUMENT, "tk_run_routine: the data is not from tk_arg_routine, or its routine is gone"
+#define TK_E_ROUTINE_GONE TK_ERR_ARGUMENT, "cannot spawn %s: its routine is gone"
 #define TK_E_SCRIPT_FAULT TK_ERR_SCRIPT, "%s:%u:%u: error: %s"
 
 /* Run-time errors. */

@@ -12,6 +12,7 @@
     X(tk_actor_face, (world, it.actor, TK_FACING_UP)) \
     X(tk_actor_hush, (world, it.actor)) \
     X(tk_actor_place, (world, it.actor, spot)) \
+    X(tk_actor_create_entity, (world, it.actor, NULL)) \
     X(tk_actor_remove, (world, it.actor)) \
     X(tk_actor_set_costume, (world, it.actor, 2)) \
     X(tk_actor_set_hidden, (world, it.actor, true)) \
@@ -76,11 +77,15 @@
     X(tk_entity_set_frame, (world, it.entity, 1)) \
     X(tk_entity_set_height, (world, it.entity, 1)) \
     X(tk_entity_set_kind, (world, it.entity, 1, 2)) \
+    X(tk_entity_set_hit_damage, (world, it.entity, 1)) \
     X(tk_entity_set_layer, (world, it.entity, 1)) \
     X(tk_entity_set_opacity, (world, it.entity, 1)) \
+    X(tk_entity_set_player, (world, it.entity, 1)) \
     X(tk_entity_set_position, (world, it.entity, vec)) \
     X(tk_entity_set_power, (world, it.entity, 1)) \
+    X(tk_entity_set_score, (world, it.entity, 1)) \
     X(tk_entity_set_sprite, (world, it.entity, 1)) \
+    X(tk_entity_set_tag, (world, it.entity, 1)) \
     X(tk_entity_set_velocity, (world, it.entity, vec)) \
     X(tk_entity_teleport, (world, it.entity, vec)) \
     X(tk_event_cancel, (world, 1)) \
@@ -116,6 +121,7 @@
     X(tk_scene_pop, (world)) \
     X(tk_scene_push, (world, &scene)) \
     X(tk_send, (world, it.task, 1)) \
+    X(tk_set_baseline_order, (world, 1, true)) \
     X(tk_set_contact_handler, (world, NULL)) \
     X(tk_set_field, (world, box)) \
     X(tk_set_score, (world, 0, 5)) \

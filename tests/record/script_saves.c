@@ -12,7 +12,7 @@
 
 static const tk_module *const modules[] = {&tk_core_module,   &tk_timer_module, &tk_scene_module,
                                            &tk_string_module, &tk_math_module,  &tk_entity_module,
-                                           &tk_bullet_module, &tk_stage_module};
+                                           &tk_bullet_module, &tk_stage_module, &tk_room_module};
 
 /* What each step of a run with no save printed and left, as hashes. */
 static uint32_t outputs[MOST_FRAMES + 1], hashes[MOST_FRAMES + 1];

@@ -104,7 +104,7 @@ static void visit_timer(const tk_world *world, const tk_timer_record *timer,
 static void visit_wait(const tk_task_record *task, tk_state_visitor *out) {
     const tk_self *self = task->self;
     tk_visit_field(out, "outcome of its wait", self->why);
-    tk_visit_field(out, "abort code", (uint32_t)tk_abort_code(task->self));
+    tk_visit_field(out, "abort code", self->why == TK_ABORTED ? (uint32_t)self->code : 0);
     tk_visit_field(out, "dismissal", self->dismissal);
     tk_visit_field(out, "cause of dismissal", task->node.cause);
     if (tk_in_wait_group(task)) {

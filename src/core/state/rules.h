@@ -42,6 +42,12 @@ enum {
     /* A script's Choose with nothing to offer gives 0. */
     TK_RULE_EMPTY_CHOICE = 2,
 
+    /* A script is told why a walk or a line has failed. */
+    TK_RULE_STAGE_REASONS = 2,
+
+    /* Of two entities on one layer, EntityAt finds the one that is drawn in front. */
+    TK_RULE_FRONTMOST_ENTITY = 2,
+
     /* A scene with no room for its task is refused, and a refused call leaves no trace. */
     TK_RULE_WHOLE_REFUSALS = 2
 };

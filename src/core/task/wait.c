@@ -314,7 +314,9 @@ tk_outcome tk_why(tk_self *self) {
 }
 
 int tk_abort_code(tk_self *self) {
-    return self->why == TK_ABORTED && !(self->alert & TK_ALERT_TIMEOUT) ? (int)self->code : 0;
+    return self->why == TK_ABORTED && !(self->alert & TK_ALERT_TIMEOUT)
+               ? (int)tk_plain_code(self->code)
+               : 0;
 }
 
 const char *tk_outcome_name(tk_outcome outcome) {

@@ -52,6 +52,23 @@ static inline bool tk_wait_close(tk_self *self) {
     return self->why == TK_DONE;
 }
 
+/* A script's abort code can be TK_WAITERR_ABORTED together with a reason, such as why a walk
+ * failed. Being a code, the reason passes through calls, joins and races. Scripts and the host are
+ * shown only the plain code. */
+#define TK_MAX_ABORT_REASON 15
+
+static inline int32_t tk_code_with_reason(int32_t reason) {
+    return reason ? INT32_MIN + (reason & TK_MAX_ABORT_REASON) : TK_WAITERR_ABORTED;
+}
+
+static inline int32_t tk_reason_in_code(int32_t code) {
+    return code <= INT32_MIN + TK_MAX_ABORT_REASON ? code - INT32_MIN : 0;
+}
+
+static inline int32_t tk_plain_code(int32_t code) {
+    return tk_reason_in_code(code) ? TK_WAITERR_ABORTED : code;
+}
+
 /* A public wait starts with this. If it gives null, the misuse has been reported, whoever is really
  * running has yielded, and the wait returns false. */
 TK_COLD void tk_wait_misused(tk_self *self, const char *call);

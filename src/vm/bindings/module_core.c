@@ -1,5 +1,8 @@
-/* Time, tasks, signals, random numbers, input and effects, for scripts. */
+/* Time, tasks, mail, signals, random numbers, input and effects, for scripts. */
 #include "intercept_errors.h"
+
+#define TK_F_STARTED_RECEIVE                                                                       \
+    "Receive cannot be started or raced; for a time limit, write wait Receive(2 sec)"
 
 static void script_now(tk_host_call *call) {
     tk_return_long(call, (int32_t)tk_now(tk_host_world(call)));
@@ -56,6 +59,51 @@ static void script_signal_destroy(tk_host_call *call) {
 static void script_signal_is_alive(tk_host_call *call) {
     tk_return_bool(call, tk_signal_alive(tk_host_world(call), tk_arg_signal(call, 0)));
 }
+
+static void script_send(tk_host_call *call) {
+    bool sent = tk_send(tk_intercept_begin(call), tk_arg_task(call, 0), tk_arg_long(call, 1));
+    tk_intercept_end(tk_host_world(call));
+    tk_return_bool(call, sent);
+}
+
+static void return_next_message(tk_host_call *call, intptr_t otherwise) {
+    if (call->vm->self) {
+        (void)tk_try_receive(call->vm->self, &otherwise);
+    }
+    tk_return_long(call, (int32_t)otherwise);
+}
+
+static void script_try_receive(tk_host_call *call) {
+    return_next_message(call, tk_arg_long(call, 0));
+}
+
+enum { MAIL_READER, MAIL_IS_TIMED, MAIL_LIMIT_NUM, MAIL_LIMIT_DEN };
+
+static void begin_script_receive(tk_host_call *call, uint32_t *state) {
+    state[MAIL_READER] = call->vm->self ? tk_host_task(call).slot + 1 : 0;
+    if (tk_arg_count(call)) {
+        state[MAIL_IS_TIMED] = true;
+        state[MAIL_LIMIT_NUM] = tk_arg_duration(call, 0).num;
+        state[MAIL_LIMIT_DEN] = tk_arg_duration(call, 0).den;
+    }
+}
+
+static void resume_script_receive(tk_host_call *call, uint32_t *state) {
+    tk_task_record *task = NULL;
+    if (tk_host_woken(call)) {
+        return_next_message(call, 0);
+    } else if (state[MAIL_READER] != tk_host_task(call).slot + 1) {
+        tk_host_fail(call, TK_F_STARTED_RECEIVE);
+    } else if ((task = tk_host_suspend(call)) != NULL) {
+        if (state[MAIL_IS_TIMED]) {
+            (void)tk_within(task->self,
+                            (tk_duration){state[MAIL_LIMIT_NUM], state[MAIL_LIMIT_DEN]});
+        }
+        tk_begin_receive(task);
+    }
+}
+
+static const tk_host_wait script_receive = {begin_script_receive, resume_script_receive, NULL};
 
 static void script_random(tk_host_call *call) {
     int32_t low = tk_arg_long(call, 0);
@@ -116,6 +164,10 @@ static const tk_binding core_bindings[] = {
     TK_BIND_PROPERTY("task.IsAlive as bool", script_task_is_alive, NULL),
     TK_BIND_PROPERTY("task.Name as string", script_task_name, NULL),
     TK_BIND_FUNCTION("task.DismissAfter(limit as duration)", script_task_limit),
+    TK_BIND_FUNCTION("task.Send(message as long) as bool", script_send),
+    TK_BIND_WAIT("Receive() as long", &script_receive),
+    TK_BIND_WAIT("Receive(limit as duration) as long", &script_receive),
+    TK_BIND_FUNCTION("TryReceive(otherwise as long = 0) as long", script_try_receive),
     TK_BIND_FUNCTION("NewSignal() as signal", script_new_signal),
     TK_BIND_FUNCTION("signal.Emit(value as long = 0)", script_signal_emit),
     TK_BIND_FUNCTION("signal.Destroy()", script_signal_destroy),

@@ -168,7 +168,7 @@ static void store_entity_number(tk_world *world, tk_entity_record *record, int32
         tk_entity_set_frame(world, entity, (uint16_t)value);
         break;
     case ENTITY_TAG:
-        record->tag = (uint16_t)value;
+        tk_entity_set_tag(world, entity, (uint16_t)value);
         break;
     case ENTITY_KIND:
         (void)tk_entity_set_kind(world, entity, (uint32_t)value, record->hits);
@@ -186,13 +186,13 @@ static void store_entity_number(tk_world *world, tk_entity_record *record, int32
         (void)tk_entity_set_power(world, entity, value);
         break;
     case ENTITY_DAMAGE:
-        record->damage = (int16_t)value;
+        (void)tk_entity_set_hit_damage(world, entity, value);
         break;
     case ENTITY_PLAYER:
-        record->player = (uint8_t)value;
+        (void)tk_entity_set_player(world, entity, (int)value);
         break;
     default:
-        record->score = value;
+        tk_entity_set_score(world, entity, value);
     }
 }
 
@@ -455,6 +455,17 @@ static const tk_binding entity_bindings[] = {
     TK_BIND_FUNCTION("NextEntity(after as entity, kinds as long = 0) as entity",
                      tk_script_next_entity),
     TK_BIND_FUNCTION("CountEntities(kinds as long = 0) as long", tk_script_count_entities),
+    TK_BIND_FUNCTION("BaselineOrder(layer as long, on as bool = true)", tk_script_baseline_order),
+
+    TK_BIND_WAIT("Wave(member as routine, count as long, gap as duration) as long", &tk_wave_wait),
+    TK_BIND_PROPERTY("WaveIndex as long", tk_script_wave_index, NULL),
+    TK_BIND_FUNCTION("Bpm(tempo as fixed) as duration", tk_script_bpm),
+    TK_BIND_FUNCTION("StartBeat(period as duration, beatsPerBar as long = 4)",
+                     tk_script_start_beat),
+    TK_BIND_FUNCTION("StopBeat()", tk_script_stop_beat),
+    TK_BIND_PROPERTY("BeatCount as long", tk_script_beat_count, NULL),
+    TK_BIND_WAIT_WITH("NextBeat()", &tk_beat_wait, false),
+    TK_BIND_WAIT_WITH("NextBar()", &tk_beat_wait, true),
 };
 
 const tk_module tk_entity_module = TK_MODULE(entity_bindings);

@@ -2,6 +2,7 @@
 #ifndef TICKLET_VM_BINDINGS_MODULE_ENTITY_H
 #define TICKLET_VM_BINDINGS_MODULE_ENTITY_H
 
+#include "entity/entity_waits.h"
 #include "intercept_errors.h"
 
 static inline tk_vec tk_arg_vec(tk_host_call *call, size_t index) {
@@ -34,11 +35,18 @@ enum tk_tween_form {
 enum tk_entity_event_form { TK_FORM_PLAY, TK_FORM_FINISH_ANIMATION, TK_FORM_HIT, TK_FORM_GRAZE };
 
 extern const tk_host_wait tk_tween_wait, tk_entity_event_wait, tk_linger_wait;
+extern const tk_host_wait tk_wave_wait, tk_beat_wait;
+
+/* tk_close_entity_wait, for the script task whose tk_visit_task_id is `waiter`. */
+void tk_close_script_entity_wait(tk_world *world, uint32_t waiter, tk_entity_wait_result *result);
+
+tk_host_fn tk_script_wave_index, tk_script_bpm, tk_script_start_beat, tk_script_stop_beat,
+    tk_script_beat_count;
 
 /* These start a tween or an animation, and do not wait for it. */
 tk_host_fn tk_script_tween, tk_script_animate;
 
 tk_host_fn tk_script_touches, tk_script_distance_to, tk_script_angle_to, tk_script_nearest_entity,
-    tk_script_next_entity, tk_script_count_entities, tk_script_entity_at;
+    tk_script_next_entity, tk_script_count_entities, tk_script_entity_at, tk_script_baseline_order;
 
 #endif

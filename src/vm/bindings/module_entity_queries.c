@@ -53,32 +53,17 @@ void tk_script_count_entities(tk_host_call *call) {
     tk_return_long(call, count);
 }
 
-/* Whether a player could point at the entity: no pushed scene covers it, and neither it nor an
- * ancestor is hidden. */
-static bool is_visible(const tk_world *world, const tk_entity_record *entity) {
-    bool covered = tk_is_covered(world, tk_at(world, entity->group));
-    while (entity && !(entity->flags & TK_FLAG_HIDDEN)) {
-        entity = tk_entity_parent_of(world, entity);
-    }
-    return !covered && !entity;
+void tk_script_entity_at(tk_host_call *call) {
+    charge_for_search(call, 13);
+    tk_return_entity(call, tk_entity_at_point(tk_host_world(call), tk_arg_vec(call, 0),
+                                              (uint32_t)tk_arg_long(call, 2)));
 }
 
-void tk_script_entity_at(tk_host_call *call) {
-    const tk_world *world = tk_host_world(call);
-    uint32_t kinds = (uint32_t)tk_arg_long(call, 2);
-    tk_entity found = {0};
-    for (tk_entity entity = {0}; !TK_IS_NONE(entity = tk_entity_next(world, entity, kinds));) {
-        tk_vec within = tk_vec_sub(tk_arg_vec(call, 0), tk_entity_position(world, entity));
-        tk_host_charge(call, 12);
-        tk_box box = tk_entity_box(world, entity);
-        int32_t x = tk_fixed_floor(within.x) - box.x;
-        int32_t y = tk_fixed_floor(within.y) - box.y;
-        if (x >= 0 && x < box.width && y >= 0 && y < box.height &&
-            is_visible(world, tk_find_entity(world, entity)) &&
-            tk_entity_layer(world, entity) >= tk_entity_layer(world, found)) {
-            found = entity;
-        }
+void tk_script_baseline_order(tk_host_call *call) {
+    int32_t layer = 0;
+    if (tk_arg_within(call, 0, "the layer", 0, TK_DRAW_LAYER_COUNT - 1, &layer)) {
+        tk_world *world = tk_intercept_begin(call);
+        (void)tk_set_baseline_order(world, (int)layer, tk_arg_bool(call, 1));
+        tk_intercept_end(world);
     }
-    charge_for_search(call, 1);
-    tk_return_entity(call, found);
 }

@@ -138,11 +138,14 @@ static void begin_event_wait(tk_host_call *call, uint32_t *state) {
     }
 }
 
-/* A task that is ending is not the running task, and releases its action by itself. */
-static void close_event_wait(tk_world *world, const uint32_t *state,
-                             tk_entity_wait_result *result) {
-    tk_task_record *task = tk_running_task(world);
-    if (task && tk_visit_task_id(world, task) == state[WORD_WAITER]) {
+/* The task is running, or a patch has cancelled its wait. One that is ending releases its action by
+ * itself. */
+void tk_close_script_entity_wait(tk_world *world, uint32_t waiter, tk_entity_wait_result *result) {
+    const tk_pool *pool = TK_TASKS(world);
+    tk_task_record *task =
+        waiter - 1 < pool->used ? tk_pool_at(world, pool, (tk_ref)(waiter - 1)) : NULL;
+    if (task && tk_record_live(&task->node.record) && task->node.state == TK_STATE_ACTIVE &&
+        tk_is_script_task(task)) {
         tk_close_entity_wait(task, result);
     }
 }
@@ -152,7 +155,7 @@ static void resume_event_wait(tk_host_call *call, uint32_t *state) {
     bool for_hit = tk_host_tag(call) == TK_FORM_HIT;
     if (tk_host_woken(call)) {
         tk_entity_wait_result result = {0};
-        close_event_wait(world, state, &result);
+        tk_close_script_entity_wait(world, state[WORD_WAITER], &result);
         if (for_hit) {
             tk_return_entity(call, result.hit.other);
         } else if (tk_host_tag(call) == TK_FORM_GRAZE) {
@@ -172,7 +175,7 @@ static void resume_event_wait(tk_host_call *call, uint32_t *state) {
 }
 
 static void cancel_event_wait(tk_host_call *call, uint32_t *state) {
-    close_event_wait(tk_host_world(call), state, NULL);
+    tk_close_script_entity_wait(tk_host_world(call), state[WORD_WAITER], NULL);
 }
 
 const tk_host_wait tk_entity_event_wait = {begin_event_wait, resume_event_wait, cancel_event_wait};

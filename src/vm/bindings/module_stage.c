@@ -211,8 +211,9 @@ static void call_actor_method(tk_host_call *call) {
 }
 
 /* The state of these waits is the ticket of their walk, line or choice. It stays zero if that never
- * began. For a choice with nothing to offer, the next word is set instead. */
-enum { WORD_NO_OPTION = 1 };
+ * began. For a choice with nothing to offer, the next word is set instead. The last
+ * word has the abort code of a walk or a line that could not begin. */
+enum { WORD_NO_OPTION = 1, WORD_ABORT_CODE = 3 };
 
 static void begin_script_walk(tk_host_call *call, uint32_t *ticket) {
     int32_t form = tk_host_tag(call);
@@ -226,6 +227,7 @@ static void begin_script_walk(tk_host_call *call, uint32_t *ticket) {
         tk_start_walk(world, (tk_stage_owner){.ticket = ticket}, actor, goal, "tk_walk");
     tk_intercept_end(world);
     charge_for_route(call, floor);
+    ticket[WORD_ABORT_CODE] = (uint32_t)tk_stage_code_for_script(world, started);
     if (started == TK_STAGE_REMOVED) {
         tk_runtime_warning(call->vm, TK_W_ACTOR_ENDED, "walk");
     } else if (started == TK_STAGE_NO_WAY && form == WALK_TO_BOX &&
@@ -240,6 +242,7 @@ static void begin_script_line(tk_host_call *call, uint32_t *ticket) {
         tk_start_line(world, (tk_stage_owner){.ticket = ticket}, tk_arg_actor(call, 0),
                       tk_arg_string(call, 1, NULL), "tk_say");
     tk_intercept_end(world);
+    ticket[WORD_ABORT_CODE] = (uint32_t)tk_stage_code_for_script(world, started);
     if (started == TK_STAGE_REMOVED) {
         tk_runtime_warning(call->vm, TK_W_ACTOR_ENDED, "speak");
     }
@@ -286,8 +289,10 @@ static void resume_stage_wait(tk_host_call *call, uint32_t *ticket) {
     }
     if (ticket[WORD_NO_OPTION]) {
         tk_return_long(call, 0);
-    } else if (!action || action->aborted) {
-        tk_host_abort(call, TK_WAITERR_ABORTED);
+    } else if (!action) {
+        tk_host_abort(call, (int32_t)ticket[WORD_ABORT_CODE]);
+    } else if (action->aborted) {
+        tk_host_abort(call, tk_stage_code_for_script(tk_host_world(call), action->result));
     } else if (action->kind == TK_ACTION_CHOICE) {
         tk_return_long(call, action->result + 1);
     }
@@ -348,6 +353,11 @@ static void resume_finish_walk(tk_host_call *call, uint32_t *state) {
 }
 
 static const tk_host_wait script_finish_walk = {begin_finish_walk, resume_finish_walk, NULL};
+
+static void script_stage_err(tk_host_call *call) {
+    const tk_vm *vm = call->vm;
+    tk_return_long(call, vm->self ? tk_reason_in_code(tk_vm_task_state(vm)->wait_err) : 0);
+}
 
 static void script_speech_pace(tk_host_call *call) {
     tk_world *world = tk_intercept_begin(call);
@@ -432,6 +442,12 @@ static const tk_binding stage_bindings[] = {
     TK_BIND_FUNCTION("EndCutscene(id as long)", script_end_cutscene),
     TK_BIND_PROPERTY("InCutscene as bool", script_in_cutscene, NULL),
     TK_BIND_FUNCTION("StopSkipping()", script_stop_skipping),
+
+    TK_BIND_PROPERTY("StageErr as long", script_stage_err, NULL),
+    TK_BIND_CONSTANT("STAGE_REPLACED as long", TK_STAGE_REPLACED),
+    TK_BIND_CONSTANT("STAGE_STOPPED as long", TK_STAGE_STOPPED),
+    TK_BIND_CONSTANT("STAGE_REMOVED as long", TK_STAGE_REMOVED),
+    TK_BIND_CONSTANT("STAGE_NO_WAY as long", TK_STAGE_NO_WAY),
 };
 
 const tk_module tk_stage_module = TK_MODULE(stage_bindings);

@@ -166,4 +166,10 @@ CASES(a_cutscene_can_be_put_round_a_wait_or_taken_away,
     GIVES(MAIN("{cutscene|};defer print `last`;delay 1 sec;print InCutscene;{end cutscene|};print 1"), "/ false 1 last"),
     GIVES("SUB WAIT Inner;defer print `inner`;delay 1 sec;END SUB;" MAIN("{|cutscene};wait Inner;print InCutscene;{|end cutscene};print InCutscene"),
           "/ inner true false"))
+
+CASES(waves_and_mail_go_on,
+    GIVES("{|SUB First;END SUB;}SUB WAIT {Drone|Bee was Drone};print `{old|new}` & WaveIndex;END SUB;" MAIN("wait Wave({Drone|Bee}, 3, 400 ms);print Now"),
+          "old0 old1 / new2 240"),
+    GIVES("SUB WAIT Drone;defer print `gone`;delay 9 sec;END SUB;" MAIN("wait Wave(Drone, {9|0}, 1 sec);print Now"), "/ !rerun gone 150"),
+    GIVES(MAIN("{|print 1};ThisTask.Send 7;delay 1 sec;print wait Receive"), "/ 7"))
 /* clang-format on */

@@ -40,9 +40,9 @@ static const tk_host_wait hum = {begin_hum, resume_hum, cancel_hum};
 static const tk_binding rig_bindings[] = {TK_BIND_WAIT("Hum(n as long) as long", &hum),
                                           TK_BIND_TASK("Echo(text as string) as string", echo)};
 static const tk_module rig_module = TK_MODULE(rig_bindings);
-static const tk_module *const rig_modules[] = {&tk_core_module,  &tk_timer_module,
-                                               &tk_scene_module, &tk_string_module,
-                                               &tk_stage_module, &rig_module};
+static const tk_module *const rig_modules[] = {
+    &tk_core_module,  &tk_timer_module,  &tk_scene_module, &tk_string_module,
+    &tk_stage_module, &tk_entity_module, &rig_module};
 
 static inline tk_bytecode compile_named(const char *path, const char *text, int version) {
     static char source[8192];
