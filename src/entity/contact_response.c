@@ -18,7 +18,11 @@ static bool contact_allowed(tk_world *world, tk_entity_record *hitter, tk_entity
     tk_entity b = tk_entity_handle(target);
     bool hitter_removed = (hitter->state & TK_IS_REMOVED) && tk_entity_put_back(world, hitter);
     bool target_removed = (target->state & TK_IS_REMOVED) && tk_entity_put_back(world, target);
-    tk_context outer = tk_enter_group(world, hitter->group);
+    /* A removed entity waits in the persistent group, but what the handler makes must not. */
+    tk_ref group = !hitter_removed   ? hitter->group
+                   : !target_removed ? target->group
+                                     : tk_top_scene(world)->group;
+    tk_context outer = tk_enter_group(world, group);
     bool allowed = handler(world, a, b);
     world->context = outer;
     bool hitter_remains = tk_find_entity(world, a) != NULL;
