@@ -6,7 +6,8 @@
 
 static const char usage[] =
     "usage: ticklet run FILE [--rate ntsc|pal|HZ] [--settle-every HZ] [--frames N] [--seed N]\n"
-    "                        [--skip] [--start ROUTINE] [--trace F] [--save F] [--load F] [--watch]\n"
+    "                        [--skip] [--start ROUTINE] [--trace F] [--save F] [--load F] "
+    "[--watch]\n"
     "       ticklet check FILE...\n"
     "       ticklet build FILE -o OUT [--name NAME]\n"
     "       ticklet diff OLD NEW\n";

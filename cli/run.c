@@ -129,5 +129,5 @@ int run_bytecode(const options *opts, tk_bytecode bytecode, tk_watcher *watcher)
 
 int run_command(const options *opts) {
     return opts->watch ? watch_command(opts)
-                       : run_bytecode(opts, read_program(opts->files[0], true), NULL);
+                       : run_bytecode(opts, read_program(opts->files[0], !opts->start), NULL);
 }

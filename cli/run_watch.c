@@ -94,7 +94,7 @@ int watch_command(const options *opts) {
     tk_watcher *watcher = tk_watcher_create(&(tk_compile_def){.path = opts->files[0],
                                                               .modules = cli_modules,
                                                               .module_count = cli_module_count,
-                                                              .needs_main = true});
+                                                              .needs_main = !opts->start});
     (void)setvbuf(stdin, NULL, _IONBF, 0); /* or answers would hide from input_comes_within */
     tk_bytecode bytecode = tk_watcher_poll(watcher);
     int status = run_bytecode(opts, bytecode, watcher);
