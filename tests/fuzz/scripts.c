@@ -11,8 +11,8 @@
 enum { STEPS = 8, LARGEST_SEED = 4096 };
 
 const tk_module *const fuzz_modules[FUZZ_MODULE_COUNT] = {
-    &tk_core_module, &tk_timer_module,  &tk_scene_module,  &tk_string_module,
-    &tk_math_module, &tk_entity_module, &tk_bullet_module, &tk_stage_module, &tk_room_module};
+    &tk_core_module,   &tk_timer_module,  &tk_scene_module, &tk_string_module, &tk_math_module,
+    &tk_entity_module, &tk_bullet_module, &tk_stage_module, &tk_room_module};
 
 static void read_diagnostic(const tk_diagnostic *diagnostic, void *errors) {
     REQUIRE(strlen(diagnostic->code) && strstr(diagnostic->text, diagnostic->message));

@@ -10,10 +10,10 @@ static void list_built_ins(void) {
     const struct {
         const char *name;
         const tk_module *module;
-    } modules[] = {{"core", &tk_core_module},     {"timer", &tk_timer_module},
-                   {"scene", &tk_scene_module},   {"string", &tk_string_module},
-                   {"math", &tk_math_module},     {"entity", &tk_entity_module},
-                   {"bullet", &tk_bullet_module}, {"stage", &tk_stage_module}, {"room", &tk_room_module}};
+    } modules[] = {
+        {"core", &tk_core_module},     {"timer", &tk_timer_module}, {"scene", &tk_scene_module},
+        {"string", &tk_string_module}, {"math", &tk_math_module},   {"entity", &tk_entity_module},
+        {"bullet", &tk_bullet_module}, {"stage", &tk_stage_module}, {"room", &tk_room_module}};
     size_t length = 0;
     for (size_t m = 0; m < sizeof modules / sizeof *modules; m++) {
         for (size_t i = 0; i < modules[m].module->count; i++) {
