@@ -59,7 +59,7 @@ typedef struct tk_private_binding {
 } tk_binding;
 
 /* The types are long, fixed, bool, string, duration, task, signal, routine and any bound type. The
- * built-in modules bind timer, group, entity and actor.
+ * built-in modules bind timer, group, entity and actor. For arrays, see tk_arg_item.
  *
  *     TK_BIND_TYPE("door"),
  *     TK_BIND_CONSTANT("SOUND_BELL as long", 7),

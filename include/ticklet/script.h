@@ -154,6 +154,16 @@ TK_API tk_value tk_string_value(const char *string); /* copied when the routine 
 TK_API tk_value tk_duration_value(tk_duration duration);
 TK_API tk_value tk_handle_value(uint32_t slot, uint32_t generation);
 
+/* For a binding that takes an array, declared as in "Sum(terms as long()) as long": its length, and
+ * one of its items. A string lasts as long as the call. An item that is not there fails the call.
+ */
+TK_API size_t tk_arg_length(tk_host_call *call, size_t index);
+TK_API tk_value tk_arg_item(tk_host_call *call, size_t index, size_t item);
+
+/* For a binding that returns an array, declared as in "Slots() as string()": adds an item to the
+ * result, which begins empty. A string is copied. A TK_BIND_TASK cannot take or return an array. */
+TK_API void tk_return_item(tk_host_call *call, tk_value value);
+
 /* The built-in modules. A game links only those that it names. */
 TK_API extern const tk_module tk_core_module;   /* time, tasks, mail, signals, random, input */
 TK_API extern const tk_module tk_timer_module;  /* timers */

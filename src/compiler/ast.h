@@ -31,19 +31,22 @@ typedef enum tk_ast_kind {
     TK_AST_LINE,       /* <speaker>: <spoken>, which is a TEXT */
 
     /* Expressions that only the checker makes, from those above. */
-    TK_AST_VARIABLE, /* <symbol> */
-    TK_AST_ELEMENT,  /* <array>(<index>) */
-    TK_AST_FIELD,    /* <object>.<symbol> */
-    TK_AST_CALL,     /* <callee>(<list>); <is_setter> */
-    TK_AST_JOIN,     /* a wait for the one task or signal in <list> */
-    TK_AST_CONVERT,  /* <operand>, converted to a long, a fixed or a string; <decimals> */
-    TK_AST_LENGTH,   /* <array>.Length */
-    TK_AST_WAIT_ERR, /* WaitErr */
-    TK_AST_INSERT,   /* <array>.Insert(<index>, <element>); with no <index>, Append */
-    TK_AST_REMOVE,   /* <array>.Remove(<index>) */
-    TK_AST_EITHER,   /* <when_true> if <condition> holds, and otherwise <when_false> */
-    TK_AST_SHARED,   /* <operand>, whose register the local <symbol> then reads again */
-    TK_AST_PICKED,   /* the option picked in line <value> of the race that has just ended */
+    TK_AST_VARIABLE,   /* <symbol> */
+    TK_AST_ELEMENT,    /* <array>(<index>), also of a map; <adds_key> */
+    TK_AST_FIELD,      /* <object>.<symbol> */
+    TK_AST_CALL,       /* <callee>(<list>); <is_setter> */
+    TK_AST_JOIN,       /* a wait for the one task or signal in <list> */
+    TK_AST_CONVERT,    /* <operand>, converted to a long, a fixed or a string; <decimals> */
+    TK_AST_LENGTH,     /* <array>.Length */
+    TK_AST_WAIT_ERR,   /* WaitErr */
+    TK_AST_INSERT,     /* <array>.Insert(<index>, <element>); with no <index>, Append */
+    TK_AST_REMOVE,     /* <array>.Remove(<index>) */
+    TK_AST_EITHER,     /* <when_true> if <condition> holds, and otherwise <when_false> */
+    TK_AST_SHARED,     /* <operand>, whose register the local <symbol> then reads again */
+    TK_AST_PICKED,     /* the option picked in line <value> of the race that has just ended */
+    TK_AST_FIND,       /* where <index> is in the array or map <array>, or -1 */
+    TK_AST_SORT,       /* <array>.Sort, by the field <symbol> if it is set; <is_descending> */
+    TK_AST_CALL_VALUE, /* a call of the one routine value in <list>; <waits> */
 
     /* Statements. An expression can be a statement too. */
     TK_AST_DIM,    /* <name>(<list>) as <declared_type> = <initializer>; <rank>, <is_variadic> */
@@ -74,7 +77,7 @@ typedef enum tk_ast_kind {
     TK_AST_MARK,
 
     /* Declarations. A DIM, a RECORD or a ROUTINE has its old names in <was>, newest first. */
-    TK_AST_TYPE_NAME, /* <name>; <rank> */
+    TK_AST_TYPE_NAME, /* <name>, or map(<left>, <right>); <rank> */
     TK_AST_RECORD,    /* type <name>; <list> is its fields, as dims */
     TK_AST_ENUM,      /* enum <name>; <list> is its members, as constants; <was> */
     TK_AST_ROUTINE,   /* <token> <name>(<list> of dims) as <declared_type> <body>; <waits> */
@@ -99,7 +102,9 @@ struct tk_ast {
         bool has_exit;         /* any loop: an `exit` leaves it; set by the checker */
         bool is_continue;      /* EXIT */
         bool is_once;          /* OPTION */
-        bool waits;            /* ROUTINE: it is declared with WAIT */
+        bool waits;            /* ROUTINE: it is declared with WAIT. CALL_VALUE: it is waited for */
+        bool adds_key;         /* ELEMENT of a map: it, or a part of it, is to be changed */
+        bool is_descending;    /* SORT */
         bool is_writable;      /* BINDING: a property that has a setter */
     };
     bool is_parenthesized; /* `delay(3)` counts frames, and `delay 3` is an error */

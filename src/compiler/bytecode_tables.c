@@ -80,10 +80,15 @@ uint32_t tk_add_type(tk_program_builder *program, tk_type *type) {
     return type->index;
 }
 
+static uint8_t import_kind_of(const tk_type *type) {
+    return type->element ? (uint8_t)(TK_KIND_ARRAY + tk_value_kind_of(type->element))
+                         : tk_value_kind_of(type);
+}
+
 uint32_t tk_add_import(tk_program_builder *program, const tk_ast *call) {
     const tk_ast *definition = call->callee->definition;
     char signature[TK_MAX_SIGNATURE + 1];
-    uint8_t kinds[TK_MAX_ARGUMENTS + 1] = {tk_value_kind_of(call->type)};
+    uint8_t kinds[TK_MAX_ARGUMENTS + 1] = {import_kind_of(call->type)};
     uint8_t entry[TK_IMPORT_SIZE];
     size_t count = 1;
     size_t length =
@@ -91,7 +96,7 @@ uint32_t tk_add_import(tk_program_builder *program, const tk_ast *call) {
                            definition->declaration, (int32_t)definition->bound_value, signature);
     TK_EACH_ITEM(argument, call->list) {
         TK_ASSERT(count < sizeof kinds);
-        kinds[count++] = tk_value_kind_of(argument->type);
+        kinds[count++] = import_kind_of(argument->type);
     }
     tk_store_uint(entry + TK_IMPORT_SIGNATURE, tk_add_data(program, signature, length), 4);
     tk_store_uint(entry + TK_IMPORT_KINDS, tk_add_data(program, kinds, count), 4);

@@ -30,16 +30,32 @@ void tk_declare_built_ins(tk_checker *k) {
     declare_wait_code(k, "WAITERR_ERROR", TK_WAITERR_ERROR);
 }
 
+static bool is_host_array(const tk_type *type) {
+    return type->element && type->element->kind <= TK_TY_HANDLE;
+}
+
 /* Returns why the host cannot provide this binding, or null if it can. */
 static const char *binding_error(const tk_callee *callee) {
     const tk_ast *node = callee->definition;
     char signature[TK_MAX_SIGNATURE + 1];
-    bool has_objects = tk_is_object_type(callee->result);
-    for (uint32_t i = 0; i < callee->parameter_count; i++) {
-        has_objects |= tk_is_object_type(callee->parameters[i]->type);
+    bool has_arrays = false;
+    bool has_objects = false;
+    for (uint32_t i = 0; i <= callee->parameter_count; i++) {
+        const tk_type *type = i ? callee->parameters[i - 1]->type : callee->result;
+        has_arrays |= is_host_array(type);
+        has_objects |= tk_is_object_type(type) && !is_host_array(type);
+    }
+    if (has_arrays && node->binding_kind == TK_PRIVATE_BINDING_TASK && node->at.source->module) {
+        return "a TK_BIND_TASK cannot take or return an array; use TK_BIND_WAIT";
     }
     if (has_objects || callee->result->kind == TK_TY_ROUTINE) {
-        return "arrays and records cannot cross to the host, nor routines from it";
+        return "records, maps, and arrays of arrays or of routines cannot cross to the host, nor a "
+               "routine from it";
+    }
+    TK_EACH_ITEM(parameter, node->list) {
+        if (parameter->rank) {
+            return "a binding has an array's brackets after its type, as in items as long()";
+        }
     }
     if (node->owner && callee->parameters[0]->type->kind != TK_TY_HANDLE) {
         return "only a handle has methods and properties";

@@ -79,6 +79,21 @@ static void reject_count(tk_checker *k, tk_ast *node, const tk_callee *callee, u
              (unsigned)count - object, declaration_of(k, callee));
 }
 
+bool tk_call_routine_value(tk_checker *k, tk_ast *node, bool also_result) {
+    bool is_result =
+        node->kind == TK_AST_WAIT || (node->kind == TK_AST_CALL && !tk_is_property(node->callee));
+    if (!tk_has_type_kind(node, TK_TY_ROUTINE) || (is_result && !also_result)) {
+        return false;
+    }
+    if (tk_is_waiting_call(node)) {
+        tk_error(k->c, node->at, TK_D_NEEDS_WAIT, node->callee->definition->text);
+    }
+    tk_wrap_node(k, node, TK_AST_CALL_VALUE, k->basic[TK_TY_VOID]);
+    node->list = node->first_child; /* where a call has its arguments */
+    node->first_child = NULL;
+    return true;
+}
+
 void tk_resolve_call(tk_checker *k, tk_ast *node, tk_callee *first, tk_ast *arguments) {
     tk_callee *callee = best_overload(first, arguments);
     uint32_t count = tk_count_items(arguments);

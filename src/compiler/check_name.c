@@ -24,14 +24,24 @@ static void convert_index(tk_checker *k, tk_ast *index, const char *fix) {
     }
 }
 
-/* Wraps `node`, the checked array, in one TK_AST_ELEMENT for each index. */
+static tk_type *item_type_of(const tk_type *type) {
+    return type->value ? type->value : type->element;
+}
+
+/* Wraps `node`, the checked array or map, in one TK_AST_ELEMENT for each index. */
 static void apply_indexes(tk_checker *k, tk_ast *node, tk_ast *indexes) {
     uint32_t rank = 0;
     uint32_t count = tk_count_items(indexes);
-    for (const tk_type *type = node->type; type->element; type = type->element) {
+    for (const tk_type *type = node->type; item_type_of(type); type = item_type_of(type)) {
         rank++;
     }
-    if (tk_has_type_kind(node, TK_TY_ERROR)) {
+    if (tk_has_type_kind(node, TK_TY_ERROR) || (!indexes && tk_call_routine_value(k, node, true))) {
+        return;
+    }
+    if (tk_has_type_kind(node, TK_TY_ROUTINE)) {
+        tk_error(k->c, node->at, TK_D_ARGUMENTS, "a routine value", "0 arguments", (unsigned)count,
+                 "a SUB with no parameters; pass it values in globals");
+        tk_make_error(k, node);
         return;
     }
     if (count > rank || rank == 0) {
@@ -44,10 +54,14 @@ static void apply_indexes(tk_checker *k, tk_ast *node, tk_ast *indexes) {
         return;
     }
     TK_EACH_ITEM(index, indexes) {
-        convert_index(
-            k, index,
-            "items are numbered from 0; to find one by its value, look at each in a for loop");
-        tk_wrap_node(k, node, TK_AST_ELEMENT, node->type->element);
+        if (node->type->key) {
+            tk_convert(k, index, node->type->key, "the key");
+        } else {
+            convert_index(k, index,
+                          "items are numbered from 0; to find one by its value, use IndexOf, or "
+                          "make this a map");
+        }
+        tk_wrap_node(k, node, TK_AST_ELEMENT, item_type_of(node->type));
         node->index = index;
     }
 }
@@ -83,9 +97,10 @@ static bool check_array_member(tk_checker *k, tk_ast *node, const tk_ast *name, 
         convert_index(k, rewritten.index,
                       members[i].has_value ? "Insert takes the index first, and then the item"
                                            : "Remove takes the index of an item, not its value; "
-                                             "find the index with a for loop, and remove that");
+                                             "find the index with IndexOf, and remove that");
     }
     if (members[i].has_value) {
+        tk_mark_as_changed(name->object);
         rewritten.element = rewritten.index ? rewritten.index->next : arguments;
         tk_convert(k, rewritten.element, name->object->type->element, "an element");
     }
@@ -97,16 +112,15 @@ static bool check_array_member(tk_checker *k, tk_ast *node, const tk_ast *name, 
     return true;
 }
 
-/* Checks Len or UBound of an array, and returns false for anything else. They are not bindings,
- * because a binding cannot take an array. */
+/* Checks Len of an array or a map, or UBound of an array, and returns false for anything else. They
+ * are not bindings, because they take items of any type. */
 static bool check_array_function(tk_checker *k, tk_ast *node, const tk_ast *name,
                                  tk_ast *arguments) {
     tk_type *long_type = k->basic[TK_TY_LONG];
-    if (name->interned->symbol || !arguments || arguments->next ||
-        !tk_has_type_kind(arguments, TK_TY_ARRAY)) {
+    if (name->interned->symbol || !arguments || arguments->next || !item_type_of(arguments->type)) {
         return false;
     }
-    bool is_bound = is_named(k, name, "UBound");
+    bool is_bound = !arguments->type->key && is_named(k, name, "UBound");
     if (!is_bound && !is_named(k, name, "Len")) {
         return false;
     }
@@ -146,6 +160,11 @@ void tk_check_name_use(tk_checker *k, tk_ast *node) {
     tk_ast *object = name.kind == TK_AST_MEMBER ? name.object : NULL;
     if (object) {
         tk_check_value(k, object);
+    }
+    if (object
+            ? tk_check_collection_member(k, node, &name, object, arguments)
+            : name.kind == TK_AST_NAME && tk_check_collection_function(k, node, &name, arguments)) {
+        return;
     }
     check_each_value(k, arguments);
     if (name.kind != TK_AST_NAME && !object) {

@@ -75,6 +75,7 @@ static void check_assignment(tk_checker *k, tk_ast *node) {
         reject_assignment(k, &written, named);
         tk_make_error(k, target);
     }
+    tk_mark_as_changed(target);
     tk_check_value(k, node->source);
     if (node->token != TK_TOKEN_EQ) {
         expand_update(k, node);
@@ -93,6 +94,7 @@ static void check_assignment(tk_checker *k, tk_ast *node) {
 
 static void check_redim(tk_checker *k, tk_ast *node) {
     tk_check_value(k, node->array);
+    tk_mark_as_changed(node->array);
     const tk_type *type = node->array->type;
     uint32_t rank = 0;
     for (; type->element; type = type->element) {
@@ -199,9 +201,10 @@ static void check_for(tk_checker *k, tk_ast *node) {
 
 static void check_for_each(tk_checker *k, tk_ast *node) {
     tk_check_value(k, node->array);
-    tk_type *element = node->array->type->element;
+    const tk_type *type = node->array->type;
+    tk_type *element = type->key ? type->key : type->element;
     if (!element && !tk_has_type_kind(node->array, TK_TY_ERROR)) {
-        tk_error(k->c, node->array->at, TK_D_MISMATCH, "what follows 'in'", "an array",
+        tk_error(k->c, node->array->at, TK_D_MISMATCH, "what follows 'in'", "an array or a map",
                  tk_type_phrase(k, node->array->type), "to count, write for i = 1 to n");
     }
     node->symbol =
@@ -260,9 +263,10 @@ static void check_defer(tk_checker *k, tk_ast *node) {
         return;
     }
     tk_check_expression(k, call);
+    (void)tk_call_routine_value(k, call, false);
     if (tk_is_waiting_call(call)) {
         tk_error(k->c, call->at, TK_D_DEFER_WAITS, call->callee->definition->text);
-    } else if (call->kind != TK_AST_ERROR &&
+    } else if (call->kind != TK_AST_ERROR && call->kind != TK_AST_CALL_VALUE &&
                (call->kind != TK_AST_CALL || tk_is_property(call->callee))) {
         tk_error(k->c, call->at, TK_D_NOT_A_CALL, "defer");
     }
@@ -294,6 +298,7 @@ static bool check_cutscene(tk_checker *k, tk_ast *node) {
 
 static void check_expression_statement(tk_checker *k, tk_ast *node) {
     tk_check_expression(k, node);
+    (void)tk_call_routine_value(k, node, false);
     if (tk_is_waiting_call(node)) {
         tk_warning(k->c, node->at, TK_D_IMPLIED_START, node->callee->definition->text);
         tk_wrap_node(k, node, TK_AST_START, k->basic[TK_TY_VOID]);

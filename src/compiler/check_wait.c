@@ -58,6 +58,10 @@ static void check_waitable(tk_checker *k, tk_ast *node) {
             return;
         }
     }
+    if (is_reference && (node->kind == TK_AST_CALL_VALUE || tk_call_routine_value(k, node, true))) {
+        node->waits = true;
+        return;
+    }
     if (is_reference && (node->type == k->task || node->type == k->signal)) {
         tk_wrap_node(k, node, TK_AST_JOIN,
                      k->basic[node->type == k->task ? TK_TY_VOID : TK_TY_LONG]);
@@ -67,7 +71,7 @@ static void check_waitable(tk_checker *k, tk_ast *node) {
     bool is_call = node->kind == TK_AST_CALL && !tk_is_property(node->callee);
     tk_error(k->c, node->at, TK_D_NOT_WAITABLE,
              is_call        ? "it ends at once; call it by itself, or declare it with WAIT"
-             : is_reference ? "wait for a WAIT routine, a task or a signal"
+             : is_reference ? "wait for a WAIT routine, a routine value, a task or a signal"
                             : "put this in a SUB WAIT, and call that");
     tk_make_error(k, node);
 }
@@ -104,7 +108,8 @@ static void check_wait_group(tk_checker *k, tk_ast *node) {
 
 static void check_start(tk_checker *k, tk_ast *node) {
     tk_check_expression(k, node->operand);
-    if (!tk_has_type_kind(node->operand, TK_TY_ERROR) &&
+    (void)tk_call_routine_value(k, node->operand, false);
+    if (!tk_has_type_kind(node->operand, TK_TY_ERROR) && node->operand->kind != TK_AST_CALL_VALUE &&
         (node->operand->kind != TK_AST_CALL || tk_is_property(node->operand->callee))) {
         tk_error(k->c, node->operand->at, TK_D_NOT_A_CALL, "start");
     }

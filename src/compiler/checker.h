@@ -67,6 +67,9 @@ tk_type *tk_array_of(tk_checker *k, tk_type *element, int64_t rank, tk_position 
 /* The type that a TK_AST_TYPE_NAME stands for. After an error, the error type. */
 tk_type *tk_resolve_type(tk_checker *k, const tk_ast *name);
 
+/* The same for map(key, value), without its rank. */
+tk_type *tk_resolve_map_type(tk_checker *k, const tk_ast *name);
+
 /* The type's name with its article, such as "a long". */
 const char *tk_type_phrase(tk_checker *k, const tk_type *type);
 
@@ -141,6 +144,20 @@ void tk_check_name_use(tk_checker *k, tk_ast *node);
 
 /* Turns the node into a call of the best overload. The arguments must have been checked. */
 void tk_resolve_call(tk_checker *k, tk_ast *node, tk_callee *callee, tk_ast *arguments);
+
+/* These check a member of a map, or Contains, IndexOf or Sort, and return false for anything else.
+ * The second is for the form Sort(a). The object has been checked, and the arguments have not. */
+bool tk_check_collection_member(tk_checker *k, tk_ast *node, const tk_ast *name, tk_ast *object,
+                                tk_ast *arguments);
+bool tk_check_collection_function(tk_checker *k, tk_ast *node, const tk_ast *name,
+                                  tk_ast *arguments);
+
+/* Call this for what a statement changes. Each map on the way to it then adds a missing key. */
+void tk_mark_as_changed(tk_ast *node);
+
+/* Turns a checked `routine` value into a call of it. Returns false for anything else, and for a
+ * function's result unless `also_result` is set. */
+bool tk_call_routine_value(tk_checker *k, tk_ast *node, bool also_result);
 
 void tk_check_operator(tk_checker *k, tk_ast *node);
 

@@ -107,10 +107,19 @@
     "not-constant", "%s must be a constant\nuse only literals, operators and other constants"
 #define TK_D_NOT_ASSIGNABLE "not-assignable", "%s cannot be changed\n%s"
 #define TK_D_NOT_CALLABLE                                                                          \
-    "not-callable", "%s cannot be called or indexed\nonly routines and arrays take ( )"
+    "not-callable", "%s cannot be called or indexed\nonly routines, arrays and maps take ( )"
 #define TK_D_UNUSED_VALUE "unused-value", "this does nothing\nto change it, add = and a value"
 #define TK_D_INDEXES                                                                               \
     "indexes", "this array takes %u indexes, not %u\ngive one for each bound in its dim"
+#define TK_D_MAP_KEY                                                                               \
+    "map-key", "%s cannot be a map's key\nuse a number, a string, a bool, a handle or a routine"
+#define TK_D_NOT_SEARCHABLE                                                                        \
+    "not-searchable", "the items of %s cannot be compared\nlook at each in a for each loop"
+#define TK_D_NOT_SORTABLE                                                                          \
+    "not-sortable",                                                                                \
+        "%s has no order to sort by\nsort numbers or strings, or records by such a field"
+#define TK_D_SORT_FIELD                                                                            \
+    "sort-field", "%s is a record, so it is sorted by a field\nname one, as in a.Sort %s"
 #define TK_D_BOUNDS "bounds", "%s\n%s"
 #define TK_D_ARGUMENTS "arguments", "%s takes %s, not %u\nit is declared as %s"
 #define TK_D_NO_OVERLOAD "no-overload", "no form of %s takes these arguments\none form is %s"

@@ -102,6 +102,15 @@ static void gen_call(tk_generator *g, const tk_ast *node, uint32_t target) {
     tk_free_registers(g, mark);
 }
 
+static void gen_value_call(tk_generator *g, const tk_ast *node) {
+    tk_temporary *pending = g->cursor.temporaries;
+    TK_EMIT(g, node, node->waits ? TK_OP_WAIT_VALUE : TK_OP_CALL_VALUE,
+            tk_gen_operand(g, node->list));
+    if (node->waits) {
+        tk_record_wait(g, pending, NULL, 0);
+    }
+}
+
 static void gen_delay(tk_generator *g, const tk_ast *node) {
     const tk_ast *amount = node->list;
     tk_temporary *pending = g->cursor.temporaries;
@@ -189,11 +198,13 @@ static uint32_t routine_or_thunk_for(tk_generator *outer, const tk_ast *node) {
         return node->callee->index;
     }
     const tk_checker *k = outer->program->checker;
-    const char *name = node->kind == TK_AST_CALL    ? node->callee->definition->text
-                       : node->kind == TK_AST_JOIN  ? "wait"
-                       : node->kind == TK_AST_DELAY ? "delay"
-                                                    : "print";
-    bool can_abort = is_host_wait(node) || node->kind == TK_AST_JOIN;
+    bool joins = node->kind == TK_AST_JOIN || (node->kind == TK_AST_CALL_VALUE && node->waits);
+    const char *name = node->kind == TK_AST_CALL         ? node->callee->definition->text
+                       : joins                           ? "wait"
+                       : node->kind == TK_AST_CALL_VALUE ? "call"
+                       : node->kind == TK_AST_DELAY      ? "delay"
+                                                         : "print";
+    bool can_abort = is_host_wait(node) || joins;
     bool waits = can_abort || node->kind == TK_AST_DELAY;
     uint32_t index = tk_reserve_routine(outer->program);
     tk_generator g;
@@ -213,11 +224,18 @@ static void gen_start(tk_generator *g, const tk_ast *node, uint32_t target) {
     prepared_call call = evaluate_arguments(g, node->operand);
     uint32_t group = node->group ? tk_gen_operand(g, node->group) : 0;
     begin_host_wait(g, &call);
+    bool by_value = node->operand->kind == TK_AST_CALL_VALUE;
     TK_EMIT(g, node, TK_OP_START,
-            (node->is_joinable ? TK_START_JOINABLE : 0U) | (node->group ? TK_START_IN_GROUP : 0U));
+            (by_value ? TK_START_BY_VALUE : 0U) | (node->is_joinable ? TK_START_JOINABLE : 0U) |
+                (node->group ? TK_START_IN_GROUP : 0U));
     tk_emit_uint(g, group, 1);
-    emit_script_call(g, &call, routine_or_thunk_for(g, node->operand),
-                     node->is_joinable ? target : 0);
+    target = node->is_joinable ? target : 0;
+    if (by_value) {
+        tk_emit_uint(g, call.registers[0], 1);
+        tk_emit_uint(g, target, 1);
+    } else {
+        emit_script_call(g, &call, routine_or_thunk_for(g, node->operand), target);
+    }
 }
 
 /* All arguments are evaluated before any wait begins, so an error in one leaves no wait begun. */
@@ -296,6 +314,9 @@ void tk_gen_call_or_wait(tk_generator *g, const tk_ast *node, uint32_t target) {
         break;
     case TK_AST_DELAY:
         gen_delay(g, node);
+        break;
+    case TK_AST_CALL_VALUE:
+        gen_value_call(g, node);
         break;
     case TK_AST_JOIN:
         gen_join(g, node, target);

@@ -200,7 +200,10 @@ static void gen_value(tk_generator *g, const tk_ast *node, uint32_t target, bool
                 gen_first_operand(g, node->operand, target, is_scratch), node->unit_code);
         break;
     case TK_AST_LENGTH:
-        TK_EMIT(g, node, TK_OP_LENGTH, target, tk_gen_operand(g, node->array));
+        tk_gen_length(g, node, target);
+        break;
+    case TK_AST_FIND:
+        tk_gen_find(g, node, target);
         break;
     case TK_AST_WAIT_ERR:
         TK_EMIT(g, NULL, TK_OP_WAIT_ERR, target);

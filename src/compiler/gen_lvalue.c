@@ -40,8 +40,8 @@ static void gen_field(tk_generator *g, const tk_ast *lvalue, bool writes, uint32
 /* Such an element has instructions of its own, which save loading the array into a register. */
 static bool is_word_of_global_array(const tk_ast *lvalue) {
     return lvalue->kind == TK_AST_ELEMENT && lvalue->array->kind == TK_AST_VARIABLE &&
-           lvalue->array->symbol->kind == TK_SYMBOL_GLOBAL && !tk_is_ref_type(lvalue->type) &&
-           tk_width_of(lvalue->type) == 1;
+           !lvalue->array->type->key && lvalue->array->symbol->kind == TK_SYMBOL_GLOBAL &&
+           !tk_is_ref_type(lvalue->type) && tk_width_of(lvalue->type) == 1;
 }
 
 /* Stores `value` or, if it is null, loads into `target`. */
@@ -55,6 +55,9 @@ static void gen_element_or_field(tk_generator *g, const tk_ast *lvalue, const tk
     uint32_t operands[] = {value ? tk_gen_operand(g, value) : target, container, index};
     if (is_direct) {
         tk_emit(g, lvalue, value ? TK_OP_SET_IN_GLOBAL : TK_OP_GET_IN_GLOBAL, operands);
+    } else if (base->type->key) {
+        tk_op op = value ? TK_OP_MAP_SET : lvalue->adds_key ? TK_OP_MAP_ENTRY : TK_OP_MAP_GET;
+        tk_gen_map_entry(g, lvalue, op, operands);
     } else if (lvalue->kind == TK_AST_ELEMENT) {
         tk_gen_element(g, lvalue, lvalue->type, value != NULL, operands);
     } else {

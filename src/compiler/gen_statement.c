@@ -190,21 +190,35 @@ static void gen_for(tk_generator *g, const tk_ast *node) {
     tk_free_registers(g, mark);
 }
 
-/* The length is read in each iteration, since the body may change it. */
+/* The length is read in each iteration, since the body may change it. The word after the index is
+ * scratch. A map's index is a serial number. */
+static void gen_next_item(tk_generator *g, const tk_ast *node, const uint32_t *item_array_index,
+                          tk_jump **exits) {
+    uint32_t array = item_array_index[1];
+    uint32_t index = item_array_index[2];
+    if (node->array->type->key) {
+        TK_EMIT(g, node, TK_OP_MAP_NEXT, array, index, index + 1);
+        tk_emit_uint(g, item_array_index[0], 1);
+        TK_EMIT(g, node, TK_OP_IF_EQ_I, index + 1, 0);
+        tk_add_pending_jump(g, exits);
+        return;
+    }
+    TK_EMIT(g, node, TK_OP_LENGTH, index + 1, array);
+    TK_EMIT(g, node, TK_OP_IF_LE, index + 1, index);
+    tk_add_pending_jump(g, exits);
+    tk_gen_element(g, node, node->symbol->type, false, item_array_index);
+    TK_EMIT(g, node, TK_OP_ADD_I, index, index, 1);
+}
+
 static void gen_for_each(tk_generator *g, const tk_ast *node) {
     tk_loop_context loop = {.node = node};
     uint32_t array = tk_gen_operand(g, node->array);
     uint32_t index = tk_alloc_words(g, 2);
-    uint32_t length = index + 1;
     uint32_t operands[] = {tk_alloc_register(g, node->symbol->type), array, index};
     node->symbol->slot = operands[0];
     tk_gen_number(g, index, 0);
     uint32_t top = g->routine.code.size;
-    TK_EMIT(g, node, TK_OP_LENGTH, length, array);
-    TK_EMIT(g, node, TK_OP_IF_LE, length, index);
-    tk_add_pending_jump(g, &loop.exits);
-    tk_gen_element(g, node, node->symbol->type, false, operands);
-    TK_EMIT(g, node, TK_OP_ADD_I, index, index, 1);
+    gen_next_item(g, node, operands, &loop.exits);
     (void)record_loop_variable(g, node->symbol);
     (void)tk_record_local(g, TK_LOCAL_ARRAY, "", node->array->type, array);
     (void)tk_record_local(g, TK_LOCAL_INDEX, "", g->program->checker->basic[TK_TY_LONG], index);
@@ -291,13 +305,20 @@ void tk_gen_non_declaring_statement(tk_generator *g, const tk_ast *node) {
     case TK_AST_CONST:
         break;
     case TK_AST_REDIM:
-        gen_resize(g, node, tk_gen_operand(g, node->array));
+        if (node->array->type->key) {
+            tk_gen_map_removal(g, node);
+        } else {
+            gen_resize(g, node, tk_gen_operand(g, node->array));
+        }
+        break;
+    case TK_AST_SORT:
+        tk_gen_sort(g, node);
         break;
     case TK_AST_INSERT:
         gen_insert(g, node);
         break;
     case TK_AST_REMOVE:
-        gen_remove(g, node);
+        (node->array->type->key ? tk_gen_map_removal : gen_remove)(g, node);
         break;
     case TK_AST_ASSIGN:
         tk_gen_store(g, node->target, node->source);

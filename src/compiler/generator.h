@@ -194,6 +194,15 @@ void tk_gen_load(tk_generator *g, const tk_ast *lvalue, uint32_t target);
 void tk_gen_store(tk_generator *g, const tk_ast *lvalue, const tk_ast *value);
 void tk_gen_set_global(tk_generator *g, const tk_symbol *global, uint32_t source);
 
+/* An instruction that looks up a key, or an array's item. The operands are three registers. */
+void tk_gen_map_entry(tk_generator *g, const tk_ast *node, tk_op op, const uint32_t *value_map_key);
+
+/* Nodes of these kinds. The last is a map's Remove or Clear. */
+void tk_gen_find(tk_generator *g, const tk_ast *node, uint32_t target);
+void tk_gen_length(tk_generator *g, const tk_ast *node, uint32_t target);
+void tk_gen_sort(tk_generator *g, const tk_ast *node);
+void tk_gen_map_removal(tk_generator *g, const tk_ast *node);
+
 /* Calls and waits. With TK_NO_TARGET the result is dropped. */
 #define TK_NO_TARGET 0xFFFFFFFFU
 void tk_gen_call_or_wait(tk_generator *g, const tk_ast *node, uint32_t target);

@@ -19,13 +19,28 @@ static void parse_rank(tk_parser *p, tk_ast *node) {
               "give only the last index of each dimension; the first is 0");
 }
 
-static tk_ast *parse_type_name(tk_parser *p) {
-    if (!tk_accept(p, TK_TOKEN_AS)) {
-        return NULL;
-    }
+/* An array's brackets are never followed by a name, so `map` need not be a keyword. */
+static tk_ast *parse_type(tk_parser *p, int depth) {
+    static const char fix[] = "write the types of the keys and the values, as in map(string, long)";
     tk_ast *node = tk_parse_name(p, TK_AST_TYPE_NAME);
+    if (tk_next_is(p, TK_TOKEN_LEFT_PAREN) && tk_is_name(p->token + 1) &&
+        node->interned == tk_intern_name(p->c, "map")) {
+        if (depth == TK_MAX_TYPE_DEPTH) {
+            tk_error(p->c, node->at, TK_D_TYPE_DEPTH, TK_MAX_TYPE_DEPTH);
+            tk_abort_compilation(p->c);
+        }
+        p->token++;
+        node->left = parse_type(p, depth + 1);
+        tk_expect(p, TK_TOKEN_COMMA, fix);
+        node->right = parse_type(p, depth + 1);
+        tk_expect(p, TK_TOKEN_RIGHT_PAREN, fix);
+    }
     parse_rank(p, node);
     return node;
+}
+
+static tk_ast *parse_type_name(tk_parser *p) {
+    return tk_accept(p, TK_TOKEN_AS) ? parse_type(p, 0) : NULL;
 }
 
 tk_ast *tk_parse_variable(tk_parser *p, tk_ast_kind kind) {

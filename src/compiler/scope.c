@@ -98,7 +98,10 @@ tk_symbol *tk_look_up_member(tk_checker *k, const tk_type *type, const tk_ast *n
         return found;
     }
     tk_suggestion suggestion = tk_new_suggestion(name->text);
-    const char *others = type->kind == TK_TY_ARRAY ? "Length, Append, Insert, Remove, Clear" : NULL;
+    const char *others =
+        type->kind == TK_TY_ARRAY
+            ? "Length, Append, Insert, Remove, Clear, Contains, IndexOf, Sort, SortDescending"
+            : NULL;
     size_t listed = 0;
     for (const tk_symbol *member = type->members; member; member = member->next) {
         tk_consider_spelling(&suggestion, member->name);

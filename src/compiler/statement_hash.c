@@ -22,6 +22,7 @@ static const uint8_t node_letters[TK_AST_BINDING + 1] = {
     [TK_AST_FOR] = 'F',      [TK_AST_FOR_EACH] = 'E',    [TK_AST_EXIT] = 'X',
     [TK_AST_RETURN] = 'R',   [TK_AST_ABORT] = 'B',       [TK_AST_PRINT] = 'P',
     [TK_AST_END_TASK] = 'K', [TK_AST_DEFER] = 'Y',       [TK_AST_CUTSCENE] = 'C',
+    [TK_AST_FIND] = '?',     [TK_AST_SORT] = '<',        [TK_AST_CALL_VALUE] = '*',
     [TK_AST_JUMP] = 'J',     [TK_AST_EITHER] = 'o',      [TK_AST_SHARED] = 'h',
     [TK_AST_PICKED] = 'p'};
 
@@ -157,6 +158,11 @@ static void hash_details(tree_hasher *h, const tk_ast *node) {
         break;
     case TK_AST_CONVERT:
         hash_number(h, node->decimals);
+        break;
+    case TK_AST_SORT:
+        hash_name(h, node->symbol ? node->symbol->name : NULL,
+                  node->symbol ? node->symbol->was : NULL);
+        hash_number(h, node->is_descending);
         break;
     case TK_AST_DELAY:
         hash_number(h, node->counts_frames);

@@ -30,13 +30,15 @@ _Static_assert((int)TK_TY_HANDLE == (int)TK_VALUE_HANDLE &&
 typedef struct tk_type {
     tk_type_kind kind;
     const char *name;
-    struct tk_type *element;   /* an array's element type; otherwise null */
-    struct tk_type *array;     /* the type "array of this", once it has been needed */
-    struct tk_symbol *members; /* a record's fields, or a handle's methods and properties */
-    const tk_ast *definition;  /* of a record or an enum */
-    bool is_incomplete;        /* a record whose fields have not all been checked */
-    uint32_t depth;            /* how deeply arrays and records nest in it; zero for other types */
-    uint32_t words, refs;      /* a record's size, in words and in references */
+    struct tk_type *element;         /* an array's element type; otherwise null */
+    struct tk_type *array;           /* the type "array of this", once it has been needed */
+    struct tk_type *key, *value;     /* a map's; otherwise null. A map's kind is TK_TY_RECORD */
+    struct tk_type *maps, *next_map; /* the list of the maps whose value is of this type */
+    struct tk_symbol *members;       /* a record's fields, or a handle's methods and properties */
+    const tk_ast *definition;        /* of a record or an enum */
+    bool is_incomplete;              /* a record whose fields have not all been checked */
+    uint32_t depth;       /* how deeply arrays and records nest in it; zero for other types */
+    uint32_t words, refs; /* a record's size, in words and in references */
     uint32_t index; /* in the bytecode's type table; zero until it is added. An enum's number */
 } tk_type;
 

@@ -33,6 +33,9 @@ static const char *fix_for_type(tk_checker *k, const tk_ast *name) {
                                              {"entity", "tk_entity_module"},
                                              {"bullets", "tk_bullet_module"},
                                              {"actor", "tk_stage_module"}};
+    if (name->interned == tk_intern_name(k->c, "map")) {
+        return "give the types of its keys and its values, as in map(string, long)";
+    }
     tk_suggestion suggestion = tk_new_suggestion(name->text);
     for (const tk_interned *interned = k->c->names.newest; interned; interned = interned->older) {
         if (interned->type) {
@@ -55,6 +58,9 @@ static const char *fix_for_type(tk_checker *k, const tk_ast *name) {
 }
 
 tk_type *tk_resolve_type(tk_checker *k, const tk_ast *name) {
+    if (name->kind == TK_AST_TYPE_NAME && name->left) {
+        return tk_array_of(k, tk_resolve_map_type(k, name), name->rank, name->at);
+    }
     tk_type *type = name->kind == TK_AST_ERROR ? k->basic[TK_TY_ERROR] : name->interned->type;
     if (!type) {
         tk_error(k->c, name->at, TK_D_UNKNOWN_TYPE, name->text,

@@ -2,6 +2,7 @@
 #include "patch_plan.h"
 
 #include "name_match.h"
+#include "vm/map.h"
 
 bool tk_needs_patch(tk_patch_job *job, tk_script_version from, tk_script_version to) {
     if (tk_is_same_version(from, to)) {
@@ -21,6 +22,11 @@ static bool is_enum(const tk_sym_type *type) {
     return type->kind == TK_VALUE_LONG && type->index;
 }
 
+bool tk_is_map_symbol(const tk_sym_object *type) {
+    return type->field_count == TK_MAP_SLOTS &&
+           tk_same_name(type->names.texts[0], TK_MAP_TYPE_NAME);
+}
+
 bool tk_can_convert(const tk_patch *patch, const tk_sym_type *from, const tk_sym_type *to) {
     if (is_enum(from) || is_enum(to)) {
         return is_enum(from) && is_enum(to) &&
@@ -32,6 +38,12 @@ bool tk_can_convert(const tk_patch *patch, const tk_sym_type *from, const tk_sym
     }
     const tk_sym_object *old = &patch->from.types[from->index];
     const tk_sym_object *new = &patch->to.types[to->index];
+    if (tk_is_map_symbol(old) && tk_is_map_symbol(new)) {
+        return tk_can_convert(patch, &old->fields[TK_MAP_KEYS].type,
+                              &new->fields[TK_MAP_KEYS].type) &&
+               tk_can_convert(patch, &old->fields[TK_MAP_VALUES].type,
+                              &new->fields[TK_MAP_VALUES].type);
+    }
     if (old->names.count || new->names.count) {
         return patch->records[to->index].source == from->index;
     }
@@ -185,7 +197,7 @@ tk_routine_plan *tk_plan_of_whole_index(const tk_patch *patch, uint32_t whole_in
 
 uint32_t tk_plan_routine_value(const tk_patch *patch, uint32_t whole_index) {
     tk_routine_plan *plan = whole_index ? tk_plan_of_whole_index(patch, whole_index) : NULL;
-    if (plan && plan->to &&
+    if (plan && plan->to && !tk_has_result(patch->to.bytecode, plan->to->index) &&
         tk_debug_list(patch->to.bytecode, plan->to->index, TK_DEBUG_KINDS).size == 1) {
         return plan->to->index;
     }

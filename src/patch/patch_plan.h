@@ -69,6 +69,7 @@ struct tk_patch {
     struct tk_fixup *fixups, **last_fixup;
     bool literals_are_new; /* a load has converted them as it read them */
     bool clamped;          /* a long did not fit a fixed */
+    bool merged_keys;      /* two keys of a map have become equal */
     bool unshared;         /* two names for one array now have different types */
 };
 
@@ -105,6 +106,9 @@ void tk_match_seen(tk_patch *patch);
 const char *tk_id_of_seen(const tk_sym_names *names);
 
 bool tk_can_convert(const tk_patch *patch, const tk_sym_type *from, const tk_sym_type *to);
+
+/* A map is a record that is matched by the types of its keys and values, and not by a name. */
+bool tk_is_map_symbol(const tk_sym_object *type);
 
 /* For a new record type that has a source. Null if the job has failed. */
 const uint32_t *tk_plan_fields(tk_patch *patch, uint32_t type);

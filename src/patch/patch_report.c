@@ -269,6 +269,10 @@ void tk_report_patch(const tk_patch *patch, tk_lost_policy lost, tk_note_fn *emi
         send_note(&r, TK_PATCH_DROPPED,
                   "a long that became a fixed did not fit, and is now the nearest that does");
     }
+    if (patch->merged_keys) {
+        send_note(&r, TK_PATCH_DROPPED,
+                  "two keys of a map are now equal, so the later entry is gone");
+    }
     if (patch->unshared) {
         send_note(&r, TK_PATCH_DROPPED,
                   "two variables shared an array, and now differ in type, so one of them is empty");

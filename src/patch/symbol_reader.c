@@ -301,7 +301,7 @@ static bool wait_agrees_with_code(const tk_sym_program *program, uint32_t routin
     const tk_bytecode_reader *bytecode = program->bytecode;
     const uint8_t *pc =
         bytecode->sections[TK_SECTION_CODE] + tk_code_start_of(program, routine) + wait->at;
-    return *pc == wait->op &&
+    return *pc == wait->op && (wait->op != TK_OP_WAIT_VALUE || wait->after == wait->at + 2) &&
            (wait->op != TK_OP_WAIT_CALL ||
             (tk_read16(pc + 1) == wait->operand &&
              wait->after == wait->at + 1 + tk_call_size(tk_routine_at(bytecode, wait->operand))));

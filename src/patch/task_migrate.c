@@ -135,7 +135,9 @@ static bool positions_are_sound(task_migration *m) {
         const tk_sym_wait *wait = m->calls[i].old_wait;
         uint32_t callee = tk_whole_index_of(&m->patch->from, tk_frame_routine(m->calls[i + 1].old));
         bool has_jumped = m->calls[i + 1].routine->from->flags & TK_SYMBOL_ROUTINE_IS_JUMP_TARGET;
-        if (!wait || wait->op != TK_OP_WAIT_CALL || (wait->operand != callee && !has_jumped)) {
+        bool by_value = wait && wait->op == TK_OP_WAIT_VALUE;
+        if (!by_value &&
+            (!wait || wait->op != TK_OP_WAIT_CALL || (wait->operand != callee && !has_jumped))) {
             return false;
         }
     }

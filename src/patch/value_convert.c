@@ -6,6 +6,7 @@
 #include "core/base/crc32.h"
 #include "core/state/heap.h"
 #include "patch_apply.h"
+#include "vm/map.h"
 
 void tk_fail_for_heap(const tk_patch *patch) {
     tk_job_fail(patch->job, TK_ERR_CAPACITY,
@@ -133,10 +134,33 @@ static tk_slots slots_of_record(const tk_script *script, tk_object *record) {
     return (tk_slots){tk_slots_of(record) + refs, tk_slots_of(record), 1};
 }
 
+/* A map's fields are always the same, so each comes from its own place. */
+static const uint32_t *plan_map_fields(const tk_patch *patch, const tk_sym_object *from,
+                                       const tk_sym_object *to, uint32_t sources[TK_MAP_SLOTS]) {
+    for (uint32_t i = 0; i < TK_MAP_SLOTS; i++) {
+        bool converts = tk_can_convert(patch, &from->fields[i].type, &to->fields[i].type);
+        sources[i] = converts ? i : TK_NO_INDEX;
+    }
+    return sources;
+}
+
+/* A key that is a word may have changed, as a long does that becomes a fixed. */
+static void rehash_converted_map(tk_patch *patch, const tk_object *map) {
+    const tk_bytecode_reader *bytecode = patch->to.bytecode;
+    if (tk_job_ok(patch->job) && tk_has_map_layout(bytecode, map->type) &&
+        tk_type_at(bytecode, tk_map_part_type(bytecode, map->type, TK_MAP_KEYS))[TK_TYPE_SHAPE] ==
+            TK_SHAPE_WORDS) {
+        patch->merged_keys |= !tk_rehash_map(patch->script, tk_ref_of(patch->script->world, map));
+    }
+}
+
 static void convert_record(tk_patch *patch, tk_object *old, tk_object *new) {
     const tk_sym_object *from = &patch->from.types[old->type];
     const tk_sym_object *to = &patch->to.types[new->type];
-    const uint32_t *sources = tk_plan_fields(patch, new->type);
+    bool is_map = tk_is_map_symbol(from) && tk_is_map_symbol(to);
+    uint32_t map_sources[TK_MAP_SLOTS];
+    const uint32_t *sources =
+        is_map ? plan_map_fields(patch, from, to, map_sources) : tk_plan_fields(patch, new->type);
     tk_slots old_slots = slots_of_record(&patch->old, old);
     tk_slots new_slots = slots_of_record(patch->script, new);
     for (uint32_t i = 0; sources && i < to->field_count && tk_job_ok(patch->job); i++) {
@@ -153,6 +177,9 @@ static void convert_record(tk_patch *patch, tk_object *old, tk_object *new) {
     }
     for (uint32_t *ref = old_slots.refs; ref < old_slots.words; ref++) {
         tk_release(&patch->old, *ref);
+    }
+    if (is_map) {
+        rehash_converted_map(patch, new);
     }
 }
 

@@ -68,6 +68,9 @@ static uint32_t *serialize_frame(tk_archive *archive, const tk_saved_script *sav
  * a jump it is a call of another routine, and neither has a result. */
 static bool follows_call(const tk_script *script, const uint32_t *frame, const uint32_t *callee) {
     const tk_bytecode_reader *bytecode = &script->bytecode;
+    if (tk_follows_wait_value(bytecode, tk_frame_routine(frame), frame[TK_FRAME_POSITION])) {
+        return true; /* it can call any routine, and takes no result */
+    }
     uint32_t call = frame[TK_FRAME_POSITION] - 1;
     for (int i = 0; i < 4 + 2 * TK_MAX_REGISTERS; i++, call--) {
         if (tk_is_instruction_of(bytecode, tk_frame_routine(frame), call)) {

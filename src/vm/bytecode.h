@@ -93,6 +93,13 @@ enum { TK_RESULT_NONE, TK_RESULT_WORD, TK_RESULT_PAIR, TK_RESULT_REF };
 /* The kinds of value that cross to the host are those of tk_value_type, and these. */
 enum { TK_KIND_ROUTINE = TK_VALUE_HANDLE + 1, TK_KIND_OBJECT };
 
+/* In an import's kinds, an array is this plus the tk_value_type of its items. */
+#define TK_KIND_ARRAY 16
+
+static inline bool tk_is_array_kind(unsigned kind) {
+    return kind > TK_KIND_ARRAY && kind <= TK_KIND_ARRAY + TK_VALUE_HANDLE;
+}
+
 /* The first character of an import's signature. */
 enum {
     TK_IMPORT_CONSTANT = 'c',
@@ -103,8 +110,8 @@ enum {
     TK_IMPORT_WAIT = 'w'
 };
 
-/* The flags of START. */
-enum { TK_START_JOINABLE = 1, TK_START_IN_GROUP = 2 };
+/* The flags of START. With the last, a register that holds a routine stands in for the call. */
+enum { TK_START_JOINABLE = 1, TK_START_IN_GROUP = 2, TK_START_BY_VALUE = 4 };
 
 /* The routine that TAIL_CALL names begins with a WAIT_CALL of itself, of this many bytes. */
 #define TK_JUMP_ROOT_CALL_SIZE 4

@@ -33,3 +33,9 @@ bool tk_is_instruction_of(const tk_bytecode_reader *bytecode, uint32_t routine, 
            position < end &&
            (bytecode->sections[TK_SECTION_STARTS][position / 8] >> position % 8 & 1);
 }
+
+bool tk_follows_wait_value(const tk_bytecode_reader *bytecode, uint32_t routine,
+                           uint32_t position) {
+    return position >= 2 && bytecode->sections[TK_SECTION_CODE][position - 2] == TK_OP_WAIT_VALUE &&
+           tk_is_instruction_of(bytecode, routine, position - 2);
+}

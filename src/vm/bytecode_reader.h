@@ -123,6 +123,16 @@ static inline const uint8_t *tk_record_field(const tk_bytecode_reader *bytecode,
     return tk_data_at(bytecode, type + TK_TYPE_FIELDS).bytes + slot * TK_FIELD_SIZE;
 }
 
+/* Whether a type is laid out for an array that crosses to or from the host as this kind. */
+static inline bool tk_is_array_of_kind(const tk_bytecode_reader *bytecode, uint32_t index,
+                                       unsigned kind) {
+    const uint8_t *type = tk_type_at(bytecode, index);
+    unsigned item = kind - TK_KIND_ARRAY;
+    return item == TK_VALUE_STRING
+               ? type[TK_TYPE_SHAPE] == TK_SHAPE_REFS && tk_read16(type + TK_TYPE_ELEMENT) == 0
+               : type[TK_TYPE_SHAPE] == (item > TK_VALUE_STRING ? TK_SHAPE_PAIRS : TK_SHAPE_WORDS);
+}
+
 static inline char tk_ascii_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
@@ -144,6 +154,9 @@ typedef struct tk_line_cursor {
 /* The same, but many look-ups in ascending order read the table only once. */
 tk_source_place tk_source_place_near(const tk_bytecode_reader *bytecode, tk_line_cursor *cursor,
                                      uint32_t routine, uint32_t position);
+
+/* Whether the instruction that ends at this offset is a WAIT_VALUE. */
+bool tk_follows_wait_value(const tk_bytecode_reader *bytecode, uint32_t routine, uint32_t position);
 
 /* Whether an instruction of this routine starts at this offset in the code. */
 bool tk_is_instruction_of(const tk_bytecode_reader *bytecode, uint32_t routine, uint32_t position);

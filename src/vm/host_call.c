@@ -38,7 +38,7 @@ size_t tk_arg_count(const tk_host_call *call) {
     return call->count;
 }
 
-static TK_COLD void fail_for_argument(tk_host_call *call, size_t index, uint8_t kind) {
+void tk_fail_for_argument(tk_host_call *call, size_t index, uint8_t kind) {
     if (index < call->count) {
         tk_host_failf(call, TK_F_HOST_ARGUMENT, index, tk_kind_name(kind),
                       tk_kind_name(call->import->kinds[index + 1]));
@@ -54,7 +54,7 @@ static TK_COLD void fail_for_argument(tk_host_call *call, size_t index, uint8_t 
 static inline const uint32_t *argument_of_kind(tk_host_call *call, size_t index, uint8_t kind) {
     static const uint32_t zeroes[2] = {0};
     if (TK_UNLIKELY(index >= call->count || call->import->kinds[index + 1] != kind)) {
-        fail_for_argument(call, index, kind);
+        tk_fail_for_argument(call, index, kind);
         return zeroes;
     }
     uint32_t *frame = call->vm->frame;
@@ -253,11 +253,27 @@ void tk_return_actor(tk_host_call *call, tk_actor value) {
     tk_return_handle(call, (tk_handle){value.slot, value.generation});
 }
 
+/* If the host has returned no items, there is no array yet. */
+static TK_NOT_INLINE void store_array_result(tk_host_call *call, uint32_t *frame, uint8_t target) {
+    const tk_script *script = call->vm->script;
+    const uint8_t *routine = tk_routine_at(&script->bytecode, tk_frame_routine(frame));
+    uint32_t type =
+        tk_byte_list_word(tk_data_at(&script->bytecode, routine + TK_ROUTINE_REF_TYPES), target);
+    if (call->result[0] || tk_object_new(script, type, call->result)) {
+        tk_object_at(script->world, call->result[0])->type = type;
+        tk_store_ref(script, tk_frame_ref(frame, target), call->result[0]);
+    } else {
+        tk_host_failf(call, TK_F_MEMORY);
+    }
+}
+
 void tk_host_store_result(tk_host_call *call, uint32_t *frame, uint8_t target) {
     uint8_t kind = call->import->kinds[0];
     if (kind == TK_VALUE_STRING && frame) {
         tk_store_ref(call->vm->script, tk_frame_ref(frame, target), call->result[0]);
-    } else if (kind == TK_VALUE_STRING) {
+    } else if (kind > TK_KIND_ARRAY && frame) {
+        store_array_result(call, frame, target);
+    } else if (kind == TK_VALUE_STRING || kind > TK_KIND_ARRAY) {
         tk_release(call->vm->script, call->result[0]);
     } else if (kind != TK_VALUE_NONE && frame) {
         frame[target] = call->result[0];

@@ -15,7 +15,7 @@ struct tk_host_call {
     tk_vm *vm;
     const tk_bound_import *import;
     const uint8_t *arguments; /* the operands that name registers of vm->frame */
-    uint32_t result[2];       /* if it is a string, the call owns the reference */
+    uint32_t result[2];       /* if it is an object, the call owns the reference */
     int32_t abort_code;       /* from tk_host_abort */
     uint8_t count;            /* of arguments; zero in a resume or cancel hook */
     uint8_t phase;            /* a tk_host_phase */
@@ -34,6 +34,9 @@ tk_task_record *tk_host_suspend(tk_host_call *call);
 
 /* tk_host_fail, with tk_format's formats. */
 TK_COLD void tk_host_failf(tk_host_call *call, const char *format, ...) TK_FORMAT(2, 3);
+
+/* Fails a call that has no such argument of this kind. */
+TK_COLD void tk_fail_for_argument(tk_host_call *call, size_t index, uint8_t kind);
 
 /* Reads a long that must be from `low` to `high`. Any other value fails the call, with a message
  * that calls it `what`. Returns false if the call has failed. */

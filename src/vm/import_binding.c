@@ -66,6 +66,14 @@ static bool declares_method(const char *declaration) {
     return *declaration == '.';
 }
 
+static bool has_array_kind(tk_byte_list kinds) {
+    bool found = false;
+    for (uint32_t i = 0; i < kinds.size; i++) {
+        found |= tk_is_array_kind(kinds.bytes[i]);
+    }
+    return found;
+}
+
 static bool bind_import(tk_script *script, uint32_t index, const char *call) {
     const uint8_t *entry = tk_import_at(&script->bytecode, index);
     tk_byte_list list = tk_data_at(&script->bytecode, entry + TK_IMPORT_SIGNATURE);
@@ -77,6 +85,12 @@ static bool bind_import(tk_script *script, uint32_t index, const char *call) {
         tk_free_script_tables(script);
         tk_refuse(script->world, TK_E_UNBOUND, call, name_of_import_letter(letter),
                   signature.bytes + (letter != 0));
+        return false;
+    }
+    /* A C task keeps its arguments and its result through a reload, which renumbers the types. */
+    if (binding->task && has_array_kind(kinds)) {
+        tk_free_script_tables(script);
+        tk_refuse(script->world, TK_E_ARRAY_IN_TASK, call, signature.bytes + 1);
         return false;
     }
     script->imports[index] =

@@ -23,10 +23,16 @@ size_t tk_write_signature(char letter, const char *declaration, int32_t value,
     const char *at = declaration;
     size_t length = 0;
     size_t parameter = 0; /* where the current parameter begins, or zero outside the parentheses */
+    bool has_result = false;
     signature[length++] = letter;
     while (*at && length < room) {
         if (*at == '=') {
             at = skip_default_value(at);
+        } else if (*at == '(' && (parameter || has_result)) { /* an array's brackets */
+            while (*at && *at++ != ')') {
+            }
+            signature[length++] = '(';
+            signature[length++] = ')';
         } else if ((*at == ' ' || *at == '\t') && tk_ascii_lower(at[1]) == 'a' &&
                    tk_ascii_lower(at[2]) == 's' && !is_declared_name_part(at[3])) {
             at += 3;
@@ -34,6 +40,7 @@ size_t tk_write_signature(char letter, const char *declaration, int32_t value,
                 length = parameter;
             } else {
                 signature[length++] = ':';
+                has_result = true;
             }
         } else if (*at == ')' || (unsigned char)*at <= ' ') {
             parameter = *at++ == ')' ? 0 : parameter;
@@ -47,7 +54,7 @@ size_t tk_write_signature(char letter, const char *declaration, int32_t value,
         /* `Name` and `Name()` are the same. */
         length -= !parameter && signature[length - 1] == ',';
     }
-    if (*at) {
+    if (*at || length > room) {
         return 0;
     }
     signature[length] = '\0';

@@ -104,6 +104,22 @@ int32_t tk_text_compare(tk_text left, tk_text right);
 /* tk_text_compare of two strings, counted as work. */
 int32_t tk_string_compare(const tk_script *script, uint32_t left, uint32_t right);
 
+/* Writes a value that is not a string, and returns how many words it took. */
+static inline size_t tk_store_plain_value(uint32_t *words, const tk_value *value) {
+    if (value->type == TK_VALUE_DURATION) {
+        words[0] = value->as.duration.num;
+        words[1] = value->as.duration.den;
+        return 2;
+    }
+    if (value->type == TK_VALUE_HANDLE) {
+        words[0] = value->as.handle.generation ? value->as.handle.slot : 0;
+        words[1] = value->as.handle.generation;
+        return 2;
+    }
+    words[0] = value->type == TK_VALUE_BOOL ? value->as.number != 0 : (uint32_t)value->as.number;
+    return 1;
+}
+
 /* Writes a long, a fixed or a bool, and returns the length. */
 size_t tk_format_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind);
 

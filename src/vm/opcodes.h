@@ -64,8 +64,20 @@
     X(40, RETURN_WORD, "w")        /* returns A */                                                 \
     X(41, CALL_HOST, "h*")         /* calls import A; its result and arguments follow */
 
+/* The instructions in map_ops.c and search_ops.c, which value_ops.c dispatches. */
+#define TK_COLLECTION_OPS(X)                                                                       \
+    X(89, MAP_GET, "o*")           /* C = map A at key B, or a blank value */                      \
+    X(90, MAP_ENTRY, "o*")         /* the same, but adds the key if it is missing */               \
+    X(91, MAP_SET, "o*")           /* map A at key B = a copy of C */                              \
+    X(92, MAP_FIND, "o*")          /* C = the entry of key B in map A, or -1 */                    \
+    X(93, MAP_REMOVE, "o*")        /* removes key B from map A, if it is there */                  \
+    X(94, MAP_NEXT, "oww*")        /* D = the key of A from serial B on; C = whether any */        \
+    X(95, INDEX_OF, "o*")          /* C = the first index of item B in array A, or -1 */           \
+    X(96, SORT, "obb")             /* sorts A, by slot B if of records; descending if C */
+
 /* The instructions in value_ops.c. */
 #define TK_VALUE_OPS(X)                                                                            \
+    TK_COLLECTION_OPS(X)                                                                           \
     X(42, TO_FIXED, "ww")          /* A = the long B as a fixed; fails if it is too big */         \
     X(43, MUL_FIXED, "www")        /* A = B * C, in fixed point */                                 \
     X(44, DIV_FIXED, "www")        /* A = B / C, in fixed point; fails if C is zero */             \
@@ -91,6 +103,7 @@
 
 /* The instructions that task_ops.c dispatches, and that any routine may have. */
 #define TK_TASK_OPS(X)                                                                             \
+    X(97, CALL_VALUE, "w")         /* calls the routine A, or starts it if it waits */             \
     X(64, RETURN_PAIR, "d")        /* returns the handle or duration A */                          \
     X(65, RETURN_REF, "r")         /* returns the reference A */                                   \
     X(66, START, "b*")             /* spawns a task with flags A; a group and a call follow */     \
@@ -101,6 +114,7 @@
 
 /* The instructions that task_ops.c dispatches, and that only a routine that waits may have. */
 #define TK_WAIT_OPS(X)                                                                             \
+    X(98, WAIT_VALUE, "w")         /* calls the routine A, in a heap frame */                      \
     X(71, FRAME, "")               /* waits one frame */                                           \
     X(72, FRAMES, "w")             /* waits the first of A frames, or only yields if A is 0 */     \
     X(73, MORE_FRAMES, "w")        /* follows FRAMES, and repeats until A is zero */               \

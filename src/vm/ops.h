@@ -12,6 +12,11 @@
 tk_flow tk_exec_value_op(tk_vm *vm);
 tk_flow tk_exec_task_op(tk_vm *vm);
 
+/* map_ops.c and search_ops.c */
+tk_flow tk_exec_map_op(tk_vm *vm);
+tk_flow tk_exec_index_of(tk_vm *vm);
+tk_flow tk_exec_sort(tk_vm *vm);
+
 /* wait_ops.c */
 tk_flow tk_exec_frames(tk_vm *vm, bool first);
 tk_flow tk_exec_join(tk_vm *vm);
@@ -27,7 +32,14 @@ tk_flow tk_exec_resume_wait(tk_vm *vm);
 /* call_ops.c */
 tk_flow tk_exec_wait_call(tk_vm *vm);
 tk_flow tk_exec_tail_call(tk_vm *vm);
+tk_flow tk_exec_wait_value(tk_vm *vm);
 tk_flow tk_exec_return(tk_vm *vm);
+
+/* The routine that a `routine` value names, or TK_NO_ROUTINE after a run-time error. */
+uint32_t tk_routine_of_value(tk_vm *vm, uint32_t value);
+
+/* CALL_VALUE, of a routine that does not wait. */
+tk_flow tk_call_value(tk_vm *vm, uint32_t routine);
 
 /* Leaves the task's top frame, after making its deferred calls. With a `code` of zero it returns
  * vm->result. With any other it aborts, and the code becomes the caller's WaitErr. */

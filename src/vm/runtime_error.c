@@ -75,9 +75,12 @@ void tk_runtime_warning(const tk_vm *vm, const char *format, ...) {
 }
 
 const char *tk_kind_name(unsigned kind) {
-    TK_ASSERT(kind <= TK_KIND_OBJECT);
+    TK_ASSERT(kind <= TK_KIND_OBJECT || kind == TK_KIND_ARRAY || tk_is_array_kind(kind));
+    static const char *const arrays[] = {
+        "an array",           "an array of long",     "an array of fixed",  "an array of bool",
+        "an array of string", "an array of duration", "an array of handles"};
     static const char *const names[] = {"nothing",  "a long",    "a fixed",
                                         "a bool",   "a string",  "a duration",
                                         "a handle", "a routine", "an array or record"};
-    return names[kind];
+    return kind < TK_KIND_ARRAY ? names[kind] : arrays[kind - TK_KIND_ARRAY];
 }

@@ -49,15 +49,8 @@ static bool pass_values(const tk_invocation *invocation, uint32_t *frame) {
                                tk_frame_ref(frame, refs++))) {
                 return false;
             }
-        } else if (value->type == TK_VALUE_DURATION) {
-            *word++ = value->as.duration.num;
-            *word++ = value->as.duration.den;
-        } else if (value->type == TK_VALUE_HANDLE) {
-            *word++ = value->as.handle.generation ? value->as.handle.slot : 0;
-            *word++ = value->as.handle.generation;
         } else {
-            *word++ =
-                value->type == TK_VALUE_BOOL ? value->as.number != 0 : (uint32_t)value->as.number;
+            word += tk_store_plain_value(word, value);
         }
     }
     return true;

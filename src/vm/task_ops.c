@@ -40,10 +40,8 @@ static tk_flow fail_for_full_task_pool(tk_vm *vm, const char *name) {
 
 /* The long instructions stay out of line, so that the dispatch of a quick wait saves few registers.
  */
-static TK_NOT_INLINE tk_flow exec_start(tk_vm *vm) {
-    const uint8_t *pc = vm->pc + 3;
-    uint8_t flags = vm->pc[1];
-    tk_start_request request = read_start_request(vm, &pc);
+static TK_NOT_INLINE tk_flow start_task(tk_vm *vm, tk_start_request request, uint8_t flags,
+                                        const uint8_t *pc) {
     tk_task_def def = tk_def_of_request(&request);
     tk_task task = {0};
     def.joinable = (flags & TK_START_JOINABLE) != 0;
@@ -68,6 +66,30 @@ static TK_NOT_INLINE tk_flow exec_start(tk_vm *vm) {
     tk_flow flow = tk_check_work(vm, TK_WORK_OF_CHANGE);
     vm->pc = pc;
     return flow;
+}
+
+static TK_NOT_INLINE tk_flow exec_start(tk_vm *vm) {
+    const uint8_t *pc = vm->pc + 3;
+    tk_start_request request = {.script = vm->script};
+    if (vm->pc[1] & TK_START_BY_VALUE) {
+        request.routine = tk_routine_of_value(vm, vm->frame[*pc]);
+        pc += 2;
+    } else {
+        request = read_start_request(vm, &pc);
+    }
+    return request.routine == TK_NO_ROUTINE ? TK_FLOW_FAILED
+                                            : start_task(vm, request, vm->pc[1], pc);
+}
+
+static TK_NOT_INLINE tk_flow exec_call_value(tk_vm *vm) {
+    uint32_t routine = tk_routine_of_value(vm, vm->frame[vm->pc[1]]);
+    if (routine == TK_NO_ROUTINE) {
+        return TK_FLOW_FAILED;
+    }
+    tk_start_request request = {.script = vm->script, .routine = routine};
+    return tk_routine_at(&vm->script->bytecode, routine)[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS
+               ? start_task(vm, request, 0, vm->pc + 2)
+               : tk_call_value(vm, routine);
 }
 
 static TK_NOT_INLINE tk_flow exec_wait_group(tk_vm *vm) {
@@ -166,6 +188,10 @@ tk_flow tk_exec_task_op(tk_vm *vm) {
     case TK_OP_SLEEP:
         tk_begin_sleep(tk_record_of(vm->self), (tk_duration){frame[pc[1]], frame[pc[1] + 1]});
         return tk_suspend_at(vm, pc + 2);
+    case TK_OP_CALL_VALUE:
+        return exec_call_value(vm);
+    case TK_OP_WAIT_VALUE:
+        return tk_exec_wait_value(vm);
     case TK_OP_WAIT_CALL:
         return tk_exec_wait_call(vm);
     case TK_OP_TAIL_CALL:

@@ -265,6 +265,17 @@ tk_flow tk_exec_value_op(tk_vm *vm) {
     case TK_OP_SET_FIELD:
     case TK_OP_LENGTH:
         return tk_runtime_error(vm, TK_F_BEFORE_DIM);
+    case TK_OP_MAP_GET:
+    case TK_OP_MAP_ENTRY:
+    case TK_OP_MAP_SET:
+    case TK_OP_MAP_FIND:
+    case TK_OP_MAP_REMOVE:
+    case TK_OP_MAP_NEXT:
+        return tk_exec_map_op(vm);
+    case TK_OP_INDEX_OF:
+        return tk_exec_index_of(vm);
+    case TK_OP_SORT:
+        return tk_exec_sort(vm);
     case TK_OP_GET_FIELD_REF:
     case TK_OP_SET_FIELD_STRING:
         return exec_field_op(vm, op);

@@ -1,7 +1,7 @@
 /* The verifier's last stage: the instructions. A register keeps one type for its whole routine, and
  * references begin as none, so each instruction can be checked alone, in one pass and with no
  * memory. A word may hold any bits, since an index or a handle is checked when it is used. */
-#include "bytecode_reader.h"
+#include "map.h"
 
 #define NOT_A_TYPE 0xFFFFFFFFU
 
@@ -66,6 +66,10 @@ static void take_result(verifier_state *check, uint32_t result) {
 }
 
 static void take_of_kind(verifier_state *check, uint8_t kind) {
+    if (tk_is_array_kind(kind)) {
+        require_type(check, tk_is_array_of_kind(check->bytecode, take_ref(check), kind));
+        return;
+    }
     bool pair = kind == TK_VALUE_DURATION || kind == TK_VALUE_HANDLE;
     take_result(check, kind == TK_VALUE_NONE     ? TK_RESULT_NONE
                        : kind == TK_VALUE_STRING ? TK_RESULT_REF
@@ -221,6 +225,35 @@ static bool is_jump_root(const verifier_state *check, uint32_t index) {
            check->code[start] == TK_OP_WAIT_CALL && tk_read16(check->code + start + 1) == index;
 }
 
+static bool can_sort(const verifier_state *check, uint32_t array, uint32_t slot) {
+    uint32_t item = element_type_of(check, array);
+    if (item == NOT_A_TYPE || item == 0) {
+        return item == 0 || shape_of_type(check, array) == TK_SHAPE_WORDS;
+    }
+    return has_field(check, item, slot, 0) || has_field(check, item, slot, NOT_A_TYPE);
+}
+
+static bool is_map_op(tk_op op) {
+    return op >= TK_OP_MAP_GET && op <= TK_OP_MAP_NEXT;
+}
+
+/* A register for one item of an array of this type. */
+static void take_item(verifier_state *check, uint32_t array) {
+    uint8_t shape = shape_of_type(check, array);
+    take_result(check, shape == TK_SHAPE_REFS    ? TK_RESULT_REF + element_type_of(check, array)
+                       : shape == TK_SHAPE_PAIRS ? TK_RESULT_PAIR
+                                                 : TK_RESULT_WORD);
+}
+
+static void take_map_operands(verifier_state *check, tk_op op, uint32_t map) {
+    take_item(check, tk_map_part_type(check->bytecode, map, TK_MAP_KEYS));
+    if (op == TK_OP_MAP_FIND) {
+        take_words(check, 1);
+    } else if (op != TK_OP_MAP_REMOVE && op != TK_OP_MAP_NEXT) {
+        take_item(check, tk_map_part_type(check->bytecode, map, TK_MAP_VALUES));
+    }
+}
+
 static bool operands_agree(const verifier_state *check, tk_op op, const uint32_t *operand) {
     uint32_t result = tk_read16(check->routine + TK_ROUTINE_RESULT);
     switch (op) {
@@ -248,6 +281,10 @@ static bool operands_agree(const verifier_state *check, tk_op op, const uint32_t
         return is_array_type(check, operand[0]);
     case TK_OP_RESIZE:
         return can_resize(check, operand[0], operand[1], operand[2]);
+    case TK_OP_INDEX_OF:
+        return tk_has_plain_items(check->bytecode, operand[0]);
+    case TK_OP_SORT:
+        return can_sort(check, operand[0], operand[1]);
     case TK_OP_GET_GLOBAL_REF:
     case TK_OP_SET_GLOBAL_REF:
     case TK_OP_MOVE_REF:
@@ -264,16 +301,25 @@ static bool operands_agree(const verifier_state *check, tk_op op, const uint32_t
     case TK_OP_RETURN_REF:
         return result == TK_RESULT_REF + operand[0];
     default:
-        return true;
+        return !is_map_op(op) || tk_has_map_layout(check->bytecode, operand[0]);
     }
 }
 
 static void take_further_operands(verifier_state *check, tk_op op, const uint32_t *operand) {
     if (op == TK_OP_CALL_HOST || op == TK_OP_BEGIN_WAIT || op == TK_OP_RESUME_WAIT) {
         take_host_operands(check, op, operand[0]);
+    } else if (is_map_op(op) && !check->fault) {
+        take_map_operands(check, op, operand[0]);
+    } else if (op == TK_OP_INDEX_OF) {
+        take_item(check, operand[0]);
+        take_words(check, 1);
     } else if (op == TK_OP_START) {
         take_result(check, operand[0] & TK_START_IN_GROUP ? TK_RESULT_PAIR : TK_RESULT_NONE);
-        take_callee(check);
+        if (operand[0] & TK_START_BY_VALUE) {
+            take_words(check, 1);
+        } else {
+            take_callee(check);
+        }
         take_result(check, operand[0] & TK_START_JOINABLE ? TK_RESULT_PAIR : TK_RESULT_NONE);
     } else if (op == TK_OP_WAIT_GROUP) {
         require(check, operand[1] > 0 && operand[1] <= TK_MAX_MEMBERS,

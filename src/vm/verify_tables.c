@@ -64,7 +64,9 @@ static bool import_is_valid(const tk_bytecode_reader *bytecode, const uint8_t *i
         return false;
     }
     for (uint32_t i = 0; i < kinds.size; i++) {
-        if (kinds.bytes[i] > TK_KIND_ROUTINE || (i > 0 && kinds.bytes[i] == TK_VALUE_NONE)) {
+        uint8_t kind = kinds.bytes[i];
+        if ((kind > TK_KIND_ROUTINE && !tk_is_array_kind(kind)) ||
+            (i > 0 && kind == TK_VALUE_NONE)) {
             return false;
         }
     }

@@ -7,6 +7,8 @@
 #define TK_E_UNBOUND                                                                               \
     TK_ERR_FORMAT, "%s: the script needs the %s %s, which is not bound; add the "                  \
                    "module that has it to the def"
+#define TK_E_ARRAY_IN_TASK                                                                         \
+    TK_ERR_FORMAT, "%s: a TK_BIND_TASK cannot take or return an array, as %s does"
 #define TK_E_LOST_TASKS TK_ERR_ARGUMENT, "%s: lost_tasks is not a tk_lost_policy"
 #define TK_E_TOO_MANY_SCRIPTS TK_ERR_CAPACITY, "tk_script_load: a world holds at most %d scripts"
 #define TK_E_NO_SUCH_ROUTINE TK_ERR_ARGUMENT, "%s: the script has no routine %s"
@@ -24,6 +26,8 @@
 #define TK_F_INDEX_OF_EMPTY "index %d is out of range: the array is empty"
 #define TK_F_BOUND "an array cannot end at index %d; use -1 for an empty one"
 #define TK_F_BEFORE_DIM "this array or record is used before its dim has run"
+#define TK_F_BROKEN_MAP "this map was left broken by a lack of memory or a bad file; Clear it"
+#define TK_F_NOT_A_ROUTINE "this value is not a SUB with no parameters"
 #define TK_F_RECURSION "recursion too deep: the calls need more than %zu bytes (stack_size)"
 #define TK_F_REENTRY "recursion too deep: scripts and the host call each other over %d times"
 #define TK_F_ENDLESS "this loop never waits: it ran %u instructions (max_instructions); add a delay"
@@ -44,6 +48,7 @@
     "the host asked for argument %zu, but they count from 0 and the call has %u"
 #define TK_F_HOST_LATE_ARGUMENT                                                                    \
     "the host asked for an argument after begin; keep it in the wait's state"
+#define TK_F_HOST_ITEM "the host asked for item %zu, but they count from 0 and the array has %u"
 #define TK_F_HOST_RESULT "the host returned %s, but its binding declares %s"
 #define TK_F_HOST_WAIT "the host tried to wait outside a resume hook, or twice in one"
 #define TK_F_RANGE "%s is %d; it must be %d to %d"

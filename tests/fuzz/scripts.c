@@ -10,9 +10,23 @@
 
 enum { STEPS = 8, LARGEST_SEED = 4096 };
 
+static void reverse_items(tk_host_call *call) {
+    for (size_t i = tk_arg_length(call, 0); i-- > 0;) {
+        tk_value item = tk_arg_item(call, 0, i);
+        REQUIRE(item.type != TK_VALUE_STRING || strlen(item.as.string) < 1 << 20);
+        tk_return_item(call, item);
+    }
+}
+
+static const tk_binding array_bindings[] = {
+    TK_BIND_FUNCTION("Reverse(items as long()) as long()", reverse_items),
+    TK_BIND_FUNCTION("Reverse(items as string()) as string()", reverse_items),
+    TK_BIND_FUNCTION("Reverse(items as task()) as task()", reverse_items)};
+static const tk_module array_module = TK_MODULE(array_bindings);
+
 const tk_module *const fuzz_modules[FUZZ_MODULE_COUNT] = {
     &tk_core_module,   &tk_timer_module,  &tk_scene_module, &tk_string_module, &tk_math_module,
-    &tk_entity_module, &tk_bullet_module, &tk_stage_module, &tk_room_module};
+    &tk_entity_module, &tk_bullet_module, &tk_stage_module, &tk_room_module,   &array_module};
 
 static void read_diagnostic(const tk_diagnostic *diagnostic, void *errors) {
     REQUIRE(strlen(diagnostic->code) && strstr(diagnostic->text, diagnostic->message));
@@ -138,4 +152,8 @@ void fuzz_each_test_script(void (*visit)(const uint8_t *source, size_t size)) {
         }
     }
     globfree(&found);
+    static const char arrays[] =
+        "SUB WAIT Main\ndim n = Reverse([1, 2]), s = Reverse([\"a\" & Now])\n"
+        "delay(1)\nprint n(0), s(0), Reverse([ThisTask]).Length\nEND SUB\n";
+    visit((const uint8_t *)arrays, sizeof arrays - 1);
 }

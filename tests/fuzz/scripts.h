@@ -5,7 +5,7 @@
 #include "seeds.h"
 
 /* Every built-in module. */
-#define FUZZ_MODULE_COUNT 9
+#define FUZZ_MODULE_COUNT 10
 extern const tk_module *const fuzz_modules[FUZZ_MODULE_COUNT];
 
 /* With those modules. Any include gives the same small file. */

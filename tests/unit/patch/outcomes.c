@@ -172,4 +172,24 @@ CASES(waves_and_mail_go_on,
           "old0 old1 / new2 240"),
     GIVES("SUB WAIT Drone;defer print `gone`;delay 9 sec;END SUB;" MAIN("wait Wave(Drone, {9|0}, 1 sec);print Now"), "/ !rerun gone 150"),
     GIVES(MAIN("{|print 1};ThisTask.Send 7;delay 1 sec;print wait Receive"), "/ 7"))
+
+CASES(maps_follow_their_keys_and_values,
+    GIVES("dim m as map(string, {long|fixed});" MAIN("m(`{Teh|The}`) = 3;m(`b`) = 5;m.Remove `b`;delay 1 sec;print m(`Teh`) / 2, m.Length"), "/ 1.5 1"),
+    GIVES("dim m as map({long|fixed}, long);" MAIN("for i = 1 to 30;m(i) = i;next;m.Remove 4;delay 1 sec;print m(29), m.Contains(4), m.Length"), "/ 29 false 29"),
+    GIVES("dim m as map({long|fixed}, long);" MAIN("{m(40000) = 1;m(50000) = 2|};delay 1 sec;for each k in m;print m(k);next"), "/ !dropped !dropped 1"),
+    GIVES("type Hero;{|name as string};hp as {long|fixed};end type;dim m as map(long, map(string, Hero));"
+          "SUB WAIT Heal(h as Hero);delay 1 sec;h.hp = h.hp / 2;END SUB;" MAIN("m(1, `Ada`).hp = 3;wait Heal(m(1, `Ada`));print m(1, `Ada`).hp"), "/ !defaulted 1.5"),
+    GIVES("{|SUB Z;END SUB;}SUB A;END SUB;SUB B;END SUB;dim m as map(routine, long);" MAIN("m(A) = 1;m(B) = 2;delay 1 sec;print m(A), m(B)"), "/ 1 2"),
+    GIVES("enum E;{A, B|C, B, A};end enum;dim m as map(E, E);" MAIN("m(A) = B;m(B) = A;delay 1 sec;for each k in m;print k, m(k);next"), "/ A B B A"),
+    GIVES("dim m as map({string|long}, long);" MAIN("{m(`a`) = 1|};delay 1 sec;print m.Length"), "/ !dropped !defaulted 0"),
+    GIVES(MAIN("dim m as map(string, {long|fixed});m(`a`) = 1;m(`b`) = 3;for each k in m;delay 1 sec;print k, m(k) / 2;next"), "/ a 0.5 b 1.5"))
+
+CASES(a_task_goes_on_inside_a_routine_that_it_called_through_a_value,
+    GIVES("{|SUB Z;END SUB;}SUB WAIT {A|B was A};delay 1 sec;print `{old|new}`;END SUB;" MAIN("dim r = {A|B};{|print 0};wait r;print Now;wait r"), "/ new 300 new"),
+    GIVES("SUB WAIT A;delay 1 sec;print `{old|new}`;END SUB;" MAIN("dim r = A;{start r|};delay 2 sec;race;r;delay 9 sec;end race"), "/ new new"),
+    GIVES("SUB WAIT A;delay 1 sec;print `{old|new}`;END SUB;" MAIN("dim r = A;all;r;end all;print Now"), "/ new 300"),
+    GIVES("SUB WAIT A;jump B;END SUB;SUB WAIT B;delay 1 sec;print `{old|new}`;END SUB;" MAIN("dim r = A;wait r;print Now"), "/ new 300"),
+    GIVES("SUB WAIT A;defer print Now;delay 1 sec;END SUB;" MAIN("dim r = A;wait {|abort }r"), "/ 0 !rerun 150"),
+    GIVES("{SUB|FUNCTION} WAIT A{| as string};delay 1 sec;{|return `x` & Now};END {SUB|FUNCTION};" MAIN("dim r as routine, s = `kept`;{r = A|};wait r;print s, r = none"), "/ !dropped kept true"),
+    {"{SUB WAIT A;delay 1 sec;END SUB|};" MAIN("dim r as routine;{r = A|};wait r"), "/", TK_LOST_REFUSE, "no such routine"})
 /* clang-format on */
