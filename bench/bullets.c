@@ -149,7 +149,7 @@ typedef struct plain_game {
     uint32_t count, target_count;
     float half_size;
     plain_target targets[ENEMIES];
-    plain_bullet bullets[];
+    _Alignas(64) plain_bullet bullets[];
 } plain_game;
 
 typedef struct plain_sprite {
@@ -165,13 +165,10 @@ typedef struct plain {
     uint64_t hash;
 } plain;
 
-static inline plain_target *target_hit(plain_game *game, const plain_bullet *bullet,
+static inline plain_target *target_hit(plain_game *game, float x, float y, float reach,
                                        uint32_t count) {
-    float reach = game->half_size + bullet->radius;
     for (plain_target *target = game->targets; target < game->targets + count; target++) {
-        float x = bullet->x - target->x;
-        float y = bullet->y - target->y;
-        if (x * x + y * y < reach * reach) {
+        if ((x - target->x) * (x - target->x) + (y - target->y) * (y - target->y) < reach * reach) {
             return target;
         }
     }
@@ -184,25 +181,26 @@ static inline void step_plain_game(plain_game *game, uint32_t targets) {
         game->targets[i].x += game->targets[i].vx * dt;
         game->targets[i].y += game->targets[i].vy * dt;
     }
-    uint32_t count = game->count;
-    for (uint32_t i = 0; i < count;) {
-        plain_bullet *bullet = &game->bullets[i];
-        bullet->vx += bullet->ax * dt;
-        bullet->vy += bullet->ay * dt;
-        bullet->x += bullet->vx * dt;
-        bullet->y += bullet->vy * dt;
-        plain_target *target = target_hit(game, bullet, targets);
+    const float half_size = game->half_size;
+    plain_bullet *end = game->bullets + game->count;
+    for (plain_bullet *bullet = game->bullets; bullet < end;) {
+        float vx = bullet->vx += bullet->ax * dt;
+        float vy = bullet->vy += bullet->ay * dt;
+        float x = bullet->x + vx * dt;
+        float y = bullet->y + vy * dt;
+        plain_target *target = target_hit(game, x, y, half_size + bullet->radius, targets);
         if (target) {
             target->power -= bullet->damage;
         }
-        if (target || bullet->x < -MARGIN || bullet->x >= WIDTH + MARGIN || bullet->y < -MARGIN ||
-            bullet->y >= HEIGHT + MARGIN) {
-            *bullet = game->bullets[--count];
+        if (target || x < -MARGIN || x >= WIDTH + MARGIN || y < -MARGIN || y >= HEIGHT + MARGIN) {
+            *bullet = *--end;
         } else {
-            i++;
+            bullet->x = x;
+            bullet->y = y;
+            bullet++;
         }
     }
-    game->count = count;
+    game->count = (uint32_t)(end - game->bullets);
 }
 
 /* The count of targets is a constant in each loop, as it is in a game with one player. */

@@ -40,23 +40,6 @@ static bool has_left(const tk_flight *flight) {
             leaves_span(flight->at.y, velocity.y, bullet->bend.y, area.top, area.bottom));
 }
 
-bool tk_filter_picks(const tk_world *world, const tk_bullet_state *layer,
-                     const tk_bullet_filter *filter, const tk_bullet *bullet) {
-    if (!bullet->type || (filter->type && filter->type != bullet->type) ||
-        (filter->kinds && !(filter->kinds & tk_type_record(world, layer, bullet->type)->kind)) ||
-        tk_is_covered(world, tk_clock_group(world, layer, bullet->clock))) {
-        return false;
-    }
-    if (!filter->radius) {
-        return true;
-    }
-    tk_vec at = tk_bullet_place(bullet);
-    uint64_t x = tk_gap(at.x, filter->center.x);
-    uint64_t y = tk_gap(at.y, filter->center.y);
-    uint64_t radius = (uint32_t)filter->radius;
-    return x <= radius && y <= radius && x * x + y * y <= radius * radius;
-}
-
 static void start_waiting(tk_bullet *bullet, int32_t ticks, bool delayed) {
     bullet->age = ticks > TK_LONGEST_WAIT ? -TK_LONGEST_WAIT : -ticks;
     bullet->state =
@@ -190,7 +173,7 @@ static TK_NOT_INLINE void follow_by_jiffies(const tk_world *world, const tk_bull
     } while (tk_flight_next(&flight));
     *bullet = flight.bullet;
     if (swath) {
-        *swath = (tk_swath){widened(&area, around), hits};
+        *swath = (tk_swath){.bounds = widened(&area, around), .hits = hits};
     }
 }
 
@@ -209,7 +192,8 @@ void tk_follow_bullet(const tk_world *world, const tk_bullet_state *layer, uint3
             way.bottom <= area.bottom) {
             if (swath) {
                 area = (tk_area){way.left, way.top, way.right, way.bottom};
-                *swath = (tk_swath){widened(&area, pixels_around(type)), type->hits};
+                *swath =
+                    (tk_swath){.bounds = widened(&area, pixels_around(type)), .hits = type->hits};
             }
             return;
         }
@@ -225,23 +209,25 @@ void tk_settle_slot(const tk_world *world, tk_bullet_state *layer, uint32_t slot
                   bullet);
 }
 
-/* The pixels that are added cover the rounding of places and of these sums. */
+/* In 256ths of a pixel, with an eighth of a pixel for what tk_along_arc rounds away. */
 tk_reach tk_reach_of(const tk_bullet_type_record *type, uint32_t ticks) {
     TK_ASSERT(ticks <= MOST_SCAN_TICKS);
-    int32_t back = (int32_t)(((type->most_speed >> 8) + 1) * ticks >> 8) + 2;
-    uint32_t turned = ((type->most_bend >> 12) + 1) * ticks;
-    int32_t bow = turned >> 21 ? back : (int32_t)(turned * ticks >> 12) + 2;
+    int32_t back = (int32_t)((((type->most_speed >> 8) + 1) * ticks + 32) >> 8) + 1;
+    uint32_t turned = ((type->most_bend >> 16) + 1) * ticks;
+    int32_t bow = turned >> 21 ? back : (int32_t)((turned * ticks + 32) >> 8) + 1;
     return (tk_reach){back, bow < back ? bow : back};
+}
+
+uint32_t tk_ticks_of_clock(const tk_world *world, const tk_bullet_state *layer, uint32_t clock) {
+    const tk_group_record *group = tk_clock_group(world, layer, clock);
+    return layer->clocks[clock].count ? tk_present_tick(group) - tk_tick_at(world, group, 0) : 0;
 }
 
 uint32_t tk_most_ticks(const tk_world *world, const tk_bullet_state *layer) {
     uint32_t most = 0;
     for (uint32_t i = 0; i < layer->clock_count; i++) {
-        if (layer->clocks[i].count) {
-            const tk_group_record *group = tk_clock_group(world, layer, i);
-            uint32_t ticks = tk_present_tick(group) - tk_tick_at(world, group, 0);
-            most = ticks > most ? ticks : most;
-        }
+        uint32_t ticks = tk_ticks_of_clock(world, layer, i);
+        most = ticks > most ? ticks : most;
     }
     return most;
 }

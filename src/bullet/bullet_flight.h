@@ -27,6 +27,12 @@ bool tk_flight_next(tk_flight *flight);
 typedef struct tk_swath {
     tk_bounds bounds; /* around its circle, and the ring in which it grazes */
     uint16_t hits;    /* of every type that it has had */
+
+    /* If `group` is not zero, the bullet went evenly from one place to the other on that group's
+     * clock, and touched nothing further from that line than `around`. */
+    tk_ref group;
+    tk_vec from, to;
+    tk_fixed around;
 } tk_swath;
 
 /* Gives the bullet as it is at the present, and its swath if that is not null. */
@@ -49,6 +55,9 @@ typedef struct tk_reach {
 
 tk_reach tk_reach_of(const tk_bullet_type_record *type, uint32_t ticks);
 
+/* The ticks that a clock has made since the last settling, or zero if it has no bullets. */
+uint32_t tk_ticks_of_clock(const tk_world *world, const tk_bullet_state *layer, uint32_t clock);
+
 /* The most ticks that any bullet's clock has made since the last settling. */
 uint32_t tk_most_ticks(const tk_world *world, const tk_bullet_state *layer);
 
@@ -56,8 +65,23 @@ uint32_t tk_most_ticks(const tk_world *world, const tk_bullet_state *layer);
  * left the field. False if a scan cannot tell. */
 bool tk_scan_for_changes(const tk_world *world, const tk_bullet_state *layer, tk_scan *scan);
 
-bool tk_filter_picks(const tk_world *world, const tk_bullet_state *layer,
-                     const tk_bullet_filter *filter, const tk_bullet *bullet);
+TK_INLINE bool tk_filter_takes(const tk_world *world, const tk_bullet_state *layer,
+                               const tk_bullet_filter *filter, uint32_t type, uint32_t clock,
+                               tk_vec at) {
+    uint64_t x = tk_gap(at.x, filter->center.x);
+    uint64_t y = tk_gap(at.y, filter->center.y);
+    uint64_t radius = (uint32_t)filter->radius;
+    return (!filter->type || filter->type == type) &&
+           (!filter->kinds || (filter->kinds & tk_type_record(world, layer, type)->kind)) &&
+           (!radius || (x <= radius && y <= radius && x * x + y * y <= radius * radius)) &&
+           !tk_is_covered(world, tk_clock_group(world, layer, clock));
+}
+
+static inline bool tk_filter_picks(const tk_world *world, const tk_bullet_state *layer,
+                                   const tk_bullet_filter *filter, const tk_bullet *bullet) {
+    return bullet->type && tk_filter_takes(world, layer, filter, bullet->type, bullet->clock,
+                                           tk_bullet_place(bullet));
+}
 
 void tk_obey_order(tk_bullet *bullet, const tk_bullet_order *order);
 

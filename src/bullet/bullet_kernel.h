@@ -25,7 +25,7 @@ TK_INLINE uint8_t tk_fold_kinds(uint32_t kinds) {
     return (uint8_t)(kinds | kinds >> 8);
 }
 
-#define TK_GRID_BITS 7
+#define TK_GRID_BITS 8
 #define TK_GRID_SIDE (1 << TK_GRID_BITS)
 
 /* In whole pixels, with all four edges included. */
@@ -41,11 +41,19 @@ typedef struct tk_scan {
     tk_area safe, near;
 
     /* If not null, a bullet in `near` is picked only if it hits one of the folded kinds in its
-     * cell. The cells begin at the corner of `near`, and are 1 << shift pixels wide. */
+     * cell. The cells begin at the corner of `near`, and are 1 << shift pixels wide. Three
+     * bytes past the last may be read. */
     const uint8_t *grid;
     int shift;
     uint32_t kinds; /* with no grid: the bits of its tag, one of which a bullet in `near` needs */
 } tk_scan;
+
+/* Where a block's bullets are, and where their arcs put them a step ago. */
+typedef struct tk_block_places {
+    tk_fixed x[TK_BULLET_LANES], y[TK_BULLET_LANES];
+    tk_fixed previous_x[TK_BULLET_LANES], previous_y[TK_BULLET_LANES];
+    int32_t age[TK_BULLET_LANES];
+} tk_block_places;
 
 #define TK_DIGEST_LANES 32U
 
@@ -54,6 +62,10 @@ typedef struct tk_bullet_kernel {
 
     /* Writes a byte for each block, with a bit for each slot that is picked. */
     void (*scan)(const tk_scan *scan, const tk_bullet_block *blocks, size_t count, uint8_t *picks);
+
+    /* `step` has the ticks of one step on each clock. */
+    void (*place)(const tk_scan *scan, const uint32_t *step, const tk_bullet_block *blocks,
+                  size_t count, tk_block_places *places);
 
     /* Mixes `rows` rows of TK_DIGEST_LANES words into the lanes. */
     void (*digest)(uint32_t *lanes, const uint32_t *words, size_t rows);

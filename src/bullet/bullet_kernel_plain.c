@@ -37,6 +37,27 @@ static void scan_plainly(const tk_scan *scan, const tk_bullet_block *blocks, siz
     }
 }
 
+static void place_plainly(const tk_scan *scan, const uint32_t *step, const tk_bullet_block *blocks,
+                          size_t count, tk_block_places *places) {
+    for (size_t i = 0; i < count * TK_BULLET_LANES; i++) {
+        const tk_bullet_block *block = &blocks[i / TK_BULLET_LANES];
+        tk_block_places *out = &places[i / TK_BULLET_LANES];
+        size_t lane = i % TK_BULLET_LANES;
+        uint8_t clock = (uint8_t)(block->tag[lane] >> TK_TAG_CLOCK);
+        int32_t age = out->age[lane] = (int16_t)(scan->now[clock] - block->timing[lane]);
+        int32_t before = age < 0 ? 0 : age - (int32_t)step[clock];
+        age = age < 0 ? 0 : age;
+        out->x[lane] =
+            tk_along_arc(block->x[lane], block->velocity_x[lane], block->bend_x[lane], age);
+        out->y[lane] =
+            tk_along_arc(block->y[lane], block->velocity_y[lane], block->bend_y[lane], age);
+        out->previous_x[lane] =
+            tk_along_arc(block->x[lane], block->velocity_x[lane], block->bend_x[lane], before);
+        out->previous_y[lane] =
+            tk_along_arc(block->y[lane], block->velocity_y[lane], block->bend_y[lane], before);
+    }
+}
+
 /* Each operation is invertible, so two rows that differ in one word never give the same lanes. */
 static void digest_plainly(uint32_t *lanes, const uint32_t *words, size_t rows) {
     for (size_t i = 0; i < rows * TK_DIGEST_LANES; i++) {
@@ -45,4 +66,4 @@ static void digest_plainly(uint32_t *lanes, const uint32_t *words, size_t rows) 
     }
 }
 
-const tk_bullet_kernel tk_plain_kernel = {"plain C", scan_plainly, digest_plainly};
+const tk_bullet_kernel tk_plain_kernel = {"plain C", scan_plainly, place_plainly, digest_plainly};

@@ -4,7 +4,7 @@
 
 #if defined(__GNUC__) && defined(__SSE2__)
 #define NARROW_NAME "SSE2"
-#elif defined(__GNUC__) && defined(__ARM_NEON)
+#elif defined(__GNUC__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
 #define NARROW_NAME "NEON"
 #elif defined(__wasm_simd128__)
 #define NARROW_NAME "WebAssembly SIMD"
@@ -52,7 +52,8 @@ TK_INLINE ints4 times_narrow(ints4 value, ints4 age) {
 #define uints uints4
 #include "bullet_kernel_simd.inc"
 
-static const tk_bullet_kernel narrow_kernel = {NARROW_NAME, scan_narrow, digest_narrow};
+static const tk_bullet_kernel narrow_kernel = {NARROW_NAME, scan_narrow, place_narrow,
+                                               digest_narrow};
 #endif
 
 #ifdef HAS_AVX2
@@ -76,7 +77,7 @@ TK_INLINE TARGET ints8 times_avx2(ints8 value, ints8 age) {
 #define uints uints8
 #include "bullet_kernel_simd.inc"
 
-static const tk_bullet_kernel avx2_kernel = {"AVX2", scan_avx2, digest_avx2};
+static const tk_bullet_kernel avx2_kernel = {"AVX2", scan_avx2, place_avx2, digest_avx2};
 
 typedef struct cpu_leaf {
     uint32_t a, b, c, d;

@@ -26,37 +26,48 @@ HELPER ints KERNEL(outside)(const tk_area *area, ints x, ints y) {
     return (x - area->left) | (area->right - x) | (y - area->top) | (area->bottom - y);
 }
 
-HELPER uints KERNEL(ticks)(const tk_scan *scan, const uint32_t *tags) {
-    uints now = {0};
+/* Each lane's entry in a table of clocks. */
+HELPER uints KERNEL(by_clock)(const uint32_t *table, const uint32_t *tags, bool one_clock) {
+    uints entries = {0};
+    if (one_clock) {
+        return entries + table[0];
+    }
 #pragma GCC unroll 8
     for (int lane = 0; lane < WIDTH; lane++) {
-        now[lane] = scan->now[(uint8_t)(tags[lane] >> TK_TAG_CLOCK)];
+        entries[lane] = table[(uint8_t)(tags[lane] >> TK_TAG_CLOCK)];
     }
-    return now;
+    return entries;
 }
 
+HELPER ints KERNEL(age)(const tk_scan *scan, const tk_bullet_block *block, int at, bool one_clock) {
+    uints now = KERNEL(by_clock)(scan->now, block->tag + at, one_clock);
+    return (ints)((now - (uints)KERNEL(load)(block->timing + at)) << 16) >> 16;
+}
+
+/* A whole word goes into a lane more quickly than a byte does. */
 HELPER ints KERNEL(cells)(const uint8_t *grid, ints index) {
     ints kinds = {0};
 #pragma GCC unroll 8
     for (int lane = 0; lane < WIDTH; lane++) {
-        kinds[lane] = grid[(uint32_t)index[lane]];
+        int32_t word = 0;
+        tk_copy(&word, grid + (uint32_t)index[lane], sizeof word);
+        kinds[lane] = word;
     }
-    return kinds;
+    return kinds & 0xFF;
 }
 
 HELPER unsigned KERNEL(scan_lanes)(const tk_scan *scan, const tk_bullet_block *block, int at,
                                    bool one_clock, bool gridded) {
     ints tag = KERNEL(load)(block->tag + at);
     uints timing = (uints)KERNEL(load)(block->timing + at);
-    uints ticks = one_clock ? scan->now[0] - timing : KERNEL(ticks)(scan, block->tag + at) - timing;
-    ints age = (ints)(ticks << 16) >> 16;
+    ints age = KERNEL(age)(scan, block, at, one_clock);
     ints picked = ~(age - (ints)(timing >> 16)) | -(tag & TK_SHOT_UNSETTLED << TK_TAG_STATE);
     age &= ~(age >> 31);
     ints x = KERNEL(pixel)(block->x + at, block->velocity_x + at, block->bend_x + at, age);
     ints y = KERNEL(pixel)(block->y + at, block->velocity_y + at, block->bend_y + at, age);
     ints far = KERNEL(outside)(&scan->near, x, y);
     ints wanted = tag & (int32_t)scan->kinds;
-    if (gridded) {
+    if (gridded && KERNEL(signs)(far) != (1U << WIDTH) - 1) {
         ints index = (y - scan->near.top) >> scan->shift;
         index = (ints)((uints)index << TK_GRID_BITS) | (x - scan->near.left) >> scan->shift;
         wanted = tag & KERNEL(cells)(scan->grid, index & ~(far >> 31));
@@ -86,6 +97,33 @@ static TARGET void KERNEL(scan)(const tk_scan *restrict scan, const tk_bullet_bl
         KERNEL(scan_as)(scan, blocks, count, picks, false, false);
     } else {
         KERNEL(scan_as)(scan, blocks, count, picks, false, true);
+    }
+}
+
+/* Here the age may be negative. */
+HELPER void KERNEL(put)(tk_fixed *places, const int32_t *origin, const int32_t *velocity,
+                        const int32_t *bend, ints age) {
+    ints gained = (ints)((uints)KERNEL(load)(bend) * (uints)age) >> TK_BEND_BITS;
+    uints mean = (uints)KERNEL(load)(velocity) + (uints)gained;
+    uints place = (uints)KERNEL(load)(origin) + mean * (uints)age;
+    tk_copy(places, &place, sizeof place);
+}
+
+static TARGET void KERNEL(place)(const tk_scan *scan, const uint32_t *step,
+                                 const tk_bullet_block *blocks, size_t count,
+                                 tk_block_places *restrict out) {
+    for (const tk_bullet_block *b = blocks; b != blocks + count; b++, out++) {
+        for (int at = 0; at < (int)TK_BULLET_LANES; at += WIDTH) {
+            ints age = KERNEL(age)(scan, b, at, scan->one_clock);
+            ints before = age - (ints)KERNEL(by_clock)(step, b->tag + at, scan->one_clock);
+            tk_copy(out->age + at, &age, sizeof age);
+            before &= ~(age >> 31);
+            age &= ~(age >> 31);
+            KERNEL(put)(out->x + at, b->x + at, b->velocity_x + at, b->bend_x + at, age);
+            KERNEL(put)(out->y + at, b->y + at, b->velocity_y + at, b->bend_y + at, age);
+            KERNEL(put)(out->previous_x + at, b->x + at, b->velocity_x + at, b->bend_x + at, before);
+            KERNEL(put)(out->previous_y + at, b->y + at, b->velocity_y + at, b->bend_y + at, before);
+        }
     }
 }
 

@@ -91,16 +91,12 @@ TK_INLINE int32_t top_speed_of(const tk_forces *forces) {
     return forces->limit && forces->thrust >= 0 ? limit_of(forces) : TOP_SPEED;
 }
 
-TK_INLINE tk_angle turned(tk_angle heading, const tk_forces *forces, int32_t ticks) {
-    return (tk_angle)(heading + forces->turn * ticks / TK_TURN_TICKS);
-}
-
 tk_angle tk_bullet_heading(const tk_bullet *bullet) {
     int32_t age = tk_age_in_motion(bullet);
     tk_vec velocity = tk_velocity_on_arc(bullet, age);
     return has_gravity(&bullet->forces) && (velocity.x | velocity.y)
                ? tk_vec_angle(velocity)
-               : turned(bullet->heading, &bullet->forces, age);
+               : tk_turned(bullet->heading, bullet->forces.turn, age);
 }
 
 /* Dividing by the square of the direction's length takes out the error of the sine's table, which
@@ -193,7 +189,7 @@ void tk_bullet_plan(tk_bullet *bullet) {
             ticks = length_of_arc(&forces);
         }
         speed = speed_after_thrust(&forces, speed, &ticks);
-        end = tk_vec_polar(turned(bullet->heading, &forces, ticks), speed);
+        end = tk_vec_polar(tk_turned(bullet->heading, forces.turn, ticks), speed);
     }
     if (has_gravity(&forces)) {
         end = with_gravity(&forces, end, ticks);
@@ -218,13 +214,10 @@ TK_INLINE void widen_span(int16_t *low, int16_t *high, tk_fixed from, tk_fixed t
     *high = (int16_t)(end > *high ? end > INT16_MAX ? INT16_MAX : end : *high);
 }
 
-/* An arc strays from its chord by a quarter of its bend times the square of the ticks. */
 TK_INLINE void include_arc(tk_bounds *bounds, const tk_bullet *bullet, int32_t from, int32_t to) {
     from = from < 0 ? 0 : from;
     to = to < 0 ? 0 : to;
-    uint32_t ticks = tk_gap(from, to);
-    uint32_t bend = tk_magnitude(bullet->bend.x) | tk_magnitude(bullet->bend.y);
-    int32_t bow = (int32_t)((bend * ticks >> 10) * ticks >> 16) + 2;
+    int32_t bow = (int32_t)(tk_bow_of_arc(bullet, tk_gap(from, to)) >> 16) + 1;
     tk_vec start = tk_place_on_arc(bullet, from);
     tk_vec end = tk_place_on_arc(bullet, to);
     widen_span(&bounds->left, &bounds->right, start.x, end.x, bow);

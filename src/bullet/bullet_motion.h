@@ -75,6 +75,17 @@ TK_INLINE tk_vec tk_velocity_on_arc(const tk_bullet *bullet, int32_t age) {
                     bullet->velocity.y + (bullet->bend.y * age >> (TK_BEND_BITS - 1))};
 }
 
+TK_INLINE tk_angle tk_turned(tk_angle heading, int16_t turn, int32_t ticks) {
+    return (tk_angle)(heading + (uint32_t)(turn * ticks) / TK_TURN_TICKS);
+}
+
+/* How far an arc strays from its chord over so many ticks, in 65536ths of a pixel: a quarter of its
+ * bend times their square, and what tk_along_arc rounds away. They must lie within the arc. */
+TK_INLINE uint32_t tk_bow_of_arc(const tk_bullet *bullet, uint32_t ticks) {
+    uint32_t bend = tk_magnitude(bullet->bend.x) | tk_magnitude(bullet->bend.y);
+    return ((bend * ticks >> (TK_BEND_BITS + 2)) + 1) * ticks + 2 * TK_LONGEST_ARC;
+}
+
 TK_INLINE bool tk_bullet_is_harmless(const tk_bullet *bullet) {
     return bullet->age < 0 && (bullet->state & TK_SHOT_IS_DELAYED);
 }

@@ -55,6 +55,11 @@ TK_INLINE void tk_read_cold(const tk_bullet_state *layer, uint32_t slot, tk_bull
 void tk_write_slot(const tk_world *world, tk_bullet_state *layer, uint32_t slot, tk_time tick,
                    const tk_bullet *bullet);
 
+static inline void tk_empty_slot(const tk_world *world, tk_bullet_state *layer, uint32_t slot) {
+    static const tk_bullet gone = {.type = 0};
+    tk_write_slot(world, layer, slot, 0, &gone);
+}
+
 /* Adds an empty slot at the end, and returns it. There must be room. */
 uint32_t tk_add_slot(tk_world *world, tk_bullet_state *layer);
 

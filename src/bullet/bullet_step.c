@@ -7,8 +7,10 @@
 #include "entity/damage.h"
 #include "entity/hit_wait.h"
 
-/* A bullet has at most one entry. Its impact is found again when its turn comes, since an earlier
- * one may have destroyed the target. */
+/* In this many, no swath reaches from the world's edge to where coordinates wrap. */
+#define MOST_PLAIN_TICKS 32
+
+/* A bullet has at most one entry, which holds only the time of its impact. */
 typedef struct queued_shot {
     uint32_t time, slot;
 } queued_shot;
@@ -50,38 +52,115 @@ static queued_shot take_first_shot(tk_bullet_state *layer) {
     return first;
 }
 
+#define CACHED_IMPACTS (TK_IMPACT_CACHE_SIZE / 16)
+
+/* Where a queued bullet's impact is, unless another's has taken its place. Null with no cache. */
+TK_INLINE tk_impact *cached_impact(const tk_world *world, const tk_bullet_state *layer,
+                                   uint32_t slot) {
+#if TK_BARE_METAL
+    (void)world, (void)layer, (void)slot;
+    return NULL;
+#else
+    _Static_assert(sizeof(tk_impact) * CACHED_IMPACTS <= TK_IMPACT_CACHE_SIZE, "it must fit");
+    return (tk_impact *)(void *)(queue_of(layer) + world->max_bullets) + slot % CACHED_IMPACTS;
+#endif
+}
+
+static void queue_impact(const tk_world *world, tk_bullet_state *layer, const tk_impact *impact) {
+    tk_impact *cached = cached_impact(world, layer, impact->slot);
+    if (cached) {
+        *cached = *impact;
+    }
+    queue_shot(layer, (queued_shot){impact->time, impact->slot});
+}
+
 typedef struct bullet_pass {
     tk_world *world;
     tk_bullet_state *layer;
+    tk_scan scan;
+    uint16_t ticks[TK_MAX_BULLET_GROUPS]; /* of each clock since the last settling, for a scan */
 } bullet_pass;
 
-static void step_slot(void *context, uint32_t slot) {
+/* Returns whether the bullet has touched something, and so has joined the queue. */
+TK_INLINE bool queue_if_touching(const bullet_pass *pass, uint32_t slot, uint32_t clock,
+                                 const tk_swath *swath) {
+    if (tk_is_covered(pass->world, tk_clock_group(pass->world, pass->layer, clock))) {
+        return false;
+    }
+    tk_impact impact = tk_find_impact(pass->world, pass->layer, slot, swath);
+    if (impact.entity) {
+        queue_impact(pass->world, pass->layer, &impact);
+    }
+    return impact.entity != 0;
+}
+
+static TK_NOT_INLINE void step_any_slot(void *context, uint32_t slot) {
     const bullet_pass *pass = context;
     tk_bullet bullet;
     tk_swath swath;
     tk_follow_bullet(pass->world, pass->layer, slot, &bullet, &swath);
-    if (!tk_is_covered(pass->world, tk_clock_group(pass->world, pass->layer, bullet.clock))) {
-        tk_impact impact = tk_find_impact(pass->world, pass->layer, slot, &swath);
-        if (impact.entity) {
-            queue_shot(pass->layer, (queued_shot){impact.time, slot});
-            return;
-        }
+    if (!queue_if_touching(pass, slot, bullet.clock, &swath)) {
+        tk_settle_slot(pass->world, pass->layer, slot, &bullet);
     }
-    tk_settle_slot(pass->world, pass->layer, slot, &bullet);
+}
+
+TK_INLINE void span_around(tk_fixed from, tk_fixed to, tk_fixed around, int16_t *low,
+                           int16_t *high) {
+    *low = tk_pixel(tk_wrap_sub(from < to ? from : to, around));
+    *high = tk_pixel(tk_wrap_add(from < to ? to : from, around));
+}
+
+/* Most of the bullets that a scan picks are only near a target, and their slots need no change. */
+static void step_picked_slot(void *context, uint32_t slot) {
+    const bullet_pass *pass = context;
+    const tk_area *safe = &pass->scan.safe;
+    tk_bullet bullet;
+    uint8_t clock = (uint8_t)(*tk_tag_at(pass->layer, slot) >> TK_TAG_CLOCK);
+    tk_read_hot(pass->layer, slot, pass->scan.now[clock], &bullet);
+    int32_t ticks = pass->ticks[clock];
+    tk_swath swath;
+    swath.to = tk_place_on_arc(&bullet, bullet.age);
+    int32_t x = tk_fixed_floor(swath.to.x);
+    int32_t y = tk_fixed_floor(swath.to.y);
+    if ((bullet.state & TK_SHOT_UNSETTLED) || bullet.age < ticks || bullet.age >= bullet.due ||
+        ticks > MOST_PLAIN_TICKS ||
+        ((x - safe->left) | (safe->right - x) | (y - safe->top) | (safe->bottom - y)) < 0) {
+        step_any_slot(context, slot);
+        return;
+    }
+    const tk_bullet_type_record *type = tk_type_record(pass->world, pass->layer, bullet.type);
+    swath.hits = type->hits;
+    swath.group = pass->layer->clocks[clock].group;
+    swath.from = tk_place_on_arc(&bullet, bullet.age - ticks);
+    swath.around = type->radius + (bullet.state & TK_SHOT_HAS_GRAZED ? 0 : type->graze) +
+                   (tk_fixed)tk_bow_of_arc(&bullet, (uint32_t)ticks);
+    span_around(swath.from.x, swath.to.x, swath.around, &swath.bounds.left, &swath.bounds.right);
+    span_around(swath.from.y, swath.to.y, swath.around, &swath.bounds.top, &swath.bounds.bottom);
+    (void)queue_if_touching(pass, slot, clock, &swath);
+}
+
+static void scan_for_contacts(bullet_pass *pass) {
+    const tk_bullet_state *layer = pass->layer;
+    for (uint32_t i = 0; i < layer->clock_count; i++) {
+        pass->ticks[i] = (uint16_t)tk_ticks_of_clock(pass->world, layer, i);
+    }
+    tk_mark_targets(pass->world, layer, &pass->scan);
+    tk_scan_slots(layer, &pass->scan, step_picked_slot, pass);
 }
 
 static void find_bullet_contacts(tk_world *world, const tk_broad_phase *broad) {
-    tk_bullet_state *layer = tk_bullet_layer_of(world);
-    if (layer->count) {
-        tk_scan scan;
-        bool scanned = tk_scan_for_changes(world, layer, &scan);
-        tk_gather_targets(world, layer, broad);
-        if (scanned) {
-            tk_mark_targets(world, layer, &scan);
+    bullet_pass pass;
+    pass.world = world;
+    pass.layer = tk_bullet_layer_of(world);
+    if (pass.layer->count) {
+        tk_gather_targets(world, pass.layer, broad);
+        if (tk_scan_for_changes(world, pass.layer, &pass.scan)) {
+            scan_for_contacts(&pass);
+        } else {
+            tk_scan_slots(pass.layer, NULL, step_any_slot, &pass);
         }
-        tk_scan_slots(layer, scanned ? &scan : NULL, step_slot, &(bullet_pass){world, layer});
     }
-    layer->settling = true;
+    pass.layer->settling = true;
 }
 
 /* Whether it was invulnerable at the impact, unless a contact handler has changed that since. */
@@ -104,28 +183,42 @@ static void land_impact(tk_world *world, const tk_bullet_state *layer, const tk_
     tk_remove_if_destroyed(world, entity);
 }
 
+/* Lands the impact, and returns whether that was the end of the bullet. */
+static bool land_shot(tk_world *world, tk_bullet_state *layer, const tk_impact *impact) {
+    land_impact(world, layer, impact);
+    if (impact->is_graze) {
+        *tk_tag_at(layer, impact->slot) |= (uint32_t)TK_SHOT_HAS_GRAZED << TK_TAG_STATE;
+    } else {
+        tk_empty_slot(world, layer, impact->slot);
+    }
+    return !impact->is_graze;
+}
+
+/* The impact that was queued stands, unless an earlier contact has taken its target out of play. */
 static void settle_shot(tk_world *world, tk_bullet_state *layer, queued_shot entry) {
-    tk_bullet bullet;
-    tk_swath swath;
-    tk_follow_bullet(world, layer, entry.slot, &bullet, &swath);
+    const tk_impact *cached = cached_impact(world, layer, entry.slot);
+    if (cached && cached->slot == entry.slot &&
+        (((const tk_entity_record *)tk_at(world, cached->entity))->state & TK_IS_COLLIDABLE) &&
+        land_shot(world, layer, cached)) {
+        return;
+    }
     for (;;) {
+        tk_bullet bullet;
+        tk_swath swath;
+        tk_follow_bullet(world, layer, entry.slot, &bullet, &swath);
         tk_impact impact = tk_find_impact(world, layer, entry.slot, &swath);
         if (!impact.entity) {
-            break;
-        }
-        if (impact.time > entry.time) {
-            queue_shot(layer, (queued_shot){impact.time, entry.slot});
+            tk_settle_slot(world, layer, entry.slot, &bullet);
             return;
         }
-        land_impact(world, layer, &impact);
-        if (!impact.is_graze) {
-            bullet.type = 0;
-            break;
+        if (impact.time > entry.time) {
+            queue_impact(world, layer, &impact);
+            return;
         }
-        bullet.state |= TK_SHOT_HAS_GRAZED;
-        *tk_tag_at(layer, entry.slot) |= (uint32_t)TK_SHOT_HAS_GRAZED << TK_TAG_STATE;
+        if (land_shot(world, layer, &impact)) {
+            return;
+        }
     }
-    tk_settle_slot(world, layer, entry.slot, &bullet);
 }
 
 static void settle_bullets_before(tk_world *world, uint32_t time) {
@@ -161,14 +254,13 @@ static void drop_empty_entries(tk_bullet_state *layer) {
 }
 
 static void sweep_bullets(tk_world *world) {
-    static const tk_bullet gone = {.type = 0};
     tk_bullet_state *layer = tk_bullet_layer_of(world);
     for (uint32_t clock = 0; clock < layer->clock_count; clock++) {
         const uint32_t *count = &layer->clocks[clock].count;
         for (uint32_t slot = 0; *count && tk_clock_group(world, layer, clock)->ending; slot++) {
             uint32_t tag = *tk_tag_at(layer, slot);
             if (tag && (uint8_t)(tag >> TK_TAG_CLOCK) == clock) {
-                tk_write_slot(world, layer, slot, 0, &gone);
+                tk_empty_slot(world, layer, slot);
             }
         }
     }

@@ -117,6 +117,7 @@ typedef struct impact_search {
     const tk_world *world;
     const tk_bullet_state *layer;
     uint32_t slot;
+    const tk_swath *swath;
     tk_impact first;
 } impact_search;
 
@@ -145,7 +146,8 @@ static bool sweep_stretch(impact_search *search, const shot *bullet, const quarr
     }
     uint32_t end = to & ~TK_MOMENT_TURN;
     uint32_t length = to & TK_MOMENT_TURN ? 0 : end - (from & ~TK_MOMENT_TURN);
-    tk_impact impact = {.entity = tk_ref_of(search->world, target->track.entity),
+    tk_impact impact = {.slot = search->slot,
+                        .entity = tk_ref_of(search->world, target->track.entity),
                         .time = end - length + ((length >> 8) * (uint32_t)share >> 8),
                         .is_graze = is_graze,
                         .type = bullet->type,
@@ -154,11 +156,7 @@ static bool sweep_stretch(impact_search *search, const shot *bullet, const quarr
     return true;
 }
 
-static void sweep_against(void *context, const tk_entity_record *entity) {
-    impact_search *search = context;
-    if (!(entity->state & TK_IS_COLLIDABLE)) {
-        return;
-    }
+static TK_NOT_INLINE void follow_together(impact_search *search, const tk_entity_record *entity) {
     shot bullet;
     quarry target;
     tk_flight_begin(&bullet.flight, search->world, search->layer, search->slot);
@@ -193,9 +191,41 @@ static void sweep_against(void *context, const tk_entity_record *entity) {
     }
 }
 
+TK_INLINE bool passes_beside(tk_fixed from, tk_fixed to, int32_t start, int32_t size,
+                             tk_fixed around) {
+    tk_fixed low = TK_FIXED(start) - around;
+    tk_fixed high = TK_FIXED(start + size) + around;
+    return ((from < low) & (to < low)) | ((from > high) & (to > high));
+}
+
+/* If the gap between them changed along one straight line, its ends rule out most near misses. */
+TK_INLINE bool surely_misses(const tk_world *world, const tk_swath *swath,
+                             const tk_entity_record *entity) {
+    const tk_group_record *own = tk_at(world, swath->group);
+    const tk_group_record *other = tk_at(world, entity->group);
+    if (!swath->group || entity->trail || (entity->body.course & TK_COURSE_CURVED) ||
+        (own != other &&
+         (own->speed_part || other->speed_part || tk_entity_layer_of(world)->clock_changes))) {
+        return false;
+    }
+    const tk_box *box = &entity->box;
+    tk_vec from = tk_vec_sub(swath->from, tk_vec_of(entity->previous.x, entity->previous.y));
+    tk_vec to = tk_vec_sub(swath->to, tk_vec_of(entity->current.x, entity->current.y));
+    return passes_beside(from.x, to.x, box->x, box->width, swath->around) |
+           passes_beside(from.y, to.y, box->y, box->height, swath->around);
+}
+
+static void sweep_against(void *context, const tk_entity_record *entity) {
+    impact_search *search = context;
+    if ((entity->state & TK_IS_COLLIDABLE) &&
+        !surely_misses(search->world, search->swath, entity)) {
+        follow_together(search, entity);
+    }
+}
+
 tk_impact tk_find_impact(const tk_world *world, const tk_bullet_state *layer, uint32_t slot,
                          const tk_swath *swath) {
-    impact_search search = {world, layer, slot, {0}};
+    impact_search search = {world, layer, slot, swath, {0}};
     tk_each_target_in(world, layer, swath, sweep_against, &search);
     return search.first;
 }

@@ -5,6 +5,7 @@
 #include "bullet_flight.h"
 
 typedef struct tk_impact {
+    uint32_t slot; /* the bullet's */
     tk_ref entity; /* zero for no impact */
     uint32_t time; /* since the last settling, in 65536ths of a jiffy */
     bool is_graze;

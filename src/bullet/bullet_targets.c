@@ -6,6 +6,7 @@
 #include "bullet_targets.h"
 
 enum { BANDS = 64, SIDES = 4, FEW_TARGETS = 8, FINEST_GRID_SHIFT = 2 };
+enum { MANY_BULLETS = 256 }; /* with fewer, a fine grid costs more to fill than it saves */
 enum { SIDE_LEFT, SIDE_TOP, SIDE_RIGHT, SIDE_BOTTOM };
 
 /* The last row is followed by room for one wide store. */
@@ -14,11 +15,13 @@ enum { SIDE_LEFT, SIDE_TOP, SIDE_RIGHT, SIDE_BOTTOM };
 _Static_assert(sizeof(tk_target) + (TK_BARE_METAL ? 0 : SIDES * BANDS / 8) <=
                        TK_BULLET_TARGET_SIZE &&
                    (TK_BARE_METAL ||
-                    GRID_SIZE + SIDES * BANDS * sizeof(uint32_t) <= TK_BULLET_INDEX_SIZE),
+                    TK_IMPACT_CACHE_SIZE + GRID_SIZE + SIDES * BANDS * sizeof(uint32_t) <=
+                        TK_BULLET_INDEX_SIZE),
                "raise the sizes in bullet_sizes.h");
 
 TK_INLINE uint8_t *grid_of(const tk_world *world, const tk_bullet_state *layer) {
-    return (uint8_t *)layer->scratch + (size_t)world->max_bullets * TK_BULLET_CONTACT_SIZE;
+    return (uint8_t *)layer->scratch + (size_t)world->max_bullets * TK_BULLET_CONTACT_SIZE +
+           TK_IMPACT_CACHE_SIZE;
 }
 
 TK_INLINE tk_target *targets_of(const tk_world *world, const tk_bullet_state *layer) {
@@ -153,7 +156,8 @@ static void fill_grid(const tk_world *world, const tk_bullet_state *layer, const
     const tk_target *targets = targets_of(world, layer);
     const tk_area near = scan->near;
     uint8_t *grid = grid_of(world, layer);
-    int shift = shift_to_fit(&near, TK_GRID_SIDE, FINEST_GRID_SHIFT);
+    int32_t side = layer->count < MANY_BULLETS ? TK_GRID_SIDE / 4 : TK_GRID_SIDE;
+    int shift = shift_to_fit(&near, side, FINEST_GRID_SHIFT);
     size_t rows = (size_t)((near.bottom - near.top) >> shift) + 1;
     tk_fill(grid, 0, rows * TK_GRID_SIDE + sizeof(uint64_t));
     for (uint32_t i = 0; i < layer->targets; i++) {

@@ -6,6 +6,9 @@
 
 #include "bullet_flight.h"
 
+/* The scratch memory keeps this many bytes, between the queue and the grid, for a cache. */
+#define TK_IMPACT_CACHE_SIZE (TK_BARE_METAL ? 0U : 16384U)
+
 typedef struct tk_target {
     tk_bounds bounds; /* around its whole way since the last settling */
     tk_ref entity;

@@ -1,6 +1,6 @@
 # The C examples of each page, put together in order, must compile.
 set(pages docs/debugging.md docs/entities.md docs/time.md docs/world.md docs/tasks.md
-          docs/rewind.md docs/stage.md docs/script-embedding.md docs/patching.md)
+          docs/bullets.md docs/rewind.md docs/stage.md docs/script-embedding.md docs/patching.md)
 foreach(page IN LISTS pages)
   get_filename_component(name ${page} NAME_WE)
   add_test(NAME docs_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compile-examples
@@ -18,6 +18,11 @@ add_custom_command(OUTPUT moles.c DEPENDS ${tutorial} VERBATIM
 ticklet_program(moles ${CMAKE_CURRENT_BINARY_DIR}/moles.c)
 set_target_properties(moles PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 docs_test(tutorial tests/docs/run-tutorial ${tutorial} $<TARGET_FILE:moles>)
+
+ticklet_program(bullet_picture bullet_picture.c)
+set_target_properties(bullet_picture PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                                ${PROJECT_BINARY_DIR}/bin/tests)
+docs_test(bullet_pictures tests/docs/bullet-pictures $<TARGET_FILE:bullet_picture>)
 
 docs_test(reference tests/docs/check-reference)
 docs_test(pages tests/docs/check-pages)

@@ -5,7 +5,9 @@
 enum { BLOCKS = 8, ROUNDS = TK_BARE_METAL ? 4 : 1500 };
 
 static tk_bullet_block blocks[BLOCKS];
-static uint8_t grid[TK_BARE_METAL ? 1 : TK_GRID_SIDE * TK_GRID_SIDE];
+static uint8_t grid[TK_BARE_METAL ? 1 : TK_GRID_SIDE * TK_GRID_SIDE + 3];
+static tk_block_places places[BLOCKS];
+static const uint32_t steps[TK_MAX_BULLET_GROUPS] = {5, 0, 1024, 2};
 static uint32_t dice;
 
 /* From 0 to just under 1 << bits. */
@@ -53,7 +55,7 @@ static void roll_scan(tk_scan *scan, int round) {
     scan->one_clock = round & 1;
     scan->safe = roll_area(wild ? 16 : 10);
     scan->near = roll_area(wild ? 15 : 7);
-    scan->shift = wild ? 9 : 1;
+    scan->shift = wild ? 8 : 0;
     scan->grid = !TK_BARE_METAL && (round & 2) ? grid : NULL;
     scan->kinds = random_bits(8);
     for (size_t i = 0; i < BLOCKS * TK_BULLET_LANES; i++) {
@@ -72,6 +74,8 @@ static void compare_kernel(const tk_bullet_kernel *kernel) {
         for (size_t side = 0; side < 2; side++) {
             const tk_bullet_kernel *runner = side ? kernel : &tk_plain_kernel;
             runner->scan(&scan, blocks, BLOCKS, picks[side]);
+            runner->place(&scan, steps, blocks, BLOCKS, places);
+            runner->digest(lanes[side], (const void *)places, sizeof places / (sizeof lanes[0]));
             runner->digest(lanes[side], (const void *)blocks, sizeof blocks / (sizeof lanes[0]));
         }
         for (size_t i = 0; i < BLOCKS; i++) {

@@ -17,10 +17,11 @@
 #define TK_BULLET_HOT_SIZE 32U
 #define TK_BULLET_COLD_SIZE 16U
 
-/* Working memory: a contact for each bullet, and an index of the entities that they can hit. */
+/* Working memory: a contact for each bullet, and an index of the entities that they can hit. The
+ * fixed part holds a grid and a cache of impacts. */
 #define TK_BULLET_CONTACT_SIZE 8U
 #define TK_BULLET_TARGET_SIZE (TK_BARE_METAL ? 16U : 48U)
-#define TK_BULLET_INDEX_SIZE (TK_BARE_METAL ? 0U : 128U * 128U + 4096U)
+#define TK_BULLET_INDEX_SIZE (TK_BARE_METAL ? 0U : 256U * 256U + 20480U)
 
 _Static_assert((TK_BULLET_HOT_SIZE + TK_BULLET_COLD_SIZE) * 9 / 8 + TK_BULLET_CONTACT_SIZE <= 64,
                "a bullet takes at most 64 bytes");
