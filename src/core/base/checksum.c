@@ -25,11 +25,10 @@ static inline void add_block(running_sums *sums, const unsigned char *block) {
     }
 }
 
-void tk_checksum(const void *bytes, size_t size, size_t sums[2]) {
-    const unsigned char *at = bytes;
+/* `size` bytes of the `total` are still to be added. */
+TK_INLINE void sum_the_rest(running_sums running, const unsigned char *at, size_t size,
+                            size_t total, size_t sums[2]) {
     unsigned char last[LANES * sizeof(sum_lane)] = {0};
-    running_sums running = {0};
-    size_t total = size;
     for (; size >= sizeof last; size -= sizeof last, at += sizeof last) {
         add_block(&running, at);
     }
@@ -44,3 +43,29 @@ void tk_checksum(const void *bytes, size_t size, size_t sums[2]) {
         *sum = *sum * 0x9E3779B1U + words[i];
     }
 }
+
+void tk_checksum(const void *bytes, size_t size, size_t sums[2]) {
+    sum_the_rest((running_sums){0}, bytes, size, size, sums);
+}
+
+#if !TK_BARE_METAL
+void tk_checksum_advance(tk_partial_checksum *partial, const void *bytes, size_t size) {
+    _Static_assert(sizeof(running_sums) <= sizeof partial->lanes, "they must fit");
+    running_sums running;
+    size_t done = partial->done;
+    tk_copy(&running, partial->lanes, sizeof running);
+    for (; size - done >= sizeof running.plain; done += sizeof running.plain) {
+        add_block(&running, (const unsigned char *)bytes + done);
+    }
+    tk_copy(partial->lanes, &running, sizeof running);
+    partial->done = done;
+}
+
+void tk_checksum_finish(tk_partial_checksum *partial, const void *bytes, size_t size,
+                        size_t sums[2]) {
+    running_sums running;
+    tk_copy(&running, partial->lanes, sizeof running);
+    sum_the_rest(running, (const unsigned char *)bytes + partial->done, size - partial->done, size,
+                 sums);
+}
+#endif

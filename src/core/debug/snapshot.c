@@ -27,6 +27,9 @@ typedef struct walker {
     size_t offset;
     unsigned char *to;
     const unsigned char *from;
+#if !TK_BARE_METAL
+    tk_partial_checksum *checksum; /* of what has been saved */
+#endif
 } walker;
 
 TK_INLINE void copy_span(walker *walk, void *memory, size_t size) {
@@ -89,6 +92,19 @@ TK_INLINE void copy_waiting_effects(walker *walk, tk_world *world) {
     copy_span(walk, world->effects + world->effects_shown, count * sizeof *world->effects);
 }
 
+#if !TK_BARE_METAL
+/* A span that outgrows the cache is summed piece by piece as it is saved. */
+TK_INLINE void copy_long_span(walker *walk, char *memory, size_t size) {
+    const size_t piece = 16384;
+    for (; walk->mode == SAVE && size > piece; size -= piece, memory += piece) {
+        copy_span(walk, memory, piece);
+        tk_checksum_advance(walk->checksum, walk->to + sizeof(snapshot_header),
+                            walk->offset - sizeof(snapshot_header));
+    }
+    copy_span(walk, memory, size);
+}
+#endif
+
 /* On bare metal they are in the heap. */
 TK_INLINE void copy_bullets(walker *walk, tk_world *world) {
 #if TK_BARE_METAL
@@ -97,8 +113,8 @@ TK_INLINE void copy_bullets(walker *walk, tk_world *world) {
     size_t slots = (size_t)world->live.bullet_blocks * TK_BULLET_LANES;
     if (slots) {
         char *cold = world->bullets + TK_BULLET_SLOTS(world->max_bullets) * TK_BULLET_HOT_SIZE;
-        copy_span(walk, world->bullets, slots * TK_BULLET_HOT_SIZE);
-        copy_span(walk, cold, slots * TK_BULLET_COLD_SIZE);
+        copy_long_span(walk, world->bullets, slots * TK_BULLET_HOT_SIZE);
+        copy_long_span(walk, cold, slots * TK_BULLET_COLD_SIZE);
     }
 #endif
 }
@@ -170,11 +186,18 @@ tk_status tk_snapshot(tk_world *world, void *buffer, size_t capacity) {
     if (size > capacity) {
         return tk_refuse(world, TK_E_SNAPSHOT_ROOM, capacity, size);
     }
-    size_t written = walk_world((walker){.mode = SAVE, .to = buffer}, world);
-    TK_ASSERT(written == size);
     snapshot_header header = {
         SNAPSHOT_MAGIC, {world->nonce[0], world->nonce[1]}, world->live.code_version, size, {0}};
-    tk_checksum((char *)buffer + sizeof header, size - sizeof header, header.sums);
+    const char *body = (char *)buffer + sizeof header;
+#if TK_BARE_METAL
+    size_t written = walk_world((walker){.mode = SAVE, .to = buffer}, world);
+    tk_checksum(body, size - sizeof header, header.sums);
+#else
+    tk_partial_checksum checksum = {0};
+    size_t written = walk_world((walker){.mode = SAVE, .to = buffer, .checksum = &checksum}, world);
+    tk_checksum_finish(&checksum, body, size - sizeof header, header.sums);
+#endif
+    TK_ASSERT(written == size);
     tk_copy(buffer, &header, sizeof header);
     return TK_OK;
 }

@@ -209,6 +209,10 @@ TEST_IN(a_full_pool_can_hit_at_once, .max_bullets = 20000) {
     tk_bullet_type type = DEFINE(.name = "a", .hits = PLAYER, .damage = 1);
     tk_entity ship = CREATE(.size = {8, 8}, .kind = PLAYER, .power = 30000);
     FIRE(type, .count = 20000, .distance = TK_FIXED(-20), .speed = TK_FIXED(3000));
+    saved_world before = save_world(world);
+    run_steps(world, 1);
+    restore_world(world, before);
+    free(before.bytes);
     run_steps(world, 1);
     assert_int_equal(tk_entity_power(world, ship), 10000);
     assert_int_equal(draw(world), 0);
