@@ -70,9 +70,13 @@ TK_INLINE tk_vec tk_bullet_place(const tk_bullet *bullet) {
     return tk_place_on_arc(bullet, tk_age_in_motion(bullet));
 }
 
+TK_INLINE int32_t tk_gain_on_arc(int32_t bend, int32_t age) {
+    return (int32_t)((uint32_t)bend * (uint32_t)age) >> (TK_BEND_BITS - 1);
+}
+
 TK_INLINE tk_vec tk_velocity_on_arc(const tk_bullet *bullet, int32_t age) {
-    return (tk_vec){bullet->velocity.x + (bullet->bend.x * age >> (TK_BEND_BITS - 1)),
-                    bullet->velocity.y + (bullet->bend.y * age >> (TK_BEND_BITS - 1))};
+    return (tk_vec){bullet->velocity.x + tk_gain_on_arc(bullet->bend.x, age),
+                    bullet->velocity.y + tk_gain_on_arc(bullet->bend.y, age)};
 }
 
 TK_INLINE tk_angle tk_turned(tk_angle heading, int16_t turn, int32_t ticks) {

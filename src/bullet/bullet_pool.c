@@ -47,6 +47,7 @@ tk_bullet_state *tk_bullet_layer_create(tk_world *world, const char *call) {
     }
     tk_fill(layer, 0, sizeof *layer);
     layer->types = tk_ref_of(world, types);
+    layer->settling = entities->settling != TK_NOT_SETTLING; /* in a contact handler */
     layer->kernel = tk_bullet_kernel_at(0);
     place_slots(world, layer);
     entities->bullets = tk_ref_of(world, layer);

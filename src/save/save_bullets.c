@@ -54,7 +54,7 @@ static void serialize_forces(tk_archive *archive, tk_forces *forces) {
 static bool is_valid_axis(int32_t velocity, int32_t bend, int32_t due) {
     return tk_magnitude(velocity) < MOST_VELOCITY &&
            tk_magnitude(bend) < MOST_GAIN / (uint32_t)due &&
-           tk_magnitude(velocity + (bend * due >> (TK_BEND_BITS - 1))) < MOST_VELOCITY;
+           tk_magnitude(velocity + tk_gain_on_arc(bend, due)) < MOST_VELOCITY;
 }
 
 static bool is_valid_arc(const tk_bullet *bullet) {

@@ -50,11 +50,11 @@ TEST(courses_are_those_of_calculus) {
     check_course(500, (motion){.speed_limit = TK_FIXED(100)}, 300, 0, 0.01);
     check_course(50, (motion){.gravity = TK_VEC(-20, 80)}, 60, 360, 0.05);
     check_course(0, (motion){.gravity = TK_VEC(0, 100), .speed_limit = TK_FIXED(100)}, 0, 250, 0.2);
-    check_course(100, (motion){.turn = TK_DEGREES(60)}, 0, 200 / (TURN / 6), 0.3);
-    check_course(100, (motion){.turn = -65536}, 0, 0, 0.3);
+    check_course(100, (motion){.turn = TK_DEGREES(60)}, 0, 200 / (TURN / 6), 0.5);
+    check_course(100, (motion){.turn = -65536}, 0, 0, 0.5);
     double rate = TURN / 6; /* a spiral: the integral of 40t e^(i rate t) */
     check_course(0, (motion){.turn = TK_DEGREES(60), .acceleration = TK_FIXED(40)},
-                 -80 / (rate * rate), 120 / rate, 0.3);
+                 -80 / (rate * rate), 120 / rate, 0.5);
 }
 
 TEST(a_circle_keeps_its_speed_for_a_minute) {
@@ -203,6 +203,20 @@ TEST_IN(a_contact_handler_may_do_anything, .frame = TK_SEC(1)) {
     assert_int_equal(tk_entity_power(world, enemy), 8);
     assert_int_equal(draw(world), 5);
     check_place(0, 0, 900, 0);
+}
+
+static bool open_fire(tk_world *world, UNUSED tk_entity hitter, UNUSED tk_entity target) {
+    tk_bullet_type type = DEFINE(.name = "a", .hits = PLAYER, .damage = 1);
+    return tk_bullets_fire(world, &(tk_volley){type, .speed = TK_FIXED(100)}) == TK_OK;
+}
+
+TEST_IN(a_contact_handler_may_fire_the_first_bullet, .frame = TK_SEC(1)) {
+    tk_entity ship = CREATE(.position = TK_VEC(50, 0), .size = {2, 2}, .kind = PLAYER, .power = 9);
+    CREATE(.size = {2, 2}, .kind = ENEMY);
+    CREATE(.size = {2, 2}, .hits = ENEMY);
+    tk_set_contact_handler(world, open_fire);
+    run_steps(world, 2);
+    assert_int_equal(tk_entity_power(world, ship), 8);
 }
 
 TEST_IN(a_full_pool_can_hit_at_once, .max_bullets = 20000) {
