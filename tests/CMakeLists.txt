@@ -54,5 +54,6 @@ endif()
 
 target_include_directories(compiler_symbols PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(bullet_model PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(bullet_volleys PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 ticklet_add_each_subdirectory(tests)

@@ -91,8 +91,8 @@ static void obey_orders(tk_flight *flight) {
 }
 
 /* Reads the bullet as of the jiffy for which its slot holds, and gives that jiffy and its tick. */
-TK_INLINE tk_time read_slot(const tk_world *world, const tk_bullet_state *layer, uint32_t slot,
-                            tk_bullet *bullet, uint16_t *jiffy) {
+TK_INLINE tk_time read_held_bullet(const tk_world *world, const tk_bullet_state *layer,
+                                   uint32_t slot, tk_bullet *bullet, uint16_t *jiffy) {
     uint32_t tag = *tk_tag_at(layer, slot);
     const tk_group_record *group = tk_clock_group(world, layer, (uint8_t)(tag >> TK_TAG_CLOCK));
     tk_read_cold(layer, slot, bullet);
@@ -109,7 +109,7 @@ void tk_flight_begin(tk_flight *flight, const tk_world *world, const tk_bullet_s
     flight->world = world;
     flight->layer = layer;
     flight->slot = slot;
-    flight->tick = read_slot(world, layer, slot, bullet, &flight->jiffy);
+    flight->tick = read_held_bullet(world, layer, slot, bullet, &flight->jiffy);
     flight->next_order = bullet->state & TK_SHOT_HAS_ORDERS ? 0 : layer->order_count;
     if (bullet->age >= bullet->due) {
         tk_bullet_run(bullet, 0, NULL); /* it was fired early in a jiffy of a fast group */
@@ -181,7 +181,7 @@ static TK_NOT_INLINE void follow_by_jiffies(const tk_world *world, const tk_bull
 void tk_follow_bullet(const tk_world *world, const tk_bullet_state *layer, uint32_t slot,
                       tk_bullet *bullet, tk_swath *swath) {
     uint16_t jiffy = 0;
-    tk_time tick = read_slot(world, layer, slot, bullet, &jiffy);
+    tk_time tick = read_held_bullet(world, layer, slot, bullet, &jiffy);
     const tk_bullet_type_record *type = tk_type_record(world, layer, bullet->type);
     uint32_t ticks = tk_present_tick(tk_clock_group(world, layer, bullet->clock)) - tick;
     if (!(bullet->state & TK_SHOT_HAS_ORDERS) && ticks <= MOST_SCAN_TICKS) {

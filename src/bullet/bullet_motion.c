@@ -14,7 +14,7 @@
 /* Rounding leaves a bullet this near to the speed that its arc was to reach. */
 #define SPEED_SLACK 64
 
-static int32_t rounded_quotient(int32_t num, int32_t den) {
+static int32_t nearest_quotient(int32_t num, int32_t den) {
     return (num < 0 ? num - den / 2 : num + den / 2) / den;
 }
 
@@ -64,12 +64,12 @@ int32_t tk_bullet_ticks(tk_duration duration) {
 
 tk_forces tk_forces_of(const tk_bullet_motion *motion) {
     const int32_t eighth = TK_FIXED_ONE / 8;
-    int32_t limit = rounded_quotient(motion->speed_limit, TK_FIXED_ONE / 16);
+    int32_t limit = nearest_quotient(motion->speed_limit, TK_FIXED_ONE / 16);
     return (tk_forces){
-        .thrust = (int16_t)rounded_quotient(motion->acceleration, eighth),
-        .gravity_x = (int16_t)rounded_quotient(motion->gravity.x, eighth),
-        .gravity_y = (int16_t)rounded_quotient(motion->gravity.y, eighth),
-        .turn = (int16_t)rounded_quotient(motion->turn * TK_TURN_TICKS, TK_JIFFIES_PER_SECOND),
+        .thrust = (int16_t)nearest_quotient(motion->acceleration, eighth),
+        .gravity_x = (int16_t)nearest_quotient(motion->gravity.x, eighth),
+        .gravity_y = (int16_t)nearest_quotient(motion->gravity.y, eighth),
+        .turn = (int16_t)nearest_quotient(motion->turn * TK_TURN_TICKS, TK_JIFFIES_PER_SECOND),
         .limit = (uint16_t)(limit ? limit : motion->speed_limit != 0),
         .life = (uint16_t)tk_bullet_ticks(motion->lifetime)};
 }
@@ -80,11 +80,11 @@ TK_INLINE bool has_gravity(const tk_forces *forces) {
 
 /* The speed per tick that a force gives in this many ticks. */
 TK_INLINE int32_t gain_of(int32_t force, int32_t ticks) {
-    return rounded_quotient(force * ticks * 512, 5625);
+    return nearest_quotient(force * ticks * 512, 5625);
 }
 
 TK_INLINE int32_t limit_of(const tk_forces *forces) {
-    return rounded_quotient(forces->limit * 1024, 75);
+    return nearest_quotient(forces->limit * 1024, 75);
 }
 
 TK_INLINE int32_t top_speed_of(const tk_forces *forces) {
@@ -148,7 +148,7 @@ static int32_t speed_after_thrust(const tk_forces *forces, int32_t speed, int32_
         return forces->thrust > 0 ? speed + gain : speed - gain;
     }
     if (!forces->turn && !has_gravity(forces)) {
-        *ticks = rounded_quotient(room * *ticks, gain);
+        *ticks = nearest_quotient(room * *ticks, gain);
         *ticks += !*ticks;
     }
     return goal;
@@ -195,8 +195,8 @@ void tk_bullet_plan(tk_bullet *bullet) {
         end = with_gravity(&forces, end, ticks);
     }
     const int32_t half = 1 << (TK_BEND_BITS - 1);
-    bullet->bend.x = rounded_quotient((end.x - bullet->velocity.x) * half, ticks);
-    bullet->bend.y = rounded_quotient((end.y - bullet->velocity.y) * half, ticks);
+    bullet->bend.x = nearest_quotient((end.x - bullet->velocity.x) * half, ticks);
+    bullet->bend.y = nearest_quotient((end.y - bullet->velocity.y) * half, ticks);
     bullet->due = forces.life && forces.life < ticks ? forces.life : ticks;
 }
 

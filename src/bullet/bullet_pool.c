@@ -226,7 +226,7 @@ static void look_at_picks(const uint8_t *picks, size_t count, uint32_t first, tk
         uint32_t bits =
             four[0] | (uint32_t)four[1] << 8 | (uint32_t)four[2] << 16 | (uint32_t)four[3] << 24;
         for (; bits; bits &= bits - 1) {
-            look(context, first + tk_lowest_bit(bits));
+            look(context, first + tk_trailing_zeros(bits));
         }
     }
 }

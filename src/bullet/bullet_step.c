@@ -52,7 +52,7 @@ static queued_shot take_first_shot(tk_bullet_state *layer) {
     return first;
 }
 
-#define CACHED_IMPACTS (TK_IMPACT_CACHE_SIZE / 16)
+#define CACHED_IMPACTS (TK_IMPACT_CACHE_SIZE / sizeof(tk_impact))
 
 /* Where a queued bullet's impact is, unless another's has taken its place. Null with no cache. */
 TK_INLINE tk_impact *cached_impact(const tk_world *world, const tk_bullet_state *layer,
@@ -61,7 +61,6 @@ TK_INLINE tk_impact *cached_impact(const tk_world *world, const tk_bullet_state 
     (void)world, (void)layer, (void)slot;
     return NULL;
 #else
-    _Static_assert(sizeof(tk_impact) * CACHED_IMPACTS <= TK_IMPACT_CACHE_SIZE, "it must fit");
     return (tk_impact *)(void *)(queue_of(layer) + world->max_bullets) + slot % CACHED_IMPACTS;
 #endif
 }

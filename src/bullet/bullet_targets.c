@@ -109,7 +109,7 @@ void tk_gather_targets(const tk_world *world, tk_bullet_state *layer, const tk_b
     uint32_t kinds = kinds_under_fire(world, layer);
     TK_ASSERT(!(kinds & ~(uint32_t)broad->target_kinds));
     for (; kinds; kinds &= kinds - 1) {
-        uint32_t index = tk_lowest_bit(kinds);
+        uint32_t index = tk_trailing_zeros(kinds);
         for (const tk_proxy *proxy = broad->of_kind[index]; proxy; proxy = proxy->next) {
             *end++ = (tk_target){proxy->bounds, proxy->entity, (uint16_t)(1U << index)};
         }
@@ -128,7 +128,7 @@ static void find_margins(const tk_world *world, const tk_bullet_state *layer, in
         int32_t margin =
             tk_reach_of(type, ticks).back + tk_fixed_floor(type->radius + type->graze) + 1;
         for (uint32_t kinds = type->count ? type->hits : 0; kinds; kinds &= kinds - 1) {
-            int32_t *most = &margins[tk_lowest_bit(kinds)];
+            int32_t *most = &margins[tk_trailing_zeros(kinds)];
             *most = margin > *most ? margin : *most;
         }
     }
@@ -162,7 +162,7 @@ static void fill_grid(const tk_world *world, const tk_bullet_state *layer, const
     tk_fill(grid, 0, rows * TK_GRID_SIDE + sizeof(uint64_t));
     for (uint32_t i = 0; i < layer->targets; i++) {
         tk_bounds bounds = targets[i].bounds;
-        int32_t margin = margins[tk_lowest_bit(targets[i].kind)];
+        int32_t margin = margins[tk_trailing_zeros(targets[i].kind)];
         tk_area cells = {(bounds.left - margin - near.left) >> shift,
                          (bounds.top - margin - near.top) >> shift,
                          (bounds.right + margin - near.left) >> shift,
@@ -180,7 +180,7 @@ void tk_mark_targets(const tk_world *world, const tk_bullet_state *layer, tk_sca
     uint32_t kinds = 0;
     find_margins(world, layer, margins);
     for (uint32_t i = 0; i < layer->targets; i++) {
-        include_bounds(&near, &targets[i].bounds, margins[tk_lowest_bit(targets[i].kind)]);
+        include_bounds(&near, &targets[i].bounds, margins[tk_trailing_zeros(targets[i].kind)]);
         kinds |= targets[i].kind;
     }
     scan->near = near;
@@ -215,7 +215,7 @@ void tk_each_target_in(const tk_world *world, const tk_bullet_state *layer, cons
     for (size_t word = 0; word < words_in_row(layer); word++) {
         uint32_t bits = left[word] & top[word] & right[word] & bottom[word];
         for (; bits; bits &= bits - 1) {
-            const tk_target *target = &targets[word * 32 + tk_lowest_bit(bits)];
+            const tk_target *target = &targets[word * 32 + tk_trailing_zeros(bits)];
             if (swath_meets(swath, target)) {
                 meet(context, tk_at(world, target->entity));
             }

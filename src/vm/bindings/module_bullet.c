@@ -10,35 +10,35 @@
 enum { WORK_OF_BULLET_FIRED = 16, WORK_OF_BULLET_SEEN = 4 };
 
 enum bullet_property {
-    BULLET_SPRITE,
-    BULLET_KIND,
-    BULLET_HITS,
-    BULLET_DAMAGE,
-    BULLET_PLAYER,
-    BULLET_MARGIN,
-    BULLET_RADIUS,
-    BULLET_GRAZE,
-    BULLET_ACCELERATION,
-    BULLET_GRAVITY_X,
-    BULLET_GRAVITY_Y,
-    BULLET_SPEED_LIMIT,
-    BULLET_TURN,
-    BULLET_DELAY,
-    BULLET_LIFETIME
+    BULLETS_SPRITE,
+    BULLETS_KIND,
+    BULLETS_HITS,
+    BULLETS_DAMAGE,
+    BULLETS_PLAYER,
+    BULLETS_MARGIN,
+    BULLETS_RADIUS,
+    BULLETS_GRAZE,
+    BULLETS_ACCELERATION,
+    BULLETS_GRAVITY_X,
+    BULLETS_GRAVITY_Y,
+    BULLETS_SPEED_LIMIT,
+    BULLETS_TURN,
+    BULLETS_DELAY,
+    BULLETS_LIFETIME
 };
 
-enum bullet_pattern { BULLET_RING, BULLET_FAN, BULLET_STREAM };
+enum bullet_pattern { BULLETS_RING, BULLETS_FAN, BULLETS_STREAM };
 
-/* With BULLET_IN_CIRCLE, the last three arguments are a circle. */
+/* With BULLETS_IN_CIRCLE, the last three arguments are a circle. */
 enum bullet_verb {
-    BULLET_COUNT,
-    BULLET_CANCEL,
-    BULLET_FREEZE,
-    BULLET_LAUNCH,
-    BULLET_VEER,
-    BULLET_AIM,
-    BULLET_BECOME,
-    BULLET_IN_CIRCLE = 8
+    BULLETS_COUNT,
+    BULLETS_CANCEL,
+    BULLETS_FREEZE,
+    BULLETS_LAUNCH,
+    BULLETS_VEER,
+    BULLETS_AIM,
+    BULLETS_BECOME,
+    BULLETS_IN_CIRCLE = 8
 };
 
 static tk_bullet_filter filter_argument(tk_host_call *call, size_t index) {
@@ -101,23 +101,23 @@ static tk_fixed *quantity_of_type(tk_bullet_type_def *def, int32_t property) {
                               &def->motion.gravity.x,
                               &def->motion.gravity.y,
                               &def->motion.speed_limit};
-    return quantities[property - BULLET_RADIUS];
+    return quantities[property - BULLETS_RADIUS];
 }
 
 static void get_bullet_property(tk_host_call *call) {
     tk_bullet_type_def def = tk_bullet_type_get(tk_host_world(call), type_argument(call, 0));
     int32_t property = tk_host_tag(call);
-    if (property < BULLET_RADIUS) {
+    if (property < BULLETS_RADIUS) {
         const int32_t numbers[] = {def.sprite, def.kind,
                                    def.hits,   def.damage,
                                    def.player, def.margin == TK_OFF ? 0 : (int32_t)def.margin};
         tk_return_long(call, numbers[property]);
-    } else if (property < BULLET_TURN) {
+    } else if (property < BULLETS_TURN) {
         tk_return_fixed(call, *quantity_of_type(&def, property));
-    } else if (property == BULLET_TURN) {
+    } else if (property == BULLETS_TURN) {
         tk_return_fixed(call, def.motion.turn * 360);
     } else {
-        tk_duration time = property == BULLET_DELAY ? def.motion.delay : def.motion.lifetime;
+        tk_duration time = property == BULLETS_DELAY ? def.motion.delay : def.motion.lifetime;
         tk_return_duration(call, time.num ? time : (tk_duration){0, 1});
     }
 }
@@ -133,12 +133,12 @@ static bool store_bullet_number(tk_host_call *call, tk_bullet_type_def *def, int
     if (!tk_arg_within(call, 1, ranges[property].what, 0, ranges[property].most, &value)) {
         return false;
     }
-    if (property <= BULLET_HITS) {
+    if (property <= BULLETS_HITS) {
         uint16_t *words[] = {&def->sprite, &def->kind, &def->hits};
         *words[property] = (uint16_t)value;
-    } else if (property == BULLET_DAMAGE) {
+    } else if (property == BULLETS_DAMAGE) {
         def->damage = (int16_t)value;
-    } else if (property == BULLET_PLAYER) {
+    } else if (property == BULLETS_PLAYER) {
         def->player = (uint8_t)value;
     } else {
         def->margin = value ? (uint32_t)value : TK_OFF;
@@ -149,15 +149,15 @@ static bool store_bullet_number(tk_host_call *call, tk_bullet_type_def *def, int
 static void set_bullet_property(tk_host_call *call) {
     tk_bullet_type_def def = tk_bullet_type_get(tk_host_world(call), type_argument(call, 0));
     int32_t property = tk_host_tag(call);
-    if (!def.name || (property < BULLET_RADIUS && !store_bullet_number(call, &def, property))) {
+    if (!def.name || (property < BULLETS_RADIUS && !store_bullet_number(call, &def, property))) {
         return;
     }
-    if (property >= BULLET_DELAY) {
-        *(property == BULLET_DELAY ? &def.motion.delay : &def.motion.lifetime) =
+    if (property >= BULLETS_DELAY) {
+        *(property == BULLETS_DELAY ? &def.motion.delay : &def.motion.lifetime) =
             tk_arg_duration(call, 1);
-    } else if (property == BULLET_TURN) {
+    } else if (property == BULLETS_TURN) {
         def.motion.turn = tk_arg_turn(call, 1);
-    } else if (property >= BULLET_RADIUS) {
+    } else if (property >= BULLETS_RADIUS) {
         *quantity_of_type(&def, property) = tk_arg_fixed(call, 1);
     }
     (void)define_for_script(call, &def);
@@ -170,14 +170,14 @@ static bool read_pattern(tk_host_call *call, tk_volley *volley) {
     if (!tk_arg_within(call, 5, "the count", 0, TK_MOST_BULLETS, &count)) {
         return false;
     }
-    if (tk_host_tag(call) == BULLET_STREAM) {
+    if (tk_host_tag(call) == BULLETS_STREAM) {
         volley->rows = (uint32_t)count;
         volley->row_delay = tk_arg_duration(call, 6);
         volley->row_speed = tk_arg_fixed(call, 7);
         return count != 0;
     }
     size_t next = 6;
-    if (tk_host_tag(call) == BULLET_FAN) {
+    if (tk_host_tag(call) == BULLETS_FAN) {
         int32_t spread = tk_arg_turn(call, next++);
         if (spread < 0 || spread > UINT16_MAX) {
             tk_host_fail(call, "a fan's spread must be from 0 to under 360 degrees");
@@ -208,42 +208,42 @@ static void script_fire(tk_host_call *call) {
     if (!volley.type || !read_pattern(call, &volley)) {
         return;
     }
-    char refusal[TK_MESSAGE_SIZE];
-    world->interceptor = (tk_error_interceptor){keep_refusal, refusal};
+    char reason[TK_MESSAGE_SIZE];
+    world->interceptor = (tk_error_interceptor){keep_refusal, reason};
     tk_status status = tk_bullets_fire(world, &volley);
     tk_intercept_end(world);
     if (status == TK_OK) {
         tk_add_work(world, WORK_OF_BULLET_FIRED * volley.count * volley.rows);
     } else if (status == TK_ERR_CAPACITY) {
-        tk_runtime_warning(call->vm, "%s", refusal);
+        tk_runtime_warning(call->vm, "%s", reason);
     } else {
-        tk_host_fail(call, refusal);
+        tk_host_fail(call, reason);
     }
 }
 
 static uint32_t redirect_for_script(tk_host_call *call, const tk_bullet_filter *filter,
                                     int32_t verb) {
-    tk_redirect redirect = {.from = verb == BULLET_VEER ? TK_BEARING_HEADING : TK_BEARING_X_AXIS};
-    if (verb == BULLET_AIM) {
+    tk_redirect redirect = {.from = verb == BULLETS_VEER ? TK_BEARING_HEADING : TK_BEARING_X_AXIS};
+    if (verb == BULLETS_AIM) {
         redirect.from = TK_BEARING_POINT;
         redirect.point = tk_arg_vec(call, 1);
     } else {
         redirect.angle = (tk_angle)tk_arg_turn(call, 1);
     }
-    redirect.speed = tk_arg_fixed(call, verb == BULLET_AIM ? 3 : 2);
+    redirect.speed = tk_arg_fixed(call, verb == BULLETS_AIM ? 3 : 2);
     return tk_bullets_redirect(tk_host_world(call), filter, &redirect);
 }
 
 static uint32_t order_for_script(tk_host_call *call, const tk_bullet_filter *filter, int32_t verb) {
     tk_world *world = tk_host_world(call);
     switch (verb) {
-    case BULLET_COUNT:
+    case BULLETS_COUNT:
         return tk_bullets_count(world, filter);
-    case BULLET_CANCEL:
+    case BULLETS_CANCEL:
         return tk_bullets_cancel(world, filter);
-    case BULLET_FREEZE:
+    case BULLETS_FREEZE:
         return tk_bullets_freeze(world, filter, tk_arg_duration(call, 1));
-    case BULLET_BECOME: {
+    case BULLETS_BECOME: {
         tk_bullet_type type = type_argument(call, 1);
         return type ? tk_bullets_change_type(world, filter, type, NULL) : 0;
     }
@@ -254,7 +254,7 @@ static uint32_t order_for_script(tk_host_call *call, const tk_bullet_filter *fil
 
 static void script_order_bullets(tk_host_call *call) {
     tk_bullet_filter filter = filter_argument(call, 0);
-    bool in_circle = (tk_host_tag(call) & BULLET_IN_CIRCLE) != 0;
+    bool in_circle = (tk_host_tag(call) & BULLETS_IN_CIRCLE) != 0;
     if (in_circle) {
         filter.center = tk_arg_vec(call, tk_arg_count(call) - 3);
         filter.radius = tk_arg_fixed(call, tk_arg_count(call) - 1);
@@ -264,20 +264,20 @@ static void script_order_bullets(tk_host_call *call) {
     tk_add_work(world, layer ? WORK_OF_BULLET_SEEN * layer->count : 0);
     uint32_t count = in_circle && !filter.radius
                          ? 0
-                         : order_for_script(call, &filter, tk_host_tag(call) & ~BULLET_IN_CIRCLE);
+                         : order_for_script(call, &filter, tk_host_tag(call) & ~BULLETS_IN_CIRCLE);
     tk_intercept_end(world);
     tk_return_long(call, (int32_t)count);
 }
 
-#define BULLET_PROPERTY(declaration, tag)                                                          \
+#define BULLETS_PROPERTY(declaration, tag)                                                         \
     TK_BIND_PROPERTY_WITH("bullets." declaration, get_bullet_property, set_bullet_property, tag)
-#define BULLET_VOLLEY(name, more, tag)                                                             \
+#define BULLETS_VOLLEY(name, more, tag)                                                            \
     TK_BIND_FUNCTION_WITH("bullets." name "(x as fixed, y as fixed, angle as fixed, "              \
                           "speed as fixed, count as long" more ")",                                \
                           script_fire, tag)
-#define BULLET_ROWS ", rows as long = 1, faster as fixed = 0, distance as fixed = 0"
-#define BULLET_CIRCLE "centerX as fixed, centerY as fixed, radius as fixed"
-#define BULLET_ORDER(start, tag)                                                                   \
+#define BULLETS_ROWS ", rows as long = 1, faster as fixed = 0, distance as fixed = 0"
+#define BULLETS_CIRCLE "centerX as fixed, centerY as fixed, radius as fixed"
+#define BULLETS_ORDER(start, tag)                                                                  \
     TK_BIND_FUNCTION_WITH("bullets." start ") as long", script_order_bullets, tag)
 
 static const tk_binding bullet_bindings[] = {
@@ -288,43 +288,43 @@ static const tk_binding bullet_bindings[] = {
                      script_bullet_type),
     TK_BIND_FUNCTION("AllBullets(kinds as long = 0) as bullets", script_all_bullets),
 
-    BULLET_PROPERTY("Sprite as long", BULLET_SPRITE),
-    BULLET_PROPERTY("Kind as long", BULLET_KIND),
-    BULLET_PROPERTY("Hits as long", BULLET_HITS),
-    BULLET_PROPERTY("Damage as long", BULLET_DAMAGE),
-    BULLET_PROPERTY("Player as long", BULLET_PLAYER),
-    BULLET_PROPERTY("Margin as long", BULLET_MARGIN),
-    BULLET_PROPERTY("Radius as fixed", BULLET_RADIUS),
-    BULLET_PROPERTY("Graze as fixed", BULLET_GRAZE),
-    BULLET_PROPERTY("Acceleration as fixed", BULLET_ACCELERATION),
-    BULLET_PROPERTY("GravityX as fixed", BULLET_GRAVITY_X),
-    BULLET_PROPERTY("GravityY as fixed", BULLET_GRAVITY_Y),
-    BULLET_PROPERTY("SpeedLimit as fixed", BULLET_SPEED_LIMIT),
-    BULLET_PROPERTY("Turn as fixed", BULLET_TURN),
-    BULLET_PROPERTY("Delay as duration", BULLET_DELAY),
-    BULLET_PROPERTY("Lifetime as duration", BULLET_LIFETIME),
+    BULLETS_PROPERTY("Sprite as long", BULLETS_SPRITE),
+    BULLETS_PROPERTY("Kind as long", BULLETS_KIND),
+    BULLETS_PROPERTY("Hits as long", BULLETS_HITS),
+    BULLETS_PROPERTY("Damage as long", BULLETS_DAMAGE),
+    BULLETS_PROPERTY("Player as long", BULLETS_PLAYER),
+    BULLETS_PROPERTY("Margin as long", BULLETS_MARGIN),
+    BULLETS_PROPERTY("Radius as fixed", BULLETS_RADIUS),
+    BULLETS_PROPERTY("Graze as fixed", BULLETS_GRAZE),
+    BULLETS_PROPERTY("Acceleration as fixed", BULLETS_ACCELERATION),
+    BULLETS_PROPERTY("GravityX as fixed", BULLETS_GRAVITY_X),
+    BULLETS_PROPERTY("GravityY as fixed", BULLETS_GRAVITY_Y),
+    BULLETS_PROPERTY("SpeedLimit as fixed", BULLETS_SPEED_LIMIT),
+    BULLETS_PROPERTY("Turn as fixed", BULLETS_TURN),
+    BULLETS_PROPERTY("Delay as duration", BULLETS_DELAY),
+    BULLETS_PROPERTY("Lifetime as duration", BULLETS_LIFETIME),
 
-    BULLET_VOLLEY("Ring", BULLET_ROWS, BULLET_RING),
-    BULLET_VOLLEY("Fan", ", spread as fixed" BULLET_ROWS, BULLET_FAN),
-    BULLET_VOLLEY("Stream", ", gap as duration, faster as fixed = 0", BULLET_STREAM),
+    BULLETS_VOLLEY("Ring", BULLETS_ROWS, BULLETS_RING),
+    BULLETS_VOLLEY("Fan", ", spread as fixed" BULLETS_ROWS, BULLETS_FAN),
+    BULLETS_VOLLEY("Stream", ", gap as duration, faster as fixed = 0", BULLETS_STREAM),
 
-    TK_BIND_PROPERTY_WITH("bullets.Count as long", script_order_bullets, NULL, BULLET_COUNT),
-    BULLET_ORDER("CountIn(" BULLET_CIRCLE, BULLET_COUNT | BULLET_IN_CIRCLE),
-    BULLET_ORDER("Cancel(", BULLET_CANCEL),
-    BULLET_ORDER("CancelIn(" BULLET_CIRCLE, BULLET_CANCEL | BULLET_IN_CIRCLE),
-    BULLET_ORDER("Freeze(time as duration", BULLET_FREEZE),
-    BULLET_ORDER("FreezeIn(time as duration, " BULLET_CIRCLE, BULLET_FREEZE | BULLET_IN_CIRCLE),
-    BULLET_ORDER("Launch(angle as fixed, speed as fixed = 0", BULLET_LAUNCH),
-    BULLET_ORDER("LaunchIn(angle as fixed, speed as fixed, " BULLET_CIRCLE,
-                 BULLET_LAUNCH | BULLET_IN_CIRCLE),
-    BULLET_ORDER("Veer(angle as fixed, speed as fixed = 0", BULLET_VEER),
-    BULLET_ORDER("VeerIn(angle as fixed, speed as fixed, " BULLET_CIRCLE,
-                 BULLET_VEER | BULLET_IN_CIRCLE),
-    BULLET_ORDER("Aim(x as fixed, y as fixed, speed as fixed = 0", BULLET_AIM),
-    BULLET_ORDER("AimIn(x as fixed, y as fixed, speed as fixed, " BULLET_CIRCLE,
-                 BULLET_AIM | BULLET_IN_CIRCLE),
-    BULLET_ORDER("Become(other as bullets", BULLET_BECOME),
-    BULLET_ORDER("BecomeIn(other as bullets, " BULLET_CIRCLE, BULLET_BECOME | BULLET_IN_CIRCLE),
+    TK_BIND_PROPERTY_WITH("bullets.Count as long", script_order_bullets, NULL, BULLETS_COUNT),
+    BULLETS_ORDER("CountIn(" BULLETS_CIRCLE, BULLETS_COUNT | BULLETS_IN_CIRCLE),
+    BULLETS_ORDER("Cancel(", BULLETS_CANCEL),
+    BULLETS_ORDER("CancelIn(" BULLETS_CIRCLE, BULLETS_CANCEL | BULLETS_IN_CIRCLE),
+    BULLETS_ORDER("Freeze(time as duration", BULLETS_FREEZE),
+    BULLETS_ORDER("FreezeIn(time as duration, " BULLETS_CIRCLE, BULLETS_FREEZE | BULLETS_IN_CIRCLE),
+    BULLETS_ORDER("Launch(angle as fixed, speed as fixed = 0", BULLETS_LAUNCH),
+    BULLETS_ORDER("LaunchIn(angle as fixed, speed as fixed, " BULLETS_CIRCLE,
+                  BULLETS_LAUNCH | BULLETS_IN_CIRCLE),
+    BULLETS_ORDER("Veer(angle as fixed, speed as fixed = 0", BULLETS_VEER),
+    BULLETS_ORDER("VeerIn(angle as fixed, speed as fixed, " BULLETS_CIRCLE,
+                  BULLETS_VEER | BULLETS_IN_CIRCLE),
+    BULLETS_ORDER("Aim(x as fixed, y as fixed, speed as fixed = 0", BULLETS_AIM),
+    BULLETS_ORDER("AimIn(x as fixed, y as fixed, speed as fixed, " BULLETS_CIRCLE,
+                  BULLETS_AIM | BULLETS_IN_CIRCLE),
+    BULLETS_ORDER("Become(other as bullets", BULLETS_BECOME),
+    BULLETS_ORDER("BecomeIn(other as bullets, " BULLETS_CIRCLE, BULLETS_BECOME | BULLETS_IN_CIRCLE),
 
     TK_BIND_WAIT_WITH("entity.Graze() as long", &tk_entity_event_wait, TK_FORM_GRAZE),
 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "save/container.h"
 #include "unit/entity/rig.h"
 
 #define TURN 6.283185307179586
@@ -363,6 +364,40 @@ TEST_IN(snapshots_and_saves_have_the_same_future, .settle_every = TK_HZ(7)) {
     assert_int_equal(tk_load(small, &def, file, sizeof file), TK_ERR_CAPACITY);
     assert_refused(TK_ERR_CAPACITY, "raise max_bullets");
     tk_world_destroy(small);
+    tk_world_destroy(other);
+}
+
+/* Each byte of a save's bullets is changed in turn. What still loads must run. */
+TEST_IN(a_damaged_save_is_refused_or_runs, .settle_every = TK_HZ(20)) {
+    static uint8_t file[4096];
+    size_t size = 0;
+    size_t bare = 0;
+    unsigned loaded = 0;
+    tk_world *other =
+        tk_world_create(&(tk_world_def){.settle_every = TK_HZ(20), .on_error = ignore_refusal});
+    CREATE(.position = TK_VEC(0, 9), .size = {9, 9}, .kind = PLAYER, .power = 9);
+    assert_int_equal(tk_save(world, NULL, NULL, 0, &bare), TK_OK);
+    DEFINE(.name = "a", .hits = PLAYER, .graze = TK_FIXED(9),
+           .motion = {.turn = 9999, .gravity = {0, 999999}});
+    FIRE(1, .count = 2, .speed = TK_FIXED(90));
+    run_steps(world, 1);
+    FIRE(1, .count = 1, .motion = &(tk_bullet_motion){.acceleration = 999999});
+    tk_bullets_redirect(world, NULL, &(tk_redirect){.angle = 9999});
+    assert_int_equal(tk_save(world, NULL, file, sizeof file, &size), TK_OK);
+    for (size_t at = bare - 32; at < size; at++) {
+        static const uint8_t flips[] = {1, 6, 0x40, 0x7F, 0x80};
+        for (size_t i = 0; i < COUNT_OF(flips); i++) {
+            file[at] ^= flips[i];
+            tk_end_file(&(tk_writer){file, size, size});
+            if (tk_load(other, NULL, file, size) == TK_OK) {
+                loaded++;
+                assert_true(draw(other) <= 3);
+                run_steps(other, 12);
+            }
+            file[at] ^= flips[i];
+        }
+    }
+    assert_in_range(loaded, 100, 5 * (size - bare));
     tk_world_destroy(other);
 }
 
