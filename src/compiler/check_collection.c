@@ -132,6 +132,14 @@ static bool has_an_order(const tk_type *type) {
            type->kind == TK_TY_ERROR;
 }
 
+static const char *field_with_an_order(const tk_type *record) {
+    const char *name = "name";
+    for (const tk_symbol *field = record->members; field; field = field->next) {
+        name = has_an_order(field->type) ? field->name : name;
+    }
+    return name;
+}
+
 /* `field` is null unless the items are records. It is a field's name, and so is not a value. */
 static void check_sort(tk_checker *k, tk_ast *node, tk_ast *array, const tk_ast *field,
                        bool descending) {
@@ -140,7 +148,7 @@ static void check_sort(tk_checker *k, tk_ast *node, tk_ast *array, const tk_ast 
     tk_symbol *symbol = NULL;
     if (is_record && (!field || field->kind != TK_AST_NAME)) {
         tk_error(k->c, field ? field->at : node->at, TK_D_SORT_FIELD, item->name,
-                 item->members ? item->members->name : "name");
+                 field_with_an_order(item));
     } else if (is_record && (symbol = tk_look_up_member(k, item, field)) == NULL) {
         /* reported */
     } else if (!has_an_order(symbol ? symbol->type : item)) {
