@@ -18,7 +18,7 @@ declare -A may_use=(
     [patch]="port core vm"
     [save]="port core entity bullet stage vm patch"
     [compiler]="port core entity bullet stage vm"
-    [io]="port core save"
+    [io]="port core vm patch save compiler"
     [replay]="port core entity bullet stage vm save io"
     [trace]="port core"
 )
