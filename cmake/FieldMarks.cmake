@@ -18,7 +18,7 @@ set(marks_of_tk_bullet_motion HASHED_SAVED acceleration gravity speed_limit turn
 set(marks_of_tk_duration HASHED_SAVED num den)
 set(marks_of_tk_effect SAVED at kind value)
 set(marks_of_tk_entity HASHED_SAVED slot SAVED generation)
-set(marks_of_tk_hit HASHED_SAVED other count damage SAVED kind tag)
+set(marks_of_tk_hit HASHED_SAVED other count damage point normal SAVED kind tag)
 set(marks_of_tk_private_run_slot DERIVED sp task)
 set(marks_of_tk_scene_def SAVED name exit pause resume HASHED_SAVED data TRANSIENT enter main)
 set(marks_of_tk_task SAVED slot generation)

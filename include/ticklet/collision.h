@@ -1,6 +1,6 @@
 /* Collisions, power and score.
  *
- * Two entities make contact when one's `hits` has the other's `kind` and their boxes begin to
+ * Two entities make contact when one's `hits` has the other's `kind` and their shapes begin to
  * overlap, at any point of their moves. Staying in touch is no new contact. Contacts are settled in
  * order of impact, at the step's end or on the period of the world's `settle_every`. */
 #ifndef TICKLET_COLLISION_H
@@ -11,14 +11,28 @@
 #define TK_ANY_KIND 0U
 #define TK_NO_PLAYER (-1)
 
+/* Where two shapes met. */
+typedef struct tk_contact_info {
+    tk_vec point;  /* in the world, at the moment of impact */
+    tk_vec normal; /* of length 1, and at right angles to the surface that was met */
+} tk_contact_info;
+
 /* A contact as one of its two entities sees it. If the other was a shot with no owner, it has been
  * removed by the time a task reads this. */
 typedef struct tk_hit {
     tk_entity other;
-    uint16_t kind, tag; /* the other's */
-    uint32_t count;     /* the contacts in that settling; `other` made the first */
-    int32_t damage;     /* the total power that those contacts took away */
+    uint16_t kind, tag;   /* the other's */
+    uint32_t count;       /* the contacts in that settling; `other` made the first */
+    int32_t damage;       /* the total power that those contacts took away */
+    tk_vec point, normal; /* of the first; the normal points from `other` toward this entity */
 } tk_hit;
+
+/* What a ray met first. */
+typedef struct tk_ray_hit {
+    tk_entity entity;
+    tk_vec point, normal; /* the normal points out of the entity */
+    tk_fixed distance;    /* from the ray's start */
+} tk_ray_hit;
 
 /* Called when `hitter` hits `target`. If each hit the other, there is still one call. It runs on
  * the host's stack before any damage is done, and may change anything. Return false to make both
@@ -32,9 +46,27 @@ TK_BEGIN_DECLS
  * task. */
 TK_API bool tk_await_hit(tk_self *self, tk_entity entity, uint32_t kinds, tk_hit *hit);
 
+/* Waits until the entity's power is less than `power`, unless it already is. A hit that destroys
+ * the task's own entity dismisses the task. */
+TK_API bool tk_await_power_below(tk_self *self, tk_entity entity, int32_t power);
+
 /* Sets the world's one contact handler, which is called for every contact in order. Null removes
  * it. */
 TK_API tk_status tk_set_contact_handler(tk_world *world, tk_contact_handler *handler);
+
+/* In a contact handler: where the two met. The normal points from the target toward the hitter.
+ * Anywhere else it is all zero. */
+TK_API tk_contact_info tk_contact_get(const tk_world *world);
+
+/* Gives the entity a circle or a capsule in place of its hit box. tk_entity_set_box changes it
+ * back. For an entity with a box, tk_entity_shape gives zero. For a round one, tk_entity_box gives
+ * a square that holds it at any facing. */
+TK_API tk_status tk_entity_set_shape(tk_world *world, tk_entity entity, tk_hit_shape shape);
+TK_API tk_hit_shape tk_entity_shape(const tk_world *world, tk_entity entity);
+
+/* On bare metal a def's `shape` is refused, and points and normals are zero, until the game calls
+ * this, so that other games do not link them. Elsewhere they always work. */
+TK_API tk_status tk_enable_shapes(tk_world *world);
 
 TK_API tk_status tk_entity_set_box(tk_world *world, tk_entity entity, tk_box box);
 TK_API tk_status tk_entity_set_kind(tk_world *world, tk_entity entity, uint32_t kind,
@@ -55,18 +87,30 @@ TK_API int tk_entity_player(const tk_world *world, tk_entity entity);
 TK_API void tk_entity_set_score(tk_world *world, tk_entity entity, int32_t score);
 TK_API int32_t tk_entity_score(const tk_world *world, tk_entity entity);
 
-/* Whether their boxes overlap now, whatever their kinds and flags. */
+/* Whether their shapes overlap now, whatever their kinds and flags. */
 TK_API bool tk_entities_overlap(const tk_world *world, tk_entity a, tk_entity b);
 
 /* Returns the first entity of these kinds that overlaps `entity` now, such as the platform that it
- * stands on, or none. It searches all entities, and skips intangible and destroyed ones. */
+ * stands on, or none. It skips intangible and destroyed entities, as the next three do. */
 TK_API tk_entity tk_entity_touching(const tk_world *world, tk_entity entity, uint32_t kinds);
+
+/* These write the entities of these kinds whose shapes overlap the area now, in order of slot, and
+ * return how many they wrote. The radius is from 0 to 16000. */
+TK_API size_t tk_entities_in_circle(const tk_world *world, tk_vec center, tk_fixed radius,
+                                    uint32_t kinds, tk_entity *found, size_t capacity);
+TK_API size_t tk_entities_in_box(const tk_world *world, tk_box box, uint32_t kinds,
+                                 tk_entity *found, size_t capacity);
+
+/* Finds the first entity of these kinds that the line from one point to the other enters. It skips
+ * any that `from` is inside. `hit` may be null, and is written only when the result is true. */
+TK_API bool tk_cast_ray(const tk_world *world, tk_vec from, tk_vec to, uint32_t kinds,
+                        tk_ray_hit *hit);
 
 /* Returns the entity of these kinds that is nearest to the point, or none. It skips destroyed
  * entities. */
 TK_API tk_entity tk_entity_nearest(const tk_world *world, tk_vec point, uint32_t kinds);
 
-/* Returns the entity of these kinds whose hit box covers the point, or none. Of several, it is the
+/* Returns the entity of these kinds whose hit shape covers the point, or none. Of several, it is the
  * one that is drawn in front. It skips hidden entities, and those of a covered scene. */
 TK_API tk_entity tk_entity_at_point(const tk_world *world, tk_vec point, uint32_t kinds);
 

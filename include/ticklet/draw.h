@@ -5,6 +5,7 @@
 #include "entity.h"
 
 #define TK_OPAQUE 255
+#define TK_NO_TINT 0xFFFFFFU /* white */
 
 /* One entity, as the host needs it for drawing. */
 typedef struct tk_sprite {
@@ -16,7 +17,10 @@ typedef struct tk_sprite {
     tk_angle facing;
     uint8_t layer, opacity;
     bool flip_x, flip_y;
-    bool hurt; /* damaged in the last tenth of a second, for a flash */
+    bool hurt;     /* damaged in the last tenth of a second, for a flash */
+    uint32_t tint; /* 0xRRGGBB, to multiply its colours by */
+    tk_vec scale;  /* to stretch it by, about its position; `corner` and `size` are without it */
+    tk_hit_shape shape; /* if it collides as a circle or a capsule, for drawing a laser */
 } tk_sprite;
 
 typedef enum tk_sprite_flag {
@@ -65,6 +69,13 @@ TK_API bool tk_baseline_order(const tk_world *world, int layer);
 /* An entity begins as TK_OPAQUE. */
 TK_API void tk_entity_set_opacity(tk_world *world, tk_entity entity, uint8_t opacity);
 TK_API uint8_t tk_entity_opacity(const tk_world *world, tk_entity entity);
+
+/* An entity begins with TK_NO_TINT and a scale of 1 by 1. They change only how it is drawn. While
+ * either is anything else, the entity takes a block of the heap. */
+TK_API tk_status tk_entity_set_tint(tk_world *world, tk_entity entity, uint32_t tint);
+TK_API tk_status tk_entity_set_scale(tk_world *world, tk_entity entity, tk_vec scale);
+TK_API uint32_t tk_entity_tint(const tk_world *world, tk_entity entity);
+TK_API tk_vec tk_entity_scale(const tk_world *world, tk_entity entity);
 
 TK_END_DECLS
 

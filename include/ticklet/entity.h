@@ -21,6 +21,18 @@ typedef struct tk_box {
     int16_t x, y, width, height;
 } tk_box;
 
+/* A round hit shape: a circle about the entity's position or, with a length, a capsule. A capsule
+ * is all that lies within the radius of a line, which runs from the position along the entity's
+ * facing, and so turns with it. */
+typedef struct tk_hit_shape {
+    tk_fixed radius; /* rounded to 1/32 of a pixel */
+    int16_t length;  /* of the line, in whole pixels */
+    bool centered;   /* the position is the line's middle, not its start */
+} tk_hit_shape;
+
+#define TK_MAX_ENTITY_DATA 256 /* bytes */
+#define TK_MAX_RADIUS 1000
+#define TK_MAX_CAPSULE_LENGTH 4000
 #define TK_MAX_EXTENT 8191 /* the limit of a size, a hit box and a hit box's offset */
 #define TK_DRAW_LAYER_COUNT 16
 
@@ -71,6 +83,10 @@ typedef struct tk_entity_def {
     tk_entity parent;     /* see tk_entity_attach */
     tk_group group;       /* Default: the caller's */
     bool persistent;      /* outlives its scene */
+
+    /* If it has a radius, it takes the place of `box`, and `size` defaults to its diameter. On bare
+     * metal, call tk_enable_shapes first. */
+    tk_hit_shape shape;
 } tk_entity_def;
 
 TK_BEGIN_DECLS
@@ -126,6 +142,17 @@ TK_API uint16_t tk_entity_tag(const tk_world *world, tk_entity entity);
 TK_API void tk_entity_set_tag(tk_world *world, tk_entity entity, uint16_t tag);
 TK_API tk_task tk_entity_owner(const tk_world *world, tk_entity entity);
 TK_API tk_group tk_entity_group(const tk_world *world, tk_entity entity);
+
+/* Gives the entity a copy of some bytes of the game's own, in place of any that it had. They are
+ * hashed and saved as they are, so they should hold no pointer, and their padding should be zero.
+ */
+TK_API tk_status tk_entity_set_data(tk_world *world, tk_entity entity, const void *data,
+                                    size_t size);
+
+/* The entity's bytes, to read or change, or null if it has none. They are aligned for any type, and
+ * stay in place until the entity is removed, their size changes or a save is loaded. */
+TK_API void *tk_entity_data(const tk_world *world, tk_entity entity);
+TK_API size_t tk_entity_data_size(const tk_world *world, tk_entity entity);
 
 /* Turns the given flags on or off, and leaves the rest. TK_FLAG_CORNER is fixed at creation. */
 TK_API tk_status tk_entity_set_flags(tk_world *world, tk_entity entity, uint32_t flags, bool on);

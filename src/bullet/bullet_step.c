@@ -174,7 +174,10 @@ static bool was_invulnerable(const tk_world *world, const tk_entity_record *enti
 static void land_impact(tk_world *world, const tk_bullet_state *layer, const tk_impact *impact) {
     const tk_bullet_type_record *type = tk_type_record(world, layer, impact->type);
     tk_entity_record *entity = tk_at(world, impact->entity);
-    tk_hit hit = {.kind = type->kind, .tag = impact->type};
+    tk_hit hit = {.kind = type->kind,
+                  .tag = impact->type,
+                  .point = impact->where.point,
+                  .normal = impact->where.normal};
     if (!impact->is_graze && !was_invulnerable(world, entity, impact)) {
         hit.damage = tk_deal_damage(world, entity, type->damage, type->player);
     }

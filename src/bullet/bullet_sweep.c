@@ -3,7 +3,7 @@
 
 #include "bullet_targets.h"
 #include "entity/body.h"
-#include "entity/track.h"
+#include "entity/shape.h"
 
 #define WHOLE_WAY 0x10000
 #define NO_KNOT 0xFFFFFFFFU
@@ -64,6 +64,7 @@ typedef struct quarry {
     tk_moment next;
     bool entered; /* it has been in the field */
     tk_track track;
+    tk_mover mover; /* its last stretch */
 } quarry;
 
 /* The bullet on its way. Its flight is one jiffy ahead. */
@@ -132,6 +133,25 @@ static void keep_if_first(impact_search *search, const tk_impact *impact) {
     }
 }
 
+/* In the world. */
+static tk_mover mover_of_shot(const quarry *target, const pass_by *pass, tk_fixed radius) {
+    return (tk_mover){.radius = radius,
+                      .from = tk_vec_add(target->mover.from, pass->from),
+                      .to = tk_vec_add(target->mover.to, tk_vec_add(pass->from, pass->move))};
+}
+
+/* A circle is a box with no size, and a wider bullet. Only a capsule needs the general sweep. */
+static int32_t share_of_round_touch(const quarry *target, const pass_by *pass, tk_fixed radius) {
+    static const tk_collider dot = {0};
+    if (!(pass->collider->flags & TK_IS_CAPSULE)) {
+        return share_of_touch(&(pass_by){&dot, pass->from, pass->move},
+                              radius + tk_radius_of(&pass->collider->round));
+    }
+    tk_mover bullet = mover_of_shot(target, pass, radius);
+    int32_t share = tk_sweep(&bullet, &target->mover);
+    return share > 0 ? (share - 1) >> (TK_SWEEP_BITS - 16) : share;
+}
+
 /* A bullet must graze before it can hit, so only the wider circle is swept. */
 static bool sweep_stretch(impact_search *search, const shot *bullet, const quarry *target,
                           const pass_by *pass, tk_moment from, tk_moment to) {
@@ -140,7 +160,9 @@ static bool sweep_stretch(impact_search *search, const shot *bullet, const quarr
         return false;
     }
     bool is_graze = type->graze && !(bullet->flight.bullet.state & TK_SHOT_HAS_GRAZED);
-    int32_t share = share_of_touch(pass, type->radius + (is_graze ? type->graze : 0));
+    tk_fixed radius = type->radius + (is_graze ? type->graze : 0);
+    int32_t share = pass->collider->flags & TK_IS_ROUND ? share_of_round_touch(target, pass, radius)
+                                                        : share_of_touch(pass, radius);
     if (share < 0) {
         return false;
     }
@@ -152,6 +174,11 @@ static bool sweep_stretch(impact_search *search, const shot *bullet, const quarr
                         .is_graze = is_graze,
                         .type = bullet->type,
                         .flags = pass->collider->flags};
+    if (target->track.entity->actions) {
+        tk_mover mover = mover_of_shot(target, pass, radius);
+        tk_locate_contact(&mover, &target->mover, share << (TK_SWEEP_BITS - 16), &impact.where);
+        impact.where.normal = tk_vec_sub(tk_vec_of(0, 0), impact.where.normal);
+    }
     keep_if_first(search, &impact);
     return true;
 }
@@ -166,6 +193,8 @@ static TK_NOT_INLINE void follow_together(impact_search *search, const tk_entity
     tk_track_begin(&target.track, search->world, entity);
     target.at = target.track.at;
     target.collider = NULL;
+    target.mover.facing = 0;
+    target.mover.turn = 0;
     target.next = target.track.moment;
     target.entered = (entity->state & TK_HAS_ENTERED) != 0;
     for (tk_moment from = 0, to = 0;
@@ -175,6 +204,8 @@ static TK_NOT_INLINE void follow_together(impact_search *search, const tk_entity
         tk_vec before = tk_vec_sub(bullet.at, target.at);
         move_shot(&bullet, to);
         move_quarry(&target, from, to);
+        target.mover.collider = target.collider;
+        tk_move_along(&target.mover, &target.track, target_from, target.at, from, to);
         tk_vec gap = tk_vec_sub(bullet.at, target.at);
         before = tk_is_jump(to) ? gap : before;
         pass_by pass = {target.collider, before, tk_vec_sub(gap, before)};

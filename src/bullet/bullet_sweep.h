@@ -9,8 +9,9 @@ typedef struct tk_impact {
     tk_ref entity; /* zero for no impact */
     uint32_t time; /* since the last settling, in 65536ths of a jiffy */
     bool is_graze;
-    uint8_t type;   /* the bullet's at that time */
-    uint16_t flags; /* the entity's at that time */
+    uint8_t type;          /* the bullet's at that time */
+    uint16_t flags;        /* the entity's at that time */
+    tk_contact_info where; /* as the entity sees it; only if a task may be waiting for it */
 } tk_impact;
 
 /* Finds the bullet's first hit or graze on any target that is still in play. */

@@ -50,6 +50,12 @@ typedef struct tk_hit_watch {
     TK_HASHED_SAVED tk_hit hit;
 } tk_hit_watch;
 
+/* A task's wait for an entity's power to fall. */
+typedef struct tk_power_watch {
+    TK_HASHED_SAVED tk_entity_action action;
+    TK_HASHED_SAVED int32_t below;
+} tk_power_watch;
+
 /* A copy of the def's args follows it, at the offset TK_WAVE_SIZE. */
 typedef struct tk_wave_action {
     TK_HASHED_SAVED tk_entity_action action;
@@ -97,7 +103,7 @@ static inline bool tk_is_owned_entity(const tk_resource *resource) {
     return resource->kind == &tk_owned_entity_kind || resource->kind == &tk_unclaimed_entity_kind;
 }
 
-extern const tk_entity_action_kind tk_value_tween_kind, tk_wave_kind;
+extern const tk_entity_action_kind tk_value_tween_kind, tk_wave_kind, tk_power_watch_kind;
 
 /* Counts a hold whose record the caller has made. False when the heap is full. */
 bool tk_count_hold(tk_world *world, uint32_t asset);

@@ -41,16 +41,6 @@ void tk_broad_begin(const tk_world *world, tk_broad_phase *broad) {
 #endif
 }
 
-/* Tests y first: in a crowd on a screen, that test is the likelier to fail. */
-TK_INLINE bool bounds_meet(const tk_bounds *a, const tk_bounds *b) {
-#if TK_SMALL
-    return a->top <= b->bottom && b->top <= a->bottom && a->left <= b->right && b->left <= a->right;
-#else
-    return (a->top <= b->bottom) & (b->top <= a->bottom) & (a->left <= b->right) &
-           (b->left <= a->right);
-#endif
-}
-
 TK_INLINE tk_candidate *find_in_list(const tk_proxy *proxy, const tk_bounds *area,
                                      tk_candidate *out) {
 #if TK_SMALL
@@ -59,7 +49,7 @@ TK_INLINE tk_candidate *find_in_list(const tk_proxy *proxy, const tk_bounds *are
     const tk_bounds *bounds = &(tk_bounds){area->left, area->top, area->right, area->bottom};
 #endif
     for (; proxy; proxy = proxy->next) {
-        if (TK_UNLIKELY(bounds_meet(bounds, &proxy->bounds))) {
+        if (TK_UNLIKELY(tk_bounds_meet(bounds, &proxy->bounds))) {
             out++->entity = proxy->entity;
         }
     }
@@ -148,7 +138,7 @@ static tk_candidate *find_in_buckets(const tk_grid *grid, uint32_t first, uint32
                                      uint32_t key, tk_bounds bounds, tk_candidate *out) {
     const tk_grid_entry *stop = grid->entries + grid->starts[end];
     for (const tk_grid_entry *entry = grid->entries + grid->starts[first]; entry < stop; entry++) {
-        if ((entry->row == key) & bounds_meet(&bounds, &entry->bounds)) {
+        if ((entry->row == key) & tk_bounds_meet(&bounds, &entry->bounds)) {
             out++->entity = entry->entity;
         }
     }

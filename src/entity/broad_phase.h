@@ -11,6 +11,16 @@ typedef struct tk_bounds {
     int16_t left, top, right, bottom;
 } tk_bounds;
 
+/* Tests y first: in a crowd on a screen, that test is the likelier to fail. */
+TK_INLINE bool tk_bounds_meet(const tk_bounds *a, const tk_bounds *b) {
+#if TK_SMALL
+    return a->top <= b->bottom && b->top <= a->bottom && a->left <= b->right && b->left <= a->right;
+#else
+    return (a->top <= b->bottom) & (b->top <= a->bottom) & (a->left <= b->right) &
+           (b->left <= a->right);
+#endif
+}
+
 typedef struct tk_point {
     int16_t x, y;
 } tk_point;

@@ -2,6 +2,8 @@
  * */
 #include "broad_phase_cull.h"
 
+#include "shape.h"
+
 /* In pixels. All that a small bullet sweeps in a step is within BULLET_REACH of where it ends. */
 enum { BULLET_RADIUS = 8, BULLET_STEP = 8, BULLET_REACH = BULLET_RADIUS + BULLET_STEP };
 enum { SPEED_MARGIN = 4, WIDEST_TARGET = 1024 };
@@ -15,9 +17,11 @@ TK_INLINE bool is_small_bullet_along(const tk_axis *axis, int16_t offset, int16_
 
 bool tk_is_small_bullet(const tk_entity_record *entity, uint16_t target_kinds) {
     uint16_t hits = entity->hits;
+    tk_box spare;
+    const tk_box *box = tk_fast_path_bounds(entity, &spare);
     return hits && !(hits & (hits - 1)) && !(entity->kind & target_kinds) &&
-           is_small_bullet_along(&entity->body.x, entity->box.x, entity->box.width) &&
-           is_small_bullet_along(&entity->body.y, entity->box.y, entity->box.height);
+           is_small_bullet_along(&entity->body.x, box->x, box->width) &&
+           is_small_bullet_along(&entity->body.y, box->y, box->height);
 }
 
 TK_INLINE bool span_was_predicted(int16_t start, int16_t length, int16_t low, int16_t high) {

@@ -17,7 +17,8 @@ typedef struct tk_contact {
     uint32_t time; /* since the last settling, in 65536ths of a jiffy */
     uint32_t turn; /* orders the contacts of one time */
     tk_party hitter, target;
-    bool mutual; /* the target hits the hitter too */
+    bool mutual;           /* the target hits the hitter too */
+    tk_contact_info where; /* set only if the layer has its geometry */
 } tk_contact;
 
 typedef struct tk_contact_queue {

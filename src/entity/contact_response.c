@@ -65,6 +65,9 @@ static void settle_contact(tk_world *world, tk_entity_record *hitter, tk_entity_
         tk_mark_destroyed(world, target);
     }
     tk_notify_hit_waits(world, target, hitter, contact->hitter.kind, target_lost);
+    if (tk_entity_layer_of(world)->contact) { /* a wait sees it from the other side */
+        contact->where.normal = tk_vec_sub(tk_vec_of(0, 0), contact->where.normal);
+    }
     tk_notify_hit_waits(world, hitter, target, contact->target.kind, hitter_lost);
     tk_remove_if_destroyed(world, target);
     tk_remove_if_destroyed(world, hitter); /* if it went with the target, its state is zero */
@@ -80,7 +83,9 @@ static bool still_stands(const tk_world *world, const tk_entity_record *hitter,
 }
 
 static void settle_batch(tk_world *world, tk_contact_queue *queue) {
-    const tk_bullet_hooks *bullets = tk_entity_layer_of(world)->bullet_hooks;
+    tk_entity_state *layer = tk_entity_layer_of(world);
+    bool located = layer->geometry != NULL; /* a handler may bring it, too late for these */
+    const tk_bullet_hooks *bullets = layer->bullet_hooks;
     tk_contact_queue_sort(queue);
     for (tk_contact *contact = queue->items; contact < queue->items + queue->count; contact++) {
         tk_entity_record *hitter = tk_at(world, contact->hitter.entity);
@@ -90,10 +95,12 @@ static void settle_batch(tk_world *world, tk_contact_queue *queue) {
         }
         /* A target that has had two kinds can be found twice. */
         bool repeats = contact != queue->items && !tk_contact_is_later(contact, contact - 1);
+        layer->contact = located ? &contact->where : NULL;
         if (!repeats && still_stands(world, hitter, target, contact) &&
             contact_allowed(world, hitter, target)) {
             settle_contact(world, hitter, target, contact);
         }
+        layer->contact = NULL;
     }
 }
 

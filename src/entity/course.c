@@ -3,7 +3,7 @@
 
 #include "body.h"
 #include "entity_action.h"
-#include "track.h"
+#include "shape.h"
 
 /* Up to this many ticks, the products below cannot overflow. */
 #define MOST_TICKS 255
@@ -94,7 +94,8 @@ static uint16_t follow_track(const tk_world *world, const tk_entity_record *enti
     proxy->hits = 0;
     do {
         if (!(track.marks & TK_KNOT_ABSENT)) {
-            include_box(&proxy->bounds, track.at, &track.collider->box);
+            tk_box spare;
+            include_box(&proxy->bounds, track.at, tk_collider_bounds(track.collider, &spare));
             kinds |= track.collider->kind;
             proxy->hits |= track.collider->hits;
         }
@@ -132,7 +133,8 @@ tk_proxy *tk_add_winding(const tk_world *world, tk_broad_phase *broad, tk_proxy 
     if (entity->trail || stray == TK_STRAYS_FAR) {
         return add_followed(world, broad, end, entity);
     }
-    const tk_box *box = &entity->box;
+    tk_box spare;
+    const tk_box *box = tk_entity_bounds(entity, &spare);
     tk_box wider = {(int16_t)(box->x - stray), (int16_t)(box->y - stray),
                     (int16_t)(box->width + 2 * stray), (int16_t)(box->height + 2 * stray)};
     return tk_broad_add(broad, end, entity, &wider, tk_ref_of(world, entity));

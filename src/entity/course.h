@@ -21,8 +21,8 @@ TK_INLINE void tk_lose_course(tk_entity_record *entity) {
     entity->body.stray = TK_STRAYS_FAR;
 }
 
-/* tk_broad_add for an entity that has a trail, or strays. It adds a proxy for each kind that the
- * entity has had. */
+/* tk_broad_add for an entity that has a trail, strays or is round. It adds a proxy for each kind
+ * that the entity has had. */
 tk_proxy *tk_add_winding(const tk_world *world, tk_broad_phase *broad, tk_proxy *end,
                          const tk_entity_record *entity);
 

@@ -1,7 +1,7 @@
 /* An entity's power: taking damage, and being destroyed. */
 #include "damage.h"
 
-#include "entity_messages.h"
+#include "action_types.h"
 #include "entity_remove.h"
 #include "score.h"
 #include "trail.h"
@@ -24,6 +24,16 @@ void tk_remove_if_destroyed(tk_world *world, tk_entity_record *entity) {
     }
 }
 
+static void wake_power_watches(tk_world *world, const tk_entity_record *entity) {
+    TK_EACH_LINK (link, world, entity->actions) {
+        tk_entity_action *action = tk_entity_action_of_link(link);
+        if ((action->channels & TK_CHANNEL_POWER) &&
+            entity->power < ((const tk_power_watch *)action)->below) {
+            tk_wake_all(world, &action->base.waiters, TK_DONE, 0);
+        }
+    }
+}
+
 int32_t tk_deal_damage(tk_world *world, tk_entity_record *entity, int32_t damage, int player) {
     TK_ASSERT(player == TK_NO_PLAYER || (player >= 0 && player < TK_PLAYER_COUNT));
     if (!damage || !entity->power || (entity->state & TK_IS_DESTROYED)) {
@@ -40,6 +50,7 @@ int32_t tk_deal_damage(tk_world *world, tk_entity_record *entity, int32_t damage
         }
         tk_mark_destroyed(world, entity);
     }
+    wake_power_watches(world, entity);
     return lost;
 }
 
@@ -66,6 +77,7 @@ tk_status tk_entity_set_power(tk_world *world, tk_entity handle, int32_t power) 
     tk_entity_record *entity = tk_find_entity(world, handle);
     if (entity && !(entity->state & TK_IS_DESTROYED)) {
         entity->power = (int16_t)power;
+        wake_power_watches(world, entity);
     }
     return TK_OK;
 }

@@ -1,5 +1,7 @@
 /* Lists the visible entities as sprites for the host to draw, in fixed point or in whole pixels. */
 #include "body.h"
+#include "entity_extras.h"
+#include "shape.h"
 
 #define WIGGLE TK_FIXED(1)
 #define WIGGLE_SWING 8 /* jiffies to each side; a power of two */
@@ -43,6 +45,14 @@ static TK_NOT_INLINE bool adjust_sprite(const tk_world *world, const tk_entity_r
     return true;
 }
 
+TK_INLINE void fill_look(const tk_world *world, const tk_entity_record *entity, tk_sprite *sprite) {
+    const tk_entity_look *look =
+        entity->actions ? (tk_entity_look *)tk_find_action(world, entity, TK_CHANNEL_LOOK) : NULL;
+    sprite->tint = look ? look->tint : TK_NO_TINT;
+    sprite->scale = look ? look->scale : TK_VEC(1, 1);
+    sprite->shape = tk_shape_of(entity);
+}
+
 TK_INLINE bool fill_sprite(const tk_world *world, const tk_entity_record *entity,
                            tk_sprite *sprite) {
     tk_fixed left = TK_FIXED((uint16_t)entity->extent.x);
@@ -62,6 +72,7 @@ TK_INLINE bool fill_sprite(const tk_world *world, const tk_entity_record *entity
     sprite->facing = entity->body.facing;
     sprite->layer = entity->layer;
     sprite->opacity = entity->body.opacity;
+    fill_look(world, entity, sprite);
     sprite->flip_x = sprite->flip_y = sprite->hurt = false;
     if (may_be_flipped(entity)) {
         sprite->flip_x = is_flipped_x(entity);

@@ -6,6 +6,7 @@
 #include "core/state/rules.h"
 #include "entity_checks.h"
 #include "entity_hooks.h"
+#include "shape.h"
 
 static bool has_baseline_order(const tk_world *world, unsigned layer) {
     return tk_entity_layer_of(world)->baseline_layers >> layer & 1;
@@ -118,7 +119,10 @@ static bool can_be_pointed_at(const tk_world *world, const tk_entity_record *ent
     return !covered && !entity;
 }
 
-static bool box_covers_point(const tk_world *world, const tk_entity_record *entity, tk_vec point) {
+static bool shape_covers_point(const tk_world *world, const tk_entity_record *entity, tk_vec point) {
+    if (entity->flags & TK_IS_ROUND) {
+        return tk_geometry_of(world)->covers_point(world, entity, point);
+    }
     tk_vec within = tk_vec_sub(point, tk_entity_position(world, tk_entity_handle(entity)));
     int32_t x = tk_fixed_floor(within.x) - entity->box.x;
     int32_t y = tk_fixed_floor(within.y) - entity->box.y;
@@ -141,7 +145,7 @@ tk_entity tk_frontmost_entity(const tk_world *world, tk_vec point, uint32_t kind
     for (size_t layer = TK_DRAW_LAYER_COUNT; state && !found && layer-- > 0;) {
         TK_EACH_LINK (link, world, state->drawn[layer]) {
             const tk_entity_record *entity = TK_CONTAINER(link, tk_entity_record, record.link);
-            if ((!kinds || (entity->kind & kinds)) && box_covers_point(world, entity, point) &&
+            if ((!kinds || (entity->kind & kinds)) && shape_covers_point(world, entity, point) &&
                 can_be_pointed_at(world, entity) && (!found || is_in_front(world, entity, found)) &&
                 (!filter || filter(world, tk_entity_handle(entity)))) {
                 found = entity;

@@ -31,7 +31,7 @@ void tk_entity_action_start(tk_world *world, tk_entity_action *action,
                             unsigned channels) {
     TK_ASSERT(tk_record_live(&entity->record));
     TK_ASSERT(!kind->step);
-    action->channels = (uint8_t)channels;
+    action->channels = (uint16_t)channels;
     entity->body.mode |= kind->apply ? TK_BODY_DRIVEN : 0;
     link_action(world, action, kind, &entity->actions, entity->group);
 }

@@ -17,7 +17,11 @@ enum tk_channel {
     TK_CHANNEL_FACING = 1 << 3,
     TK_CHANNEL_OPACITY = 1 << 4,
     TK_CHANNEL_ANIMATION = 1 << 5,
-    TK_CHANNEL_HITS = 1 << 6
+    TK_CHANNEL_HITS = 1 << 6,
+    TK_CHANNEL_POWER = 1 << 7,
+    TK_CHANNEL_LOOK = 1 << 8,
+    TK_CHANNEL_DATA = 1 << 9,
+    TK_CHANNEL_CONTACT = 1 << 10
 };
 
 /* What one kind of action does. Every function may be null. */
@@ -39,8 +43,8 @@ typedef struct tk_entity_action_kind {
 struct tk_entity_action {
     TK_HASHED_SAVED tk_action base; /* its owner, if any, is the task whose wait started it */
     TK_HASHED_SAVED const tk_entity_action_kind *kind;
-    TK_HASHED_SAVED tk_link link;     /* in its entity's list or the layer's, until it ends */
-    TK_HASHED_SAVED uint8_t channels; /* a set of tk_channel */
+    TK_HASHED_SAVED tk_link link;      /* in its entity's list or the layer's, until it ends */
+    TK_HASHED_SAVED uint16_t channels; /* a set of tk_channel */
 };
 
 static inline tk_entity_action *tk_entity_action_of_link(tk_link *link) {

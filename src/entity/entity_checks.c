@@ -9,6 +9,21 @@ const char *tk_box_fault(tk_box box) {
     return fits ? NULL : "a size must be 0 to 8191, and a box's offset within 8191";
 }
 
+bool tk_collider_is_valid(const tk_collider *collider) {
+    unsigned shape = collider->flags & TK_SHAPE_FLAGS;
+    const tk_round *round = &collider->round;
+    if (tk_flags_fault(collider->flags ^ shape) || tk_kind_fault(collider->kind, collider->hits)) {
+        return false;
+    }
+    if (!shape) {
+        return !tk_box_fault(collider->box);
+    }
+    bool fits = round->radius && round->radius <= TK_MAX_RADIUS << TK_RADIUS_BITS &&
+                round->length <= TK_MAX_CAPSULE_LENGTH;
+    return fits &&
+           (round->length ? (shape | TK_IS_CENTERED) == TK_SHAPE_FLAGS : shape == TK_IS_ROUND);
+}
+
 const char *tk_kind_fault(uint32_t kind, uint32_t hits) {
     if ((kind | hits) >> TK_KINDS) {
         return "kind and hits have 16 bits";

@@ -11,6 +11,8 @@
 #include "entity_checks.h"
 #include "entity_remove.h"
 #include "hitbox.h"
+#include "query_changes.h"
+#include "shape.h"
 
 static const tk_entity_def default_entity = {0};
 
@@ -29,6 +31,26 @@ static tk_box extent_in(const tk_entity_def *def) {
                     (int16_t)(corner ? 0 : -(size.height >> 1)), size.width, size.height};
 }
 
+/* The extent of a def that gives no size. */
+static tk_box default_extent(const tk_entity_def *def) {
+    int16_t reach = tk_pixel(tk_wrap_add(def->shape.radius, TK_FIXED_ONE - 1));
+    return reach ? (tk_box){(int16_t)-reach, (int16_t)-reach, (int16_t)(2 * reach),
+                            (int16_t)(2 * reach)}
+                 : def->box;
+}
+
+static TK_NOT_INLINE const char *fault_in_shape(const tk_world *world, const tk_entity_def *def) {
+#if TK_BARE_METAL
+    const tk_geometry *geometry = tk_entity_layer_of(world) ? tk_geometry_of(world) : NULL;
+    const char *fault =
+        geometry ? geometry->shape_fault(&def->shape) : "call tk_enable_shapes first";
+#else
+    (void)world;
+    const char *fault = tk_shape_fault(&def->shape);
+#endif
+    return !fault && has_area(def->box) ? "it has both a box and a shape" : fault;
+}
+
 static const char *fault_in_entity(const tk_entity_def *def) {
     const char *fault = tk_flags_fault(def->flags);
     fault = fault ? fault : tk_kind_fault(def->kind, def->hits);
@@ -43,7 +65,7 @@ static const char *fault_in_entity(const tk_entity_def *def) {
     if (def->power < 0 || def->damage < 0) {
         return "power and damage cannot be negative";
     }
-    if (def->hits && !has_area(def->box) && !has_area(extent_in(def))) {
+    if (def->hits && !has_area(def->box) && !has_area(extent_in(def)) && !def->shape.radius) {
         return "it has hits, but neither a size nor a box";
     }
     return def->player >= TK_PLAYER_COUNT ? "its player is not below TK_PLAYER_COUNT" : NULL;
@@ -58,8 +80,8 @@ static void fill_entity(tk_entity_record *entity, const tk_entity_def *def) {
     entity->layer = def->layer;
     entity->extent = extent_in(def);
     entity->box = has_area(def->box) ? def->box : entity->extent;
-    if (!has_area(entity->extent) && has_area(def->box)) {
-        entity->extent = def->box;
+    if (!has_area(entity->extent) && has_area(default_extent(def))) {
+        entity->extent = default_extent(def);
     }
     entity->damage = def->damage;
     entity->power = def->power;
@@ -119,6 +141,9 @@ static bool take_entity_memory(tk_world *world, const tk_entity_def *def, entity
 static bool plan_entity(tk_world *world, const tk_entity_def *def, entity_plan *plan) {
     const char *label = label_in(def);
     const char *fault = fault_in_entity(def);
+    if (TK_UNLIKELY(def->shape.radius | def->shape.length) && !fault) {
+        fault = fault_in_shape(world, def);
+    }
     if (!fault && !TK_IS_NONE(def->parent)) {
         plan->parent = tk_find_entity(world, def->parent);
         fault = plan->parent ? NULL : "its parent has gone";
@@ -164,6 +189,9 @@ static tk_entity_record *take_entity(tk_world *world, tk_ref group) {
     entity->group = group;
     entity->body.time = tk_entity_now(world, entity);
     world->live.layers[TK_LAYER_ENTITY].hooks = &tk_entity_hooks;
+#if !TK_BARE_METAL
+    tk_entity_layer_of(world)->geometry = &tk_shape_geometry;
+#endif
     return entity;
 }
 
@@ -176,7 +204,11 @@ static tk_entity make_entity(tk_world *world, const tk_entity_def *def, tk_task_
     }
     tk_entity_state *layer = tk_entity_layer_of(world);
     tk_entity_record *entity = take_entity(world, plan.group);
+    tk_note_for_queries(world, entity);
     fill_entity(entity, def);
+    if (TK_UNLIKELY(def->shape.radius)) {
+        layer->geometry->store_shape(entity, &def->shape);
+    }
     tk_assign_kind(world, entity, def->kind, def->hits);
     fill_body(&entity->body, def, position ? *position : def->position,
               velocity ? *velocity : def->velocity);
@@ -223,7 +255,8 @@ tk_entity tk_entity_launch(tk_world *world, const tk_entity_def *def, tk_vec pos
 
 /* A name and a size never change, so they tell which def made the entity. */
 static bool is_made_from(const tk_entity_record *entity, const tk_entity_def *def) {
-    tk_box extent = !has_area(extent_in(def)) && has_area(def->box) ? def->box : extent_in(def);
+    tk_box extent = !has_area(extent_in(def)) && has_area(default_extent(def)) ? default_extent(def)
+                                                                               : extent_in(def);
     return entity->extent.width == extent.width && entity->extent.height == extent.height &&
            tk_same_text(entity->name ? entity->name : "", def->name ? def->name : "");
 }

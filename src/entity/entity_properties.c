@@ -67,7 +67,7 @@ tk_status tk_entity_set_flags(tk_world *world, tk_entity handle, uint32_t flags,
 
 uint32_t tk_entity_flags(const tk_world *world, tk_entity handle) {
     const tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity ? entity->flags : 0;
+    return entity ? entity->flags & ~TK_SHAPE_FLAGS : 0;
 }
 
 void tk_entity_set_sprite(tk_world *world, tk_entity handle, uint16_t sprite) {

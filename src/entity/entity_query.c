@@ -2,6 +2,7 @@
 #include "action_types.h"
 #include "body.h"
 #include "core/base/c_string.h"
+#include "query_index.h"
 
 bool tk_entity_alive(const tk_world *world, tk_entity entity) {
     return tk_find_entity(world, entity) != NULL;
@@ -65,16 +66,30 @@ tk_entity tk_entity_nearest(const tk_world *world, tk_vec point, uint32_t kinds)
     return tk_entity_handle(nearest);
 }
 
+typedef struct touch_search {
+    tk_search base;
+    tk_entity entity, found;
+} touch_search;
+
+static bool meet_touching(tk_search *base, const tk_entity_record *other, const tk_bounds *bounds) {
+    touch_search *search = (touch_search *)base;
+    (void)bounds;
+    if (other->slot != search->entity.slot &&
+        tk_entities_overlap(base->world, search->entity, tk_entity_handle(other))) {
+        search->found = tk_entity_handle(other);
+    }
+    return TK_IS_NONE(search->found);
+}
+
 tk_entity tk_entity_touching(const tk_world *world, tk_entity handle, uint32_t kinds) {
     const tk_entity_record *entity = tk_find_entity(world, handle);
-    TK_EACH_RECORD (const tk_entity_record, other, world, TK_ENTITIES(world)) {
-        if (other != entity && is_in_reach(world, other, kinds) &&
-            !(other->flags & TK_FLAG_INTANGIBLE) &&
-            tk_entities_overlap(world, handle, tk_entity_handle(other))) {
-            return tk_entity_handle(other);
-        }
+    if (!entity) {
+        return (tk_entity){0};
     }
-    return (tk_entity){0};
+    touch_search search = {
+        {world, tk_bounds_now(world, entity), kinds, meet_touching}, handle, {0}};
+    tk_search_entities(&search.base);
+    return search.found;
 }
 
 tk_entity tk_task_entity(const tk_world *world, tk_task handle) {

@@ -59,6 +59,20 @@ static void keep_for_contacts(tk_world *world, tk_entity_record *entity) {
     tk_mark_dirty(entity);
 }
 
+/* The game's data is spared for a contact handler to read, and leaves its group as the entity does.
+ */
+static void end_every_action(tk_world *world, tk_entity_record *entity, unsigned spared) {
+    for (tk_link *link = tk_list_first(world, entity->actions); link;) {
+        tk_entity_action *action = tk_entity_action_of_link(link);
+        link = tk_list_next(world, link);
+        if (action->channels & spared) {
+            action->base.alarm.node.group = world->live.persistent_group;
+        } else {
+            tk_entity_action_end(world, action, TK_GONE);
+        }
+    }
+}
+
 static void free_childless(tk_world *world, tk_entity_record *entity) {
     TK_ASSERT(tk_record_live(&entity->record) && !entity->children);
     bool kept = !(entity->state & TK_IS_REMOVED) && has_contacts_to_settle(world, entity);
@@ -67,10 +81,7 @@ static void free_childless(tk_world *world, tk_entity_record *entity) {
         tk_change_state(entity, TK_IS_COLLIDABLE, 0);
         tk_trail_jump(world, entity, TK_JUMP_CHANGED);
     }
-    while (entity->actions) {
-        tk_entity_action_end(world, tk_entity_action_of_link(tk_at(world, entity->actions)),
-                             TK_GONE);
-    }
+    end_every_action(world, entity, kept && entity->trail ? TK_CHANNEL_DATA : 0);
     tk_list_leave(world, &entity->resource.link);
     tk_leave_parent(world, entity);
     if (kept && entity->trail) {

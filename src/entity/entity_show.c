@@ -3,6 +3,7 @@
 #include "animation.h"
 #include "attach.h"
 #include "body.h"
+#include "query_changes.h"
 
 static void show_entity(tk_world *world, tk_entity_record *entity) {
     tk_time now = tk_entity_now(world, entity);
@@ -24,6 +25,7 @@ static void show_entity(tk_world *world, tk_entity_record *entity) {
 }
 
 void tk_show_entities(tk_world *world) {
+    tk_drop_query_index(world);
     TK_EACH_RECORD (tk_entity_record, root, world, TK_ENTITIES(world)) {
         for (tk_entity_record *each = root->sibling.home ? NULL : root; each;
              each = tk_next_descendant(world, root, each)) {

@@ -116,6 +116,26 @@ enum tk_entity_state_bit {
     TK_IS_REMOVED = 1 << 7 /* it is gone, but keeps its slot until its last contacts are settled */
 };
 
+/* What the library keeps in an entity's flags, above the game's. */
+#define TK_IS_ROUND 0x8000U   /* it has a `round` in place of a `box` */
+#define TK_IS_CAPSULE 0x4000U /* that has a length */
+#define TK_IS_CENTERED 0x2000U
+#define TK_SHAPE_FLAGS (TK_IS_ROUND | TK_IS_CAPSULE | TK_IS_CENTERED)
+
+#define TK_RADIUS_BITS 5 /* below the pixel */
+
+/* A circle or a capsule. It is copied, hashed and saved as the box whose memory it shares. */
+typedef struct tk_round {
+    /* facing, previous: a capsule's at the last settling and the one before; in a knot, only the
+     * first counts, and is the facing then */
+    TK_HASHED_SAVED tk_angle facing;
+    TK_HASHED_SAVED tk_angle previous;
+    TK_HASHED_SAVED uint16_t radius;
+    TK_HASHED_SAVED uint16_t length;
+} tk_round;
+
+typedef struct tk_geometry tk_geometry;
+
 #define TK_HURT_JIFFIES 30
 #define TK_KINDS 16
 
@@ -126,7 +146,7 @@ typedef struct tk_entity_record {
     TK_HASHED_SAVED tk_list actions; /* of tk_entity_action, oldest first */
     TK_HASHED_SAVED tk_link sibling; /* in its parent's `children`, if it has a parent */
     TK_HASHED_SAVED tk_list children;
-    TK_HASHED_SAVED uint16_t flags;   /* the game's TK_FLAG bits */
+    TK_HASHED_SAVED uint16_t flags;   /* the game's TK_FLAG bits, and TK_SHAPE_FLAGS */
     TK_HASHED_SAVED uint16_t kind;    /* one bit, or none */
     TK_HASHED_SAVED uint16_t hits;    /* the kinds that it hits */
     TK_HASHED_SAVED uint8_t state;    /* a set of tk_entity_state_bit */
@@ -140,7 +160,10 @@ typedef struct tk_entity_record {
     TK_HASHED_SAVED tk_position3 previous;
     /* extent, box: what is drawn and what collides, relative to its position */
     TK_HASHED_SAVED tk_box extent;
-    TK_HASHED_SAVED tk_box box;
+    union {
+        TK_HASHED_SAVED tk_box box;
+        TK_HASHED_SAVED tk_round round;
+    };
     TK_HASHED_SAVED tk_animation_state animation_state;
     TK_HASHED_SAVED uint16_t tag;
     TK_HASHED_SAVED uint16_t sprite;
@@ -217,6 +240,9 @@ typedef struct tk_entity_state {
     TK_HASHED_SAVED uint16_t baseline_layers;
     TK_DERIVED tk_sprite_sorter *sort_sprites; /* null with no such layer, so it is not linked */
 
+    TK_DERIVED const tk_geometry *geometry;      /* see shape.h */
+    TK_TRANSIENT const tk_contact_info *contact; /* the one being settled, if it was located */
+
     /* Caches, which are in neither the hash nor a save. */
     TK_DERIVED uint16_t target_kinds; /* every kind that has been among an entity's hits */
     TK_DERIVED tk_bullet_cull cull;
@@ -242,6 +268,11 @@ static inline tk_position3 *tk_shown_position(const tk_world *world,
 /* Whether the record holds an entity that the game can see. */
 TK_INLINE bool tk_entity_exists(const tk_entity_record *entity) {
     return tk_record_live(&entity->record) && !(entity->state & TK_IS_REMOVED);
+}
+
+/* A box's width is a round shape's radius. */
+TK_INLINE bool tk_has_hit_shape(const tk_entity_record *entity) {
+    return entity->box.width && (entity->box.height || (entity->flags & TK_IS_ROUND));
 }
 
 /* Null if the handle is stale or none. */

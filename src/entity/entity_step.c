@@ -7,7 +7,8 @@
 #include "contact_response.h"
 #include "course.h"
 #include "entity_remove.h"
-#include "track.h"
+#include "query_changes.h"
+#include "shape.h"
 
 /* The state of one pass over the entities. */
 typedef struct entity_pass {
@@ -132,14 +133,17 @@ TK_INLINE void update_state_bits(tk_entity_record *entity, tk_time now) {
 
 TK_INLINE tk_proxy *add_straight(const tk_world *world, entity_pass *pass, tk_proxy *end,
                                  const tk_entity_record *entity) {
+    tk_box spare;
     return entity->state & TK_IS_COLLIDABLE
-               ? tk_broad_add(&pass->broad, end, entity, &entity->box, tk_ref_of(world, entity))
+               ? tk_broad_add(&pass->broad, end, entity, tk_fast_path_bounds(entity, &spare),
+                              tk_ref_of(world, entity))
                : end;
 }
 
 TK_INLINE tk_proxy *add_if_collidable(const tk_world *world, entity_pass *pass, tk_proxy *end,
                                       const tk_entity_record *entity) {
-    return (entity->state & TK_IS_COLLIDABLE) && (entity->trail | entity->body.stray)
+    return (entity->state & TK_IS_COLLIDABLE) &&
+                   (entity->trail | entity->body.stray | (entity->flags & TK_SLOW_SHAPES))
                ? tk_add_winding(world, &pass->broad, end, entity)
                : add_straight(world, pass, end, entity);
 }
@@ -188,8 +192,8 @@ TK_INLINE bool covers_position(const tk_box *extent) {
 TK_INLINE bool may_take_fast_path(const entity_pass *pass, const tk_entity_record *entity) {
     return entity->body.mode <= TK_BODY_STEADY &&
            (entity->state & ~TK_IS_COLLIDABLE) == (pass->field.width ? TK_HAS_ENTERED : 0) &&
-           !(entity->flags &
-             (TK_FLAG_CONFINED | TK_FLAG_HIDDEN | TK_FLAG_FLIP_X | TK_FLAG_FLIP_Y)) &&
+           !(entity->flags & (TK_FLAG_CONFINED | TK_FLAG_HIDDEN | TK_FLAG_FLIP_X | TK_FLAG_FLIP_Y |
+                              TK_SLOW_SHAPES)) &&
            !(entity->animation_state.flags & (TK_ANIMATION_FLIPS | TK_ANIMATION_IS_FLIPPED)) &&
            !(entity->previous.z | entity->current.z) && covers_position(&entity->extent);
 }
@@ -224,6 +228,9 @@ TK_INLINE tk_proxy *step_entity(const tk_world *world, entity_pass *pass, tk_pro
     bool watched = ((entity->state & TK_IS_COLLIDABLE) || entity->children) &&
                    tk_has_rule(world, TK_RULE_EXACT_CONTACTS);
     move_entity(world, pass, entity, now, watched);
+    if (TK_UNLIKELY(entity->flags & TK_IS_CAPSULE)) {
+        tk_geometry_of(world)->settle_facing(world, entity);
+    }
     if (TK_UNLIKELY(tk_animation_due(&entity->animation_state, now))) {
         tk_animation_run(&entity->animation_state, now);
     }
@@ -365,6 +372,7 @@ static void step_entities(tk_world *world) {
     pass.safe_area = safe_area_of(&layer->field);
     pass.cull = layer->cull;
     pass.end = (const char *)tk_entity_at(world, used);
+    tk_drop_query_index(world);
     layer->settling = TK_SETTLING;
     pass.held = broad->held;
     pass.attached = broad->spare_refs;

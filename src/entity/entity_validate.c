@@ -2,7 +2,9 @@
 #include "action_types.h"
 #include "core/debug/validate.h"
 #include "entity_action.h"
-#include "trail.h"
+#include "entity_checks.h"
+#include "entity_extras.h"
+#include "shape.h"
 
 #ifdef TK_CHECKED
 static void validate_entity_actions(tk_validator *check, const tk_list *actions) {
@@ -12,6 +14,13 @@ static void validate_entity_actions(tk_validator *check, const tk_list *actions)
                            "an entity's action has been freed");
         if (action) {
             tk_validate_action(check, &action->base);
+        }
+        if (action && (action->channels & TK_CHANNEL_DATA) &&
+            tk_claim_block(check, tk_ref_of(check->world, action), TK_DATA_OFFSET,
+                           "an entity's data is too small")) {
+            (void)tk_claim_block(check, tk_ref_of(check->world, action),
+                                 TK_DATA_OFFSET + ((const tk_entity_bytes *)action)->size,
+                                 "an entity's data is too small");
         }
         if (action && action->kind == &tk_beat_clock_kind &&
             tk_claim_block(check, tk_ref_of(check->world, action), sizeof(tk_beat_clock),
@@ -27,6 +36,12 @@ static void validate_entity(tk_validator *check, const tk_entity_record *entity)
     uint32_t slot = tk_pool_slot(world, TK_ENTITIES(world), entity, TK_ENTITY_RECORD_SIZE);
     (void)tk_ensure(check, entity->slot == slot, entity, "an entity has the wrong slot");
     (void)tk_valid_record(check, TK_POOL_GROUPS, entity->group, 0, "an entity's group is not live");
+    tk_collider collider;
+    tk_collider_of(entity, &collider);
+    (void)tk_ensure(check,
+                    tk_collider_is_valid(&collider) &&
+                        (!(entity->flags & TK_IS_ROUND) || tk_geometry_of(world)),
+                    entity, "an entity's hit shape is invalid");
     tk_count_pooled_resource(check, &entity->resource);
     validate_entity_actions(check, &entity->actions);
 }

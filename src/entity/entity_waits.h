@@ -11,6 +11,7 @@ typedef struct tk_entity_wait_result {
 } tk_entity_wait_result;
 
 void tk_begin_await_hit(tk_task_record *task, tk_entity entity, uint32_t kinds);
+void tk_begin_await_power(tk_task_record *task, tk_entity entity, int32_t power);
 void tk_begin_await_animation(tk_task_record *task, tk_entity entity);
 void tk_begin_await_tween(tk_task_record *task, tk_entity entity, tk_property property);
 void tk_begin_tween(tk_task_record *task, tk_entity entity, const tk_tween_def *def,

@@ -27,6 +27,11 @@ void tk_notify_hit_waits(tk_world *world, const tk_entity_record *entity,
     if (entity->actions) {
         tk_hit hit = {
             .other = tk_entity_handle(other), .kind = kind, .tag = other->tag, .damage = lost};
+        const tk_contact_info *where = tk_entity_layer_of(world)->contact;
+        if (where) {
+            hit.point = where->point;
+            hit.normal = tk_vec_sub(tk_vec_of(0, 0), where->normal);
+        }
         tk_report_hit(world, entity, &hit, false);
     }
 }
@@ -43,6 +48,10 @@ static void visit_hit_watch(const tk_world *world, const tk_entity_action *actio
     tk_visit_field(out, "hit by", watch->hit.other.slot);
     tk_visit_field(out, "hits", watch->hit.count);
     tk_visit_field(out, "damage", (uint32_t)watch->hit.damage);
+    if (watch->hit.normal.x | watch->hit.normal.y) {
+        tk_visit_vec(out, "point", watch->hit.point);
+        tk_visit_vec(out, "normal", watch->hit.normal);
+    }
 }
 
 const tk_entity_action_kind tk_hit_watch_kind = {

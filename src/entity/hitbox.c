@@ -1,7 +1,7 @@
 /* Reads and sets an entity's collision box, its kind, and the kinds that it hits. */
 #include "hitbox.h"
 #include "entity_checks.h"
-#include "trail.h"
+#include "shape.h"
 
 void tk_assign_kind(const tk_world *world, tk_entity_record *entity, uint32_t kind, uint32_t hits) {
     tk_add_target_kinds(world, hits);
@@ -31,10 +31,12 @@ tk_status tk_entity_set_box(tk_world *world, tk_entity handle, tk_box box) {
         return tk_refuse(world, TK_E_FAULT, "tk_entity_set_box", tk_box_fault(box));
     }
     tk_entity_record *entity = tk_find_entity(world, handle);
-    if (entity && (entity->box.x != box.x || entity->box.y != box.y ||
-                   entity->box.width != box.width || entity->box.height != box.height)) {
+    if (entity &&
+        ((entity->flags & TK_IS_ROUND) || entity->box.x != box.x || entity->box.y != box.y ||
+         entity->box.width != box.width || entity->box.height != box.height)) {
         tk_trail_write(world, entity, TK_CHANGE_JUMP);
         entity->box = box;
+        entity->flags &= (uint16_t)~TK_SHAPE_FLAGS;
         tk_reset_contacts(entity);
         tk_trail_jump(world, entity, TK_JUMP_EXPOSED);
     }
@@ -43,7 +45,8 @@ tk_status tk_entity_set_box(tk_world *world, tk_entity handle, tk_box box) {
 
 tk_box tk_entity_box(const tk_world *world, tk_entity handle) {
     const tk_entity_record *entity = tk_find_entity(world, handle);
-    return entity ? entity->box : (tk_box){0};
+    tk_box spare;
+    return entity ? *tk_entity_bounds(entity, &spare) : (tk_box){0};
 }
 
 uint32_t tk_entity_kind(const tk_world *world, tk_entity handle) {

@@ -1,10 +1,10 @@
 /* The narrow phase of collision: follows two entities together, such as a bullet and the player,
- * and sweeps their boxes from knot to knot. */
+ * and sweeps their shapes from knot to knot. */
 #include "narrow_phase.h"
 
 #include "body.h"
 #include "course.h"
-#include "track.h"
+#include "shape.h"
 
 #define WHOLE_SWEEP 0x10000U
 
@@ -84,6 +84,7 @@ typedef struct follower {
     tk_moment next;              /* of the track's knot, or NEVER after the last */
     bool entered;                /* it has been in the field */
     tk_track track;
+    tk_mover mover; /* its last stretch, if the layer has its geometry */
 } follower;
 
 #define NEVER 0xFFFFFFFFU
@@ -116,7 +117,12 @@ TK_INLINE void describe_party(tk_party *party, const follower *one) {
 /* The contact came at `share` of the way from one moment to the other. */
 static void offer_contact(const follower *a, const follower *b, tk_moment from, tk_moment to,
                           uint16_t share, tk_contact_queue *queue) {
+    const tk_geometry *geometry = tk_geometry_of(a->track.world);
     tk_contact contact;
+    if (geometry) {
+        geometry->locate_contact(&a->mover, &b->mover, (int32_t)share << (TK_SWEEP_BITS - 16),
+                                 &contact.where);
+    }
     contact.time = to & ~TK_MOMENT_TURN;
     contact.turn = (to & TK_MOMENT_TURN) << 16 | share;
     if (!(to & TK_MOMENT_TURN)) {
@@ -139,6 +145,8 @@ TK_INLINE void begin_following(follower *one, const tk_world *world, const tk_en
     }
     one->at = one->track.at;
     one->collider = NULL;
+    one->mover.facing = 0;
+    one->mover.turn = 0;
     one->next = one->track.moment;
     one->entered = (entity->state & TK_HAS_ENTERED) != 0;
 }
@@ -172,6 +180,14 @@ TK_INLINE bool is_fresh(const follower *one, tk_moment moment) {
     return one->next == moment && (one->track.marks & TK_KNOT_FRESH);
 }
 
+/* Whether two shapes, of which one or both are round, begin to overlap in their stretch. */
+static bool rounds_begin_to_touch(const follower *a, const follower *b, bool fresh,
+                                  uint16_t *time) {
+    int32_t share = tk_geometry_of(a->track.world)->sweep(&a->mover, &b->mover);
+    *time = (uint16_t)(share > 0 ? (share - 1) >> (TK_SWEEP_BITS - 16) : 0);
+    return share ? share > 0 : fresh;
+}
+
 /* Starts at this jiffy. If `once`, they cannot make a second contact. */
 static TK_NOT_INLINE void follow_pair(const tk_world *world, const tk_entity_record *hitter,
                                       const tk_entity_record *target, uint16_t jiffy, bool once,
@@ -180,19 +196,28 @@ static TK_NOT_INLINE void follow_pair(const tk_world *world, const tk_entity_rec
     follower b;
     begin_following(&a, world, hitter, jiffy);
     begin_following(&b, world, target, jiffy);
+    const tk_geometry *geometry = tk_geometry_of(world);
     for (tk_moment from = 0, to = 0; (to = a.next < b.next ? a.next : b.next) != NEVER; from = to) {
         tk_vec a_from = a.at;
         tk_vec b_from = b.at;
         move_follower(&a, from, to);
         move_follower(&b, from, to);
+        if (geometry) {
+            a.mover.collider = a.collider;
+            b.mover.collider = b.collider;
+            tk_move_along(&a.mover, &a.track, a_from, a.at, from, to);
+            tk_move_along(&b.mover, &b.track, b_from, b.at, from, to);
+        }
         if (can_hit(&a, &b)) {
             box_sweep sweep;
             uint16_t share = 0;
             tk_vec gap = {tk_wrap_sub(b.at.x, a.at.x), tk_wrap_sub(b.at.y, a.at.y)};
             tk_vec before = {tk_wrap_sub(b_from.x, a_from.x), tk_wrap_sub(b_from.y, a_from.y)};
-            if (sweep_boxes(&sweep, &a.collider->box, &b.collider->box,
-                            tk_is_jump(to) ? gap : before, gap, 0) &&
-                begin_to_touch(&sweep, is_fresh(&a, to) || is_fresh(&b, to), &share)) {
+            if (geometry && ((a.collider->flags | b.collider->flags) & TK_IS_ROUND)
+                    ? rounds_begin_to_touch(&a, &b, is_fresh(&a, to) || is_fresh(&b, to), &share)
+                    : sweep_boxes(&sweep, &a.collider->box, &b.collider->box,
+                                  tk_is_jump(to) ? gap : before, gap, 0) &&
+                          begin_to_touch(&sweep, is_fresh(&a, to) || is_fresh(&b, to), &share)) {
                 offer_contact(&a, &b, from, to, share, queue);
                 if (once) {
                     return;
@@ -305,7 +330,7 @@ void tk_find_contacts(const tk_world *world, const tk_entity_record *hitter,
         if (target == hitter || !(hitter->state & target->state & TK_IS_COLLIDABLE)) {
             continue;
         }
-        if (hitter->trail | target->trail) {
+        if (hitter->trail | target->trail | ((hitter->flags | target->flags) & TK_IS_ROUND)) {
             follow_pair(world, hitter, target, 0, false, queue);
         } else if (owns_contact(hitter->flags, target->flags, (target->hits & hitter->kind) != 0,
                                 hitter < target)) {
@@ -317,8 +342,11 @@ void tk_find_contacts(const tk_world *world, const tk_entity_record *hitter,
 bool tk_entities_overlap(const tk_world *world, tk_entity first, tk_entity second) {
     const tk_entity_record *a = tk_find_entity(world, first);
     const tk_entity_record *b = tk_find_entity(world, second);
-    if (!a || !b || !a->box.width || !a->box.height || !b->box.width || !b->box.height) {
+    if (!a || !b || !tk_has_hit_shape(a) || !tk_has_hit_shape(b)) {
         return false;
+    }
+    if ((a->flags | b->flags) & TK_IS_ROUND) {
+        return tk_geometry_of(world)->entities_overlap(world, a, b);
     }
     tk_vec gap = tk_vec_sub(tk_entity_position(world, second), tk_entity_position(world, first));
     axis_sweep x = axis_sweep_of(gap.x, gap.x, a->box.x, a->box.width, b->box.x, b->box.width);

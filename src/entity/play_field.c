@@ -1,5 +1,6 @@
 /* The play field: the rectangle that entities leave, or are confined to. */
 #include "body.h"
+#include "query_changes.h"
 
 tk_status tk_set_field(tk_world *world, tk_box field) {
     static const char call[] = "tk_set_field";
@@ -17,6 +18,7 @@ tk_status tk_set_field(tk_world *world, tk_box field) {
     }
     layer->field = field.width && field.height ? field : (tk_box){0};
     tk_mark_all_dirty(world);
+    tk_drop_query_index(world);
     return TK_OK;
 }
 

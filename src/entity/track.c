@@ -2,6 +2,7 @@
 #include "track.h"
 
 #include "body.h"
+#include "shape.h"
 
 enum { SPEED_WHOLE, SPEED_PART, SPEED_DEN, SPEED_PHASE };
 
@@ -43,7 +44,7 @@ tk_time tk_tick_at(const tk_world *world, const tk_group_record *group, uint16_t
 }
 
 tk_vec tk_position_at(const tk_world *world, const tk_entity_record *entity, tk_moment moment) {
-    uint16_t jiffy = (uint16_t)((moment + TK_MOMENT_JIFFY - 1 - TK_MOMENT_TURN) >> 16);
+    uint16_t jiffy = tk_jiffy_of_moment(moment);
     bool present = jiffy >= tk_trail_span(world);
     tk_vec sum = {0, 0};
     do {
@@ -116,9 +117,8 @@ static bool may_be_displaced(const tk_track *track) {
            (entity->body.course & TK_COURSE_DISPLACED);
 }
 
-/* Returns whether that made a knot, for an instant move to where the body is. */
-static bool leave_trail(tk_track *track) {
-    track->past_trail = true;
+/* Returns whether it moved to where the body is at once. */
+static bool rejoin_body(tk_track *track) {
     if (!may_be_displaced(track)) {
         return false;
     }
@@ -131,8 +131,19 @@ static bool leave_trail(tk_track *track) {
         track->glide_from = track->moment;
         return false;
     }
-    track->moment = tk_next_turn(track->moment, false);
     track->at = body;
+    return true;
+}
+
+/* Returns whether that made a knot, for an instant move or turn. */
+static bool leave_trail(tk_track *track) {
+    bool turned = TK_UNLIKELY(track->collider->flags & TK_IS_CAPSULE) &&
+                  tk_geometry_of(track->world)->has_turned(track);
+    track->past_trail = true;
+    if (!rejoin_body(track) && !turned) {
+        return false;
+    }
+    track->moment = tk_next_turn(track->moment, false);
     track->marks = 0;
     return true;
 }

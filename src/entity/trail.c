@@ -3,7 +3,8 @@
 
 #include "attach.h"
 #include "core/state/host_stack_call.h"
-#include "track.h"
+#include "query_changes.h"
+#include "shape.h"
 
 tk_moment tk_next_turn(tk_moment moment, bool jump) {
     tk_moment next = moment + ((moment & 1) == jump ? 1 : 2);
@@ -80,12 +81,21 @@ static tk_moment moment_of_change(const tk_world *world, const tk_entity_record 
     return jiffy * TK_MOMENT_JIFFY;
 }
 
+TK_INLINE void copy_facing(const tk_track *track, tk_knot *knot) {
+    if (TK_UNLIKELY(knot->collider.flags & TK_IS_CAPSULE)) {
+        knot->collider.round.facing = tk_geometry_of(track->world)->track_facing(track);
+    }
+}
+
 /* Once half the room is used, straight flight gets knots only at its ends, and so is rounded in
  * between. With no room, the knots that are missing become one straight line. */
 static void write_knots(tk_world *world, tk_entity_record *entity, tk_moment until) {
     tk_track track;
     tk_track_resume(&track, world, entity, until);
     track.coarse = world->live.knot_count > world->max_knots / 2;
+    if (entity->trail) {
+        copy_facing(&track, tk_knot_at(world, entity->trail)); /* it will not be the last */
+    }
     for (bool more = !entity->trail || tk_track_next(&track); more; more = tk_track_next(&track)) {
         tk_knot *knot = new_knot(world, entity);
         if (!knot) {
@@ -95,6 +105,7 @@ static void write_knots(tk_world *world, tk_entity_record *entity, tk_moment unt
         knot->at = track.at;
         knot->collider = *track.collider;
         knot->marks = track.marks;
+        copy_facing(&track, knot);
     }
 }
 
@@ -132,6 +143,7 @@ static void write_tree(tk_world *world, void *argument) {
 }
 
 void tk_trail_write(tk_world *world, tk_entity_record *root, tk_change change) {
+    tk_note_for_queries(world, root);
     if ((!root->children && !root->trail && !tk_is_solid(root)) ||
         tk_entity_layer_of(world)->settling == TK_SETTLING_LAST_BATCH ||
         !tk_has_rule(world, TK_RULE_EXACT_CONTACTS)) {
@@ -201,6 +213,9 @@ void tk_trail_jump(tk_world *world, tk_entity_record *entity, tk_jump jump) {
         tk_on_host_stack(world, place_last_knot, entity);
     }
     tk_collider_of(entity, &knot->collider);
+    if (TK_UNLIKELY(entity->flags & TK_IS_CAPSULE)) {
+        tk_geometry_of(world)->note_facing(world, entity, knot);
+    }
     knot->marks |= (jump != TK_JUMP_CHANGED ? TK_KNOT_FRESH : 0) |
                    (tk_is_solid(entity) ? 0 : TK_KNOT_ABSENT) |
                    (world->in_run_list ? TK_KNOT_GLIDES : 0);

@@ -20,7 +20,10 @@ typedef uint32_t tk_moment;
 
 /* What decides whether two entities in known places make contact. */
 typedef struct tk_collider {
-    TK_HASHED_SAVED tk_box box;
+    union {
+        TK_HASHED_SAVED tk_box box;
+        TK_HASHED_SAVED tk_round round;
+    };
     TK_HASHED_SAVED uint16_t kind;
     TK_HASHED_SAVED uint16_t hits;
     TK_HASHED_SAVED uint16_t flags;
@@ -64,6 +67,11 @@ TK_INLINE uint16_t tk_trail_span(const tk_world *world) {
     return (uint16_t)(span < TK_MOST_TRAIL_JIFFIES ? span : TK_MOST_TRAIL_JIFFIES);
 }
 
+/* The jiffy whose end is the first that is not before the moment. */
+TK_INLINE uint16_t tk_jiffy_of_moment(tk_moment moment) {
+    return (uint16_t)((moment + TK_MOMENT_JIFFY - 1 - TK_MOMENT_TURN) >> 16);
+}
+
 TK_INLINE bool tk_is_jump(tk_moment moment) {
     return (moment & TK_MOMENT_TURN) && !(moment & 1);
 }
@@ -74,8 +82,7 @@ tk_moment tk_next_turn(tk_moment moment, bool jump);
 /* Whether the entity takes part in collisions as it is now. */
 TK_INLINE bool tk_is_solid(const tk_entity_record *entity) {
     return (entity->kind | entity->hits) && !(entity->flags & TK_FLAG_INTANGIBLE) &&
-           !(entity->state & (TK_IS_DESTROYED | TK_IS_REMOVED)) && entity->box.width &&
-           entity->box.height;
+           !(entity->state & (TK_IS_DESTROYED | TK_IS_REMOVED)) && tk_has_hit_shape(entity);
 }
 
 /* The change that is about to be made. */
@@ -85,7 +92,7 @@ typedef enum tk_change {
     TK_CHANGE_JUMP    /* of its place or collider; tk_trail_jump must follow */
 } tk_change;
 
-/* Writes down the way so far of the entity and its descendants. */
+/* Writes down the way so far of the entity and its descendants, and tells the queries. */
 void tk_trail_write(tk_world *world, tk_entity_record *root, tk_change change);
 
 /* After either of the first two, whatever the entity overlaps is a new contact. */

@@ -2,6 +2,7 @@
  * entity layer. */
 #include "archive.h"
 #include "entity/action_types.h"
+#include "entity/entity_extras.h"
 #include "vm/script_task.h"
 
 _Static_assert(TK_CHANNEL_X == 1 && TK_CHANNEL_Y == 2 && TK_CHANNEL_HEIGHT == 4 &&
@@ -22,7 +23,7 @@ static void serialize_timed_action(tk_archive *archive, tk_timed_action *timed) 
 static void serialize_tween(tk_archive *archive, tk_entity_action *action) {
     tk_tween_action *tween = (tk_tween_action *)action;
     action->channels =
-        (uint8_t)tk_serialize_up_to(archive, action->channels, TK_CHANNEL_OPACITY, "property");
+        (uint16_t)tk_serialize_up_to(archive, action->channels, TK_CHANNEL_OPACITY, "property");
     serialize_timed_action(archive, &tween->timed);
     serialize_vec(archive, &tween->from);
     serialize_vec(archive, &tween->to);
@@ -64,6 +65,32 @@ static void serialize_hit_watch(tk_archive *archive, tk_entity_action *action) {
     tk_archive_u16(archive, &watch->hit.tag);
     tk_archive_u32(archive, &watch->hit.count);
     tk_archive_i32(archive, &watch->hit.damage);
+    if (archive->format_version >= 2) {
+        serialize_vec(archive, &watch->hit.point);
+        serialize_vec(archive, &watch->hit.normal);
+    }
+}
+
+static void serialize_power_watch(tk_archive *archive, tk_entity_action *action) {
+    tk_archive_i32(archive, &((tk_power_watch *)action)->below);
+}
+
+static void serialize_look(tk_archive *archive, tk_entity_action *action) {
+    tk_entity_look *look = (tk_entity_look *)action;
+    look->tint = tk_serialize_up_to(archive, look->tint, TK_NO_TINT, "tint");
+    serialize_vec(archive, &look->scale);
+}
+
+static void serialize_entity_data(tk_archive *archive, tk_entity_action *action) {
+    tk_entity_bytes *data = (tk_entity_bytes *)action;
+    for (size_t i = 0; i < data->size; i++) {
+        tk_archive_u8(archive, &tk_bytes_of(data)[i]);
+    }
+}
+
+static void serialize_contact_note(tk_archive *archive, tk_entity_action *action) {
+    serialize_vec(archive, &((tk_contact_note *)action)->point);
+    serialize_vec(archive, &((tk_contact_note *)action)->normal);
 }
 
 static void serialize_asset(tk_archive *archive, uint16_t *asset) {
@@ -170,7 +197,7 @@ static tk_link *serialize_wave_link(tk_archive *archive, tk_link *link, void *ow
 static const struct saved_action {
     const tk_entity_action_kind *kind;
     size_t size;
-    uint8_t channels; /* what a load sets, unless `serialize` reads it */
+    uint16_t channels; /* what a load sets, unless `serialize` reads it */
     void (*serialize)(tk_archive *archive, tk_entity_action *action);
 } saved_actions[] = {
     {&tk_tween_kind, sizeof(tk_tween_action), 0, serialize_tween},
@@ -182,7 +209,11 @@ static const struct saved_action {
     {&tk_entity_hold_kind, sizeof(tk_entity_hold), 0, serialize_entity_hold},
     {&tk_beat_clock_kind, sizeof(tk_beat_clock), 0, serialize_beat_clock},
     {&tk_value_tween_kind, sizeof(tk_tween_action), 0, serialize_value_tween},
-    {&tk_wave_kind, TK_WAVE_SIZE, 0, serialize_wave}};
+    {&tk_wave_kind, TK_WAVE_SIZE, 0, serialize_wave},
+    {&tk_power_watch_kind, sizeof(tk_power_watch), TK_CHANNEL_POWER, serialize_power_watch},
+    {&tk_look_kind, sizeof(tk_entity_look), TK_CHANNEL_LOOK, serialize_look},
+    {&tk_data_kind, TK_DATA_OFFSET, TK_CHANNEL_DATA, serialize_entity_data},
+    {&tk_contact_note_kind, sizeof(tk_contact_note), TK_CHANNEL_CONTACT, serialize_contact_note}};
 #define SAVED_ACTION_COUNT ((uint32_t)(sizeof saved_actions / sizeof *saved_actions))
 
 /* An action's kind and the fields of that kind. A load allocates the action. */
@@ -201,12 +232,17 @@ static tk_entity_action *serialize_action_contents(tk_archive *archive, tk_entit
         points = action ? ((tk_path_action *)action)->count : 0;
         tk_archive_u16(archive, &points);
     }
+    uint32_t bytes = 0;
+    if (saved->kind == &tk_data_kind) {
+        bytes = tk_serialize_up_to(archive, action ? ((tk_entity_bytes *)action)->size : 0,
+                                   TK_MAX_ENTITY_DATA, "data");
+    }
     const tk_save_name *named = saved->kind == &tk_wave_kind
                                     ? serialize_wave_function(archive, (tk_wave_action *)action)
                                     : NULL;
     if (!action) {
         action = tk_archive_alloc(
-            archive, saved->size + (named ? named->args_size : points * sizeof(tk_vec)));
+            archive, saved->size + (named ? named->args_size : points * sizeof(tk_vec) + bytes));
         if (!action) {
             return NULL;
         }
@@ -214,6 +250,9 @@ static tk_entity_action *serialize_action_contents(tk_archive *archive, tk_entit
         action->channels = saved->channels;
         if (points) {
             ((tk_path_action *)action)->count = points;
+        }
+        if (bytes) {
+            ((tk_entity_bytes *)action)->size = (uint16_t)bytes;
         }
     }
     if (named) {
@@ -242,7 +281,7 @@ tk_resource *tk_serialize_own_action(tk_archive *archive, tk_resource *resource,
     const tk_entity_action_kind *kind = action ? action->kind : NULL;
     bool of_c_task = kind == &tk_tween_kind || kind == &tk_path_kind || needs_an_owner(kind);
     bool valid =
-        kind == &tk_hit_watch_kind || kind == &tk_animation_watch_kind ||
+        kind == &tk_hit_watch_kind || kind == &tk_power_watch_kind || kind == &tk_animation_watch_kind ||
         (of_c_task && tk_has_stack(task)) ||
         (kind == &tk_wave_kind && tk_routine_number_in_def(&((tk_wave_action *)action)->task));
     valid &= resource || !tk_find_resource(archive->world, task, &tk_own_action_kind);

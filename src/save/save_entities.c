@@ -4,12 +4,15 @@
 #include "entity/draw_order.h"
 #include "entity/entity_checks.h"
 #include "entity/hitbox.h"
+#include "entity/shape.h"
 
 _Static_assert(TK_CONTACTS_RESET == 1 && TK_CONTACTS_WERE_RESET == 2 && TK_IS_COLLIDABLE == 4 &&
                    TK_IS_LEAVING == 8 && TK_HAS_ENTERED == 16 && TK_IS_HURT == 32 &&
                    TK_IS_DESTROYED == 64 && TK_IS_REMOVED == 128 && TK_ANIMATION_IS_PLAYING == 1 &&
                    TK_ANIMATION_IS_BACKWARD == 2 && TK_ANIMATION_FLIPS == 4 &&
-                   TK_ANIMATION_IS_FLIPPED == 8 && TK_DRAW_LAYER_COUNT == 16,
+                   TK_ANIMATION_IS_FLIPPED == 8 && TK_DRAW_LAYER_COUNT == 16 &&
+                   TK_IS_ROUND == 32768 && TK_IS_CAPSULE == 16384 && TK_IS_CENTERED == 8192 &&
+                   TK_RADIUS_BITS == 5,
                "saves hold these numbers");
 
 static void serialize_exact(tk_archive *archive, tk_exact *value) {
@@ -112,10 +115,10 @@ static void serialize_entity(tk_archive *archive, tk_entity_record *entity) {
     serialize_box(archive, &entity->extent);
     serialize_box(archive, &entity->box);
     serialize_animation(archive, &entity->animation_state, now);
+    tk_collider collider;
+    tk_collider_of(entity, &collider);
     if (tk_archive_check(archive,
-                         !tk_flags_fault(entity->flags) &&
-                             !tk_kind_fault(entity->kind, entity->hits) &&
-                             !tk_box_fault(entity->extent) && !tk_box_fault(entity->box) &&
+                         tk_collider_is_valid(&collider) && !tk_box_fault(entity->extent) &&
                              entity->damage >= 0 && entity->power >= 0,
                          "value")) {
         tk_assign_kind(archive->world, entity, entity->kind, entity->hits);
@@ -153,6 +156,9 @@ void tk_serialize_entities(tk_archive *archive) {
     tk_entity_state *layer = tk_entity_layer_require(world, "the save");
     if (!layer) {
         return;
+    }
+    if (archive->loading) {
+        layer->geometry = &tk_shape_geometry;
     }
     for (size_t i = 0; i < TK_PLAYER_COUNT; i++) {
         tk_archive_i32(archive, &layer->scores[i]);

@@ -1,6 +1,7 @@
 /* Saves and loads what entities have done since contacts were last settled. */
 #include "archive.h"
 #include "entity/body.h"
+#include "entity/entity_action.h"
 #include "entity/entity_checks.h"
 
 _Static_assert(TK_KNOT_ABSENT == 1 && TK_KNOT_FRESH == 2 && TK_KNOT_GLIDES == 4 &&
@@ -39,11 +40,7 @@ static void serialize_entity_knot(tk_archive *archive, tk_knot *knot) {
     tk_archive_u16(archive, &collider->flags);
     bool in_order = entity && (!archive->loading || !entity->trail ||
                                tk_knot_at(world, entity->trail)->moment <= knot->moment);
-    if (tk_archive_check(archive,
-                         in_order && !tk_box_fault(collider->box) &&
-                             !tk_kind_fault(collider->kind, collider->hits) &&
-                             !tk_flags_fault(collider->flags),
-                         "trail")) {
+    if (tk_archive_check(archive, in_order && tk_collider_is_valid(collider), "trail")) {
         knot->owner = tk_ref_of(world, entity);
         tk_entity_layer_of(world)->target_kinds |= collider->hits;
     }
@@ -85,8 +82,11 @@ static void serialize_removed(tk_archive *archive, tk_entity_record *entity) {
     const tk_world *world = archive->world;
     bool removed = (entity->state & TK_IS_REMOVED) != 0;
     bool listed = entity->record.link.home == tk_ref_of(world, &tk_entity_layer_of(world)->removed);
-    bool alone = !entity->actions && !entity->children && !entity->sibling.home &&
-                 !entity->resource.link.home && entity->trail;
+    bool alone =
+        !entity->children && !entity->sibling.home && !entity->resource.link.home && entity->trail;
+    TK_EACH_LINK (link, world, entity->actions) {
+        alone &= tk_entity_action_of_link(link)->channels == TK_CHANNEL_DATA;
+    }
     if (tk_archive_check(archive, removed == listed && (!removed || alone), "removed entity") &&
         removed) {
         tk_body_freeze(&entity->body);

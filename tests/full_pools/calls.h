@@ -33,6 +33,7 @@
     X(tk_await_beat, (self)) \
     X(tk_await_graze, (self, it.entity, NULL)) \
     X(tk_await_hit, (self, it.entity, 0, NULL)) \
+    X(tk_await_power_below, (self, it.entity, 1)) \
     X(tk_await_press, (self, 0, 1)) \
     X(tk_await_tween, (self, it.entity, TK_PROPERTY_X)) \
     X(tk_await_walk, (self, it.actor)) \
@@ -69,6 +70,11 @@
     X(tk_entity_launch, (world, &thing, vec, vec)) \
     X(tk_entity_remove, (world, it.entity)) \
     X(tk_entity_set_acceleration, (world, it.entity, vec)) \
+    X(tk_enable_shapes, (world)) \
+    X(tk_entity_set_data, (world, it.entity, "bytes", 5)) \
+    X(tk_entity_set_scale, (world, it.entity, TK_VEC(2, 2))) \
+    X(tk_entity_set_shape, (world, it.entity, (tk_hit_shape){.radius = TK_FIXED(3)})) \
+    X(tk_entity_set_tint, (world, it.entity, 0xFF0000)) \
     X(tk_entity_set_box, (world, it.entity, box)) \
     X(tk_entity_set_climb, (world, it.entity, 1, 1)) \
     X(tk_entity_set_drag, (world, it.entity, 1)) \

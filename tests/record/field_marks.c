@@ -14,6 +14,7 @@
 #include "core/task/task_resources.h"
 #include "core/world/timer.h"
 #include "entity/action_types.h"
+#include "entity/entity_extras.h"
 #include "entity/trail.h"
 #include "stage/pathfinding.h"
 #include "stage/stage_state.h"
@@ -70,6 +71,7 @@ static const struct {
                {"tk_mailbox", "oldest", 0},
                {"tk_mailbox", "count", 0},
                {"tk_path_action", "count", 0},
+               {"tk_entity_bytes", "size", 0},
                {"tk_route", "count", 0},
                {"tk_walkbox", "count", 0},
                {"tk_choice_record", "count", 0},
@@ -225,13 +227,17 @@ static void add_entity_actions(number_list *list, tk_world *world, tk_list actio
     TK_EACH_LINK (link, world, actions) {
         tk_entity_action *action = tk_entity_action_of_link(link);
         add(list,
-            action->kind == &tk_tween_kind         ? "tk_tween_action"
-            : action->kind == &tk_path_kind        ? "tk_path_action"
-            : action->kind == &tk_wave_kind        ? "tk_wave_action"
-            : action->kind == &tk_hit_watch_kind   ? "tk_hit_watch"
-            : action->kind == &tk_entity_hold_kind ? "tk_entity_hold"
-            : action->kind == &tk_beat_clock_kind  ? "tk_beat_clock"
-                                                   : "tk_entity_action",
+            action->kind == &tk_tween_kind          ? "tk_tween_action"
+            : action->kind == &tk_path_kind         ? "tk_path_action"
+            : action->kind == &tk_wave_kind         ? "tk_wave_action"
+            : action->kind == &tk_hit_watch_kind    ? "tk_hit_watch"
+            : action->kind == &tk_entity_hold_kind  ? "tk_entity_hold"
+            : action->kind == &tk_power_watch_kind  ? "tk_power_watch"
+            : action->kind == &tk_look_kind         ? "tk_entity_look"
+            : action->kind == &tk_data_kind         ? "tk_entity_bytes"
+            : action->kind == &tk_contact_note_kind ? "tk_contact_note"
+            : action->kind == &tk_beat_clock_kind   ? "tk_beat_clock"
+                                                    : "tk_entity_action",
             action);
     }
 }

@@ -37,6 +37,7 @@ TK_INLINE bool tk_private_next_at(tk_self *self, const char *place) {
 #define tk_await_beat(self) tk_await_beat(TK_PRIVATE_HERE(self))
 #define tk_await_graze(self, ...) tk_await_graze(TK_PRIVATE_HERE(self), __VA_ARGS__)
 #define tk_await_hit(self, ...) tk_await_hit(TK_PRIVATE_HERE(self), __VA_ARGS__)
+#define tk_await_power_below(self, ...) tk_await_power_below(TK_PRIVATE_HERE(self), __VA_ARGS__)
 #define tk_await_press(self, ...) tk_await_press(TK_PRIVATE_HERE(self), __VA_ARGS__)
 #define tk_await_tween(self, ...) tk_await_tween(TK_PRIVATE_HERE(self), __VA_ARGS__)
 #define tk_await_walk(self, ...) tk_await_walk(TK_PRIVATE_HERE(self), __VA_ARGS__)

@@ -148,6 +148,9 @@ TK_INLINE size_t walk_world(walker walk, tk_world *world) {
     copy_stacks(&walk, world);
     copy_waiting_effects(&walk, world);
 #if !TK_BARE_METAL
+    if (walk.mode == RESTORE) {
+        world->entities_indexed = false;
+    }
     copy_span(&walk, &world->rules_behind, sizeof world->rules_behind);
     copy_span(&walk, &world->rules_borrowed, sizeof world->rules_borrowed);
 #endif

@@ -10,8 +10,12 @@
 
 /* Working memory that holds nothing from one step to the next. There are more slots than entities,
  * since an entity that changes its kind in mid-frame takes two. */
-#define TK_ENTITY_SCRATCH_SIZE (TK_SMALL ? sizeof(void *) == 4 ? 24 : 40 : 96)
+#define TK_ENTITY_SCRATCH_SIZE (TK_SMALL ? sizeof(void *) == 4 ? 24 : 40 : 112)
 #define TK_ENTITY_SCRATCH_SLOTS(entities) (TK_BARE_METAL ? (entities) + 4 : 2 * (entities) + 32)
+
+/* The index that queries build: a head, and so much for each entity. Bare metal has none. */
+#define TK_ENTITY_INDEX_HEAD 2048
+#define TK_ENTITY_INDEX_SIZE 56
 
 /* The knots of trails, which record what entities have done since contacts were last settled. */
 #define TK_KNOT_SIZE (TK_SMALL ? 32 : 36)

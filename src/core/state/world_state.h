@@ -276,6 +276,10 @@ struct tk_world {
     tk_stack_arena stacks;
     tk_interrupts interrupts;
     tk_layer_host_slot layer_hosts[TK_LAYER_COUNT];
+#if !TK_BARE_METAL
+    void *entity_index;    /* memory for the entity layer's queries */
+    bool entities_indexed; /* cleared when entities move on without `now` doing so */
+#endif
     tk_effect *effects;
     tk_ref effect_count;
     tk_ref effects_shown; /* how many belong to the last step */

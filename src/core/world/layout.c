@@ -136,6 +136,11 @@ static const char *place_parts(tk_layout *layout) {
         layout->max_knots = (uint32_t)TK_KNOTS(count);
         layout->entity_scratch =
             reserve(&plan, TK_ENTITY_SCRATCH_SLOTS(count), TK_ENTITY_SCRATCH_SIZE, "max_entities");
+#if !TK_BARE_METAL
+        layout->entity_index =
+            reserve(&plan, count + TK_ENTITY_INDEX_HEAD / TK_ENTITY_INDEX_SIZE + 1,
+                    TK_ENTITY_INDEX_SIZE, "max_entities");
+#endif
         layout->knots = reserve(&plan, layout->max_knots, TK_KNOT_SIZE, "max_entities");
         layout->shown_positions =
             reserve(&plan, def->settle_every.num ? count : 0, TK_SHOWN_SIZE, "max_entities");

@@ -11,7 +11,7 @@ typedef struct tk_layout {
     size_t scenes, run_list, timer_extras, effects, interrupt_jobs, heap, state;
     size_t entity_scratch, knots, shown_positions;
 #if !TK_BARE_METAL
-    size_t bullets;
+    size_t entity_index, bullets;
 #endif
     uint32_t max_knots;
 #ifdef TK_CHECKED

@@ -158,6 +158,9 @@ static bool run_extra_ticks(tk_world *world) {
         queue_due(world, true);
         no_runaway = no_runaway && run_ready(world);
         more = false;
+#if !TK_BARE_METAL
+        world->entities_indexed = false;
+#endif
         TK_EACH_LINK (link, world, world->live.groups) {
             tk_group_record *group = tk_group_of_link(link);
             if (group->extra_ticks && group->running) {

@@ -136,6 +136,9 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     world->interrupts.last = (uint8_t)def->max_interrupt_jobs;
     world->state = def->state_size ? start + layout->state : NULL;
     world->layer_hosts[TK_LAYER_ENTITY].data = start + layout->entity_scratch;
+#if !TK_BARE_METAL
+    world->entity_index = start + layout->entity_index;
+#endif
     world->state_size = def->state_size;
     world->frame = in_lowest_terms(def->frame, &world->frame_period);
     if (def->settle_every.num) {

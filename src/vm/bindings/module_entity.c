@@ -47,7 +47,7 @@ static bool size_argument(tk_host_call *call, size_t index, int32_t most, tk_siz
     return valid;
 }
 
-static bool box_argument(tk_host_call *call, size_t index, int32_t most, tk_box *box) {
+bool tk_arg_box(tk_host_call *call, size_t index, int32_t most, tk_box *box) {
     int32_t left = 0;
     int32_t top = 0;
     tk_size size = {0};
@@ -300,7 +300,7 @@ static void script_kill_entity(tk_host_call *call) {
 
 static void script_hit_box(tk_host_call *call) {
     tk_box box;
-    if (box_argument(call, 1, TK_MAX_EXTENT, &box)) {
+    if (tk_arg_box(call, 1, TK_MAX_EXTENT, &box)) {
         tk_world *world = tk_intercept_begin(call);
         (void)tk_entity_set_box(world, tk_arg_entity(call, 0), box);
         tk_intercept_end(world);
@@ -309,7 +309,7 @@ static void script_hit_box(tk_host_call *call) {
 
 static void script_field(tk_host_call *call) {
     tk_box box;
-    if (box_argument(call, 0, INT16_MAX, &box)) {
+    if (tk_arg_box(call, 0, INT16_MAX, &box)) {
         tk_world *world = tk_intercept_begin(call);
         (void)tk_set_field(world, box);
         tk_intercept_end(world);
@@ -343,6 +343,14 @@ static void set_script_score(tk_host_call *call) {
 #define ENTITY_TWEEN(start, form)                                                                  \
     TK_BIND_WAIT_WITH("entity." start ENTITY_TIMING, &tk_tween_wait, form)
 #define ENTITY_PLACED "(sprite as long, x as fixed, y as fixed, "
+#define ENTITY_PART(name, function, part)                                                          \
+    TK_BIND_PROPERTY_WITH("entity." name " as fixed", function, NULL, part)
+#define ENTITY_SCALE(name, part)                                                                   \
+    TK_BIND_PROPERTY_WITH("entity." name " as fixed", tk_script_scale, tk_script_set_scale, part)
+#define ENTITY_RAY(name, type, part)                                                               \
+    TK_BIND_FUNCTION_WITH(name "(x as fixed, y as fixed, angle as fixed, length as fixed, "        \
+                               "kinds as long = 0) as " type,                                      \
+                          tk_script_ray_part, part)
 #define ENTITY_EASE(name) TK_BIND_CONSTANT("EASE_" #name " as long", TK_EASE_##name)
 #define ENTITY_EASES(curve)                                                                        \
     ENTITY_EASE(IN_##curve), ENTITY_EASE(OUT_##curve), ENTITY_EASE(IN_OUT_##curve)
@@ -364,6 +372,8 @@ static const tk_binding entity_bindings[] = {
     TK_BIND_PROPERTY("entity.IsAlive as bool", script_entity_is_alive, NULL),
     TK_BIND_PROPERTY("entity.IsDestroyed as bool", script_entity_is_destroyed, NULL),
     ENTITY_NUMBER("Tag", ENTITY_TAG),
+    TK_BIND_FUNCTION("entity.Data(index as long) as long", tk_script_data),
+    TK_BIND_FUNCTION("entity.SetData(index as long, value as long)", tk_script_set_data),
 
     ENTITY_QUANTITY("X", ENTITY_X),
     ENTITY_QUANTITY("Y", ENTITY_Y),
@@ -411,6 +421,10 @@ static const tk_binding entity_bindings[] = {
     ENTITY_NUMBER("Frame", ENTITY_FRAME),
     ENTITY_NUMBER("Layer", ENTITY_LAYER),
     ENTITY_NUMBER("Opacity", ENTITY_OPACITY),
+    TK_BIND_PROPERTY("entity.Tint as long", tk_script_tint, tk_script_set_tint),
+    ENTITY_SCALE("Scale", TK_PART_BOTH),
+    ENTITY_SCALE("ScaleX", TK_PART_X),
+    ENTITY_SCALE("ScaleY", TK_PART_Y),
     ENTITY_FLAG("Visible", TK_FLAG_HIDDEN),
     ENTITY_FLAG("FlipX", TK_FLAG_FLIP_X),
     ENTITY_FLAG("FlipY", TK_FLAG_FLIP_Y),
@@ -438,14 +452,34 @@ static const tk_binding entity_bindings[] = {
     ENTITY_FLAG("Intangible", TK_FLAG_INTANGIBLE),
     TK_BIND_FUNCTION("entity.HitBox(left as long, top as long, width as long, height as long)",
                      script_hit_box),
+    TK_BIND_FUNCTION("entity.HitCircle(radius as fixed)", tk_script_hit_shape),
+    TK_BIND_FUNCTION(
+        "entity.HitCapsule(radius as fixed, length as fixed, centered as bool = false)",
+        tk_script_hit_shape),
+    ENTITY_PART("HitRadius", tk_script_shape_part, TK_PART_RADIUS),
+    ENTITY_PART("HitLength", tk_script_shape_part, TK_PART_LENGTH),
     ENTITY_DO("Hurt(damage as long, player as long = 0)", ENTITY_HURT),
     TK_BIND_WAIT_WITH("entity.Hit(kinds as long = 0) as entity", &tk_entity_event_wait,
                       TK_FORM_HIT),
+    TK_BIND_WAIT_WITH("entity.Contact(kinds as long = 0) as entity", &tk_entity_event_wait,
+                      TK_FORM_CONTACT),
+    ENTITY_PART("ContactX", tk_script_contact_part, TK_PART_X),
+    ENTITY_PART("ContactY", tk_script_contact_part, TK_PART_Y),
+    ENTITY_PART("ContactNormal", tk_script_contact_part, TK_PART_NORMAL),
+    TK_BIND_WAIT_WITH("entity.PowerBelow(power as long)", &tk_entity_event_wait, TK_FORM_POWER),
     TK_BIND_PROPERTY("Score as long", get_script_score, set_script_score),
     TK_BIND_FUNCTION("ScoreOf(player as long) as long", get_script_score),
     TK_BIND_FUNCTION("SetScore(player as long, score as long)", set_script_score),
 
     TK_BIND_FUNCTION("entity.Touches(other as entity) as bool", tk_script_touches),
+    TK_BIND_FUNCTION("entity.Touching(kinds as long = 0) as entity", tk_script_touching),
+    TK_BIND_FUNCTION("EntitiesInCircle(x as fixed, y as fixed, radius as fixed, "
+                     "kinds as long = 0) as entity()", tk_script_in_circle),
+    TK_BIND_FUNCTION("EntitiesInBox(left as long, top as long, width as long, height as long, "
+                     "kinds as long = 0) as entity()", tk_script_in_box),
+    ENTITY_RAY("CastRay", "entity", TK_PART_ENTITY),
+    ENTITY_RAY("RayLength", "fixed", TK_PART_LENGTH),
+    ENTITY_RAY("RayNormal", "fixed", TK_PART_NORMAL),
     TK_BIND_FUNCTION("entity.DistanceTo(other as entity) as fixed", tk_script_distance_to),
     TK_BIND_FUNCTION("entity.AngleTo(other as entity) as fixed", tk_script_angle_to),
     TK_BIND_FUNCTION("EntityAt(x as fixed, y as fixed, kinds as long = 0) as entity",

@@ -32,7 +32,28 @@ enum tk_tween_form {
 };
 
 /* The tags of the bindings that use tk_entity_event_wait. */
-enum tk_entity_event_form { TK_FORM_PLAY, TK_FORM_FINISH_ANIMATION, TK_FORM_HIT, TK_FORM_GRAZE };
+enum tk_entity_event_form {
+    TK_FORM_PLAY,
+    TK_FORM_FINISH_ANIMATION,
+    TK_FORM_HIT,
+    TK_FORM_GRAZE,
+    TK_FORM_CONTACT,
+    TK_FORM_POWER
+};
+
+/* The tags of the bindings that give or set one part of a shape, a contact, a ray or a scale. */
+enum tk_part {
+    TK_PART_X,
+    TK_PART_Y,
+    TK_PART_BOTH,
+    TK_PART_RADIUS,
+    TK_PART_LENGTH,
+    TK_PART_NORMAL,
+    TK_PART_ENTITY
+};
+
+/* Reads a left, a top, a width and a height, none beyond `most`. False if the call has failed. */
+bool tk_arg_box(tk_host_call *call, size_t index, int32_t most, tk_box *box);
 
 extern const tk_host_wait tk_tween_wait, tk_entity_event_wait, tk_linger_wait;
 extern const tk_host_wait tk_wave_wait, tk_beat_wait;
@@ -48,5 +69,11 @@ tk_host_fn tk_script_tween, tk_script_animate;
 
 tk_host_fn tk_script_touches, tk_script_distance_to, tk_script_angle_to, tk_script_nearest_entity,
     tk_script_next_entity, tk_script_count_entities, tk_script_entity_at, tk_script_baseline_order;
+
+tk_host_fn tk_script_hit_shape, tk_script_shape_part, tk_script_contact_part, tk_script_touching,
+    tk_script_in_circle, tk_script_in_box, tk_script_ray_part;
+
+tk_host_fn tk_script_tint, tk_script_set_tint, tk_script_scale, tk_script_set_scale, tk_script_data,
+    tk_script_set_data;
 
 #endif

@@ -1,12 +1,12 @@
-/* Tweens, animation and hits, as waits for scripts. */
-#include "entity/entity_action.h"
+/* Tweens, animation, hits and power, as waits for scripts. */
+#include "entity/entity_extras.h"
 #include "entity/hit_wait.h"
 #include "module_entity.h"
 
 /* The words of a wait's state. The entity comes first. A tween's wait then has the first enum's
- * other words, and a wait for a hit or an animation has the second enum's. */
+ * other words, and a wait for anything else has the second enum's. */
 enum { WORD_SLOT, WORD_GENERATION, WORD_TICKET, WORD_DUE };
-enum { WORD_KINDS = WORD_TICKET, WORD_WAITER };
+enum { WORD_KINDS = WORD_TICKET, WORD_POWER = WORD_KINDS, WORD_WAITER };
 
 static tk_entity entity_of_wait(const uint32_t *state) {
     return (tk_entity){state[WORD_SLOT], state[WORD_GENERATION]};
@@ -127,12 +127,30 @@ void tk_script_animate(tk_host_call *call) {
     }
 }
 
+static bool waits_for_hit(tk_host_call *call) {
+    return tk_host_tag(call) == TK_FORM_HIT || tk_host_tag(call) == TK_FORM_CONTACT;
+}
+
+static void note_contact(tk_host_call *call, tk_entity entity, const tk_hit *hit) {
+    tk_world *world = tk_intercept_begin(call);
+    tk_contact_note *note = tk_take_contact_note(world, entity, "Contact");
+    tk_intercept_end(world);
+    if (note) {
+        note->point = hit->point;
+        note->normal = hit->normal;
+    }
+}
+
 static void begin_event_wait(tk_host_call *call, uint32_t *state) {
     int32_t kinds = 0;
     keep_entity_of_wait(call, state);
     if (tk_host_tag(call) == TK_FORM_PLAY) {
         tk_script_animate(call);
-    } else if (tk_host_tag(call) == TK_FORM_HIT &&
+    } else if (tk_host_tag(call) == TK_FORM_POWER) {
+        int32_t power = 0;
+        (void)tk_arg_within(call, 1, "the power", 1, INT32_MAX, &power);
+        state[WORD_POWER] = (uint32_t)power;
+    } else if (waits_for_hit(call) &&
                tk_arg_within(call, 1, "the set of kinds", 0, UINT16_MAX, &kinds)) {
         state[WORD_KINDS] = (uint32_t)kinds;
     }
@@ -152,10 +170,13 @@ void tk_close_script_entity_wait(tk_world *world, uint32_t waiter, tk_entity_wai
 
 static void resume_event_wait(tk_host_call *call, uint32_t *state) {
     tk_world *world = tk_host_world(call);
-    bool for_hit = tk_host_tag(call) == TK_FORM_HIT;
+    bool for_hit = waits_for_hit(call);
     if (tk_host_woken(call)) {
         tk_entity_wait_result result = {0};
         tk_close_script_entity_wait(world, state[WORD_WAITER], &result);
+        if (tk_host_tag(call) == TK_FORM_CONTACT) {
+            note_contact(call, entity_of_wait(state), &result.hit);
+        }
         if (for_hit) {
             tk_return_entity(call, result.hit.other);
         } else if (tk_host_tag(call) == TK_FORM_GRAZE) {
@@ -169,6 +190,8 @@ static void resume_event_wait(tk_host_call *call, uint32_t *state) {
         tk_begin_await_hit(task, entity_of_wait(state), state[WORD_KINDS]);
     } else if (task && tk_host_tag(call) == TK_FORM_GRAZE) {
         tk_begin_hit_watch(task, entity_of_wait(state), TK_WATCH_GRAZES, NULL, "Graze");
+    } else if (task && tk_host_tag(call) == TK_FORM_POWER) {
+        tk_begin_await_power(task, entity_of_wait(state), (int32_t)state[WORD_POWER]);
     } else if (task) {
         tk_begin_await_animation(task, entity_of_wait(state));
     }

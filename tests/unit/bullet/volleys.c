@@ -426,3 +426,42 @@ TEST(the_hash_sees_all_that_a_bullet_holds) {
         assert_int_not_equal(hash_of_volley((tk_volley){.type = 1}, motions[i]), plain);
     }
 }
+
+TASK(log_where_hit) {
+    tk_hit hit;
+    while (tk_await_hit(self, *(tk_entity *)args, TK_ANY_KIND, &hit)) {
+        log_at(world, "%.1f,%.1f/%.1f,%.1f", real(hit.point.x), real(hit.point.y),
+               real(hit.normal.x), real(hit.normal.y));
+    }
+}
+
+TEST(a_bullet_meets_a_circle_at_its_edge_and_passes_its_corner) {
+    static tk_entity ball;
+    ball =
+        CREATE(.position = TK_VEC(100, 0), .shape.radius = TK_FIXED(8), .kind = PLAYER, .power = 9);
+    tk_bullet_type shot = DEFINE(.name = "a", .radius = TK_FIXED(2), .hits = PLAYER, .damage = 1);
+    SPAWN(.fn = log_where_hit, .pointer = &ball);
+    FIRE(.type = shot, .position = TK_VEC(60, -6), .speed = TK_FIXED(3000));
+    FIRE(.type = shot, .position = TK_VEC(108, 8));
+    run_steps(world, 3);
+    assert_log("93.6,-4.8/0.8,0.6@5");
+    assert_int_equal(tk_entity_power(world, ball), 8);
+}
+
+TEST(a_turning_capsule_sweeps_up_the_bullets_within_its_reach) {
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        world = open_at(rates[i]);
+        tk_entity blade = CREATE(.shape = {TK_FIXED(1), 200, false}, .kind = PLAYER, .power = 100);
+        tk_bullet_type shot =
+            DEFINE(.name = "a", .radius = TK_FIXED(1), .hits = PLAYER, .damage = 1);
+        FIRE(.type = shot, .count = 36, .angle = TK_DEGREES(5), .distance = TK_FIXED(201));
+        FIRE(.type = shot, .count = 36, .angle = TK_DEGREES(5), .distance = TK_FIXED(203));
+        tk_tween_start(world, blade,
+                       &(tk_tween_def){.property = TK_PROPERTY_FACING,
+                                       .value = TK_DEGREES(120),
+                                       .duration = TK_JIFFIES(7)});
+        run_until(world, 300);
+        assert_int_equal(tk_entity_power(world, blade), 100 - 12);
+        close_world(world);
+    }
+}

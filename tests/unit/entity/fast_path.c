@@ -45,7 +45,9 @@ static tk_entity launch(const twin *side, bool player) {
         {.size = {3, 3}, .kind = BULLET, .hits = PLAYER, .flags = TK_FLAG_SHOT},
         {.size = {4, 4}, .hits = ENEMY, .damage = 1, .layer = 3},
         {.size = {60, 40}, .kind = ENEMY, .hits = PLAYER, .power = 5, .layer = 15},
-        {.box = {5, -7, 2, 2}, .hits = PLAYER}};
+        {.box = {5, -7, 2, 2}, .hits = PLAYER},
+        {.shape.radius = TK_FIXED(7), .acceleration = TK_VEC_INIT(-300, 170), .hits = PLAYER},
+        {.shape.radius = TK_FIXED(5), .hits = PLAYER}};
     tk_entity_def def = defs[player ? 0 : 1 + pick(side, COUNT_OF(defs) - 2)];
     def.group = pick(side, 1) ? side->group : (tk_group){0};
     tk_vec at = pick_vec(side, 90);
