@@ -1,5 +1,5 @@
-/* Bullets against the loop that a game would write by hand: structs of floats, Euler steps and a
- * test of where each bullet ends, with no sweep. */
+/* Bullets, and entities used as bullets, against the loop that a game would write by hand: structs
+ * of floats, Euler steps and a test of where each bullet ends, with no sweep. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +10,7 @@
 
 enum { WIDTH = 1280, HEIGHT = 720, MARGIN = 32, RADIUS = 3, ENEMIES = 50, ROLLBACK = 8 };
 enum { STEPS = 32, TARGET = 1, POWER = 32000 };
-enum { ONE_PLAYER, MANY_ENEMIES, ROLLED_BACK, DRAWN };
+enum { ONE_PLAYER, MANY_ENEMIES, ROLLED_BACK, DRAWN, AS_ENTITIES };
 
 typedef struct shot_def {
     int32_t x, y, speed, acceleration;
@@ -48,11 +48,24 @@ typedef struct ours {
     uint32_t hash;
 } ours;
 
+static void launch_entity(tk_world *world, shot_def def) {
+    tk_entity_create(
+        world, &(tk_entity_def){.position = TK_VEC(def.x, def.y),
+                                .velocity = tk_vec_polar(def.angle, TK_FIXED(def.speed)),
+                                .acceleration = tk_vec_polar(def.angle, TK_FIXED(def.acceleration)),
+                                .shape.radius = TK_FIXED(RADIUS),
+                                .flags = TK_FLAG_SHOT,
+                                .hits = TARGET,
+                                .damage = 1});
+}
+
 static void *open_ours(const bench_params *params) {
     ours *side = bench_alloc(sizeof *side);
     uint32_t dice = 1;
-    tk_world *world =
-        tk_world_create(&(tk_world_def){.frame = TK_HZ(60), .max_bullets = params->size});
+    bool as_entities = params->variant == AS_ENTITIES;
+    tk_world *world = tk_world_create(
+        as_entities ? &(tk_world_def){.frame = TK_HZ(60), .max_entities = params->size + 1}
+                    : &(tk_world_def){.frame = TK_HZ(60), .max_bullets = params->size});
     bench_require(world != NULL, "a world");
     tk_set_field(world, (tk_box){0, 0, WIDTH, HEIGHT});
     for (int i = 0; i < targets_in(params); i++) {
@@ -64,10 +77,16 @@ static void *open_ours(const bench_params *params) {
                                                  .kind = TARGET,
                                                  .power = POWER});
     }
-    tk_bullet_type type = tk_bullet_type_define(
-        world, &(tk_bullet_type_def){
-                   .name = "shot", .radius = TK_FIXED(RADIUS), .hits = TARGET, .damage = 1});
-    for (uint32_t i = 0; i < params->size; i++) {
+    for (uint32_t i = 0; as_entities && i < params->size; i++) {
+        launch_entity(world, roll_shot(&dice));
+    }
+    tk_bullet_type type =
+        as_entities ? 0
+                    : tk_bullet_type_define(world, &(tk_bullet_type_def){.name = "shot",
+                                                                         .radius = TK_FIXED(RADIUS),
+                                                                         .hits = TARGET,
+                                                                         .damage = 1});
+    for (uint32_t i = 0; type && i < params->size; i++) {
         shot_def def = roll_shot(&dice);
         tk_bullet_motion motion = {.acceleration = TK_FIXED(def.acceleration)};
         tk_bullets_fire(world, &(tk_volley){type, TK_VEC(def.x, def.y), def.angle,
@@ -123,7 +142,10 @@ static uint64_t check_survivors(uint32_t count, const bench_params *params) {
 
 static uint64_t close_ours(void *state) {
     ours *side = state;
-    uint64_t count = check_survivors(tk_bullets_count(side->world, NULL), &side->params);
+    uint64_t count = check_survivors(side->params.variant == AS_ENTITIES
+                                         ? tk_world_usage(side->world).entities - 1
+                                         : tk_bullets_count(side->world, NULL),
+                                     &side->params);
     tk_world_destroy(side->world);
     bench_unmap(side->start, side->size);
     for (int i = 0; i < ROLLBACK; i++) {
@@ -314,7 +336,8 @@ static void compare_bullets(int variant, const char *work, double target) {
     for (uint32_t size = 1000; size <= 100000; size *= 10) {
         char title[64];
         uint32_t repeats = rolls ? 100000 / size : STEPS;
-        snprintf(title, sizeof title, "Bullets, %s, %s", bench_count_name(size), work);
+        snprintf(title, sizeof title, "%s, %s, %s", variant == AS_ENTITIES ? "Entities" : "Bullets",
+                 bench_count_name(size), work);
         bench_compare(&(bench_row){title,
                                    rolls ? "bullet" : "move",
                                    {size, repeats, variant},
@@ -330,6 +353,7 @@ void bench_bullets(void) {
     compare_bullets(MANY_ENEMIES, "50 enemies", 4);
     compare_bullets(ROLLED_BACK, "a frame of rollback", 0.8);
     compare_bullets(DRAWN, "a step and a draw list", 0);
+    compare_bullets(AS_ENTITIES, "accelerating, one player", 0.1);
     if (bench_wanted("Bullets, bytes for each")) {
         size_t few = tk_world_memory_size(&(tk_world_def){.max_bullets = 1000});
         size_t many = tk_world_memory_size(&(tk_world_def){.max_bullets = 101000});

@@ -1,4 +1,5 @@
-/* How a step grows with the number of moving, colliding entities, at one density. */
+/* How a step grows with the number of moving, colliding entities, at one density, and what queries
+ * among them cost. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -111,7 +112,67 @@ static uint64_t close_swarms(void *state) {
     return contacts;
 }
 
+/* A step in which 100 entities each ask what they touch. Only the asking is timed. */
+enum { QUERIES = 100, QUERIED = 20 * FEWEST };
+
+static void *open_queried(const bench_params *params) {
+    return open_swarm(params->size);
+}
+
+static void rewind_queried(void *state) {
+    swarm *side = state;
+    tk_restore(side->world, side->start, side->start_size);
+    side->contacts = 0;
+}
+
+static void run_queries(void *state) {
+    swarm *side = state;
+    tk_entity asker = {0};
+    for (int i = 0; i < QUERIES; i++) {
+        asker = tk_entity_next(side->world, asker, ENEMY);
+        side->contacts += tk_entity_touching(side->world, asker, TK_ANY_KIND).slot;
+    }
+}
+
+static void run_overlap_loops(void *state) {
+    swarm *side = state;
+    tk_entity asker = {0};
+    for (int i = 0; i < QUERIES; i++) {
+        tk_entity other = {0};
+        asker = tk_entity_next(side->world, asker, ENEMY);
+        do {
+            other = tk_entity_next(side->world, other, TK_ANY_KIND);
+        } while (!TK_IS_NONE(other) &&
+                 (TK_IS_SAME(other, asker) || !tk_entities_overlap(side->world, asker, other)));
+        side->contacts += other.slot;
+    }
+}
+
+static uint64_t close_queried(void *state) {
+    swarm *side = state;
+    uint64_t answer = side->contacts;
+    tk_world_destroy(side->world);
+    free(side->start);
+    free(side);
+    return answer;
+}
+
+static void compare_queries(void) {
+    static const bench_side ours = {"Ticklet", open_queried, rewind_queried, run_queries,
+                                    close_queried};
+    static const bench_side loop = {"a loop of tk_entities_overlap", open_queried, rewind_queried,
+                                    run_overlap_loops, close_queried};
+    bench_compare(&(bench_row){"Entities, 20k, 100 calls of tk_entity_touching",
+                               "call",
+                               {QUERIED, QUERIES, 0},
+                               QUERIES,
+                               {&ours, &loop},
+                               0,
+                               false});
+}
+
 void bench_entities(void) {
+    compare_queries();
     static const bench_side large = {"Ticklet", open_one_large, rewind_swarms, run_swarms,
                                      close_swarms};
     static const bench_side small = {"in worlds of 1k", open_many_small, rewind_swarms, run_swarms,

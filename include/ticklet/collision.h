@@ -110,8 +110,8 @@ TK_API bool tk_cast_ray(const tk_world *world, tk_vec from, tk_vec to, uint32_t 
  * entities. */
 TK_API tk_entity tk_entity_nearest(const tk_world *world, tk_vec point, uint32_t kinds);
 
-/* Returns the entity of these kinds whose hit shape covers the point, or none. Of several, it is the
- * one that is drawn in front. It skips hidden entities, and those of a covered scene. */
+/* Returns the entity of these kinds whose hit shape covers the point, or none. Of several, it is
+ * the one that is drawn in front. It skips hidden entities, and those of a covered scene. */
 TK_API tk_entity tk_entity_at_point(const tk_world *world, tk_vec point, uint32_t kinds);
 
 /* Lowers the entity's power, as a hit does. At zero the entity is destroyed: it stops colliding,

@@ -22,7 +22,8 @@ static bool keep_if_overlapping(area_search *search, const tk_entity_record *ent
     tk_collider collider;
     tk_mover mover;
     tk_mover_of(search->base.world, entity, &collider, &mover);
-    return !tk_movers_overlap(area, &mover) || search->take(search->context, tk_entity_handle(entity));
+    return !tk_movers_overlap(area, &mover) ||
+           search->take(search->context, tk_entity_handle(entity));
 }
 
 static bool meet_in_circle(tk_search *base, const tk_entity_record *entity,
@@ -70,7 +71,8 @@ void tk_each_in_box(const tk_world *world, tk_box box, uint32_t kinds, tk_entity
                     void *context) {
     tk_bounds area = {box.x, box.y, tk_clamp_pixel(box.x + box.width),
                       tk_clamp_pixel(box.y + box.height)};
-    area_search search = {.base = {world, area, kinds, meet_in_box}, .box = box, .take = take, .context = context};
+    area_search search = {
+        .base = {world, area, kinds, meet_in_box}, .box = box, .take = take, .context = context};
     if (box.width < 0 || box.height < 0) {
         tk_refuse(world, TK_E_FAULT, "tk_entities_in_box", "the box's size is negative");
     } else if (box.width && box.height) {

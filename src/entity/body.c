@@ -5,9 +5,6 @@
 
 #define PARTS TK_JIFFIES_PER_SECOND
 
-/* Drag needs multiplies, so it acts only once in this many jiffies, half way through them. */
-#define DRAG_JIFFIES 4
-
 /* `step_delta` is cached for frames of up to this many jiffies. */
 #define MAX_SPAN 32
 
@@ -45,7 +42,7 @@ uint16_t tk_drag_loss_of(tk_fixed drag) {
     if (!drag) {
         return 0;
     }
-    const uint16_t ticks = PARTS / DRAG_JIFFIES;
+    const uint16_t ticks = PARTS / TK_DRAG_JIFFIES;
     uint16_t rest = 0;
     tk_fixed x = (tk_fixed)tk_divide16((uint32_t)drag + ticks / 2, ticks, &rest);
     int halvings = 0;
@@ -148,7 +145,9 @@ TK_INLINE void accelerate_one_jiffy(tk_axis *axis) {
     tk_exact_add(&axis->velocity, &axis->half_accel);
 }
 
-/* The same as accelerate_one_jiffy many times, with the halves between jiffies joined. */
+#if TK_SMALL
+/* The same as accelerate_one_jiffy many times, with the halves between jiffies joined. For the few
+ * jiffies of a frame, that is quicker on a small CPU than multiplying. */
 static void accelerate(tk_axis *axis, uint32_t jiffies) {
     if (!jiffies) {
         return;
@@ -169,6 +168,14 @@ static void accelerate(tk_axis *axis, uint32_t jiffies) {
     axis->velocity.whole = velocity.whole;
     axis->velocity.part = velocity.part;
 }
+#else
+static void accelerate(tk_axis *axis, uint32_t jiffies) {
+    for (; jiffies > TK_MOST_ACCELERATED; jiffies -= TK_MOST_ACCELERATED) {
+        tk_accelerate(axis, TK_MOST_ACCELERATED);
+    }
+    tk_accelerate(axis, jiffies);
+}
+#endif
 
 static TK_NOT_INLINE void run_forced(tk_axis *axis, const tk_body *body, uint32_t jiffies) {
     if (is_exact_zero(axis->velocity) && is_exact_zero(axis->half_accel)) {
@@ -180,7 +187,7 @@ static TK_NOT_INLINE void run_forced(tk_axis *axis, const tk_body *body, uint32_
     }
     for (unsigned phase = body->drag_phase; jiffies; jiffies--) {
         accelerate_one_jiffy(axis);
-        if (++phase % DRAG_JIFFIES == DRAG_JIFFIES / 2) {
+        if (++phase % TK_DRAG_JIFFIES == TK_DRAG_JIFFIES / 2) {
             axis->velocity = dragged(axis->velocity, body->drag);
         }
     }
@@ -249,7 +256,7 @@ TK_INLINE void run_across(tk_body *body, uint32_t jiffies) {
     } else if (body->mode & TK_BODY_FORCED) {
         run_forced(&body->x, body, jiffies);
         run_forced(&body->y, body, jiffies);
-        body->drag_phase = (uint8_t)((body->drag_phase + jiffies) % DRAG_JIFFIES);
+        body->drag_phase = (uint8_t)((body->drag_phase + jiffies) % TK_DRAG_JIFFIES);
     }
 }
 

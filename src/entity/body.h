@@ -5,15 +5,44 @@
 
 #include "trail.h"
 
+/* Drag needs multiplies, so it acts only once in this many jiffies, half way through them. */
+#define TK_DRAG_JIFFIES 4
+
+/* Whether there is a carry cannot be predicted, so only a CPU with no pipeline branches on it. */
 TK_INLINE void tk_exact_add(tk_exact *sum, const tk_exact *term) {
     uint16_t part = (uint16_t)(sum->part + term->part);
     uint32_t whole = (uint32_t)sum->whole + (uint32_t)term->whole;
+#if TK_SMALL
     if (part >= TK_JIFFIES_PER_SECOND) {
         part = (uint16_t)(part - TK_JIFFIES_PER_SECOND);
         whole++;
     }
+#else
+    uint32_t carry = part >= TK_JIFFIES_PER_SECOND;
+    part = (uint16_t)(part - (TK_JIFFIES_PER_SECOND & (0U - carry)));
+    whole += carry;
+#endif
     sum->whole = (int32_t)whole;
     sum->part = part;
+}
+
+/* Up to this many jiffies, the parts in tk_accelerate cannot overflow. */
+#define TK_MOST_ACCELERATED 2048U
+
+TK_INLINE void tk_exact_set(tk_exact *value, uint32_t whole, uint32_t parts) {
+    value->whole = (int32_t)(whole + parts / TK_JIFFIES_PER_SECOND);
+    value->part = (uint16_t)(parts % TK_JIFFIES_PER_SECOND);
+}
+
+/* In n jiffies the place gains n v + n^2 h, and the velocity 2 n h, where h is half_accel. */
+TK_INLINE void tk_accelerate(tk_axis *axis, uint32_t jiffies) {
+    uint32_t gain = jiffies * (uint32_t)axis->half_accel.whole;
+    uint32_t gain_parts = jiffies * axis->half_accel.part;
+    uint32_t mean = (uint32_t)axis->velocity.whole + gain;
+    uint32_t mean_parts = axis->velocity.part + gain_parts;
+    tk_exact_set(&axis->at, (uint32_t)axis->at.whole + jiffies * mean,
+                 axis->at.part + jiffies * mean_parts);
+    tk_exact_set(&axis->velocity, mean + gain, mean_parts + gain_parts);
 }
 
 /* These convert between an amount per second and the same amount per jiffy. */

@@ -5,13 +5,16 @@
 #include "shape.h"
 
 /* In pixels. All that a small bullet sweeps in a step is within BULLET_REACH of where it ends. */
-enum { BULLET_RADIUS = 8, BULLET_STEP = 8, BULLET_REACH = BULLET_RADIUS + BULLET_STEP };
+enum { BULLET_RADIUS = 8, BULLET_REACH = BULLET_RADIUS + TK_SMALL_BULLET_STEP };
 enum { SPEED_MARGIN = 4, WIDEST_TARGET = 1024 };
 
-TK_INLINE bool is_small_bullet_along(const tk_axis *axis, int16_t offset, int16_t size) {
-    enum { MAX_DELTA = BULLET_STEP - 1, MAX_VELOCITY = MAX_DELTA / TK_FEW_JIFFIES };
-    return offset >= -BULLET_RADIUS && (int16_t)(offset + size) <= BULLET_RADIUS &&
-           (uint16_t)(tk_pixel(axis->step_delta.whole) + MAX_DELTA) < 2 * MAX_DELTA &&
+TK_INLINE bool is_small_along(int16_t offset, int16_t size) {
+    return offset >= -BULLET_RADIUS && (int16_t)(offset + size) <= BULLET_RADIUS;
+}
+
+TK_INLINE bool is_slow_along(const tk_axis *axis) {
+    enum { MAX_DELTA = TK_SMALL_BULLET_STEP - 1, MAX_VELOCITY = MAX_DELTA / TK_FEW_JIFFIES };
+    return (uint16_t)(tk_pixel(axis->step_delta.whole) + MAX_DELTA) < 2 * MAX_DELTA &&
            (uint16_t)(tk_pixel(axis->velocity.whole) + MAX_VELOCITY) < 2 * MAX_VELOCITY;
 }
 
@@ -20,8 +23,9 @@ bool tk_is_small_bullet(const tk_entity_record *entity, uint16_t target_kinds) {
     tk_box spare;
     const tk_box *box = tk_fast_path_bounds(entity, &spare);
     return hits && !(hits & (hits - 1)) && !(entity->kind & target_kinds) &&
-           is_small_bullet_along(&entity->body.x, box->x, box->width) &&
-           is_small_bullet_along(&entity->body.y, box->y, box->height);
+           is_small_along(box->x, box->width) && is_small_along(box->y, box->height) &&
+           ((!TK_SMALL && entity->body.mode == TK_BODY_FORCED) ||
+            (is_slow_along(&entity->body.x) && is_slow_along(&entity->body.y)));
 }
 
 TK_INLINE bool span_was_predicted(int16_t start, int16_t length, int16_t low, int16_t high) {

@@ -9,6 +9,10 @@
 
 #include "broad_phase.h"
 
+/* The most pixels that a small bullet goes in a step. The step checks this of one that accelerates.
+ */
+#define TK_SMALL_BULLET_STEP 8
+
 /* Whether an entity on the fast path is small and slow, hits one kind, and is hit by nothing. */
 bool tk_is_small_bullet(const tk_entity_record *entity, uint16_t target_kinds);
 

@@ -5,23 +5,14 @@
 #include "entity_action.h"
 #include "shape.h"
 
-/* Up to this many ticks, the products below cannot overflow. */
-#define MOST_TICKS 255
-
 static void set_stray(tk_body *body, uint32_t pixels) {
     body->stray = (uint8_t)(pixels < TK_STRAYS_FAR ? pixels : TK_STRAYS_FAR);
-}
-
-/* Once a force has turned it round, it comes back by at most half_accel * ticks^2. */
-static uint32_t stray_under_forces(const tk_body *body, uint16_t ticks) {
-    uint32_t most = tk_magnitude(body->x.half_accel.whole) | tk_magnitude(body->y.half_accel.whole);
-    return (tk_mul16((uint16_t)((most >> 4) + 1), (uint16_t)tk_mul16(ticks, ticks)) >> 12) + 1;
 }
 
 static uint32_t stray_of_motion(const tk_world *world, const tk_entity_record *entity,
                                 uint16_t ticks) {
     const tk_body *body = &entity->body;
-    uint32_t pixels = body->mode & TK_BODY_FORCED ? stray_under_forces(body, ticks) : 0;
+    uint32_t pixels = body->mode & TK_BODY_FORCED ? tk_stray_under_forces(body, ticks) : 0;
     if (body->mode & TK_BODY_DRIVEN) {
         TK_EACH_LINK (link, world, entity->actions) {
             const tk_entity_action *action = tk_entity_action_of_link(link);
@@ -39,8 +30,8 @@ void tk_plot_course(const tk_world *world, tk_entity_record *entity, tk_time sin
     uint32_t pixels = 0;
     if (body->mode & (TK_BODY_FORCED | TK_BODY_DRIVEN)) {
         uint32_t ticks = tk_entity_now(world, entity) - since;
-        pixels =
-            ticks > MOST_TICKS ? TK_STRAYS_FAR : stray_of_motion(world, entity, (uint16_t)ticks);
+        pixels = ticks > TK_MOST_PLOTTED ? TK_STRAYS_FAR
+                                         : stray_of_motion(world, entity, (uint16_t)ticks);
     }
     if (pixels || (body->mode && (attached || (entity->flags & TK_FLAG_CONFINED)))) {
         body->course |= TK_COURSE_CURVED;

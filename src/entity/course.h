@@ -8,6 +8,15 @@
 /* A `stray` that is too great for its byte. The entity has to be followed after all. */
 #define TK_STRAYS_FAR 0xFF
 
+/* Up to this many ticks, the products that bound a stray cannot overflow. */
+#define TK_MOST_PLOTTED 255
+
+/* Once a force has turned it round, it comes back by at most half_accel * ticks^2. */
+TK_INLINE uint32_t tk_stray_under_forces(const tk_body *body, uint16_t ticks) {
+    uint32_t most = tk_magnitude(body->x.half_accel.whole) | tk_magnitude(body->y.half_accel.whole);
+    return (tk_mul16((uint16_t)((most >> 4) + 1), (uint16_t)tk_mul16(ticks, ticks)) >> 12) + 1;
+}
+
 /* Sets the body's `course` and `stray`, once `current` holds its new offset from its parent.
  * `since` is its group's clock at the last settling. */
 void tk_plot_course(const tk_world *world, tk_entity_record *entity, tk_time since, bool dirty);

@@ -119,7 +119,8 @@ static bool can_be_pointed_at(const tk_world *world, const tk_entity_record *ent
     return !covered && !entity;
 }
 
-static bool shape_covers_point(const tk_world *world, const tk_entity_record *entity, tk_vec point) {
+static bool shape_covers_point(const tk_world *world, const tk_entity_record *entity,
+                               tk_vec point) {
     if (entity->flags & TK_IS_ROUND) {
         return tk_geometry_of(world)->covers_point(world, entity, point);
     }

@@ -34,14 +34,16 @@ enum tk_body_mode {
     TK_BODY_DRIVEN = 1 << 3    /* a tween or a path sets some of its values */
 };
 
-/* Most entities stand or fly straight, have no parent, are not hurt, and have not been changed
- * since the last step. The step marks those for the fast path, on which the step and the draw list
- * skip every other test. */
+/* Most entities stand, fly straight or accelerate, have no parent, are not hurt, and have not been
+ * changed since the last step. The step marks those for the fast path, on which the step and the
+ * draw list skip every other test. */
 enum tk_fast_path {
     TK_DIRTY = -1, /* changed since the last step, and so likely to be changed again */
     TK_SLOW_PATH,
     TK_FAST_PATH,
-    TK_FAST_PATH_SMALL_BULLET /* see broad_phase_cull.h */
+    TK_FAST_PATH_SMALL_BULLET, /* see broad_phase_cull.h */
+    TK_FAST_PATH_FORCED,       /* these two accelerate; a small CPU has neither */
+    TK_FAST_PATH_FORCED_BULLET
 };
 
 /* How an entity moved since the last settling. With neither of the first two, it went straight. */
@@ -268,6 +270,15 @@ static inline tk_position3 *tk_shown_position(const tk_world *world,
 /* Whether the record holds an entity that the game can see. */
 TK_INLINE bool tk_entity_exists(const tk_entity_record *entity) {
     return tk_record_live(&entity->record) && !(entity->state & TK_IS_REMOVED);
+}
+
+/* Null until the world has had an entity or, on bare metal, until the game has asked for shapes. */
+TK_INLINE const tk_geometry *tk_geometry_of(const tk_world *world) {
+    return tk_entity_layer_of(world)->geometry;
+}
+
+TK_INLINE tk_fixed tk_radius_of(const tk_round *round) {
+    return (tk_fixed)round->radius << (16 - TK_RADIUS_BITS);
 }
 
 /* A box's width is a round shape's radius. */

@@ -189,8 +189,13 @@ TK_INLINE bool covers_position(const tk_box *extent) {
            (uint16_t)-extent->y <= (uint16_t)extent->height;
 }
 
+TK_INLINE bool accelerates(const tk_body *body) {
+    return !TK_SMALL && body->mode == TK_BODY_FORCED;
+}
+
 TK_INLINE bool may_take_fast_path(const entity_pass *pass, const tk_entity_record *entity) {
-    return entity->body.mode <= TK_BODY_STEADY &&
+    return (entity->body.mode <= TK_BODY_STEADY ||
+            (accelerates(&entity->body) && !entity->body.drag)) &&
            (entity->state & ~TK_IS_COLLIDABLE) == (pass->field.width ? TK_HAS_ENTERED : 0) &&
            !(entity->flags & (TK_FLAG_CONFINED | TK_FLAG_HIDDEN | TK_FLAG_FLIP_X | TK_FLAG_FLIP_Y |
                               TK_SLOW_SHAPES)) &&
@@ -202,10 +207,11 @@ TK_INLINE void choose_step_path(entity_pass *pass, tk_entity_record *entity) {
     if (entity->body.fast_path == TK_DIRTY || !may_take_fast_path(pass, entity)) {
         entity->body.fast_path = TK_SLOW_PATH;
     } else if (tk_is_small_bullet(entity, pass->broad.target_kinds)) {
-        entity->body.fast_path = TK_FAST_PATH_SMALL_BULLET;
+        entity->body.fast_path =
+            accelerates(&entity->body) ? TK_FAST_PATH_FORCED_BULLET : TK_FAST_PATH_SMALL_BULLET;
         pass->cull.bullet_targets |= entity->hits;
     } else {
-        entity->body.fast_path = TK_FAST_PATH;
+        entity->body.fast_path = accelerates(&entity->body) ? TK_FAST_PATH_FORCED : TK_FAST_PATH;
     }
 }
 
@@ -257,16 +263,42 @@ TK_INLINE tk_proxy *step_entity(const tk_world *world, entity_pass *pass, tk_pro
     return add_if_collidable(world, pass, end, entity);
 }
 
+/* Moves a body that only accelerates, and plots its course, if the step is short enough. */
+TK_INLINE bool move_by_force(tk_body *body, tk_time now) {
+    uint32_t jiffies = now - body->time;
+    uint32_t stray = tk_stray_under_forces(body, (uint16_t)jiffies);
+    if (TK_UNLIKELY(jiffies > TK_MOST_PLOTTED || stray >= TK_STRAYS_FAR)) {
+        return false;
+    }
+    tk_accelerate(&body->x, jiffies);
+    tk_accelerate(&body->y, jiffies);
+    body->time = now;
+    body->drag_phase = (uint8_t)((body->drag_phase + jiffies) % TK_DRAG_JIFFIES);
+    body->course = TK_COURSE_CURVED;
+    body->stray = (uint8_t)stray;
+    return true;
+}
+
+TK_INLINE bool may_be_culled(const tk_entity_record *entity, bool forced) {
+    if (!forced) {
+        return entity->body.fast_path == TK_FAST_PATH_SMALL_BULLET;
+    }
+    uint32_t way = tk_pixels_moved(entity->previous.x, entity->previous.y, &entity->current);
+    return entity->body.fast_path == TK_FAST_PATH_FORCED_BULLET &&
+           way + entity->body.stray <= TK_SMALL_BULLET_STEP;
+}
+
 /* The same as step_entity, for an entity on the fast path. False if step_entity is needed after
  * all. */
 TK_INLINE bool step_on_fast_path(const tk_world *world, entity_pass *pass, tk_proxy **end,
-                                 tk_entity_record *entity) {
+                                 tk_entity_record *entity, bool forced) {
     tk_body *body = &entity->body;
     const tk_group_record *group = tk_at(world, entity->group);
     tk_time now = group->now;
     tk_fixed x = body->x.at.whole;
     tk_fixed y = body->y.at.whole;
-    if (TK_UNLIKELY(!group->running || !move_by_adding(body, now))) {
+    if (TK_UNLIKELY(!group->running ||
+                    !(forced ? move_by_force(body, now) : move_by_adding(body, now)))) {
         return false;
     }
     entity->previous.x = x;
@@ -276,13 +308,14 @@ TK_INLINE bool step_on_fast_path(const tk_world *world, entity_pass *pass, tk_pr
     tk_point at = tk_pixel_of(&entity->current);
     bool culled = false;
     if (TK_LIKELY(tk_box_has_point(&pass->safe_area, at))) {
-        culled = body->fast_path == TK_FAST_PATH_SMALL_BULLET && entity->hits == pass->cull.kind &&
+        culled = may_be_culled(entity, forced) && entity->hits == pass->cull.kind &&
                  !tk_box_has_point(&pass->cull.area, at);
     } else if (pass->field.width && !tk_in_field(entity, at.x, at.y, &pass->field)) {
         mark_if_leaving(world, pass, entity);
     }
     if (!culled) {
-        *end = add_straight(world, pass, *end, entity);
+        *end = forced ? add_if_collidable(world, pass, *end, entity)
+                      : add_straight(world, pass, *end, entity);
     }
     if (TK_UNLIKELY(tk_animation_due(&entity->animation_state, now))) {
         tk_animation_run(&entity->animation_state, now);
@@ -295,7 +328,10 @@ static TK_NOT_INLINE tk_proxy *pass_over_entities(const tk_world *world, entity_
     const char *last = pass->end;
     for (char *at = (char *)tk_entity_at(world, 0); at != last; at += TK_ENTITY_RECORD_SIZE) {
         tk_entity_record *entity = (tk_entity_record *)(void *)at;
-        if (TK_LIKELY(tk_on_fast_path(entity) && step_on_fast_path(world, pass, &end, entity))) {
+        if (TK_LIKELY(!TK_SMALL && entity->body.fast_path >= TK_FAST_PATH_FORCED
+                          ? step_on_fast_path(world, pass, &end, entity, true)
+                          : tk_on_fast_path(entity) &&
+                                step_on_fast_path(world, pass, &end, entity, false))) {
             continue;
         }
         if (tk_record_live(&entity->record)) {

@@ -48,7 +48,7 @@ static void visit_hit_watch(const tk_world *world, const tk_entity_action *actio
     tk_visit_field(out, "hit by", watch->hit.other.slot);
     tk_visit_field(out, "hits", watch->hit.count);
     tk_visit_field(out, "damage", (uint32_t)watch->hit.damage);
-    if (watch->hit.normal.x | watch->hit.normal.y) {
+    if (watch->hit.point.x | watch->hit.point.y | watch->hit.normal.x | watch->hit.normal.y) {
         tk_visit_vec(out, "point", watch->hit.point);
         tk_visit_vec(out, "normal", watch->hit.normal);
     }

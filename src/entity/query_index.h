@@ -13,7 +13,7 @@ typedef struct tk_search tk_search;
 struct tk_search {
     const tk_world *world;
     tk_bounds area;
-    uint32_t kinds;      /* zero for any */
+    uint32_t kinds; /* zero for any */
     /* Returns whether to go on. It must change nothing, and start no other search. */
     bool (*meet)(tk_search *search, const tk_entity_record *entity, const tk_bounds *bounds);
 };

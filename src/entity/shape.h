@@ -74,11 +74,6 @@ struct tk_geometry {
 
 extern const tk_geometry tk_shape_geometry;
 
-/* Null until the world has had an entity or, on bare metal, until the game has asked for shapes. */
-TK_INLINE const tk_geometry *tk_geometry_of(const tk_world *world) {
-    return tk_entity_layer_of(world)->geometry;
-}
-
 /* Gives a mover its next stretch, once its collider is set. A jump has only its end. */
 TK_INLINE void tk_move_along(tk_mover *mover, const tk_track *track, tk_vec start, tk_vec end,
                              tk_moment from, tk_moment to) {
@@ -87,10 +82,6 @@ TK_INLINE void tk_move_along(tk_mover *mover, const tk_track *track, tk_vec star
     if (mover->collider && (mover->collider->flags & TK_IS_CAPSULE)) {
         tk_geometry_of(track->world)->turn_along(mover, track, from, to);
     }
-}
-
-TK_INLINE tk_fixed tk_radius_of(const tk_round *round) {
-    return (tk_fixed)round->radius << (16 - TK_RADIUS_BITS);
 }
 
 TK_INLINE tk_hit_shape tk_shape_of(const tk_entity_record *entity) {

@@ -281,8 +281,8 @@ tk_resource *tk_serialize_own_action(tk_archive *archive, tk_resource *resource,
     const tk_entity_action_kind *kind = action ? action->kind : NULL;
     bool of_c_task = kind == &tk_tween_kind || kind == &tk_path_kind || needs_an_owner(kind);
     bool valid =
-        kind == &tk_hit_watch_kind || kind == &tk_power_watch_kind || kind == &tk_animation_watch_kind ||
-        (of_c_task && tk_has_stack(task)) ||
+        kind == &tk_hit_watch_kind || kind == &tk_power_watch_kind ||
+        kind == &tk_animation_watch_kind || (of_c_task && tk_has_stack(task)) ||
         (kind == &tk_wave_kind && tk_routine_number_in_def(&((tk_wave_action *)action)->task));
     valid &= resource || !tk_find_resource(archive->world, task, &tk_own_action_kind);
     return tk_archive_check(archive, valid, "wait") ? &action->base.resource : NULL;

@@ -24,6 +24,7 @@
     X(entities_in_motion)                                                                          \
     X(entities_that_collide)                                                                       \
     X(entities_in_a_fight)                                                                         \
+    X(entities_that_are_round)                                                                     \
     X(bullets_in_a_storm)                                                                          \
     X(an_actor_walks)                                                                              \
     X(a_script_runs_and_rewinds)                                                                   \

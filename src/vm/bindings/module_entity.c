@@ -474,9 +474,11 @@ static const tk_binding entity_bindings[] = {
     TK_BIND_FUNCTION("entity.Touches(other as entity) as bool", tk_script_touches),
     TK_BIND_FUNCTION("entity.Touching(kinds as long = 0) as entity", tk_script_touching),
     TK_BIND_FUNCTION("EntitiesInCircle(x as fixed, y as fixed, radius as fixed, "
-                     "kinds as long = 0) as entity()", tk_script_in_circle),
+                     "kinds as long = 0) as entity()",
+                     tk_script_in_circle),
     TK_BIND_FUNCTION("EntitiesInBox(left as long, top as long, width as long, height as long, "
-                     "kinds as long = 0) as entity()", tk_script_in_box),
+                     "kinds as long = 0) as entity()",
+                     tk_script_in_box),
     ENTITY_RAY("CastRay", "entity", TK_PART_ENTITY),
     ENTITY_RAY("RayLength", "fixed", TK_PART_LENGTH),
     ENTITY_RAY("RayNormal", "fixed", TK_PART_NORMAL),

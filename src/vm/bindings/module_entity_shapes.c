@@ -42,7 +42,8 @@ static tk_world *begin_query(tk_host_call *call) {
 
 void tk_script_touching(tk_host_call *call) {
     tk_world *world = begin_query(call);
-    tk_entity found = tk_entity_touching(world, tk_arg_entity(call, 0), (uint32_t)tk_arg_long(call, 1));
+    tk_entity found =
+        tk_entity_touching(world, tk_arg_entity(call, 0), (uint32_t)tk_arg_long(call, 1));
     tk_intercept_end(world);
     tk_return_entity(call, found);
 }

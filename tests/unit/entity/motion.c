@@ -216,3 +216,20 @@ TEST(damage_wiggles_only_the_picture) {
     }
     assert_log("1! 1! -1! -1! 1! -1! 0");
 }
+
+TEST(acceleration_over_one_long_step_is_that_of_many_short_ones) {
+    static const tk_duration frames[] = {TK_JIFFIES_INIT(1), TK_JIFFIES_INIT(6000)};
+    tk_vec ends[2][2];
+    for (size_t i = 0; i < COUNT_OF(frames); i++) {
+        world = open_at(frames[i]);
+        tk_entity entity =
+            tk_entity_create(world, &(tk_entity_def){.velocity = {299, -7654321},
+                                                     .acceleration = {179400, -987654}});
+        run_until(world, 6000);
+        ends[i][0] = tk_entity_position(world, entity);
+        ends[i][1] = tk_entity_velocity(world, entity);
+        close_world(world);
+    }
+    assert_memory_equal(ends[0], ends[1], sizeof ends[0]);
+    assert_near(real(ends[1][0].x), 20 * real(299) + 200 * real(179400), 0.001);
+}
