@@ -55,20 +55,22 @@ TK_INLINE tk_angle heading_in_slot(const tk_bullet_state *layer, const uint32_t 
                      (int16_t)(cold[TK_COLD_THRUST_TURN] >> 16), age < 0 ? 0 : age);
 }
 
-/* `picks` has a bit for each bullet that must be followed. Returns the new end of the sprites. */
+/* `picks` has a bit for each bullet that must be followed. A `plain` block has none, has no filter,
+ * and has room. Returns the new end of the sprites. */
 TK_INLINE tk_bullet_sprite *draw_block(const draw_pass *pass, uint32_t first,
                                        const tk_block_places *places, unsigned picks,
-                                       tk_bullet_sprite *restrict next,
-                                       const tk_bullet_sprite *end) {
+                                       tk_bullet_sprite *restrict next, const tk_bullet_sprite *end,
+                                       bool plain) {
     const tk_bullet_state *layer = pass->layer;
     const tk_bullet_type_record *types = tk_type_record(pass->world, layer, 1);
     const uint32_t *tags = tk_tag_at(layer, first);
     const uint32_t *cold = layer->cold + (size_t)first * TK_COLD_WORDS;
-    const tk_bullet_filter *filter = pass->filter;
-    for (uint32_t lane = 0; lane < TK_BULLET_LANES && next != end; lane++, cold += TK_COLD_WORDS) {
+    const tk_bullet_filter *filter = plain ? NULL : pass->filter;
+    for (uint32_t lane = 0; lane < TK_BULLET_LANES && (plain || next != end);
+         lane++, cold += TK_COLD_WORDS) {
         uint32_t tag = tags[lane];
         tk_vec at = {places->x[lane], places->y[lane]};
-        if (TK_UNLIKELY(picks >> lane & 1)) {
+        if (!plain && (picks >> lane & 1)) {
             next += draw_followed(pass, first + lane, next);
         } else if (tag &&
                    (!filter || tk_filter_takes(pass->world, layer, filter, tag >> TK_TAG_TYPE,
@@ -125,10 +127,12 @@ size_t tk_bullet_draw_list(const tk_world *world, const tk_bullet_filter *filter
             layer->kernel->scan(&scan, layer->blocks + first, count, picks);
         }
         for (size_t i = 0; i < count; i++) {
-            next = draw_block(&pass, (uint32_t)((first + i) * TK_BULLET_LANES), &places[i],
-                              settled || scanned ? picks[i]
-                                                 : every_bullet_in(layer->blocks + first + i),
-                              next, end);
+            uint32_t slot = (uint32_t)((first + i) * TK_BULLET_LANES);
+            unsigned odd =
+                settled || scanned ? picks[i] : every_bullet_in(layer->blocks + first + i);
+            next = !odd && !filter && (size_t)(end - next) >= TK_BULLET_LANES
+                       ? draw_block(&pass, slot, &places[i], 0, next, end, true)
+                       : draw_block(&pass, slot, &places[i], odd, next, end, false);
         }
     }
     return (size_t)(next - sprites);

@@ -124,16 +124,21 @@ void tk_bullet_cut_arc(tk_bullet *bullet) {
     bullet->age -= age;
 }
 
-/* A course that is no parabola is made of short arcs. */
+/* A course that is no parabola is made of short arcs, in which little changes. */
 static int32_t length_of_arc(const tk_forces *forces) {
     int32_t force = (int32_t)(tk_magnitude(forces->thrust) | tk_magnitude(forces->gravity_x) |
                               tk_magnitude(forces->gravity_y));
-    if (forces->turn || (has_gravity(forces) && (forces->thrust || forces->limit))) {
-        return tk_magnitude(forces->turn) > GENTLE_TURN || force > MOST_IMPULSE / 128
-                   ? TK_TURN_TICKS
-                   : 2 * TK_TURN_TICKS;
+    if (!forces->turn && !(has_gravity(forces) && (forces->thrust || forces->limit))) {
+        return force > MOST_IMPULSE / TK_LONGEST_ARC ? MOST_IMPULSE / force : TK_LONGEST_ARC;
     }
-    return force > MOST_IMPULSE / TK_LONGEST_ARC ? MOST_IMPULSE / force : TK_LONGEST_ARC;
+    int32_t turn = (int32_t)tk_magnitude(forces->turn);
+    int32_t longest = (has_gravity(forces) ? 2 : 8) * TK_TURN_TICKS;
+    int32_t ticks = TK_TURN_TICKS;
+    while (ticks < longest && turn * ticks <= GENTLE_TURN * TK_TURN_TICKS &&
+           force * ticks <= MOST_IMPULSE / 8) {
+        ticks *= 2;
+    }
+    return ticks;
 }
 
 /* The speed at the arc's end. An arc that reaches the limit is cut short there. */
@@ -147,7 +152,7 @@ static int32_t speed_after_thrust(const tk_forces *forces, int32_t speed, int32_
     if (gain < room) {
         return forces->thrust > 0 ? speed + gain : speed - gain;
     }
-    if (!forces->turn && !has_gravity(forces)) {
+    if (!has_gravity(forces)) {
         *ticks = nearest_quotient(room * *ticks, gain);
         *ticks += !*ticks;
     }

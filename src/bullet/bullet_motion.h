@@ -1,7 +1,7 @@
 /* How one bullet moves. Its course is a chain of arcs, each a parabola in its age. An arc is
  * planned when it begins, and ends at an age that is known then, so no frame rate can change the
- * course. A bullet that flies straight needs a new arc every few seconds, and one that turns about
- * every tenth of a second. */
+ * course. A bullet that flies straight needs a new arc every few seconds, and one that turns after
+ * about ten degrees. */
 #ifndef TICKLET_BULLET_BULLET_MOTION_H
 #define TICKLET_BULLET_BULLET_MOTION_H
 

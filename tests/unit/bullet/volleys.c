@@ -148,6 +148,25 @@ TEST(a_hit_wakes_its_wait_and_a_graze_counts_once) {
     assert_int_equal(draw(world), 0);
 }
 
+TASK(dash) {
+    tk_next(self);
+    tk_entity_set_position(world, *(tk_entity *)args, TK_VEC(200, 0));
+}
+
+/* The order comes earlier in the frame than the task that moves the ship through the bullet. */
+HANDLER(freeze_all) {
+    tk_bullets_freeze(world, NULL, TK_SEC(1));
+}
+
+TEST_IN(a_ship_that_is_moved_each_frame_cannot_jump_a_bullet, .frame = TK_HZ(60)) {
+    tk_entity ship = CREATE(.size = {2, 2}, .kind = PLAYER, .power = 9);
+    FIRE(DEFINE(.name = "a", .hits = PLAYER, .damage = 1), .position = TK_VEC(30, 0));
+    SPAWN(.fn = dash, .pointer = &ship);
+    START(.delay = TK_JIFFIES(8), .handler = freeze_all);
+    run_steps(world, 2);
+    assert_int_equal(tk_entity_power(world, ship), 8);
+}
+
 TEST(flags_protect_as_they_do_from_shots) {
     tk_bullet_type type = DEFINE(.name = "a", .hits = PLAYER, .damage = 1);
     static const uint32_t flags[] = {TK_FLAG_UNSHOOTABLE, TK_FLAG_INTANGIBLE, TK_FLAG_INVULNERABLE,
