@@ -68,6 +68,10 @@ if(build_demos)
   ticklet_add_each_subdirectory(demos)
 endif()
 
+# Whether any C++ compiler can link this build of the library.
+string(REGEX MATCH "-fsanitize|-flto|-coverage" special_c_flags "${CMAKE_C_FLAGS}")
+string(COMPARE EQUAL "${special_c_flags}" "" plain_c_flags)
+
 if(TICKLET_EXAMPLES)
   add_subdirectory(examples)
 endif()

@@ -108,6 +108,16 @@ static void compare_at(uint32_t size, int order, bool packed) {
     bench_compare(&row);
 }
 
+static void compare_cpp_at(uint32_t size, const bench_side *lambdas, const char *kind) {
+    char title[96];
+    snprintf(title, sizeof title, "Frame, %s C++ tasks%s", bench_count_name(size), kind);
+    bench_params params = {size, 500000 / size, SWARM_INTERLEAVED};
+    bench_side in_c = swarm_guarded;
+    in_c.name = "C tasks";
+    bench_compare(&(bench_row){
+        title, "task", params, (double)size * params.repeats, {lambdas, &in_c}, 1 / 1.1, false});
+}
+
 static void *open_a_tenth(const bench_params *params) {
     return swarm_packed.open(
         &(bench_params){params->size / 10, params->repeats * 10, params->variant});
@@ -121,6 +131,10 @@ void bench_frames(void) {
             }
         }
         compare_at(1000, SWARM_ONE_CALLER, packed);
+    }
+    for (uint32_t size = 1000; size <= 100000; size *= 100) {
+        compare_cpp_at(size, &swarm_lambdas, "");
+        compare_cpp_at(size, &swarm_owning_lambdas, ", owning captures");
     }
     bench_side tenth = swarm_packed;
     tenth.name = "100k tasks";

@@ -45,6 +45,7 @@ uint64_t swarm_destroy(swarm *all);
 
 extern const bench_side swarm_guarded, swarm_packed, swarm_array;
 extern const bench_side swarm_boost, swarm_boost_chained, swarm_coroutines;
+extern const bench_side swarm_lambdas, swarm_owning_lambdas;
 
 #ifdef __cplusplus
 }

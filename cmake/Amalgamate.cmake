@@ -1,5 +1,5 @@
 # Usage: cmake -DOUTPUT=FOLDER -P cmake/Amalgamate.cmake
-# Writes the whole library as ticklet.h and ticklet.c.
+# Writes the whole library as ticklet.h and ticklet.c, and its C++ header as ticklet.hpp.
 cmake_minimum_required(VERSION 3.16)
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
 include(${root}/cmake/Layers.cmake)
@@ -69,6 +69,8 @@ ${licence}*/\n")
 
 expand(header ${root}/include/ticklet/ticklet.h)
 
+expand(cpp_header ${root}/include/ticklet/ticklet.hpp)
+
 set(code
     [[
 #ifndef _DEFAULT_SOURCE
@@ -98,4 +100,5 @@ file(GLOB port_sources ${root}/src/port/*.c)
 append_sources(${port_sources})
 
 file(WRITE ${OUTPUT}/ticklet.h "${notice}${header}")
+file(WRITE ${OUTPUT}/ticklet.hpp "${notice}#include \"ticklet.h\"\n${cpp_header}")
 file(WRITE ${OUTPUT}/ticklet.c "${notice}${code}")

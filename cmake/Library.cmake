@@ -64,6 +64,13 @@ endif()
 # So that a program can drop what it does not call.
 target_compile_options(ticklet PRIVATE -ffunction-sections -fdata-sections)
 
+# A C++ task that has ended unwinds by an exception, which passes through the library's waits.
+if(MSVC)
+  target_compile_options(ticklet INTERFACE $<$<COMPILE_LANGUAGE:CXX>:/EHc->)
+elseif(has_mmu)
+  target_compile_options(ticklet PRIVATE -fexceptions)
+endif()
+
 # Binding a libc function at its first call takes kilobytes, which a packed stack does not have.
 check_c_compiler_flag("-Werror -fno-plt" TICKLET_HAS_NO_PLT)
 if(TICKLET_HAS_NO_PLT AND has_mmu)

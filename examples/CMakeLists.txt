@@ -1,5 +1,12 @@
 # Each file is one program. Those that use SDL2 are built with the demos.
 file(GLOB examples CONFIGURE_DEPENDS *.c)
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER AND plain_c_flags)
+  enable_language(CXX)
+  set(CMAKE_CXX_STANDARD 17)
+  file(GLOB examples CONFIGURE_DEPENDS *.c *.cpp)
+endif()
 foreach(source IN LISTS examples)
   get_filename_component(name ${source} NAME_WE)
   file(STRINGS ${source} uses_sdl REGEX "^#include <SDL.h>")

@@ -66,7 +66,8 @@ typedef enum tk_status {
     TK_ERR_FORMAT,   /* a damaged or foreign snapshot, save, replay or bytecode */
     TK_ERR_SCRIPT,   /* a run-time error in a script */
     TK_ERR_DESYNC,   /* a frame came out differently in a replay or a sync test */
-    TK_ERR_FILE      /* the system could not read or write a file */
+    TK_ERR_FILE,     /* the system could not read or write a file */
+    TK_ERR_EXCEPTION /* a C++ exception left a task or a handler */
 } tk_status;
 
 /* The callback of a job, a timer, a scene or a deferred clean-up. It runs to completion on the

@@ -4,8 +4,8 @@
 
 #include "duration.h"
 
-/* A task's function. No C++ exception may escape from it. A kill, an abort or a restore runs no
- * destructors. */
+/* A task's function. A kill, an abort or a restore runs none of its C++ destructors; for a task
+ * that has those, see ticklet.hpp. */
 typedef void tk_task_fn(tk_self *self, void *args);
 
 typedef struct tk_task_def {

@@ -56,6 +56,7 @@
 #include "wave.h"
 #include "world.h"
 
+#include "private/closure.h"
 #include "private/wait_lines.h"
 
 #endif

@@ -1,12 +1,35 @@
 /* What happens once two entities have touched: the game's handler is asked, damage is dealt,
  * shots are spent, and waiting tasks are woken. */
 #include "contact_response.h"
+#include "core/state/guard.h"
 #include "core/state/rules.h"
 #include "core/task/fiber.h"
 #include "damage.h"
 #include "entity_remove.h"
 #include "hit_wait.h"
 #include "narrow_phase.h"
+
+#if TK_BARE_METAL
+#define ask_handler(world, handler, a, b) (handler)(world, a, b)
+#else
+typedef struct contact_question {
+    tk_contact_handler *handler;
+    tk_entity a, b;
+    bool allowed;
+} contact_question;
+
+static void answer_question(tk_world *world, intptr_t data) {
+    contact_question *question = (contact_question *)data;
+    question->allowed = question->handler(world, question->a, question->b);
+}
+
+/* A handler that throws has not allowed the contact. */
+static bool ask_handler(tk_world *world, tk_contact_handler *handler, tk_entity a, tk_entity b) {
+    contact_question question = {handler, a, b, false};
+    tk_call_handler(world, answer_question, (intptr_t)&question, "the contact handler");
+    return question.allowed;
+}
+#endif
 
 /* An entity that was removed after the contact is put back while the handler runs. */
 static bool contact_allowed(tk_world *world, tk_entity_record *hitter, tk_entity_record *target) {
@@ -23,7 +46,7 @@ static bool contact_allowed(tk_world *world, tk_entity_record *hitter, tk_entity
                    : !target_removed ? target->group
                                      : tk_top_scene(world)->group;
     tk_context outer = tk_enter_group(world, group);
-    bool allowed = handler(world, a, b);
+    bool allowed = ask_handler(world, handler, a, b);
     world->context = outer;
     bool hitter_remains = tk_find_entity(world, a) != NULL;
     bool target_remains = tk_find_entity(world, b) != NULL;

@@ -1,6 +1,7 @@
 /* tk_save and tk_load: the order of the sections, and undoing a load that fails. */
 #include "archive.h"
 #include "core/debug/checkpoint.h"
+#include "core/state/guard.h"
 #include "core/state/heap.h"
 #include "core/state/poison.h"
 #include "core/state/profile_event.h"
@@ -271,6 +272,9 @@ tk_status tk_load(tk_world *world, const tk_save_def *def, const void *bytes, si
         bytes ? check_save_def(world, def, call) : tk_refuse(world, TK_E_NULL, call, "bytes");
     if (status != TK_OK) {
         return status;
+    }
+    if (!tk_require_rewindable(world, call)) {
+        return TK_ERR_STATE;
     }
     archive.format_version =
         tk_open_file(&SAVE_FORMAT, bytes, size, &archive.sections, archive.fault);

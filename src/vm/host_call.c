@@ -30,6 +30,16 @@ void tk_host_fail(tk_host_call *call, const char *message) {
     tk_host_failf(call, "%s", message ? message : TK_F_REFUSED);
 }
 
+#if !TK_BARE_METAL
+const char *tk_private_host_declaration(const tk_host_call *call) {
+    return call->import->binding->declaration;
+}
+
+bool tk_private_host_failed(const tk_host_call *call) {
+    return call->failed;
+}
+#endif
+
 void tk_host_charge(tk_host_call *call, uint32_t instructions) {
     tk_add_work(call->vm->world, instructions);
 }

@@ -146,7 +146,7 @@ tk_script *tk_script_load(tk_world *world, const tk_script_def *def) {
     }
 #if !TK_BARE_METAL
     tk_checkpoint checkpoint;
-    if (try_checkpoint(world, &checkpoint)) {
+    if (!world->cpp.pinned && try_checkpoint(world, &checkpoint)) {
         tk_script *script = add_script(world, def, index);
         if (script && !tk_set_up_globals(script)) {
             tk_checkpoint_undo(world, &checkpoint);

@@ -48,4 +48,18 @@ rejects 'tk_wait(self, 30)' 'incompatible type|could not convert|no matching fun
 rejects 'TK_SPAWN(world, drone, .y = 1)' 'member named|field designator'
 rejects 'tk_task_def def = TK_TASK_DEF(drone, other)' 'not compatible|cannot convert|no matching function'
 rejects 'tk_kill(world, tk_signal_create(world))' 'incompatible type|could not convert|no matching function'
+[[ $* == *c++* ]] || exit $status
+
+rejects 'struct owning_tk_args { ~owning_tk_args(); } args; tk_task_fn *owning = nullptr;
+         TK_TASK_DEF(owning, &args)' 'copied as bytes'
+rejects 'struct owning_tk_args { int x; ~owning_tk_args() {} }; tk_task_fn *owning = nullptr;
+         TK_SPAWN(world, owning, 1)' 'copied as bytes'
+
+# One compilation for all of ticklet.hpp's misuses, since it is slow.
+output=$(build 'tk::self(self).wait(std::chrono::duration<double>(1.5));
+                tk::world_ref(world).spawn([] {});
+                tk::bindings().function("F", [](other_args) {})' -include ticklet/ticklet.hpp)
+for pattern in 'a duration must be exact' 'a task takes one argument' 'a script has no such type'; do
+    grep -q "error: .*$pattern" <<<"$output" || { echo "No error says: $pattern" && status=1; }
+done
 exit $status

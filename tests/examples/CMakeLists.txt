@@ -1,4 +1,4 @@
-ticklet_glob(examples ${PROJECT_SOURCE_DIR}/examples/*.c)
+ticklet_glob(examples ${PROJECT_SOURCE_DIR}/examples/*.c ${PROJECT_SOURCE_DIR}/examples/*.cpp)
 foreach(source IN LISTS examples)
   get_filename_component(name ${source} NAME_WE)
   if(TARGET ${name})

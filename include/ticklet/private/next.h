@@ -78,10 +78,31 @@ typedef struct __attribute__((may_alias)) tk_private_self {
 #endif
 } tk_private_self;
 
+/* In a catch block, or with an exception in flight, a task must put the thread's exceptions aside
+ * before it switches. The world's second and third words point to them. */
+#if defined(__cpp_exceptions) && !TK_BARE_METAL
+TK_INLINE bool tk_private_has_exceptions(const void *world) {
+    typedef const struct __attribute__((may_alias)) {
+        void *caught;
+        unsigned uncaught;
+    } * exceptions;
+    typedef exceptions __attribute__((may_alias)) word;
+    exceptions thread = static_cast<const word *>(world)[1];
+#ifdef _MSC_VER
+    return thread->caught || *reinterpret_cast<const int *>(static_cast<const word *>(world)[2]);
+#else
+    return (reinterpret_cast<uintptr_t>(thread->caught) | thread->uncaught) != 0;
+#endif
+}
+#else
+#define tk_private_has_exceptions(world) 0
+#endif
+
 TK_INLINE bool tk_private_next(tk_self *self) {
     tk_private_self *head = TK_PRIVATE_CAST(tk_private_self *, TK_PRIVATE_CAST(void *, self));
     tk_private_run_slot *slot = *head->running;
-    if (__builtin_expect(slot->task != *head->canary, 0)) {
+    if (__builtin_expect(slot->task != *head->canary, 0) ||
+        __builtin_expect(tk_private_has_exceptions(head->running), 0)) {
         return tk_private_next_slowly(self);
     }
 #ifdef TK_PRIVATE_GUESS_NEXT

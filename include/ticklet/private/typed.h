@@ -29,11 +29,12 @@
 #ifdef __cplusplus
 extern "C++" {
 template <typename Args> const Args *tk_private_checked(const Args *args) {
+    static_assert(__is_trivially_copyable(Args), "a task's arguments are copied as bytes; "
+                                                 "capture these in a lambda with ticklet.hpp");
     return args;
 }
 /* The temporary lasts to the end of the statement, and so past the spawn. */
 template <typename Args> const Args *tk_private_address(const Args &args) {
-    static_assert(__is_trivially_copyable(Args), "a task's arguments are copied as bytes");
     return &args;
 }
 }

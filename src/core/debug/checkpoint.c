@@ -27,13 +27,23 @@ tk_status tk_checkpoint_take(tk_world *world, tk_checkpoint *checkpoint, void *s
                              size_t scratch_size, const char *call) {
     TK_ASSERT(!world->busy);
     size_t size = tk_snapshot_size(world) + world->effects_shown * sizeof(tk_effect);
-    *checkpoint = (tk_checkpoint){scratch, size, false, world->effects_shown};
+    *checkpoint =
+        (tk_checkpoint){.bytes = scratch, .size = size, .effects_shown = world->effects_shown};
     tk_status status = find_checkpoint_memory(world, checkpoint, scratch_size, call);
     if (status != TK_OK) {
         return status;
     }
     world->effects_shown = 0;
+#if !TK_BARE_METAL
+    /* No task runs before the undo, so even one that cannot rewind is as the checkpoint has it. */
+    checkpoint->pinned = world->cpp.pinned;
+    checkpoint->pinned_ends = world->cpp.pinned_ends;
+    world->cpp.pinned = 0;
+#endif
     status = tk_snapshot(world, checkpoint->bytes, size);
+#if !TK_BARE_METAL
+    world->cpp.pinned = checkpoint->pinned;
+#endif
     world->effects_shown = checkpoint->effects_shown;
     if (status != TK_OK) {
         tk_checkpoint_free(checkpoint);
@@ -42,7 +52,16 @@ tk_status tk_checkpoint_take(tk_world *world, tk_checkpoint *checkpoint, void *s
 }
 
 void tk_checkpoint_undo(tk_world *world, const tk_checkpoint *checkpoint) {
+#if !TK_BARE_METAL
+    if (checkpoint->pinned && world->cpp.pinned_ends != checkpoint->pinned_ends) {
+        tk_port_panic("a reload failed after a script's first value had ended a C++ task or timer");
+    }
+    world->cpp.pinned = 0;
+#endif
     tk_status status = tk_restore(world, checkpoint->bytes, checkpoint->size);
+#if !TK_BARE_METAL
+    world->cpp.pinned = checkpoint->pinned;
+#endif
     TK_ASSERT(status == TK_OK);
     world->restores--;
     world->effects_shown = checkpoint->effects_shown;

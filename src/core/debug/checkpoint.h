@@ -10,6 +10,10 @@ typedef struct tk_checkpoint {
     size_t size;
     bool mapped; /* the bytes are from the system, and not the caller's scratch */
     tk_ref effects_shown;
+#if !TK_BARE_METAL
+    tk_list pinned; /* these two are the world's */
+    uint32_t pinned_ends;
+#endif
 } tk_checkpoint;
 
 /* The world must be idle. It uses the first `size` bytes of the scratch or, if that is null, memory

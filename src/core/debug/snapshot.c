@@ -4,6 +4,7 @@
 #include "core/base/checksum.h"
 #include "core/state/bullet_sizes.h"
 #include "core/state/entity_sizes.h"
+#include "core/state/guard.h"
 #include "core/state/poison.h"
 #include "core/state/profile_event.h"
 #include "core/task/stack.h"
@@ -158,7 +159,7 @@ TK_INLINE size_t walk_world(walker walk, tk_world *world) {
 }
 
 static tk_status require_copyable(const tk_world *world, const void *buffer, const char *call) {
-    if (!tk_require_idle(world, call)) {
+    if (!tk_require_idle(world, call) || !tk_require_rewindable(world, call)) {
         return TK_ERR_STATE;
     }
 #if TK_SANITIZER_SUPPORT

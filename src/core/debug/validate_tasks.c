@@ -1,4 +1,5 @@
 /* The validator's checks of tasks, their resources and waiters, and of timers, jobs and signals. */
+#include "core/task/closure.h"
 #include "core/task/stack.h"
 #include "core/task/task_resources.h"
 #include "core/world/timer.h"
@@ -105,6 +106,12 @@ static void validate_timer(tk_validator *check, const tk_timer_record *timer) {
     if (node->flags & TK_TIMER_OWNED) {
         tk_count_pooled_resource(check, &tk_timer_extra_of(world, timer)->resource);
     }
+#if !TK_BARE_METAL
+    if (node->flags & TK_TIMER_CLOSURE) {
+        (void)tk_claim_block(check, tk_untrusted_ref(world, tk_closure_of(timer->data)),
+                             sizeof(tk_closure), "a timer has lost its closure");
+    }
+#endif
     if (node->number && !check->fault) {
         uint8_t scene = tk_group_of(world, node)->scene;
         bool listed = scene != TK_NO_SCENE && node->number <= TK_TIMER_COUNT &&

@@ -69,8 +69,19 @@ bool tk_require_duration(const tk_world *world, tk_duration duration, const char
 }
 
 const char *tk_status_name(tk_status status) {
-    static const char *const names[] = {"TK_OK",         "TK_ERR_ARGUMENT", "TK_ERR_CAPACITY",
-                                        "TK_ERR_STATE",  "TK_ERR_RUNAWAY",  "TK_ERR_FORMAT",
-                                        "TK_ERR_SCRIPT", "TK_ERR_DESYNC",   "TK_ERR_FILE"};
+    static const char *const names[] = {
+        "TK_OK",
+        "TK_ERR_ARGUMENT",
+        "TK_ERR_CAPACITY",
+        "TK_ERR_STATE",
+        "TK_ERR_RUNAWAY",
+        "TK_ERR_FORMAT",
+        "TK_ERR_SCRIPT",
+        "TK_ERR_DESYNC",
+        "TK_ERR_FILE",
+#if !TK_BARE_METAL
+        "TK_ERR_EXCEPTION"
+#endif
+    };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "an unknown status";
 }

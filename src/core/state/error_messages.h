@@ -58,6 +58,11 @@
     TK_ERR_STATE, "tk_join in %s: the task has already ended; spawn it as joinable"
 #define TK_OVERFLOW_TEXT "task %s overflowed its stack of %zu bytes; raise stack_size"
 
+/* C++. */
+#define TK_E_EXCEPTION TK_ERR_EXCEPTION, "%s%s%s threw %s"
+#define TK_E_ABANDONED TK_ERR_STATE, "the locals of task %s were not destroyed: %s"
+#define TK_E_PINNED TK_ERR_STATE, "%s: the C++ %s %s %s"
+
 /* Profilers. */
 #define TK_E_NO_DEBUG_TOOLS TK_ERR_STATE, "tk_profiler_add: this build has TK_DEBUG_TOOLS off"
 #define TK_E_PROFILERS TK_ERR_CAPACITY, "tk_profiler_add: a world can have %d profilers"

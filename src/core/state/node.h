@@ -27,6 +27,7 @@ enum tk_node_flag {
     TK_TIMER_BATCH_READY = 1 << 3, /* batched, and the frame's last jiffy has passed */
     TK_TIMER_CATCHING_UP = 1 << 4, /* due again in the same jiffy, and not counted as a run */
     TK_TIMER_OWNED = 1 << 5,       /* is a resource of a task */
+    TK_TIMER_CLOSURE = 1 << 6,     /* its data is a C++ callable, which ends with it */
 
     TK_ALARM_ENDLESS = 1 << 1 /* repeats for ever, so tk_world_at_rest ignores it */
 };

@@ -1,6 +1,7 @@
 /* Sends events to the profilers that debug/profiler.c has registered. */
 #include "profile_event.h"
 
+#include "guard.h"
 #include "host_stack_call.h"
 
 #if TK_DEBUG_TOOLS
@@ -49,7 +50,7 @@ void tk_profile_handler(tk_world *world, tk_timer timer, tk_handler *handler, in
                               .handler = handler,
                               .value = data};
     tk_tell_profilers(world, &event);
-    handler(world, data);
+    tk_call_handler(world, handler, data, is_timer ? "a timer" : "a job");
     event.kind = is_timer ? TK_PROFILE_TIMER_END : TK_PROFILE_JOB_END;
     tk_tell_profilers(world, &event);
 }

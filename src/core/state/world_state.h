@@ -2,6 +2,7 @@
 #ifndef TICKLET_CORE_STATE_WORLD_STATE_H
 #define TICKLET_CORE_STATE_WORLD_STATE_H
 
+#include "cpp_state.h"
 #include "fiber_state.h"
 #include "group_state.h"
 #include "layer.h"
@@ -222,6 +223,9 @@ struct tk_world {
     /* The running task's slot: in the run list, or else solo[0], whose task is zero while none
      * runs. The inline tk_next reads it. */
     tk_run_slot *running;
+#if !TK_BARE_METAL
+    tk_private_thread_state thread; /* never null; in C++, the inline tk_next reads it too */
+#endif
     tk_run_slot solo[2]; /* the second stays empty, which keeps tk_next off its fast path */
 
     /* Meaningful only inside a call. */
@@ -302,6 +306,7 @@ struct tk_world {
     tk_timer_extra *timer_extras; /* fixed, but what it points to rewinds */
     char *bullets;                /* the same; see bullet_sizes.h */
     size_t mapped_size;           /* zero if the host supplied the memory */
+    tk_cpp_state cpp;
 
     /* See rules.h. The first two rewind. */
     uint8_t rules_behind;  /* by how many versions, for an old replay */
@@ -319,6 +324,10 @@ struct tk_world {
     tk_checks checks;
 #endif
 };
+
+#if !TK_BARE_METAL
+_Static_assert(offsetof(tk_world, thread) == sizeof(void *), "the inline tk_next reads it");
+#endif
 
 /* Each ends the program with a message if the idle world is corrupt. The second passes over some
  * steps of a world that is huge, or has run for long. Both are in debug/validate.c. */

@@ -1,13 +1,14 @@
 /* Deferred handlers: calls that run when their task ends. */
 #include "defer.h"
 
+#include "core/state/guard.h"
 #include "core/state/heap.h"
 #include "fiber.h"
 #include "task.h"
 
 static void run_deferral(tk_world *world, tk_resource *resource) {
     const tk_deferral *deferral = (const tk_deferral *)resource;
-    deferral->handler(world, deferral->data);
+    tk_call_handler(world, deferral->handler, deferral->data, "a deferred handler");
     tk_heap_give(world, resource);
 }
 
@@ -64,6 +65,9 @@ void *tk_defer_copy(tk_self *self, tk_handler *handler, const void *bytes, size_
 static tk_resource *detach_deferral(tk_self *self, tk_handler *handler, intptr_t data,
                                     const char *call) {
     tk_world *world = self->world;
+    if (tk_is_unwinding(world, self)) {
+        return NULL; /* its handlers have all run */
+    }
     const tk_task_record *task = tk_require_running(self, call);
     tk_link *link = task ? tk_list_last(world, task->resources) : NULL;
     for (; link; link = tk_list_prev(world, link)) {

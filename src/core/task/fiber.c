@@ -2,6 +2,7 @@
 #include "fiber.h"
 
 #include "core/state/error.h"
+#include "core/state/guard.h"
 
 typedef struct host_call {
     tk_handler *handler;
@@ -10,7 +11,7 @@ typedef struct host_call {
 
 static void make_host_call(tk_world *world, void *argument) {
     const host_call *call = argument;
-    call->handler(world, call->data);
+    tk_call_handler(world, call->handler, call->data, "a call on the host's stack");
 }
 
 void tk_call_on_host(tk_world *world, tk_handler *handler, intptr_t data) {
@@ -24,8 +25,7 @@ void tk_call_on_host(tk_world *world, tk_handler *handler, intptr_t data) {
 
 #if TK_SANITIZER_SUPPORT
 
-void tk_resume_sanitized(tk_world *world, void *sp) {
-    const tk_fiber *fiber = tk_fiber_of(tk_running_task(world));
+void tk_resume_sanitized(tk_world *world, const tk_fiber *fiber, void *sp) {
     void *fake_stack = NULL;
     tk_stack_bounds stack = {fiber->base, fiber->span};
     unsigned registration = tk_sanitizer_register(stack);

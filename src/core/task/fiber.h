@@ -6,7 +6,7 @@
 #include "stack.h"
 
 #if TK_SANITIZER_SUPPORT
-void tk_resume_sanitized(tk_world *world, void *sp);
+void tk_resume_sanitized(tk_world *world, const tk_fiber *fiber, void *sp);
 #endif
 
 /* Checks the stack of the task that came back, and runs the function that it asked for, if any.
@@ -19,7 +19,7 @@ TK_HOT void tk_resume(tk_world *world, void *sp) {
     do {
 #if TK_SANITIZER_SUPPORT
         if (TK_UNLIKELY(world->sanitized)) {
-            tk_resume_sanitized(world, sp);
+            tk_resume_sanitized(world, tk_fiber_of(tk_running_task(world)), sp);
         } else
 #endif
         {

@@ -161,6 +161,9 @@ bool tk_stack_explain_fault(const tk_world *world, const void *address, char *te
                             size_t capacity) {
     const tk_stack_arena *arena = &world->stacks;
     const tk_task_record *task = tk_running_task(world);
+#if !TK_BARE_METAL
+    task = world->cpp.unwinding ? world->cpp.unwinding->task : task;
+#endif
     uintptr_t at = tk_port_untagged(address);
     if (!task || !tk_has_stack(task)) {
         return false;

@@ -148,6 +148,10 @@ void tk_clean_up(tk_world *world) {
             tk_task_record *task = take_first(world, world->dying);
             clean_up(world, task);
             tk_list_append(world, &world->cleaned, &task->node.record.link);
+#if !TK_BARE_METAL
+        } else if (tk_has_ended_timers(world)) {
+            world->cpp.destroy_ended_timer(world);
+#endif
         } else if (world->cleaned) {
             release_memory(world, take_first(world, world->cleaned));
         } else if (world->groups_ending) {
@@ -224,10 +228,17 @@ void tk_task_return(tk_self *self) {
 void tk_abort(tk_self *self, int code) {
     tk_world *world = self->world;
     /* It cannot return, so with the wrong self the best that is left is to abort the caller. */
-    (void)tk_require_running(self, "tk_abort");
+    if (tk_is_unwinding(world, self)) {
+        tk_unwind(world);
+    } else {
+        (void)tk_require_running(self, "tk_abort");
+    }
     const tk_task_record *caller = tk_running_task(world);
     if (caller && tk_has_stack(caller)) {
         tk_task_end(caller->self, TK_ABORTED, code);
+    }
+    if (tk_is_unwinding(world, self)) {
+        tk_unwind_finish(world);
     }
     tk_port_panic("tk_abort was called outside a task with a stack; use tk_kill there");
 }

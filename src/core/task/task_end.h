@@ -11,10 +11,18 @@ void tk_mark_killed(tk_world *world, tk_task_record *task);
  * handler it returns at once, and the call that is under way does the work. */
 void tk_clean_up(tk_world *world);
 
-/* The same from any stack. */
+/* Whether C++ timers have ended whose closures tk_clean_up has yet to destroy. */
+#if TK_BARE_METAL
+#define tk_has_ended_timers(world) false
+#else
+#define tk_has_ended_timers(world) TK_UNLIKELY((world)->cpp.ended_timers)
+#endif
+
+/* tk_clean_up from any stack. */
 void tk_clean_up_on_host(tk_world *world);
 
-/* Ends the running task as TK_DONE or TK_ABORTED. It returns only to a stackless one. */
+/* Ends the running task as TK_DONE or TK_ABORTED. It returns only to a stackless one, or as
+ * tk_on_host_stack does. */
 void tk_task_end(tk_self *self, tk_outcome outcome, int code);
 
 /* The same for a task with a stack, whose function has returned. */

@@ -2,9 +2,50 @@
 #include "task_run.h"
 
 #include "core/sched/run_list.h"
+#include "core/state/guard.h"
 #include "core/state/profile_event.h"
 #include "fiber.h"
 #include "task_end.h"
+
+#if TK_BARE_METAL
+#define run_task_function(fiber) (fiber)->fn(&(fiber)->self, (fiber)->args)
+#else
+static void call_task_function(tk_world *world, intptr_t fiber) {
+    tk_fiber *own = (tk_fiber *)fiber;
+    (void)world;
+    own->fn(&own->self, own->args);
+}
+
+/* The function has thrown, or has finished unwinding. Either way the stack holds no more locals. */
+static TK_COLD void end_emptied_task(tk_fiber *own, bool threw) {
+    tk_world *world = own->self.world;
+    tk_closure *closure = world->cpp.unwinding
+                              ? world->cpp.unwinding
+                              : tk_closure_of_task(world, tk_record_of(&own->self));
+    if (closure) {
+        closure->finished = true;
+    }
+    if (threw) {
+        tk_report_exception(world, "task", own->name);
+    }
+    if (world->cpp.unwinding) {
+        tk_unwind_finish(world);
+    }
+    tk_task_end(&own->self, TK_ABORTED, TK_WAITERR_ERROR);
+}
+
+TK_HOT void run_task_function(tk_fiber *own) {
+    tk_world *world = own->self.world;
+    if (TK_LIKELY(!world->cpp.runtime)) {
+        own->fn(&own->self, own->args);
+    } else if (!world->cpp.runtime->guard(world, call_task_function, (intptr_t)own)) {
+        end_emptied_task(own, true);
+    }
+    if (TK_UNLIKELY(world->cpp.unwinding)) {
+        end_emptied_task(own, false);
+    }
+}
+#endif
 
 void tk_fiber_main(void *fiber) {
     tk_fiber *own = fiber;
@@ -14,7 +55,7 @@ void tk_fiber_main(void *fiber) {
     }
 #endif
     tk_record_of(&own->self)->node.flags |= TK_TASK_STARTED;
-    own->fn(&own->self, own->args);
+    run_task_function(own);
     tk_task_return(&own->self);
 }
 

@@ -14,6 +14,9 @@ static bool take_timeout(tk_self *self) {
 }
 
 void tk_wait_refuse(tk_task_record *task) {
+    if (tk_is_unwinding(task->self->world, task->self)) {
+        return; /* on_error has ended it */
+    }
     (void)take_timeout(task->self);
     tk_wake(task->self->world, task, TK_REFUSED);
 }
@@ -54,6 +57,9 @@ TK_HOT void enter_state(tk_task_record *task, tk_self *self, tk_task_state state
 }
 
 bool tk_wait_open(tk_task_record *task, tk_task_state state, const char *call) {
+    if (tk_is_unwinding(task->self->world, task->self)) {
+        return false; /* a condition or on_error has ended it */
+    }
     TK_ASSERT(task == tk_running_task(task->self->world));
     TK_ASSERT(state > TK_STATE_ACTIVE && state < TK_STATE_DYING);
     tk_self *self = task->self;
@@ -104,6 +110,10 @@ bool tk_wait_finish(tk_task_record *task) {
 
 void tk_wait_misused(tk_self *self, const char *call) {
     tk_world *world = self->world;
+    if (tk_is_unwinding(world, self)) {
+        tk_unwind(world);
+        return;
+    }
     tk_refuse(world, TK_E_NOT_RUNNING, call);
     tk_task_record *caller = tk_running_task(world);
     if (caller && tk_has_stack(caller)) {
@@ -127,6 +137,10 @@ void tk_begin_next(tk_task_record *task) {
 
 /* The inline switch is safe only in a function that makes a call, and this is that call. */
 TK_NOT_INLINE bool tk_private_next_alerted(tk_self *self) {
+    if (tk_is_unwinding(self->world, self)) {
+        tk_unwind(self->world);
+        return false;
+    }
     if (self->dismissal == TK_DISMISSAL_PENDING) {
         self->dismissal = TK_DISMISSAL_SEEN;
     }
@@ -148,13 +162,16 @@ bool tk_private_next_slowly(tk_self *self) {
 
 bool tk_next(tk_self *self) {
 #ifdef TK_PRIVATE_SWITCH
+    if (tk_has_exceptions(self->world)) {
+        return tk_private_next_slowly(self);
+    }
     return tk_private_next(self);
 #elif TK_CPU_WASM
     return tk_private_next_slowly(self); /* a task can only unwind to its host */
 #else
     tk_world *world = self->world;
     tk_run_slot *slot = world->running;
-    if (TK_UNLIKELY(slot->task != *self->canary || !slot[1].sp)) {
+    if (TK_UNLIKELY(slot->task != *self->canary || !slot[1].sp || tk_has_exceptions(world))) {
         return tk_private_next_slowly(self);
     }
     world->running = slot + 1;
@@ -239,7 +256,11 @@ void tk_poll_each_step(tk_task_record *task, tk_condition *condition, void *data
             return;
         }
         task->node.state = TK_STATE_ACTIVE; /* or a dismissal would queue a running task */
-    } while (!condition(world, data) && self->dismissal != TK_DISMISSAL_PENDING);
+    } while (!condition(world, data) && self->dismissal != TK_DISMISSAL_PENDING &&
+             !tk_is_unwinding(world, self));
+    if (tk_is_unwinding(world, self)) {
+        return;
+    }
     tk_unschedule(world, &task->node);
     (void)tk_private_next_alerted(self);
 }

@@ -223,6 +223,9 @@ void tk_sweep_groups(tk_world *world) {
         return; /* their handlers may add more, so tk_clean_up comes back */
     }
     cancel_ending_handlers(world);
+    if (tk_has_ended_timers(world)) {
+        return; /* so may their destructors */
+    }
     TK_EACH_RECORD (tk_group_record, group, world, TK_GROUPS(world)) {
         if (group->ending) {
             TK_ASSERT(!group->held && !group->held_runners);

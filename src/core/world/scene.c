@@ -1,6 +1,7 @@
 /* The stack of scenes. A change, push or pop is queued as a request, and carried out later. */
 #include "scene.h"
 
+#include "core/state/guard.h"
 #include "core/state/heap.h"
 #include "core/state/profile_event.h"
 #include "core/state/rules.h"
@@ -16,7 +17,7 @@ static void call_for_top_scene(tk_world *world, tk_handler *handler) {
     const tk_scene_record *scene = tk_top_scene(world);
     if (handler) {
         tk_context outer = tk_enter_group(world, scene->group);
-        handler(world, scene->def.data);
+        tk_call_handler(world, handler, scene->def.data, "a scene's handler");
         world->context = outer;
     }
 }

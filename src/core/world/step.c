@@ -4,6 +4,7 @@
 
 #include "core/sched/alarm.h"
 #include "core/sched/timer_wheel.h"
+#include "core/state/guard.h"
 #include "core/state/profile_event.h"
 #include "core/state/rules.h"
 #include "core/task/task_run.h"
@@ -55,7 +56,7 @@ static void run_job(tk_world *world, tk_job_record *job) {
     if (TK_PROFILED(world)) {
         tk_profile_handler(world, (tk_timer){0}, handler, data);
     } else {
-        handler(world, data);
+        tk_call_handler(world, handler, data, "a job");
     }
 }
 
@@ -407,7 +408,19 @@ tk_status tk_step(tk_world *world) {
     world->busy++;
     begin_step(world);
     tk_profile(world, TK_PROFILE_STEP_BEGIN);
+#if TK_BARE_METAL
     bool finished = run_frame(world);
+#else
+    tk_host_exceptions host;
+    bool has_cpp = world->cpp.runtime != NULL;
+    if (TK_UNLIKELY(has_cpp)) {
+        tk_exceptions_leave_host(world, &host);
+    }
+    bool finished = run_frame(world);
+    if (TK_UNLIKELY(has_cpp)) {
+        tk_exceptions_return_to_host(world, &host);
+    }
+#endif
     end_step(world);
     tk_profile(world, TK_PROFILE_STEP_END);
     world->busy--;

@@ -3,9 +3,12 @@
 
 #include "core/base/duration.h"
 #include "core/sched/timer_wheel.h"
+#include "core/state/guard.h"
 #include "core/state/profile_event.h"
 #include "core/state/rules.h"
+#include "core/task/closure.h"
 #include "core/task/task.h"
+#include "core/task/task_end.h"
 #include "core/task/task_resources.h"
 #include "group.h"
 
@@ -17,7 +20,32 @@ static tk_timer_record *find_timer(const tk_world *world, tk_timer handle) {
     return tk_pool_find(world, TK_TIMERS(world), handle.slot, handle.generation);
 }
 
+#if TK_BARE_METAL
+#define retire_closure(world, timer) ((void)0)
+#define destroy_retired_closures(world) ((void)0)
+#else
+/* A closure that is being called is destroyed when it returns; see closure_timer.c. */
+static void retire_closure(tk_world *world, const tk_timer_record *timer) {
+    if (TK_LIKELY(!(timer->node.flags & TK_TIMER_CLOSURE))) {
+        return;
+    }
+    tk_closure *closure = tk_closure_of(timer->data);
+    if (world->firing == timer && world->firing_generation == timer->node.record.generation) {
+        closure->finished = true;
+    } else {
+        tk_list_append(world, &world->cpp.ended_timers, &closure->resource.link);
+    }
+}
+
+static void destroy_retired_closures(tk_world *world) {
+    if (tk_has_ended_timers(world)) {
+        tk_clean_up_on_host(world);
+    }
+}
+#endif
+
 void tk_timer_free(tk_world *world, tk_timer_record *timer) {
+    retire_closure(world, timer);
     tk_unschedule(world, &timer->node);
     if (TK_UNLIKELY(timer->node.flags & TK_TIMER_OWNED)) {
         tk_list_leave(world, &tk_timer_extra_of(world, timer)->resource.link);
@@ -172,7 +200,7 @@ void tk_timer_fire(tk_world *world, tk_timer_record *timer) {
     if (TK_PROFILED(world)) {
         tk_profile_handler(world, tk_timer_current(world), handler, data);
     } else {
-        handler(world, data);
+        tk_call_handler(world, handler, data, "a timer");
     }
     world->firing = NULL;
 }
@@ -191,9 +219,11 @@ bool tk_timer_cancel(tk_world *world, tk_timer handle) {
     }
     /* Reading the record often misses the cache. With less work depending on that read, the CPU can
      * overlap more misses. */
-    unsigned special = timer->node.flags & (TK_NODE_QUEUED | TK_TIMER_PAUSED | TK_TIMER_OWNED);
+    unsigned special =
+        timer->node.flags & (TK_NODE_QUEUED | TK_TIMER_PAUSED | TK_TIMER_OWNED | TK_TIMER_CLOSURE);
     if (TK_BARE_METAL || TK_UNLIKELY(special | timer->node.number)) {
         tk_timer_free(world, timer);
+        destroy_retired_closures(world);
     } else {
         tk_list_remove(world, &timer->node.record.link);
         tk_pool_give(world, TK_TIMERS(world), &timer->node.record);
@@ -260,4 +290,5 @@ void tk_timers_reset(tk_world *world) {
         tk_timer_free(world, timer);
     }
     world->live.clock_zero = world->live.now;
+    destroy_retired_closures(world);
 }

@@ -120,6 +120,8 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     world->running = world->solo;
     world->run_list = (tk_run_slot *)(void *)(start + layout->run_list);
 #if !TK_BARE_METAL
+    world->thread.caught = &world->cpp.none.caught;
+    world->thread.uncaught = &world->cpp.none.uncaught;
     world->timer_extras = (tk_timer_extra *)(void *)(start + layout->timer_extras);
     world->bullets = start + layout->bullets;
     world->optional = (tk_optional){.tk_settle_scenes = tk_settle_scenes,

@@ -3,9 +3,9 @@
 #include <memory>
 
 #ifdef TWO_FILES
-#include "ticklet.h"
+#include "ticklet.hpp"
 #else
-#include <ticklet/ticklet.h>
+#include <ticklet/ticklet.hpp>
 #endif
 
 struct bell_args {
@@ -25,10 +25,17 @@ TK_TASK(bell, bell_args) {
 } // namespace tower
 
 int main() {
-    std::unique_ptr<tk_world, decltype(&tk_world_destroy)> world(tk_world_create(nullptr),
-                                                                 tk_world_destroy);
-    TK_SPAWN(world.get(), tower::bell, 4);
+    tk::world world;
+    auto held = std::make_shared<int>();
+    tk::task holder = world.spawn([&held](tk::self self) {
+        std::shared_ptr<int> copy = held;
+        while (self.next()) {
+        }
+    });
+    TK_SPAWN(world, tower::bell, 4);
     for (int i = 0; i < 60; i++) {
-        tk_step(world.get());
+        world.step();
     }
+    world.kill(holder);
+    return held.use_count() == 1 ? 0 : 1;
 }
