@@ -24,6 +24,8 @@ set_target_properties(bullet_picture PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                 ${PROJECT_BINARY_DIR}/bin/tests)
 docs_test(bullet_pictures tests/docs/bullet-pictures $<TARGET_FILE:bullet_picture>)
 
+docs_test(cpp sh -c "tests/docs/blocks cpp docs/cpp.md | c++ -std=c++17 -Wall -Werror -Iinclude \
+-fsyntax-only -xc++ -")
 docs_test(reference tests/docs/check-reference)
 docs_test(pages tests/docs/check-pages)
 if(TARGET ticklet_cli)
