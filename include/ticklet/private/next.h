@@ -94,17 +94,19 @@ TK_INLINE bool tk_private_has_exceptions(const void *world) {
     return (reinterpret_cast<uintptr_t>(thread->caught) | thread->uncaught) != 0;
 #endif
 }
-#else
-#define tk_private_has_exceptions(world) 0
 #endif
 
 TK_INLINE bool tk_private_next(tk_self *self) {
     tk_private_self *head = TK_PRIVATE_CAST(tk_private_self *, TK_PRIVATE_CAST(void *, self));
     tk_private_run_slot *slot = *head->running;
-    if (__builtin_expect(slot->task != *head->canary, 0) ||
-        __builtin_expect(tk_private_has_exceptions(head->running), 0)) {
+    if (__builtin_expect(slot->task != *head->canary, 0)) {
         return tk_private_next_slowly(self);
     }
+#if defined(__cpp_exceptions) && !TK_BARE_METAL
+    if (__builtin_expect(tk_private_has_exceptions(head->running), 0)) {
+        return tk_private_next_slowly(self);
+    }
+#endif
 #ifdef TK_PRIVATE_GUESS_NEXT
     /* Finding the next stack takes three dependent loads. Last time's answer takes one, so the CPU
      * runs ahead with that guess while it checks it. */

@@ -27,8 +27,10 @@ tk_status tk_checkpoint_take(tk_world *world, tk_checkpoint *checkpoint, void *s
                              size_t scratch_size, const char *call) {
     TK_ASSERT(!world->busy);
     size_t size = tk_snapshot_size(world) + world->effects_shown * sizeof(tk_effect);
-    *checkpoint =
-        (tk_checkpoint){.bytes = scratch, .size = size, .effects_shown = world->effects_shown};
+    checkpoint->bytes = scratch;
+    checkpoint->size = size;
+    checkpoint->mapped = false;
+    checkpoint->effects_shown = world->effects_shown;
     tk_status status = find_checkpoint_memory(world, checkpoint, scratch_size, call);
     if (status != TK_OK) {
         return status;
