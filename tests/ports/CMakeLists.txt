@@ -132,7 +132,8 @@ if(NOT TICKLET_PORT_TESTS AND NOT CMAKE_CROSSCOMPILING)
 endif()
 
 # ticklet.hpp, optimized. The stand-ins for MSVC have no C++ library to build it with.
-if(TICKLET_PORT_TESTS AND (MINGW OR NOT CMAKE_CROSSCOMPILING) AND NOT CMAKE_C_FLAGS MATCHES -m32)
+if(TICKLET_PORT_TESTS AND (MINGW OR NOT CMAKE_CROSSCOMPILING) AND CMAKE_SIZEOF_VOID_P EQUAL 8
+   AND NOT TICKLET_SHARED)
   enable_language(CXX)
   port_program(cpp ${PROJECT_SOURCE_DIR}/tests/cpp/main.cpp)
   set_target_properties(port_cpp PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)
