@@ -123,6 +123,11 @@ static void roll_target(tk_entity_def *def, int index) {
     def->power = (int16_t)(index % 2 ? between(2, 25) : IMMORTAL);
     def->score = 1 << index;
     def->flags = TK_FLAG_ROAMING;
+    if (def->size.width % 2) { /* a circle or a capsule */
+        def->shape.radius = TK_FIXED(def->size.width) / 4;
+        def->shape.length = (int16_t)(def->size.height % 2 * def->size.height);
+        def->facing = (tk_angle)def->position.x;
+    }
 }
 
 static void roll_scene(uint32_t seed) {
@@ -246,6 +251,13 @@ static double distance_at(const model_shot *shot, int target, double share) {
     tk_size size = scene.defs[target].size;
     double x = (shot->from.x - t->from.x) * (1 - share) + (shot->to.x - t->to.x) * share;
     double y = (shot->from.y - t->from.y) * (1 - share) + (shot->to.y - t->to.y) * share;
+    tk_hit_shape shape = scene.defs[target].shape;
+    if (shape.radius) {
+        point axis = point_of(tk_vec_polar(scene.defs[target].facing, TK_FIXED_ONE));
+        double along = x * axis.x + y * axis.y;
+        return hypot(fmax(fmax(-along, along - shape.length), 0), y * axis.x - x * axis.y) -
+               real(shape.radius);
+    }
     int left = -(size.width / 2);
     int top = -(size.height / 2);
     return hypot(fmax(fmax(left - x, x - left - size.width), 0),
