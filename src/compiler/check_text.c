@@ -4,7 +4,7 @@
 #include "checker.h"
 #include "stage/line_format.h"
 
-static tk_ast *join_texts(tk_checker *k, tk_ast *left, tk_ast *right) {
+static tk_ast *join_text_parts(tk_checker *k, tk_ast *left, tk_ast *right) {
     return left ? tk_new_operation(k, TK_TOKEN_AMPERSAND, left, right) : right;
 }
 
@@ -44,10 +44,10 @@ static tk_ast *finished_fill(tk_checker *k, tk_ast *fill) {
 void tk_check_filled_string(tk_checker *k, tk_ast *node) {
     tk_ast *joined = NULL;
     TK_EACH_ITEM(part, node->list) {
-        joined = join_texts(k, joined,
-                            part->kind == TK_AST_FILL
-                                ? finished_fill(k, part)
-                                : tk_new_string(k, part->at, part->text, (size_t)part->value));
+        joined = join_text_parts(k, joined,
+                                 part->kind == TK_AST_FILL
+                                     ? finished_fill(k, part)
+                                     : tk_new_string(k, part->at, part->text, (size_t)part->value));
     }
     if (node->line) {
         node->line->pattern = node->list->text;
@@ -167,8 +167,8 @@ void tk_check_packed_line(tk_checker *k, tk_ast *node) {
     tk_ast *packed = NULL;
     for (uint32_t i = 0; i < packer.count; i++, text = "") {
         text = tk_arena_format(k->c, "%s" TK_FIELD_MARK "%s=", text, packer.names[i]);
-        packed = join_texts(k, packed, tk_new_string(k, node->at, text, strlen(text)));
-        packed = join_texts(k, packed, packer.values[i]);
+        packed = join_text_parts(k, packed, tk_new_string(k, node->at, text, strlen(text)));
+        packed = join_text_parts(k, packed, packer.values[i]);
     }
     tk_replace_node(node, packed ? packed : tk_new_string(k, node->at, text, strlen(text)));
 }

@@ -53,9 +53,9 @@ void tk_emit(tk_generator *g, const tk_ast *node, tk_op op, const uint32_t *oper
     }
 }
 
-void tk_add_pending_jump(tk_generator *g, tk_jump **list) {
-    tk_jump *jump = tk_arena_alloc(g->c, sizeof *jump);
-    *jump = (tk_jump){g->routine.code.size - 1, g->routine.code.size, *list};
+void tk_add_pending_jump(tk_generator *g, tk_jump_list **list) {
+    tk_jump_list *jump = tk_arena_alloc(g->c, sizeof *jump);
+    *jump = (tk_jump_list){g->routine.code.size - 1, g->routine.code.size, *list};
     while (!g->routine.starts.bytes[jump->start]) {
         jump->start--;
     }
@@ -63,7 +63,7 @@ void tk_add_pending_jump(tk_generator *g, tk_jump **list) {
     g->pending_jumps++;
 }
 
-void tk_patch_jumps(tk_generator *g, tk_jump *list) {
+void tk_patch_jumps(tk_generator *g, tk_jump_list *list) {
     for (; list; list = list->next, g->pending_jumps--) {
         TK_ASSERT(g->pending_jumps > 0);
         tk_store_uint(g->routine.code.bytes + list->end - 3, g->routine.code.size - list->start, 3);

@@ -9,7 +9,7 @@ static tk_token_kind opposite_comparison(tk_token_kind comparison) {
 }
 
 static void branch_on_constant(tk_generator *g, tk_token_kind comparison, uint32_t left,
-                               int64_t right, tk_jump **list) {
+                               int64_t right, tk_jump_list **list) {
     TK_ASSERT(tk_is_comparison(comparison));
     static const uint8_t ops[] = {TK_OP_IF_NE_I, TK_OP_IF_LE_I, TK_OP_IF_GE_I,
                                   TK_OP_IF_EQ_I, TK_OP_IF_LT_I, TK_OP_IF_GT_I};
@@ -18,7 +18,7 @@ static void branch_on_constant(tk_generator *g, tk_token_kind comparison, uint32
 }
 
 static void branch_on_registers(tk_generator *g, tk_token_kind comparison, uint32_t left,
-                                uint32_t right, tk_jump **list) {
+                                uint32_t right, tk_jump_list **list) {
     TK_ASSERT(tk_is_comparison(comparison));
     static const uint8_t ops[] = {TK_OP_IF_NE, TK_OP_IF_LE, TK_OP_IF_LE,
                                   TK_OP_IF_EQ, TK_OP_IF_LT, TK_OP_IF_LT};
@@ -30,7 +30,7 @@ static void branch_on_registers(tk_generator *g, tk_token_kind comparison, uint3
 
 /* Jumps if `comparison` holds. Two-word values are equal only if both words are. */
 static void gen_comparison(tk_generator *g, const tk_ast *node, tk_token_kind comparison,
-                           tk_jump **list) {
+                           tk_jump_list **list) {
     const tk_type *type = node->left->type;
     uint32_t left = tk_gen_operand(g, node->left);
     if (tk_width_of(type) == 1 && tk_is_small_literal(node->right)) {
@@ -44,7 +44,7 @@ static void gen_comparison(tk_generator *g, const tk_ast *node, tk_token_kind co
         branch_on_constant(g, comparison, order, 0, list);
         return;
     }
-    tk_jump *differs = NULL;
+    tk_jump_list *differs = NULL;
     if (tk_width_of(type) == 2) {
         branch_on_registers(g, TK_TOKEN_NE, left + 1, right + 1,
                             comparison == TK_TOKEN_NE ? list : &differs);
@@ -53,7 +53,7 @@ static void gen_comparison(tk_generator *g, const tk_ast *node, tk_token_kind co
     tk_patch_jumps(g, differs);
 }
 
-void tk_gen_branch(tk_generator *g, const tk_ast *node, bool when, tk_jump **list) {
+void tk_gen_branch(tk_generator *g, const tk_ast *node, bool when, tk_jump_list **list) {
     tk_register_mark mark = tk_mark_registers(g);
     tk_token_kind op = (tk_token_kind)node->token;
     if (node->kind == TK_AST_LITERAL) {
@@ -67,7 +67,7 @@ void tk_gen_branch(tk_generator *g, const tk_ast *node, bool when, tk_jump **lis
         branch_on_constant(g, when ? TK_TOKEN_NE : TK_TOKEN_EQ, tk_gen_operand(g, node), 0, list);
     } else if (op == TK_TOKEN_AND || op == TK_TOKEN_OR) {
         bool short_circuits_on = op == TK_TOKEN_OR;
-        tk_jump *decided = NULL;
+        tk_jump_list *decided = NULL;
         tk_gen_branch(g, node->left, short_circuits_on,
                       short_circuits_on == when ? list : &decided);
         tk_gen_branch(g, node->right, when, list);
@@ -79,8 +79,8 @@ void tk_gen_branch(tk_generator *g, const tk_ast *node, bool when, tk_jump **lis
 }
 
 void tk_gen_bool_value(tk_generator *g, const tk_ast *node, uint32_t target) {
-    tk_jump *is_false = NULL;
-    tk_jump *done = NULL;
+    tk_jump_list *is_false = NULL;
+    tk_jump_list *done = NULL;
     tk_gen_branch(g, node, false, &is_false);
     tk_gen_number(g, target, 1);
     TK_EMIT(g, NULL, TK_OP_JUMP, 0);

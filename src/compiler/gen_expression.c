@@ -124,8 +124,8 @@ static void gen_array_literal(tk_generator *g, const tk_ast *node, uint32_t arra
 }
 
 static void gen_either(tk_generator *g, const tk_ast *node, uint32_t target, bool is_scratch) {
-    tk_jump *otherwise = NULL;
-    tk_jump *done = NULL;
+    tk_jump_list *otherwise = NULL;
+    tk_jump_list *done = NULL;
     tk_register_mark mark = tk_mark_registers(g);
     tk_gen_branch(g, node->condition, false, &otherwise);
     tk_gen_into(g, node->when_true, target, is_scratch);
@@ -139,7 +139,7 @@ static void gen_either(tk_generator *g, const tk_ast *node, uint32_t target, boo
 
 /* Loads each member's name in turn, and stops at the one that `value` holds. */
 static void gen_member_name(tk_generator *g, const tk_type *type, uint32_t value, uint32_t target) {
-    tk_jump *done = NULL;
+    tk_jump_list *done = NULL;
     uint32_t number = 0;
     TK_EACH_ITEM(member, type->definition->list) {
         TK_EMIT(g, NULL, TK_OP_LOAD_STRING, target,

@@ -58,16 +58,17 @@ static void gen_remove(tk_generator *g, const tk_ast *node) {
     TK_EMIT(g, node, TK_OP_REMOVE, array, tk_gen_operand(g, node->index));
 }
 
-static void gen_jump(tk_generator *g, tk_jump **list) {
+static void gen_jump(tk_generator *g, tk_jump_list **list) {
     TK_EMIT(g, NULL, TK_OP_JUMP, 0);
     tk_add_pending_jump(g, list);
 }
 
 /* `subject` is the temporary of a select, which only the tests read. Nothing but locals is live
  * where a statement is run again, so a wait in a `case` restarts the whole select. */
-static void gen_arm(tk_generator *g, const tk_ast *arm, tk_temporary *subject, tk_jump **passed) {
+static void gen_arm(tk_generator *g, const tk_ast *arm, tk_temporary *subject,
+                    tk_jump_list **passed) {
     const tk_statement_info *conditional = g->cursor.statement;
-    tk_jump *chosen = NULL;
+    tk_jump_list *chosen = NULL;
     g->at = arm->at;
     tk_begin_statement(g, arm);
     g->cursor.temporaries = subject;
@@ -84,14 +85,14 @@ static void gen_arm(tk_generator *g, const tk_ast *arm, tk_temporary *subject, t
 }
 
 static void gen_conditional(tk_generator *g, const tk_ast *node) {
-    tk_jump *done = NULL;
+    tk_jump_list *done = NULL;
     if (node->subject) {
         node->symbol->slot = tk_gen_operand(g, node->subject);
     }
     tk_temporary *subject = g->cursor.temporaries;
     tk_begin_body(g);
     TK_EACH_ITEM(arm, node->body) {
-        tk_jump *passed = NULL;
+        tk_jump_list *passed = NULL;
         gen_arm(g, arm, subject, &passed);
         if (arm->next) {
             gen_jump(g, &done);
@@ -193,7 +194,7 @@ static void gen_for(tk_generator *g, const tk_ast *node) {
 /* The length is read in each iteration, since the body may change it. The word after the index is
  * scratch. A map's index is a serial number. */
 static void gen_next_item(tk_generator *g, const tk_ast *node, const uint32_t *item_array_index,
-                          tk_jump **exits) {
+                          tk_jump_list **exits) {
     uint32_t array = item_array_index[1];
     uint32_t index = item_array_index[2];
     if (node->array->type->key) {

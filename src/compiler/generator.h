@@ -36,16 +36,16 @@ typedef struct tk_program_builder {
 } tk_program_builder;
 
 /* A forward jump whose target is not known yet. Jumps to one target form a list. */
-typedef struct tk_jump {
+typedef struct tk_jump_list {
     uint32_t start, end; /* its instruction's offsets; the last 3 bytes are the distance */
-    struct tk_jump *next;
-} tk_jump;
+    struct tk_jump_list *next;
+} tk_jump_list;
 
 /* A loop whose body is being generated. */
 typedef struct tk_loop_context {
     const tk_ast *node;
-    tk_jump *exits, *continues; /* the jumps past the loop, and to the end of its body */
-    uint32_t cutscenes;         /* how many cutscene blocks were open when it began */
+    tk_jump_list *exits, *continues; /* the jumps past the loop, and to the end of its body */
+    uint32_t cutscenes;              /* how many cutscene blocks were open when it began */
     struct tk_loop_context *outer;
 } tk_loop_context;
 
@@ -161,10 +161,10 @@ void tk_emit(tk_generator *g, const tk_ast *node, tk_op op, const uint32_t *oper
 void tk_emit_uint(tk_generator *g, uint32_t value, size_t size);
 
 /* Adds the forward jump that was just emitted to a list. */
-void tk_add_pending_jump(tk_generator *g, tk_jump **list);
+void tk_add_pending_jump(tk_generator *g, tk_jump_list **list);
 
 /* Points every jump in the list at the next instruction to be emitted. */
-void tk_patch_jumps(tk_generator *g, tk_jump *list);
+void tk_patch_jumps(tk_generator *g, tk_jump_list *list);
 
 /* Returns a register that holds the value: a local's own, or a new temporary. */
 uint32_t tk_gen_operand(tk_generator *g, const tk_ast *node);
@@ -174,7 +174,7 @@ uint32_t tk_gen_operand(tk_generator *g, const tk_ast *node);
 void tk_gen_into(tk_generator *g, const tk_ast *node, uint32_t target, bool is_scratch);
 
 /* Jumps if the condition equals `when`, and otherwise falls through. Adds the jumps to `list`. */
-void tk_gen_branch(tk_generator *g, const tk_ast *node, bool when, tk_jump **list);
+void tk_gen_branch(tk_generator *g, const tk_ast *node, bool when, tk_jump_list **list);
 
 /* Computes a comparison or a logical operator into `target`, as 0 or 1. */
 void tk_gen_bool_value(tk_generator *g, const tk_ast *node, uint32_t target);

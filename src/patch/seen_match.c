@@ -4,6 +4,7 @@
 #include "core/base/c_string.h"
 #include "name_match.h"
 #include "patch_plan.h"
+#include "vm/edit_distance.h"
 
 /* How many leftovers of a routine each leftover is compared with. */
 #define SEEN_WINDOW (TK_SMALL ? 16 : 64)
@@ -123,31 +124,6 @@ static void match_equal_seen(const seen_matcher *m, unsigned by) {
     tk_job_rewind(m->patch->job, mark);
 }
 
-static uint8_t least_of(int a, int b) {
-    return (uint8_t)(a < b ? a : b);
-}
-
-/* Counts the bytes inserted, removed, changed and swapped, ignoring case. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
-    uint8_t rows[3][TK_SEEN_TEXT + 1] = {{0}};
-    for (size_t i = 0; i <= a_length; i++) {
-        uint8_t *row = rows[i % 3];
-        const uint8_t *above = rows[(i + 2) % 3];
-        for (size_t j = 0; j <= b_length; j++) {
-            if (!i || !j) {
-                row[j] = (uint8_t)(i + j);
-                continue;
-            }
-            int changed = above[j - 1] + (tk_ascii_lower(a[i - 1]) != tk_ascii_lower(b[j - 1]));
-            row[j] = least_of(changed, least_of(above[j], row[j - 1]) + 1);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                row[j] = least_of(row[j], rows[(i + 1) % 3][j - 2] + 1);
-            }
-        }
-    }
-    return rows[a_length % 3][b_length];
-}
-
 /* Zero unless the texts differ by no more than a typo or two. */
 static size_t likeness_of_texts(const char *a, const char *b) {
     size_t a_length = tk_text_length(a);
@@ -155,8 +131,8 @@ static size_t likeness_of_texts(const char *a, const char *b) {
     if (a_length > TK_SEEN_TEXT || b_length > TK_SEEN_TEXT) {
         return 0;
     }
-    size_t distance = edit_distance(a, a_length, b, b_length);
     size_t most = a_length < 3 ? 0 : 1 + a_length / 16;
+    size_t distance = tk_edit_distance(a, a_length, b, b_length, most + 1);
     return distance <= most ? 1 + most - distance : 0;
 }
 

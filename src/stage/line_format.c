@@ -134,8 +134,8 @@ size_t tk_end_text(const tk_writer *out) {
 }
 
 /* Returns false, with nothing written, if the value is missing or does not suit the fill. */
-static bool write_value(tk_writer *out, const tk_pattern_part *fill, tk_chars value,
-                        const tk_fill_style *style) {
+static bool write_fill_value(tk_writer *out, const tk_pattern_part *fill, tk_chars value,
+                             const tk_fill_style *style) {
     char rounded[TK_ROUNDED_SIZE];
     if (value.at && fill->decimals >= 0) {
         size_t length =
@@ -164,7 +164,7 @@ bool tk_fill_pattern(tk_writer *out, tk_chars pattern, const char *values,
             tk_emit_chars(out, part.text);
         } else if (form.at) {
             is_sound &= tk_fill_pattern(out, form, values, style);
-        } else if (part.form_count || !write_value(out, &part, value, style)) {
+        } else if (part.form_count || !write_fill_value(out, &part, value, style)) {
             tk_emit_chars(out, part.source);
             is_sound = false;
         }

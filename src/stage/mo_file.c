@@ -128,7 +128,7 @@ static const char *after_word(const char *text, const char *word) {
     return text;
 }
 
-static const char *after_blanks(const char *text) {
+static const char *after_header_blanks(const char *text) {
     while (*text == ' ' || *text == '\t') {
         text++;
     }
@@ -141,8 +141,8 @@ static const char *header_setting(const char *header, const char *field, const c
     for (const char *at = header; *at; at++) {
         is_in_field = at == header || at[-1] == '\n' ? after_word(at, field) != NULL : is_in_field;
         const char *after = is_in_field ? after_word(at, name) : NULL;
-        if (after && *after_blanks(after) == '=') {
-            return after_blanks(after_blanks(after) + 1);
+        if (after && *after_header_blanks(after) == '=') {
+            return after_header_blanks(after_header_blanks(after) + 1);
         }
     }
     return NULL;
