@@ -5,7 +5,7 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 BUILD_PACKAGES = cmake libc6-dev libjansson-dev
 DEMO_PACKAGES = $(BUILD_PACKAGES) libsdl2-dev libstb-dev
 TEST_PACKAGES = $(DEMO_PACKAGES) libcmocka-dev pkg-config gcc g++ clang libclang-rt-dev binutils \
-	gdb valgrind python3 git dpkg-dev file universal-ctags mandoc
+	gdb valgrind python3 git dpkg-dev file universal-ctags mandoc gettext
 SCRIPT_LINT_PACKAGES = git shellcheck shfmt black flake8 mypy python3-typeshed cmake-format lua-check
 BENCH_PACKAGES = cmake g++ libboost-context-dev libev-dev libuv1-dev liblua5.4-dev libluajit-5.1-2
 

@@ -25,12 +25,18 @@ tk_bytecode read_checked_program(const char *path) {
 }
 
 int check_command(const options *opts) {
-    int status = EXIT_OK;
+    language_file language;
+    bool has_language = open_language(opts->language, &language);
+    int status = has_language ? EXIT_OK : EXIT_ERROR;
     for (int i = 0; i < opts->file_count; i++) {
         tk_bytecode bytecode = read_checked_program(opts->files[i]);
-        status = bytecode.bytes ? status : EXIT_ERROR;
+        if (!bytecode.bytes ||
+            (opts->language && has_language && !check_language(&language, bytecode))) {
+            status = EXIT_ERROR;
+        }
         tk_bytecode_free(bytecode);
     }
+    close_language(&language);
     return status;
 }
 

@@ -16,11 +16,12 @@ typedef struct options {
     const char *array_name; /* --name */
     const char *save, *load, *trace;
     const char *start;        /* --start */
+    const char *language;     /* --lang */
     tk_duration frame;        /* one frame's length, from --rate; zero if it was not given */
     tk_duration settle_every; /* from --settle-every; zero if it was not given */
     uint32_t frames, seed;
     bool has_frames; /* --frames was given, perhaps as 0 */
-    bool skip, watch;
+    bool tag, skip, watch;
 } options;
 
 typedef struct command {
@@ -39,8 +40,15 @@ int usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int run_command(const options *opts);
 int check_command(const options *opts);
 int build_command(const options *opts);
+int strings_command(const options *opts);
 int diff_command(const options *opts);
 int watch_command(const options *opts); /* run, with --watch */
+
+/* Ignores case. `extension` is in lower case, with its dot. */
+bool has_extension(const char *path, const char *extension);
+
+/* Returns a file's bytes and a zero after them, from malloc. Empty after printing an error. */
+tk_bytecode read_file(const char *path);
 
 /* Returns a file's bytecode, compiling it if it is source. Empty after printing an error. */
 tk_bytecode read_program(const char *path, bool needs_main);
@@ -54,6 +62,25 @@ bool write_file(const char *path, bool (*write)(FILE *file, const void *data), c
 
 /* `path` stands for a note that has no place of its own. */
 void write_patch_note(FILE *out, const char *path, const tk_patch_note *note);
+
+/* The .mo file of --lang. */
+typedef struct language_file {
+    const char *path; /* null for the language of the source */
+    tk_bytecode contents;
+    tk_language language;
+    char *text; /* the last translation */
+    size_t capacity;
+} language_file;
+
+/* `path` may be null. Returns false after printing an error. Close the file either way. */
+bool open_language(const char *path, language_file *file);
+void close_language(language_file *file);
+
+/* The result lasts until the next call. */
+const char *translated(language_file *file, const char *message);
+
+/* Prints what is wrong with each text's translation. False if any is missing or wrong. */
+bool check_language(const language_file *file, tk_bytecode bytecode);
 
 typedef struct watch_state {
     tk_watcher *watcher; /* null without --watch */
@@ -69,6 +96,9 @@ typedef struct run_state {
     tk_script *script;
     tk_script_def script_def;
     watch_state watch;
+    language_file language;
+    uint32_t passed_choice; /* the serial of a choice that is being left to time out, or zero */
+    tk_time passed_at;
     bool failed, has_saved;
     bool is_muted; /* drops output while globals are initialized before a --load */
     tk_duration saved_frame, saved_settle_every; /* those of the save that was loaded */

@@ -38,18 +38,26 @@ static bool read_all(FILE *file, tk_bytecode *contents) {
     return !ferror(file);
 }
 
-tk_bytecode read_program(const char *path, bool needs_main) {
+tk_bytecode read_file(const char *path) {
     tk_bytecode contents = {0};
-    tk_bytecode compiled = {0};
     FILE *file = fopen(path, "rb");
     bool was_read = (file && read_all(file, &contents)) || fail_on_file(path, "read");
     if (file) {
         (void)fclose(file);
     }
-    if (was_read && tk_is_bytecode(contents.bytes, contents.size)) {
+    if (!was_read) {
+        free(contents.bytes);
+    }
+    return was_read ? contents : (tk_bytecode){0};
+}
+
+tk_bytecode read_program(const char *path, bool needs_main) {
+    tk_bytecode contents = read_file(path);
+    tk_bytecode compiled = {0};
+    if (tk_is_bytecode(contents.bytes, contents.size)) {
         return contents;
     }
-    if (was_read) {
+    if (contents.bytes) {
         compiled = tk_compile(&(tk_compile_def){.path = path,
                                                 .source = (const char *)contents.bytes,
                                                 .source_size = contents.size,

@@ -6,10 +6,11 @@
 
 static const char usage[] =
     "usage: ticklet run FILE [--rate ntsc|pal|HZ] [--settle-every HZ] [--frames N] [--seed N]\n"
-    "                        [--skip] [--start ROUTINE] [--trace F] [--save F] [--load F] "
-    "[--watch]\n"
-    "       ticklet check FILE...\n"
+    "                        [--skip] [--start ROUTINE] [--trace F] [--save F] [--load F]\n"
+    "                        [--watch] [--lang MO]\n"
+    "       ticklet check FILE... [--lang MO]\n"
     "       ticklet build FILE -o OUT [--name NAME]\n"
+    "       ticklet strings FILE [-o OUT] [--tag]\n"
     "       ticklet diff OLD NEW\n";
 
 static const char help[] =
@@ -27,19 +28,23 @@ static const char help[] =
     "               with neither, at the end\n"
     "  --load F     go on from a save of this script or an older one, by default at its rates\n"
     "  --watch      run in real time, and reload the script whenever a file of it is saved\n"
+    "  --lang MO    show lines and options in the language of a gettext .mo file\n"
     "check  reports the errors in scripts, and runs nothing\n"
+    "  --lang MO    also report the lines that this translation lacks or has wrong\n"
     "build  writes bytecode or, if OUT ends in .c or .h, a C array of it\n"
     "  --name NAME  the array's name; by default it comes from OUT\n"
+    "strings\n"
+    "       writes the lines and options to OUT: a .pot for translators, or a .csv for voice "
+    "actors\n"
+    "  --tag        write an id into the source for each line that has none\n"
     "diff   lists what saves of OLD would lose or run again in NEW, and fails if NEW would\n"
     "       refuse one\n"
     "\n"
     "Exit status: 0; 1 for an error in the script or in a file; 2 for wrong usage.\n";
 
 static const command commands[] = {
-    {"run", 1, run_command},
-    {"check", 0, check_command},
-    {"build", 1, build_command},
-    {"diff", 2, diff_command},
+    {"run", 1, run_command},         {"check", 0, check_command}, {"build", 1, build_command},
+    {"strings", 1, strings_command}, {"diff", 2, diff_command},
 };
 
 int usage_error(const char *format, ...) {

@@ -106,6 +106,17 @@ static bool set_start(options *parsed, const char *text) {
     return *text != '\0';
 }
 
+static bool set_language(options *parsed, const char *text) {
+    parsed->language = text;
+    return *text != '\0';
+}
+
+static bool set_tag(options *parsed, const char *unused) {
+    (void)unused;
+    parsed->tag = true;
+    return true;
+}
+
 static bool set_array_name(options *parsed, const char *text) {
     parsed->array_name = text;
     for (const char *at = text; *at; at++) {
@@ -133,6 +144,10 @@ static const option known_options[] = {
     {"run", "--save", "a file's name", set_save},
     {"run", "--load", "a file's name", set_load},
     {"run", "--watch", NULL, set_watch},
+    {"run", "--lang", "a .mo file's name", set_language},
+    {"check", "--lang", "a .mo file's name", set_language},
+    {"strings", "-o", "a file's name", set_output},
+    {"strings", "--tag", NULL, set_tag},
     {"build", "-o", "a file's name", set_output},
     {"build", "--name", "a C identifier", set_array_name},
 };
@@ -149,11 +164,14 @@ static const option *find_option(const command *cmd, const char *argument) {
     return NULL;
 }
 
+bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && equals_lower_case(dot, extension);
+}
+
 /* Returns false, after printing a usage error, if writing `path` would overwrite a script. */
 static bool check_output_is_not_script(const options *parsed, const char *name, const char *path) {
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    if (path &&
-        (!strcmp(path, parsed->files[0]) || (extension && equals_lower_case(extension, ".tks")))) {
+    if (path && (!strcmp(path, parsed->files[0]) || has_extension(path, ".tks"))) {
         usage_error("%s %s would write over a script", name, path);
         return false;
     }

@@ -116,13 +116,15 @@ static void step_with_optional_trace(run_state *run) {
 
 int run_bytecode(const options *opts, tk_bytecode bytecode, tk_watcher *watcher) {
     run_state run = {.opts = opts, .path = opts->files[0], .watch.watcher = watcher};
-    if (bytecode.bytes && open_run(&run, bytecode)) {
+    if (bytecode.bytes && open_language(opts->language, &run.language) &&
+        open_run(&run, bytecode)) {
         step_with_optional_trace(&run);
     } else {
         run.failed = true;
     }
     int status = run.failed ? EXIT_ERROR : EXIT_OK;
     close_run(&run);
+    close_language(&run.language);
     tk_bytecode_free(bytecode);
     return status;
 }

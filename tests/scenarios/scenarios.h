@@ -27,6 +27,7 @@
     X(entities_that_are_round)                                                                     \
     X(bullets_in_a_storm)                                                                          \
     X(an_actor_walks)                                                                              \
+    X(a_story_is_translated)                                                                       \
     X(a_script_runs_and_rewinds)                                                                   \
     X(a_script_runs_at_any_alignment)
 

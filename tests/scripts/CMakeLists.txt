@@ -19,5 +19,6 @@ foreach(topic IN LISTS topics)
 endforeach()
 
 script_test(docs run-examples)
+script_test(gettext run-gettext)
 script_test(limits run-limits)
 script_test(command run-command ${CMAKE_C_COMPILER})
