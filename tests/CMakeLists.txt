@@ -35,6 +35,7 @@ endforeach()
 foreach(name entity_chains entity_exact_waits stage_large_floors vm_strings vm_warnings) # these test the old rules
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endforeach()
+target_include_directories(stage_translation PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 # The command over the checked library, for the tests that run scripts.
 get_target_property(library_is_checked ticklet_checked ALIASED_TARGET)
