@@ -165,13 +165,28 @@ static size_t likeness_of_seen(const seen_thing *old, const seen_thing *new) {
     return text || keeps_lines ? text * (TK_SEEN_SAMPLES + 1) + shared : 0;
 }
 
-/* The one candidate of a chain that is most like the thing, or null if none or several are. */
-static seen_thing *most_like(const seen_list *list, uint32_t at, const seen_thing *thing,
+/* Takes the things that have been paired out of a chain, from this link on, up to the first left.
+ */
+static seen_thing *first_left(const seen_list *list, uint32_t *link) {
+    while (*link && list->things[*link - 1].is_taken) {
+        *link = list->things[*link - 1].next;
+    }
+    return *link ? &list->things[*link - 1] : NULL;
+}
+
+/* The one in the same routine that is most like the thing, or null if none or several are. */
+static seen_thing *most_like(const seen_list *list, tk_hash_map *chains, const seen_thing *thing,
                              bool thing_is_old) {
+    uint32_t key = key_of_seen(thing, BY_ROUTINE);
+    uint32_t head = tk_map_get(chains, key);
+    seen_thing *other = first_left(list, &head);
     seen_thing *best = NULL;
     size_t most = 0;
-    for (int tried = 0; at && tried < SEEN_WINDOW; at = list->things[at - 1].next, tried++) {
-        seen_thing *other = &list->things[at - 1];
+    if (head) {
+        tk_map_put(chains, key, head);
+    }
+    for (int tried = 0; other && tried < SEEN_WINDOW;
+         other = first_left(list, &other->next), tried++) {
         size_t likeness =
             thing_is_old ? likeness_of_seen(thing, other) : likeness_of_seen(other, thing);
         best = likeness > most ? other : likeness == most ? NULL : best;
@@ -186,10 +201,8 @@ static void match_edited_seen(const seen_matcher *m) {
     tk_hash_map news = index_seen(&(seen_matcher){m->patch, m->new, m->old}, BY_ROUTINE);
     for (uint32_t j = 0; j < m->new.count; j++) {
         seen_thing *new = &m->new.things[j];
-        uint32_t key = key_of_seen(new, BY_ROUTINE);
-        seen_thing *old =
-            most_like(&m->old, new->is_taken ? 0 : tk_map_get(&olds, key), new, false);
-        if (old && most_like(&m->new, tk_map_get(&news, key), old, true) == new) {
+        seen_thing *old = new->is_taken ? NULL : most_like(&m->old, &olds, new, false);
+        if (old && most_like(&m->new, &news, old, true) == new) {
             pair_seen(m, old, new);
         }
     }

@@ -73,6 +73,16 @@ static inline tk_script *tk_script_of(const tk_world *world, const uint32_t *fra
     return tk_at(world, tk_scripts_of(world)->loaded[frame[TK_FRAME_INFO] >> TK_INFO_SCRIPT_SHIFT]);
 }
 
+/* The caller to show. A hidden one that waits is what a jump has left of a root, and counts as
+ * none. */
+static inline uint32_t *tk_visible_caller(const tk_script *script, uint32_t *frame) {
+    uint32_t *caller = tk_frame_caller(frame);
+    const uint8_t *entry =
+        caller ? tk_routine_at(&script->bytecode, tk_frame_routine(caller)) : NULL;
+    return entry && entry[TK_ROUTINE_FLAGS] == (TK_ROUTINE_HIDDEN | TK_ROUTINE_WAITS) ? NULL
+                                                                                      : caller;
+}
+
 /* Script tasks are the only stackless tasks. */
 static inline bool tk_is_script_task(const tk_task_record *task) {
     return !tk_has_stack(task);

@@ -57,13 +57,10 @@ static bool resume_script_task(tk_self *self, void *state) {
 
 static const char *name_of_script_task(const tk_world *world, const void *state) {
     uint32_t *root = tk_top_frame(world, state);
-    const tk_bytecode_reader *bytecode = &tk_script_of(world, root)->bytecode;
-    /* The only hidden routine with a callee is the root of a task that has jumped. */
-    for (uint32_t *caller = tk_frame_caller(root);
-         caller &&
-         !(tk_routine_at(bytecode, tk_frame_routine(caller))[TK_ROUTINE_FLAGS] & TK_ROUTINE_HIDDEN);
-         caller = tk_frame_caller(root)) {
-        root = caller;
+    const tk_script *script = tk_script_of(world, root);
+    const tk_bytecode_reader *bytecode = &script->bytecode;
+    while (tk_visible_caller(script, root)) {
+        root = tk_frame_caller(root);
     }
     bool has_names =
         tk_section_size(bytecode, TK_SECTION_DEBUG) > 0; /* a save's outline has none */

@@ -4,7 +4,7 @@
 size_t tk_frame_trace(const tk_script *script, uint32_t *frame, tk_source_place *places,
                       size_t capacity) {
     size_t depth = 0;
-    for (; frame; frame = tk_frame_caller(frame), depth++) {
+    for (; frame; frame = tk_visible_caller(script, frame), depth++) {
         if (depth < capacity) {
             places[depth] = tk_source_place_of(&script->bytecode, tk_frame_routine(frame),
                                                frame[TK_FRAME_POSITION]);

@@ -95,7 +95,7 @@ TEST(plural_rules_are_worked_out_as_c_does) {
            : n % 100 >= 3 && n % 100 <= 10 ? 3
            : n % 100 >= 11                 ? 4
                                            : 5)
-    AGREES(n < 9 ? n < 4 ? 1 : 2 : !(n % 2) + 100 - n / 7 * 2 - 3)
+    AGREES(n < 9 ? n < 4 ? 1 : 2 : n + 100 - n / 7 * 2 - 3)
     AGREES((n <= 3 || n > 200) == !!(n % 3))
     static const char *const wrong[] = {"",      "n =", "n = 1", "(n", "n ? 1",
                                         "n & 1", "m",   "n n",   "-1", "EXPRESSION"};
