@@ -20,7 +20,8 @@ typedef struct options {
     tk_duration frame;        /* one frame's length, from --rate; zero if it was not given */
     tk_duration settle_every; /* from --settle-every; zero if it was not given */
     uint32_t frames, seed;
-    bool has_frames; /* --frames was given, perhaps as 0 */
+    uint32_t picks, seconds; /* the budget of explore; zero if not given */
+    bool has_frames;         /* --frames was given, perhaps as 0 */
     bool tag, skip, watch;
 } options;
 
@@ -40,6 +41,7 @@ int usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int run_command(const options *opts);
 int check_command(const options *opts);
 int build_command(const options *opts);
+int explore_command(const options *opts);
 int strings_command(const options *opts);
 int diff_command(const options *opts);
 int watch_command(const options *opts); /* run, with --watch */
@@ -107,6 +109,9 @@ typedef struct run_state {
     bool is_closing;       /* the world is being destroyed, so output and errors are dropped */
 } run_state;
 
+tk_world_def run_world_def(run_state *run);
+tk_script_def run_script_def(void); /* with no bytecode */
+
 /* Runs the bytecode to its end, frees it, and returns the exit status. `watcher` may be null. */
 int run_bytecode(const options *opts, tk_bytecode bytecode, tk_watcher *watcher);
 
@@ -136,6 +141,12 @@ extern const size_t cli_module_count;
 
 /* Prints the actors' speech from here on, and applies --skip. */
 void dialogue_open(run_state *run);
+
+/* True if a choice is open, and is not being left to time out. */
+bool choice_needs_answer(const run_state *run);
+
+/* The answer `wait`. */
+tk_status leave_choice_to_time_out(run_state *run);
 
 /* Steps the world, after asking the player for any choice that is open. */
 tk_status step_with_dialogue(run_state *run);

@@ -95,7 +95,7 @@ static bool a_race_is_on(const tk_world *world) {
     return found;
 }
 
-static tk_status leave_choice_to_time_out(run_state *run) {
+tk_status leave_choice_to_time_out(run_state *run) {
     run->passed_choice = serial_of_choice(run->world);
     run->passed_at = tk_now(run->world);
     return TK_OK;
@@ -150,8 +150,11 @@ static bool choice_may_yet_time_out(const run_state *run) {
            tk_now(run->world) - run->passed_at < LONGEST_TIMEOUT;
 }
 
+bool choice_needs_answer(const run_state *run) {
+    return tk_choice_count(run->world) && !choice_may_yet_time_out(run);
+}
+
 tk_status step_with_dialogue(run_state *run) {
-    bool asks = tk_choice_count(run->world) && !choice_may_yet_time_out(run);
-    tk_status status = asks ? prompt_for_choice(run) : TK_OK;
+    tk_status status = choice_needs_answer(run) ? prompt_for_choice(run) : TK_OK;
     return status == TK_OK ? tk_step(run->world) : status;
 }

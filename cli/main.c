@@ -9,6 +9,7 @@ static const char usage[] =
     "                        [--skip] [--start ROUTINE] [--trace F] [--save F] [--load F]\n"
     "                        [--watch] [--lang MO]\n"
     "       ticklet check FILE... [--lang MO]\n"
+    "       ticklet explore FILE [--picks N] [--seconds N] [--seed N] [--start ROUTINE]\n"
     "       ticklet build FILE -o OUT [--name NAME]\n"
     "       ticklet strings FILE [-o OUT] [--tag]\n"
     "       ticklet diff OLD NEW\n";
@@ -31,6 +32,11 @@ static const char help[] =
     "  --lang MO    show lines and options in the language of a gettext .mo file\n"
     "check  reports the errors in scripts, and runs nothing\n"
     "  --lang MO    also report the lines that this translation lacks or has wrong\n"
+    "explore\n"
+    "       tries every pick, and reports lines never reached, dead ends and run-time errors;\n"
+    "       --seed and --start are as for run\n"
+    "  --picks N    stop after N picks; 100000 by default\n"
+    "  --seconds N  stop after N seconds of processor time; 60 by default\n"
     "build  writes bytecode or, if OUT ends in .c or .h, a C array of it\n"
     "  --name NAME  the array's name; by default it comes from OUT\n"
     "strings\n"
@@ -43,8 +49,8 @@ static const char help[] =
     "Exit status: 0; 1 for an error in the script or in a file; 2 for wrong usage.\n";
 
 static const command commands[] = {
-    {"run", 1, run_command},         {"check", 0, check_command}, {"build", 1, build_command},
-    {"strings", 1, strings_command}, {"diff", 2, diff_command},
+    {"run", 1, run_command},         {"check", 0, check_command},     {"build", 1, build_command},
+    {"explore", 1, explore_command}, {"strings", 1, strings_command}, {"diff", 2, diff_command},
 };
 
 int usage_error(const char *format, ...) {

@@ -5,6 +5,8 @@
 #include "cli.h"
 
 #define MAX_RATE 100000
+#define MAX_PICKS 100000000
+#define MAX_SECONDS 1000000
 
 /* Appends all leading digits to `*value`. Returns how many there were, or zero on overflow. */
 static int read_digits(const char **text, uint32_t *value) {
@@ -67,6 +69,16 @@ static bool set_frames(options *parsed, const char *text) {
 
 static bool set_seed(options *parsed, const char *text) {
     return read_whole_number(text, &parsed->seed);
+}
+
+static bool set_picks(options *parsed, const char *text) {
+    return read_whole_number(text, &parsed->picks) && parsed->picks > 0 &&
+           parsed->picks <= MAX_PICKS;
+}
+
+static bool set_seconds(options *parsed, const char *text) {
+    return read_whole_number(text, &parsed->seconds) && parsed->seconds > 0 &&
+           parsed->seconds <= MAX_SECONDS;
 }
 
 static bool set_trace(options *parsed, const char *text) {
@@ -146,6 +158,10 @@ static const option known_options[] = {
     {"run", "--watch", NULL, set_watch},
     {"run", "--lang", "a .mo file's name", set_language},
     {"check", "--lang", "a .mo file's name", set_language},
+    {"explore", "--picks", "a number from 1 to 100000000", set_picks},
+    {"explore", "--seconds", "a number from 1 to 1000000", set_seconds},
+    {"explore", "--seed", "a number from 0 to 4294967295", set_seed},
+    {"explore", "--start", "a routine's name", set_start},
     {"strings", "-o", "a file's name", set_output},
     {"strings", "--tag", NULL, set_tag},
     {"build", "-o", "a file's name", set_output},

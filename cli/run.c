@@ -7,37 +7,48 @@
 #define SCRIPT_STACK_SIZE ((size_t)1 << 20)
 #define MAX_RUNS_PER_JIFFY 10000000
 
+tk_world_def run_world_def(run_state *run) {
+    return (tk_world_def){.frame = run->opts->frame,
+                          .settle_every = run->opts->settle_every,
+                          .seed = run->opts->seed,
+                          .max_tasks = POOL_SIZE,
+                          .max_bullets = POOL_SIZE,
+                          .max_timers = POOL_SIZE,
+                          .max_signals = POOL_SIZE,
+                          .max_effects = POOL_SIZE,
+                          .max_groups = 256,
+                          .max_scenes = 64,
+                          .max_runs = MAX_RUNS_PER_JIFFY,
+                          .heap_size = HEAP_SIZE,
+                          .stack_memory = SCRIPT_STACK_SIZE,
+                          .user = run,
+                          .on_error = report_api_error};
+}
+
+tk_script_def run_script_def(void) {
+    return (tk_script_def){.modules = cli_modules,
+                           .module_count = cli_module_count,
+                           .on_print = print_line,
+                           .on_fault = report_fault,
+                           .on_warning = report_warning,
+                           .stack_size = SCRIPT_STACK_SIZE};
+}
+
 static tk_world *create_world(run_state *run, tk_duration frame, tk_duration settle_every) {
-    return tk_world_create(&(tk_world_def){.frame = frame,
-                                           .settle_every = settle_every,
-                                           .seed = run->opts->seed,
-                                           .max_tasks = POOL_SIZE,
-                                           .max_bullets = POOL_SIZE,
-                                           .max_timers = POOL_SIZE,
-                                           .max_signals = POOL_SIZE,
-                                           .max_effects = POOL_SIZE,
-                                           .max_groups = 256,
-                                           .max_scenes = 64,
-                                           .max_runs = MAX_RUNS_PER_JIFFY,
-                                           .heap_size = HEAP_SIZE,
-                                           .stack_memory = SCRIPT_STACK_SIZE,
-                                           .user = run,
-                                           .on_error = report_api_error});
+    tk_world_def def = run_world_def(run);
+    def.frame = frame;
+    def.settle_every = settle_every;
+    return tk_world_create(&def);
 }
 
 /* With --load, the globals' initializers are muted, since the saved run printed their output. */
 static bool start_script(run_state *run, tk_bytecode bytecode) {
     run->is_muted = run->opts->load != NULL;
     dialogue_open(run);
-    run->script_def = (tk_script_def){.bytecode = bytecode.bytes,
-                                      .bytecode_size = bytecode.size,
-                                      .modules = cli_modules,
-                                      .module_count = cli_module_count,
-                                      .on_print = print_line,
-                                      .on_fault = report_fault,
-                                      .on_warning = report_warning,
-                                      .on_patch = report_patch,
-                                      .stack_size = SCRIPT_STACK_SIZE};
+    run->script_def = run_script_def();
+    run->script_def.bytecode = bytecode.bytes;
+    run->script_def.bytecode_size = bytecode.size;
+    run->script_def.on_patch = report_patch;
     tk_script *script = run->script = tk_script_load(run->world, &run->script_def);
     run->is_muted = false;
     if (!script || !run->opts->load) {

@@ -43,6 +43,7 @@
 #include "script.h"
 #include "signal.h"
 #include "snapshot.h"
+#include "story_hash.h"
 #include "sync_test.h"
 #include "task.h"
 #include "timer.h"

@@ -20,5 +20,6 @@ endforeach()
 
 script_test(docs run-examples)
 script_test(gettext run-gettext)
+script_test(explore run-explore)
 script_test(limits run-limits)
 script_test(command run-command ${CMAKE_C_COMPILER})
