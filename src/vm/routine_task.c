@@ -3,11 +3,14 @@
 #include "routine_number.h"
 #include "script_task.h"
 
-static size_t measure_numbered_task(const tk_world *world, const tk_task_def *def) {
+static const char numbered_task_name[] = "a member of a wave";
+
+static size_t measure_numbered_task(const tk_world *world, const void *number, size_t args_size) {
+    (void)args_size;
     uint32_t routine = 0;
-    const tk_script *script = tk_script_of_number(world, (intptr_t)def->pointer, &routine);
+    const tk_script *script = tk_script_of_number(world, (intptr_t)number, &routine);
     if (routine == TK_NO_ROUTINE) {
-        tk_refuse(world, TK_E_ROUTINE_GONE, def->name);
+        tk_refuse(world, TK_E_ROUTINE_GONE, numbered_task_name);
         return 0;
     }
     return tk_def_of_routine(script, routine, NULL).args_size;
@@ -25,7 +28,7 @@ static const tk_stackless_type numbered_task_type = {.measure = measure_numbered
 
 tk_task_def tk_def_of_routine_number(intptr_t number) {
     return (tk_task_def){.private_stackless = &numbered_task_type,
-                         .name = "a member of a wave",
+                         .name = numbered_task_name,
                          .pointer = (void *)number};
 }
 

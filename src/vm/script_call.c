@@ -68,10 +68,10 @@ static void start_invoked_task(tk_self *self, void *state) {
 }
 
 /* A reload may have changed the routine since the def was made. */
-static size_t measure_invoked_task(const tk_world *world, const tk_task_def *def) {
-    const tk_invocation *invocation = def->pointer;
+static size_t measure_invoked_task(const tk_world *world, const void *pointer, size_t args_size) {
+    const tk_invocation *invocation = pointer;
     if (!world->code_changes) {
-        return def->args_size;
+        return args_size;
     }
     uint32_t routine = check_invocation(invocation, "tk_spawn");
     return routine == TK_NO_ROUTINE

@@ -205,7 +205,9 @@ TEST(scripts) {
 /* Not where the validator has to trust a pointer out of the world. */
 static bool may_damage(const tk_world *world, const tk_script *script, size_t at) {
     size_t hooks = at - tk_ref_of(world, world->live.layers);
-    return hooks >= sizeof world->live.layers && at - tk_ref_of(world, script) >= sizeof *script;
+    size_t bullet_hooks = at - tk_ref_of(world, &tk_entity_layer_of(world)->bullet_hooks);
+    return hooks >= sizeof world->live.layers && bullet_hooks >= sizeof(void *) &&
+           at - tk_ref_of(world, script) >= sizeof *script;
 }
 
 TEST_IN(no_damaged_word_makes_it_crash_or_loop_or_write, .max_tasks = 4, .max_timers = 2,

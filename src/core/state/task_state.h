@@ -92,7 +92,7 @@ struct tk_stackless_type {
     bool (*resume)(tk_self *self, void *state);
     const char *(*name)(const tk_world *world, const void *state);
     /* The size of its state, in place of the def's args_size. Zero after a refusal. May be null. */
-    size_t (*measure)(const tk_world *world, const tk_task_def *def);
+    size_t (*measure)(const tk_world *world, const void *pointer, size_t args_size);
     /* Called inside the spawn, so it must end no task. May be null. */
     void (*start)(tk_self *self, void *state);
     /* Called when it has ended as a member of a wait group, before its parent's deferred handlers

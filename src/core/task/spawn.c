@@ -50,7 +50,9 @@ TK_HOT tk_ref check_def(tk_world *world, const tk_task_def *def, const tk_task_r
 
 TK_HOT tk_self *create_stackless(tk_world *world, const tk_task_def *def) {
     const tk_stackless_type *type = def->private_stackless;
-    size_t size = type->measure ? type->measure(world, def) : def->args_size;
+    /* If the def escaped here, a linker could no longer drop what no def asks for. */
+    size_t size =
+        type->measure ? type->measure(world, def->pointer, def->args_size) : def->args_size;
     if (type->measure && !size) {
         return NULL;
     }
