@@ -225,6 +225,7 @@ static bool open_story(explorer *self, tk_bytecode bytecode) {
     tk_script_def def = run_script_def();
     def.bytecode = bytecode.bytes;
     def.bytecode_size = bytecode.size;
+    def.stack_size = 0; /* a game's default, since each snapshot holds the whole stack */
     def.on_fault = note_fault;
     def.on_warning = note_warning;
     run->script = tk_script_load(run->world, &def);
