@@ -14,9 +14,20 @@ add_custom_command(
   OUTPUT ${bytecode} COMMAND ${command} build adventure.tks -o ${bytecode}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/script DEPENDS ${command} ${scripts} VERBATIM)
 
+find_program(MSGFMT msgfmt NO_CMAKE_FIND_ROOT_PATH)
+if(NOT MSGFMT)
+  message(STATUS "The adventure will have no German: that needs gettext's msgfmt")
+endif()
+set(po ${CMAKE_CURRENT_SOURCE_DIR}/po)
+set(german ${CMAKE_CURRENT_BINARY_DIR}/german.c)
+add_custom_command(
+  OUTPUT ${german} DEPENDS ${po}/de.po ${po}/embed.cmake VERBATIM
+  COMMAND ${CMAKE_COMMAND} -DMSGFMT=${MSGFMT} -DPO=${po}/de.po -DNAME=german
+          -P ${po}/embed.cmake)
+
 # The game needs neither SDL nor libc.
 file(GLOB art CONFIGURE_DEPENDS art/*.c)
-add_library(adventure_game STATIC game.c screen.c speaker.c ${art} ${bytecode})
+add_library(adventure_game STATIC game.c screen.c speaker.c ${art} ${bytecode} ${german})
 target_link_libraries(adventure_game PUBLIC host_common)
 ticklet_strict(adventure_game)
 

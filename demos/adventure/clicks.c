@@ -16,6 +16,7 @@ enum {
     ACTION_SKIP,
     ACTION_SAVE,
     ACTION_LOAD,
+    ACTION_LANGUAGE,
     ACTION_NONE
 };
 
@@ -35,6 +36,7 @@ static const struct {
     {"skip", "skip takes no number", 0, 0, {0}},
     {"save", "save takes no number", 0, 0, {0}},
     {"load", "load takes no number", 0, 0, {0}},
+    {"language", "language takes no number", 0, 0, {0}},
 };
 
 typedef struct action {
@@ -74,7 +76,8 @@ static const char *parse_action(const char *text, action *parsed) {
         }
     }
     if (!rest) {
-        return ends_line(*text) ? NULL : "expected wait, click, pick, next, skip, save or load";
+        return ends_line(*text) ? NULL
+                                : "expected wait, click, pick, next, skip, save, load or language";
     }
     for (int i = 0; i < forms[parsed->kind].count; i++) {
         char *end = NULL;
@@ -94,6 +97,9 @@ static const char *perform(adventure *game, const action *act) {
     if (act->kind == ACTION_SAVE || act->kind == ACTION_LOAD) {
         return (act->kind == ACTION_SAVE ? adventure_save : adventure_load)(game) ? NULL
                                                                                   : game->notice;
+    }
+    if (act->kind == ACTION_LANGUAGE) {
+        return adventure_switch_language(game) ? NULL : game->notice;
     }
     host_input input = {.pointer_x = game->pointer_x, .pointer_y = game->pointer_y};
     uint32_t end =

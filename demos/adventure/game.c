@@ -5,6 +5,10 @@
 extern const unsigned char script_adventure[];
 extern const unsigned long script_adventure_size;
 
+/* The build makes these from po/de.po. */
+extern const unsigned char german_mo[];
+extern const unsigned long german_mo_size;
+
 /* A click reaches the script as one step of input, which script/pointer.tks takes apart. */
 enum { CLICK_ROW = 1000 };
 
@@ -15,7 +19,8 @@ static void hear_line(const tk_world *world, tk_actor actor, const char *text, v
     tk_actor_info info = tk_actor_get(world, actor);
     speaker_babble(&game->speaker, info.costume, text);
     if (game->transcribe) {
-        game->transcribe(info.name, text);
+        game->transcribe(info.name,
+                         adventure_translate(game, tk_actor_line(world, actor).message).text);
     }
 }
 
@@ -28,8 +33,9 @@ static void hear_print(tk_world *world, const char *line, size_t length) {
 }
 
 tk_script_def adventure_script_def(void) {
-    static const tk_module *const modules[] = {&tk_core_module, &tk_scene_module, &tk_math_module,
-                                               &tk_entity_module, &tk_stage_module};
+    static const tk_module *const modules[] = {&tk_core_module,  &tk_scene_module,
+                                               &tk_math_module,  &tk_entity_module,
+                                               &tk_stage_module, &tk_room_module};
     return (tk_script_def){.bytecode = script_adventure,
                            .bytecode_size = script_adventure_size,
                            .modules = modules,
@@ -110,12 +116,38 @@ static bool tell_player(adventure *game, tk_status status, const char *done, con
 
 bool adventure_save(adventure *game) {
     return game->save && tell_player(game, game->save(game->world, &saving, game->save_path),
-                                     "Saved", "Could not save");
+                                     TRANSLATABLE("Saved"), TRANSLATABLE("Could not save"));
 }
 
 bool adventure_load(adventure *game) {
     return game->load && tell_player(game, game->load(game->world, &saving, game->save_path),
-                                     "Loaded", "Could not load");
+                                     TRANSLATABLE("Loaded"), TRANSLATABLE("Could not load"));
+}
+
+bool adventure_has_german(void) {
+    return german_mo_size > 0;
+}
+
+bool adventure_switch_language(adventure *game) {
+    const char *fault = NULL;
+    if (game->is_german) {
+        game->language = (tk_language){0};
+    } else if (adventure_has_german()) {
+        fault = tk_language_open(&game->language, german_mo, german_mo_size);
+    } else {
+        fault = "This build has no German, which needs gettext";
+    }
+    if (fault) {
+        return tell_player(game, TK_ERR_FORMAT, NULL, fault);
+    }
+    game->is_german = !game->is_german;
+    return true;
+}
+
+translation adventure_translate(const adventure *game, const char *message) {
+    translation result;
+    tk_translate(&game->language, message, result.text, sizeof result.text);
+    return result;
 }
 
 void adventure_step(adventure *game, const host_input *input, uint32_t budget) {
@@ -125,12 +157,15 @@ void adventure_step(adventure *game, const host_input *input, uint32_t budget) {
     game->notice_frames -= game->notice_frames > 0;
     if (game->reload_if_edited && ++game->host_frames % FRAMES_PER_POLL == 0 &&
         game->reload_if_edited(game)) {
-        tell_player(game, TK_OK, "Reloaded", NULL);
+        tell_player(game, TK_OK, TRANSLATABLE("Reloaded"), NULL);
     }
     if (input->key_pressed[HOST_KEY_F(5)]) {
         adventure_save(game);
     } else if (input->key_pressed[HOST_KEY_F(9)]) {
         adventure_load(game);
+    }
+    if (input->key_pressed['l']) {
+        adventure_switch_language(game);
     }
     tk_set_input(world, 0, 0);
     if (!tk_skipping(world)) {

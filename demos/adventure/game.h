@@ -13,13 +13,20 @@ enum { ADVENTURE_WIDTH = 320, ADVENTURE_HEIGHT = 200 };
 /* The most steps that a skip takes in one of the host's frames. */
 enum { ADVENTURE_SKIP_BUDGET = 300 };
 
+/* Marks a text of the host's own, so that po/update lists it for translators. */
+#define TRANSLATABLE(text) text
+
 typedef struct adventure {
     tk_world *world;
     tk_script *script;
     speaker speaker;
     int pointer_x, pointer_y; /* x is negative if there is no pointer to draw */
 
-    /* If set, receives each spoken line, and each printed line with no name. */
+    /* The language is the host's alone, so it is in no save and no hash. */
+    tk_language language;
+    bool is_german;
+
+    /* If set, receives each spoken line, translated, and each printed line with a null name. */
     void (*transcribe)(const char *name, const char *text);
 
     /* For F5 and F9. With none, the keys do nothing. */
@@ -50,6 +57,18 @@ void adventure_step(adventure *game, const host_input *input, uint32_t budget);
 /* Each is false after the cause has been logged. */
 bool adventure_save(adventure *game);
 bool adventure_load(adventure *game);
+
+/* The game has German only if it was built with gettext's msgfmt. */
+bool adventure_has_german(void);
+
+/* Goes from English to German, or back. False, with a notice, if there is no German. */
+bool adventure_switch_language(adventure *game);
+
+typedef struct translation {
+    char text[256];
+} translation;
+
+translation adventure_translate(const adventure *game, const char *message);
 
 void adventure_draw(const adventure *game, host_canvas *canvas);
 

@@ -7,7 +7,7 @@
 #include "host/desktop/png.h"
 
 static void print_line(const char *name, const char *text) {
-    printf("%s%s%s\n", name ? name : "", name ? ": " : "", text);
+    printf("%s%s%s\n", name ? name : "", name && *name ? ": " : "", text);
 }
 
 #ifndef __EMSCRIPTEN__ /* a page has no files to edit, and is smaller without the compiler */
@@ -61,6 +61,7 @@ int main(int argc, char **argv) {
     const char *screenshot = NULL;
     const char *save_path = "adventure.save";
     const char *source = NULL;
+    bool german = false;
     bool headless = false;
     bool skip = false;
     const host_option options[] = {
@@ -70,6 +71,7 @@ int main(int argc, char **argv) {
          .text = &screenshot},
         {"--headless", NULL, "play the walkthrough with no window", .flag = &headless},
         {"--skip", NULL, "skip every cutscene", .flag = &skip},
+        {"--german", NULL, "begin in German", .flag = &german},
         {"--save-file", "FILE", "for F5 and F9 (adventure.save)", .text = &save_path},
         {"--watch", "FILE", "run this adventure.tks, and reload it when it is saved",
          .text = &source},
@@ -77,9 +79,14 @@ int main(int argc, char **argv) {
     host_parse_options(
         argc, argv, "adventure",
         "The Last Light. Click to walk, look, take and talk. Esc skips a cutscene, a "
-        "right click\nhurries a line, F5 saves, F9 loads, and Q quits.",
+        "right click\nhurries a line, F5 saves, F9 loads, L switches the language, and Q quits.",
         options);
     if (!adventure_open(&game, NULL)) {
+        return EXIT_FAILURE;
+    }
+    if (german && !adventure_switch_language(&game)) {
+        fprintf(stderr, "adventure: %s\n", game.notice);
+        adventure_close(&game);
         return EXIT_FAILURE;
     }
     game.save = tk_save_file;

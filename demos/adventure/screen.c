@@ -3,21 +3,22 @@
 #include "game.h"
 
 enum { MOST_SPRITES = 32, LINE_HEIGHT = 9, SPEECH_WIDTH = 184, FIRST_OPTION_Y = ROOM_HEIGHT + 3 };
-enum { PANEL = 0x1B1730, TRIM = 0x4C456B, DIM = 0x8C84B0, BRIGHT = 0xFFE9A8 };
+enum { PANEL = 0x1B1730, TRIM = 0x4C456B, DIM = 0x8C84B0, BRIGHT = 0xFFE9A8, POINTED = 0x352665 };
 
-/* Entities on this layer stand on the floor, and are drawn among the actors from back to front. */
-enum { LAYER_FLOOR = 4, LAYER_POCKET = 7 };
+/* script/assets.tks gives these the same numbers. */
+enum { LAYER_POCKET = 7, KIND_PROP = 1, KIND_ICON = 2, ICON_IN_HAND = 1 };
+
+enum { POCKET_SLOTS = 2, SLOT_PITCH = 30, FIRST_SLOT_X = 283 };
 
 static void paint_curtain(host_canvas *canvas, const prop *at) {
     paint_tint(canvas, 0, 0, ROOM_WIDTH, ROOM_HEIGHT, INK, at->opacity * PAINT_FULL / TK_OPAQUE);
 }
 
-/* The font at twice its size. Frame 0 opens the game, and frame 1 closes it. */
-static void paint_title(host_canvas *canvas, const prop *at) {
+/* The font at twice its size. */
+static void paint_title(host_canvas *canvas, const prop *at, const char *text) {
     enum { WIDTH = 96, HEIGHT = 10 };
     host_color pixels[WIDTH * HEIGHT] = {0};
     host_canvas small = {WIDTH, HEIGHT, pixels};
-    const char *text = at->frame ? "The End" : "The Last Light";
     paint_text(&small, (WIDTH - host_text_width(text)) / 2, 1, text, BRIGHT);
     for (int i = 0; i < WIDTH * HEIGHT; i++) {
         host_color color = pixels[i] == BRIGHT && i / WIDTH > 4 ? 0xF4B050 : pixels[i];
@@ -32,19 +33,22 @@ static const struct {
 } props[SPRITE_COUNT] = {
     [SPRITE_QUAY] = {paint_quay, NULL},
     [SPRITE_LAMP_ROOM] = {paint_lamp_room, NULL},
-    [SPRITE_DOOR] = {paint_door, "Open the door"},
-    [SPRITE_KEY] = {paint_key, "A brass key"},
-    [SPRITE_CRATES] = {paint_crates, "Look at the crates"},
-    [SPRITE_BOAT] = {paint_boat, "Look at the boat"},
-    [SPRITE_GULL] = {paint_gull, "Greet the gull"},
-    [SPRITE_LENS] = {paint_lens, "Look at the lens"},
-    [SPRITE_LEVER] = {paint_lever, "Pull the lever"},
-    [SPRITE_HATCH] = {paint_hatch, "Climb down"},
-    [SPRITE_CAT] = {paint_cat, "Greet the cat"},
-    [SPRITE_SHIP] = {paint_ship, "Look at the ferry"},
+    [SPRITE_DOOR] = {paint_door, TRANSLATABLE("Open the door")},
+    [SPRITE_KEY] = {paint_key, TRANSLATABLE("An iron key")},
+    [SPRITE_CRATES] = {paint_crates, TRANSLATABLE("Search the crates")},
+    [SPRITE_BOAT] = {paint_boat, TRANSLATABLE("Look at the boat")},
+    [SPRITE_GULL] = {paint_gull, TRANSLATABLE("Greet the gull")},
+    [SPRITE_LENS] = {paint_lens, TRANSLATABLE("Look at the lens")},
+    [SPRITE_LEVER] = {paint_lever, TRANSLATABLE("Pull the lever")},
+    [SPRITE_HATCH] = {paint_hatch, TRANSLATABLE("Climb down")},
+    [SPRITE_CAT] = {paint_cat, TRANSLATABLE("Greet the cat")},
+    [SPRITE_SHIP] = {paint_ship, TRANSLATABLE("Look at the ferry")},
     [SPRITE_BEAM] = {paint_beam, NULL},
     [SPRITE_CURTAIN] = {paint_curtain, NULL},
-    [SPRITE_TITLE] = {paint_title, NULL},
+    [SPRITE_DRAIN] = {paint_drain, TRANSLATABLE("Look in the drain")},
+    [SPRITE_MAGNET] = {paint_magnet, TRANSLATABLE("A magnet")},
+    [SPRITE_TWINE] = {paint_twine, TRANSLATABLE("A coil of twine")},
+    [SPRITE_TACKLE] = {paint_tackle, TRANSLATABLE("A magnet on a string")},
 };
 
 typedef struct view {
@@ -52,29 +56,46 @@ typedef struct view {
     host_canvas *canvas;
     tk_sprite sprites[MOST_SPRITES];
     size_t count;
-    const char *label; /* of the last thing drawn under the pointer */
+    const char *label; /* of what is under the pointer */
+    bool has_item_in_hand;
 } view;
 
-static bool points_at(const view *seen, int x, int y, int width, int height) {
-    const adventure *game = seen->game;
-    return game->pointer_x >= x && game->pointer_x < x + width && game->pointer_y >= y &&
-           game->pointer_y < y + height;
+/* Asks as script/pointer.tks does, so that the label tells what a click will do. */
+static const char *label_under_pointer(const adventure *game) {
+    const tk_world *world = game->world;
+    tk_spot spot = {(int16_t)game->pointer_x, (int16_t)game->pointer_y};
+    if (tk_actor_get(world, tk_actor_at(world, spot)).costume == COSTUME_MAREN) {
+        return TRANSLATABLE("Talk to Maren");
+    }
+    tk_entity thing = tk_entity_at_point(world, TK_VEC(spot.x, spot.y), KIND_PROP | KIND_ICON);
+    uint16_t sprite = tk_entity_sprite(world, thing);
+    return TK_IS_NONE(thing) || sprite >= SPRITE_COUNT ? NULL : props[sprite].label;
 }
 
 static void draw_sprite(view *seen, const tk_sprite *sprite) {
+    const tk_world *world = seen->game->world;
     prop at = {.x = tk_fixed_round(sprite->corner.x),
                .y = tk_fixed_round(sprite->corner.y),
+               .width = sprite->size.width,
+               .height = sprite->size.height,
                .frame = sprite->frame,
                .opacity = sprite->opacity,
                .facing = sprite->facing,
                .mirrored = sprite->flip_x,
-               .time = tk_now(seen->game->world)};
-    if (sprite->sprite < SPRITE_COUNT) {
+               .time = tk_now(world)};
+    if (sprite->layer == LAYER_POCKET && sprite->frame == ICON_IN_HAND) {
+        seen->has_item_in_hand = true;
+        host_fill(seen->canvas, at.x - 1, at.y - 1, at.width + 2, at.height + 2, BRIGHT);
+        host_fill(seen->canvas, at.x, at.y, at.width, at.height, POINTED);
+    }
+    if (sprite->sprite == SPRITE_PERSON) {
+        tk_actor_info actor = tk_actor_get(world, tk_entity_actor(world, sprite->entity));
+        paint_person(seen->canvas, &actor, at.time);
+    } else if (sprite->sprite == SPRITE_TITLE) {
+        const char *title = at.frame ? TRANSLATABLE("The End") : TRANSLATABLE("The Last Light");
+        paint_title(seen->canvas, &at, adventure_translate(seen->game, title).text);
+    } else if (sprite->sprite < SPRITE_COUNT) {
         props[sprite->sprite].paint(seen->canvas, &at);
-        if (props[sprite->sprite].label &&
-            points_at(seen, at.x, at.y, sprite->size.width, sprite->size.height)) {
-            seen->label = props[sprite->sprite].label;
-        }
     }
 }
 
@@ -86,26 +107,12 @@ static void draw_layers(view *seen, int lowest, int highest) {
     }
 }
 
-static void draw_floor_row(view *seen, int y) {
-    const tk_world *world = seen->game->world;
-    for (const tk_sprite *sprite = seen->sprites; sprite < seen->sprites + seen->count; sprite++) {
-        if (sprite->layer == LAYER_FLOOR &&
-            tk_fixed_round(sprite->corner.y) + sprite->size.height == y) {
-            draw_sprite(seen, sprite);
-        }
-    }
-    for (tk_actor actor = {0}; !TK_IS_NONE(actor = tk_actor_next(world, actor));) {
-        tk_actor_info info = tk_actor_get(world, actor);
-        if (info.spot.y != y || info.hidden) {
-            continue;
-        }
-        paint_person(seen->canvas, &info, tk_now(world));
-        if (info.costume == COSTUME_MAREN &&
-            points_at(seen, info.spot.x - PERSON_WIDTH / 2, y - PERSON_HEIGHT, PERSON_WIDTH,
-                      PERSON_HEIGHT)) {
-            seen->label = "Talk to Maren";
-        }
-    }
+static void draw_message(const view *seen, int x, int y, const char *message, host_color color) {
+    host_text(seen->canvas, x, y, adventure_translate(seen->game, message).text, color);
+}
+
+static int width_of_message(const view *seen, const char *message) {
+    return host_text_width(adventure_translate(seen->game, message).text);
 }
 
 enum { ROW_SIZE = 64, MOST_ROWS = 4, LONG_WORD = 24 };
@@ -132,9 +139,15 @@ static int wrap(const char *text, char rows[MOST_ROWS][ROW_SIZE]) {
     return count;
 }
 
-static void draw_speech(host_canvas *canvas, const tk_actor_info *actor) {
+static void draw_narration(host_canvas *canvas, const char *text) {
+    int width = host_text_width(text);
+    paint_tint(canvas, (ROOM_WIDTH - width) / 2 - 4, 40, width + 7, LINE_HEIGHT + 4, INK, 210);
+    host_text(canvas, (ROOM_WIDTH - width) / 2, 43, text, 0xFFFFFF);
+}
+
+static void draw_speech(host_canvas *canvas, const tk_actor_info *actor, const char *text) {
     char rows[MOST_ROWS][ROW_SIZE];
-    int count = wrap(actor->line, rows);
+    int count = wrap(text, rows);
     int width = 0;
     for (int i = 0; i < count; i++) {
         width = host_text_width(rows[i]) > width ? host_text_width(rows[i]) : width;
@@ -172,9 +185,10 @@ static void draw_choice(const view *seen) {
     for (int row = 0; (index = adventure_option_in_row(world, row)) < TK_MAX_OPTIONS; row++) {
         bool pointed = index == adventure_option_at(world, seen->game->pointer_y);
         int y = FIRST_OPTION_Y + row * LINE_HEIGHT;
-        host_fill(seen->canvas, 0, y - 1, pointed ? ROOM_WIDTH : 0, LINE_HEIGHT, 0x352665);
+        host_fill(seen->canvas, 0, y - 1, pointed ? ROOM_WIDTH : 0, LINE_HEIGHT, POINTED);
         host_text(seen->canvas, 8, y, (char[]){(char)('1' + row), '\0'}, DIM);
-        host_text(seen->canvas, 19, y, tk_choice_option(world, index), pointed ? BRIGHT : 0xD0C8E8);
+        draw_message(seen, 19, y, tk_choice_line(world, index).message,
+                     pointed ? BRIGHT : 0xD0C8E8);
     }
 }
 
@@ -187,16 +201,34 @@ static void draw_panel(view *seen) {
         draw_choice(seen);
         return;
     }
-    host_fill(canvas, 283, 167, 28, 26, TRIM);
-    host_fill(canvas, 284, 168, 26, 24, INK);
-    host_text(canvas, 248, 177, "Pocket", DIM);
+    for (int slot = 0; slot < POCKET_SLOTS; slot++) {
+        host_fill(canvas, FIRST_SLOT_X - slot * SLOT_PITCH, 167, 28, 26, TRIM);
+        host_fill(canvas, FIRST_SLOT_X - slot * SLOT_PITCH + 1, 168, 26, 24, INK);
+    }
+    const char *pocket = TRANSLATABLE("Pocket");
+    int left = FIRST_SLOT_X - (POCKET_SLOTS - 1) * SLOT_PITCH;
+    draw_message(seen, left - 4 - width_of_message(seen, pocket), 170, pocket, DIM);
     draw_layers(seen, LAYER_POCKET, TK_DRAW_LAYER_COUNT);
-    bool watching = tk_in_cutscene(world);
-    host_text(canvas, 10, 170, watching ? "Cutscene" : seen->label ? seen->label : "Walk", BRIGHT);
-    host_text(canvas, 10, 183,
-              watching ? "Esc skips it. Right-click hurries a line."
-                       : "Click to walk, look, take and talk.",
-              DIM);
+
+    const char *action = seen->label ? seen->label : TRANSLATABLE("Walk");
+    const char *hint = TRANSLATABLE("Click to walk, look, take and talk.");
+    if (tk_in_cutscene(world)) {
+        action = TRANSLATABLE("Cutscene");
+        hint = TRANSLATABLE("Esc skips it. Right-click hurries a line.");
+    } else if (seen->has_item_in_hand) {
+        action = TRANSLATABLE("Use it with...");
+        hint = TRANSLATABLE("Click a thing, or another item.");
+    }
+    draw_message(seen, 10, 170, action, BRIGHT);
+    draw_message(seen, 10, 183, hint, DIM);
+}
+
+/* Each language is offered in its own words. */
+static void draw_language_key(const view *seen) {
+    if (adventure_has_german()) {
+        const char *text = seen->game->is_german ? "L: English" : "L: Deutsch";
+        paint_text(seen->canvas, 5, 4, text, DIM);
+    }
 }
 
 static void draw_pointer(const view *seen) {
@@ -217,21 +249,22 @@ void adventure_draw(const adventure *game, host_canvas *canvas) {
         return;
     }
     seen.count = tk_draw_list(world, seen.sprites, MOST_SPRITES);
-    draw_layers(&seen, 0, LAYER_FLOOR - 1);
-    for (int y = 0; y <= ROOM_HEIGHT; y++) {
-        draw_floor_row(&seen, y);
-    }
-    draw_layers(&seen, LAYER_FLOOR + 1, LAYER_POCKET - 1);
+    seen.label = game->pointer_x < 0 ? NULL : label_under_pointer(game);
+    draw_layers(&seen, 0, LAYER_POCKET - 1);
     for (tk_actor actor = {0}; !TK_IS_NONE(actor = tk_actor_next(world, actor));) {
         tk_actor_info info = tk_actor_get(world, actor);
-        if (info.line) {
-            draw_speech(canvas, &info);
+        const char *message = tk_actor_line(world, actor).message;
+        if (message && *info.name) {
+            draw_speech(canvas, &info, adventure_translate(game, message).text);
+        } else if (message) {
+            draw_narration(canvas, adventure_translate(game, message).text);
         }
     }
     draw_panel(&seen);
+    draw_language_key(&seen);
     if (game->notice_frames) {
-        host_fill(canvas, 2, 2, host_text_width(game->notice) + 6, 12, INK);
-        host_text(canvas, 5, 4, game->notice, 0xFFFFFF);
+        host_fill(canvas, 2, 2, width_of_message(&seen, game->notice) + 6, 12, INK);
+        draw_message(&seen, 5, 4, game->notice, 0xFFFFFF);
     }
     draw_pointer(&seen);
 }

@@ -24,7 +24,17 @@ typedef struct extent {
     int first, count;
 } extent;
 
-static extent extent_of(char character) {
+/* Takes one character of UTF-8. One that is cut short gives a code point with no glyph. */
+static uint32_t take_character(const char **text) {
+    uint32_t character = (unsigned char)*(*text)++;
+    character &= character >= 0xC0 ? 0x1FU : 0xFFU;
+    for (; (**text & 0xC0) == 0x80; ++*text) {
+        character = character << 6 | ((unsigned char)**text & 0x3FU);
+    }
+    return character;
+}
+
+static extent extent_of(uint32_t character) {
     unsigned ink = 0;
     for (int row = 0; row < HOST_FONT_HEIGHT; row++) {
         ink |= host_glyph_row(character, row);
@@ -43,10 +53,11 @@ static extent extent_of(char character) {
 }
 
 int host_text(host_canvas *canvas, int x, int y, const char *text, host_color color) {
-    for (; *text; text++) {
-        extent ink = extent_of(*text);
+    while (*text) {
+        uint32_t character = take_character(&text);
+        extent ink = extent_of(character);
         for (int row = 0; row < HOST_FONT_HEIGHT; row++) {
-            unsigned bits = host_glyph_row(*text, row);
+            unsigned bits = host_glyph_row(character, row);
             for (int column = 0; column < ink.count; column++) {
                 if (bits & (0x80U >> (ink.first + column))) {
                     host_plot(canvas, x + column, y + row, color);
@@ -60,8 +71,8 @@ int host_text(host_canvas *canvas, int x, int y, const char *text, host_color co
 
 int host_text_width(const char *text) {
     int width = 0;
-    for (; *text; text++) {
-        width += extent_of(*text).count + 1;
+    while (*text) {
+        width += extent_of(take_character(&text)).count + 1;
     }
     return width;
 }

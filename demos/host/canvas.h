@@ -15,7 +15,7 @@ typedef struct host_canvas {
 void host_plot(host_canvas *canvas, int x, int y, host_color color);
 void host_fill(host_canvas *canvas, int x, int y, int width, int height, host_color color);
 
-/* One line in the proportional font, from its top left corner. Returns the x after it. */
+/* One line of UTF-8 in the proportional font, from its top left corner. Returns the x after it. */
 int host_text(host_canvas *canvas, int x, int y, const char *text, host_color color);
 int host_text_width(const char *text);
 

@@ -3,7 +3,11 @@
 
 enum { GLYPHS_PER_BAND = 8, GLYPH_PITCH = HOST_FONT_WIDTH + 1 };
 
-/* In ASCII order from the space. */
+/* The last band's: Ä, Ö, Ü, ä, ö, ü and ß. */
+static const uint8_t german_letters[] = {0xC4, 0xD6, 0xDC, 0xE4, 0xF6, 0xFC, 0xDF};
+enum { FIRST_GERMAN_GLYPH = 96 };
+
+/* In ASCII order from the space, and then those. */
 /* clang-format off */
 static const char sheet[][HOST_FONT_HEIGHT][GLYPHS_PER_BAND * GLYPH_PITCH] = {
     {"..... ..#.. .#.#. .#.#. ..#.. ##..# .##.. ..#..",
@@ -102,11 +106,31 @@ static const char sheet[][HOST_FONT_HEIGHT][GLYPHS_PER_BAND * GLYPH_PITCH] = {
      ".#.#. .#### .#... ..#.. ..#.. ..#.. ..... .....",
      "#...# ....# ##### ...## ..#.. ##... ..... .....",
      "..... .###. ..... ..... ..... ..... ..... ....."},
+    {"#...# #...# #...# .#.#. .#.#. .#.#. .##.. .....",
+     ".###. .###. ..... ..... ..... ..... #..#. .....",
+     "#...# #...# #...# .###. .###. #...# #..#. .....",
+     "#...# #...# #...# ....# #...# #...# #.#.. .....",
+     "##### #...# #...# .#### #...# #...# #..#. .....",
+     "#...# #...# #...# #...# #...# #...# #...# .....",
+     "#...# .###. .###. .#### .###. .#### #.##. .....",
+     "..... ..... ..... ..... ..... ..... #.... ....."},
 };
 /* clang-format on */
 
-uint8_t host_glyph_row(char character, int row) {
-    size_t index = (size_t)((character >= ' ' && character <= '~' ? character : '?') - ' ');
+static size_t glyph_of(uint32_t character) {
+    if (character >= ' ' && character <= '~') {
+        return character - ' ';
+    }
+    for (size_t i = 0; i < sizeof german_letters; i++) {
+        if (german_letters[i] == character) {
+            return FIRST_GERMAN_GLYPH + i;
+        }
+    }
+    return '?' - ' ';
+}
+
+uint8_t host_glyph_row(uint32_t character, int row) {
+    size_t index = glyph_of(character);
     const char *pixels =
         &sheet[index / GLYPHS_PER_BAND][row][index % GLYPHS_PER_BAND * GLYPH_PITCH];
     unsigned bits = 0;

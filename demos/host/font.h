@@ -1,4 +1,5 @@
-/* A bitmap font for printable ASCII. It is freestanding, so a ROM can make tiles of it. */
+/* A bitmap font for printable ASCII and German's letters. It is freestanding, so a ROM can make
+ * tiles of it. */
 #ifndef HOST_FONT_H
 #define HOST_FONT_H
 
@@ -7,7 +8,8 @@
 #define HOST_FONT_WIDTH 5
 #define HOST_FONT_HEIGHT 8 /* capitals take 7 rows, and descenders the last */
 
-/* One row of a glyph, with its left pixel in the top bit. A missing glyph is a question mark. */
-uint8_t host_glyph_row(char character, int row);
+/* One row of a code point's glyph, with its left pixel in the top bit. A missing glyph is a
+ * question mark. */
+uint8_t host_glyph_row(uint32_t character, int row);
 
 #endif

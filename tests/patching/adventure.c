@@ -23,17 +23,19 @@ static text_edit patch_edits[] = {
     {"hasKey = true", "gotKey = true\n    log(1).finds = 1", 0},
     {"hasKey", "gotKey", 0},
     /* new and changed lines */
-    {"wait abort pip.Say \"You took your time.\"",
-     "wait abort pip.Say \"At last.\"\nwait abort pip.Say \"You took your time.\"", 0},
+    {"pip: You took your time.", "pip: At last.\npip: You took your time.", 0},
     {"Pip! Thank goodness.", "Pip! Thank heavens.", 0},
-    {"\"Back soon.\"", "\"I'll be back.\"", 0},
+    {"Back soon.", "I'll be back.", 0},
+    /* a new option before one that is offered once, and a new item before the others */
+    {"option once: Why", "option once: Nice hat.\nmaren: It's my hair.\noption once: Why", 0},
+    {"NOTHING, MAGNET", "NOTHING, BISCUIT, MAGNET", 0},
     {"wait abort pip.WalkToXY 280, 148", "Effect SOUND_GULL, 0\nwait abort pip.WalkToXY 280, 148",
      0},
     /* a new puzzle: the lever is stuck until the cat has been greeted */
     {"dim lit as bool", "dim lit as bool\ndim catMoved as bool", 0},
     {"case SPRITE_CAT", "case SPRITE_CAT\ncatMoved = true", 0},
     {"wait abort pip.WalkToXY 224, 134",
-     "if not catMoved then\nwait pip.Say \"Stuck.\"\nreturn\nend if\n"
+     "if not catMoved then\npip: Stuck.\nreturn\nend if\n"
      "wait abort pip.WalkToXY 224, 134",
      0},
     {"print \"The End\"", "print \"The End\", log(1).finds, log(1).author = \"\"", 0}};
@@ -101,9 +103,20 @@ static size_t option_with(const tk_world *world, const char *text) {
     return last;
 }
 
-/* Tries each thing of the room in turn, and always offers the key. */
+static tk_spot where_maren_is(const tk_world *world) {
+    tk_actor actor = {0};
+    do {
+        actor = tk_actor_next(world, actor);
+        assert_false(TK_IS_NONE(actor));
+    } while (strcmp(tk_actor_get(world, actor).name, "Maren") != 0);
+    tk_spot feet = tk_actor_get(world, actor).spot;
+    return (tk_spot){feet.x, (int16_t)(feet.y - 10)};
+}
+
+/* Tries each thing of the room and the pocket in turn, and always offers the key. */
 static void play_to_the_end(adventure *game) {
-    static const tk_spot quay[] = {{295, 145}, {-1, -1}, {264, 88}};
+    static const tk_spot quay[] = {{188, 120}, {110, 126}, {297, 180}, {267, 180},
+                                   {297, 180}, {295, 145}, {-1, -1},   {264, 88}};
     static const tk_spot lamp_room[] = {{242, 120}, {203, 86}};
     tk_world *world = game->world;
     assert_int_equal(tk_input_skip_all(world, true), TK_OK);
@@ -122,12 +135,9 @@ static void play_to_the_end(adventure *game) {
             adventure_step(game, &input, ADVENTURE_SKIP_BUDGET);
             quiet = is_busy ? 0 : quiet + 1;
         }
-        tk_spot spot = strcmp(tk_scene_name(world), "Quay") ? lamp_room[turn % 2] : quay[turn % 3];
-        if (spot.x < 0) {
-            tk_spot maren =
-                tk_actor_get(world, tk_actor_next(world, tk_actor_next(world, (tk_actor){0}))).spot;
-            spot = (tk_spot){maren.x, (int16_t)(maren.y - 10)};
-        }
+        tk_spot spot = strcmp(tk_scene_name(world), "Quay") ? lamp_room[turn % 2]
+                                                            : quay[turn % COUNT_OF(quay)];
+        spot = spot.x < 0 ? where_maren_is(world) : spot;
         adventure_step(
             game, &(host_input){.pressed = HOST_CLICK, .pointer_x = spot.x, .pointer_y = spot.y},
             1);

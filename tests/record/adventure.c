@@ -94,8 +94,29 @@ static void f5_saves_and_f9_loads(void **state) {
     adventure_close(&game);
 }
 
+static void l_switches_the_language_in_mid_line(void **state) {
+    (void)state;
+    static adventure game;
+    if (!adventure_has_german()) {
+        skip();
+    }
+    open_game(&game);
+    adventure_step(&game, &(host_input){0}, 1);
+    adventure_step(&game, &(host_input){0}, 1);
+    adventure_step(&game, &(host_input){.pressed = HOST_CLICK, .pointer_x = 60, .pointer_y = 149},
+                   1);
+    tk_actor pip = tk_actor_next(game.world, (tk_actor){0});
+    for (int i = 0; i < 4; i++) {
+        adventure_step(&game, &(host_input){.key_pressed['l'] = true}, 1);
+        translation line = adventure_translate(&game, tk_actor_line(game.world, pip).message);
+        assert_string_equal(line.text, i % 2 ? "The \"Unsinkable II\"." : "Die \"Unsinkbar II\".");
+    }
+    adventure_close(&game);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(it_goes_on_from_a_save_at_any_frame),
-                                       cmocka_unit_test(f5_saves_and_f9_loads)};
+                                       cmocka_unit_test(f5_saves_and_f9_loads),
+                                       cmocka_unit_test(l_switches_the_language_in_mid_line)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

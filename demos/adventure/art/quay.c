@@ -170,17 +170,6 @@ void paint_door(host_canvas *canvas, const prop *at) {
     }
 }
 
-void paint_key(host_canvas *canvas, const prop *at) {
-    static const char *const rows[] = {".www........", "wy.yy.......", "w...ywwwyyyy",
-                                       "yy.yo...o.oo", ".ooo....o.oo"};
-    static const host_color colors[] = {0xFFF0B0, 0xF0C050, 0xB8802E};
-    int glint = paint_wave(at->time, 450, 9) - 5;
-    paint_picture(canvas, &(picture){rows, COUNT_OF(rows), "wyo", colors}, at->x + 3, at->y + 5,
-                  false);
-    paint_tint(canvas, at->x + 4 - glint, at->y + 5, 2 * glint + 1, 1, 0xFFFFFF, 220);
-    paint_tint(canvas, at->x + 4, at->y + 5 - glint, 1, 2 * glint + 1, 0xFFFFFF, 220);
-}
-
 static void paint_crate(host_canvas *canvas, int x, int y, int size) {
     host_fill(canvas, x - 1, y - 4, size + 2, size + 5, INK);
     host_fill(canvas, x, y - 3, size, 3, wood[4]);
