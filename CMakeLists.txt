@@ -52,6 +52,9 @@ ticklet_choose_part(build_editor_tools TICKLET_EDITOR_TOOLS "Jansson" JANSSON_LI
                     JANSSON_INCLUDE_DIR)
 if(build_editor_tools)
   add_subdirectory(protocol)
+  if(NOT TICKLET_SHARED)
+    add_subdirectory(debugger)
+  endif()
 endif()
 
 if(TICKLET_CLI AND EXISTS ${PROJECT_SOURCE_DIR}/cli)

@@ -14,7 +14,7 @@ COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all run test test-ports rom test-rom traces test-matrix fuzz soak coverage bench web dist names lint clean
-.PHONY: run-adventure docs rewind-gif test-grammar test-gdb-ports lint-scripts
+.PHONY: run-adventure docs rewind-gif test-dap test-grammar test-gdb-ports lint-scripts
 
 all:
 	@tools/need $(BUILD_PACKAGES)
@@ -130,6 +130,12 @@ rewind-gif:
 	@cd $(BUILD)/film && ../bin/skyraid_film && convert -delay 5 -loop 0 *.png film.gif
 	@gifsicle --no-warnings -O3 --colors 256 $(BUILD)/film/film.gif -o docs/images/rewind.gif
 	@echo "Wrote docs/images/rewind.gif"
+
+test-dap:
+	@tools/need $(TEST_PACKAGES)
+	@$(CONFIGURE) -DTICKLET_DEMOS=ON -DTICKLET_TESTS=ON -DTICKLET_EDITOR_TOOLS=ON
+	@$(COMPILE) --target ticklet_cli dap_game adventure
+	@BUILD=$(BUILD) tests/dap/run
 
 test-grammar:
 	@tools/need-npm

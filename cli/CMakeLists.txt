@@ -4,6 +4,9 @@ set_target_properties(ticklet_cli PROPERTIES OUTPUT_NAME ticklet)
 if(TARGET ticklet_protocol) # which defines TICKLET_HAS_JSON
   target_link_libraries(ticklet_cli PRIVATE ticklet_protocol)
 endif()
+if(TARGET ticklet_debugger) # which defines TICKLET_HAS_DEBUGGER
+  target_link_libraries(ticklet_cli PRIVATE ticklet_debugger)
+endif()
 if(TICKLET_INSTALL)
   install(TARGETS ticklet_cli)
   install(FILES ${PROJECT_SOURCE_DIR}/docs/ticklet.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

@@ -25,14 +25,19 @@ typedef struct options {
     bool tag, skip, watch;
 } options;
 
+enum { NO_FILES = -1 };
+
 typedef struct command {
     const char *name;
-    int file_count; /* zero for one or more */
+    int file_count; /* zero for one or more, or NO_FILES */
     int (*run)(const options *opts);
 } command;
 
 /* Parses the arguments after the subcommand's name. Returns false after printing a usage error. */
 bool parse_options(const command *cmd, int count, char **arguments, options *parsed);
+
+/* Sets an option of `run` that takes a value. Returns null, or what the value must be. */
+const char *set_run_option(options *parsed, const char *name, const char *value);
 
 /* Prints the message and the usage, and returns EXIT_USAGE. */
 int usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
@@ -44,6 +49,7 @@ int build_command(const options *opts);
 int explore_command(const options *opts);
 int strings_command(const options *opts);
 int diff_command(const options *opts);
+int dap_command(const options *opts);
 int watch_command(const options *opts); /* run, with --watch */
 
 /* Ignores case. `extension` is in lower case, with its dot. */

@@ -12,7 +12,8 @@ static const char usage[] =
     "       ticklet explore FILE [--picks N] [--seconds N] [--seed N] [--start ROUTINE]\n"
     "       ticklet build FILE -o OUT [--name NAME]\n"
     "       ticklet strings FILE [-o OUT] [--tag]\n"
-    "       ticklet diff OLD NEW\n";
+    "       ticklet diff OLD NEW\n"
+    "       ticklet dap\n";
 
 static const char help[] =
     "\n"
@@ -45,12 +46,15 @@ static const char help[] =
     "  --tag        write an id into the source for each line that has none\n"
     "diff   lists what saves of OLD would lose or run again in NEW, and fails if NEW would\n"
     "       refuse one\n"
+    "dap    debugs scripts for an editor, by the Debug Adapter Protocol on standard input\n"
+    "       and output\n"
     "\n"
     "Exit status: 0; 1 for an error in the script or in a file; 2 for wrong usage.\n";
 
 static const command commands[] = {
     {"run", 1, run_command},         {"check", 0, check_command},     {"build", 1, build_command},
     {"explore", 1, explore_command}, {"strings", 1, strings_command}, {"diff", 2, diff_command},
+    {"dap", NO_FILES, dap_command},
 };
 
 int usage_error(const char *format, ...) {

@@ -185,6 +185,11 @@ bool has_extension(const char *path, const char *extension) {
     return dot && equals_lower_case(dot, extension);
 }
 
+const char *set_run_option(options *parsed, const char *name, const char *value) {
+    const option *known = find_option(&(command){.name = "run"}, name);
+    return known->set(parsed, value) ? NULL : known->value_hint;
+}
+
 /* Returns false, after printing a usage error, if writing `path` would overwrite a script. */
 static bool check_output_is_not_script(const options *parsed, const char *name, const char *path) {
     if (path && (!strcmp(path, parsed->files[0]) || has_extension(path, ".tks"))) {
@@ -217,6 +222,9 @@ bool parse_options(const command *cmd, int count, char **arguments, options *par
             usage_error("%s needs %s, not '%s'", known->name, known->value_hint, value);
             return false;
         }
+    }
+    if (cmd->file_count == NO_FILES) {
+        return !parsed->file_count || !usage_error("%s takes no file", cmd->name);
     }
     if (parsed->file_count == 0 || (cmd->file_count && parsed->file_count != cmd->file_count)) {
         usage_error("%s needs %s", cmd->name,

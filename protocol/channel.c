@@ -20,6 +20,10 @@ typedef SOCKET native_socket;
 typedef int io_size, address_size;
 #define SEND_FLAGS 0
 
+uint64_t tk_monotonic_ms(void) {
+    return GetTickCount64();
+}
+
 static bool has_input(intptr_t socket) {
     if (socket == TK_NO_SOCKET) {
         DWORD size = 0; /* a failure means a file or a closed pipe, and neither blocks */
@@ -73,6 +77,7 @@ static void limit_sending(native_socket socket) {
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef int native_socket;
@@ -83,6 +88,12 @@ typedef socklen_t address_size;
 #else
 #define SEND_FLAGS 0
 #endif
+
+uint64_t tk_monotonic_ms(void) {
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
 
 static bool await_input(intptr_t first, intptr_t second, int milliseconds) {
     struct pollfd entries[] = {{first == TK_NO_SOCKET ? STDIN_FILENO : (int)first, POLLIN, 0},
@@ -243,6 +254,10 @@ intptr_t tk_loopback_listen(uint16_t *port) {
     }
     *port = ntohs(address.sin_port);
     return listener;
+}
+
+void tk_loopback_await(intptr_t listener) {
+    (void)await_input(listener, listener, TK_FOREVER);
 }
 
 tk_channel tk_loopback_accept(intptr_t listener) {

@@ -30,6 +30,9 @@ bool tk_channel_send(tk_channel *channel, json_t *message);
 /* Waits until either has new bytes or has ended. First receive all that each has buffered. */
 void tk_channel_await_either(const tk_channel *first, const tk_channel *second);
 
+/* For timing polls. It counts from no particular moment. */
+uint64_t tk_monotonic_ms(void);
+
 /* Harmless if it is closed already. */
 void tk_channel_close(tk_channel *channel);
 
@@ -38,6 +41,7 @@ void tk_channel_close(tk_channel *channel);
 tk_channel tk_loopback_connect(uint16_t port);
 intptr_t tk_loopback_listen(uint16_t *port);
 tk_channel tk_loopback_accept(intptr_t listener);
+void tk_loopback_await(intptr_t listener); /* until there is a connection to accept */
 void tk_socket_close(intptr_t socket);
 
 #endif

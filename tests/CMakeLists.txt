@@ -45,7 +45,7 @@ elseif(TARGET ticklet_cli)
   get_target_property(cli_sources ticklet_cli SOURCES)
   add_executable(ticklet_cli_checked ${cli_sources})
   get_target_property(cli_libraries ticklet_cli LINK_LIBRARIES)
-  list(REMOVE_ITEM cli_libraries ticklet::ticklet)
+  list(REMOVE_ITEM cli_libraries ticklet::ticklet ticklet_debugger) # both are unchecked
   target_link_libraries(ticklet_cli_checked PRIVATE ${cli_libraries} ticklet_checked)
   ticklet_strict(ticklet_cli_checked)
   set_target_properties(

@@ -40,3 +40,8 @@ if(EMSCRIPTEN)
 endif()
 target_compile_definitions(adventure PRIVATE ADVENTURE_WALKTHROUGH="${walkthrough}")
 target_link_libraries(adventure PRIVATE adventure_game host_platform)
+if(TARGET ticklet::debugger) # which defines TICKLET_HAS_DEBUGGER
+  target_link_libraries(adventure PRIVATE ticklet::debugger)
+  target_compile_definitions(
+    adventure PRIVATE ADVENTURE_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/script/adventure.tks")
+endif()

@@ -155,6 +155,9 @@ void adventure_step(adventure *game, const host_input *input, uint32_t budget) {
     game->pointer_x = input->pointer_x;
     game->pointer_y = input->pointer_y;
     game->notice_frames -= game->notice_frames > 0;
+    if (game->poll_debugger) {
+        game->poll_debugger();
+    }
     if (game->reload_if_edited && ++game->host_frames % FRAMES_PER_POLL == 0 &&
         game->reload_if_edited(game)) {
         tell_player(game, TK_OK, TRANSLATABLE("Reloaded"), NULL);

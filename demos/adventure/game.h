@@ -38,6 +38,8 @@ typedef struct adventure {
     bool (*reload_if_edited)(struct adventure *game);
     uint32_t host_frames;
 
+    void (*poll_debugger)(void); /* if set, is called once a frame */
+
     const char *notice; /* the result of the last save, load or reload */
     int notice_frames;
 } adventure;

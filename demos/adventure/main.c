@@ -2,6 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <ticklet/debugger.h>
+
 #include "clicks.h"
 #include "host/desktop/options.h"
 #include "host/desktop/png.h"
@@ -24,6 +26,44 @@ static void watch_source(adventure *game, const char *path) {
         &(tk_compile_def){.path = path, .modules = def.modules, .module_count = def.module_count});
     game->reload_if_edited = reload_if_edited;
     (void)reload_if_edited(game); /* the source may be newer than the build */
+}
+#endif
+
+#ifdef TICKLET_HAS_DEBUGGER
+static tk_debugger *debugger;
+
+static void poll_debugger(void) {
+    tk_debugger_poll(debugger);
+}
+
+/* With no window the game is over in a moment, so it waits for the editor. */
+static bool start_debugger(adventure *game, uint32_t port, bool waits) {
+    if (port > UINT16_MAX) {
+        fputs("adventure: --debug-port takes a number from 0 to 65535\n", stderr);
+        return false;
+    }
+    debugger = tk_debugger_create(
+        game->world,
+        &(tk_debugger_def){.port = (uint16_t)port, .program = ADVENTURE_SOURCE, .waits = waits});
+    if (debugger) {
+        game->poll_debugger = poll_debugger;
+        printf("An editor can attach at 127.0.0.1:%u\n", (unsigned)tk_debugger_port(debugger));
+        fflush(stdout);
+    }
+    return debugger != NULL;
+}
+
+static void end_debugger(void) {
+    tk_debugger_destroy(debugger);
+}
+#else
+static bool start_debugger(adventure *game, uint32_t port, bool waits) {
+    (void)game, (void)port, (void)waits;
+    fputs("adventure: this build has no debugger, which needs the Jansson library\n", stderr);
+    return false;
+}
+
+static void end_debugger(void) {
 }
 #endif
 
@@ -64,6 +104,8 @@ int main(int argc, char **argv) {
     bool german = false;
     bool headless = false;
     bool skip = false;
+    bool debug = false;
+    uint32_t port = TK_DEBUGGER_PORT;
     const host_option options[] = {
         {"--clicks", "FILE", "play this list with no window, and print what is said",
          .text = &clicks},
@@ -75,6 +117,8 @@ int main(int argc, char **argv) {
         {"--save-file", "FILE", "for F5 and F9 (adventure.save)", .text = &save_path},
         {"--watch", "FILE", "run this adventure.tks, and reload it when it is saved",
          .text = &source},
+        {"--debug", NULL, "let an editor attach; with no window, wait for one", .flag = &debug},
+        {"--debug-port", "N", "on 127.0.0.1 (4711); 0 picks a free port", .number = &port},
         {0}};
     host_parse_options(
         argc, argv, "adventure",
@@ -102,11 +146,13 @@ int main(int argc, char **argv) {
         tk_input_skip_all(game.world, true);
     }
     bool played =
-        clicks ? play_headless(&game, clicks, screenshot) : play_in_window(&game, screenshot);
+        (!debug || start_debugger(&game, port, clicks != NULL)) &&
+        (clicks ? play_headless(&game, clicks, screenshot) : play_in_window(&game, screenshot));
     if (played) {
         printf("frames=%u hash=%08x\n", (unsigned)tk_frame(game.world),
                (unsigned)tk_hash(game.world));
     }
+    end_debugger();
     adventure_close(&game);
     return played ? EXIT_SUCCESS : EXIT_FAILURE;
 }

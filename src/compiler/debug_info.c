@@ -18,6 +18,9 @@ void tk_begin_statement(tk_generator *g, const tk_ast *node) {
     statement->parent = cursor->statement;
     statement->index = g->routine.info.statement_count++;
     statement->start = statement->restart = g->routine.code.size;
+    if (g->routine.info.definition) {
+        tk_add_line_entry(g, node->at);
+    }
     if (cursor->next_mark && cursor->next_mark->marked == node) {
         statement->mark = cursor->next_mark;
         cursor->next_mark = cursor->next_mark->next;

@@ -9,7 +9,7 @@ static void add_varint(tk_generator *g, uint32_t value) {
 
 /* Maps the next instruction to `at`. An entry is three varints: the bytes of code since the last
  * entry plus 1, the line relative to the routine's, and the column. A zero ends the table. */
-static void add_line_entry(tk_generator *g, tk_position at) {
+void tk_add_line_entry(tk_generator *g, tk_position at) {
     if (at.source != g->routine_at.source ||
         (at.line == g->last_line_at.line && at.column == g->last_line_at.column)) {
         return;
@@ -21,7 +21,7 @@ static void add_line_entry(tk_generator *g, tk_position at) {
     g->last_line_offset = g->routine.code.size;
 }
 
-/* Only these instructions need an entry in the line table. */
+/* These instructions need an entry in the line table, as does the first of each statement. */
 static bool can_fail_or_wait(tk_op op) {
     return op == TK_OP_DIV || op == TK_OP_MOD ||
            (op >= TK_OP_LOOP && op != TK_OP_LOAD_STRING && op != TK_OP_RETURN &&
@@ -38,7 +38,7 @@ void tk_emit(tk_generator *g, const tk_ast *node, tk_op op, const uint32_t *oper
     TK_ASSERT(op < TK_OP_COUNT);
     uint32_t start = g->cursor.last_instruction = g->routine.code.size;
     if (can_fail_or_wait(op)) {
-        add_line_entry(g, node ? node->at : g->at);
+        tk_add_line_entry(g, node ? node->at : g->at);
     }
     tk_emit_uint(g, op, 1);
     g->routine.starts.bytes[start] = 1;

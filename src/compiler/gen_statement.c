@@ -131,6 +131,7 @@ static void gen_loop(tk_generator *g, const tk_ast *node) {
     uint32_t cost = gen_loop_body(g, &loop);
     if (node->post_test) {
         g->cursor.statement->restart = g->routine.code.size;
+        tk_add_line_entry(g, node->post_test->at);
         tk_gen_branch(g, node->post_test, false, &loop.exits);
     }
     TK_EMIT(g, node, TK_OP_LOOP, cost, top);

@@ -158,6 +158,7 @@ void tk_free_registers(tk_generator *g, tk_register_mark mark);
  * the current statement if `node` is null. */
 void tk_emit(tk_generator *g, const tk_ast *node, tk_op op, const uint32_t *operands);
 #define TK_EMIT(g, node, op, ...) tk_emit(g, node, op, (const uint32_t[5]){__VA_ARGS__})
+void tk_add_line_entry(tk_generator *g, tk_position at);
 void tk_emit_uint(tk_generator *g, uint32_t value, size_t size);
 
 /* Adds the forward jump that was just emitted to a list. */

@@ -37,13 +37,17 @@ static TK_FORMAT(3, 4) void send_note(patch_reporter *r, tk_patch_kind kind, con
     r->fix[0] = '\0';
 }
 
+/* In place of an offset: the routine's own line, which comes before that of any code. */
+#define ROUTINE_HEAD TK_NO_INDEX
+
 static tk_source_place place_in(const tk_sym_program *program, tk_line_cursor *lines,
                                 const tk_sym_routine *routine, uint32_t offset) {
     if (program->whole_indexes) {
         return (tk_source_place){routine->names.texts[0], "", 0, 0};
     }
     return tk_source_place_near(program->bytecode, lines, routine->index,
-                                tk_code_start_of(program, routine->index) + offset + 1);
+                                tk_code_start_of(program, routine->index) +
+                                    (offset == ROUTINE_HEAD ? 0 : offset + 1));
 }
 
 static void set_old_place(patch_reporter *r, const tk_sym_routine *routine, uint32_t offset) {
@@ -209,7 +213,7 @@ static void note_gone_thunk(patch_reporter *r, const tk_routine_plan *routine) {
 
 static void prepare_routine_note(patch_reporter *r, const tk_routine_plan *routine,
                                  uint32_t tasks) {
-    set_old_place(r, routine->from, 0);
+    set_old_place(r, routine->from, ROUTINE_HEAD);
     r->note.tasks = tasks;
     tk_format(r->fix, sizeof r->fix, "if it was renamed, add `was %s` to the new routine",
               routine->from->names.texts[0]);

@@ -1,7 +1,7 @@
 /* Rewind. The history is a ring buffer of keyframe blocks, each a snapshot and the input of the
  * frames after it. A seek restores a snapshot and runs those frames again. */
 #include "core/world/interrupt.h"
-#include "step_observer.h"
+#include "history_replay.h"
 
 #if !TK_BARE_METAL
 #include <stdlib.h>
@@ -200,6 +200,22 @@ tk_history_info tk_history_get(const tk_history *history) {
                              history->newest->frame + history->newest->steps, history->used};
 }
 
+static const keyframe_block *keyframe_before(const tk_history *history, uint32_t frame) {
+    const keyframe_block *block = history->newest;
+    while (block->frame > frame) {
+        block = block->older;
+    }
+    return block;
+}
+
+static tk_status restore_keyframe(tk_history *history, const keyframe_block *block) {
+    size_t header = block_header_size(history);
+    tk_status status =
+        tk_restore(history->world, (const char *)block + header, block->size - header);
+    history->restores = history->world->restores;
+    return status;
+}
+
 tk_status tk_history_seek(tk_history *history, uint32_t frame) {
     tk_world *world = history->world;
     tk_history_info held = tk_history_get(history);
@@ -211,16 +227,11 @@ tk_status tk_history_seek(tk_history *history, uint32_t frame) {
                          (unsigned)held.newest);
     }
     if (history_is_current(history)) {
-        const keyframe_block *block = history->newest;
-        while (block->frame > frame) {
-            block = block->older;
-        }
-        size_t header = block_header_size(history);
-        tk_status status = tk_restore(world, (const char *)block + header, block->size - header);
+        const keyframe_block *block = keyframe_before(history, frame);
+        tk_status status = restore_keyframe(history, block);
         if (status != TK_OK) {
             return status;
         }
-        history->restores = world->restores;
         for (uint32_t step = 0; step < frame - block->frame; step++) {
             tk_repeat_frame(world, &block->inputs[step]);
         }
@@ -246,3 +257,26 @@ tk_status tk_history_mark(tk_history *history) {
     history->failing = false;
     return begin_keyframe_block(history);
 }
+
+#if TK_DEBUG_TOOLS
+/* Each keyframe on the way is restored, since it may hold a change that the host marked. */
+tk_status tk_history_replay(tk_history *history, uint32_t frame, tk_replay_guide *guide,
+                            void *user) {
+    tk_status status = tk_history_seek(history, frame);
+    const keyframe_block *block =
+        status == TK_OK && history_is_current(history) ? keyframe_before(history, frame) : NULL;
+    while (block && status == TK_OK) {
+        uint32_t step = tk_frame(history->world) - block->frame;
+        if (step == block->steps && block->newer) {
+            block = block->newer;
+            status = restore_keyframe(history, block);
+        } else if (guide(user, step < block->steps ? &block->inputs[step] : NULL) &&
+                   step < block->steps) {
+            tk_repeat_frame(history->world, &block->inputs[step]);
+        } else {
+            break;
+        }
+    }
+    return status;
+}
+#endif

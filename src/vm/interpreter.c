@@ -6,6 +6,7 @@
  * counted. What an instruction costs beyond that is counted in work.h. */
 #include "host_call.h"
 #include "ops.h"
+#include "script_tracer.h"
 #include "work_limit.h"
 
 /* The limit on calls between scripts and the host. Each puts an interpreter on the host's stack. */
@@ -57,10 +58,25 @@ static inline const uint8_t *call_host_function(tk_vm *vm, const tk_script *scri
 }
 
 /* A range runs outside any task, so it cannot wait either. */
-static bool has_left_range(tk_vm *vm, uint32_t *frame, const uint8_t *pc) {
-    vm->frame = frame;
-    return frame == vm->base_frame &&
-           (pc < vm->range->start || pc >= vm->range->end || tk_is_wait_op(*pc));
+static bool has_left_range(const tk_vm *vm) {
+    return vm->frame == vm->base_frame &&
+           (vm->pc < vm->range->start || vm->pc >= vm->range->end || tk_is_wait_op(*vm->pc));
+}
+
+#if TK_DEBUG_TOOLS
+#define VM_CHECKS_INSTRUCTIONS (world->checks_instructions)
+#else
+#define VM_CHECKS_INSTRUCTIONS (vm->range != NULL)
+#endif
+
+static TK_NOT_INLINE tk_flow check_instruction(const tk_vm *vm) {
+#if TK_DEBUG_TOOLS
+    if (!vm->range) {
+        tk_script_tracer *tracer = vm->world->script_tracer;
+        return !tracer || tracer->on_instruction(tracer, vm) ? TK_FLOW_CONTINUE : TK_FLOW_FAILED;
+    }
+#endif
+    return has_left_range(vm) ? TK_FLOW_RETURNED : TK_FLOW_CONTINUE;
 }
 
 /* With computed goto, each instruction jumps straight to the next one's code. */
@@ -74,7 +90,7 @@ static bool has_left_range(tk_vm *vm, uint32_t *frame, const uint8_t *pc) {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define VM_TASK_LABEL(number, name, operands) [number] = &&task_op,
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define VM_CHECK_LABEL(number, name, operands) [number] = &&check_range,
+#define VM_CHECK_LABEL(number, name, operands) [number] = &&check,
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define VM_DISPATCH goto *table[*pc]
 #else
@@ -141,17 +157,25 @@ static tk_flow run_instructions(tk_vm *vm) {
                                              TK_TASK_OPS(VM_TASK_LABEL) TK_WAIT_OPS(VM_TASK_LABEL)};
     /* A second table checks each instruction, so that the usual case pays nothing for that. */
     static const void *const checks[] = {TK_OPS(VM_CHECK_LABEL)};
-    const void *const *const table = TK_UNLIKELY(vm->range) ? checks : labels;
+    static const void *const *const tables[] = {labels, checks};
+    const void *const *const table = tables[VM_CHECKS_INSTRUCTIONS];
     VM_DISPATCH;
-check_range:
-    if (has_left_range(vm, r, pc)) {
-        return TK_FLOW_RETURNED;
+check:
+    VM_SAVE;
+    flow = check_instruction(vm);
+    if (flow != TK_FLOW_CONTINUE) {
+        return flow;
     }
+    fuel = vm->fuel; /* if it lived across the call, it would lose its register */
     goto *labels[*pc];
 #else
 dispatch:
-    if (vm->range && has_left_range(vm, r, pc)) {
-        return TK_FLOW_RETURNED;
+    if (VM_CHECKS_INSTRUCTIONS) {
+        VM_SAVE_PLACE;
+        flow = check_instruction(vm);
+        if (flow != TK_FLOW_CONTINUE) {
+            return flow;
+        }
     }
     switch (*pc) { TK_FAST_OPS(VM_FAST_CASE) }
     if (!tk_is_task_op(*pc)) {
@@ -408,7 +432,13 @@ bool tk_run_code_range(tk_script *script, uint32_t *frame, uint32_t size) {
     tk_vm vm = tk_vm_of(script, NULL, frame);
     uint32_t left = tk_section_size(&script->bytecode, TK_SECTION_CODE) - frame[TK_FRAME_POSITION];
     vm.range = &(tk_code_range){vm.pc, vm.pc + (size < left ? size : left)};
+#if TK_DEBUG_TOOLS
+    vm.world->checks_instructions = true;
+#endif
     tk_flow flow = interpret_nested(&vm);
+#if TK_DEBUG_TOOLS
+    vm.world->checks_instructions = vm.world->script_tracer != NULL;
+#endif
     if (tk_read16(entry + TK_ROUTINE_RESULT) >= TK_RESULT_REF) {
         tk_release(script, vm.result[0]);
     }

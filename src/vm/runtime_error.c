@@ -1,5 +1,5 @@
 /* Reports a script's run-time error or warning, with a stack trace, to the game. */
-#include "vm.h"
+#include "script_tracer.h"
 
 /* The most frames that a stack trace shows. */
 #define FAULT_PLACES (TK_SMALL ? 2U : 12U)
@@ -10,6 +10,7 @@ typedef struct fault_report {
     const char *format;
     va_list *arguments;
     void (*deliver)(tk_world *world, const tk_fault *fault);
+    bool is_warning;
 } fault_report;
 
 static void refuse_for_fault(tk_world *world, const tk_fault *fault) {
@@ -37,13 +38,32 @@ static void deliver_fault(tk_world *world, void *argument) {
     fault.place_count = fault.depth < FAULT_PLACES ? fault.depth : FAULT_PLACES;
     places[0] = tk_source_place_of(&script->bytecode, tk_frame_routine(vm->frame),
                                    (uint32_t)(vm->pc - tk_code_of_script(script)) + 1);
+#if TK_DEBUG_TOOLS
+    if (world->script_tracer && !report->is_warning) {
+        world->script_tracer->on_fault(world->script_tracer, vm, message);
+    }
+#endif
     report->deliver(world, &fault);
+}
+
+/* Null unless a debugger is calling a binding for itself. */
+static char *caught_message(const tk_vm *vm) {
+#if TK_DEBUG_TOOLS
+    return vm->world->script_tracer ? vm->world->script_tracer->caught : NULL;
+#else
+    (void)vm;
+    return NULL;
+#endif
 }
 
 tk_flow tk_runtime_error_list(tk_vm *vm, const char *format, va_list *arguments) {
     fault_report report = {vm, format, arguments,
-                           vm->script->on_fault ? vm->script->on_fault : refuse_for_fault};
-    tk_on_host_stack(vm->world, deliver_fault, &report);
+                           vm->script->on_fault ? vm->script->on_fault : refuse_for_fault, false};
+    if (caught_message(vm)) {
+        tk_format_list(caught_message(vm), TK_MESSAGE_SIZE, format, arguments);
+    } else {
+        tk_on_host_stack(vm->world, deliver_fault, &report);
+    }
     return TK_FLOW_FAILED;
 }
 
@@ -58,6 +78,9 @@ tk_flow tk_runtime_error(tk_vm *vm, const char *format, ...) {
 /* A step that is run again gave its warnings the first time, but a restore may have cleared their
  * bits. */
 void tk_runtime_warning(const tk_vm *vm, const char *format, ...) {
+    if (caught_message(vm)) {
+        return;
+    }
     tk_script *script = vm->script;
     size_t place = (size_t)(vm->pc - tk_code_of_script(script)) / TK_CODE_PER_WARNING;
     uint32_t *word = &script->warned[place / 32 % tk_warned_words(&script->bytecode)];
@@ -68,7 +91,7 @@ void tk_runtime_warning(const tk_vm *vm, const char *format, ...) {
         va_list arguments;
         va_start(arguments, format);
         fault_report report = {vm, format, &arguments,
-                               script->on_warning ? script->on_warning : log_warning};
+                               script->on_warning ? script->on_warning : log_warning, true};
         tk_on_host_stack(vm->world, deliver_fault, &report);
         va_end(arguments);
     }

@@ -102,5 +102,5 @@ done
 forbid "Source files share a name" shared_names
 forbid "Programs reach inside" matches -rnE \
     "#include [<\"]((\.\./)*(src/)?($layers)/|ticklet/private/)|tk_private_|TK_PRIVATE_" \
-    bench cli demos examples
+    bench cli demos examples protocol
 exit $status

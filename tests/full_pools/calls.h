@@ -193,6 +193,6 @@
     " tk_post_from_interrupt tk_recorder_create tk_replay_prepare tk_replay_step tk_restore "      \
     "tk_rollback_create"                                                                           \
     " tk_save_file tk_snapshot tk_stack_report_create tk_step tk_step_again tk_step_skipping"      \
-    " tk_sync_test_create tk_trace_start tk_watcher_reload tk_world_destroy "
+    " tk_sync_test_create tk_trace_start tk_watcher_reload tk_world_destroy tk_debugger_create "
 
 #endif

@@ -40,6 +40,14 @@ if(TARGET ticklet_protocol)
   target_link_libraries(fuzz_framing PRIVATE ticklet_protocol)
   target_compile_options(ticklet_protocol PRIVATE $<$<BOOL:${TICKLET_FUZZ}>:-fsanitize=fuzzer-no-link>)
 endif()
+if(TARGET ticklet_debugger)
+  fuzz_target(expression 20000 seeds.c)
+  target_link_libraries(fuzz_expression PRIVATE ticklet_debugger)
+  target_include_directories(fuzz_expression PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(fuzz_expression PRIVATE $<TARGET_PROPERTY:ticklet,COMPILE_DEFINITIONS>)
+  target_compile_options(ticklet_debugger
+                         PRIVATE $<$<BOOL:${TICKLET_FUZZ}>:-fsanitize=fuzzer-no-link>)
+endif()
 set_source_files_properties(scripts.c PROPERTIES COMPILE_DEFINITIONS
                                                  TEST_SCRIPTS="${PROJECT_SOURCE_DIR}/tests/scripts")
 

@@ -219,6 +219,8 @@ typedef struct tk_script_work {
     int32_t layout_left;
 } tk_script_work;
 
+typedef struct tk_script_tracer tk_script_tracer; /* see vm/script_tracer.h */
+
 struct tk_world {
     /* The running task's slot: in the run list, or else solo[0], whose task is zero while none
      * runs. The inline tk_next reads it. */
@@ -315,6 +317,8 @@ struct tk_world {
 #endif
 #if TK_DEBUG_TOOLS
     tk_profiler_slot profilers[TK_MAX_PROFILERS];
+    tk_script_tracer *script_tracer;
+    bool checks_instructions; /* there is a tracer, or a range of code is being run */
 #endif
 #if TK_SANITIZER_SUPPORT
     bool sanitized; /* a sanitizer must be told of each stack switch */
