@@ -36,7 +36,7 @@ static int compare_ids(const void *a, const void *b) {
 
 void open_story_map(story_map *map, const char *path, tk_bytecode bytecode) {
     *map = (story_map){.path = path};
-    (void)tk_script_lines(bytecode.bytes, bytecode.size, add_story_line, map);
+    (void)tk_bytecode_lines(bytecode.bytes, bytecode.size, add_story_line, map);
     map->lines_by_id = allocate_zeroed(map->line_count, sizeof(story_line *));
     for (uint32_t i = 0; i < map->line_count; i++) {
         map->lines_by_id[i] = &map->lines[i];

@@ -11,7 +11,7 @@ bool open_language(const char *path, language_file *file) {
     file->contents = read_file(path);
     const char *fault =
         file->contents.bytes
-            ? tk_language_open(&file->language, file->contents.bytes, file->contents.size)
+            ? tk_language_init(&file->language, file->contents.bytes, file->contents.size)
             : NULL;
     if (fault) {
         (void)fprintf(stderr, "%s: error: %s\n", path, fault);
@@ -46,7 +46,7 @@ static void report_translation(const tk_script_line *line, void *user) {
     language_report *report = user;
     char problem[400];
     tk_translation_state state =
-        tk_check_translation(&report->file->language, line, problem, sizeof problem);
+        tk_translation_check(&report->file->language, line, problem, sizeof problem);
     report->counts[state]++;
     if (state != TK_TRANSLATION_GOOD) {
         (void)fprintf(stderr, "%s:%lu:%lu: %s: in %s, %s [%s]\n    %s%s%s\n", line->file,
@@ -59,8 +59,8 @@ static void report_translation(const tk_script_line *line, void *user) {
 bool check_language(const language_file *file, tk_bytecode bytecode) {
     language_report report = {file, {0}};
     const unsigned long *counts = report.counts;
-    unsigned long total =
-        (unsigned long)tk_script_lines(bytecode.bytes, bytecode.size, report_translation, &report);
+    unsigned long total = (unsigned long)tk_bytecode_lines(bytecode.bytes, bytecode.size,
+                                                           report_translation, &report);
     unsigned long wrong = counts[TK_TRANSLATION_BROKEN] + counts[TK_TRANSLATION_INCOMPLETE];
     if (counts[TK_TRANSLATION_GOOD] < total) {
         (void)fprintf(stderr, "%s: %lu missing, %lu wrong and %lu out of date, of %lu\n",

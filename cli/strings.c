@@ -67,10 +67,10 @@ int strings_command(const options *opts) {
         return usage_error("-o needs a name that ends in .pot or .csv, not '%s'", output);
     }
     tk_bytecode bytecode = read_for_strings(opts);
-    size_t count = tk_script_lines(bytecode.bytes, bytecode.size, NULL, NULL);
+    size_t count = tk_bytecode_lines(bytecode.bytes, bytecode.size, NULL, NULL);
     line_list list = {calloc(count + 1, sizeof *list.lines), 0};
     if (list.lines) {
-        (void)tk_script_lines(bytecode.bytes, bytecode.size, add_to_list, &list);
+        (void)tk_bytecode_lines(bytecode.bytes, bytecode.size, add_to_list, &list);
     } else {
         (void)fputs("ticklet: error: out of memory\n", stderr);
     }

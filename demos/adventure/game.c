@@ -133,7 +133,7 @@ bool adventure_switch_language(adventure *game) {
     if (game->is_german) {
         game->language = (tk_language){0};
     } else if (adventure_has_german()) {
-        fault = tk_language_open(&game->language, german_mo, german_mo_size);
+        fault = tk_language_init(&game->language, german_mo, german_mo_size);
     } else {
         fault = "This build has no German, which needs gettext";
     }

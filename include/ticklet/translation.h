@@ -53,7 +53,7 @@ TK_BEGIN_DECLS
 
 /* Checks a .mo file of either byte order, whose bytes must then outlast the language. Returns null,
  * or else what is wrong with the file, and leaves the language as it was. */
-TK_API const char *tk_language_open(tk_language *language, const void *bytes, size_t size);
+TK_API const char *tk_language_init(tk_language *language, const void *bytes, size_t size);
 
 /* Writes a message in the language or, if that is null or has no sound translation, in the
  * source's. The message is a tk_line's, a packed line, or any plain text. Like snprintf, it returns
@@ -64,20 +64,20 @@ TK_API size_t tk_translate(const tk_language *language, const char *message, cha
 /* Packs a line's id, pattern and values into one message, which tk_say, tk_actor_start_line,
  * tk_choose and tk_translate take in place of plain text. Returns its length; if that is not below
  * `capacity`, the buffer holds "". */
-TK_API size_t tk_pack_line(char *buffer, size_t capacity, const char *id, const char *pattern,
-                           const tk_line_value *values, size_t count);
+TK_API size_t tk_line_pack(const char *id, const char *pattern, const tk_line_value *values,
+                           size_t count, char *buffer, size_t capacity);
 
 /* Calls `visit`, unless it is null, with each text of a script in the order of the source. Returns
  * how many there are, which is zero for damaged bytecode. */
-TK_API size_t tk_script_lines(const void *bytecode, size_t size, tk_script_line_fn *visit,
-                              void *user);
+TK_API size_t tk_bytecode_lines(const void *bytecode, size_t size, tk_script_line_fn *visit,
+                                void *user);
 
 /* Writes gettext's msgid for a line or, with `plural`, its msgid_plural, which is "" unless the
  * line has a plural. Returns the length, as tk_translate does. */
 TK_API size_t tk_line_msgid(const tk_script_line *line, bool plural, char *buffer, size_t capacity);
 
 /* Checks every form of a line's translation. Unless it is good, writes what is wrong with it. */
-TK_API tk_translation_state tk_check_translation(const tk_language *language,
+TK_API tk_translation_state tk_translation_check(const tk_language *language,
                                                  const tk_script_line *line, char *problem,
                                                  size_t capacity);
 

@@ -182,7 +182,7 @@ static const char *read_mo_header(tk_language *language) {
     return NULL;
 }
 
-const char *tk_language_open(tk_language *language, const void *bytes, size_t size) {
+const char *tk_language_init(tk_language *language, const void *bytes, size_t size) {
     const uint8_t *file = bytes;
     if (!file || size < 4 || mo_word(file, 0) != MO_MAGIC) {
         return "this is not a .mo file; make one from a .po file with msgfmt";

@@ -1,4 +1,4 @@
-/* Looks up messages in a .mo file that tk_language_open has checked. */
+/* Looks up messages in a .mo file that tk_language_init has checked. */
 #ifndef TICKLET_STAGE_MO_FILE_H
 #define TICKLET_STAGE_MO_FILE_H
 

@@ -48,8 +48,8 @@ static void pack_text(tk_writer *out, const char *before, const char *text) {
     }
 }
 
-size_t tk_pack_line(char *buffer, size_t capacity, const char *id, const char *pattern,
-                    const tk_line_value *values, size_t count) {
+size_t tk_line_pack(const char *id, const char *pattern, const tk_line_value *values, size_t count,
+                    char *buffer, size_t capacity) {
     tk_writer out = {(uint8_t *)buffer, buffer ? capacity : 0, 0};
     pack_text(&out, TK_FIELD_MARK, id);
     pack_text(&out, TK_FIELD_MARK, pattern);

@@ -159,7 +159,7 @@ static tk_translation_state judge_translation(translation_checker *check,
     return TK_TRANSLATION_OUTDATED;
 }
 
-tk_translation_state tk_check_translation(const tk_language *language, const tk_script_line *line,
+tk_translation_state tk_translation_check(const tk_language *language, const tk_script_line *line,
                                           char *problem, size_t capacity) {
     tk_chars source = tk_chars_of(line->pattern);
     translation_checker check = {language,

@@ -34,7 +34,7 @@ static size_t visit_script_lines(tk_reader in, tk_script_line_fn *visit, void *u
     return in.failed ? 0 : count;
 }
 
-size_t tk_script_lines(const void *bytecode, size_t size, tk_script_line_fn *visit, void *user) {
+size_t tk_bytecode_lines(const void *bytecode, size_t size, tk_script_line_fn *visit, void *user) {
     tk_bytecode_reader reader;
     if (tk_verify_bytecode(&reader, bytecode, size) ||
         tk_read32(reader.header + TK_HEADER_VERSION) < 2) {

@@ -17,12 +17,12 @@ static void read_line(const tk_script_line *line, void *unused) {
     char msgid[64];
     (void)unused;
     (void)tk_line_msgid(line, true, msgid, sizeof msgid);
-    REQUIRE(tk_check_translation(NULL, line, NULL, 0) == TK_TRANSLATION_MISSING);
+    REQUIRE(tk_translation_check(NULL, line, NULL, 0) == TK_TRANSLATION_MISSING);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *bytes = fuzz_sealed_bytecode(data, size);
-    (void)tk_script_lines(bytes, size, read_line, NULL);
+    (void)tk_bytecode_lines(bytes, size, read_line, NULL);
     (void)fuzz_run_bytecode(bytes, size);
     free(bytes);
     return 0;

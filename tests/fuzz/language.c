@@ -44,11 +44,11 @@ static void try_lines(const tk_language *language) {
                                .id = lines[i][0],
                                .pattern = lines[i][1]};
         bool is_good =
-            tk_check_translation(language, &line, text, sizeof text) == TK_TRANSLATION_GOOD;
+            tk_translation_check(language, &line, text, sizeof text) == TK_TRANSLATION_GOOD;
         REQUIRE(is_good == !*text);
         for (size_t n = 0; n < sizeof counts / sizeof *counts; n++) {
             const tk_line_value values[] = {{"n", counts[n]}, {"m", counts[n]}, {"who", "rope"}};
-            REQUIRE(tk_pack_line(text, sizeof text, line.id, line.pattern, values, 3) <
+            REQUIRE(tk_line_pack(line.id, line.pattern, values, 3, text, sizeof text) <
                     sizeof text);
             translate_twice(language, text);
         }
@@ -59,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *bytes = fuzz_copy(data, size);
     char *message = calloc(size + 1, 1);
     tk_language language = {0};
-    if (!tk_language_open(&language, bytes, size)) {
+    if (!tk_language_init(&language, bytes, size)) {
         try_lines(&language);
     }
     translate_twice(&language, memcpy(message, data, size));

@@ -15,8 +15,8 @@ static void trace_in_each_language(const tk_world *world, tk_line line) {
         tk_language language = {0};
         char text[40];
         size_t size = build_mo(scratch + 1, messages, COUNT_OF(messages), big_endian);
-        CHECK(tk_language_open(&language, scratch + 1, size - 1) != NULL);
-        CHECK(tk_language_open(&language, scratch + 1, size) == NULL);
+        CHECK(tk_language_init(&language, scratch + 1, size - 1) != NULL);
+        CHECK(tk_language_init(&language, scratch + 1, size) == NULL);
         CHECK(tk_translate(&language, line.message, text, sizeof text) < sizeof text);
         trace(world, "%s", text);
     }

@@ -491,7 +491,8 @@ static const tk_binding entity_bindings[] = {
     TK_BIND_FUNCTION("NextEntity(after as entity, kinds as long = 0) as entity",
                      tk_script_next_entity),
     TK_BIND_FUNCTION("CountEntities(kinds as long = 0) as long", tk_script_count_entities),
-    TK_BIND_FUNCTION("BaselineOrder(layer as long, on as bool = true)", tk_script_baseline_order),
+    TK_BIND_FUNCTION("SetBaselineOrder(layer as long, on as bool = true)",
+                     tk_script_baseline_order),
 
     TK_BIND_WAIT("Wave(member as routine, count as long, gap as duration) as long", &tk_wave_wait),
     TK_BIND_PROPERTY("WaveIndex as long", tk_script_wave_index, NULL),

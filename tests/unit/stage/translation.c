@@ -20,7 +20,7 @@ static const mo_message polish[] = {
 static tk_language open_polish(bool big_endian) {
     tk_language language = {0};
     assert_null(
-        tk_language_open(&language, file, build_mo(file, polish, COUNT_OF(polish), big_endian)));
+        tk_language_init(&language, file, build_mo(file, polish, COUNT_OF(polish), big_endian)));
     return language;
 }
 
@@ -29,7 +29,7 @@ static const char *in_language(const tk_language *language, const char *id, cons
     static char text[100];
     char packed[200];
     const tk_line_value values[] = {{"n", n}, {"who", "a=b"}, {"what", "rope"}};
-    assert_in_range(tk_pack_line(packed, sizeof packed, id, pattern, values, 3), 1, 199);
+    assert_in_range(tk_line_pack(id, pattern, values, 3, packed, sizeof packed), 1, 199);
     size_t length = tk_translate(language, packed, text, sizeof text);
     assert_int_equal(length, strlen(text));
     return text;
@@ -74,7 +74,7 @@ TEST(a_short_buffer_gets_whole_characters) {
         assert_string_equal(text, starts[i]);
     }
     char packed[4];
-    assert_int_equal(tk_pack_line(packed, sizeof packed, "a", "b", NULL, 0), 4);
+    assert_int_equal(tk_line_pack("a", "b", NULL, 0, packed, sizeof packed), 4);
     assert_string_equal(packed, "");
 }
 
@@ -110,7 +110,7 @@ TEST(plural_rules_are_worked_out_as_c_does) {
 
 static void assert_not_opened(size_t size, const char *why) {
     tk_language language = {0};
-    const char *fault = tk_language_open(&language, file, size);
+    const char *fault = tk_language_init(&language, file, size);
     assert_non_null(fault);
     assert_non_null(strstr(fault, why));
     assert_null(language.private_bytes);
@@ -136,7 +136,7 @@ TEST(a_bad_file_is_refused_with_its_cause) {
 
 TASK(offer_pies) {
     char packed[100];
-    tk_pack_line(packed, sizeof packed, "pie", "{n} {n|pie|pies}", &(tk_line_value){"n", "3"}, 1);
+    tk_line_pack("pie", "{n} {n|pie|pies}", &(tk_line_value){"n", "3"}, 1, packed, sizeof packed);
     tk_say(self, tk_actor_next(world, (tk_actor){0}), packed);
     tk_choose(self, (const char *const[]){packed, NULL, "rope"}, 3, NULL);
 }

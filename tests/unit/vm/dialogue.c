@@ -140,12 +140,12 @@ static void log_script_line(const tk_script_line *line, UNUSED void *user) {
 
 TEST(bytecode_lists_its_lines_with_their_places) {
     begin_story(world);
-    assert_int_equal(tk_script_lines(code.bytes, code.size, log_script_line, NULL), 6);
+    assert_int_equal(tk_bytecode_lines(code.bytes, code.size, log_script_line, NULL), 6);
     assert_log(
         "3,,0,,Cook,,Main,test.tks:3:21 0,hi,1,cook,Hi.,,Main,test.tks:5:9 "
         "1,main,0,,Rain.,,Main,test.tks:6:9 0,talk,0,cook,{1},{1} is n + 0,Talk,test.tks:14:13 "
         "2,talk,0,,Again.,,Talk,test.tks:19:16 1,bye,1,,Bye.,,Door,test.tks:28:5");
-    assert_int_equal(tk_script_lines(code.bytes, code.size - 1, log_script_line, NULL), 0);
+    assert_int_equal(tk_bytecode_lines(code.bytes, code.size - 1, log_script_line, NULL), 0);
 }
 
 static void log_host_call(tk_host_call *call) {
@@ -169,5 +169,5 @@ TEST(a_games_own_words_win_and_its_own_say_gets_plain_text) {
     tk_script_spawn(load_bytecode(world, own, &module), "Main", NULL, 0);
     run_steps(world, 1);
     assert_log("host1 host0 2 nuts");
-    assert_int_equal(tk_script_lines(own.bytes, own.size, NULL, NULL), 0);
+    assert_int_equal(tk_bytecode_lines(own.bytes, own.size, NULL, NULL), 0);
 }
