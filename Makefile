@@ -25,7 +25,7 @@ run:
 	@tools/need $(DEMO_PACKAGES)
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON
 	@$(COMPILE) --target skyraid
-	@cd $(BUILD) && bin/skyraid $(ARGS)
+	@cd $(BUILD) && bin/skyraid --watch "$(CURDIR)/demos/skyraid/finale/moth.tks" $(ARGS)
 
 run-adventure:
 	@tools/need $(DEMO_PACKAGES)

@@ -6,7 +6,24 @@ target_link_libraries(skyraid_game PUBLIC ticklet::ticklet)
 target_compile_definitions(skyraid_game PRIVATE TK_WAIT_LINES)
 ticklet_strict(skyraid_game)
 
-add_library(skyraid_soft STATIC soft/screen.c soft/playthrough.c soft/speaker.c soft/task_view.c)
+# A build for another machine names a `ticklet` that runs on this one.
+if(TICKLET_COMMAND)
+  set(command ${TICKLET_COMMAND})
+elseif(TARGET ticklet_cli)
+  set(command ticklet_cli)
+else()
+  message(STATUS "Skipping Skyraid: it needs the ticklet command")
+  return()
+endif()
+
+file(GLOB scripts CONFIGURE_DEPENDS finale/*.tks)
+set(bytecode ${CMAKE_CURRENT_BINARY_DIR}/moth_script.c)
+add_custom_command(
+  OUTPUT ${bytecode} COMMAND ${command} build moth.tks -o ${bytecode} --name script_moth
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/finale DEPENDS ${command} ${scripts} VERBATIM)
+
+file(GLOB soft_sources CONFIGURE_DEPENDS soft/*.c finale/*.c)
+add_library(skyraid_soft STATIC ${soft_sources} ${bytecode})
 target_link_libraries(skyraid_soft PUBLIC skyraid_game host_common)
 ticklet_strict(skyraid_soft)
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "finale/finale.h"
 #include "host/desktop/options.h"
 #include "host/desktop/png.h"
 #include "soft/playthrough.h"
@@ -12,9 +13,9 @@
 #define GAME "Skyraid"
 
 typedef struct settings {
-    bool headless, idle, tasks, stack_report, sync_test;
+    bool headless, idle, tasks, stack_report, sync_test, no_finale;
     uint32_t frames, seed, rewind;
-    const char *rate, *stage, *screenshot, *trace, *record, *replay;
+    const char *rate, *stage, *screenshot, *trace, *record, *replay, *watch;
     uint8_t first_stage;
 } settings;
 
@@ -26,7 +27,10 @@ static settings read_settings(int argc, char **argv) {
         {"--idle", NULL, "with no window, leave the title screen alone", .flag = &chosen.idle},
         {"--seed", "S", "for the random numbers (1)", .number = &chosen.seed},
         {"--rate", "ntsc|pal", "60 or 50 frames a second (ntsc)", .text = &chosen.rate},
-        {"--stage", "1|2|3", "skip the title and begin there", .text = &chosen.stage},
+        {"--stage", "1|2|3|4", "skip the title; 4 is the last boss", .text = &chosen.stage},
+        {"--no-finale", NULL, "end after stage 3, as the ROM does", .flag = &chosen.no_finale},
+        {"--watch", "FILE", "run this moth.tks, and reload it when it is saved",
+         .text = &chosen.watch},
         {"--screenshot", "F.png", "write the last frame", .text = &chosen.screenshot},
         {"--record", "F", "write a replay of the game", .text = &chosen.record},
         {"--replay", "F", "play one back to its end, and check it", .text = &chosen.replay},
@@ -45,7 +49,7 @@ static settings read_settings(int argc, char **argv) {
     return chosen;
 }
 
-/* Zero is the title. It is all the set-up that a replay needs beside the seed and the rate. */
+/* Zero is the title. */
 static uint8_t first_stage(const settings *chosen) {
     return (uint8_t)(chosen->stage ? chosen->stage[0] - '0' : chosen->headless && !chosen->idle);
 }
@@ -60,7 +64,8 @@ static void start(tk_world *world, const settings *chosen) {
 
 static bool play_headless(sky_playthrough *playthrough, const settings *chosen) {
     for (uint32_t frame = 0; frame < chosen->frames; frame++) {
-        uint32_t pad = chosen->idle ? 0 : sky_autopilot(playthrough->world, &playthrough->frame);
+        uint32_t pad =
+            chosen->idle ? 0 : sky_finale_autopilot(playthrough->world, &playthrough->frame);
         if (sky_playthrough_step(playthrough, pad) != TK_OK) {
             return false;
         }
@@ -134,7 +139,9 @@ static bool play_with_tools(sky_playthrough *playthrough, settings *chosen) {
 /* A game that went wrong is the one most worth a replay, so it is written however play ends. */
 static bool play_recorded(sky_playthrough *playthrough, settings *chosen) {
     tk_world *world = playthrough->world;
-    tk_recorder_def def = {.game = GAME, .setup = &chosen->first_stage, .setup_size = 1};
+    /* A second byte says that the game has its last stage. */
+    const uint8_t setup[] = {chosen->first_stage, 1};
+    tk_recorder_def def = {.game = GAME, .setup = setup, .setup_size = chosen->no_finale ? 1 : 2};
     tk_recorder *recorder = chosen->record ? tk_recorder_create(world, &def) : NULL;
     tk_sync_test *test = chosen->sync_test ? tk_sync_test_create(world, NULL) : NULL;
     playthrough->history = tk_history_create(world, NULL);
@@ -154,7 +161,7 @@ static tk_status play_back(tk_world *world, void *replay) {
 }
 
 /* The replay's settings take the place of the command line's. */
-static tk_replay *open_replay(settings *chosen, tk_world_def *def) {
+static tk_replay *open_replay(settings *chosen) {
     tk_replay *replay = tk_replay_open(&(tk_replay_def){.path = chosen->replay, .game = GAME});
     if (!replay) {
         return NULL;
@@ -163,34 +170,71 @@ static tk_replay *open_replay(settings *chosen, tk_world_def *def) {
     const uint8_t *stage = info.setup;
     bool known_rate =
         info.frame.den == 1 && (info.frame.num == TK_NTSC.num || info.frame.num == TK_PAL.num);
-    if (info.setup_size != 1 || *stage > SKY_STAGES || !known_rate || info.first_frame != 0) {
+    bool known_stage = (info.setup_size == 1 && *stage <= SKY_STAGES) ||
+                       (info.setup_size == 2 && *stage <= SKY_FINALE_STAGE);
+    if (!known_stage || !known_rate || info.first_frame != 0) {
         fprintf(stderr, "skyraid: %s does not begin as a game does\n", chosen->replay);
         tk_replay_close(replay);
         return NULL;
     }
     chosen->first_stage = *stage;
     chosen->frames = info.last_frame;
-    def->frame = info.frame;
-    def->seed = info.seed;
+    chosen->no_finale = info.setup_size == 1;
+    chosen->rate = info.frame.num == TK_PAL.num ? "pal" : "ntsc";
+    chosen->seed = info.seed;
     return replay;
 }
 
+#ifndef __EMSCRIPTEN__ /* a page has no files to edit, and is smaller without the compiler */
+static tk_watcher *watcher;
+
+static void reload_if_edited(tk_world *world) {
+    const sky_finale *finale = tk_user(world);
+    tk_script_def def = sky_finale_script_def();
+    if (tk_watcher_reload(watcher, finale->script, &def)) {
+        puts("Reloaded");
+    }
+}
+
+/* A replay holds no code, so it is made and played with the script that was built in. */
+static bool play_watched(sky_playthrough *playthrough, settings *chosen) {
+    if (!chosen->watch || chosen->record || chosen->replay) {
+        return play_recorded(playthrough, chosen);
+    }
+    tk_script_def def = sky_finale_script_def();
+    watcher = tk_watcher_create(&(tk_compile_def){
+        .path = chosen->watch, .modules = def.modules, .module_count = def.module_count});
+    playthrough->reload_if_edited = reload_if_edited;
+    bool played = watcher && play_recorded(playthrough, chosen);
+    tk_watcher_destroy(watcher);
+    return played;
+}
+#else
+#define play_watched play_recorded
+#endif
+
 int main(int argc, char **argv) {
     static sky_playthrough playthrough;
+    static sky_finale finale;
     settings chosen = read_settings(argc, argv);
-    tk_world_def def = sky_world_def();
-    def.frame = strcmp(chosen.rate, "pal") == 0 ? TK_PAL : TK_NTSC;
-    def.seed = chosen.seed;
-    def.measure_stacks = true;
     chosen.first_stage = first_stage(&chosen);
-    tk_replay *replay = chosen.replay ? open_replay(&chosen, &def) : NULL;
+    if (chosen.no_finale && chosen.first_stage == SKY_FINALE_STAGE) {
+        fputs("skyraid: --no-finale leaves out stage 4\n", stderr);
+        return 2;
+    }
+    tk_replay *replay = chosen.replay ? open_replay(&chosen) : NULL;
     if (chosen.replay && !replay) {
         return EXIT_FAILURE;
     }
+    tk_world_def def = chosen.no_finale ? sky_world_def() : sky_finale_world_def(&finale);
+    def.frame = strcmp(chosen.rate, "pal") == 0 ? TK_PAL : TK_NTSC;
+    def.seed = chosen.seed;
+    def.measure_stacks = true;
     playthrough.play_back = replay ? play_back : NULL;
     playthrough.play_back_user = replay;
     playthrough.world = tk_world_create(&def);
-    bool played = playthrough.world && play_recorded(&playthrough, &chosen);
+    bool played = playthrough.world && (chosen.no_finale || sky_finale_load(playthrough.world)) &&
+                  play_watched(&playthrough, &chosen);
     tk_replay_close(replay);
     tk_world_destroy(playthrough.world);
     return played ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -13,6 +13,7 @@
 #include "art/video.h"
 
 #define SKY_STAGES 3
+#define SKY_FINALE_STAGE (SKY_STAGES + 1)
 #define SKY_MAX_ENTITIES 64
 
 /* The bits of a Mega Drive pad, in its own order. */
@@ -52,6 +53,12 @@ typedef struct sky_frame {
     tk_pixel_sprite seen[SKY_MAX_ENTITIES];
     size_t seen_count;
 } sky_frame;
+
+/* A world whose def has one of these as its `user` has a last stage. See finale/finale.h. */
+typedef struct sky_finale {
+    tk_task_fn *run;
+    tk_script *script;
+} sky_finale;
 
 /* The pools fit a Mega Drive. Add the frame, the seed and any memory. */
 tk_world_def sky_world_def(void);

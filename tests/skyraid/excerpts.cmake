@@ -1,5 +1,6 @@
-# Fails unless each C block of PAGE stands, letter for letter, in the game's source.
-file(GLOB files demos/skyraid/game/*.c)
+# Fails unless each block of PAGE whose language matches KINDS stands, letter for letter,
+# in the game's source.
+file(GLOB files demos/skyraid/game/*.c demos/skyraid/finale/*.tks)
 set(source "")
 foreach(file IN LISTS files)
   file(READ ${file} text)
@@ -10,11 +11,11 @@ file(READ ${PAGE} rest)
 if(NOT rest MATCHES "```c\n")
   message(FATAL_ERROR "${PAGE} has no C block")
 endif()
-while(rest MATCHES "```c\n(.*)")
-  set(rest "${CMAKE_MATCH_1}")
+while(rest MATCHES "```(${KINDS})\n(.*)")
+  set(rest "${CMAKE_MATCH_2}")
   string(FIND "${rest}" "```" length)
   if(length LESS 1)
-    message(FATAL_ERROR "${PAGE} has a C block that is empty or never closed")
+    message(FATAL_ERROR "${PAGE} has a block that is empty or never closed")
   endif()
   string(SUBSTRING "${rest}" 0 ${length} excerpt)
   string(FIND "${source}" "${excerpt}" position)

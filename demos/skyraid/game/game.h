@@ -89,6 +89,15 @@ static inline bool is_mirrored(const game_state *game) {
     return game->screen == PLAY_SCREEN && game->stage == 2;
 }
 
+/* A ROM has no last stage. These two are constants there, so it has no code for one either. */
+TK_INLINE bool has_finale(tk_world *world) {
+    return !TK_BARE_METAL && tk_user(world);
+}
+
+TK_INLINE bool is_finale(const game_state *game) {
+    return !TK_BARE_METAL && game->screen == PLAY_SCREEN && game->stage == SKY_FINALE_STAGE;
+}
+
 /* &array[index], with an offset of 16 bits, which a 68000 adds for free. */
 #define SHORT_INDEX(array, index)                                                                  \
     ((const void *)((const char *)(array) + (int16_t)((index) * sizeof *(array))))

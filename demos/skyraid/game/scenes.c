@@ -124,7 +124,12 @@ static void play(tk_self *self, void *args) {
     tk_asset_hold(self, SKY_BATTLE_BANK);
     game->charge = FULL_CHARGE;
     game->director = tk_task_of(self);
-    tk_spawn(world, &(tk_task_def){TK_WITH(run_stage), .group = game->battle});
+    if (is_finale(game)) {
+        const sky_finale *finale = tk_user(world);
+        tk_spawn(world, &(tk_task_def){.fn = finale->run, .name = "finale", .group = game->battle});
+    } else {
+        tk_spawn(world, &(tk_task_def){TK_WITH(run_stage), .group = game->battle});
+    }
     tk_wait(self, BREATH);
     TK_SPAWN(world, pilot);
     TK_SPAWN(world, bullet_time);
@@ -136,7 +141,7 @@ static void play(tk_self *self, void *args) {
 
     if (game->demo) {
         fade_out_to(self, &title_scene);
-    } else if (outcome == STAGE_WON && game->stage < SKY_STAGES) {
+    } else if (outcome == STAGE_WON && game->stage < SKY_STAGES + has_finale(world)) {
         fade_out_to(self, &play_scene);
         game->stage++;
         game->lives += game->lives < MOST_LIVES;

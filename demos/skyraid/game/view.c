@@ -136,7 +136,24 @@ static void describe_sprites(sky_frame *frame, sky_sprite *table) {
     video->sprite_count = (uint16_t)(count < SKY_MAX_SPRITES ? count : SKY_MAX_SPRITES);
 }
 
+/* The host draws what has no picture here. There is no ground, and so no cloud or shadow. */
+static void describe_finale_sprites(sky_frame *frame, sky_sprite *table) {
+    size_t kept = 0;
+    for (size_t i = 0; i < frame->seen_count; i++) {
+        if (frame->seen[i].sprite < SKY_PICTURES) {
+            frame->seen[kept++] = frame->seen[i];
+        }
+    }
+    frame->seen_count = kept;
+    sky_sprite *end =
+        add_entities(table, table + SKY_MAX_SPRITES, frame->seen, frame->seen + kept, false);
+    frame->video.sprite_count = (uint16_t)(end - table);
+}
+
 static sky_light light_of(const game_state *game) {
+    if (is_finale(game)) {
+        return game->slowed ? SKY_SLOWED : SKY_NIGHT;
+    }
     if (game->screen == PLAY_SCREEN) {
         return game->slowed ? SKY_SLOWED : (sky_light)(SKY_DAY + game->stage - 1);
     }
@@ -153,7 +170,11 @@ void sky_describe_into(tk_world *world, sky_frame *frame, sky_sprite table[SKY_S
     video->lighting.light = (uint8_t)light_of(game);
     video->lighting.glint = (uint8_t)(flown >> 6);
     frame->seen_count = tk_pixel_draw_list(world, frame->seen, SKY_MAX_ENTITIES);
-    describe_sprites(frame, table);
+    if (is_finale(game)) {
+        describe_finale_sprites(frame, table);
+    } else {
+        describe_sprites(frame, table);
+    }
     describe_text(world, frame);
 }
 

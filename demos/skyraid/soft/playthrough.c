@@ -1,7 +1,10 @@
 /* Steps, rewinds, draws and mixes Skyraid for a host that has a pixel buffer. */
 #include "playthrough.h"
 
+#include "../finale/finale.h"
 #include "task_view.h"
+
+enum { FRAMES_PER_POLL = 10 };
 
 static void fall_silent(sky_playthrough *playthrough) {
     playthrough->sequencer = (sky_sequencer){0};
@@ -10,6 +13,10 @@ static void fall_silent(sky_playthrough *playthrough) {
 
 tk_status sky_playthrough_step(sky_playthrough *playthrough, uint32_t pad) {
     tk_world *world = playthrough->world;
+    if (playthrough->reload_if_edited && sky_in_finale(world) &&
+        tk_frame(world) % FRAMES_PER_POLL == 0) {
+        playthrough->reload_if_edited(world);
+    }
     tk_time before = tk_now(world);
     if (!playthrough->play_back) {
         sky_set_input(world, &playthrough->frame, pad);
@@ -53,7 +60,12 @@ static void draw_rewind(const sky_playthrough *playthrough, host_canvas *canvas)
 
 void sky_playthrough_draw(sky_playthrough *playthrough, host_canvas *canvas) {
     sky_screen_sync(&playthrough->screen, playthrough->world);
-    sky_screen_draw(&playthrough->screen, &playthrough->frame.video, canvas->pixels);
+    if (sky_in_finale(playthrough->world)) {
+        sky_finale_draw(playthrough->world, &playthrough->screen, &playthrough->frame.video,
+                        canvas);
+    } else {
+        sky_screen_draw(&playthrough->screen, &playthrough->frame.video, canvas->pixels);
+    }
     if (playthrough->rewinding) {
         draw_rewind(playthrough, canvas);
     }

@@ -21,6 +21,9 @@ typedef struct sky_playthrough {
     /* If set, it sets the input and steps, in place of the pad. It need not step. */
     tk_status (*play_back)(tk_world *world, void *user);
     void *play_back_user;
+
+    /* If set, it is called a few times a second in the last stage, between steps. */
+    void (*reload_if_edited)(tk_world *world);
 } sky_playthrough;
 
 /* Runs one frame with these sky_button bits. */

@@ -64,7 +64,7 @@ static void draw_sprite(const painter *to, const sky_sprite *sprite) {
     }
 }
 
-void sky_screen_draw(const sky_screen *screen, const sky_video *video, uint32_t *pixels) {
+static painter painter_of(const sky_screen *screen, const sky_video *video, uint32_t *pixels) {
     painter to = {.screen = screen, .pixels = pixels};
     sky_color colors[SKY_PALETTES * 16];
     sky_make_colors(video, colors);
@@ -73,17 +73,32 @@ void sky_screen_draw(const sky_screen *screen, const sky_video *video, uint32_t 
             to.colors[palette][i] = to_rgb(colors[palette * 16 + i]);
         }
     }
-    for (int i = 0; i < SKY_WIDTH * SKY_HEIGHT; i++) {
-        pixels[i] = to.colors[0][0];
-    }
-    draw_ground(&to, video->scroll, video->mirrored);
+    return to;
+}
+
+void sky_screen_draw_sprites(const sky_screen *screen, const sky_video *video, uint32_t *pixels) {
+    painter to = painter_of(screen, video, pixels);
     for (int i = video->sprite_count - 1; i >= 0; i--) {
         draw_sprite(&to, &video->sprites[i]);
     }
+}
+
+void sky_screen_draw_text(const sky_screen *screen, const sky_video *video, uint32_t *pixels) {
+    painter to = painter_of(screen, video, pixels);
     for (const sky_text *text = video->texts; text < video->texts + video->text_count; text++) {
         for (int i = 0; text->characters[i]; i++) {
             draw_cell(&to, (text->column + i) * 8, text->row * 8,
                       sky_text_cell(text->characters[i], text->palette));
         }
     }
+}
+
+void sky_screen_draw(const sky_screen *screen, const sky_video *video, uint32_t *pixels) {
+    painter to = painter_of(screen, video, pixels);
+    for (int i = 0; i < SKY_WIDTH * SKY_HEIGHT; i++) {
+        pixels[i] = to.colors[0][0];
+    }
+    draw_ground(&to, video->scroll, video->mirrored);
+    sky_screen_draw_sprites(screen, video, pixels);
+    sky_screen_draw_text(screen, video, pixels);
 }

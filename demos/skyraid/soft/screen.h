@@ -16,4 +16,8 @@ void sky_screen_sync(sky_screen *screen, const tk_world *world);
 /* Writes SKY_WIDTH by SKY_HEIGHT pixels, as 0xRRGGBB. */
 void sky_screen_draw(const sky_screen *screen, const sky_video *video, uint32_t *pixels);
 
+/* One layer each, over the pixels that are there. */
+void sky_screen_draw_sprites(const sky_screen *screen, const sky_video *video, uint32_t *pixels);
+void sky_screen_draw_text(const sky_screen *screen, const sky_video *video, uint32_t *pixels);
+
 #endif
