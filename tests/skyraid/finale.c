@@ -92,7 +92,7 @@ static void the_autopilot_beats_the_moth_among_thousands_of_bullets(void **state
     fly_to_result(UINT32_MAX, "THE SKY IS YOURS");
     for (int phase = 1; phase <= PHASES; phase++) {
         print_message("phase %d: %u bullets\n", phase, (unsigned)seen.most_bullets[phase]);
-        assert_true(seen.most_bullets[phase] > 2000);
+        assert_true(seen.most_bullets[phase] > 3000);
     }
     assert_true(seen.won);
     close_game();

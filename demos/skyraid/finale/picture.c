@@ -9,35 +9,48 @@ static const host_color hues[HUES] = {0xFF4080, 0xE850E0, 0x9060FF, 0x4088FF,
 static const struct look {
     int32_t glow, glow_amount, body, core;
 } looks[BULLET_SHAPES] = {
-    [DOT] = {64, 34, 26, 13}, [PEARL] = {128, 130, 58, 38}, [SPARK] = {30, 190, 0, 0}};
+    [DOT] = {56, 42, 26, 13}, [PEARL] = {128, 130, 58, 38}, [SPARK] = {30, 190, 0, 0}};
 
-typedef enum pass { GLOW_PASS, BODY_PASS } pass;
+/* A bullet's picture at one pixel, from the square of the distance to its centre. */
+typedef host_color shader(host_color under, const struct look *look, host_color hue,
+                          int32_t square);
+
+static host_color with_glow(host_color under, const struct look *look, host_color hue,
+                            int32_t square) {
+    int32_t fall = 256 - 256 * square / (look->glow * look->glow);
+    return lighten(under, hue, fall * fall * look->glow_amount >> 16);
+}
 
 /* Full inside the radius, with an edge about a pixel wide. */
 static int32_t coverage(int32_t square, int32_t radius) {
     return 128 + (radius * radius - square) * 8 / radius;
 }
 
-static void paint_bullet(host_canvas *canvas, tk_vec at, uint16_t sprite, pass which) {
-    const struct look *look = &looks[sprite / HUES % BULLET_SHAPES];
-    host_color hue = hues[sprite % HUES];
-    int32_t radius = which == GLOW_PASS ? look->glow : look->body;
-    int32_t reach = radius ? radius / 16 + (which == BODY_PASS) : -1;
-    for (int32_t y = tk_fixed_floor(at.y) - reach; y <= tk_fixed_floor(at.y) + reach; y++) {
-        for (int32_t x = tk_fixed_floor(at.x) - reach; x <= tk_fixed_floor(at.x) + reach; x++) {
-            if (x < 0 || x >= SKY_WIDTH || y < 0 || y >= SKY_HEIGHT) {
-                continue;
-            }
-            int32_t across = 16 * x + 8 - at.x / 4096;
-            int32_t down = 16 * y + 8 - at.y / 4096;
-            int32_t square = across * across + down * down;
-            host_color *pixel = &canvas->pixels[y * SKY_WIDTH + x];
-            if (which == GLOW_PASS) {
-                int32_t fall = clamp_amount(256 - 256 * square / (radius * radius));
-                *pixel = lighten(*pixel, hue, fall * fall * look->glow_amount >> 16);
-            } else {
-                *pixel = blend(*pixel, blend(hue, WHITE, coverage(square, look->core)),
-                               coverage(square, radius));
+static host_color with_body(host_color under, const struct look *look, host_color hue,
+                            int32_t square) {
+    return blend(under, blend(hue, WHITE, coverage(square, look->core)),
+                 coverage(square, look->body));
+}
+
+static const struct look *look_of(const tk_bullet_sprite *bullet) {
+    return &looks[bullet->sprite / HUES % BULLET_SHAPES];
+}
+
+TK_INLINE void paint_disc(host_canvas *canvas, const tk_bullet_sprite *bullet, int32_t radius,
+                          shader *shade) {
+    const struct look *look = look_of(bullet);
+    host_color hue = hues[bullet->sprite % HUES];
+    int32_t at_x = bullet->position.x / 4096 - 8; /* from the middle of the first pixel */
+    int32_t at_y = bullet->position.y / 4096 - 8;
+    int32_t left = at_x > radius ? (at_x - radius + 15) / 16 : 0;
+    int32_t top = at_y > radius ? (at_y - radius + 15) / 16 : 0;
+    for (int32_t y = top; y < SKY_HEIGHT && 16 * y < at_y + radius; y++) {
+        int32_t down = 16 * y - at_y;
+        for (int32_t x = left; x < SKY_WIDTH && 16 * x < at_x + radius; x++) {
+            int32_t square = (16 * x - at_x) * (16 * x - at_x) + down * down;
+            if (square < radius * radius) {
+                host_color *pixel = &canvas->pixels[y * SKY_WIDTH + x];
+                *pixel = shade(*pixel, look, hue, square);
             }
         }
     }
@@ -48,10 +61,13 @@ static void paint_bullets(host_canvas *canvas, const tk_world *world) {
     static tk_bullet_sprite bullets[MAX_BULLETS];
     size_t count = tk_bullet_draw_list(world, NULL, bullets, MAX_BULLETS);
     for (size_t i = 0; i < count; i++) {
-        paint_bullet(canvas, bullets[i].position, bullets[i].sprite, GLOW_PASS);
+        paint_disc(canvas, &bullets[i], look_of(&bullets[i])->glow, with_glow);
     }
     for (size_t i = 0; i < count; i++) {
-        paint_bullet(canvas, bullets[i].position, bullets[i].sprite, BODY_PASS);
+        int32_t body = look_of(&bullets[i])->body;
+        if (body) {
+            paint_disc(canvas, &bullets[i], body + 8, with_body);
+        }
     }
 }
 
