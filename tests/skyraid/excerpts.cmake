@@ -1,5 +1,5 @@
-# Fails unless each block of PAGE whose language matches KINDS stands, letter for letter,
-# in the game's source.
+# Fails unless each block of PAGE whose language matches KINDS stands, letter
+# for letter, in the game's source.
 file(GLOB files demos/skyraid/game/*.c demos/skyraid/finale/*.tks)
 set(source "")
 foreach(file IN LISTS files)
@@ -20,6 +20,7 @@ while(rest MATCHES "```(${KINDS})\n(.*)")
   string(SUBSTRING "${rest}" 0 ${length} excerpt)
   string(FIND "${source}" "${excerpt}" position)
   if(position EQUAL -1)
-    message(FATAL_ERROR "${PAGE} shows code that the game does not have:\n${excerpt}")
+    message(
+      FATAL_ERROR "${PAGE} shows code that the game does not have:\n${excerpt}")
   endif()
 endwhile()

@@ -12,7 +12,7 @@ static const uint8_t outline[SPOKES + 2] = {4,  5,  6,  8,  10, 13, 17, 23, 32, 
                                             72, 66, 60, 55, 50, 44, 33, 38, 43, 46, 47, 47, 46,
                                             45, 44, 46, 54, 68, 60, 36, 24, 16, 10, 6,  6};
 
-/* A guess and one step of Newton's method: within 0.3%, and much quicker than tk_vec_length. */
+/* A guess and one step of Newton's method: near enough, and much quicker than tk_vec_length. */
 static int32_t length_of(int32_t x, int32_t y) {
     int32_t across = magnitude(x);
     int32_t down = magnitude(y);
