@@ -89,8 +89,8 @@ static void *open_ours(const bench_params *params) {
     for (uint32_t i = 0; type && i < params->size; i++) {
         shot_def def = roll_shot(&dice);
         tk_bullet_motion motion = {.acceleration = TK_FIXED(def.acceleration)};
-        tk_bullets_fire(world, &(tk_volley){type, TK_VEC(def.x, def.y), def.angle,
-                                            .speed = TK_FIXED(def.speed), .motion = &motion});
+        tk_bullets_fire(world, &(tk_volley_def){type, TK_VEC(def.x, def.y), def.angle,
+                                                .speed = TK_FIXED(def.speed), .motion = &motion});
     }
     for (int step = 0; step < FIRST_STEPS; step++) {
         tk_step(world);

@@ -112,7 +112,8 @@ typedef struct run_state {
     tk_duration saved_frame, saved_settle_every; /* those of the save that was loaded */
     bool has_profiler;     /* a profiler listener keeps `last_activity` up to date */
     tk_time last_activity; /* when a task last ran, or something was last due to run */
-    bool is_closing;       /* the world is being destroyed, so output and errors are dropped */
+    bool is_loading;
+    bool is_closing; /* the world is being destroyed, so output and errors are dropped */
 } run_state;
 
 tk_world_def run_world_def(run_state *run);

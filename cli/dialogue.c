@@ -13,8 +13,10 @@ static void print_speech(const tk_world *world, tk_actor actor, const char *text
     run_state *run = user;
     (void)text;
     if (!run->is_closing && !run->is_muted) {
-        (void)printf("%s%s", translated(&run->language, name), *name ? ": " : "");
-        (void)puts(translated(&run->language, tk_actor_line(world, actor).message));
+        /* The saved run has printed a line that a load announces, so it is only a reminder. */
+        FILE *out = run->is_loading ? stderr : stdout;
+        (void)fprintf(out, "%s%s", translated(&run->language, name), *name ? ": " : "");
+        (void)fprintf(out, "%s\n", translated(&run->language, tk_actor_line(world, actor).message));
     }
 }
 

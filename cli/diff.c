@@ -38,12 +38,12 @@ int diff_command(const options *opts) {
     tk_bytecode new = read_checked_program(opts->files[1]);
     bool loads = old.bytes && new.bytes;
     if (loads) {
-        loads = tk_script_diff(&(tk_diff_def){.old_bytecode = old.bytes,
-                                              .old_bytecode_size = old.size,
-                                              .new_bytecode = new.bytes,
-                                              .new_bytecode_size = new.size,
-                                              .on_note = print_difference,
-                                              .user = opts->files[1]});
+        loads = tk_script_diff(&(tk_script_diff_def){.old_bytecode = old.bytes,
+                                                     .old_bytecode_size = old.size,
+                                                     .new_bytecode = new.bytes,
+                                                     .new_bytecode_size = new.size,
+                                                     .on_note = print_difference,
+                                                     .user = opts->files[1]});
         (void)printf(loads ? "Every save of %s loads in %s.\n"
                            : "Some saves of %s would be refused by %s.\n",
                      opts->files[0], opts->files[1]);

@@ -55,9 +55,9 @@ static bool start_script(run_state *run, tk_bytecode bytecode) {
         const char *first = run->opts->start ? run->opts->start : "Main";
         return script && !TK_IS_NONE(tk_script_spawn(script, first, NULL, 0));
     }
-    run->is_muted = true; /* the saved run has printed the lines that the load announces */
+    run->is_loading = true;
     bool loaded = load_run(run);
-    run->is_muted = false;
+    run->is_loading = false;
     dialogue_open(run); /* loading has overwritten the --skip setting */
     return loaded;
 }

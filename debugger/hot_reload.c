@@ -4,7 +4,8 @@
 
 #include "session.h"
 
-void tk_dbg_free_bytecode(tk_world *world, const void *bytecode) {
+void tk_dbg_free_bytecode(tk_world *world, const void *bytecode, size_t size) {
+    (void)size;
     (void)world;
     free((void *)(uintptr_t)bytecode);
 }

@@ -357,6 +357,6 @@ bool tk_dbg_load_edit(tk_debugger *d);
 /* In a stop: loads any saved edit. True if that ends the stop, for the step to be run again. */
 bool tk_dbg_reload_in_stop(tk_debugger *d, bool at_once);
 
-void tk_dbg_free_bytecode(tk_world *world, const void *bytecode);
+void tk_dbg_free_bytecode(tk_world *world, const void *bytecode, size_t size);
 
 #endif

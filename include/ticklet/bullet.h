@@ -49,7 +49,7 @@ typedef struct tk_bullet_type_def {
 } tk_bullet_type_def;
 
 /* `rows` rows of `count` bullets each. Every field but the type may be zero. */
-typedef struct tk_volley {
+typedef struct tk_volley_def {
     tk_bullet_type type;
     tk_vec position;
     tk_angle angle; /* of a ring's first bullet, or of a fan's middle */
@@ -66,7 +66,7 @@ typedef struct tk_volley {
 
     const tk_bullet_motion *motion; /* Default: the type's */
     tk_group group;                 /* Default: the caller's */
-} tk_volley;
+} tk_volley_def;
 
 /* Picks the bullets that pass all of its tests. A zero field tests nothing, and a null filter picks
  * every bullet. The bullets of a scene that another has covered are never picked. */
@@ -77,19 +77,19 @@ typedef struct tk_bullet_filter {
     tk_fixed radius;
 } tk_bullet_filter;
 
-/* What the angle of a tk_redirect counts from. */
+/* What the angle of a tk_redirect_def counts from. */
 typedef enum tk_bearing {
     TK_BEARING_X_AXIS,
     TK_BEARING_HEADING, /* each bullet's own */
     TK_BEARING_POINT    /* the direction from each bullet to the point */
 } tk_bearing;
 
-typedef struct tk_redirect {
+typedef struct tk_redirect_def {
     tk_bearing from;
     tk_angle angle;
     tk_vec point;
     tk_fixed speed; /* zero: each keeps its own */
-} tk_redirect;
+} tk_redirect_def;
 
 typedef enum tk_bullet_flag {
     TK_BULLET_DELAYED = 1 << 0,
@@ -121,7 +121,7 @@ TK_API tk_bullet_type tk_bullet_type_named(const tk_world *world, const char *na
 TK_API tk_bullet_type_def tk_bullet_type_get(const tk_world *world, tk_bullet_type type);
 
 /* Fires the whole volley or, if max_bullets leaves no room for all of it, none of it. */
-TK_API tk_status tk_bullets_fire(tk_world *world, const tk_volley *volley);
+TK_API tk_status tk_bullets_fire(tk_world *world, const tk_volley_def *volley);
 
 /* These four act at this jiffy, and return how many bullets they picked, or zero if refused. What
  * the bullets have hit so far in the frame still counts. */
@@ -133,7 +133,7 @@ TK_API uint32_t tk_bullets_freeze(tk_world *world, const tk_bullet_filter *filte
 
 /* Gives them a new heading and speed. A bullet that is delayed or frozen goes on waiting. */
 TK_API uint32_t tk_bullets_redirect(tk_world *world, const tk_bullet_filter *filter,
-                                    const tk_redirect *redirect);
+                                    const tk_redirect_def *redirect);
 
 /* Fires each again as this type, with its place, heading and speed. A null `motion` means the
  * type's. A bullet that is delayed or frozen goes on waiting, unless that motion has a delay. */

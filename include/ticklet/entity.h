@@ -31,7 +31,7 @@ typedef struct tk_hit_shape {
 } tk_hit_shape;
 
 #define TK_MAX_ENTITY_DATA 256 /* bytes */
-#define TK_MAX_RADIUS 1000
+#define TK_MAX_HIT_RADIUS 1000
 #define TK_MAX_CAPSULE_LENGTH 4000
 #define TK_MAX_EXTENT 8191 /* the limit of a size, a hit box and a hit box's offset */
 #define TK_DRAW_LAYER_COUNT 16

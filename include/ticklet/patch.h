@@ -28,7 +28,7 @@ struct tk_patch_note {
 };
 
 /* Two versions of a script, as bytecode. */
-typedef struct tk_diff_def {
+typedef struct tk_script_diff_def {
     const void *old_bytecode;
     size_t old_bytecode_size;
     const void *new_bytecode;
@@ -40,7 +40,7 @@ typedef struct tk_diff_def {
     /* Working memory. Null: from the system, if there is one. */
     void *scratch;
     size_t scratch_size;
-} tk_diff_def;
+} tk_script_diff_def;
 
 TK_BEGIN_DECLS
 
@@ -57,7 +57,7 @@ TK_API tk_status tk_script_unload(tk_script *script);
 /* Looks at every place where a task of the old script can wait, and notes all that a patch could
  * drop, default or run again. True if no save of the old script would be refused for a lost task.
  * False if one would, or if the two cannot be compared; then there is a TK_PATCH_LOST note. */
-TK_API bool tk_script_diff(const tk_diff_def *def);
+TK_API bool tk_script_diff(const tk_script_diff_def *def);
 
 /* "TK_PATCH_RERUN" and so on. Never null. */
 TK_API const char *tk_patch_kind_name(tk_patch_kind kind);

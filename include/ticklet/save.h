@@ -84,10 +84,10 @@ TK_BEGIN_DECLS
 TK_API tk_status tk_save(tk_world *world, const tk_save_def *def, void *buffer, size_t capacity,
                          size_t *size);
 
-/* Replaces all that the world holds with the save. The world must have loaded the same scripts, in
- * the same order, and have pools that are large enough. No exit or deferred handler of the old
- * contents runs, and blocks from tk_alloc are gone. If the load is refused the world stays as it
- * was. It counts in tk_restore_count. */
+/* Replaces all that the world holds with the save. The world must have loaded its scripts, which
+ * may have been edited since, and have pools that are large enough. No exit or deferred handler of
+ * the old contents runs, and blocks from tk_alloc are gone. If the load is refused the world stays
+ * as it was. It counts in tk_restore_count. */
 TK_API tk_status tk_load(tk_world *world, const tk_save_def *def, const void *bytes, size_t size);
 
 /* These save to a file and load from one, and need libc. However saving ends, the path holds a

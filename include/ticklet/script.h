@@ -73,7 +73,7 @@ typedef struct tk_script_def {
     /* Called once when you may free the bytecode: after a reload or an unload has replaced it and
      * no history can return to it, or else as the world is destroyed. tk_restore then refuses a
      * snapshot that needs it. If this is null, the bytecode must outlast the world. */
-    void (*on_release)(tk_world *world, const void *bytecode);
+    void (*on_release)(tk_world *world, const void *bytecode, size_t size);
 
     /* Working memory for tk_script_reload. Null: from the system, if there is one. */
     void *scratch;

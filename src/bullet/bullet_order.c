@@ -124,7 +124,7 @@ uint32_t tk_bullets_freeze(tk_world *world, const tk_bullet_filter *filter, tk_d
 }
 
 uint32_t tk_bullets_redirect(tk_world *world, const tk_bullet_filter *filter,
-                             const tk_redirect *redirect) {
+                             const tk_redirect_def *redirect) {
     tk_bullet_order order = {.verb = TK_ORDER_REDIRECT};
     const char *fault = "redirect is null";
     if (redirect) {

@@ -10,13 +10,13 @@ TK_INLINE uint32_t at_least_one(uint32_t count) {
 }
 
 /* Each row's delay is rounded by itself, so a long stream keeps its rate. */
-static uint64_t delay_of_row(const tk_volley *volley, uint32_t row) {
+static uint64_t delay_of_row(const tk_volley_def *volley, uint32_t row) {
     tk_duration gap = volley->row_delay;
     uint64_t jiffies = (uint64_t)gap.num * row;
     return jiffies && gap.den > 1 ? (jiffies + gap.den - 1) / gap.den : jiffies;
 }
 
-static const char *volley_fault(const tk_volley *volley, const tk_bullet_motion *motion) {
+static const char *volley_fault(const tk_volley_def *volley, const tk_bullet_motion *motion) {
     uint32_t last = at_least_one(volley->rows) - 1;
     const char *fault = tk_motion_fault(motion);
     fault = fault ? fault : tk_bullet_speed_fault(volley->speed);
@@ -54,7 +54,7 @@ static bool require_room(tk_world *world, const tk_bullet_state *layer, uint64_t
     return false;
 }
 
-static tk_angle middle_of(const tk_world *world, const tk_volley *volley) {
+static tk_angle middle_of(const tk_world *world, const tk_volley_def *volley) {
     tk_angle aim = tk_find_entity(world, volley->aim)
                        ? tk_angle_to(volley->position, tk_entity_position(world, volley->aim))
                        : 0;
@@ -62,7 +62,7 @@ static tk_angle middle_of(const tk_world *world, const tk_volley *volley) {
 }
 
 /* Angles are added up with 16 more bits, so that a ring closes and a fan is even. */
-static void fire_rows(tk_world *world, tk_bullet_state *layer, const tk_volley *volley,
+static void fire_rows(tk_world *world, tk_bullet_state *layer, const tk_volley_def *volley,
                       const tk_bullet *model) {
     uint32_t count = at_least_one(volley->count);
     uint32_t first = (uint32_t)middle_of(world, volley) << 16 | 0x8000U;
@@ -87,7 +87,7 @@ static void fire_rows(tk_world *world, tk_bullet_state *layer, const tk_volley *
     }
 }
 
-static tk_status fire_in_group(tk_world *world, tk_bullet_state *layer, const tk_volley *volley,
+static tk_status fire_in_group(tk_world *world, tk_bullet_state *layer, const tk_volley_def *volley,
                                const tk_bullet_motion *motion, tk_ref group) {
     uint32_t clock = clock_for_group(layer, group);
     if (clock == TK_MAX_BULLET_GROUPS) {
@@ -111,7 +111,7 @@ static tk_status fire_in_group(tk_world *world, tk_bullet_state *layer, const tk
     return TK_OK;
 }
 
-tk_status tk_bullets_fire(tk_world *world, const tk_volley *volley) {
+tk_status tk_bullets_fire(tk_world *world, const tk_volley_def *volley) {
     tk_bullet_state *layer = tk_bullet_layer_of(world);
     if (!volley) {
         return tk_refuse(world, TK_E_NULL, fire_call, "volley");

@@ -2,6 +2,8 @@
  * statement means the same: types, conversions, registers, positions and ways of spelling. */
 #include "statement_hash.h"
 
+#include "stage/line_format.h"
+
 typedef struct tree_hasher {
     const tk_callee *const *callees;
     tk_statement_hashes hashes;
@@ -68,10 +70,18 @@ static void add_word(tree_hasher *h, uint32_t hash) {
     h->hashes.words |= (uint32_t)1 << (tk_mix_hash(0, hash) >> 27);
 }
 
+/* A packed line begins with its id. That is left out, because the ids of equal lines are numbered
+ * in order, and so pass from one line to another in an edit. */
+static size_t length_of_line_id(const char *text, size_t length) {
+    const char *end =
+        length && *text == *TK_FIELD_MARK ? memchr(text + 1, *text, length - 1) : NULL;
+    return end ? (size_t)(end + 1 - text) : 0;
+}
+
 static void hash_string(tree_hasher *h, const char *text, size_t length) {
     uint32_t whole = FNV_BASIS;
     uint32_t word = FNV_BASIS;
-    for (size_t i = 0; i < length; i++) {
+    for (size_t i = length_of_line_id(text, length); i < length; i++) {
         whole = add_byte(whole, text[i]);
         word = text[i] == ' ' ? FNV_BASIS : add_byte(word, tk_ascii_lower(text[i]));
         if (text[i] != ' ' && (i + 1 == length || text[i + 1] == ' ')) {

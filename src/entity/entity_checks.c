@@ -18,7 +18,7 @@ bool tk_collider_is_valid(const tk_collider *collider) {
     if (!shape) {
         return !tk_box_fault(collider->box);
     }
-    bool fits = round->radius && round->radius <= TK_MAX_RADIUS << TK_RADIUS_BITS &&
+    bool fits = round->radius && round->radius <= TK_MAX_HIT_RADIUS << TK_RADIUS_BITS &&
                 round->length <= TK_MAX_CAPSULE_LENGTH;
     return fits &&
            (round->length ? (shape | TK_IS_CENTERED) == TK_SHAPE_FLAGS : shape == TK_IS_ROUND);

@@ -6,7 +6,7 @@
 #define RADIUS_SHIFT (16 - TK_RADIUS_BITS)
 
 const char *tk_shape_fault(const tk_hit_shape *shape) {
-    if (shape->radius <= 0 || shape->radius > TK_FIXED(TK_MAX_RADIUS)) {
+    if (shape->radius <= 0 || shape->radius > TK_FIXED(TK_MAX_HIT_RADIUS)) {
         return "a shape's radius must be above 0, and at most 1000";
     }
     return (uint16_t)shape->length > TK_MAX_CAPSULE_LENGTH ? "a capsule's length must be 0 to 4000"

@@ -114,9 +114,9 @@ tk_bytecode tk_watcher_poll(tk_watcher *watcher) {
     return watcher->has_changed && !is_changing ? compile_and_watch(watcher) : (tk_bytecode){0};
 }
 
-static void free_watched_bytecode(tk_world *world, const void *bytecode) {
+static void free_watched_bytecode(tk_world *world, const void *bytecode, size_t size) {
     (void)world;
-    free((void *)(uintptr_t)bytecode);
+    tk_bytecode_free((tk_bytecode){(uint8_t *)(uintptr_t)bytecode, size});
 }
 
 bool tk_watcher_reload(tk_watcher *watcher, tk_script *script, const tk_script_def *def) {

@@ -153,6 +153,11 @@ static void suggest_mark(patch_reporter *r, const tk_routine_plan *routine, uint
     for (int i = 0; i < 8; i++) {
         digits[i] = "0123456789abcdef"[mark >> (28 - 4 * i) & 15];
     }
+    uint32_t match = routine->alignment.forward[statement];
+    const tk_sym_statement *new = match == TK_NO_INDEX ? NULL : &routine->to->statements[match];
+    if (new &&new->has_mark &&new->mark == mark) {
+        return; /* the writer has said which line is meant */
+    }
     if (routine->from->statements[statement].has_mark) {
         tk_format(r->fix, sizeof r->fix, "%s, give the right line its old #mark", when);
     } else {

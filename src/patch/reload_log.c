@@ -7,12 +7,8 @@
 
 static void release_bytecode(tk_world *world, tk_held_bytecode held) {
     world->busy++; /* the callback must not load or reload */
-    held.on_release(world, held.bytes);
+    held.on_release(world, held.bytes, held.size);
     world->busy--;
-}
-
-static tk_held_bytecode bytecode_of_script(const tk_script *script) {
-    return (tk_held_bytecode){script->bytecode.header, script->on_release};
 }
 
 static bool is_running_bytecode(const tk_world *world, const void *bytes) {
@@ -25,6 +21,10 @@ static bool is_running_bytecode(const tk_world *world, const void *bytes) {
 }
 
 #if TK_BARE_METAL
+
+void tk_reload_if_rewound(tk_world *world) {
+    (void)world;
+}
 
 tk_status tk_prepare_reload_log(tk_script *script, const tk_script_def *def, const char *call) {
     (void)script;
@@ -39,7 +39,7 @@ void tk_log_reload(tk_world *world, const tk_script *before, const tk_script_def
     (void)reload_again;
     if (before->on_release && !is_running_bytecode(world, before->bytecode.header)) {
         world->oldest_code = world->code_changes;
-        release_bytecode(world, bytecode_of_script(before));
+        release_bytecode(world, tk_held_bytecode_of(before));
     }
 }
 
@@ -78,6 +78,10 @@ typedef struct reload_log {
 
 static reload_log *reload_log_of(const tk_world *world) {
     return world->layer_hosts[TK_LAYER_VM].data;
+}
+
+static tk_held_bytecode bytecode_of_def(const tk_script_def *def) {
+    return (tk_held_bytecode){def->bytecode, def->bytecode_size, def->on_release};
 }
 
 static void unmap_block(mapped_block block) {
@@ -157,6 +161,12 @@ static void reload_after_rewind(tk_observer *observer) {
     }
 }
 
+void tk_reload_if_rewound(tk_world *world) {
+    if (reload_log_of(world)) {
+        reload_after_rewind(&reload_log_of(world)->observer);
+    }
+}
+
 static tk_status release_after_step(tk_observer *observer) {
     reload_log *log = (reload_log *)observer;
     if (log->retired_count) {
@@ -184,7 +194,7 @@ static void free_reload_log(tk_observer *observer) {
     for (size_t i = 0; i < TK_MAX_SCRIPTS; i++) {
         const tk_script_def *def = &log->latest[i].def;
         if (log->latest[i].serial) {
-            retire_bytecode(log, (tk_held_bytecode){def->bytecode, def->on_release}, NULL);
+            retire_bytecode(log, bytecode_of_def(def), NULL);
         }
     }
     for (size_t i = 0; i < log->retired_count; i++) {
@@ -246,9 +256,7 @@ void tk_log_reload(tk_world *world, const tk_script *before, const tk_script_def
     latest_def *latest = &log->latest[before->index];
     /* After a rewind, the script was running bytecode that is retired already. */
     bool was_reloaded = latest->serial == before->serial;
-    retire_bytecode(log,
-                    was_reloaded ? (tk_held_bytecode){latest->def.bytecode, latest->def.on_release}
-                                 : bytecode_of_script(before),
+    retire_bytecode(log, was_reloaded ? bytecode_of_def(&latest->def) : tk_held_bytecode_of(before),
                     def ? def->bytecode : NULL);
     latest->serial = 0;
     if (def) {

@@ -9,6 +9,9 @@
  * Refuses in the name of `call`. */
 tk_status tk_prepare_reload_log(tk_script *script, const tk_script_def *def, const char *call);
 
+/* Applies again the reloads that a rewind has undone, as the next step would. */
+void tk_reload_if_rewound(tk_world *world);
+
 /* After a change. `before` is a copy of the script from before it; `def` is null for an unload. */
 void tk_log_reload(tk_world *world, const tk_script *before, const tk_script_def *def,
                    tk_status (*reload_again)(tk_script *script, const tk_script_def *def));

@@ -3,7 +3,7 @@
 #include "vm/opcodes.h"
 
 typedef struct diff_output {
-    const tk_diff_def *def;
+    const tk_script_diff_def *def;
     bool loses_tasks;
 } diff_output;
 
@@ -69,8 +69,8 @@ static void read_version(tk_patch_job *job, tk_bytecode_reader *bytecode, const 
     }
 }
 
-bool tk_script_diff(const tk_diff_def *def) {
-    static const tk_diff_def no_def = {0};
+bool tk_script_diff(const tk_script_diff_def *def) {
+    static const tk_script_diff_def no_def = {0};
     diff_output output = {def ? def : &no_def, false};
     def = output.def;
     tk_bytecode_reader old;

@@ -13,6 +13,7 @@
 #include "core/world/effect.h"
 #include "core/world/timer.h"
 #include "patch/patch_apply.h"
+#include "patch/reload_log.h"
 #include "stage/stage_state.h"
 
 #define TK_E_SAVE_ROOM TK_ERR_CAPACITY, "tk_save: the buffer has %zu bytes, but needs %zu"
@@ -285,6 +286,7 @@ tk_status tk_load(tk_world *world, const tk_save_def *def, const void *bytes, si
     if (!tk_archive_ok(&archive)) {
         return report_archive_failure(&archive, call);
     }
+    tk_reload_if_rewound(world); /* or the save would be patched to code that is about to go */
     tk_checkpoint checkpoint;
     status = tk_checkpoint_take(world, &checkpoint, def->scratch, def->scratch_size, call);
     if (status == TK_OK) {

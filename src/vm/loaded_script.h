@@ -39,7 +39,7 @@ struct tk_script {
     TK_HOST void (*on_warning)(tk_world *world, const tk_fault *warning);
     TK_HOST uint32_t *warned; /* tk_warned_words of bits: the places that have given a warning */
     TK_HOST void (*on_patch)(tk_world *world, const tk_patch_note *note);
-    TK_HOST void (*on_release)(tk_world *world, const void *bytecode);
+    TK_HOST void (*on_release)(tk_world *world, const void *bytecode, size_t size);
     TK_HOST int32_t max_instructions; /* the fuel with which each tk_vm starts */
     /* a reference that keeps tk_script_call's last string alive */
     TK_TRANSIENT uint32_t last_result;
@@ -122,8 +122,14 @@ bool tk_set_up_globals(tk_script *script);
 /* Bytecode, and whom to tell when it is no longer needed. */
 typedef struct tk_held_bytecode {
     const void *bytes;
-    void (*on_release)(tk_world *world, const void *bytecode);
+    size_t size;
+    void (*on_release)(tk_world *world, const void *bytecode, size_t size);
 } tk_held_bytecode;
+
+static inline tk_held_bytecode tk_held_bytecode_of(const tk_script *script) {
+    const uint8_t *bytes = script->bytecode.header;
+    return (tk_held_bytecode){bytes, tk_read32(bytes + TK_HEADER_FILE_SIZE), script->on_release};
+}
 
 /* For a world that is being destroyed. No script that runs this bytecode will release it again. */
 void tk_release_for_good(tk_world *world, tk_held_bytecode held);

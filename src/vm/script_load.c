@@ -32,13 +32,15 @@ void tk_release_for_good(tk_world *world, tk_held_bytecode held) {
         script->on_release = script->bytecode.header == held.bytes ? NULL : script->on_release;
     }
     if (held.on_release) {
-        held.on_release(world, held.bytes);
+        held.on_release(world, held.bytes, held.size);
     }
 }
 
 static void release_running_bytecode(tk_world *world) {
     TK_EACH_SCRIPT (script, world) {
-        tk_release_for_good(world, (tk_held_bytecode){script->bytecode.header, script->on_release});
+        if (script->on_release) { /* otherwise the bytecode may be gone already */
+            tk_release_for_good(world, tk_held_bytecode_of(script));
+        }
     }
 }
 

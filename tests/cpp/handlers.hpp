@@ -24,7 +24,7 @@ TEST(member_functions) {
     world.spawn("owner", &bell::swing, std::make_unique<bell>());
     world.spawn([&](tk::self self) {
         self.defer(&bell::ring, &shared);
-        CHECK(self.all(tk::member(&bell::swing, &shared)));
+        CHECK(self.all(tk::method(&bell::swing, &shared)));
     });
     world.after(1s, &bell::ring, &shared);
     steps(world, 60);
@@ -53,7 +53,7 @@ TEST(a_timer_is_destroyed_however_it_ends) {
     tk_timer_def def{};
     def.delay = tk::duration(1h);
     def.owner = world.spawn([](tk::self) {});
-    world.start(def, timer("owned"));
+    world.start_timer(def, timer("owned"));
     steps(world, 1);
     world.after(1h, timer("reset"));
     tk_timers_reset(world);

@@ -43,9 +43,9 @@
     X(tk_bullet_type_define, (world, &(tk_bullet_type_def){.name = "new", .hits = 1})) \
     X(tk_bullets_cancel, (world, NULL)) \
     X(tk_bullets_change_type, (world, NULL, 1, NULL)) \
-    X(tk_bullets_fire, (world, &(tk_volley){.type = 1, .count = 2})) \
+    X(tk_bullets_fire, (world, &(tk_volley_def){.type = 1, .count = 2})) \
     X(tk_bullets_freeze, (world, NULL, TK_SEC(1))) \
-    X(tk_bullets_redirect, (world, NULL, &(tk_redirect){.angle = 9})) \
+    X(tk_bullets_redirect, (world, NULL, &(tk_redirect_def){.angle = 9})) \
     X(tk_call_on_host, (world, nothing, 0)) \
     X(tk_call, (self, members)) \
     X(tk_choose, (self, (const char *[]){"Yes", "No"}, 2, NULL)) \

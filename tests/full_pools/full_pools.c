@@ -102,7 +102,7 @@ static void furnish(tk_world *world) {
     tk_tween_start(world, it.entity, &tween);
     tk_beat_start(world, TK_SEC(2), 3);
     tk_bullet_type_define(world, &(tk_bullet_type_def){.name = "old"});
-    tk_bullets_fire(world, &(tk_volley){.type = 1, .count = 3});
+    tk_bullets_fire(world, &(tk_volley_def){.type = 1, .count = 3});
     tk_walkbox_set(world, 1, 0, 0, 50, 50);
     tk_walkbox_set(world, 2, 50, 0, 90, 50);
     it.actor = tk_actor_create(world, &(tk_actor_def){.name = "Bo"});

@@ -23,8 +23,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static uint8_t saved[1 << 16];
     tk_bytecode game = fuzz_game(false);
     tk_bytecode input = {fuzz_sealed_bytecode(data, size), size};
-    (void)tk_script_diff(&(tk_diff_def){game.bytes, game.size, input.bytes, size, .user = NULL});
-    (void)tk_script_diff(&(tk_diff_def){input.bytes, size, game.bytes, game.size, .user = NULL});
+    (void)tk_script_diff(
+        &(tk_script_diff_def){game.bytes, game.size, input.bytes, size, .user = NULL});
+    (void)tk_script_diff(
+        &(tk_script_diff_def){input.bytes, size, game.bytes, game.size, .user = NULL});
     if (!tk_bytecode_error(input.bytes, size)) {
         tk_world *world = tk_world_create(&(tk_world_def){.max_tasks = 16,
                                                           .max_timers = 8,

@@ -154,8 +154,8 @@ static void every_save_loads_in_an_edited_copy_and_can_be_finished(void **state)
     static adventure game, patched;
     tk_bytecode old = compile_edited(shipped_edits, COUNT_OF(shipped_edits));
     tk_bytecode new = compile_edited(patch_edits, COUNT_OF(patch_edits));
-    assert_true(
-        tk_script_diff(&(tk_diff_def){old.bytes, old.size, new.bytes, new.size, .user = NULL}));
+    assert_true(tk_script_diff(
+        &(tk_script_diff_def){old.bytes, old.size, new.bytes, new.size, .user = NULL}));
 
     size_t size = 0;
     open_version(&game, old);

@@ -224,9 +224,9 @@ static void check_case(uint32_t seed, edit_style style, tally *seen) {
         roll(&p.dice, 1 + roll(&p.dice, style >= MARKED_TWINS && style != MIXTURE ? 6 : 30));
     memset(&actual, 0, sizeof actual);
     bool accepted = play(def, frames, seed % 2);
-    bool said_yes =
-        tk_script_diff(&(tk_diff_def){def[OLD].bytecode, def[OLD].bytecode_size, def[NEW].bytecode,
-                                      def[NEW].bytecode_size, .on_note = NULL});
+    bool said_yes = tk_script_diff(&(tk_script_diff_def){def[OLD].bytecode, def[OLD].bytecode_size,
+                                                         def[NEW].bytecode, def[NEW].bytecode_size,
+                                                         .on_note = NULL});
     bool right = agrees(&p, frames, accepted, seen, false);
     bool excused = style >= MIXTURE && (actual.warned || !accepted);
     seen->elsewhere += !right;

@@ -497,7 +497,7 @@ static void check_bullets(void) {
     tk_bullet_type_define(
         s.world, &(tk_bullet_type_def){
                      .name = "a", .margin = 9, .motion = {.delay = {9, 1}, .lifetime = {99, 1}}});
-    tk_bullets_fire(s.world, &(tk_volley){.type = 1, .count = 3});
+    tk_bullets_fire(s.world, &(tk_volley_def){.type = 1, .count = 3});
     run_steps(s.world, 1);
     tk_bullets_change_type(s.world, NULL, 1, NULL);
     check_world(s);

@@ -14,13 +14,14 @@ static void count_grazes(tk_self *self, void *args) {
 static void fire_and_aim(tk_world *world, intptr_t data) {
     static const tk_bullet_motion falling = {.gravity = TK_VEC_INIT(20, 90),
                                              .speed_limit = TK_FIXED(80)};
-    tk_volley volley = {.type = 1, .position = TK_VEC(40, 20), .speed = TK_FIXED(50), .count = 5};
+    tk_volley_def volley = {
+        .type = 1, .position = TK_VEC(40, 20), .speed = TK_FIXED(50), .count = 5};
     (void)data;
     volley.angle = (tk_angle)tk_random_between(world, 0, 30000);
     volley.motion = volley.angle & 1 ? &falling : NULL;
     tk_bullets_redirect(world,
                         &(tk_bullet_filter){.center = TK_VEC(60, 30), .radius = TK_FIXED(20)},
-                        &(tk_redirect){.from = TK_BEARING_POINT, .point = TK_VEC(40, 60)});
+                        &(tk_redirect_def){.from = TK_BEARING_POINT, .point = TK_VEC(40, 60)});
     tk_bullets_fire(world, &volley);
 }
 
@@ -66,6 +67,6 @@ void bullets_in_a_storm(void) {
         run_steps(world, 60);
         trace_bullets(world);
     }
-    CHECK(tk_bullets_fire(world, &(tk_volley){.type = 1, .count = MOST}) == TK_ERR_CAPACITY);
+    CHECK(tk_bullets_fire(world, &(tk_volley_def){.type = 1, .count = MOST}) == TK_ERR_CAPACITY);
     close_world(world);
 }

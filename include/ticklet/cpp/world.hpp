@@ -41,7 +41,7 @@ template <class... Fn> auto rewindable(Fn &&...fn) {
 }
 
 /* A member function and its object as one callable, for race and all. */
-template <class Member, class Object> auto member(Member function, Object &&object) {
+template <class Member, class Object> auto method(Member function, Object &&object) {
     return detail::callable(function, std::forward<Object>(object));
 }
 
@@ -103,7 +103,7 @@ class world_ref {
     }
 
     /* The callable takes nothing, or a world_ref. It is destroyed when the timer ends. */
-    template <class... Fn> timer start(tk_timer_def def, Fn &&...fn) const {
+    template <class... Fn> timer start_timer(tk_timer_def def, Fn &&...fn) const {
         detail::closure owner;
         return owner.create_handler(world_, detail::callable(std::forward<Fn>(fn)...))
                    ? tk_private_closure_timer(world_, &def, owner.address())
@@ -113,13 +113,13 @@ class world_ref {
     template <class... Fn> timer after(duration delay, Fn &&...fn) const {
         tk_timer_def def{};
         def.delay = delay;
-        return start(def, std::forward<Fn>(fn)...);
+        return start_timer(def, std::forward<Fn>(fn)...);
     }
 
     template <class... Fn> timer every(duration period, Fn &&...fn) const {
         tk_timer_def def{};
         def.delay = def.period = period;
-        return start(def, std::forward<Fn>(fn)...);
+        return start_timer(def, std::forward<Fn>(fn)...);
     }
 
     bool cancel(timer pending) const {

@@ -164,7 +164,7 @@ static void set_bullet_property(tk_host_call *call) {
 }
 
 /* The arguments begin: the type, x, y, the angle, the speed and the count. */
-static bool read_pattern(tk_host_call *call, tk_volley *volley) {
+static bool read_pattern(tk_host_call *call, tk_volley_def *volley) {
     int32_t count = 0;
     int32_t rows = 1;
     if (!tk_arg_within(call, 5, "the count", 0, TK_MOST_BULLETS, &count)) {
@@ -200,11 +200,11 @@ static void keep_refusal(void *data, const char *message) {
 /* A full pool only warns, so that a boss fights on. */
 static void script_fire(tk_host_call *call) {
     tk_world *world = tk_host_world(call);
-    tk_volley volley = {.type = type_argument(call, 0),
-                        .position = tk_arg_vec(call, 1),
-                        .angle = (tk_angle)tk_arg_turn(call, 3),
-                        .speed = tk_arg_fixed(call, 4),
-                        .count = 1};
+    tk_volley_def volley = {.type = type_argument(call, 0),
+                            .position = tk_arg_vec(call, 1),
+                            .angle = (tk_angle)tk_arg_turn(call, 3),
+                            .speed = tk_arg_fixed(call, 4),
+                            .count = 1};
     if (!volley.type || !read_pattern(call, &volley)) {
         return;
     }
@@ -223,7 +223,8 @@ static void script_fire(tk_host_call *call) {
 
 static uint32_t redirect_for_script(tk_host_call *call, const tk_bullet_filter *filter,
                                     int32_t verb) {
-    tk_redirect redirect = {.from = verb == BULLETS_VEER ? TK_BEARING_HEADING : TK_BEARING_X_AXIS};
+    tk_redirect_def redirect = {.from =
+                                    verb == BULLETS_VEER ? TK_BEARING_HEADING : TK_BEARING_X_AXIS};
     if (verb == BULLETS_AIM) {
         redirect.from = TK_BEARING_POINT;
         redirect.point = tk_arg_vec(call, 1);

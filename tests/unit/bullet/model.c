@@ -30,10 +30,10 @@ typedef enum deed {
 typedef struct event {
     deed deed;
     int target, group;
-    tk_volley volley;
+    tk_volley_def volley;
     tk_bullet_motion motion;
     tk_bullet_filter filter;
-    tk_redirect redirect;
+    tk_redirect_def redirect;
     tk_vec vec;
     uint32_t number;
 } event;
@@ -154,7 +154,7 @@ static void roll_scene(uint32_t seed) {
 }
 
 static void act_on_bullets(tk_world *world, const event *e) {
-    tk_volley volley = e->volley;
+    tk_volley_def volley = e->volley;
     volley.motion = &e->motion;
     volley.group = play.groups[e->group];
     if (e->deed == FIRE) {

@@ -7,7 +7,7 @@
 #include "unit/entity/rig.h"
 
 #define TURN 6.283185307179586
-#define FIRE(...) assert_int_equal(tk_bullets_fire(world, &(tk_volley){__VA_ARGS__}), TK_OK)
+#define FIRE(...) assert_int_equal(tk_bullets_fire(world, &(tk_volley_def){__VA_ARGS__}), TK_OK)
 #define DEFINE(...) tk_bullet_type_define(world, &(tk_bullet_type_def){__VA_ARGS__})
 #define CREATE(...) tk_entity_create(world, &(tk_entity_def){__VA_ARGS__})
 
@@ -98,7 +98,7 @@ TEST_IN(orders_act_on_what_the_filter_picks, .frame = TK_HZ(60)) {
     run_until(world, 300);
     tk_bullet_filter right = {.center = TK_VEC(75, 0), .radius = 1};
     assert_int_equal(tk_bullets_freeze(world, &right, TK_SEC(1)), 1);
-    tk_redirect down = {TK_BEARING_POINT, .point = TK_VEC(75, 9), .speed = TK_FIXED(150)};
+    tk_redirect_def down = {TK_BEARING_POINT, .point = TK_VEC(75, 9), .speed = TK_FIXED(150)};
     assert_int_equal(tk_bullets_redirect(world, &right, &down), 1);
     draw(world);
     assert_int_equal(drawn[0].flags, TK_BULLET_FROZEN);
@@ -106,9 +106,10 @@ TEST_IN(orders_act_on_what_the_filter_picks, .frame = TK_HZ(60)) {
     draw(world);
     check_place(0, 75, 150, 0);
     check_place(1, -225, 0, 0);
-    assert_int_equal(tk_bullets_redirect(
-                         world, NULL, &(tk_redirect){TK_BEARING_HEADING, .angle = TK_DEGREES(180)}),
-                     2);
+    assert_int_equal(
+        tk_bullets_redirect(world, NULL,
+                            &(tk_redirect_def){TK_BEARING_HEADING, .angle = TK_DEGREES(180)}),
+        2);
     assert_int_equal(tk_bullets_change_type(world, &(tk_bullet_filter){.type = red}, spark, NULL),
                      2);
     assert_int_equal(tk_bullets_cancel(world, &(tk_bullet_filter){.kinds = 1}), 0);
@@ -142,7 +143,7 @@ TEST(a_hit_wakes_its_wait_and_a_graze_counts_once) {
     SPAWN(.fn = log_grazes, .pointer = &ship);
     FIRE(type, TK_VEC(-30, 5), .speed = TK_FIXED(60), .rows = 2);
     run_until(world, 300);
-    tk_bullets_redirect(world, NULL, &(tk_redirect){TK_BEARING_POINT, .speed = TK_FIXED(4000)});
+    tk_bullets_redirect(world, NULL, &(tk_redirect_def){TK_BEARING_POINT, .speed = TK_FIXED(4000)});
     run_until(world, 600);
     assert_log("graze:2 hit:2:6:4:1");
     assert_int_equal(draw(world), 0);
@@ -206,7 +207,7 @@ static tk_group doomed;
 static bool meddle(tk_world *world, UNUSED tk_entity hitter, UNUSED tk_entity target) {
     log_word("%u", tk_bullets_cancel(world, NULL));
     tk_group_destroy(world, doomed);
-    tk_bullets_fire(world, &(tk_volley){1, TK_VEC(0, 900), .count = 5, .speed = TK_FIXED(75)});
+    tk_bullets_fire(world, &(tk_volley_def){1, TK_VEC(0, 900), .count = 5, .speed = TK_FIXED(75)});
     return false;
 }
 
@@ -227,7 +228,7 @@ TEST_IN(a_contact_handler_may_do_anything, .frame = TK_SEC(1)) {
 
 static bool open_fire(tk_world *world, UNUSED tk_entity hitter, UNUSED tk_entity target) {
     tk_bullet_type type = DEFINE(.name = "a", .hits = PLAYER, .damage = 1);
-    return tk_bullets_fire(world, &(tk_volley){type, .speed = TK_FIXED(100)}) == TK_OK;
+    return tk_bullets_fire(world, &(tk_volley_def){type, .speed = TK_FIXED(100)}) == TK_OK;
 }
 
 TEST_IN(a_contact_handler_may_fire_the_first_bullet, .frame = TK_SEC(1)) {
@@ -300,8 +301,8 @@ TEST(defining_a_name_again_changes_its_type) {
 }
 
 #define assert_bad_volley(status, text, ...)                                                       \
-    assert_harmless_refusal(tk_bullets_fire(world, &(tk_volley){__VA_ARGS__}) == (status), status, \
-                            text)
+    assert_harmless_refusal(tk_bullets_fire(world, &(tk_volley_def){__VA_ARGS__}) == (status),     \
+                            status, text)
 #define assert_bad_argument(call, text) assert_harmless_refusal(!(call), TK_ERR_ARGUMENT, text)
 
 TEST_IN(a_full_pool_refuses_a_volley_whole, .max_bullets = 100) {
@@ -351,8 +352,9 @@ HANDLER(stir) {
     tk_bullet_motion motion = {.turn = tk_random_between(world, -50000, 50000),
                                .lifetime = TK_SEC(2)};
     tk_bullet_filter filter = {.center = TK_VEC(30, 0), .radius = TK_FIXED(15)};
-    tk_bullets_fire(world, &(tk_volley){1, .count = 7, .speed = TK_FIXED(90), .motion = &motion});
-    tk_bullets_redirect(world, &filter, &(tk_redirect){TK_BEARING_HEADING, .angle = 999});
+    tk_bullets_fire(world,
+                    &(tk_volley_def){1, .count = 7, .speed = TK_FIXED(90), .motion = &motion});
+    tk_bullets_redirect(world, &filter, &(tk_redirect_def){TK_BEARING_HEADING, .angle = 999});
 }
 
 /* The world settles every seventh of a second, so most saves hold newborns and orders. */
@@ -401,7 +403,7 @@ TEST_IN(a_damaged_save_is_refused_or_runs, .settle_every = TK_HZ(20)) {
     FIRE(1, .count = 2, .speed = TK_FIXED(90));
     run_steps(world, 1);
     FIRE(1, .count = 1, .motion = &(tk_bullet_motion){.acceleration = 999999});
-    tk_bullets_redirect(world, NULL, &(tk_redirect){.angle = 9999});
+    tk_bullets_redirect(world, NULL, &(tk_redirect_def){.angle = 9999});
     assert_int_equal(tk_save(world, NULL, file, sizeof file, &size), TK_OK);
     for (size_t at = bare - 32; at < size; at++) {
         static const uint8_t flips[] = {1, 6, 0x40, 0x7F, 0x80};
@@ -420,7 +422,7 @@ TEST_IN(a_damaged_save_is_refused_or_runs, .settle_every = TK_HZ(20)) {
     tk_world_destroy(other);
 }
 
-static uint32_t hash_of_volley(tk_volley volley, tk_bullet_motion motion) {
+static uint32_t hash_of_volley(tk_volley_def volley, tk_bullet_motion motion) {
     tk_world *world = open_world(NULL);
     DEFINE(.name = "a");
     DEFINE(.name = "b");
@@ -432,17 +434,18 @@ static uint32_t hash_of_volley(tk_volley volley, tk_bullet_motion motion) {
 }
 
 TEST(the_hash_sees_all_that_a_bullet_holds) {
-    const tk_volley volleys[] = {{.type = 2},     {1, .position = {1, 0}}, {1, .position = {0, 1}},
-                                 {1, .angle = 1}, {1, .speed = 300},       {1, .count = 2}};
+    const tk_volley_def volleys[] = {
+        {.type = 2},     {1, .position = {1, 0}}, {1, .position = {0, 1}},
+        {1, .angle = 1}, {1, .speed = 300},       {1, .count = 2}};
     const tk_bullet_motion motions[] = {
         {.acceleration = 8192}, {.gravity = {8192, 0}}, {.gravity = {0, 8192}}, {.speed_limit = 1},
         {.turn = 20},           {.delay = {1, 1}},      {.lifetime = {2000, 1}}};
-    uint32_t plain = hash_of_volley((tk_volley){.type = 1}, (tk_bullet_motion){0});
+    uint32_t plain = hash_of_volley((tk_volley_def){.type = 1}, (tk_bullet_motion){0});
     for (size_t i = 0; i < COUNT_OF(volleys); i++) {
         assert_int_not_equal(hash_of_volley(volleys[i], (tk_bullet_motion){0}), plain);
     }
     for (size_t i = 0; i < COUNT_OF(motions); i++) {
-        assert_int_not_equal(hash_of_volley((tk_volley){.type = 1}, motions[i]), plain);
+        assert_int_not_equal(hash_of_volley((tk_volley_def){.type = 1}, motions[i]), plain);
     }
 }
 

@@ -134,7 +134,7 @@ TEST(bad_shapes_and_queries_are_refused) {
 
 TEST(the_largest_shapes_and_areas_work_at_the_edge_of_the_world) {
     tk_entity_def def = {.position = TK_VEC(-15000, 15000), .facing = TK_DEGREES(270)};
-    def.shape = (tk_hit_shape){TK_FIXED(TK_MAX_RADIUS), TK_MAX_CAPSULE_LENGTH, false};
+    def.shape = (tk_hit_shape){TK_FIXED(TK_MAX_HIT_RADIUS), TK_MAX_CAPSULE_LENGTH, false};
     tk_entity giant = tk_entity_create(world, &def);
     tk_entity found = {0};
     tk_ray_hit hit;

@@ -53,8 +53,9 @@ static void check_cases(const patch_case *cases, size_t count) {
         tk_bytecode code[] = {compile_version(c->text, OLD), compile_version(c->text, NEW)};
         assert_int_equal(play_case(c, code, false), play_case(c, code, true));
         bool lost = false;
-        bool loads = tk_script_diff(&(tk_diff_def){code[OLD].bytes, code[OLD].size, code[NEW].bytes,
-                                                   code[NEW].size, note_loss, &lost, NULL, 0});
+        bool loads =
+            tk_script_diff(&(tk_script_diff_def){code[OLD].bytes, code[OLD].size, code[NEW].bytes,
+                                                 code[NEW].size, note_loss, &lost, NULL, 0});
         assert_int_equal(loads, !c->refusal && !c->lost_tasks);
         assert_int_equal(lost, !loads);
         tk_bytecode_free(code[OLD]);
@@ -111,6 +112,7 @@ CASES(a_statement_that_is_still_there_goes_on_waiting,
     GIVES(MAIN("{|dim pad = `x`;}dim n = 10 + wait Hum(1);print n, Now"), "hum1 / !defaulted 11 300"),
     GIVES(MAIN("print 1;delay 300 ms;{|print 9;delay 300 ms;print 8};print 2;delay 300 ms;print 3;delay 300 ms;print 4"), "1 2 / 3 4"),
     GIVES(MAIN("{delay 1 sec;print 1;print 2;print 3|print 1;print 2;delay 1 sec;print 3}"), "/ !guessed 3"),
+    GIVES(MAIN("select case Now;{|case 9;: Here you are.;print 9};case 0;: Here you are.;print 0;case 1;: Here you are.;print 1;end select"), "/ 0"),
     GIVES(MAIN("delay 1 sec;delay 1 sec;{|delay 1 sec};print Now"), "/ !guessed 900"),
     GIVES(MAIN("{|delay 1 sec;print `new`};delay 1 sec #here;print `end`"), "/ end"),
     GIVES(MAIN("dim n as long;{|print 0};n = race;delay 2 sec;wait Hum(1);end race;print n, Now"), "hum1 / 2 300"),

@@ -5,9 +5,10 @@
 
 static int released;
 
-static void free_released(UNUSED tk_world *world, const void *bytecode) {
+static void free_released(UNUSED tk_world *world, const void *bytecode, size_t size) {
+    assert_null(tk_bytecode_error(bytecode, size));
     released++;
-    tk_bytecode_free((tk_bytecode){(uint8_t *)(uintptr_t)bytecode, 0});
+    tk_bytecode_free((tk_bytecode){(uint8_t *)(uintptr_t)bytecode, size});
 }
 
 static tk_script_def freeing_def(const char *text, int version) {
@@ -264,4 +265,21 @@ TEST(each_bytecode_is_released_once_by_the_time_that_its_world_has_gone) {
             assert_int_equal(released, reloads + 1);
         }
     }
+}
+
+TEST(a_load_after_a_rewind_goes_into_the_latest_code) {
+    static const char text[] =
+        "{|dim k as long};SUB WAIT Main;do;delay 1 sec;{|k = k + 1;print k};loop;END SUB";
+    tk_script *script = start_freeing(world, text);
+    tk_history *history = tk_history_create(world, NULL);
+    run_steps(world, 30);
+    reload_freeing(script, text, NEW);
+    run_steps(world, 120);
+    saved_world save = write_save(world);
+    assert_int_equal(tk_history_seek(history, 10), TK_OK);
+    assert_int_equal(tk_load(world, NULL, save.bytes, save.size), TK_OK);
+    run_steps(world, 60);
+    assert_log("!defaulted 1 2 !defaulted 3");
+    tk_history_destroy(history);
+    free(save.bytes);
 }

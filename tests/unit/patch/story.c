@@ -66,10 +66,10 @@ static void check_stories(const story_case *cases, size_t count) {
         print_message("%.90s\n", c->text);
         tk_bytecode code[] = {compile_version(c->text, OLD), compile_version(c->text, NEW)};
         assert_int_equal(play_story_case(c, code, false), play_story_case(c, code, true));
-        assert_true(tk_script_diff(&(tk_diff_def){.old_bytecode = code[OLD].bytes,
-                                                  .old_bytecode_size = code[OLD].size,
-                                                  .new_bytecode = code[NEW].bytes,
-                                                  .new_bytecode_size = code[NEW].size}));
+        assert_true(tk_script_diff(&(tk_script_diff_def){.old_bytecode = code[OLD].bytes,
+                                                         .old_bytecode_size = code[OLD].size,
+                                                         .new_bytecode = code[NEW].bytes,
+                                                         .new_bytecode_size = code[NEW].size}));
         tk_bytecode_free(code[OLD]);
         tk_bytecode_free(code[NEW]);
     }
