@@ -331,7 +331,7 @@ static void take_further_operands(verifier_state *check, tk_op op, const uint32_
     }
 }
 
-static void check_instruction(verifier_state *check, tk_op op) {
+static void check_one_instruction(verifier_state *check, tk_op op) {
     uint32_t operand[5] = {0};
     const char *letters = tk_op_operands[op];
     require(check, !tk_is_wait_op(op) || check->routine[TK_ROUTINE_FLAGS] & TK_ROUTINE_WAITS,
@@ -356,7 +356,7 @@ static void check_routine_code(verifier_state *check) {
         op = take_operand(check, 1);
         require(check, op < TK_OP_COUNT, TK_DAMAGED "an instruction is unknown");
         if (op < TK_OP_COUNT) {
-            check_instruction(check, (tk_op)op);
+            check_one_instruction(check, (tk_op)op);
         }
     }
     require(check,

@@ -82,7 +82,7 @@ static void count_pools(void) {
         *pools[i] = 8;
         size_t next_four = tk_world_memory_size(&def) - empty - first_four;
         *pools[i] = TK_OFF;
-        reserved += next_four - first_four;
+        reserved += next_four > first_four ? next_four - first_four : 0;
         if (pools[i] == &def.max_tasks) {
             log_bytes("task_bytes", next_four / 4);
         }
