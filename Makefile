@@ -5,16 +5,16 @@ JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 BUILD_PACKAGES = cmake libc6-dev libjansson-dev
 DEMO_PACKAGES = $(BUILD_PACKAGES) libsdl2-dev libstb-dev
 TEST_PACKAGES = $(DEMO_PACKAGES) libcmocka-dev pkg-config gcc g++ clang libclang-rt-dev binutils \
-	gdb valgrind python3 git dpkg-dev file universal-ctags mandoc gettext
+	gdb valgrind python3 git dpkg-dev file universal-ctags mandoc gettext neovim
 SCRIPT_LINT_PACKAGES = git shellcheck shfmt black flake8 mypy python3-typeshed cmake-format lua-check
-BENCH_PACKAGES = cmake g++ libboost-context-dev libev-dev libuv1-dev liblua5.4-dev libluajit-5.1-2
+BENCH_PACKAGES = cmake g++ libjansson-dev libboost-context-dev libev-dev libuv1-dev liblua5.4-dev libluajit-5.1-2
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all run test test-ports rom test-rom traces test-matrix fuzz soak coverage bench web dist names lint clean
-.PHONY: run-adventure docs rewind-gif test-dap test-grammar test-gdb-ports lint-scripts
+.PHONY: run-adventure docs rewind-gif test-dap vsix test-grammar test-gdb-ports lint-scripts
 
 all:
 	@tools/need $(BUILD_PACKAGES)
@@ -136,6 +136,9 @@ test-dap:
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON -DTICKLET_TESTS=ON -DTICKLET_EDITOR_TOOLS=ON
 	@$(COMPILE) --target ticklet_cli dap_game adventure
 	@BUILD=$(BUILD) tests/dap/run
+
+vsix:
+	@BUILD=$(BUILD) tools/vsix
 
 test-grammar:
 	@tools/need-npm

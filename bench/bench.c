@@ -133,6 +133,7 @@ int main(int argc, char **argv) {
     bench_script_code();
     bench_script_tasks();
     bench_patches();
+    bench_edits();
     bench_memory();
     report_write();
     return 0;

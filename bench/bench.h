@@ -76,6 +76,7 @@ void bench_snapshots(void);
 void bench_script_code(void);
 void bench_script_tasks(void);
 void bench_patches(void);
+void bench_edits(void);
 void bench_memory(void);
 
 /* The heap bytes of a waiting script task. */

@@ -7,6 +7,10 @@ endif()
 if(TARGET ticklet_debugger) # which defines TICKLET_HAS_DEBUGGER
   target_link_libraries(ticklet_cli PRIVATE ticklet_debugger)
 endif()
+if(TARGET ticklet_lsp) # which defines TICKLET_HAS_LSP
+  target_link_libraries(ticklet_cli PRIVATE ticklet_lsp)
+endif()
+target_link_libraries(ticklet_cli PRIVATE ticklet_main_script)
 if(TICKLET_INSTALL)
   install(TARGETS ticklet_cli)
   install(FILES ${PROJECT_SOURCE_DIR}/docs/ticklet.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)

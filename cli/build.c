@@ -1,8 +1,10 @@
 /* `ticklet check` and `ticklet build`. Both compile; build also writes bytecode or a C array. */
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
+#include "lsp/main_script.h"
 
 #define BYTES_PER_ROW 16
 
@@ -24,7 +26,7 @@ tk_bytecode read_checked_program(const char *path) {
     return bytecode;
 }
 
-int check_command(const options *opts) {
+static int check_files(const options *opts) {
     language_file language;
     bool has_language = open_language(opts->language, &language);
     int status = has_language ? EXIT_OK : EXIT_ERROR;
@@ -38,6 +40,47 @@ int check_command(const options *opts) {
     }
     close_language(&language);
     return status;
+}
+
+/* A path under the current folder is shortened, to keep the messages short. */
+static char *main_script_of(const char *path) {
+    char *found = tk_find_main_script(path, NULL, NULL);
+    char *folder = tk_absolute_path(".");
+    size_t size = strlen(folder);
+    if (!strncmp(found, folder, size) && found[size] == '/') {
+        memmove(found, found + size + 1, strlen(found + size));
+    }
+    free(folder);
+    return found;
+}
+
+/* Each game is checked once, however many of its files are named. */
+static int check_games(const options *opts) {
+    options games = *opts;
+    games.files = tk_must_realloc(NULL, (size_t)opts->file_count * sizeof *games.files);
+    games.file_count = 0;
+    for (int i = 0; i < opts->file_count; i++) {
+        char *found = games.files[games.file_count] = main_script_of(opts->files[i]);
+        int first = 0;
+        while (strcmp(games.files[first], found) != 0) {
+            first++;
+        }
+        if (first == games.file_count) {
+            games.file_count++;
+        } else {
+            free(found);
+        }
+    }
+    int status = check_files(&games);
+    for (int i = 0; i < games.file_count; i++) {
+        free(games.files[i]);
+    }
+    free(games.files);
+    return status;
+}
+
+int check_command(const options *opts) {
+    return opts->whole_game ? check_games(opts) : check_files(opts);
 }
 
 static bool write_bytes(FILE *file, const void *data) {

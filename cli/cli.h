@@ -23,6 +23,8 @@ typedef struct options {
     uint32_t picks, seconds; /* the budget of explore; zero if not given */
     bool has_frames;         /* --frames was given, perhaps as 0 */
     bool tag, skip, watch;
+    bool whole_game;  /* --game */
+    bool only_checks; /* --check */
 } options;
 
 enum { NO_FILES = -1 };
@@ -49,6 +51,8 @@ int build_command(const options *opts);
 int explore_command(const options *opts);
 int strings_command(const options *opts);
 int diff_command(const options *opts);
+int fmt_command(const options *opts);
+int lsp_command(const options *opts);
 int dap_command(const options *opts);
 int watch_command(const options *opts); /* run, with --watch */
 

@@ -8,11 +8,13 @@ static const char usage[] =
     "usage: ticklet run FILE [--rate ntsc|pal|HZ] [--settle-every HZ] [--frames N] [--seed N]\n"
     "                        [--skip] [--start ROUTINE] [--trace F] [--save F] [--load F]\n"
     "                        [--watch] [--lang MO]\n"
-    "       ticklet check FILE... [--lang MO]\n"
+    "       ticklet check FILE... [--game] [--lang MO]\n"
+    "       ticklet fmt FILE... [--check]\n"
     "       ticklet explore FILE [--picks N] [--seconds N] [--seed N] [--start ROUTINE]\n"
     "       ticklet build FILE -o OUT [--name NAME]\n"
     "       ticklet strings FILE [-o OUT] [--tag]\n"
     "       ticklet diff OLD NEW\n"
+    "       ticklet lsp\n"
     "       ticklet dap\n";
 
 static const char help[] =
@@ -32,7 +34,10 @@ static const char help[] =
     "  --watch      run in real time, and reload the script whenever a file of it is saved\n"
     "  --lang MO    show lines and options in the language of a gettext .mo file\n"
     "check  reports the errors in scripts, and runs nothing\n"
+    "  --game       check the whole game that each file is part of\n"
     "  --lang MO    also report the lines that this translation lacks or has wrong\n"
+    "fmt    lays scripts out in place, changing only their blanks\n"
+    "  --check      change nothing, but name the files that need it, and fail if any does\n"
     "explore\n"
     "       tries every pick, and reports lines never reached, dead ends and run-time errors;\n"
     "       --seed and --start are as for run\n"
@@ -46,14 +51,17 @@ static const char help[] =
     "  --tag        write an id into the source for each line that has none\n"
     "diff   lists what saves of OLD would lose or run again in NEW, and fails if NEW would\n"
     "       refuse one\n"
+    "lsp    serves an editor, by the Language Server Protocol on standard input and output\n"
     "dap    debugs scripts for an editor, by the Debug Adapter Protocol on standard input\n"
     "       and output\n"
     "\n"
     "Exit status: 0; 1 for an error in the script or in a file; 2 for wrong usage.\n";
 
 static const command commands[] = {
-    {"run", 1, run_command},         {"check", 0, check_command},     {"build", 1, build_command},
-    {"explore", 1, explore_command}, {"strings", 1, strings_command}, {"diff", 2, diff_command},
+    {"run", 1, run_command},         {"check", 0, check_command},
+    {"build", 1, build_command},     {"explore", 1, explore_command},
+    {"strings", 1, strings_command}, {"diff", 2, diff_command},
+    {"fmt", 0, fmt_command},         {"lsp", NO_FILES, lsp_command},
     {"dap", NO_FILES, dap_command},
 };
 

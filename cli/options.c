@@ -129,6 +129,18 @@ static bool set_tag(options *parsed, const char *unused) {
     return true;
 }
 
+static bool set_whole_game(options *parsed, const char *unused) {
+    (void)unused;
+    parsed->whole_game = true;
+    return true;
+}
+
+static bool set_only_checks(options *parsed, const char *unused) {
+    (void)unused;
+    parsed->only_checks = true;
+    return true;
+}
+
 static bool set_array_name(options *parsed, const char *text) {
     parsed->array_name = text;
     for (const char *at = text; *at; at++) {
@@ -162,6 +174,8 @@ static const option known_options[] = {
     {"explore", "--seconds", "a number from 1 to 1000000", set_seconds},
     {"explore", "--seed", "a number from 0 to 4294967295", set_seed},
     {"explore", "--start", "a routine's name", set_start},
+    {"check", "--game", NULL, set_whole_game},
+    {"fmt", "--check", NULL, set_only_checks},
     {"strings", "-o", "a file's name", set_output},
     {"strings", "--tag", NULL, set_tag},
     {"build", "-o", "a file's name", set_output},

@@ -16,7 +16,9 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/ticklet TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/tools/ticklet-gdb.py
         DESTINATION ${CMAKE_INSTALL_DATADIR}/ticklet)
-install(EXPORT ticklet NAMESPACE ticklet:: FILE ticklet-config.cmake DESTINATION ${package_dir})
+install(EXPORT ticklet NAMESPACE ticklet:: FILE ticklet-targets.cmake DESTINATION ${package_dir})
+install(FILES ${CMAKE_CURRENT_LIST_DIR}/ticklet-config.cmake
+              ${CMAKE_CURRENT_LIST_DIR}/AddScript.cmake DESTINATION ${package_dir})
 
 # Later releases keep every program working, so any newer version will do.
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/ticklet-config-version.cmake

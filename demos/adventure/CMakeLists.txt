@@ -1,18 +1,8 @@
 # A build for another machine names a `ticklet` that runs on this one.
-if(TICKLET_COMMAND)
-  set(command ${TICKLET_COMMAND})
-elseif(TARGET ticklet_cli)
-  set(command ticklet_cli)
-else()
+if(NOT TICKLET_COMMAND AND NOT TARGET ticklet_cli)
   message(STATUS "Skipping the adventure: it needs the ticklet command")
   return()
 endif()
-
-file(GLOB scripts CONFIGURE_DEPENDS script/*.tks)
-set(bytecode ${CMAKE_CURRENT_BINARY_DIR}/adventure.c)
-add_custom_command(
-  OUTPUT ${bytecode} COMMAND ${command} build adventure.tks -o ${bytecode}
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/script DEPENDS ${command} ${scripts} VERBATIM)
 
 find_program(MSGFMT msgfmt NO_CMAKE_FIND_ROOT_PATH)
 if(NOT MSGFMT)
@@ -22,12 +12,12 @@ set(po ${CMAKE_CURRENT_SOURCE_DIR}/po)
 set(german ${CMAKE_CURRENT_BINARY_DIR}/german.c)
 add_custom_command(
   OUTPUT ${german} DEPENDS ${po}/de.po ${po}/embed.cmake VERBATIM
-  COMMAND ${CMAKE_COMMAND} -DMSGFMT=${MSGFMT} -DPO=${po}/de.po -DNAME=german
-          -P ${po}/embed.cmake)
+  COMMAND ${CMAKE_COMMAND} -DMSGFMT=${MSGFMT} -DPO=${po}/de.po -DNAME=german -P ${po}/embed.cmake)
 
 # The game needs neither SDL nor libc.
 file(GLOB art CONFIGURE_DEPENDS art/*.c)
-add_library(adventure_game STATIC game.c screen.c speaker.c ${art} ${bytecode} ${german})
+add_library(adventure_game STATIC game.c screen.c speaker.c ${art} ${german})
+ticklet_add_script(adventure_game script/adventure.tks)
 target_link_libraries(adventure_game PUBLIC host_common)
 ticklet_strict(adventure_game)
 

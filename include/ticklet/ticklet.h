@@ -41,6 +41,7 @@
 #include "save.h"
 #include "scene.h"
 #include "script.h"
+#include "script_tools.h"
 #include "signal.h"
 #include "snapshot.h"
 #include "story_hash.h"

@@ -121,6 +121,8 @@ void tk_declare_bindings(tk_checker *k, tk_ast *declarations) {
         if (node->kind == TK_AST_BINDING && node->binding_kind == TK_PRIVATE_BINDING_TYPE &&
             !node->interned->type) {
             node->interned->type = tk_new_type(k, TK_TY_HANDLE, node->text);
+            tk_note_name(k->c, node,
+                         (tk_name_use){.type = node->interned->type, .declared_by = node->kind});
         }
     }
     TK_EACH_ITEM(node, declarations) {

@@ -147,6 +147,7 @@ static void predeclare_record(tk_checker *k, tk_ast *node) {
     node->type = node->interned->type = tk_new_type(k, TK_TY_RECORD, node->text);
     node->type->definition = node;
     node->type->is_incomplete = true;
+    tk_note_name(k->c, node, (tk_name_use){.type = node->type, .declared_by = node->kind});
 }
 
 /* Every top-level name is entered before any definition is checked, so that an early use is not

@@ -24,6 +24,7 @@ void tk_declare_enum(tk_checker *k, tk_ast *node) {
     }
     tk_type *type = node->type = node->interned->type = tk_new_type(k, TK_TY_ENUM, node->text);
     type->definition = node;
+    tk_note_name(k->c, node, (tk_name_use){.type = type, .declared_by = node->kind});
     tk_append_bytes(k->c, &k->enums, &type, sizeof type);
     type->index = (uint32_t)(k->enums.size / sizeof type);
     if (type->index == TK_MAX_TABLE + 1) {
@@ -46,7 +47,10 @@ bool tk_check_enum_member(tk_checker *k, tk_ast *node) {
     while (symbol && symbol->shadowed) {
         symbol = symbol->shadowed;
     }
-    if (symbol && symbol->kind == TK_SYMBOL_CONSTANT && symbol->type == type) {
+    bool is_member = symbol && symbol->kind == TK_SYMBOL_CONSTANT && symbol->type == type;
+    tk_note_name(k->c, owner, (tk_name_use){.type = type});
+    tk_note_name(k->c, node, (tk_name_use){.symbol = is_member ? symbol : NULL, .owner = type});
+    if (is_member) {
         tk_replace_node(node, symbol->value);
         return true;
     }

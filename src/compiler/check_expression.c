@@ -66,6 +66,7 @@ static bool check_routine_name(tk_checker *k, tk_ast *node) {
     if (!callee || callee->parameter_count || callee->result->kind != TK_TY_VOID) {
         return false;
     }
+    tk_note_name(k->c, node, (tk_name_use){.symbol = symbol});
     symbol->callee->is_value = true;
     tk_make_literal(node, k->basic[TK_TY_ROUTINE], callee->index);
     return true;

@@ -160,6 +160,9 @@ void tk_check_name_use(tk_checker *k, tk_ast *node) {
     tk_ast *object = name.kind == TK_AST_MEMBER ? name.object : NULL;
     if (object) {
         tk_check_value(k, object);
+        if (item_type_of(object->type)) {
+            tk_note_name(k->c, &name, (tk_name_use){.owner = object->type});
+        }
     }
     if (object
             ? tk_check_collection_member(k, node, &name, object, arguments)

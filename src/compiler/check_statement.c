@@ -195,6 +195,7 @@ static void check_for(tk_checker *k, tk_ast *node) {
     for (size_t i = 0; i < 3; i++) {
         tk_convert(k, parts[i], type, "each bound and the step");
     }
+    tk_note_name(k->c, node, (tk_name_use){.symbol = counter});
     node->symbol = counter;
     check_loop_body(k, node, NULL);
 }

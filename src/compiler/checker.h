@@ -2,7 +2,7 @@
 #ifndef TICKLET_COMPILER_CHECKER_H
 #define TICKLET_COMPILER_CHECKER_H
 
-#include "symbols.h"
+#include "source_index.h"
 
 typedef struct tk_checker {
     tk_compilation *c;

@@ -27,6 +27,7 @@ typedef struct tk_source {
     const char *text;     /* zero-terminated, with no other zero byte */
     uint32_t order;       /* the order in which files were opened, for sorting diagnostics */
     size_t module;        /* a binding's module, counted from 1; zero for a file */
+    bool has_bom;         /* which `text` leaves out */
     bool is_being_parsed; /* so including it again would be a cycle */
 } tk_source;
 
@@ -86,7 +87,8 @@ typedef struct tk_pending_diagnostic {
 /* The state of one call of tk_compile. */
 typedef struct tk_compilation {
     const tk_compile_def *def;
-    jmp_buf abort_jump; /* where tk_abort_compilation goes */
+    struct tk_source_index *index; /* null unless a tool wants one */
+    jmp_buf abort_jump;            /* where tk_abort_compilation goes */
 
     /* The arena. */
     struct tk_arena_chunk *chunks; /* newest first */
@@ -110,6 +112,9 @@ typedef struct tk_compilation {
      * has been read as a jump, the compilation starts again. */
     bool has_own_jump, has_read_jump;
 } tk_compilation;
+
+/* If the def has neither a path nor a source, prints that after the name of the caller. */
+bool tk_has_something_to_read(const tk_compile_def *def, const char *caller);
 
 /* Returns zeroed memory that lasts for the compilation. Aborts the compilation if there is none. */
 void *tk_arena_alloc(tk_compilation *c, size_t size);
@@ -136,7 +141,7 @@ static inline tk_interned *tk_intern_name(tk_compilation *c, const char *name) {
 tk_source *tk_open_source(tk_compilation *c, const char *path, const tk_position *from);
 
 /* For `code` and `format`, pass one of the macros in diagnostic_messages.h. tk_error aborts the
- * compilation once there are TK_MAX_ERRORS errors. */
+ * compilation once there are TK_MAX_ERRORS errors, unless it has an index. */
 void tk_error(tk_compilation *c, tk_position at, const char *code, const char *format, ...)
     TK_FORMAT(4, 5);
 void tk_warning(tk_compilation *c, tk_position at, const char *code, const char *format, ...)

@@ -1,7 +1,7 @@
 /* Collects errors and warnings, sorts them, and formats each with its source line and a caret. */
 #include <stdio.h>
 
-#include "compilation.h"
+#include "source_index.h"
 
 /* Of a long line, this many bytes on each side of the caret are shown. */
 #define EXCERPT_RADIUS 100
@@ -25,7 +25,9 @@ static bool is_cascading_error(const tk_compilation *c, tk_position at) {
 }
 
 bool tk_would_report(const tk_compilation *c, tk_position at) {
-    return !c->mutes_diagnostics && !is_cascading_error(c, at);
+    bool is_moot =
+        c->error_count > TK_MAX_ERRORS || (c->index && c->index->lacks_file && !c->is_parsing);
+    return !c->mutes_diagnostics && !is_moot && !is_cascading_error(c, at);
 }
 
 static void add_diagnostic(tk_compilation *c, tk_pending_diagnostic diagnostic, const char *format,
@@ -47,9 +49,11 @@ void tk_error(tk_compilation *c, tk_position at, const char *code, const char *f
     va_start(arguments, format);
     add_diagnostic(c, (tk_pending_diagnostic){.at = at, .code = code}, format, &arguments);
     va_end(arguments);
-    if (c->error_count == TK_MAX_ERRORS) {
+    if (c->error_count == TK_MAX_ERRORS && at.source != &c->whole_program) {
         tk_error(c, (tk_position){.source = &c->whole_program}, TK_D_GIVING_UP, TK_MAX_ERRORS);
-        tk_abort_compilation(c);
+        if (!c->index) {
+            tk_abort_compilation(c);
+        }
     }
 }
 

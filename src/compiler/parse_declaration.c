@@ -147,12 +147,14 @@ static tk_ast *parse_record(tk_parser *p) {
     tk_parse_old_names(p, node);
     p->lexer.is_in_record = true;
     tk_finish_line(p);
+    p->block_depth++;
     while (!tk_next_is(p, TK_TOKEN_LINE_END) && !tk_next_is(p, TK_TOKEN_END) &&
            !tk_next_is(p, TK_TOKEN_SUB) && !tk_next_is(p, TK_TOKEN_FUNCTION)) {
         (void)tk_accept(p, TK_TOKEN_DIM);
         end = tk_append_items(end, tk_parse_variables(p, TK_AST_DIM));
         tk_finish_line(p);
     }
+    p->block_depth--;
     p->lexer.is_in_record = false;
     if (tk_close_block(p, TK_TOKEN_TYPE, at)) {
         tk_finish_line(p);
@@ -166,6 +168,7 @@ static tk_ast *parse_enum(tk_parser *p) {
     tk_ast **end = &node->list;
     tk_parse_old_names(p, node);
     tk_finish_line(p);
+    p->block_depth++;
     while (tk_is_name(p->token)) {
         do {
             tk_ast *member = tk_parse_name(p, TK_AST_CONST);
@@ -178,6 +181,7 @@ static tk_ast *parse_enum(tk_parser *p) {
         }
         tk_finish_line(p);
     }
+    p->block_depth--;
     if (!node->list) {
         tk_error(p->c, at, TK_D_EMPTY_BLOCK, "list the members, as in: CALM, CROSS");
     }
@@ -185,6 +189,25 @@ static tk_ast *parse_enum(tk_parser *p) {
         tk_finish_line(p);
     }
     return node;
+}
+
+/* Parses the `= 7` of a `declare const`. It is a literal, since no name is known yet. */
+static uint32_t parse_bound_value(tk_parser *p, const tk_ast *node) {
+    static const char fix[] = "write, for example: declare const LOUD as long = 7";
+    const tk_interned *type = node->declared_type ? node->declared_type->interned : NULL;
+    tk_expect(p, TK_TOKEN_EQ, fix);
+    bool is_bool = type == tk_intern_name(p->c, "bool");
+    tk_token_kind kind = is_bool ? (tk_next_is(p, TK_TOKEN_TRUE) ? TK_TOKEN_TRUE : TK_TOKEN_FALSE)
+                         : type == tk_intern_name(p->c, "fixed") ? TK_TOKEN_FIXED
+                                                                 : TK_TOKEN_LONG;
+    bool is_negative = !is_bool && tk_accept(p, TK_TOKEN_MINUS);
+    int64_t value = is_bool       ? kind == TK_TOKEN_TRUE
+                    : is_negative ? -p->token->value
+                                  : p->token->value;
+    if (value < INT32_MIN || value > INT32_MAX || !tk_accept(p, kind)) {
+        tk_syntax_error(p, "a plain value of its type", fix);
+    }
+    return (uint32_t)value;
 }
 
 /* `declare` describes a binding, so that a script compiles without the host's module for it. */
@@ -198,16 +221,26 @@ static tk_ast *parse_declare(tk_parser *p) {
         kind = TK_PRIVATE_BINDING_TYPE;
     } else if (tk_accept(p, TK_TOKEN_OBJECT)) {
         kind = TK_PRIVATE_BINDING_OBJECT;
+    } else if (tk_accept(p, TK_TOKEN_CONST)) {
+        kind = TK_PRIVATE_BINDING_CONSTANT;
     } else if (!tk_accept(p, TK_TOKEN_PROPERTY)) {
-        return tk_syntax_error(p, "sub, function, property, object or type",
+        return tk_syntax_error(p, "sub, function, property, object, const or type",
                                "write, for example: declare sub Beep(pitch as long)");
     }
     tk_position start = p->token->at;
     tk_ast *node = parse_signature(p, TK_AST_BINDING);
     node->binding_kind = kind;
     node->is_writable = kind == TK_PRIVATE_BINDING_PROPERTY && !is_read_only;
+    uint32_t end = p->lexer.end;
+    if (kind == TK_PRIVATE_BINDING_CONSTANT && node->kind == TK_AST_BINDING) {
+        end = p->token->at.offset;
+        while (end > start.offset && strchr(" \t", start.source->text[end - 1])) {
+            end--;
+        }
+        node->bound_value = parse_bound_value(p, node);
+    }
     node->declaration =
-        tk_arena_copy_text(p->c, start.source->text + start.offset, p->lexer.end - start.offset);
+        tk_arena_copy_text(p->c, start.source->text + start.offset, end - start.offset);
     return node;
 }
 
@@ -253,6 +286,9 @@ static tk_ast *parse_include(tk_parser *p, uint32_t depth) {
     const tk_token *name = ++p->token;
     if (!tk_accept(p, TK_TOKEN_STRING)) {
         return tk_syntax_error(p, "a file's name in quotes", "write include \"rooms.tks\"");
+    }
+    if (p->c->index && p->c->index->parses_one_file) {
+        return NULL;
     }
     if (depth == TK_MAX_INCLUDE_DEPTH) {
         tk_error(p->c, name->at, TK_D_INCLUDE_DEPTH, TK_MAX_INCLUDE_DEPTH);

@@ -368,6 +368,10 @@ static tk_ast *parse_for(tk_parser *p) {
         const tk_token *name = tk_is_name(p->token) ? p->token++ : NULL;
         if (name && node->interned && name->interned != node->interned) {
             tk_error(p->c, name->at, TK_D_WRONG_NEXT, node->text, name->text, node->text);
+        } else if (name) {
+            tk_note_name(p->c,
+                         &(tk_ast){.at = name->at, .interned = name->interned, .text = name->text},
+                         (tk_name_use){.loop_offset = node->at.offset});
         }
         tk_finish_line(p);
     }

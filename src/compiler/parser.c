@@ -45,6 +45,10 @@ void tk_finish_line(tk_parser *p) {
     if (p->lexer.mark.text) {
         tk_error(p->c, p->lexer.mark.at, TK_D_STRAY_MARK, p->lexer.mark.text);
     }
+    if (p->c->index) {
+        p->token = (const tk_token *)(const void *)p->lexer.tokens.bytes;
+        tk_note_line(&p->lexer, p->block_depth, tk_block_closed_here(p) != TK_TOKEN_NAME);
+    }
     p->token = tk_lex_line(&p->lexer);
 }
 

@@ -3,7 +3,7 @@
 #ifndef TICKLET_COMPILER_PARSER_H
 #define TICKLET_COMPILER_PARSER_H
 
-#include "ast.h"
+#include "source_index.h"
 
 /* The state of the parse of one source file. */
 typedef struct tk_parser {

@@ -7,6 +7,10 @@ tk_symbol *tk_new_symbol(tk_checker *k, tk_symbol_kind kind, const tk_ast *name,
     *symbol = (tk_symbol){
         .kind = kind, .interned = name->interned, .name = name->text, .at = name->at, .type = type};
     symbol->was = name->kind == TK_AST_DIM ? name->was : NULL;
+    if (name->kind == TK_AST_DIM || name->kind == TK_AST_CONST || name->kind == TK_AST_ROUTINE ||
+        name->kind == TK_AST_BINDING || name->kind == TK_AST_FOR || name->kind == TK_AST_FOR_EACH) {
+        tk_note_name(k->c, name, (tk_name_use){.symbol = symbol, .declared_by = name->kind});
+    }
     return symbol;
 }
 
@@ -55,10 +59,15 @@ static const char *fix_for_name(tk_checker *k, const tk_ast *name) {
         }
     }
     tk_suggestion suggestion = tk_new_suggestion(name->text);
+    /* The script's own names come first, so that one wins a tie with a built-in. */
     for (const tk_interned *interned = k->c->names.newest; interned; interned = interned->older) {
-        const tk_symbol *symbol = interned->symbol ? interned->symbol : interned->built_in;
-        if (symbol && symbol->type != k->basic[TK_TY_ERROR]) {
-            tk_consider_spelling(&suggestion, symbol->name);
+        if (interned->symbol && interned->symbol->type != k->basic[TK_TY_ERROR]) {
+            tk_consider_spelling(&suggestion, interned->symbol->name);
+        }
+    }
+    for (const tk_interned *interned = k->c->names.newest; interned; interned = interned->older) {
+        if (!interned->symbol && interned->built_in) {
+            tk_consider_spelling(&suggestion, interned->built_in->name);
         } else if (interned->number && interned != name->interned) {
             tk_consider_spelling(&suggestion, interned->text);
         }
@@ -70,6 +79,7 @@ static const char *fix_for_name(tk_checker *k, const tk_ast *name) {
 
 tk_symbol *tk_look_up(tk_checker *k, const tk_ast *name) {
     tk_symbol *symbol = name->interned->symbol ? name->interned->symbol : name->interned->built_in;
+    tk_note_name(k->c, name, (tk_name_use){.symbol = symbol});
     if (!symbol) {
         if (tk_would_report(k->c, name->at)) {
             tk_error(k->c, name->at, TK_D_UNKNOWN_NAME, name->text, fix_for_name(k, name));
@@ -94,6 +104,7 @@ tk_symbol *tk_find_member(const tk_type *type, const tk_interned *name) {
 
 tk_symbol *tk_look_up_member(tk_checker *k, const tk_type *type, const tk_ast *name) {
     tk_symbol *found = tk_find_member(type, name->interned);
+    tk_note_name(k->c, name, (tk_name_use){.symbol = found, .owner = type});
     if (found || type->kind == TK_TY_ERROR || !tk_would_report(k->c, name->at)) {
         return found;
     }

@@ -1,6 +1,7 @@
 /* What a story has seen is kept in hidden globals, so snapshots, saves and the hash need nothing of
  * their own for it. This makes those globals, with the names by which a patch finds them again;
  * docs/bytecode.md lists the names. */
+#include "characters.h"
 #include "checker.h"
 #include "core/base/crc32.h"
 #include "vm/symbol_format.h"
@@ -66,9 +67,13 @@ static const char *essence_of_statement(tk_compilation *c, const tk_ast *node) {
     while (at > source && at[-1] != '\n' && at[-1] != '\r') {
         at--;
     }
-    for (bool quoted = false; !strchr(quoted ? "\r\n" : "'#\r\n", *at); at++) {
+    for (bool quoted = false; !strchr(quoted ? "\r\n" : "'#\r\n", *at);) {
+        uint32_t size = 0;
+        bool is_blank = tk_is_blank(tk_decode_character(at, &size));
         quoted ^= *at == '"';
-        tk_append_uint(c, &text, (uint8_t)tk_ascii_lower(*at), *at != ' ' && *at != '\t');
+        for (; size > 0; size--) {
+            tk_append_uint(c, &text, (uint8_t)tk_ascii_lower(*at++), !is_blank);
+        }
     }
     return tk_arena_copy_text(c, (const char *)text.bytes, text.size);
 }

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "compilation.h"
+#include "source_index.h"
 
 /* Normalizes a path by dropping "." and "folder/..", so that each file has one key. */
 static tk_interned *key_of_path(tk_compilation *c, const char *path) {
@@ -107,15 +107,20 @@ tk_source *tk_open_source(tk_compilation *c, const char *path, const tk_position
     }
     size_t size = 0;
     const char *bytes = fetch_source(c, path, from, &size);
+    if (!bytes && from && c->index) {
+        c->index->lacks_file = true;
+        return NULL;
+    }
     if (!bytes) {
         tk_abort_compilation(c); /* or each use of a name from the file would be an error */
     }
-    if (size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0) {
+    bool has_bom = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0;
+    if (has_bom) {
         bytes += 3;
         size -= 3;
     }
     tk_source *source = key->source = tk_arena_alloc(c, sizeof *source);
-    *source = (tk_source){.path = path, .order = c->paths.count};
+    *source = (tk_source){.path = path, .order = c->paths.count, .has_bom = has_bom};
     tk_position whole_file = {.source = source};
     if (size > TK_MAX_SOURCE - c->source_size) {
         tk_error(c, whole_file, TK_D_SOURCE_SIZE, TK_MAX_SOURCE);

@@ -62,6 +62,7 @@ tk_type *tk_resolve_type(tk_checker *k, const tk_ast *name) {
         return tk_array_of(k, tk_resolve_map_type(k, name), name->rank, name->at);
     }
     tk_type *type = name->kind == TK_AST_ERROR ? k->basic[TK_TY_ERROR] : name->interned->type;
+    tk_note_name(k->c, name, (tk_name_use){.type = type});
     if (!type) {
         tk_error(k->c, name->at, TK_D_UNKNOWN_TYPE, name->text,
                  tk_would_report(k->c, name->at) ? fix_for_type(k, name) : "");
