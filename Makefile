@@ -134,7 +134,7 @@ rewind-gif:
 test-dap:
 	@tools/need $(TEST_PACKAGES)
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON -DTICKLET_TESTS=ON -DTICKLET_EDITOR_TOOLS=ON
-	@$(COMPILE) --target ticklet_cli dap_game adventure
+	@$(COMPILE) --target ticklet_cli dap_game adventure skyraid
 	@BUILD=$(BUILD) tests/dap/run
 
 vsix:

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <ticklet/debugger.h>
+
+#include "editing.h"
 #include "finale/finale.h"
 #include "host/desktop/options.h"
 #include "host/desktop/png.h"
@@ -15,12 +18,13 @@
 typedef struct settings {
     bool headless, idle, tasks, stack_report, sync_test, no_finale;
     uint32_t frames, seed, rewind;
-    const char *rate, *stage, *screenshot, *trace, *record, *replay, *watch;
+    const char *rate, *stage, *screenshot, *trace, *record, *replay;
+    sky_editing editing;
     uint8_t first_stage;
 } settings;
 
 static settings read_settings(int argc, char **argv) {
-    settings chosen = {.frames = 1900, .seed = 1, .rate = "ntsc"};
+    settings chosen = {.frames = 1900, .seed = 1, .rate = "ntsc", .editing.port = TK_DEBUGGER_PORT};
     const host_option options[] = {
         {"--headless", NULL, "play on autopilot, with no window", .flag = &chosen.headless},
         {"--frames", "N", "how long to play with no window (1900)", .number = &chosen.frames},
@@ -30,7 +34,11 @@ static settings read_settings(int argc, char **argv) {
         {"--stage", "1|2|3|4", "skip the title; 4 is the last boss", .text = &chosen.stage},
         {"--no-finale", NULL, "end after stage 3, as the ROM does", .flag = &chosen.no_finale},
         {"--watch", "FILE", "run this moth.tks, and reload it when it is saved",
-         .text = &chosen.watch},
+         .text = &chosen.editing.watch},
+        {"--debug", NULL, "let an editor attach; with no window, wait for one",
+         .flag = &chosen.editing.debug},
+        {"--debug-port", "N", "on 127.0.0.1 (4711); 0 picks a free port",
+         .number = &chosen.editing.port},
         {"--screenshot", "F.png", "write the last frame", .text = &chosen.screenshot},
         {"--record", "F", "write a replay of the game", .text = &chosen.record},
         {"--replay", "F", "play one back to its end, and check it", .text = &chosen.replay},
@@ -185,33 +193,17 @@ static tk_replay *open_replay(settings *chosen) {
     return replay;
 }
 
-#ifndef __EMSCRIPTEN__ /* a page has no files to edit, and is smaller without the compiler */
-static tk_watcher *watcher;
-
-static void reload_if_edited(tk_world *world) {
-    const sky_finale *finale = tk_user(world);
-    tk_script_def def = sky_finale_script_def();
-    if (tk_watcher_reload(watcher, finale->script, &def)) {
-        puts("Reloaded");
+static bool play_edited(sky_playthrough *playthrough, settings *chosen) {
+    /* A replay holds no code, so it is made and played with the script that was built in. */
+    if (chosen->record || chosen->replay) {
+        chosen->editing.watch = NULL;
     }
-}
-
-/* A replay holds no code, so it is made and played with the script that was built in. */
-static bool play_watched(sky_playthrough *playthrough, settings *chosen) {
-    if (!chosen->watch || chosen->record || chosen->replay) {
-        return play_recorded(playthrough, chosen);
-    }
-    tk_script_def def = sky_finale_script_def();
-    watcher = tk_watcher_create(&(tk_compile_def){
-        .path = chosen->watch, .modules = def.modules, .module_count = def.module_count});
-    playthrough->reload_if_edited = reload_if_edited;
-    bool played = watcher && play_recorded(playthrough, chosen);
-    tk_watcher_destroy(watcher);
+    chosen->editing.waits = chosen->headless; /* or the game would be over in a moment */
+    bool played =
+        sky_begin_editing(playthrough, &chosen->editing) && play_recorded(playthrough, chosen);
+    sky_end_editing();
     return played;
 }
-#else
-#define play_watched play_recorded
-#endif
 
 int main(int argc, char **argv) {
     static sky_playthrough playthrough;
@@ -234,7 +226,7 @@ int main(int argc, char **argv) {
     playthrough.play_back_user = replay;
     playthrough.world = tk_world_create(&def);
     bool played = playthrough.world && (chosen.no_finale || sky_finale_load(playthrough.world)) &&
-                  play_watched(&playthrough, &chosen);
+                  play_edited(&playthrough, &chosen);
     tk_replay_close(replay);
     tk_world_destroy(playthrough.world);
     return played ? EXIT_SUCCESS : EXIT_FAILURE;

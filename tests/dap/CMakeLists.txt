@@ -1,4 +1,4 @@
-# tests/dap/run drives this game, the command and the adventure from Node.
+# tests/dap/run drives this game, the command and the demos from Node.
 if(TARGET ticklet_debugger AND UNIX)
   ticklet_program(dap_game game.c)
   target_link_libraries(dap_game PRIVATE ticklet::debugger)

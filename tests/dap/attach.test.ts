@@ -146,6 +146,25 @@ test('the adventure is stopped, rewound and let go, and ends with the same hash'
   assert.equal(editor.printed.important, '');
 });
 
+test("Skyraid's last boss is stopped and stepped back, and ends with the same hash", async (t) => {
+  const moth = path.resolve('demos/skyraid/finale/moth.tks');
+  const lines = fs.readFileSync(moth, 'utf8').split('\n');
+  const line = lines.findIndex((text) => text.includes('bloom += 1')) + 1;
+  const options = ['--headless', '--stage', '4', '--frames', '400'];
+  const plain = await startGame(t, 'skyraid', options);
+  const game = await startGame(t, 'skyraid', [...options, '--debug', '--debug-port', '0']);
+  const editor = new Editor(t);
+  await editor.begin('attach', { port: game.port });
+  await editor.setBreakpointsRequest({ source: { path: moth }, breakpoints: [{ line }] });
+  await editor.untilStop(() => editor.configurationDoneRequest());
+  await editor.go('continue');
+  assert.equal(await editor.value('bloom'), '1');
+  await editor.go('reverseContinue');
+  assert.equal(await editor.value('bloom'), '0');
+  await Promise.all([once(editor.adapter, 'exit'), editor.disconnectRequest()]);
+  assert.equal(await game.ended, await plain.ended);
+});
+
 test('a game stopped between frames can go back, and be edited', async (t) => {
   const script = new Script(source);
   const game = await play(t, script, 'waits');

@@ -207,7 +207,7 @@ static void save_script(const char *name, const char *old, const char *replaceme
 static void reload_if_edited(tk_world *world) {
     tk_script_def def = sky_finale_script_def();
     uint32_t bullets = tk_bullets_count(world, NULL);
-    if (tk_watcher_reload(watcher, finale.script, &def)) {
+    if (tk_frame(world) % 10 == 9 && tk_watcher_reload(watcher, finale.script, &def)) {
         log_word(tk_bullets_count(world, NULL) == bullets ? "reloaded" : "changed");
     }
 }
@@ -225,7 +225,7 @@ static void an_edit_shows_in_mid_phase_and_survives_a_rewind(void **state) {
     watcher = tk_watcher_create(&(tk_compile_def){
         .path = SCRATCH "moth.tks", .modules = def.modules, .module_count = def.module_count});
     open_game(TK_NTSC, SKY_FINALE_STAGE);
-    game.reload_if_edited = reload_if_edited;
+    game.before_step = reload_if_edited;
     game.history = tk_history_create(game.world, NULL);
     autoplay(10 * SECOND);
     assert_log("reloaded");

@@ -4,8 +4,6 @@
 #include "../finale/finale.h"
 #include "task_view.h"
 
-enum { FRAMES_PER_POLL = 10 };
-
 static void fall_silent(sky_playthrough *playthrough) {
     playthrough->sequencer = (sky_sequencer){0};
     sky_sequencer_run(&playthrough->sequencer, 0, NULL, 0, &playthrough->psg);
@@ -13,9 +11,8 @@ static void fall_silent(sky_playthrough *playthrough) {
 
 tk_status sky_playthrough_step(sky_playthrough *playthrough, uint32_t pad) {
     tk_world *world = playthrough->world;
-    if (playthrough->reload_if_edited && sky_in_finale(world) &&
-        tk_frame(world) % FRAMES_PER_POLL == 0) {
-        playthrough->reload_if_edited(world);
+    if (playthrough->before_step) {
+        playthrough->before_step(world);
     }
     tk_time before = tk_now(world);
     if (!playthrough->play_back) {
@@ -26,7 +23,7 @@ tk_status sky_playthrough_step(sky_playthrough *playthrough, uint32_t pad) {
                            : tk_step(world);
     sky_describe(world, &playthrough->frame);
     playthrough->rewinding = false;
-    if (tk_now(world) == before) {
+    if (tk_now(world) <= before) { /* a debugger may have gone back */
         fall_silent(playthrough);
         return status;
     }

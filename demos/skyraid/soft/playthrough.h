@@ -22,8 +22,8 @@ typedef struct sky_playthrough {
     tk_status (*play_back)(tk_world *world, void *user);
     void *play_back_user;
 
-    /* If set, it is called a few times a second in the last stage, between steps. */
-    void (*reload_if_edited)(tk_world *world);
+    /* If set, it is called before each step, to reload the script or serve a debugger. */
+    void (*before_step)(tk_world *world);
 } sky_playthrough;
 
 /* Runs one frame with these sky_button bits. */
