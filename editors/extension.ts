@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { LanguageClient } from 'vscode-languageclient/node';
 
 let client: LanguageClient | undefined;
+let restarted = Promise.resolve();
 
 function command(): string {
   return vscode.workspace.getConfiguration('ticklet').get<string>('path') || 'ticklet';
@@ -21,7 +22,7 @@ function canRunCommand(): boolean {
   }
 }
 
-async function restartServer(): Promise<void> {
+async function replaceServer(): Promise<void> {
   await deactivate();
   if (canRunCommand()) {
     const server = { command: command(), args: ['lsp'] };
@@ -31,14 +32,24 @@ async function restartServer(): Promise<void> {
   }
 }
 
+/** A setting can change while a server is still starting, so restarts take turns. */
+function restartServer(): Promise<void> {
+  restarted = restarted.then(replaceServer, replaceServer);
+  return restarted;
+}
+
 /** With no launch.json, F5 runs the game that the open script belongs to. */
 async function fillInLaunch(
   config: vscode.DebugConfiguration,
 ): Promise<vscode.DebugConfiguration | undefined> {
   const document = vscode.window.activeTextEditor?.document;
+  if (!canRunCommand()) {
+    return undefined;
+  }
   if (config.request === 'attach' || config.program) {
     return config;
   }
+  await restarted;
   if (!client || document?.languageId !== 'tks') {
     void vscode.window.showErrorMessage('Open a script, or set "program" in launch.json.');
     return undefined;
