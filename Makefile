@@ -15,6 +15,7 @@ MAKEFLAGS += --no-print-directory
 
 .PHONY: all run test test-ports rom test-rom traces test-matrix fuzz soak coverage bench web dist names lint clean
 .PHONY: run-adventure docs rewind-gif test-dap vsix test-grammar test-gdb-ports lint-scripts
+.PHONY: test-starters
 
 all:
 	@tools/need $(BUILD_PACKAGES)
@@ -91,6 +92,10 @@ traces:
 test-matrix:
 	@tools/need $(TEST_PACKAGES) ninja-build
 	@BUILD=$(BUILD) JOBS=$(JOBS) tools/matrix $(BUILDS)
+
+test-starters:
+	@tools/need $(BUILD_PACKAGES) xvfb xauth xdotool imagemagick
+	@BUILD=$(BUILD) JOBS=$(JOBS) xvfb-run -a -s '-screen 0 960x600x24' tests/starters/run
 
 test-gdb-ports:
 	@tools/need cmake gdb-multiarch qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
