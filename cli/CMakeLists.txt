@@ -1,6 +1,13 @@
 file(GLOB cli_sources CONFIGURE_DEPENDS *.c)
 ticklet_program(ticklet_cli ${cli_sources})
 set_target_properties(ticklet_cli PROPERTIES OUTPUT_NAME ticklet)
+if(WIN32)
+  enable_language(RC)
+  target_sources(ticklet_cli PRIVATE manifest.rc)
+  if(NOT MINGW) # or the linker would add a second manifest
+    target_link_options(ticklet_cli PRIVATE LINKER:/MANIFEST:NO)
+  endif()
+endif()
 if(TARGET ticklet_protocol) # which defines TICKLET_HAS_JSON
   target_link_libraries(ticklet_cli PRIVATE ticklet_protocol)
 endif()

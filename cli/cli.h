@@ -6,6 +6,12 @@
 
 #include <ticklet/ticklet.h>
 
+#ifdef __GNUC__
+#define PRINTF_LIKE(at, first) __attribute__((format(printf, at, first)))
+#else
+#define PRINTF_LIKE(at, first)
+#endif
+
 enum { EXIT_OK, EXIT_ERROR, EXIT_USAGE };
 
 /* The command line, after the name of the subcommand. A string is null if it was not given. */
@@ -42,7 +48,10 @@ bool parse_options(const command *cmd, int count, char **arguments, options *par
 const char *set_run_option(options *parsed, const char *name, const char *value);
 
 /* Prints the message and the usage, and returns EXIT_USAGE. */
-int usage_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+int usage_error(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* Has a Windows console show UTF-8, until the command exits. */
+void use_utf8_console(void);
 
 /* The subcommands. Each returns the exit status. */
 int run_command(const options *opts);

@@ -103,6 +103,7 @@ static int dispatch(int count, char **arguments) {
 }
 
 int main(int argc, char **argv) {
+    use_utf8_console();
     int status = dispatch(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         (void)fputs("ticklet: error: cannot write to standard output\n", stderr);

@@ -1,5 +1,6 @@
 # Usage: cmake -DOUTPUT=FOLDER -P cmake/Amalgamate.cmake
 # Writes the whole library as ticklet.h and ticklet.c, and its C++ header as ticklet.hpp.
+# MSVC alone also needs ticklet_msvc.asm.
 cmake_minimum_required(VERSION 3.16)
 get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
 include(${root}/cmake/Layers.cmake)
@@ -79,6 +80,9 @@ set(code
 #ifndef _DARWIN_C_SOURCE
 #define _DARWIN_C_SOURCE
 #endif
+#ifndef _CRT_SECURE_NO_WARNINGS
+#define _CRT_SECURE_NO_WARNINGS
+#endif
 #ifndef TK_BUILDING
 #define TK_BUILDING
 #endif
@@ -102,3 +106,4 @@ append_sources(${port_sources})
 file(WRITE ${OUTPUT}/ticklet.h "${notice}${header}")
 file(WRITE ${OUTPUT}/ticklet.hpp "${notice}#include \"ticklet.h\"\n${cpp_header}")
 file(WRITE ${OUTPUT}/ticklet.c "${notice}${code}")
+configure_file(${root}/src/port/msvc_switch.asm ${OUTPUT}/ticklet_msvc.asm COPYONLY)

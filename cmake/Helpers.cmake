@@ -1,11 +1,25 @@
 # Gives one of the project's own targets its language level and warnings.
 function(ticklet_strict target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  endif()
+  if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
+    # Left out: anonymous unions, flexible arrays, constant conditions, and -x of an unsigned x.
+    target_compile_options(
+      ${target} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:/W4;/wd4201;/wd4200;/wd4127;/wd4146;/utf-8>"
+                        $<$<AND:$<COMPILE_LANGUAGE:C,CXX>,$<BOOL:${TICKLET_WERROR}>>:/WX>)
+    return()
+  endif()
+  # To clang-cl, -Wall means every warning that there is.
   target_compile_options(
     ${target}
-    PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual -Wundef -Wformat=2
-            $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes -Wvla>
-            $<$<BOOL:${TICKLET_WERROR}>:-Werror>)
+    PRIVATE $<IF:$<BOOL:${MSVC}>,/W4,-Wall> -Wextra -Wpedantic -Wshadow -Wconversion -Wcast-qual
+            -Wundef -Wformat=2 $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes -Wmissing-prototypes
+            -Wvla> $<$<BOOL:${TICKLET_WERROR}>:-Werror>)
+  if(CMAKE_C_SIMULATE_ID STREQUAL "MSVC") # every enum is signed there
+    target_compile_options(${target} PRIVATE -Wno-sign-conversion)
+  endif()
 endfunction()
 
 function(ticklet_program name)

@@ -62,7 +62,11 @@ if(EMSCRIPTEN AND TICKLET_WASM_SIMD)
 endif()
 
 # So that a program can drop what it does not call.
-target_compile_options(ticklet PRIVATE -ffunction-sections -fdata-sections)
+if(MSVC)
+  target_compile_options(ticklet PRIVATE "$<$<COMPILE_LANGUAGE:C>:/Gy;/Gw>")
+else()
+  target_compile_options(ticklet PRIVATE -ffunction-sections -fdata-sections)
+endif()
 
 # A C++ task that has ended unwinds by an exception, which passes through the library's waits.
 if(MSVC)
@@ -72,15 +76,19 @@ elseif(has_mmu)
 endif()
 
 # Binding a libc function at its first call takes kilobytes, which a packed stack does not have.
-check_c_compiler_flag("-Werror -fno-plt" TICKLET_HAS_NO_PLT)
+if(NOT WIN32)
+  check_c_compiler_flag("-Werror -fno-plt" TICKLET_HAS_NO_PLT)
+endif()
 if(TICKLET_HAS_NO_PLT AND has_mmu)
   target_compile_options(ticklet PRIVATE -fno-plt)
 endif()
 
 # What users must compile with. Without probes, a large frame could jump over a guard page.
 set(public_flags)
-check_c_compiler_flag("-Werror -fstack-clash-protection" TICKLET_HAS_STACK_CLASH)
-if(TICKLET_HAS_STACK_CLASH AND has_mmu AND NOT WIN32) # Windows always probes
+if(NOT WIN32) # Windows always probes
+  check_c_compiler_flag("-Werror -fstack-clash-protection" TICKLET_HAS_STACK_CLASH)
+endif()
+if(TICKLET_HAS_STACK_CLASH AND has_mmu)
   list(APPEND public_flags -fstack-clash-protection)
   if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     list(APPEND public_flags --param=stack-clash-protection-guard-size=12) # it assumes 64 KiB
@@ -98,6 +106,9 @@ if(TICKLET_SHARED)
     list(APPEND public_flags -fno-plt)
     target_compile_options(ticklet INTERFACE $<$<COMPILE_LANGUAGE:C,CXX>:-fno-plt>)
   endif()
+endif()
+if(CMAKE_C_COMPILER_ID STREQUAL "MSVC" OR CMAKE_C_SIMULATE_ID STREQUAL "MSVC")
+  include(${CMAKE_CURRENT_LIST_DIR}/Msvc.cmake)
 endif()
 if(NOT TICKLET_TIMER_COUNT EQUAL 8)
   list(APPEND public_flags -DTK_TIMER_COUNT=${TICKLET_TIMER_COUNT})

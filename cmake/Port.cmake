@@ -15,12 +15,22 @@ elseif(NOT WIN32)
   set(port_libraries -pthread)
 endif()
 
-if(MSVC)
-  message(FATAL_ERROR "Ticklet has no port for MSVC; use MinGW-w64. See docs/porting.md")
+# MSVC has no GNU assembly, and none of the options below. Its switch is in MASM.
+if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
+  enable_language(ASM_MASM)
+  set(masm_source ${PROJECT_SOURCE_DIR}/src/port/msvc_switch.asm)
+  list(APPEND port_sources ${masm_source})
+  if(CMAKE_SIZEOF_VOID_P EQUAL 4) # or the game could not be linked with /SAFESEH
+    set_source_files_properties(${masm_source} PROPERTIES COMPILE_OPTIONS /safeseh)
+  endif()
+  return()
 endif()
 
 # Link-time optimization cannot see symbols that assembly defines.
 set_source_files_properties(${port_sources} PROPERTIES COMPILE_OPTIONS -fno-lto)
+if(WIN32)
+  return()
+endif()
 
 # One object without the CET note keeps the program from being marked as fit for a shadow stack,
 # which tasks would break.

@@ -2,9 +2,9 @@
  * and built-ins, since the headers of intrinsics need libc. */
 #include "bullet_kernel.h"
 
-#if defined(__GNUC__) && defined(__SSE2__)
+#if TK_PRIVATE_GNU && defined(__SSE2__)
 #define NARROW_NAME "SSE2"
-#elif defined(__GNUC__) && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
+#elif TK_PRIVATE_GNU && defined(__ARM_NEON) && !defined(__ARM_BIG_ENDIAN)
 #define NARROW_NAME "NEON"
 #elif defined(__wasm_simd128__)
 #define NARROW_NAME "WebAssembly SIMD"

@@ -9,7 +9,7 @@ tk_bullet_state *tk_bullet_layer_create(tk_world *world, const char *call);
 
 /* `bits` must not be zero. */
 TK_INLINE uint32_t tk_trailing_zeros(uint32_t bits) {
-#ifdef __GNUC__
+#if TK_PRIVATE_GNU
     return (uint32_t)__builtin_ctz(bits);
 #else
     uint32_t index = 0;

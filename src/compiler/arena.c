@@ -49,13 +49,13 @@ char *tk_arena_copy_text(tk_compilation *c, const char *bytes, size_t length) {
 /* Cuts the text at 8 KB. A message quotes only names and paths, so nothing that matters is lost. */
 char *tk_arena_format_list(tk_compilation *c, const char *format, va_list *arguments) {
     char text[8192];
-#ifdef __GNUC__
+#if TK_PRIVATE_GNU
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral"
 #endif
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the caller has started the list */
     (void)vsnprintf(text, sizeof text, format, *arguments);
-#ifdef __GNUC__
+#if TK_PRIVATE_GNU
 #pragma GCC diagnostic pop
 #endif
     return tk_arena_copy_text(c, text, strlen(text));

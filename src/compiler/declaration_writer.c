@@ -5,6 +5,7 @@
 #include <ticklet/script_tools.h>
 
 #include "ast.h"
+#include "port/files.h"
 
 static const char declarations_heading[] = "' The game's bindings. tk_write_declarations writes";
 
@@ -73,7 +74,7 @@ static size_t bytes_in_common(FILE *file, tk_byte_buffer text) {
 }
 
 static bool save_declarations(const char *path, tk_byte_buffer text) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = tk_port_open(path, "rb");
     if (file) {
         size_t same = bytes_in_common(file, text);
         bool is_empty = ftell(file) == 0;
@@ -86,7 +87,7 @@ static bool save_declarations(const char *path, tk_byte_buffer text) {
             return false;
         }
     }
-    file = fopen(path, "wb");
+    file = tk_port_open(path, "wb");
     bool is_written = file && fwrite(text.bytes, 1, text.size, file) == text.size;
     if (!file || fclose(file) != 0 || !is_written) {
         (void)fprintf(stderr, "%s: error: cannot write it: %s\n", path, strerror(errno));

@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "port/files.h"
 #include "source_index.h"
 
 /* Normalizes a path by dropping "." and "folder/..", so that each file has one key. */
@@ -45,7 +46,7 @@ static char *path_beside(tk_compilation *c, const char *neighbour, const char *n
 /* Stops once the file is known to be too long. Returns errno, or zero. */
 static int read_source_file(tk_compilation *c, const char *path, tk_byte_buffer *text) {
     errno = 0;
-    FILE *file = fopen(path, "rb");
+    FILE *file = tk_port_open(path, "rb");
     if (!file) {
         return errno ? errno : ENOENT;
     }

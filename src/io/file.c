@@ -10,9 +10,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "port/files.h"
+
 #ifdef _WIN32
 #include <io.h>
-#include <windows.h>
 #else
 #include <fcntl.h>
 #include <limits.h>
@@ -24,7 +25,7 @@
 #define MAX_LINKS 40
 
 const char *tk_read_whole_file(const char *path, tk_buffer *contents, size_t most_text) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = tk_port_open(path, "rb");
     if (!file) {
         return strerror(errno);
     }
@@ -61,7 +62,7 @@ static char *follow_links(const char *path) {
 
 static FILE *create_like(const char *temporary, const char *path) {
     (void)path;
-    return fopen(temporary, "wbx");
+    return tk_port_open(temporary, "wbx");
 }
 
 static bool flush_to_disk(FILE *file) {
@@ -69,8 +70,7 @@ static bool flush_to_disk(FILE *file) {
 }
 
 static bool move_into_place(char *temporary, const char *path) {
-    errno = EACCES;
-    return MoveFileExA(temporary, path, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
+    return tk_port_rename(temporary, path) == 0;
 }
 #else
 /* A rename would put a plain file in the place of a device or a pipe. */
@@ -163,7 +163,7 @@ static int write_then_rename(char *temporary, const char *path, const tk_buffer 
         error = errno;
     }
     if (error) {
-        (void)remove(temporary);
+        (void)tk_port_remove(temporary);
     }
     return error;
 }

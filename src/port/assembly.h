@@ -5,6 +5,11 @@
 #if defined(__APPLE__)
 #define TK_ASM_BEGIN(name) ".text\n.private_extern _" #name "\n.p2align 4\n_" #name ":\n"
 #define TK_ASM_END(name) ""
+#elif defined(_WIN32) && !defined(_WIN64)
+#define TK_ASM_BEGIN(name)                                                                         \
+    ".text\n.globl _" #name "\n.def _" #name "; .scl 2; .type 32; .endef\n.p2align 4\n_" #name ":" \
+    "\n"
+#define TK_ASM_END(name) ""
 #elif defined(_WIN32)
 #define TK_ASM_BEGIN(name)                                                                         \
     ".text\n.globl " #name "\n.def " #name "; .scl 2; .type 32; .endef\n.p2align 4\n" #name ":\n"

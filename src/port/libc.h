@@ -24,7 +24,7 @@ void *tk_port_fill(void *to, int byte, size_t size);
 #define tk_copy(to, from, size) ((void)tk_port_move(to, from, size))
 #define tk_move(to, from, size) ((void)tk_port_move(to, from, size))
 #define tk_fill(to, byte, size) ((void)tk_port_fill(to, byte, size))
-#elif defined(__GNUC__)
+#elif TK_PRIVATE_GNU
 #define tk_copy(to, from, size) ((void)__builtin_memcpy(to, from, size))
 #define tk_move(to, from, size) ((void)__builtin_memmove(to, from, size))
 #define tk_fill(to, byte, size) ((void)__builtin_memset(to, byte, size))

@@ -7,12 +7,14 @@
 
 #if defined(TK_CUSTOM_CPU)
 #define TK_CPU 0
-#elif !defined(__GNUC__) && !defined(__clang__)
-#error "Ticklet's stack switches need GCC or Clang; on Windows use MinGW-w64. See docs/porting.md"
-#elif defined(__x86_64__) && defined(_WIN32)
+#elif !TK_PRIVATE_GNU && !defined(_MSC_VER)
+#error "Ticklet's stack switches need GCC, Clang or MSVC. See docs/porting.md"
+#elif defined(_WIN32) && (defined(__x86_64__) || defined(_M_X64)) && !defined(_M_ARM64EC)
 #define TK_CPU 1
+#elif (defined(__i386__) || defined(_M_IX86)) && !defined(__CYGWIN__)
+#define TK_CPU 8
 #elif defined(_WIN32) || defined(__CYGWIN__)
-#error "On Windows, Ticklet has a port for native x64 alone. See docs/porting.md"
+#error "On Windows, Ticklet has ports for native x64 and x86 alone. See docs/porting.md"
 #elif defined(__x86_64__) && !defined(__ILP32__)
 #define TK_CPU 2
 #elif defined(__aarch64__) && !defined(__ILP32__)
@@ -47,6 +49,7 @@
 #define TK_CPU_ARM (TK_CPU == 5)
 #define TK_CPU_M68K (TK_CPU == 6)
 #define TK_CPU_WASM (TK_CPU == 7)
+#define TK_CPU_X86 (TK_CPU == 8)
 
 /* The members of the family on which an odd address faults. */
 #if TK_CPU_M68K && TK_BARE_METAL && !defined(__mc68020__) && !defined(__mcoldfire__)

@@ -1,11 +1,16 @@
 /* Memory, guard pages, messages and overflow reports on Windows. */
 #include "port.h"
+#include "windows_api.h"
 
 #if TK_SYSTEM_WINDOWS
-#define WIN32_LEAN_AND_MEAN
 #include <stdlib.h>
 #include <string.h>
-#include <windows.h>
+
+#ifdef _WIN64
+#define STACK_POINTER Rsp
+#else
+#define STACK_POINTER Esp
+#endif
 
 /* Windows has no second stack for exceptions: it delivers one on the stack that faulted. So only
  * the top page of a guard faults, and the rest of the guard is stack for the handler. */
@@ -91,7 +96,7 @@ static LONG CALLBACK on_exception(EXCEPTION_POINTERS *exception) {
     /* Only an access violation is sure to come with its address. */
     const void *address =
         (const void *)(record->NumberParameters >= 2 ? record->ExceptionInformation[1]
-                                                     : exception->ContextRecord->Rsp);
+                                                     : exception->ContextRecord->STACK_POINTER);
     DWORD last_error = GetLastError();
     char text[256];
     for (const tk_watch *watch = TlsGetValue(watch_slot); watch; watch = watch->outer) {
@@ -103,28 +108,29 @@ static LONG CALLBACK on_exception(EXCEPTION_POINTERS *exception) {
     return EXCEPTION_CONTINUE_SEARCH;
 }
 
-static BOOL CALLBACK install_handler(INIT_ONCE *once, void *parameter, void **context) {
-    (void)once;
-    (void)parameter;
-    (void)context;
-    watch_slot = TlsAlloc();
-    exception_handler = AddVectoredExceptionHandler(1, on_exception);
-    return TRUE;
-}
-
-void tk_port_catch_overflows(void) {
-    (void)InitOnceExecuteOnce(&install_once, install_handler, NULL, NULL);
-}
-
 /* The library may be part of a DLL that is being unloaded, and the handler's code would go with
- * it. */
-__attribute__((destructor)) static void remove_handler(void) {
+ * it. In a DLL, atexit runs this at the unloading. */
+static void remove_handler(void) {
     if (exception_handler) {
         (void)RemoveVectoredExceptionHandler(exception_handler);
         DWORD slot = watch_slot;
         watch_slot = TLS_OUT_OF_INDEXES;
         (void)TlsFree(slot);
     }
+}
+
+static BOOL CALLBACK install_handler(INIT_ONCE *once, void *parameter, void **context) {
+    (void)once;
+    (void)parameter;
+    (void)context;
+    watch_slot = TlsAlloc();
+    exception_handler = AddVectoredExceptionHandler(1, on_exception);
+    (void)atexit(remove_handler);
+    return TRUE;
+}
+
+void tk_port_catch_overflows(void) {
+    (void)InitOnceExecuteOnce(&install_once, install_handler, NULL, NULL);
 }
 
 void tk_port_watch_begin(tk_watch *watch) {

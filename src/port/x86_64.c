@@ -33,7 +33,7 @@ void *tk_port_prepare(void *base, void *top, void (*entry)(void *), void *argume
 }
 #endif
 
-#if TK_CPU_X86_64 || TK_CPU_X86_64_WINDOWS
+#if (TK_CPU_X86_64 || TK_CPU_X86_64_WINDOWS) && TK_PRIVATE_GNU
 bool tk_port_shadow_stack_active(void) {
     uint64_t pointer = 0;
     __asm__ volatile("rdsspq %0" : "+r"(pointer)); /* a no-op where there is none */

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "core/state/error.h"
+#include "port/files.h"
 #include "port/port.h"
 
 #define TK_E_TRACE_FILE TK_ERR_FILE, "tk_trace_start: cannot write %s: %s"
@@ -307,7 +308,7 @@ tk_trace *tk_trace_start(tk_world *world, const char *path) {
         free(trace);
         return NULL;
     }
-    trace->file = fopen(path, "wb");
+    trace->file = tk_port_open(path, "wb");
     if (!trace->file) {
         int cause = errno;
         (void)tk_profiler_remove(world, write_trace_event, trace);

@@ -80,7 +80,7 @@ static TK_NOT_INLINE tk_flow check_instruction(const tk_vm *vm) {
 }
 
 /* With computed goto, each instruction jumps straight to the next one's code. */
-#ifdef __GNUC__
+#if TK_PRIVATE_GNU
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wpedantic"
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is an element of a list */
@@ -152,7 +152,7 @@ static tk_flow run_instructions(tk_vm *vm) {
     int32_t fuel = vm->fuel;
     tk_object *object = NULL;
     tk_flow flow = TK_FLOW_CONTINUE;
-#ifdef __GNUC__
+#if TK_PRIVATE_GNU
     static const void *const labels[] = {TK_FAST_OPS(VM_FAST_LABEL) TK_VALUE_OPS(VM_VALUE_LABEL)
                                              TK_TASK_OPS(VM_TASK_LABEL) TK_WAIT_OPS(VM_TASK_LABEL)};
     /* A second table checks each instruction, so that the usual case pays nothing for that. */
@@ -396,7 +396,7 @@ out_of_fuel:
     return fail_out_of_fuel(vm);
 }
 
-#ifdef __GNUC__
+#if TK_PRIVATE_GNU
 #pragma GCC diagnostic pop
 #endif
 

@@ -30,6 +30,9 @@ else()
 endif()
 
 set(folder ${PROJECT_BINARY_DIR}/bin/ports)
+if(CMAKE_CONFIGURATION_TYPES) # or Visual Studio would add a folder for each configuration
+  set(folder $<1:${folder}>)
+endif()
 
 function(port_program name)
   ticklet_program(port_${name} ${ARGN})
@@ -52,7 +55,7 @@ function(port_test name)
 endfunction()
 
 # This machine's own port writes the bytecode and the files that all ports read.
-if(NOT CMAKE_CROSSCOMPILING)
+if(NOT CMAKE_CROSSCOMPILING AND NOT TICKLET_PORT_FILES)
   port_test(write_files files/write.c files/game.c ${scenarios}/script_host.c)
   target_include_directories(port_write_files PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   set(TICKLET_PORT_FILES ${folder}/files.c)
@@ -77,19 +80,38 @@ port_test(failing failing.c)
 port_test(read_files files/read.c files/game.c ${scenarios}/script_host.c)
 target_link_libraries(port_read_files PRIVATE port_files)
 
-# It needs every register to itself.
-port_test(machine machine.c)
-target_include_directories(port_machine PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_compile_options(port_machine PRIVATE -O2 -fomit-frame-pointer -fno-sanitize=all -fno-lto)
+# It needs every register to itself, and GNU's assembly to name them. Only the stand-in for MSVC has
+# that.
+if(NOT CMAKE_C_COMPILER_ID STREQUAL "MSVC" OR CMAKE_CROSSCOMPILING)
+  port_test(machine machine.c)
+  target_include_directories(port_machine PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  if(MSVC)
+    target_compile_options(port_machine PRIVATE /O2 /Oy)
+  else()
+    target_compile_options(port_machine PRIVATE -O2 -fomit-frame-pointer -fno-sanitize=all -fno-lto)
+  endif()
+endif()
 if(EMSCRIPTEN)
   target_link_options(port_machine PRIVATE -sASSERTIONS=2 -sSTACK_OVERFLOW_CHECK=2)
 endif()
 
-port_test(kernels kernels.c)
-target_include_directories(port_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src)
+if(NOT TICKLET_SHARED) # it calls private functions
+  port_test(kernels kernels.c)
+  target_include_directories(port_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src)
+endif()
 
 if(NOT bare_metal)
   port_test(tracing tracing.c)
+endif()
+
+if(WIN32)
+  port_test(windows windows.c)
+  if(TICKLET_SHARED) # Windows looks for a DLL beside the program
+    set_target_properties(ticklet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
+  endif()
+  if(TARGET ticklet_cli)
+    set_target_properties(ticklet_cli PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${folder})
+  endif()
 endif()
 
 # Without Asyncify, as under JSPI, the first task must say what is wrong. The library is
@@ -132,8 +154,7 @@ if(NOT TICKLET_PORT_TESTS AND NOT CMAKE_CROSSCOMPILING)
 endif()
 
 # ticklet.hpp, optimized. The stand-ins for MSVC have no C++ library to build it with.
-if(TICKLET_PORT_TESTS AND (MINGW OR NOT CMAKE_CROSSCOMPILING) AND CMAKE_SIZEOF_VOID_P EQUAL 8
-   AND NOT TICKLET_SHARED)
+if(TICKLET_PORT_TESTS AND (MINGW OR NOT CMAKE_CROSSCOMPILING) AND NOT TICKLET_SHARED)
   enable_language(CXX)
   port_program(cpp ${PROJECT_SOURCE_DIR}/tests/cpp/main.cpp)
   set_target_properties(port_cpp PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF)

@@ -102,7 +102,7 @@ static void every_kernel_gives_the_plain_bits(void) {
     CHECK(!tk_bullet_kernel_at(count + 1));
 #if defined(__x86_64__) && defined(__linux__)
     CHECK(count == 1U + (__builtin_cpu_supports("avx2") != 0));
-#elif defined(__x86_64__) || defined(__aarch64__) || defined(__wasm__)
+#elif TK_PRIVATE_GNU && (defined(__x86_64__) || defined(__aarch64__) || defined(__wasm__))
     CHECK(count >= 1);
 #endif
 }

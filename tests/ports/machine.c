@@ -1,4 +1,5 @@
 /* What a switch must keep: registers, the stack's alignment, and what the system relies on. */
+#include "core/base/ref.h"
 #include "harness.h"
 #include "port/assembly.h"
 #include "port/port.h"
@@ -107,7 +108,7 @@ static __attribute__((noinline)) bool stack_is_aligned(void) {
 }
 
 static void check_alignment(tk_self *self, void *args) {
-    CHECK(stack_is_aligned() && (uintptr_t)args % _Alignof(max_align_t) == 0);
+    CHECK(stack_is_aligned() && (uintptr_t)args % TK_ALIGN == 0);
     tk_next(self);
     CHECK(stack_is_aligned());
 }
@@ -142,6 +143,8 @@ static void use_the_system(tk_self *self, void *unused) {
     CHECK(strcmp(text, "3.333") == 0);
 #ifdef _WIN32
     OutputDebugStringA("this raises an exception, and catches it on the same stack");
+#endif
+#if defined(_WIN64) && !defined(TK_SHARED)
     void *frames[32];
     USHORT depth = CaptureStackBackTrace(0, COUNT_OF(frames), frames, NULL);
     depth = (USHORT)(depth - (depth && !frames[depth - 1])); /* Wine lists the zero at the end */

@@ -17,10 +17,11 @@
 #if defined(OVERFLOW_leap)
 /* One frame, far larger than the guard, of which only the far end is used. */
 static int dive(tk_self *self, int depth) {
+    static volatile size_t far_end; /* given a constant index, Clang keeps only that byte */
     volatile char frame[150000];
-    frame[0] = (char)depth;
+    frame[far_end] = (char)depth;
     tk_next(self);
-    return frame[0];
+    return frame[far_end];
 }
 #elif defined(OVERFLOW_signal)
 #include <signal.h>

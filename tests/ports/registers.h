@@ -20,6 +20,14 @@
 #define STACK_ALIGNMENT 16
 #define EACH_REGISTER(X) WORDS2(X, rbx, rbp) WORDS4(X, r12, r13, r14, r15)
 
+#elif defined(__i386__)
+#ifdef _WIN32
+#define STACK_ALIGNMENT 4
+#else
+#define STACK_ALIGNMENT 16
+#endif
+#define EACH_REGISTER(X) WORDS4(X, ebx, ebp, esi, edi)
+
 #elif defined(__aarch64__)
 #define STACK_ALIGNMENT 16
 #define EACH_REGISTER(X)                                                                           \

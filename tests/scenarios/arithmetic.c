@@ -2,6 +2,30 @@
 #include "scenarios.h"
 
 /* Numbers of every width, with the edges often among them. */
+#if TK_PRIVATE_GNU
+#define leading_zeros __builtin_clz
+#define trailing_zeros __builtin_ctz
+#define move_bytes __builtin_memmove
+#define fill_bytes __builtin_memset
+#else
+#include <intrin.h>
+#include <string.h>
+#define move_bytes memmove
+#define fill_bytes memset
+
+static unsigned long leading_zeros(uint32_t bits) {
+    unsigned long place = 0;
+    (void)_BitScanReverse(&place, bits);
+    return 31 - place;
+}
+
+static unsigned long trailing_zeros(uint32_t bits) {
+    unsigned long place = 0;
+    (void)_BitScanForward(&place, bits);
+    return place;
+}
+#endif
+
 static uint64_t any_number(tk_world *world) {
     uint32_t shape = tk_random(world);
     uint64_t high = tk_random(world);
@@ -29,7 +53,7 @@ void integer_arithmetic(void) {
         if (y) {
             narrow = tk_hash_mix(tk_hash_mix(narrow, x / y), x % y);
             wide = mix_wide(mix_wide(wide, a / b), a % b);
-            bits = tk_hash_mix(bits, (uint32_t)(__builtin_clz(y) << 8 | __builtin_ctz(y)));
+            bits = tk_hash_mix(bits, (uint32_t)(leading_zeros(y) << 8 | trailing_zeros(y)));
         }
         if (y && y != 0xFFFFFFFFU) {
             narrow = tk_hash_mix(narrow, (uint32_t)((int32_t)x / (int32_t)y));
@@ -54,8 +78,8 @@ void copies_at_every_alignment(void) {
         for (unsigned char at = 0; at < 96; at++) {
             bytes[at] = at;
         }
-        __builtin_memmove(bytes + i % 5, bytes + i / 5 % 5, size);
-        __builtin_memset(bytes + 48 + i % 5, (int)(0x80 + i), size);
+        move_bytes(bytes + i % 5, bytes + i / 5 % 5, size);
+        fill_bytes(bytes + 48 + i % 5, (int)(0x80 + i), size);
         for (size_t at = 0; at < 96; at++) {
             hash = (hash << 5 | hash >> 27) + bytes[at];
         }

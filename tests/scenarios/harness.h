@@ -6,14 +6,19 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
+#ifdef __GNUC__
+#define SAYS(at, first) __attribute__((format(__printf__, at, first)))
+#else
+#define SAYS(at, first)
+#endif
+
 /* Each board in tests/ports/boards has these two. */
 void board_print(const char *line);
 TK_NORETURN void board_exit(bool passed);
 
 /* Print one line, the second after the world's time. They know %s, %d, %u and %x. */
-void say(const char *format, ...) __attribute__((format(__printf__, 1, 2)));
-void trace(const tk_world *world, const char *format, ...)
-    __attribute__((format(__printf__, 2, 3)));
+void say(const char *format, ...) SAYS(1, 2);
+void trace(const tk_world *world, const char *format, ...) SAYS(2, 3);
 void trace_hash(const tk_world *world);
 
 /* A handler that traces its data, which is a string. */

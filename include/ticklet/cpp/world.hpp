@@ -20,7 +20,7 @@
 #define TK_PRIVATE_WAIT [[nodiscard]]
 #endif
 
-#ifdef __GNUC__
+#if TK_PRIVATE_GNU
 #define TK_PRIVATE_ALWAYS_INLINE __attribute__((always_inline))
 #else
 #define TK_PRIVATE_ALWAYS_INLINE

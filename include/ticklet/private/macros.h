@@ -19,13 +19,21 @@
 #ifdef __cplusplus
 #define TK_PRIVATE_ASSERT(condition, message)                                                      \
     static_cast<void>([&] { static_assert(condition, message); })
-#define TK_PRIVATE_CONSTANT_OR_ZERO(n) (__builtin_constant_p(n) ? (n) : 0)
+#elif !TK_PRIVATE_GNU /* MSVC warns of a struct that is defined in an expression */
+#define TK_PRIVATE_ASSERT(condition, message) (void)sizeof(char[(condition) ? 1 : -1])
 #else
 #define TK_PRIVATE_ASSERT(condition, message)                                                      \
     (void)sizeof(struct {                                                                          \
         _Static_assert(condition, message);                                                        \
         char unused;                                                                               \
     })
+#endif
+
+#if !TK_PRIVATE_GNU /* there is no telling, so only the check at run time is left */
+#define TK_PRIVATE_CONSTANT_OR_ZERO(n) 0
+#elif defined(__cplusplus)
+#define TK_PRIVATE_CONSTANT_OR_ZERO(n) (__builtin_constant_p(n) ? (n) : 0)
+#else
 /* Only a constant times zero is a null pointer constant, which takes the other branch's type. */
 #define TK_PRIVATE_CONSTANT_OR_ZERO(n)                                                             \
     _Generic(1 ? (void *)((intptr_t)(n)*0) : (int *)0, int * : (n), default : 0)

@@ -13,8 +13,13 @@ typedef uint32_t tk_private_ref;
 #endif
 
 /* How many run slots ahead a stack is fetched: enough to cover a page walk and a miss to memory. */
-#if defined(__GNUC__) && !TK_BARE_METAL && !defined(__wasm__)
+#if TK_PRIVATE_GNU && !TK_BARE_METAL && !defined(__wasm__)
 #define TK_PRIVATE_LOOKAHEAD 12
+#define TK_PRIVATE_PREFETCH(address) __builtin_prefetch(address)
+#elif defined(_MSC_VER) && defined(TK_BUILDING) && (defined(_M_X64) || defined(_M_IX86))
+#include <xmmintrin.h>
+#define TK_PRIVATE_LOOKAHEAD 12
+#define TK_PRIVATE_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
 #else
 #define TK_PRIVATE_LOOKAHEAD 0
 #endif
@@ -29,7 +34,7 @@ typedef struct tk_private_run_slot {
 #if TK_PRIVATE_LOOKAHEAD
 /* The sum is of integers, as sp may be null. */
 TK_INLINE void tk_private_fetch_line(const void *sp, uintptr_t line) {
-    __builtin_prefetch(
+    TK_PRIVATE_PREFETCH(
         TK_PRIVATE_RECAST(const void *, TK_PRIVATE_RECAST(uintptr_t, sp) + 64 * line));
 }
 

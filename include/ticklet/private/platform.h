@@ -10,6 +10,18 @@
 #include <stdint.h>
 #endif
 
+/* 1 where GNU's attributes, built-ins and assembly work. Clang has them for the MSVC target too,
+ * where it does not define __GNUC__. */
+#if defined(__GNUC__) || defined(__clang__)
+#define TK_PRIVATE_GNU 1
+#else
+#define TK_PRIVATE_GNU 0
+#endif
+
+#if !TK_PRIVATE_GNU && defined(_MSC_VER) && (!defined(_MSVC_TRADITIONAL) || _MSVC_TRADITIONAL)
+#error "Ticklet's macros need the standard preprocessor: compile with /std:c11 or /Zc:preprocessor"
+#endif
+
 /* 1 where there is no operating system: no guard pages, and the host supplies the memory. */
 #ifndef TK_BARE_METAL
 #if defined(__unix__) || defined(__APPLE__) || defined(_WIN32) || defined(__EMSCRIPTEN__)
@@ -50,9 +62,12 @@
 #define TK_PRIVATE_RECAST(type, value) ((type)(value))
 #endif
 
-#ifdef __GNUC__
+#if TK_PRIVATE_GNU
 #define TK_INLINE static inline __attribute__((always_inline, unused))
 #define TK_PRIVATE_UNUSED __attribute__((unused))
+#elif defined(_MSC_VER)
+#define TK_INLINE static __forceinline
+#define TK_PRIVATE_UNUSED __pragma(warning(suppress : 4100))
 #else
 #define TK_INLINE static inline
 #define TK_PRIVATE_UNUSED

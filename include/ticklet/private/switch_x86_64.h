@@ -56,17 +56,19 @@
 
 #ifdef _WIN32
 /* Exceptions and stack probes read the stack's bounds from the thread's information block, so a
- * suspended stack holds those above rbp. The block's address crosses the switch in rdx, because
- * going through gs each time is slow. There is no red zone. */
+ * suspended stack holds those above rbp, and then Wine's chain of handlers. The block's address
+ * crosses the switch in rdx, because going through gs each time is slow. There is no red zone. */
 #define TK_PRIVATE_PUSH_BOUNDS                                                                     \
     "{movq %%gs:0x30, %%rdx|mov rdx, qword ptr gs:[0x30]}\n\t"                                     \
+    "{pushq (%%rdx)|push qword ptr [rdx]}\n\t"                                                     \
     "{pushq 0x08(%%rdx)|push qword ptr [rdx + 0x08]}\n\t"                                          \
     "{pushq 0x10(%%rdx)|push qword ptr [rdx + 0x10]}\n\t"                                          \
     "{pushq 0x1478(%%rdx)|push qword ptr [rdx + 0x1478]}\n\t"
 #define TK_PRIVATE_POP_BOUNDS                                                                      \
     "{popq 0x1478(%%rdx)|pop qword ptr [rdx + 0x1478]}\n\t"                                        \
     "{popq 0x10(%%rdx)|pop qword ptr [rdx + 0x10]}\n\t"                                            \
-    "{popq 0x08(%%rdx)|pop qword ptr [rdx + 0x08]}"
+    "{popq 0x08(%%rdx)|pop qword ptr [rdx + 0x08]}\n\t"                                            \
+    "{popq (%%rdx)|pop qword ptr [rdx]}"
 #define TK_PRIVATE_SWITCH(save, to)                                                                \
     TK_PRIVATE_SWITCH_BETWEEN(TK_PRIVATE_PUSH_BOUNDS, TK_PRIVATE_POP_BOUNDS, save, to)
 #define TK_PRIVATE_SWITCH_IN_CALLER(save, to) TK_PRIVATE_SWITCH(save, to)

@@ -1,7 +1,7 @@
 /* Fletcher's sums over machine words. Independent lanes let it run at the speed of a copy. */
 #include "checksum.h"
 
-#if defined(__GNUC__) && (defined(__SSE2__) || defined(__ARM_NEON))
+#if TK_PRIVATE_GNU && (defined(__SSE2__) || defined(__ARM_NEON))
 typedef size_t sum_lane __attribute__((vector_size(16)));
 #define LANES 4
 #else

@@ -20,7 +20,11 @@ typedef tk_private_ref tk_ref;
 #define TK_OFFSET(ref) (ref)
 #endif
 
+#ifdef _MSC_VER /* its C has no max_align_t; this is what its malloc promises */
+#define TK_ALIGN (2 * sizeof(void *))
+#else
 #define TK_ALIGN (_Alignof(max_align_t) < 4 ? (size_t)4 : _Alignof(max_align_t))
+#endif
 
 #define TK_CONTAINER(pointer, type, member)                                                        \
     ((type *)(void *)((char *)(pointer)-offsetof(type, member)))

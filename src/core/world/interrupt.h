@@ -9,6 +9,11 @@
 #define TK_LOAD_SHARED(place) (*(place))
 #define TK_STORE_SHARED(place, value) (*(place) = (value))
 #define TK_COMPILER_FENCE() __asm__ volatile("" ::: "memory")
+#elif !TK_PRIVATE_GNU /* x86 keeps these volatile accesses in order by itself */
+#include <intrin.h>
+#define TK_LOAD_SHARED(place) (*(place))
+#define TK_STORE_SHARED(place, value) (*(place) = (value))
+#define TK_COMPILER_FENCE() _ReadWriteBarrier()
 #else
 #define TK_LOAD_SHARED(place) __atomic_load_n(place, __ATOMIC_ACQUIRE)
 #define TK_STORE_SHARED(place, value) __atomic_store_n(place, value, __ATOMIC_RELEASE)
