@@ -8,7 +8,7 @@ enum { MAX_SPRITES = 256, ZOOM = 3 };
 /* A colour for each sprite number. A real game has pictures here. */
 static const Color colours[] = {{90, 200, 250, 255}, {255, 210, 80, 255}, {250, 90, 120, 255}};
 
-static void draw(const game *game) {
+static void draw(const struct game *game) {
     BeginDrawing();
     ClearBackground((Color){24, 28, 48, 255});
     BeginMode2D((Camera2D){.zoom = ZOOM});
@@ -32,7 +32,7 @@ static uint32_t read_keys(void) {
 }
 
 int main(int argc, char **argv) {
-    game game;
+    struct game game;
     int status = 1;
     if (game_open(&game, argc > 1 ? argv[1] : SCRIPT_PATH)) {
         SetTraceLogLevel(LOG_WARNING);

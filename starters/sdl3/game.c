@@ -30,7 +30,7 @@ static tk_script_def script_def(tk_bytecode code) {
                            .lost_tasks = TK_LOST_RESTART};
 }
 
-bool game_open(game *game, const char *script_path) {
+bool game_open(struct game *game, const char *script_path) {
     *game = (struct game){0};
     game->watcher = tk_watcher_create(&(tk_compile_def){
         .path = script_path, .modules = modules, .module_count = MODULE_COUNT, .needs_main = true});
@@ -45,21 +45,21 @@ bool game_open(game *game, const char *script_path) {
     return game->script && !TK_IS_NONE(tk_script_spawn(game->script, "Main", NULL, 0));
 }
 
-void game_close(game *game) {
+void game_close(struct game *game) {
     tk_world_destroy(game->world);
     tk_watcher_destroy(game->watcher);
     tk_bytecode_free(game->first_code);
 }
 
 /* After an error in the script, the message is logged and the old code runs on. */
-static void reload_if_saved(game *game) {
+static void reload_if_saved(struct game *game) {
     tk_script_def def = script_def((tk_bytecode){0});
     if (tk_watcher_reload(game->watcher, game->script, &def)) {
         (void)fputs("Reloaded the script\n", stderr);
     }
 }
 
-void game_update(game *game, uint32_t keys, uint64_t elapsed_ns) {
+void game_update(struct game *game, uint32_t keys, uint64_t elapsed_ns) {
     tk_set_input(game->world, 0, keys);
     for (uint32_t steps = tk_pacer_advance(&game->pacer, elapsed_ns); steps > 0; steps--) {
         tk_step(game->world);
@@ -69,7 +69,7 @@ void game_update(game *game, uint32_t keys, uint64_t elapsed_ns) {
     }
 }
 
-const char *game_status(const game *game) {
+const char *game_status(const struct game *game) {
     const game_state *state = tk_state(game->world);
     return state->status;
 }

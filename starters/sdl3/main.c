@@ -9,7 +9,7 @@ enum { MAX_SPRITES = 256 };
 /* A colour for each sprite number. A real game has pictures here. */
 static const SDL_Color colours[] = {{90, 200, 250, 255}, {255, 210, 80, 255}, {250, 90, 120, 255}};
 
-static void draw(SDL_Renderer *renderer, const game *game) {
+static void draw(SDL_Renderer *renderer, const struct game *game) {
     SDL_SetRenderDrawColor(renderer, 24, 28, 48, 255);
     SDL_RenderClear(renderer);
     tk_sprite sprites[MAX_SPRITES];
@@ -32,7 +32,7 @@ static uint32_t read_keys(void) {
     return (down[SDL_SCANCODE_LEFT] ? LEFT_KEY : 0U) | (down[SDL_SCANCODE_RIGHT] ? RIGHT_KEY : 0U);
 }
 
-static void run(SDL_Renderer *renderer, game *game) {
+static void run(SDL_Renderer *renderer, struct game *game) {
     SDL_SetRenderLogicalPresentation(renderer, GAME_WIDTH, GAME_HEIGHT,
                                      SDL_LOGICAL_PRESENTATION_LETTERBOX);
     SDL_SetRenderDrawBlendMode(renderer, SDL_BLENDMODE_BLEND);
@@ -52,7 +52,7 @@ static void run(SDL_Renderer *renderer, game *game) {
 }
 
 int main(int argc, char **argv) {
-    game game;
+    struct game game;
     SDL_Window *window = NULL;
     SDL_Renderer *renderer = NULL;
     int status = 1;

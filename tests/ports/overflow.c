@@ -46,6 +46,17 @@ static int dive(tk_self *self, int depth) { /* NOLINT(misc-no-recursion) */
     static int (*volatile again)(tk_self *, int) = dive;
     return depth < -4 * DEPTH ? tk_next(self) : again(self, depth - 1) * 3 + depth;
 }
+#elif defined(OVERFLOW_canary)
+/* One frame, all written. Many small ones could leave the canary in a gap, such as the 32 bytes
+ * that Windows x64 keeps for each call. */
+static int dive(tk_self *self, int depth) {
+    (void)self;
+    volatile char frame[STACK_SIZE + 1024];
+    for (size_t i = 0; i < sizeof frame; i++) {
+        frame[i] = (char)depth;
+    }
+    return frame[0];
+}
 #else
 static int dive(tk_self *self, int depth) { /* NOLINT(misc-no-recursion) */
     volatile char frame[64];

@@ -6,7 +6,7 @@
 
 #define FRAME_NS 16666667
 
-static tk_fixed basket_x(const game *game) {
+static tk_fixed basket_x(const struct game *game) {
     tk_sprite sprites[64];
     size_t count = tk_draw_list(game->world, sprites, 64);
     for (size_t i = 0; i < count; i++) {
@@ -18,7 +18,7 @@ static tk_fixed basket_x(const game *game) {
 }
 
 TEST(the_basket_moves_and_catches_stars) {
-    game game;
+    struct game game;
     assert_true(game_open(&game, SCRIPT_PATH));
     for (int frame = 0; frame < 1800; frame++) {
         game_update(&game, 0, FRAME_NS);
