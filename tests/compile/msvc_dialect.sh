@@ -24,7 +24,7 @@ offenders() {
     awk -v known="^$known\$" '
         /^# [0-9]+ "/ { line = $2; file = $3; gsub(/"|^"[.]\//, "", file); next }
         { place = file ":" line++; text = $0; bad = 0 }
-        file !~ /^(include|src|cli|protocol)\// { next }
+        file !~ /^(include|src|cli|protocol|debugger|lsp)\// { next }
         in_comment { if (!sub(/^([^*]|\*+[^*\/])*\*+\//, "", text)) next; in_comment = 0 }
         { gsub(/"([^"\\]|\\.)*"|\/\*([^*]|\*+[^*\/])*\*+\//, "", text)
           in_comment = sub(/\/\*.*/, "", text); text = " " text " " }
@@ -45,7 +45,7 @@ planted=$(printf '#line 1 "src/a.c"\n/* __asm__ */\n#define A __attribute__((col
 [[ $planted == 'src/a.c:2: '* ]] || { echo "A planted extension went unseen" && exit 1; }
 
 # As one file, so that each header is read once.
-find include src cli protocol -name '*.[ch]' -not -path 'src/port/megadrive/*' \
+find include src cli protocol debugger lsp -name '*.[ch]' -not -path 'src/port/megadrive/*' \
     -not -path '*/private/*' -not -path 'src/*.h' -printf '#include <%p>\n' >"$work/all.c"
 found=$(
     as_msvc -D_WIN64 -D_M_X64 -DTK_BUILDING -DTK_CHECKED "$work/all.c" &&
