@@ -217,7 +217,7 @@ const tk_builtin_doc tk_builtin_docs[] = {
     {"bullets.Margin",
      "How far past the field's edge a bullet may go before it is removed; 32 at first."},
     {"bullets.Radius", "The size of the circle that hits."},
-    {"bullets.Graze", "A bullet grazes what it misses by less than this; 0 means never."},
+    {"bullets.GrazeDistance", "A bullet grazes what it misses by less than this; 0 means never."},
     {"bullets.Acceleration",
      "Speed that a new bullet gains along its heading. A negative one brakes."},
     {"bullets.GravityX bullets.GravityY", "A new bullet's acceleration in a fixed direction."},

@@ -33,14 +33,14 @@ typedef struct tk_bullet_motion {
 
 /* Every field but the name may be zero. */
 typedef struct tk_bullet_type_def {
-    const char *name; /* copied */
-    uint16_t sprite;  /* the host's number for what to draw */
-    tk_fixed radius;  /* of the circle that hits */
-    uint16_t kind;    /* one bit, for tk_await_hit and for filters */
-    uint16_t hits;    /* the kinds of entity that it hits */
-    int16_t damage;   /* what its hit takes from the entity's power */
-    uint8_t player;   /* the player who scores for what it destroys */
-    tk_fixed graze;   /* it grazes an entity that it misses by less than this. Zero: never */
+    const char *name;        /* copied */
+    uint16_t sprite;         /* the host's number for what to draw */
+    tk_fixed radius;         /* of the circle that hits */
+    uint16_t kind;           /* one bit, for tk_await_hit and for filters */
+    uint16_t hits;           /* the kinds of entity that it hits */
+    int16_t damage;          /* what its hit takes from the entity's power */
+    uint8_t player;          /* the player who scores for what it destroys */
+    tk_fixed graze_distance; /* it grazes an entity that it misses by less than this. Zero: never */
 
     /* How many pixels past the field's edge its centre may go. Default: 32. TK_OFF: none. */
     uint32_t margin;
@@ -118,7 +118,7 @@ TK_API tk_bullet_type tk_bullet_type_define(tk_world *world, const tk_bullet_typ
 TK_API tk_bullet_type tk_bullet_type_named(const tk_world *world, const char *name);
 
 /* All zero if there is no such type. The name is valid until the world next changes. */
-TK_API tk_bullet_type_def tk_bullet_type_get(const tk_world *world, tk_bullet_type type);
+TK_API tk_bullet_type_def tk_bullet_type_definition(const tk_world *world, tk_bullet_type type);
 
 /* Fires the whole volley or, if max_bullets leaves no room for all of it, none of it. */
 TK_API tk_status tk_bullets_fire(tk_world *world, const tk_volley_def *volley);

@@ -11,7 +11,7 @@ const char *tk_bullet_type_fault(const tk_bullet_type_def *def) {
     if (!def->name || !*def->name || tk_text_length(def->name) > TK_MAX_BULLET_NAME) {
         return "a bullet type's name must have 1 to 23 bytes";
     }
-    if ((uint32_t)def->radius > most || (uint32_t)def->graze > most ||
+    if ((uint32_t)def->radius > most || (uint32_t)def->graze_distance > most ||
         (def->margin > TK_MAX_BULLET_RADIUS && def->margin != TK_OFF)) {
         return "a bullet's radius, graze and margin must be 0 to 1024";
     }
@@ -85,7 +85,7 @@ tk_bullet_type tk_bullet_type_define(tk_world *world, const tk_bullet_type_def *
     }
     tk_add_target_kinds(world, def->hits);
     record->radius = def->radius;
-    record->graze = def->graze;
+    record->graze = def->graze_distance;
     record->sprite = def->sprite;
     record->kind = def->kind;
     record->hits = def->hits;
@@ -98,7 +98,7 @@ tk_bullet_type tk_bullet_type_define(tk_world *world, const tk_bullet_type_def *
     return type;
 }
 
-tk_bullet_type_def tk_bullet_type_get(const tk_world *world, tk_bullet_type type) {
+tk_bullet_type_def tk_bullet_type_definition(const tk_world *world, tk_bullet_type type) {
     const tk_bullet_state *layer = tk_bullet_layer_of(world);
     if (!tk_is_bullet_type(layer, type)) {
         return (tk_bullet_type_def){.name = NULL};
@@ -111,7 +111,7 @@ tk_bullet_type_def tk_bullet_type_get(const tk_world *world, tk_bullet_type type
                                 .hits = record->hits,
                                 .damage = record->damage,
                                 .player = record->player,
-                                .graze = record->graze,
+                                .graze_distance = record->graze,
                                 .margin = record->margin ? record->margin : TK_OFF,
                                 .motion = record->motion};
 }

@@ -29,6 +29,7 @@ static const uint8_t node_letters[TK_AST_BINDING + 1] = {
     [TK_AST_PICKED] = 'p'};
 
 #define FNV_BASIS 2166136261U
+#define MAX_TWIN_DIGITS 5 /* a made-up id ends in six hex digits */
 
 static uint32_t add_byte(uint32_t hash, char byte) {
     return (hash ^ (uint8_t)byte) * 16777619U;
@@ -70,18 +71,30 @@ static void add_word(tree_hasher *h, uint32_t hash) {
     h->hashes.words |= (uint32_t)1 << (tk_mix_hash(0, hash) >> 27);
 }
 
-/* A packed line begins with its id. That is left out, because the ids of equal lines are numbered
- * in order, and so pass from one line to another in an edit. */
-static size_t length_of_line_id(const char *text, size_t length) {
+/* A packed line begins with its id. Equal lines get _2, _3 and so on in order, so an edit can pass
+ * a number from one to another. Hashes the id without it, and returns where the rest begins. */
+static size_t hash_line_id(tree_hasher *h, const char *text, size_t length) {
     const char *end =
         length && *text == *TK_FIELD_MARK ? memchr(text + 1, *text, length - 1) : NULL;
-    return end ? (size_t)(end + 1 - text) : 0;
+    if (!end) {
+        return 0;
+    }
+    const char *number = end;
+    while (end - number < MAX_TWIN_DIGITS && number[-1] >= '0' && number[-1] <= '9') {
+        number--;
+    }
+    uint32_t hash = FNV_BASIS;
+    for (const char *at = text; at < (number[-1] == '_' ? number - 1 : end); at++) {
+        hash = add_byte(hash, *at);
+    }
+    hash_number(h, hash);
+    return (size_t)(end + 1 - text);
 }
 
 static void hash_string(tree_hasher *h, const char *text, size_t length) {
     uint32_t whole = FNV_BASIS;
     uint32_t word = FNV_BASIS;
-    for (size_t i = length_of_line_id(text, length); i < length; i++) {
+    for (size_t i = hash_line_id(h, text, length); i < length; i++) {
         whole = add_byte(whole, text[i]);
         word = text[i] == ' ' ? FNV_BASIS : add_byte(word, tk_ascii_lower(text[i]));
         if (text[i] != ' ' && (i + 1 == length || text[i + 1] == ' ')) {

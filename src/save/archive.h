@@ -28,7 +28,8 @@ typedef struct tk_written_text {
     uint32_t position;
 } tk_written_text;
 
-#define TK_WRITTEN_TEXTS (TK_BARE_METAL ? 4U : 256U)
+/* The same on every port, so that each writes the same bytes, and small enough for a console. */
+#define TK_WRITTEN_TEXTS 32U
 
 struct tk_archive {
     tk_world *world;

@@ -23,7 +23,7 @@ static void serialize_bullet_motion(tk_archive *archive, tk_bullet_motion *motio
 }
 
 static void serialize_bullet_type(tk_archive *archive, tk_bullet_type type) {
-    tk_bullet_type_def def = tk_bullet_type_get(archive->world, type);
+    tk_bullet_type_def def = tk_bullet_type_definition(archive->world, type);
     def.name = tk_serialize_text(archive, def.name ? def.name : "");
     tk_archive_set_context(archive, "bullet type", type, def.name);
     tk_archive_u16(archive, &def.sprite);
@@ -32,7 +32,7 @@ static void serialize_bullet_type(tk_archive *archive, tk_bullet_type type) {
     tk_archive_u16(archive, &def.hits);
     tk_archive_i16(archive, &def.damage);
     tk_archive_u8(archive, &def.player);
-    tk_archive_i32(archive, &def.graze);
+    tk_archive_i32(archive, &def.graze_distance);
     tk_archive_u32(archive, &def.margin);
     serialize_bullet_motion(archive, &def.motion);
     if (tk_archive_check(archive, !tk_bullet_type_fault(&def), "value") && archive->loading) {

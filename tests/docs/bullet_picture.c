@@ -28,8 +28,8 @@ static void print_entities(const tk_world *world) {
 static size_t print_bullets(const tk_world *world) {
     static tk_bullet_sprite sprites[MOST_SPRITES];
     printf("<defs>\n");
-    for (tk_bullet_type type = 1; tk_bullet_type_get(world, type).name; type++) {
-        tk_bullet_type_def def = tk_bullet_type_get(world, type);
+    for (tk_bullet_type type = 1; tk_bullet_type_definition(world, type).name; type++) {
+        tk_bullet_type_def def = tk_bullet_type_definition(world, type);
         double radius = pixels(def.radius);
         printf("<g id='t%d'><ellipse rx='%.1f' ry='%.1f' fill='%s'/>", type, radius * 1.4,
                radius * 0.9, colours[def.sprite % COUNT_OF(colours)]);

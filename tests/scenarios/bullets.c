@@ -42,7 +42,7 @@ void bullets_in_a_storm(void) {
                                              .radius = TK_FIXED(3),
                                              .hits = SHIP,
                                              .damage = 1,
-                                             .graze = TK_FIXED(6),
+                                             .graze_distance = TK_FIXED(6),
                                              .margin = 4,
                                              .motion = {.acceleration = TK_FIXED(40),
                                                         .turn = TK_DEGREES(100),

@@ -95,17 +95,14 @@ static void script_all_bullets(tk_host_call *call) {
 }
 
 static tk_fixed *quantity_of_type(tk_bullet_type_def *def, int32_t property) {
-    tk_fixed *quantities[] = {&def->radius,
-                              &def->graze,
-                              &def->motion.acceleration,
-                              &def->motion.gravity.x,
-                              &def->motion.gravity.y,
-                              &def->motion.speed_limit};
+    tk_fixed *quantities[] = {
+        &def->radius,           &def->graze_distance,   &def->motion.acceleration,
+        &def->motion.gravity.x, &def->motion.gravity.y, &def->motion.speed_limit};
     return quantities[property - BULLETS_RADIUS];
 }
 
 static void get_bullet_property(tk_host_call *call) {
-    tk_bullet_type_def def = tk_bullet_type_get(tk_host_world(call), type_argument(call, 0));
+    tk_bullet_type_def def = tk_bullet_type_definition(tk_host_world(call), type_argument(call, 0));
     int32_t property = tk_host_tag(call);
     if (property < BULLETS_RADIUS) {
         const int32_t numbers[] = {def.sprite, def.kind,
@@ -147,7 +144,7 @@ static bool store_bullet_number(tk_host_call *call, tk_bullet_type_def *def, int
 }
 
 static void set_bullet_property(tk_host_call *call) {
-    tk_bullet_type_def def = tk_bullet_type_get(tk_host_world(call), type_argument(call, 0));
+    tk_bullet_type_def def = tk_bullet_type_definition(tk_host_world(call), type_argument(call, 0));
     int32_t property = tk_host_tag(call);
     if (!def.name || (property < BULLETS_RADIUS && !store_bullet_number(call, &def, property))) {
         return;
@@ -296,7 +293,7 @@ static const tk_binding bullet_bindings[] = {
     BULLETS_PROPERTY("Player as long", BULLETS_PLAYER),
     BULLETS_PROPERTY("Margin as long", BULLETS_MARGIN),
     BULLETS_PROPERTY("Radius as fixed", BULLETS_RADIUS),
-    BULLETS_PROPERTY("Graze as fixed", BULLETS_GRAZE),
+    BULLETS_PROPERTY("GrazeDistance as fixed", BULLETS_GRAZE),
     BULLETS_PROPERTY("Acceleration as fixed", BULLETS_ACCELERATION),
     BULLETS_PROPERTY("GravityX as fixed", BULLETS_GRAVITY_X),
     BULLETS_PROPERTY("GravityY as fixed", BULLETS_GRAVITY_Y),

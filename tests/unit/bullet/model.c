@@ -145,7 +145,7 @@ static void roll_scene(uint32_t seed) {
         *type = (tk_bullet_type_def){.name = names[i], .damage = (int16_t)(i + 1), .player = i & 1};
         type->radius = roll_fixed(0, 9);
         type->hits = (uint16_t)(i ? between(0, 0x303) : 0x303);
-        type->graze = i < 2 ? roll_fixed(1, 12) : 0;
+        type->graze_distance = i < 2 ? roll_fixed(1, 12) : 0;
         type->margin = (uint32_t)between(1, 24);
     }
     for (int jiffy = 1; jiffy < JIFFIES; jiffy++) {
@@ -322,8 +322,8 @@ static void collide_all_pairs(void) {
         for (int target = 0; shots[i].type && target < scene.targets; target++) {
             const tk_bullet_type_def *type = &scene.types[shots[i].type - 1];
             bool can_hit = targets[target].solid && (type->hits & scene.defs[target].kind);
-            for (int is_hit = !type->graze; can_hit && is_hit < 2; is_hit++) {
-                double radius = real(type->radius + (is_hit ? 0 : type->graze));
+            for (int is_hit = !type->graze_distance; can_hit && is_hit < 2; is_hit++) {
+                double radius = real(type->radius + (is_hit ? 0 : type->graze_distance));
                 touches[count] = (touch){first_touch(&shots[i], target, radius), i, is_hit, target};
                 count += touches[count].share <= 1;
             }

@@ -34,7 +34,7 @@ static void check_patched(tk_world *world) {
     run_steps(world, 60);
     assert_int_equal(tk_bullet_type_named(world, "petal"), 1);
     assert_int_equal(tk_bullet_type_named(world, "star"), 2);
-    assert_null(tk_bullet_type_get(world, 3).name);
+    assert_null(tk_bullet_type_definition(world, 3).name);
     assert_int_equal(tk_bullet_draw_list(world, NULL, sprites, COUNT_OF(sprites)), 8);
     assert_int_equal(sprites[0].sprite, 9);
     assert_int_equal(sprites[7].sprite, 9);

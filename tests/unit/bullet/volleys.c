@@ -137,7 +137,7 @@ TASK(log_grazes) {
 
 TEST(a_hit_wakes_its_wait_and_a_graze_counts_once) {
     tk_bullet_type type = DEFINE(.name = "a", .radius = TK_FIXED(2), .kind = BULLET, .hits = PLAYER,
-                                 .damage = 3, .graze = TK_FIXED(4));
+                                 .damage = 3, .graze_distance = TK_FIXED(4));
     tk_entity ship = CREATE(.size = {2, 2}, .kind = PLAYER, .power = 99);
     SPAWN(.fn = log_hits, .pointer = &ship);
     SPAWN(.fn = log_grazes, .pointer = &ship);
@@ -296,8 +296,8 @@ TEST(defining_a_name_again_changes_its_type) {
     assert_int_equal(DEFINE(.name = "a", .hits = PLAYER, .damage = 4), type);
     run_until(world, 300);
     assert_int_equal(tk_entity_power(world, ship), 5);
-    assert_string_equal(tk_bullet_type_get(world, type).name, "a");
-    assert_null(tk_bullet_type_get(world, 3).name);
+    assert_string_equal(tk_bullet_type_definition(world, type).name, "a");
+    assert_null(tk_bullet_type_definition(world, 3).name);
 }
 
 #define assert_bad_volley(status, text, ...)                                                       \
@@ -364,7 +364,7 @@ TEST_IN(snapshots_and_saves_have_the_same_future, .settle_every = TK_HZ(7)) {
     const tk_save_def def = {.names = names, .name_count = 1};
     tk_world *other =
         tk_world_create(&(tk_world_def){.settle_every = TK_HZ(7), .max_bullets = 999});
-    DEFINE(.name = "a", .hits = PLAYER, .damage = 1, .graze = TK_FIXED(9));
+    DEFINE(.name = "a", .hits = PLAYER, .damage = 1, .graze_distance = TK_FIXED(9));
     CREATE(.position = TK_VEC(0, 40), .size = {9, 9}, .kind = PLAYER, .power = 9999);
     START(.delay = TK_JIFFIES(11), .period = TK_JIFFIES(11), .handler = stir);
     for (int round = 0; round < 12; round++) {
@@ -398,7 +398,7 @@ TEST_IN(a_damaged_save_is_refused_or_runs, .settle_every = TK_HZ(20)) {
         tk_world_create(&(tk_world_def){.settle_every = TK_HZ(20), .on_error = ignore_refusal});
     CREATE(.position = TK_VEC(0, 9), .size = {9, 9}, .kind = PLAYER, .power = 9);
     assert_int_equal(tk_save(world, NULL, NULL, 0, &bare), TK_OK);
-    DEFINE(.name = "a", .hits = PLAYER, .graze = TK_FIXED(9),
+    DEFINE(.name = "a", .hits = PLAYER, .graze_distance = TK_FIXED(9),
            .motion = {.turn = 9999, .gravity = {0, 999999}});
     FIRE(1, .count = 2, .speed = TK_FIXED(90));
     run_steps(world, 1);
