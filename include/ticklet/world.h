@@ -64,6 +64,10 @@ typedef struct tk_world_def {
     /* Each takes 62 bytes, which on bare metal come out of the heap when the first type of bullet
      * is defined. Default: 16384, or none if the host supplies `memory`. */
     uint32_t max_bullets;
+
+    /* For slow CPUs: sweeps each entity along one line, from the last settling to this one. What
+     * happens in between is not seen, so a hit can be lost or invented. */
+    bool coarse_sweeps;
 } tk_world_def;
 
 /* What is alive, to size pools and to find leaks. */

@@ -331,8 +331,8 @@ static void apply_moves_at(const tk_world *world, const tk_entity_record *entity
     }
 }
 
-void tk_add_offset_at(const tk_world *world, const tk_entity_record *entity, tk_time tick,
-                      tk_vec *sum) {
+TK_NOT_INLINE void tk_add_offset_at(const tk_world *world, const tk_entity_record *entity,
+                                    tk_time tick, tk_vec *sum) {
     const tk_body *body = &entity->body;
     int32_t ticks = (int32_t)(tick - body->time);
     tk_body then;

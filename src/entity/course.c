@@ -24,7 +24,8 @@ static uint32_t stray_of_motion(const tk_world *world, const tk_entity_record *e
     return pixels;
 }
 
-void tk_plot_course(const tk_world *world, tk_entity_record *entity, tk_time since, bool dirty) {
+TK_NOT_INLINE void tk_plot_course(const tk_world *world, tk_entity_record *entity, tk_time since,
+                                  bool dirty) {
     tk_body *body = &entity->body;
     bool attached = entity->sibling.home != 0;
     uint32_t pixels = 0;
@@ -50,7 +51,7 @@ void tk_plot_course(const tk_world *world, tk_entity_record *entity, tk_time sin
     set_stray(body, pixels);
 }
 
-void tk_inherit_course(tk_entity_record *entity, const tk_entity_record *parent) {
+TK_NOT_INLINE void tk_inherit_course(tk_entity_record *entity, const tk_entity_record *parent) {
     tk_body *body = &entity->body;
     uint32_t pixels = (uint32_t)body->stray + parent->body.stray;
     if (body->course & TK_COURSE_CURVED) {
@@ -118,8 +119,8 @@ static tk_proxy *add_followed(const tk_world *world, tk_broad_phase *broad, tk_p
     return end == first ? end + 1 : end;
 }
 
-tk_proxy *tk_add_winding(const tk_world *world, tk_broad_phase *broad, tk_proxy *end,
-                         const tk_entity_record *entity) {
+TK_NOT_INLINE tk_proxy *tk_add_winding(const tk_world *world, tk_broad_phase *broad, tk_proxy *end,
+                                       const tk_entity_record *entity) {
     int16_t stray = entity->body.stray;
     if (entity->trail || stray == TK_STRAYS_FAR) {
         return add_followed(world, broad, end, entity);

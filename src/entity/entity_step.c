@@ -16,6 +16,7 @@ typedef struct entity_pass {
     tk_box field;
     tk_box safe_area; /* a fast-path entity here is in the field, and its coordinates cannot wrap */
     tk_bullet_cull cull;
+    bool follows_tracks;
     const char *end; /* of the entity records in use */
     /* The ends of two lists. No entity is in both, so they grow toward each other in one array. */
     tk_ref *attached, *leaving;
@@ -64,6 +65,22 @@ static TK_NOT_INLINE bool move_clear_of_edges(const entity_pass *pass, tk_entity
     return false;
 }
 
+/* move_by_adding, within the field if the entity is confined. */
+TK_INLINE bool move_steadily(const tk_world *world, tk_entity_record *entity, tk_time now) {
+    tk_body *body = &entity->body;
+    if (!(entity->flags & TK_FLAG_CONFINED)) {
+        return move_by_adding(body, now);
+    }
+    if (tk_follows_tracks(world) || tk_settles_on_period(world)) {
+        tk_body_confine(world, entity, body); /* it may have been put outside */
+    }
+    if (!move_by_adding(body, now)) {
+        return false;
+    }
+    tk_body_confine(world, entity, body);
+    return true;
+}
+
 /* Runs a copy, so that the narrow phase can still run the body to any jiffy on the way. */
 static TK_NOT_INLINE void move_and_hold(const tk_world *world, entity_pass *pass,
                                         tk_entity_record *entity) {
@@ -74,32 +91,26 @@ static TK_NOT_INLINE void move_and_hold(const tk_world *world, entity_pass *pass
     *pass->held++ = tk_ref_of(world, entity);
 }
 
+TK_INLINE void take_offset(tk_entity_record *entity) {
+    entity->current.x = entity->body.x.at.whole;
+    entity->current.y = entity->body.y.at.whole;
+    entity->current.z = entity->body.z.at.whole;
+}
+
 /* The same as tk_body_run, but quicker for a body that stands or flies straight. It leaves the
  * offset from the entity's parent in `current`. */
-TK_INLINE void move_entity(const tk_world *world, entity_pass *pass, tk_entity_record *entity,
-                           tk_time now, bool watched) {
+TK_INLINE void move_entity(const tk_world *world, tk_entity_record *entity, tk_time now) {
     tk_body *body = &entity->body;
-    body->course = body->stray = 0;
     if (!body->mode) {
         body->span = (uint16_t)(now - body->time); /* its step_delta is zero for any span */
         body->time = now;
         if (entity->flags & TK_FLAG_CONFINED) {
             tk_body_confine(world, entity, body);
         }
-    } else if (!tk_forgets_its_way(entity)) {
-        if (body->mode != TK_BODY_STEADY || !move_by_adding(body, now)) {
-            tk_body_run(world, entity, body);
-        }
-    } else if (!watched) {
+    } else if (body->mode != TK_BODY_STEADY || !move_steadily(world, entity, now)) {
         tk_body_run(world, entity, body);
-    } else if (body->mode != TK_BODY_STEADY || body->fast_path == TK_DIRTY ||
-               !move_clear_of_edges(pass, entity, now)) {
-        move_and_hold(world, pass, entity);
-        return;
     }
-    entity->current.x = body->x.at.whole;
-    entity->current.y = body->y.at.whole;
-    entity->current.z = body->z.at.whole;
+    take_offset(entity);
 }
 
 static TK_NOT_INLINE void mark_if_leaving(const tk_world *world, entity_pass *pass,
@@ -148,26 +159,30 @@ TK_INLINE tk_proxy *add_if_collidable(const tk_world *world, entity_pass *pass, 
                : add_straight(world, pass, end, entity);
 }
 
-TK_INLINE void place_under(const tk_world *world, tk_entity_record *entity,
-                           const tk_entity_record *parent) {
-    tk_position3 covered;
-    const tk_position3 *base = &parent->current;
-    if (TK_UNLIKELY(tk_is_covered(world, tk_at(world, parent->group)))) {
-        covered = tk_position3_of(world, parent);
-        base = &covered;
-        tk_lose_course(entity); /* the step does not see what is done to its parent */
-    }
+TK_INLINE void add_base(tk_entity_record *entity, const tk_position3 *base) {
     entity->current.x = tk_wrap_add(entity->current.x, base->x);
     entity->current.y = tk_wrap_add(entity->current.y, base->y);
     entity->current.z = tk_wrap_add(entity->current.z, base->z);
     entity->body.course &= (uint8_t)~TK_COURSE_UNPLACED;
-    if ((entity->state & TK_IS_COLLIDABLE) || entity->children) {
+}
+
+static void place_under(const tk_world *world, tk_entity_record *entity,
+                        const tk_entity_record *parent) {
+    bool covered = tk_is_covered(world, tk_at(world, parent->group));
+    tk_position3 base = covered ? tk_position3_of(world, parent) : parent->current;
+    add_base(entity, &base);
+    if (!tk_follows_tracks(world)) {
+        return;
+    }
+    if (covered) {
+        tk_lose_course(entity); /* the step does not see what is done to its parent */
+    } else if ((entity->state & TK_IS_COLLIDABLE) || entity->children) {
         tk_inherit_course(entity, parent);
     }
 }
 
 /* Parents come before their children, so each entity is placed once however long its chain is. */
-TK_INLINE void place_attached(const tk_world *world, tk_entity_record *entity) {
+static TK_NOT_INLINE void place_with_ancestors(const tk_world *world, tk_entity_record *entity) {
     tk_entity_record *top = entity;
     tk_entity_record *parent = tk_entity_parent_of(world, top);
     for (; parent->body.course & TK_COURSE_UNPLACED; parent = tk_entity_parent_of(world, top)) {
@@ -179,6 +194,17 @@ TK_INLINE void place_attached(const tk_world *world, tk_entity_record *entity) {
         if (each->body.course & TK_COURSE_UNPLACED) {
             place_under(world, each, tk_entity_parent_of(world, each));
         }
+    }
+}
+
+TK_INLINE void place_attached(const tk_world *world, const entity_pass *pass,
+                              tk_entity_record *entity) {
+    const tk_entity_record *parent = tk_entity_parent_of(world, entity);
+    if (!pass->follows_tracks && parent->group == entity->group &&
+        !(parent->body.course & TK_COURSE_UNPLACED)) {
+        add_base(entity, &parent->current);
+    } else {
+        place_with_ancestors(world, entity);
     }
 }
 
@@ -215,6 +241,42 @@ TK_INLINE void choose_step_path(entity_pass *pass, tk_entity_record *entity) {
     }
 }
 
+/* Whether a changed entity's body is sure to start from where the last settling left it. */
+TK_INLINE bool is_where_settled(const tk_world *world, const tk_entity_record *entity) {
+    return entity->body.x.at.whole == entity->previous.x &&
+           entity->body.y.at.whole == entity->previous.y &&
+           !(entity->sibling.home | entity->children) && !(entity->flags & TK_FLAG_CONFINED) &&
+           !tk_settles_on_period(world);
+}
+
+TK_INLINE bool flies_straight(const tk_entity_record *entity) {
+    return !entity->body.mode || (entity->body.mode == TK_BODY_STEADY && !entity->sibling.home &&
+                                  !(entity->flags & TK_FLAG_CONFINED));
+}
+
+/* move_entity, for one whose way the narrow phase may have to follow. */
+static TK_NOT_INLINE void move_tracked(const tk_world *world, entity_pass *pass,
+                                       tk_entity_record *entity) {
+    const tk_group_record *group = tk_at(world, entity->group);
+    const tk_body *body = &entity->body;
+    tk_time since = body->time;
+    bool dirty = body->fast_path == TK_DIRTY && !is_where_settled(world, entity);
+    if (entity->trail) {
+        entity->state |= TK_IS_COLLIDABLE; /* at some time, if not now */
+    }
+    if (!tk_forgets_its_way(entity)) {
+        move_entity(world, entity, group->now);
+    } else if (body->mode == TK_BODY_STEADY && body->fast_path != TK_DIRTY &&
+               move_clear_of_edges(pass, entity, group->now)) {
+        take_offset(entity);
+    } else {
+        move_and_hold(world, pass, entity);
+    }
+    if ((dirty || !flies_straight(entity)) && (!entity->trail || entity->children)) {
+        tk_plot_course(world, entity, dirty ? tk_tick_at(world, group, 0) : since, dirty);
+    }
+}
+
 TK_INLINE tk_proxy *step_entity(const tk_world *world, entity_pass *pass, tk_proxy *end,
                                 tk_entity_record *entity) {
     const tk_group_record *group = tk_at(world, entity->group);
@@ -224,27 +286,21 @@ TK_INLINE tk_proxy *step_entity(const tk_world *world, entity_pass *pass, tk_pro
         return end;
     }
     tk_time now = group->now;
-    tk_time since = body->time;
     if (entity->state & (TK_CONTACTS_RESET | TK_CONTACTS_WERE_RESET | TK_IS_HURT)) {
         update_state_bits(entity, now);
     }
-    if (entity->trail) {
-        entity->state |= TK_IS_COLLIDABLE; /* at some time, if not now */
+    body->course = body->stray = 0;
+    if (pass->follows_tracks &&
+        ((entity->state & TK_IS_COLLIDABLE) || entity->trail || entity->children)) {
+        move_tracked(world, pass, entity);
+    } else {
+        move_entity(world, entity, now);
     }
-    bool watched = ((entity->state & TK_IS_COLLIDABLE) || entity->children) &&
-                   tk_has_rule(world, TK_RULE_EXACT_CONTACTS);
-    move_entity(world, pass, entity, now, watched);
     if (TK_UNLIKELY(entity->flags & TK_IS_CAPSULE)) {
         tk_geometry_of(world)->settle_facing(world, entity);
     }
     if (TK_UNLIKELY(tk_animation_due(&entity->animation_state, now))) {
         tk_animation_run(&entity->animation_state, now);
-    }
-    if (watched && (!entity->trail || entity->children)) {
-        bool dirty = body->fast_path == TK_DIRTY;
-        if (dirty || body->mode) {
-            tk_plot_course(world, entity, dirty ? tk_tick_at(world, group, 0) : since, dirty);
-        }
     }
     if (entity->sibling.home) {
         body->course |= TK_COURSE_UNPLACED;
@@ -345,7 +401,7 @@ static tk_proxy *add_attached(const tk_world *world, entity_pass *pass, tk_proxy
     for (const tk_ref *ref = pass->broad.spare_refs; ref != pass->attached; ref++) {
         tk_entity_record *entity = tk_at(world, *ref);
         if (entity->body.course & TK_COURSE_UNPLACED) {
-            place_attached(world, entity);
+            place_attached(world, pass, entity);
         }
         end = add_if_collidable(world, pass, end, entity);
     }
@@ -407,6 +463,7 @@ static void step_entities(tk_world *world) {
     pass.field = layer->field;
     pass.safe_area = safe_area_of(&layer->field);
     pass.cull = layer->cull;
+    pass.follows_tracks = tk_follows_tracks(world);
     pass.end = (const char *)tk_entity_at(world, used);
     tk_drop_query_index(world);
     layer->settling = TK_SETTLING;

@@ -270,27 +270,35 @@ TK_INLINE uint16_t earliest_entry(const axis_sweep *sweep, tk_fixed slack) {
                : 0;
 }
 
-/* Version 1 of the rules sweeps once, from the last step's end to this one's. */
-static void sweep_whole_step(const tk_world *world, const tk_entity_record *a,
-                             const tk_entity_record *b, const box_sweep *sweep,
-                             tk_contact_queue *queue) {
-    uint16_t time = 0;
-    if (passes_through(&sweep->x) && passes_through(&sweep->y) &&
-        begin_to_touch(sweep, ((a->state | b->state) & TK_CONTACTS_WERE_RESET) != 0, &time)) {
-        tk_contact_queue_offer(queue, &(tk_contact){.time = time,
-                                                    .hitter.entity = tk_ref_of(world, a),
-                                                    .target.entity = tk_ref_of(world, b)});
+/* For two entities with no trails, in a world that does not follow tracks. */
+TK_INLINE void sweep_pair_once(const tk_world *world, const tk_entity_record *a,
+                               const tk_entity_record *b, tk_contact_queue *queue) {
+    box_sweep sweep;
+    uint16_t share = 0;
+    if (sweep_boxes(&sweep, &a->box, &b->box, gap_between(&a->previous, &b->previous),
+                    gap_between(&a->current, &b->current), 0) &&
+        begin_to_touch(&sweep, ((a->state | b->state) & TK_CONTACTS_WERE_RESET) != 0, &share)) {
+        if (tk_geometry_of(world) && tk_trail_span(world)) {
+            follow_pair(world, a, b, 0, true, queue); /* which also finds where they met */
+            return;
+        }
+        tk_contact contact = {.time = tk_mul16(share, tk_trail_span(world)),
+                              .turn = share,
+                              .hitter = {tk_ref_of(world, a), a->kind, a->flags, 0},
+                              .target = {tk_ref_of(world, b), b->kind, b->flags, 0},
+                              .mutual = (b->hits & a->kind) != 0};
+        tk_contact_queue_offer(queue, &contact);
     }
 }
 
 /* For two entities with no trails. The ends of their ways rule out most pairs, and tell where to
  * start following two that fly straight. */
-TK_INLINE void test_pair(const tk_world *world, const tk_entity_record *a,
-                         const tk_entity_record *b, tk_contact_queue *queue) {
+static TK_NOT_INLINE void test_pair(const tk_world *world, const tk_entity_record *a,
+                                    const tk_entity_record *b, tk_contact_queue *queue) {
     pair_course course = course_of_pair(world, a, b);
     uint16_t span = tk_trail_span(world);
     uint32_t reach = course == PAIR_CURVED ? reach_of(a) + reach_of(b) : 0;
-    if (reach >= TK_STRAYS_FAR && tk_has_rule(world, TK_RULE_EXACT_CONTACTS)) {
+    if (reach >= TK_STRAYS_FAR) {
         follow_pair(world, a, b, 0, false, queue);
         return;
     }
@@ -299,10 +307,6 @@ TK_INLINE void test_pair(const tk_world *world, const tk_entity_record *a,
     tk_fixed slack = TK_FIXED(reach & TK_STRAYS_FAR) + 2 * (tk_fixed)span + 4;
     if (!sweep_boxes(&sweep, &a->box, &b->box, gap_between(&a->previous, &b->previous),
                      gap_between(&a->current, &b->current), slack)) {
-        return;
-    }
-    if (!tk_has_rule(world, TK_RULE_EXACT_CONTACTS)) {
-        sweep_whole_step(world, a, b, &sweep, queue);
         return;
     }
     unsigned state = a->state | b->state;
@@ -334,7 +338,11 @@ void tk_find_contacts(const tk_world *world, const tk_entity_record *hitter,
             follow_pair(world, hitter, target, 0, false, queue);
         } else if (owns_contact(hitter->flags, target->flags, (target->hits & hitter->kind) != 0,
                                 hitter < target)) {
-            test_pair(world, hitter, target, queue);
+            if (tk_follows_tracks(world)) {
+                test_pair(world, hitter, target, queue);
+            } else {
+                sweep_pair_once(world, hitter, target, queue);
+            }
         }
     }
 }

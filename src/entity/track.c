@@ -117,12 +117,20 @@ static bool may_be_displaced(const tk_track *track) {
            (entity->body.course & TK_COURSE_DISPLACED);
 }
 
+/* While settling, the step has already worked out the present position. */
+TK_INLINE tk_vec place_at(const tk_track *track, tk_moment moment) {
+    const tk_entity_record *entity = track->entity;
+    return moment >= track->until && tk_entity_layer_of(track->world)->settling
+               ? (tk_vec){entity->current.x, entity->current.y}
+               : tk_position_at(track->world, entity, moment);
+}
+
 /* Returns whether it moved to where the body is at once. */
 static bool rejoin_body(tk_track *track) {
-    if (!may_be_displaced(track)) {
+    if (!tk_follows_tracks(track->world) || !may_be_displaced(track)) {
         return false;
     }
-    tk_vec body = tk_position_at(track->world, track->entity, track->moment);
+    tk_vec body = place_at(track, track->moment);
     if (body.x == track->at.x && body.y == track->at.y) {
         return false;
     }
@@ -151,19 +159,14 @@ static bool leave_trail(tk_track *track) {
 static bool needs_no_knots_between(const tk_track *track) {
     const tk_entity_record *entity = track->entity;
     unsigned plain = track->coarse && !(track->lag.x | track->lag.y) ? TK_BODY_STEADY : 0;
-    return !entity->sibling.home && !(entity->body.mode & ~plain);
+    return !tk_follows_tracks(track->world) ||
+           (!entity->sibling.home && !(entity->body.mode & ~plain));
 }
 
 static void reach_moment(tk_track *track, tk_moment moment) {
-    const tk_entity_record *entity = track->entity;
     track->moment = moment;
     track->marks = 0;
-    if (moment == track->until && tk_entity_layer_of(track->world)->settling) {
-        track->at.x = entity->current.x;
-        track->at.y = entity->current.y;
-        return;
-    }
-    track->at = tk_position_at(track->world, entity, moment);
+    track->at = place_at(track, moment);
     if ((track->lag.x | track->lag.y) && moment != track->until) {
         tk_fixed left = TK_FIXED_ONE - tk_share_of_way(track->glide_from, moment, track->until);
         track->at = tk_vec_add(track->at, tk_vec_scale(track->lag, left));

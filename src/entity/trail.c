@@ -3,7 +3,6 @@
 
 #include "attach.h"
 #include "core/state/host_stack_call.h"
-#include "query_changes.h"
 #include "shape.h"
 
 tk_moment tk_next_turn(tk_moment moment, bool jump) {
@@ -142,11 +141,9 @@ static void write_tree(tk_world *world, void *argument) {
     }
 }
 
-void tk_trail_write(tk_world *world, tk_entity_record *root, tk_change change) {
-    tk_note_for_queries(world, root);
+TK_NOT_INLINE void tk_trail_write_any(tk_world *world, tk_entity_record *root, tk_change change) {
     if ((!root->children && !root->trail && !tk_is_solid(root)) ||
-        tk_entity_layer_of(world)->settling == TK_SETTLING_LAST_BATCH ||
-        !tk_has_rule(world, TK_RULE_EXACT_CONTACTS)) {
+        tk_entity_layer_of(world)->settling == TK_SETTLING_LAST_BATCH) {
         return;
     }
     tk_moment until = moment_of_change(world, root, change);
@@ -194,9 +191,8 @@ static bool stays_where_put(const tk_world *world, const tk_entity_record *entit
            !(entity->sibling.home && world->in_run_list);
 }
 
-void tk_trail_jump(tk_world *world, tk_entity_record *entity, tk_jump jump) {
-    if ((!entity->trail && !tk_is_solid(entity)) || tk_entity_layer_of(world)->settling ||
-        !tk_has_rule(world, TK_RULE_EXACT_CONTACTS)) {
+TK_NOT_INLINE void tk_trail_jump_any(tk_world *world, tk_entity_record *entity, tk_jump jump) {
+    if ((!entity->trail && !tk_is_solid(entity)) || tk_entity_layer_of(world)->settling) {
         return;
     }
     const tk_knot *last = entity->trail ? tk_knot_at(world, entity->trail) : NULL;
@@ -223,7 +219,7 @@ void tk_trail_jump(tk_world *world, tk_entity_record *entity, tk_jump jump) {
 }
 
 void tk_trail_note_clock(tk_world *world, const tk_group_record *group) {
-    bool wanted = tk_trail_span(world) && tk_has_rule(world, TK_RULE_EXACT_CONTACTS);
+    bool wanted = tk_trail_span(world) && tk_follows_tracks(world);
     tk_knot *knot = wanted ? new_knot(world, NULL) : NULL;
     if (knot) {
         knot->moment = tk_trail_span(world) * TK_MOMENT_JIFFY;

@@ -8,6 +8,7 @@
 
 #include "core/state/rules.h"
 #include "entity_hooks.h"
+#include "query_changes.h"
 
 /* A time since the last settling. The high half counts jiffies, and the next byte the part of a
  * jiffy that a fast group has reached. The low byte orders what happens at one time: 0 is the end
@@ -72,6 +73,11 @@ TK_INLINE uint16_t tk_jiffy_of_moment(tk_moment moment) {
     return (uint16_t)((moment + TK_MOMENT_JIFFY - 1 - TK_MOMENT_TURN) >> 16);
 }
 
+/* Otherwise an entity goes straight from the last settling to the next, and has no trail. */
+TK_INLINE bool tk_follows_tracks(const tk_world *world) {
+    return !world->coarse_sweeps && tk_has_rule(world, TK_RULE_EXACT_CONTACTS);
+}
+
 TK_INLINE bool tk_is_jump(tk_moment moment) {
     return (moment & TK_MOMENT_TURN) && !(moment & 1);
 }
@@ -92,8 +98,20 @@ typedef enum tk_change {
     TK_CHANGE_JUMP    /* of its place or collider; tk_trail_jump must follow */
 } tk_change;
 
-/* Writes down the way so far of the entity and its descendants, and tells the queries. */
-void tk_trail_write(tk_world *world, tk_entity_record *root, tk_change change);
+void tk_trail_write_any(tk_world *world, tk_entity_record *root, tk_change change);
+
+/* Writes down the way so far of the entity and its descendants, and tells the queries. Steering
+ * after tk_next is the commonest change, and has nothing to write, as it comes before the frame's
+ * move. */
+TK_INLINE void tk_trail_write(tk_world *world, tk_entity_record *root, tk_change change) {
+    bool at_start = world->in_run_list && change != TK_CHANGE_NOW && !root->trail &&
+                    !root->children && !tk_settles_on_period(world) &&
+                    root->body.time != tk_entity_now(world, root);
+    tk_note_for_queries(world, root);
+    if (tk_follows_tracks(world) && !at_start) {
+        tk_trail_write_any(world, root, change);
+    }
+}
 
 /* After either of the first two, whatever the entity overlaps is a new contact. */
 typedef enum tk_jump {
@@ -102,8 +120,14 @@ typedef enum tk_jump {
     TK_JUMP_CHANGED  /* its flags changed otherwise, or it was taken out of play */
 } tk_jump;
 
+void tk_trail_jump_any(tk_world *world, tk_entity_record *entity, tk_jump jump);
+
 /* Notes a change that took no time, once it has been made. */
-void tk_trail_jump(tk_world *world, tk_entity_record *entity, tk_jump jump);
+TK_INLINE void tk_trail_jump(tk_world *world, tk_entity_record *entity, tk_jump jump) {
+    if (tk_follows_tracks(world)) {
+        tk_trail_jump_any(world, entity, jump);
+    }
+}
 
 /* The layer's hook, called before a group stops, starts or changes speed. */
 void tk_trail_note_clock(tk_world *world, const tk_group_record *group);

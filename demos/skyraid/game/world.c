@@ -35,6 +35,8 @@ tk_world_def sky_world_def(void) {
                           .hash_state = hash_state,
                           .max_tasks = 30,
                           .max_entities = SKY_MAX_ENTITIES,
+                          .coarse_sweeps =
+                              true, /* for the Mega Drive; every port must play alike */
                           .max_timers = 4,
                           .max_jobs = 4,
                           .max_signals = 4,

@@ -269,6 +269,7 @@ struct tk_world {
     char *shown_positions; /* one for each entity if it settles on a period; they rewind too */
     tk_ref max_knots;
     uint32_t max_bullets;
+    bool coarse_sweeps;
     uint32_t max_runs;
     tk_ref max_timers, max_groups, max_effects;
     uint8_t max_scenes;

@@ -152,6 +152,7 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     world->shown_positions = start + layout->shown_positions;
     world->max_knots = (tk_ref)layout->max_knots;
     world->max_bullets = def->max_bullets;
+    world->coarse_sweeps = def->coarse_sweeps;
     world->max_runs = def->max_runs;
     world->max_timers = (tk_ref)def->max_timers;
     world->max_groups = (tk_ref)def->max_groups;

@@ -112,8 +112,9 @@ TEST(a_shot_hits_nothing_after_it_has_left_the_field) {
 }
 
 TEST(the_first_shot_to_arrive_takes_the_kill) {
-    for (size_t i = 0; i < COUNT_OF(rates); i++) {
-        tk_world *trial = open_at(rates[i]);
+    for (size_t i = 0; i < 2 * COUNT_OF(rates); i++) {
+        tk_world *trial =
+            open_world(&(tk_world_def){.frame = rates[i / 2], .coarse_sweeps = i % 2});
         tk_entity_def def = post;
         def.power = 1;
         tk_entity_create(trial, &def);
@@ -127,6 +128,16 @@ TEST(the_first_shot_to_arrive_takes_the_kill) {
         assert_true(tk_entity_alive(trial, late));
         close_world(trial);
     }
+}
+
+TEST_IN(coarse_sweeps_see_only_the_ends_of_a_frame, .coarse_sweeps = true) {
+    tk_entity target = tk_entity_launch(world, &post, TK_VEC(100, 0), TK_VEC(0, 0));
+    START(.delay = TK_JIFFIES(1), .handler = fire_far_enough);
+    run_steps(world, 1);
+    assert_int_equal(tk_entity_power(world, target), post.power);
+    tk_entity_launch(world, &dart, TK_VEC(0, 0), TK_VEC(30000, 0));
+    run_steps(world, 1);
+    assert_int_equal(tk_entity_power(world, target), post.power - 1);
 }
 
 static int last_tag, contacts_seen;

@@ -12,6 +12,7 @@ static const tk_duration periods[] = {TK_HZ_INIT(60), TK_HZ_INIT(25), TK_HZ_INIT
 static tk_world *open_melee(uint32_t seed, tk_duration frame, tk_duration period) {
     tk_world_def def = melee_def(seed, frame);
     def.settle_every = period;
+    def.coarse_sweeps = seed % 7 == 6;
     return open_world(&def);
 }
 
