@@ -149,7 +149,7 @@ static const char *fate_of_lost(const patch_reporter *r) {
 static void suggest_mark(patch_reporter *r, const tk_routine_plan *routine, uint32_t statement,
                          const char *when) {
     uint32_t mark = routine->alignment.marks[statement];
-    char digits[9] = {0};
+    char digits[12] = {0}; /* GCC would clear nine bytes at an odd address on the 68000 */
     for (int i = 0; i < 8; i++) {
         digits[i] = "0123456789abcdef"[mark >> (28 - 4 * i) & 15];
     }

@@ -16,7 +16,7 @@ typedef struct seen_thing {
     const char *kind, *id, *routine, *text, *samples;
     uint32_t global;
     uint32_t next; /* the next thing with the same key, plus one */
-    bool is_tagged, is_taken;
+    uint16_t is_tagged, is_taken; /* as bytes, GCC walks the list by an odd address on the 68000 */
 } seen_thing;
 
 typedef struct seen_list {
