@@ -15,7 +15,7 @@ enum { BY_ID = 1, BY_ROUTINE = 2, BY_TEXT = 4, BY_SAMPLES = 8, ONLY_TAGGED = 16 
 typedef struct seen_thing {
     const char *kind, *id, *routine, *text, *samples;
     uint32_t global;
-    uint32_t next; /* the next thing with the same key, plus one */
+    uint32_t next;                /* the next thing with the same key, plus one */
     uint16_t is_tagged, is_taken; /* as bytes, GCC walks the list by an odd address on the 68000 */
 } seen_thing;
 
