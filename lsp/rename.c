@@ -24,7 +24,8 @@ json_t *lsp_prepare_rename(const lsp_request *request) {
 json_t *lsp_was_edit(tk_lsp *server, const tk_name_use *declaration, const char *old_name) {
     const tk_symbol *symbol = declaration->symbol;
     tk_ast_kind kind = (tk_ast_kind)declaration->declared_by;
-    bool is_member = kind == TK_AST_CONST && symbol->value && symbol->value->symbol == symbol;
+    bool is_member =
+        kind == TK_AST_CONST && symbol && symbol->value && symbol->value->symbol == symbol;
     if (!is_member && kind != TK_AST_DIM && kind != TK_AST_ROUTINE && kind != TK_AST_RECORD &&
         kind != TK_AST_ENUM) {
         return NULL;
