@@ -23,8 +23,8 @@ set(marks_of_tk_private_run_slot DERIVED sp task)
 set(marks_of_tk_scene_def SAVED name exit pause resume HASHED_SAVED data TRANSIENT enter main)
 set(marks_of_tk_task SAVED slot generation)
 set(marks_of_tk_group SAVED slot generation)
-set(marks_of_tk_task_def SAVED fn name args pointer parent priority stack_size time_limit
-                         group persistent mailbox_size DERIVED args_size joinable private_stackless)
+set(marks_of_tk_task_def SAVED fn name args pointer parent priority stack_size time_limit group
+                         persistent mailbox_size DERIVED args_size joinable private_stackless)
 set(marks_of_tk_vec HASHED_SAVED x y)
 
 set(any_mark "HASHED_SAVED|HASHED|SAVED|DERIVED|TRANSIENT|HOST")

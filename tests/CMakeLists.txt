@@ -32,7 +32,8 @@ foreach(source IN LISTS unit_tests)
   string(REGEX REPLACE "^unit/(.+)/(.+)\\.c$" "\\1_\\2" name ${source})
   ticklet_test(${name} ${source})
 endforeach()
-foreach(name entity_chains entity_exact_waits stage_large_floors vm_strings vm_warnings) # these test the old rules
+foreach(name entity_chains entity_exact_waits stage_large_floors vm_strings vm_warnings
+)# these test the old rules
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endforeach()
 target_include_directories(stage_translation PRIVATE ${PROJECT_SOURCE_DIR}/src)

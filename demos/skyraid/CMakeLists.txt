@@ -19,11 +19,8 @@ endif()
 file(GLOB scripts CONFIGURE_DEPENDS finale/*.tks)
 set(bytecode ${CMAKE_CURRENT_BINARY_DIR}/moth_script.c)
 add_custom_command(
-  OUTPUT ${bytecode}
-  COMMAND ${command} build moth.tks -o ${bytecode} --name script_moth
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/finale
-  DEPENDS ${command} ${scripts}
-  VERBATIM)
+  OUTPUT ${bytecode} COMMAND ${command} build moth.tks -o ${bytecode} --name script_moth
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/finale DEPENDS ${command} ${scripts} VERBATIM)
 
 file(GLOB soft_sources CONFIGURE_DEPENDS soft/*.c finale/*.c)
 add_library(skyraid_soft STATIC ${soft_sources} ${bytecode})
@@ -34,8 +31,8 @@ ticklet_program(skyraid main.c editing.c)
 target_link_libraries(skyraid PRIVATE skyraid_soft host_platform)
 if(TARGET ticklet::debugger) # which defines TICKLET_HAS_DEBUGGER
   target_link_libraries(skyraid PRIVATE ticklet::debugger)
-  target_compile_definitions(
-    skyraid PRIVATE MOTH_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/finale/moth.tks")
+  target_compile_definitions(skyraid
+                             PRIVATE MOTH_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/finale/moth.tks")
 endif()
 
 if(TARGET host_desktop)

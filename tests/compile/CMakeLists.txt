@@ -15,8 +15,8 @@ script_test(headers_clang_cxx headers.sh clang++ -xc++ -std=c++17)
 script_test(freestanding freestanding.sh ${CMAKE_C_COMPILER})
 script_test(layers layers.sh ${PROJECT_BINARY_DIR}/CMakeFiles/ticklet.dir/src)
 script_test(msvc_dialect msvc_dialect.sh)
-script_test(call_cycles call_cycles.py ${CMAKE_C_COMPILER} core entity bullet stage vm patch save io replay
-            trace)
+script_test(call_cycles call_cycles.py ${CMAKE_C_COMPILER} core entity bullet stage vm patch save
+            io replay trace)
 script_test(call_cycles_planted call_cycles_planted.sh ${CMAKE_C_COMPILER})
 # Older compilers have no such mark. `make test-matrix` has one that does.
 if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 19)

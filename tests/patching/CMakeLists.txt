@@ -1,9 +1,9 @@
 ticklet_test(patching_random_edits random_edits.c random_program.c)
 
 if(TARGET ticklet_cli)
-  add_test(NAME patching_command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command
-                                         $<TARGET_FILE:ticklet_cli_checked>
-                                         ${PROJECT_SOURCE_DIR}/tests/record/fixtures)
+  add_test(NAME patching_command
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:ticklet_cli_checked>
+                   ${PROJECT_SOURCE_DIR}/tests/record/fixtures)
   set_tests_properties(patching_command PROPERTIES TIMEOUT 120)
 endif()
 

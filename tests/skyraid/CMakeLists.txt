@@ -16,15 +16,10 @@ target_compile_definitions(
 ticklet_test(skyraid_window RELEASE window.c)
 target_link_libraries(skyraid_window PRIVATE host_desktop SDL2::SDL2)
 
-add_test(NAME skyraid_command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command
-                                      $<TARGET_FILE:skyraid>)
-add_test(
-  NAME skyraid_excerpts
-  COMMAND ${CMAKE_COMMAND} -DPAGE=docs/skyraid.md "-DKINDS=c|basic" -P
-          ${CMAKE_CURRENT_SOURCE_DIR}/excerpts.cmake
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-add_test(
-  NAME skyraid_readme_excerpt
-  COMMAND ${CMAKE_COMMAND} -DPAGE=README.md -DKINDS=c -P
-          ${CMAKE_CURRENT_SOURCE_DIR}/excerpts.cmake
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME skyraid_command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:skyraid>)
+add_test(NAME skyraid_excerpts COMMAND ${CMAKE_COMMAND} -DPAGE=docs/skyraid.md "-DKINDS=c|basic" -P
+                                       ${CMAKE_CURRENT_SOURCE_DIR}/excerpts.cmake
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME skyraid_readme_excerpt COMMAND ${CMAKE_COMMAND} -DPAGE=README.md -DKINDS=c -P
+                                             ${CMAKE_CURRENT_SOURCE_DIR}/excerpts.cmake
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -20,7 +20,6 @@ while(rest MATCHES "```(${KINDS})\n(.*)")
   string(SUBSTRING "${rest}" 0 ${length} excerpt)
   string(FIND "${source}" "${excerpt}" position)
   if(position EQUAL -1)
-    message(
-      FATAL_ERROR "${PAGE} shows code that the game does not have:\n${excerpt}")
+    message(FATAL_ERROR "${PAGE} shows code that the game does not have:\n${excerpt}")
   endif()
 endwhile()
