@@ -244,7 +244,7 @@ TK_INLINE bool surely_misses(const tk_world *world, const tk_swath *swath,
     tk_vec from = tk_vec_sub(swath->from, tk_vec_of(entity->previous.x, entity->previous.y));
     tk_vec to = tk_vec_sub(swath->to, tk_vec_of(entity->current.x, entity->current.y));
     return (int)passes_beside(from.x, to.x, box->x, box->width, swath->around) |
-           passes_beside(from.y, to.y, box->y, box->height, swath->around);
+           (int)passes_beside(from.y, to.y, box->y, box->height, swath->around);
 }
 
 static void sweep_against(void *context, const tk_entity_record *entity) {

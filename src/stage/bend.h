@@ -8,8 +8,10 @@
 /* Directions are rounded to this many sectors, always so as to allow more. */
 #define TK_SECTORS 64
 
+/* It is aligned because GCC copies it by words, which a 68000 cannot do at an odd address. */
 typedef struct tk_bend {
-    uint8_t barred[TK_SECTORS / 8]; /* a bit for each sector by which no route comes or goes */
+    /* a bit for each sector by which no route comes or goes */
+    _Alignas(2) uint8_t barred[TK_SECTORS / 8];
     uint8_t wall; /* 1 + the sector of the middle of the wall; zero unless there is just one */
 } tk_bend;
 

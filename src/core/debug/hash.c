@@ -1,10 +1,10 @@
 /* tk_hash: folds the state visitor's stream of fields into one number. */
 #include "state_visitor.h"
 
-typedef struct hasher {
+typedef struct hash_visitor {
     tk_state_visitor visitor;
     uint32_t hash;
-} hasher;
+} hash_visitor;
 
 /* Each operation is invertible, so two states that differ in one value never hash alike. */
 uint32_t tk_hash_mix(uint32_t hash, uint32_t value) {
@@ -15,18 +15,18 @@ uint32_t tk_hash_mix(uint32_t hash, uint32_t value) {
 
 static void hash_field(tk_state_visitor *out, const char *name, uint32_t value) {
     (void)name;
-    hasher *own = (hasher *)out;
+    hash_visitor *own = (hash_visitor *)out;
     own->hash = tk_hash_mix(own->hash, value);
 }
 
 static void hash_object(tk_state_visitor *out, const char *kind, uint32_t slot, const char *name) {
     (void)name;
-    hasher *own = (hasher *)out;
+    hash_visitor *own = (hash_visitor *)out;
     own->hash = tk_hash_object(own->hash, kind, slot);
 }
 
 uint32_t tk_hash(const tk_world *world) {
-    hasher own = {{hash_object, hash_field}, 0};
+    hash_visitor own = {{hash_object, hash_field}, 0};
     tk_visit_world(world, &own.visitor);
     return own.hash;
 }
