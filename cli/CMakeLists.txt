@@ -1,10 +1,12 @@
 file(GLOB cli_sources CONFIGURE_DEPENDS *.c)
 ticklet_program(ticklet_cli ${cli_sources})
 set_target_properties(ticklet_cli PROPERTIES OUTPUT_NAME ticklet)
-if(WIN32)
+if(WIN32 AND NOT MINGW AND NOT MSVC) # Clang for the MSVC target, where CMake always embeds one
+  target_sources(ticklet_cli PRIVATE ticklet.manifest)
+elseif(WIN32)
   enable_language(RC)
   target_sources(ticklet_cli PRIVATE manifest.rc)
-  if(NOT MINGW) # or the linker would add a second manifest
+  if(MSVC) # or the linker would add a second manifest
     target_link_options(ticklet_cli PRIVATE LINKER:/MANIFEST:NO)
   endif()
 endif()

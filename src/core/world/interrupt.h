@@ -10,7 +10,8 @@
 #define TK_STORE_SHARED(place, value) (*(place) = (value))
 #define TK_COMPILER_FENCE() __asm__ volatile("" ::: "memory")
 #elif !TK_PRIVATE_GNU /* x86 keeps these volatile accesses in order by itself */
-#include <intrin.h>
+void _ReadWriteBarrier(void);
+#pragma intrinsic(_ReadWriteBarrier)
 #define TK_LOAD_SHARED(place) (*(place))
 #define TK_STORE_SHARED(place, value) (*(place) = (value))
 #define TK_COMPILER_FENCE() _ReadWriteBarrier()
