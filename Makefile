@@ -11,11 +11,12 @@ BENCH_PACKAGES = cmake g++ libjansson-dev libboost-context-dev libev-dev libuv1-
 
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 COMPILE = cmake --build $(BUILD) -j $(JOBS)
+CTEST = ctest -j $(JOBS) --no-tests=error --output-on-failure
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all run test test-ports rom test-rom traces test-matrix fuzz soak coverage bench web dist names lint clean
 .PHONY: run-adventure docs rewind-gif test-dap vsix test-grammar test-gdb-ports lint-scripts
-.PHONY: test-starters
+.PHONY: test-starters test-builds
 
 all:
 	@tools/need $(BUILD_PACKAGES)
@@ -58,7 +59,13 @@ test:
 	@tools/need $(TEST_PACKAGES)
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON -DTICKLET_TESTS=ON
 	@$(COMPILE)
-	@cd $(BUILD) && ctest -j $(JOBS) --no-tests=error --output-on-failure
+	@cd $(BUILD) && $(CTEST) --label-exclude builds
+
+# The tests that compile the library again, in other ways.
+test-builds:
+	@tools/need $(TEST_PACKAGES)
+	@$(CONFIGURE) -DTICKLET_DEMOS=ON -DTICKLET_TESTS=ON
+	@cd $(BUILD) && $(CTEST) --label-regex builds
 
 # PORTS="wasm gba" picks some. `make traces` rewrites the traces that they must all print.
 test-ports:

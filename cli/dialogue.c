@@ -68,7 +68,7 @@ static size_t find_choice_option(run_state *run, const char *answer) {
         return index;
     }
     for (index = 0; index < 2 * count; index++) {
-        tk_line option = tk_choice_line(run->world, index % count);
+        tk_line option = tk_choice_line(run->world, index < count ? index : index - count);
         if (option.text &&
             equals_ignoring_case(
                 index < count ? translated(&run->language, option.message) : option.text, answer)) {

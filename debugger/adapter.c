@@ -47,7 +47,7 @@ static void show_early_print(tk_world *world, const char *line, size_t length) {
 
 static void show_early_fault(tk_world *world, const tk_fault *fault) {
     if (!world->script_tracer) {
-        tk_dbg_text text = TK_DBG_TEXT(4 * TK_MESSAGE_SIZE);
+        tk_dbg_text text = TK_DBG_TEXT((size_t)4 * TK_MESSAGE_SIZE);
         tk_dbg_append(&text, "%s:%lu: %s", fault->places->file, (unsigned long)fault->places->line,
                       fault->message);
         show_refusal(world, TK_ERR_SCRIPT, text.bytes);

@@ -19,7 +19,7 @@ static json_t *first_value_of(const tk_dbg_program *program, const tk_sym_local 
 }
 
 static json_t *probe_for_constant(tk_debugger *d, const char *name) {
-    tk_dbg_text addition = TK_DBG_TEXT(2 * TK_MESSAGE_SIZE);
+    tk_dbg_text addition = TK_DBG_TEXT((size_t)2 * TK_MESSAGE_SIZE);
     tk_dbg_append(&addition, "\nSUB " PROBE "\ndim " PROBE "1 = %s\nEND SUB\n", name);
     tk_bytecode bytecode = tk_dbg_compile_with(d, addition.bytes);
     tk_bytecode_reader reader;

@@ -156,7 +156,7 @@ static void add_thread(const thread_list *list, tk_task task, const char *name) 
 
 static void list_task(const tk_task_info *info, uint32_t depth, void *user) {
     const thread_list *list = user;
-    tk_dbg_text name = TK_DBG_TEXT(2 * TK_MESSAGE_SIZE);
+    tk_dbg_text name = TK_DBG_TEXT((size_t)2 * TK_MESSAGE_SIZE);
     tk_task_info shown = *info;
     (void)depth;
     if (info->activity == TK_ACTIVITY_ENDING) {

@@ -17,7 +17,7 @@ typedef struct tk_bullet_block {
     uint32_t tag[TK_BULLET_LANES];
 } tk_bullet_block;
 
-_Static_assert(sizeof(tk_bullet_block) == TK_BULLET_LANES * TK_BULLET_HOT_SIZE,
+_Static_assert(sizeof(tk_bullet_block) == (size_t)TK_BULLET_LANES * TK_BULLET_HOT_SIZE,
                "change the size in bullet_sizes.h");
 
 /* A set of kinds in one byte. Two kinds share each bit, which costs only time. */

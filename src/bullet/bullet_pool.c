@@ -12,8 +12,8 @@
 /* On bare metal the slots follow the state in the heap, so that the core needs no code for them. */
 static size_t layer_size(const tk_world *world) {
     size_t targets = TK_ENTITY_SCRATCH_SLOTS((size_t)TK_ENTITIES(world)->capacity);
-    return sizeof(tk_bullet_state) +
-           (TK_BARE_METAL ? TK_BULLET_MEMORY(world->max_bullets, targets) : 0);
+    size_t slots = TK_BULLET_MEMORY(world->max_bullets, targets);
+    return sizeof(tk_bullet_state) + TK_BARE_METAL * slots;
 }
 
 static void place_slots(const tk_world *world, tk_bullet_state *layer) {
@@ -145,7 +145,7 @@ uint32_t tk_add_slot(tk_world *world, tk_bullet_state *layer) {
     if (slot % TK_BULLET_LANES == 0) {
         tk_fill(&layer->blocks[slot / TK_BULLET_LANES], 0, sizeof *layer->blocks);
         tk_fill(layer->cold + (size_t)slot * TK_COLD_WORDS, 0,
-                TK_BULLET_LANES * TK_BULLET_COLD_SIZE);
+                (size_t)TK_BULLET_LANES * TK_BULLET_COLD_SIZE);
     }
     set_slot_count(world, layer, slot + 1);
     return slot;

@@ -10,12 +10,12 @@ enum { MANY_BULLETS = 256 }; /* with fewer, a fine grid costs more to fill than 
 enum { SIDE_LEFT, SIDE_TOP, SIDE_RIGHT, SIDE_BOTTOM };
 
 /* The last row is followed by room for one wide store. */
-#define GRID_SIZE (TK_GRID_SIDE * TK_GRID_SIDE + sizeof(uint64_t))
+#define GRID_SIZE ((size_t)TK_GRID_SIDE * TK_GRID_SIDE + sizeof(uint64_t))
 
 _Static_assert(sizeof(tk_target) + (TK_BARE_METAL ? 0 : SIDES * BANDS / 8) <=
                        TK_BULLET_TARGET_SIZE &&
                    (TK_BARE_METAL ||
-                    TK_IMPACT_CACHE_SIZE + GRID_SIZE + SIDES * BANDS * sizeof(uint32_t) <=
+                    TK_IMPACT_CACHE_SIZE + GRID_SIZE + sizeof(uint32_t) * SIDES * BANDS <=
                         TK_BULLET_INDEX_SIZE),
                "raise the sizes in bullet_sizes.h");
 
@@ -71,7 +71,7 @@ static void index_targets(const tk_world *world, tk_bullet_state *layer) {
     layer->index_shift = shift_to_fit(&area, BANDS, 0);
     size_t words = words_in_row(layer);
     uint32_t *rows = index_row(world, layer, SIDE_LEFT, area.left);
-    tk_fill(rows, 0, SIDES * BANDS * words * sizeof *rows);
+    tk_fill(rows, 0, sizeof *rows * SIDES * BANDS * words);
     for (uint32_t i = 0; i < layer->targets; i++) {
         tk_bounds bounds = targets[i].bounds;
         index_row(world, layer, SIDE_LEFT, bounds.left)[i / 32] |= 1U << i % 32;
@@ -144,9 +144,10 @@ static void mark_cells(uint8_t *grid, const tk_area *cells, uint8_t kinds) {
         marks *= kinds;
         for (int32_t row = cells->top; row <= cells->bottom; row++) {
             uint64_t eight = 0;
-            tk_copy(&eight, grid + row * TK_GRID_SIDE + column, sizeof eight);
+            uint8_t *at = grid + (ptrdiff_t)row * TK_GRID_SIDE + column;
+            tk_copy(&eight, at, sizeof eight);
             eight |= marks;
-            tk_copy(grid + row * TK_GRID_SIDE + column, &eight, sizeof eight);
+            tk_copy(at, &eight, sizeof eight);
         }
     }
 }

@@ -23,8 +23,8 @@ static const char *volley_fault(const tk_volley_def *volley, const tk_bullet_mot
     fault =
         fault ? fault : tk_bullet_speed_fault(volley->speed + (int64_t)volley->row_speed * last);
     fault = fault ? fault : tk_bullet_time_fault(volley->row_delay);
-    if (!fault &&
-        delay_of_row(volley, last) + (uint32_t)tk_bullet_ticks(motion->delay) > TK_LONGEST_WAIT) {
+    if (!fault && delay_of_row(volley, last) + (uint32_t)tk_bullet_ticks(motion->delay) >
+                      (uint32_t)TK_LONGEST_WAIT) {
         return "the last row's delay must be at most 100 seconds";
     }
     return fault;

@@ -66,8 +66,8 @@ TK_INLINE void include_span(int16_t *low, int16_t *high, tk_fixed at, int16_t of
                             int16_t size) {
     int16_t start = (int16_t)(tk_pixel(at) + offset);
     int16_t end = (int16_t)(start + size);
-    *low = start < *low ? start : *low;
-    *high = end > *high ? end : *high;
+    *low = (int16_t)(start < *low ? start : *low);
+    *high = (int16_t)(end > *high ? end : *high);
 }
 
 TK_INLINE void include_box(tk_bounds *bounds, tk_vec at, const tk_box *box) {

@@ -105,7 +105,7 @@ static bool measure_corners(const figure *one, const figure *other, bool swapped
  * points is a corner. */
 static void measure_figures(const figure *a, const figure *b, separation *gap) {
     bool apart = false;
-    gap->squared = (uint64_t)-1;
+    *gap = (separation){.squared = (uint64_t)-1};
     if (a->corners == 1 || b->corners > 1) {
         apart = measure_corners(a, b, false, gap);
     }

@@ -78,8 +78,9 @@ static tk_bytecode compile_and_watch(tk_watcher *watcher) {
     tk_compile_def def = watcher->def;
     watcher->has_changed = false;
     forget_watched_files(watcher);
+    def.source_size = 0;
     def.source = read_and_watch(def.path, &def.source_size, watcher);
-    if (def.source && tk_is_bytecode(def.source, def.source_size)) {
+    if (def.source_size && tk_is_bytecode(def.source, def.source_size)) {
         uint8_t *copy = malloc(def.source_size);
         return copy ? (tk_bytecode){memcpy(copy, def.source, def.source_size), def.source_size}
                     : (tk_bytecode){0};

@@ -135,6 +135,7 @@ static void plan_locals(const frame_planner *p) {
 
 static const tk_sym_variable *old_pending_for(const frame_planner *p,
                                               const tk_sym_pending *pending) {
+    TK_ASSERT(p->old_wait);
     for (uint32_t i = 0; i < p->old_wait->pending_count; i++) {
         const tk_sym_pending *old = &p->old_wait->pendings[i];
         if (old->hash == pending->hash &&

@@ -92,6 +92,7 @@ void *tk_job_take(tk_patch_job *job, size_t count, size_t size, tk_lifetime life
     if ((!job->low || bytes > (size_t)(job->high - job->low)) && !add_region(job, bytes)) {
         return NULL;
     }
+    TK_ASSERT(job->low && job->high);
     char *memory = lifetime == TK_FOR_JOB ? job->low : job->high - bytes;
     if (lifetime == TK_FOR_JOB) {
         job->low += bytes;

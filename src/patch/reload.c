@@ -95,9 +95,11 @@ tk_status tk_script_reload(tk_script *script, const tk_script_def *def) {
     if (!tk_require_idle(world, reload_call)) {
         return TK_ERR_STATE;
     }
+    if (!def) {
+        return tk_refuse(world, TK_E_NULL, reload_call, "def");
+    }
     tk_script before = *script;
-    tk_status status = def ? tk_prepare_reload_log(script, def, reload_call)
-                           : tk_refuse(world, TK_E_NULL, reload_call, "def");
+    tk_status status = tk_prepare_reload_log(script, def, reload_call);
     status = status == TK_OK ? reload_now(script, def) : status;
     if (status == TK_OK) {
         tk_log_reload(world, &before, def, reload_now);

@@ -212,6 +212,7 @@ static void restart_or_end(task_migration *m) {
 static void keep_wait(const tk_patch *patch, const tk_call_plan *call) {
     const tk_sym_wait *old = call->old_wait;
     const tk_sym_wait *new = call->plan->wait;
+    TK_ASSERT(old);
     if (old_offset_of(patch, call->old) != old->at) {
         call->new[TK_FRAME_POSITION] += new->after - new->at;
         return;

@@ -195,6 +195,7 @@ static void read_script(tk_archive *archive, const script_head *head) {
         return;
     }
     if (tk_needs_patch(archive->job, head->version, tk_version_of(&script->bytecode))) {
+        TK_ASSERT(saved->has_outline);
         stand_outline_in(archive, saved, &outline, whole_indexes);
     } else {
         script->keys = read_routine_keys(archive, script, false);

@@ -18,7 +18,7 @@ static char peek_in_rule(rule_reader *in) {
     while (*in->at == ' ' || *in->at == '\t') {
         in->at++;
     }
-    return in->failed ? '\0' : *in->at;
+    return (char)(in->failed ? '\0' : *in->at);
 }
 
 static bool accept_in_rule(rule_reader *in, char wanted) {

@@ -57,7 +57,7 @@ size_t tk_line_pack(const char *id, const char *pattern, const tk_line_value *va
         pack_text(&out, TK_FIELD_MARK, values[i].name);
         pack_text(&out, "=", values[i].text);
     }
-    if (out.capacity) {
+    if (buffer && capacity) {
         buffer[out.size < capacity ? out.size : 0] = '\0';
     }
     return out.size;

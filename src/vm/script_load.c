@@ -55,7 +55,7 @@ uint16_t tk_new_script_id(const tk_world *world) {
     uint32_t routine = 0;
     do {
         scripts->last_id = (uint16_t)(scripts->last_id % INT16_MAX + 1);
-    } while (tk_script_of_number(world, (intptr_t)((uint32_t)scripts->last_id << 16), &routine));
+    } while (tk_script_of_number(world, (intptr_t)scripts->last_id << 16, &routine));
     return scripts->last_id;
 }
 

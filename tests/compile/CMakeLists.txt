@@ -18,6 +18,7 @@ script_test(msvc_dialect msvc_dialect.sh)
 script_test(call_cycles call_cycles.py ${CMAKE_C_COMPILER} core entity bullet stage vm patch save
             io replay trace)
 script_test(call_cycles_planted call_cycles_planted.sh ${CMAKE_C_COMPILER})
+set_tests_properties(freestanding call_cycles PROPERTIES LABELS builds)
 # Older compilers have no such mark. `make test-matrix` has one that does.
 if(CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
   script_test(control_stack control_stack.sh ${CMAKE_C_COMPILER})

@@ -58,7 +58,7 @@ static void roll_scan(tk_scan *scan, int round) {
     scan->shift = wild ? 8 : 0;
     scan->grid = !TK_BARE_METAL && (round & 2) ? grid : NULL;
     scan->kinds = random_bits(8);
-    for (size_t i = 0; i < BLOCKS * TK_BULLET_LANES; i++) {
+    for (size_t i = 0; i < (size_t)BLOCKS * TK_BULLET_LANES; i++) {
         roll_bullet(&blocks[i / TK_BULLET_LANES], i % TK_BULLET_LANES, scan, wild);
     }
 }

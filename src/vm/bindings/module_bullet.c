@@ -176,7 +176,7 @@ static bool read_pattern(tk_host_call *call, tk_volley_def *volley) {
     size_t next = 6;
     if (tk_host_tag(call) == BULLETS_FAN) {
         int32_t spread = tk_arg_turn(call, next++);
-        if (spread < 0 || spread > UINT16_MAX) {
+        if (spread < 0 || spread > (int32_t)UINT16_MAX) {
             tk_host_fail(call, "a fan's spread must be from 0 to under 360 degrees");
             return false;
         }

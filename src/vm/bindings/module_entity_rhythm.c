@@ -54,7 +54,7 @@ void tk_script_bpm(tk_host_call *call) {
         return;
     }
     uint32_t thousandths = (uint32_t)(((uint64_t)tempo * 1000 + TK_FIXED_ONE / 2) >> 16);
-    tk_return_duration(call, tk_duration_of_ratio(thousandths, 60 * 1000));
+    tk_return_duration(call, tk_duration_of_ratio(thousandths, 60000));
 }
 
 void tk_script_start_beat(tk_host_call *call) {

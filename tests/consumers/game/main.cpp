@@ -24,11 +24,11 @@ TK_TASK(bell, bell_args) {
 }
 } // namespace tower
 
-int main() {
+int main() { /* NOLINT(bugprone-exception-escape): with no world there is no game */
     tk::world world;
     auto held = std::make_shared<int>();
     tk::task holder = world.spawn([&held](tk::self self) {
-        std::shared_ptr<int> copy = held;
+        auto copy = std::make_unique<std::shared_ptr<int>>(held);
         while (self.next()) {
         }
     });
