@@ -165,6 +165,7 @@ lint: lint-scripts
 	@tools/need $(TEST_PACKAGES) $(BENCH_PACKAGES) clang-format clang-tidy emscripten \
 		mingw-w64-x86-64-dev
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON -DTICKLET_TESTS=ON -DTICKLET_BENCH=ON
+	@cmake -DOUTPUT=$(BUILD)/generated/field_table.h -P cmake/FieldMarks.cmake
 	@tools/lint $(BUILD)
 
 clean:

@@ -42,8 +42,9 @@ add_custom_command(
 target_sources(ticklet PRIVATE ${field_table})
 
 # Compiled as one file, a layer has one copy of each inline function, which saves ROM. It also
-# builds several times faster with cross compilers that are slow to start.
-if(CMAKE_CROSSCOMPILING AND NOT CMAKE_VERSION VERSION_LESS 3.18)
+# builds several times faster, above all with cross compilers that are slow to start.
+option(TICKLET_UNITY "Compile each layer of the library as one file" ${CMAKE_CROSSCOMPILING})
+if(TICKLET_UNITY AND NOT CMAKE_VERSION VERSION_LESS 3.18)
   set_target_properties(ticklet PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   set(compiler_sources ${hosted_sources})
   list(FILTER compiler_sources INCLUDE REGEX "src/compiler/[^/]+$")
