@@ -26,22 +26,6 @@ tk_bytecode read_checked_program(const char *path) {
     return bytecode;
 }
 
-static int check_files(const options *opts) {
-    language_file language;
-    bool has_language = open_language(opts->language, &language);
-    int status = has_language ? EXIT_OK : EXIT_ERROR;
-    for (int i = 0; i < opts->file_count; i++) {
-        tk_bytecode bytecode = read_checked_program(opts->files[i]);
-        if (!bytecode.bytes ||
-            (opts->language && has_language && !check_language(&language, bytecode))) {
-            status = EXIT_ERROR;
-        }
-        tk_bytecode_free(bytecode);
-    }
-    close_language(&language);
-    return status;
-}
-
 /* A path under the current folder is shortened, to keep the messages short. */
 static char *main_script_of(const char *path) {
     char *found = tk_find_main_script(path, NULL, NULL);
@@ -52,6 +36,39 @@ static char *main_script_of(const char *path) {
     }
     free(folder);
     return found;
+}
+
+/* One room of a game, checked alone, does not know the names of the rest. */
+static void suggest_whole_game(const char *path) {
+    char *found = main_script_of(path);
+    char *game = tk_absolute_path(found);
+    char *file = tk_absolute_path(path);
+    if (strcmp(game, file) != 0) {
+        (void)fprintf(stderr, "%s: note: it is part of %s; to check it there, add --game\n", path,
+                      found);
+    }
+    free(found);
+    free(game);
+    free(file);
+}
+
+static int check_files(const options *opts) {
+    language_file language;
+    bool has_language = open_language(opts->language, &language);
+    int status = has_language ? EXIT_OK : EXIT_ERROR;
+    for (int i = 0; i < opts->file_count; i++) {
+        tk_bytecode bytecode = read_checked_program(opts->files[i]);
+        if (!bytecode.bytes && !opts->whole_game) {
+            suggest_whole_game(opts->files[i]);
+        }
+        if (!bytecode.bytes ||
+            (opts->language && has_language && !check_language(&language, bytecode))) {
+            status = EXIT_ERROR;
+        }
+        tk_bytecode_free(bytecode);
+    }
+    close_language(&language);
+    return status;
 }
 
 /* Each game is checked once, however many of its files are named. */

@@ -170,7 +170,7 @@ static const char *spent_budget(const explorer *self) {
         return "raise --picks";
     }
     if (clock() / CLOCKS_PER_SEC >= (clock_t)(opts->seconds ? opts->seconds : DEFAULT_SECONDS)) {
-        return "raise --seconds";
+        return "raise --cpu-seconds";
     }
     return self->snapshot_bytes > MAX_SNAPSHOT_BYTES
                ? "the snapshots have filled 1 GiB; try a part, with --start"

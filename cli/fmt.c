@@ -11,7 +11,7 @@ static bool write_text(FILE *file, const void *text) {
 static bool format_file(const char *path, bool only_checks) {
     tk_bytecode contents = read_file(path);
     const char *old = (const char *)contents.bytes;
-    char *text = old ? tk_format_script(&(tk_compile_def){
+    char *text = old ? tk_source_format(&(tk_compile_def){
                            .path = path, .source = old, .source_size = contents.size})
                      : NULL;
     bool is_done = text && !strcmp(text, old);
@@ -20,7 +20,7 @@ static bool format_file(const char *path, bool only_checks) {
     } else if (text && !is_done) {
         is_done = write_file(path, write_text, text);
     }
-    tk_formatted_script_free(text);
+    tk_source_free(text);
     free(contents.bytes);
     return is_done;
 }

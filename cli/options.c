@@ -171,7 +171,7 @@ static const option known_options[] = {
     {"run", "--lang", "a .mo file's name", set_language},
     {"check", "--lang", "a .mo file's name", set_language},
     {"explore", "--picks", "a number from 1 to 100000000", set_picks},
-    {"explore", "--seconds", "a number from 1 to 1000000", set_seconds},
+    {"explore", "--cpu-seconds", "a number from 1 to 1000000", set_seconds},
     {"explore", "--seed", "a number from 0 to 4294967295", set_seed},
     {"explore", "--start", "a routine's name", set_start},
     {"check", "--game", NULL, set_whole_game},

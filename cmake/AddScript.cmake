@@ -31,7 +31,7 @@ function(ticklet_private_declare program file stamp modules libraries)
 extern const tk_module ${names};
 int main(int argc, char **argv) {
     const tk_module *const modules[] = {&${addresses}};
-    return argc != 2 || !tk_write_declarations(argv[1], modules, sizeof modules / sizeof *modules);
+    return argc != 2 || !tk_declarations_write(argv[1], modules, sizeof modules / sizeof *modules);
 }
 ")
   add_executable(${program} ${source})

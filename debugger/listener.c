@@ -130,7 +130,7 @@ void tk_debugger_poll(tk_debugger *debugger) {
     }
     tk_debugger *d = debugger;
     accept_editor(own);
-    while (own->def.waits && !(d->is_attached && d->is_configured)) {
+    while (own->def.wait_for_editor && !(d->is_attached && d->is_configured)) {
         if (d->channel.is_open) {
             (void)tk_dbg_serve(d, TK_DBG_POLL_MS);
         } else {
@@ -138,7 +138,7 @@ void tk_debugger_poll(tk_debugger *debugger) {
         }
         accept_editor(own);
     }
-    own->def.waits = false;
+    own->def.wait_for_editor = false;
     if (d->is_attached) {
         tk_dbg_between_steps(d);
     } else if (d->channel.is_open) {

@@ -146,9 +146,9 @@ static json_t *edits_between(const char *old, const char *new) {
 /* A file with a syntax error stays as it is. The error is on show already, and a failure would
  * nag at each save. */
 json_t *lsp_formatting(const lsp_request *request) {
-    char *text = tk_format_script(
+    char *text = tk_source_format(
         &(tk_compile_def){.source = request->document->text, .on_diagnostic = ignore_diagnostic});
     json_t *edits = text ? edits_between(request->document->text, text) : NULL;
-    tk_formatted_script_free(text);
+    tk_source_free(text);
     return edits;
 }

@@ -42,9 +42,9 @@ static bool start_debugger(adventure *game, uint32_t port, bool waits) {
         fputs("adventure: --debug-port takes a number from 0 to 65535\n", stderr);
         return false;
     }
-    debugger = tk_debugger_create(
-        game->world,
-        &(tk_debugger_def){.port = (uint16_t)port, .program = ADVENTURE_SOURCE, .waits = waits});
+    debugger = tk_debugger_create(game->world, &(tk_debugger_def){.port = (uint16_t)port,
+                                                                  .program = ADVENTURE_SOURCE,
+                                                                  .wait_for_editor = waits});
     if (debugger) {
         game->poll_debugger = poll_debugger;
         printf("An editor can attach at 127.0.0.1:%u\n", (unsigned)tk_debugger_port(debugger));

@@ -45,7 +45,7 @@ static bool start_debugger(tk_world *world, const sky_editing *chosen) {
     }
     debugger = tk_debugger_create(world, &(tk_debugger_def){.port = (uint16_t)chosen->port,
                                                             .program = MOTH_SOURCE,
-                                                            .waits = chosen->waits});
+                                                            .wait_for_editor = chosen->waits});
     if (debugger) {
         printf("An editor can attach at 127.0.0.1:%u\n", (unsigned)tk_debugger_port(debugger));
         fflush(stdout);

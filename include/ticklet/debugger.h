@@ -19,7 +19,8 @@ typedef struct tk_debugger_def {
      * An editor's `program` takes its place. */
     const char *program;
 
-    bool waits; /* the first poll waits until an editor has attached and set its breakpoints */
+    /* The first poll blocks until an editor has attached and set its breakpoints. */
+    bool wait_for_editor;
     size_t history_budget; /* the most bytes to use for going backwards. Default: 256 MiB */
 } tk_debugger_def;
 

@@ -9,14 +9,14 @@ TK_BEGIN_DECLS
 
 /* Returns the def's one file as `ticklet fmt` lays it out. Only blanks and line ends change, and
  * includes are not read. If the file has a syntax error, that goes to the def's on_diagnostic and
- * the result is null. Free the result with tk_formatted_script_free. */
-TK_API char *tk_format_script(const tk_compile_def *def);
-TK_API void tk_formatted_script_free(char *text);
+ * the result is null. Free the result with tk_source_free. */
+TK_API char *tk_source_format(const tk_compile_def *def);
+TK_API void tk_source_free(char *text);
 
 /* Writes a script that declares each binding of these modules, for the game's scripts to include.
  * Leave out the library's own modules. A file that is already right is not touched. Returns false
  * after printing the cause on standard error. */
-TK_API bool tk_write_declarations(const char *path, const tk_module *const *modules,
+TK_API bool tk_declarations_write(const char *path, const tk_module *const *modules,
                                   size_t module_count);
 
 TK_END_DECLS

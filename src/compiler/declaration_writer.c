@@ -7,7 +7,7 @@
 #include "ast.h"
 #include "port/files.h"
 
-static const char declarations_heading[] = "' The game's bindings. tk_write_declarations writes";
+static const char declarations_heading[] = "' The game's bindings. tk_declarations_write writes";
 
 static const char *keywords_of_binding(const tk_ast *node) {
     switch (node->binding_kind) {
@@ -116,9 +116,9 @@ static bool declare_catching_abort(tk_compilation *c) {
     return declare_modules_in_file(c);
 }
 
-bool tk_write_declarations(const char *path, const tk_module *const *modules, size_t module_count) {
+bool tk_declarations_write(const char *path, const tk_module *const *modules, size_t module_count) {
     if (!path) {
-        (void)fputs("tk_write_declarations: there is no path\n", stderr);
+        (void)fputs("tk_declarations_write: there is no path\n", stderr);
         return false;
     }
     tk_compile_def def = {.path = path, .modules = modules, .module_count = module_count};

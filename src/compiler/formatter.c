@@ -208,8 +208,8 @@ static char *parse_and_format(tk_compilation *c, const tk_compile_def *def, bool
     return text;
 }
 
-char *tk_format_script(const tk_compile_def *def) {
-    if (!tk_has_something_to_read(def, "tk_format_script")) {
+char *tk_source_format(const tk_compile_def *def) {
+    if (!tk_has_something_to_read(def, "tk_source_format")) {
         return NULL;
     }
     tk_compilation c;
@@ -226,6 +226,6 @@ char *tk_format_script(const tk_compile_def *def) {
     return text;
 }
 
-void tk_formatted_script_free(char *text) {
+void tk_source_free(char *text) {
     free(text);
 }

@@ -72,9 +72,10 @@ int main(int argc, char **argv) {
         return 1;
     }
     tk_recorder *recorder = tk_recorder_create(world, NULL);
-    tk_debugger *debugger = strcmp(argv[2], "plain") == 0
-                                ? NULL
-                                : tk_debugger_create(world, &(tk_debugger_def){.waits = !runs});
+    tk_debugger *debugger =
+        strcmp(argv[2], "plain") == 0
+            ? NULL
+            : tk_debugger_create(world, &(tk_debugger_def){.wait_for_editor = !runs});
     (void)setvbuf(stdout, NULL, _IONBF, 0);
     (void)printf("127.0.0.1:%u\n", debugger ? (unsigned)tk_debugger_port(debugger) : 0U);
     for (int frame = 0; !is_over && frame < (runs ? MOST_FRAMES : FRAMES); frame++) {

@@ -18,7 +18,7 @@ static void ignore_diagnostic(const tk_diagnostic *diagnostic, void *user) {
 }
 
 static char *format(const char *source) {
-    return tk_format_script(
+    return tk_source_format(
         &(tk_compile_def){.source = source, .on_diagnostic = ignore_diagnostic});
 }
 
@@ -46,8 +46,8 @@ static void check_formatter(const char *source) {
              !memcmp(before.bytes + 16, after.bytes + 16, end_of_code(before) - 16)));
     tk_bytecode_free(before);
     tk_bytecode_free(after);
-    tk_formatted_script_free(once);
-    tk_formatted_script_free(twice);
+    tk_source_free(once);
+    tk_source_free(twice);
 }
 
 static void count_answer(json_t *message, void *count) {

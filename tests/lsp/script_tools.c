@@ -15,7 +15,7 @@ static void ignore(UNUSED const tk_diagnostic *diagnostic, UNUSED void *user) {
 }
 
 static char *format(const char *source) {
-    return tk_format_script(&(tk_compile_def){.source = source, .on_diagnostic = ignore});
+    return tk_source_format(&(tk_compile_def){.source = source, .on_diagnostic = ignore});
 }
 
 static void assert_formats(const char *source, const char *wanted) {
@@ -23,7 +23,7 @@ static void assert_formats(const char *source, const char *wanted) {
         char *text = format(pass ? wanted : source);
         assert_non_null(text);
         assert_string_equal(text, wanted);
-        tk_formatted_script_free(text);
+        tk_source_free(text);
     }
 }
 
@@ -118,7 +118,7 @@ static int check_script(const char *path, UNUSED const struct stat *info, int ki
         drop_blanks(text);
         assert_string_equal(source, text);
     }
-    tk_formatted_script_free(text);
+    tk_source_free(text);
     free(source);
     return 0;
 }
@@ -157,7 +157,7 @@ TEST(declarations_give_the_code_that_the_modules_give) {
     char path[] = "declared-XXXXXX";
     char source[200];
     assert_int_equal(close(mkstemp(path)), 0);
-    assert_true(tk_write_declarations(path, game_only, 1));
+    assert_true(tk_declarations_write(path, game_only, 1));
     (void)snprintf(source, sizeof source, USES "include \"%s\"\n", path);
     assert_same_program(
         tk_compile(&(tk_compile_def){.source = source}),
@@ -186,8 +186,8 @@ TEST(a_script_is_never_written_over) {
     int file = mkstemp(path);
     assert_int_equal(write(file, USES, strlen(USES)), strlen(USES));
     assert_int_equal(close(file), 0);
-    assert_false(tk_write_declarations(path, game_only, 1));
-    assert_false(tk_write_declarations("no/such/folder.tks", game_only, 1));
+    assert_false(tk_declarations_write(path, game_only, 1));
+    assert_false(tk_declarations_write("no/such/folder.tks", game_only, 1));
     char *text = contents_of(path);
     assert_string_equal(text, USES);
     free(text);

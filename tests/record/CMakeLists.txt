@@ -9,7 +9,8 @@ endif()
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
   add_test(NAME record_each_compiler COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/each-compiler
                                              ${PROJECT_SOURCE_DIR} ${port_sources})
-  set_tests_properties(record_each_compiler PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS builds)
+  set_tests_properties(record_each_compiler PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS
+                                                       builds)
 endif()
 
 ticklet_glob(scripts ${PROJECT_SOURCE_DIR}/tests/scripts/*/*.tks)
