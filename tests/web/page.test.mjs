@@ -166,7 +166,7 @@ test('the adventure is reached by its link, and heard', async (t) => {
 test('a bad address is explained, as text', async (t) => {
   const option = await ending(await open(t, 'stage=<b>4'));
   assert.equal(option.status, 2);
-  assert.match(option.output, /--stage takes 1\|2\|3, not '<b>4'/);
+  assert.match(option.output, /--stage takes 1\|2\|3\|4, not '<b>4'/);
   assert.deepEqual(await ending(await open(t, 'demo=../other')), {
     status: 1,
     output: "There is no demo '../other'. They are: skyraid, adventure\n",
