@@ -67,12 +67,14 @@ static size_t find_choice_option(run_state *run, const char *answer) {
     if (!*end && tk_choice_option(run->world, index)) {
         return index;
     }
-    for (index = 0; index < 2 * count; index++) {
-        tk_line option = tk_choice_line(run->world, index < count ? index : index - count);
-        if (option.text &&
-            equals_ignoring_case(
-                index < count ? translated(&run->language, option.message) : option.text, answer)) {
-            return index % count;
+    for (int in_source = 0; in_source <= 1; in_source++) {
+        for (index = 0; index < count; index++) {
+            tk_line option = tk_choice_line(run->world, index);
+            if (option.text &&
+                equals_ignoring_case(
+                    in_source ? option.text : translated(&run->language, option.message), answer)) {
+                return index;
+            }
         }
     }
     return count;

@@ -48,7 +48,7 @@ static tk_bullet_type add_bullet_type(tk_world *world, const char *name, const c
     tk_bullet_type_record record = {.count = 0};
     tk_copy(record.name, name, tk_text_length(name));
     if (!tk_grow_heap_array(world, &layer->types, layer->type_count, sizeof record)) {
-        tk_refuse(world, TK_E_HEAP_FULL, call, (size_t)2 * layer->type_count * sizeof record);
+        tk_refuse(world, TK_E_HEAP_FULL, call, 2 * (size_t)layer->type_count * sizeof record);
         return 0;
     }
     layer->type_count++;

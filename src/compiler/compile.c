@@ -5,7 +5,7 @@
 
 #include "generator.h"
 
-static tk_bytecode run_passes(tk_compilation *c) {
+TK_NOT_INLINE static tk_bytecode run_passes(tk_compilation *c) {
     tk_checker checker = {.c = c};
     tk_intern_keywords(c);
     tk_source *source = tk_open_source(c, c->whole_program.path, NULL);
@@ -26,7 +26,7 @@ static tk_bytecode run_passes(tk_compilation *c) {
 }
 
 /* A function of its own, because longjmp leaves the changed locals of the function that called
- * setjmp indeterminate. */
+ * setjmp indeterminate. For the same reason, what it calls is not inlined. */
 static tk_bytecode run_passes_catching_abort(tk_compilation *c) {
     if (setjmp(c->abort_jump)) {
         return (tk_bytecode){0};

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_MO_BUILDER_H
 #define TESTS_SUPPORT_MO_BUILDER_H
 
-#include <ticklet/base.h>
+#include <ticklet/ticklet.h>
 
 typedef struct mo_message {
     const char *texts[2]; /* the original and its translation */
