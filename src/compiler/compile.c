@@ -5,7 +5,7 @@
 
 #include "generator.h"
 
-TK_NOT_INLINE static tk_bytecode run_passes(tk_compilation *c) {
+static TK_NOT_INLINE tk_bytecode run_passes(tk_compilation *c) {
     tk_checker checker = {.c = c};
     tk_intern_keywords(c);
     tk_source *source = tk_open_source(c, c->whole_program.path, NULL);

@@ -96,7 +96,7 @@ static bool save_declarations(const char *path, tk_byte_buffer text) {
     return true;
 }
 
-TK_NOT_INLINE static bool declare_modules_in_file(tk_compilation *c) {
+static TK_NOT_INLINE bool declare_modules_in_file(tk_compilation *c) {
     tk_byte_buffer text = {0};
     tk_intern_keywords(c);
     append_declaration_text(c, &text, declarations_heading);

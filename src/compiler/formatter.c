@@ -171,7 +171,7 @@ static void put_statement(formatter *f, const tk_token *line, const tk_line_span
     put_line_tail(f);
 }
 
-TK_NOT_INLINE static char *format_parsed_source(tk_compilation *c, const tk_source *source) {
+static TK_NOT_INLINE char *format_parsed_source(tk_compilation *c, const tk_source *source) {
     const char *first_break = source->text + strcspn(source->text, "\r\n");
     formatter f = {.c = c, .text = source->text, .scratch = tk_new_lexer(c, source)};
     f.line_end = *first_break != '\r' ? "\n" : first_break[1] == '\n' ? "\r\n" : "\r";

@@ -95,7 +95,8 @@ if(EMSCRIPTEN)
   target_link_options(port_machine PRIVATE -sASSERTIONS=2 -sSTACK_OVERFLOW_CHECK=2)
 endif()
 
-if(NOT TICKLET_SHARED) # it calls private functions
+# It calls private functions, and no bare board has a SIMD kernel.
+if(NOT TICKLET_SHARED AND NOT bare_metal)
   port_test(kernels kernels.c)
   target_include_directories(port_kernels PRIVATE ${PROJECT_SOURCE_DIR}/src)
 endif()

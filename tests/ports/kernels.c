@@ -2,10 +2,10 @@
 #include "bullet/bullet_kernel.h"
 #include "harness.h"
 
-enum { BLOCKS = 8, ROUNDS = TK_BARE_METAL ? 4 : 1500 };
+enum { BLOCKS = 8, ROUNDS = 1500 };
 
 static tk_bullet_block blocks[BLOCKS];
-static uint8_t grid[TK_BARE_METAL ? 1 : TK_GRID_SIDE * TK_GRID_SIDE + 3];
+static uint8_t grid[TK_GRID_SIDE * TK_GRID_SIDE + 3];
 static tk_block_places places[BLOCKS];
 static const uint32_t steps[TK_MAX_BULLET_GROUPS] = {5, 0, 1024, 2};
 static uint32_t dice;
@@ -56,7 +56,7 @@ static void roll_scan(tk_scan *scan, int round) {
     scan->safe = roll_area(wild ? 16 : 10);
     scan->near = roll_area(wild ? 15 : 7);
     scan->shift = wild ? 8 : 0;
-    scan->grid = !TK_BARE_METAL && (round & 2) ? grid : NULL;
+    scan->grid = round & 2 ? grid : NULL;
     scan->kinds = random_bits(8);
     for (size_t i = 0; i < (size_t)BLOCKS * TK_BULLET_LANES; i++) {
         roll_bullet(&blocks[i / TK_BULLET_LANES], i % TK_BULLET_LANES, scan, wild);
