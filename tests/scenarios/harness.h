@@ -36,7 +36,7 @@ void close_world(tk_world *world);
 void run_steps(tk_world *world, int count);
 
 /* Room for snapshots and the like. */
-#define SCRATCH_SIZE (TK_BARE_METAL ? 20000 : 1 << 17)
+#define SCRATCH_SIZE (TK_SMALL ? 20000 : TK_BARE_METAL ? 40000 : 1 << 17)
 extern unsigned char scratch[SCRATCH_SIZE];
 
 typedef struct test_case {

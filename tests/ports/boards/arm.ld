@@ -1,4 +1,5 @@
-/* The link gives rom_start and ram_start. Every board gets 64 KB, as the Mega Drive has. */
+/* The link gives rom_start and ram_start. Every board gets 96 KB: its records are larger than the
+ * Mega Drive's, which has 64. */
 ENTRY(board_start)
 
 SECTIONS {
@@ -23,5 +24,5 @@ SECTIONS {
     }
 }
 
-stack_top = ram_start + 64K;
+stack_top = ram_start + 96K;
 ASSERT(bss_end + 4K <= stack_top, "the variables leave main less than 4 KB of stack")
