@@ -144,13 +144,9 @@ TK_INLINE int32_t pixels_around(const tk_bullet_type_record *type) {
     return tk_fixed_floor(type->radius + type->graze) + 1;
 }
 
-TK_INLINE int16_t clamped_pixel(int32_t pixel) {
-    return (int16_t)(pixel < INT16_MIN ? INT16_MIN : pixel > INT16_MAX ? INT16_MAX : pixel);
-}
-
 static tk_bounds widened(const tk_area *area, int32_t pixels) {
-    return (tk_bounds){clamped_pixel(area->left - pixels), clamped_pixel(area->top - pixels),
-                       clamped_pixel(area->right + pixels), clamped_pixel(area->bottom + pixels)};
+    return (tk_bounds){tk_clamp_pixel(area->left - pixels), tk_clamp_pixel(area->top - pixels),
+                       tk_clamp_pixel(area->right + pixels), tk_clamp_pixel(area->bottom + pixels)};
 }
 
 static TK_NOT_INLINE void follow_by_jiffies(const tk_world *world, const tk_bullet_state *layer,

@@ -3,10 +3,9 @@
 
 #include "bullet_targets.h"
 #include "entity/body.h"
-#include "entity/shape.h"
+#include "entity/follower.h"
 
 #define WHOLE_WAY 0x10000
-#define NO_KNOT 0xFFFFFFFFU
 
 /* A bullet's centre as it moves evenly past a collider, relative to the entity's position. */
 typedef struct pass_by {
@@ -57,16 +56,6 @@ static int32_t share_of_touch(const pass_by *pass, tk_fixed radius) {
     return is_within(clearance_at(pass, before + 1), radius) ? before : -1;
 }
 
-/* The entity on its way. Its track is one knot ahead. */
-typedef struct quarry {
-    tk_vec at;
-    const tk_collider *collider; /* null while it cannot collide */
-    tk_moment next;
-    bool entered; /* it has been in the field */
-    tk_track track;
-    tk_mover mover; /* its last stretch */
-} quarry;
-
 /* The bullet on its way. Its flight is one jiffy ahead. */
 typedef struct shot {
     tk_vec at, knot; /* its place, and where it was at the last whole jiffy */
@@ -75,27 +64,6 @@ typedef struct shot {
     tk_moment next;
     tk_flight flight;
 } shot;
-
-TK_INLINE void move_quarry(quarry *one, tk_moment from, tk_moment to) {
-    const tk_track *track = &one->track;
-    if (one->next == to) {
-        one->at = track->at;
-        one->collider = track->marks & TK_KNOT_ABSENT ? NULL : track->collider;
-    } else if ((one->at.x != track->at.x || one->at.y != track->at.y) && one->collider &&
-               !(one->next & TK_MOMENT_TURN)) {
-        one->at = tk_vec_lerp(one->at, track->at, tk_share_of_way(from, to, one->next));
-    }
-}
-
-TK_INLINE void pass_quarrys_knot(quarry *one, tk_vec from, tk_moment moment) {
-    if (TK_UNLIKELY(one->track.entity->state & TK_IS_LEAVING) && moment && !(uint16_t)moment &&
-        tk_track_has_left_field(&one->track, from, &one->entered)) {
-        one->collider = NULL;
-        one->next = NO_KNOT;
-    } else {
-        one->next = tk_track_next(&one->track) ? one->track.moment : NO_KNOT;
-    }
-}
 
 TK_INLINE void move_shot(shot *one, tk_moment to) {
     tk_fixed share = (tk_fixed)(to & (TK_MOMENT_JIFFY - 1) & ~TK_MOMENT_TURN);
@@ -111,7 +79,7 @@ TK_INLINE void pass_shots_knot(shot *one) {
     one->knot = one->at;
     one->type = tk_bullet_is_harmless(bullet) ? 0 : bullet->type;
     one->ended = !bullet->type;
-    one->next = tk_flight_next(&one->flight) ? one->flight.jiffy * TK_MOMENT_JIFFY : NO_KNOT;
+    one->next = tk_flight_next(&one->flight) ? one->flight.jiffy * TK_MOMENT_JIFFY : TK_NO_MOMENT;
 }
 
 typedef struct impact_search {
@@ -134,14 +102,15 @@ static void keep_if_first(impact_search *search, const tk_impact *impact) {
 }
 
 /* In the world. */
-static tk_mover mover_of_shot(const quarry *target, const pass_by *pass, tk_fixed radius) {
+static tk_mover mover_of_shot(const tk_follower *target, const pass_by *pass, tk_fixed radius) {
     return (tk_mover){.radius = radius,
                       .from = tk_vec_add(target->mover.from, pass->from),
                       .to = tk_vec_add(target->mover.to, tk_vec_add(pass->from, pass->move))};
 }
 
 /* A circle is a box with no size, and a wider bullet. Only a capsule needs the general sweep. */
-static int32_t share_of_round_touch(const quarry *target, const pass_by *pass, tk_fixed radius) {
+static int32_t share_of_round_touch(const tk_follower *target, const pass_by *pass,
+                                    tk_fixed radius) {
     static const tk_collider dot = {0};
     if (!(pass->collider->flags & TK_IS_CAPSULE)) {
         return share_of_touch(&(pass_by){&dot, pass->from, pass->move},
@@ -153,7 +122,7 @@ static int32_t share_of_round_touch(const quarry *target, const pass_by *pass, t
 }
 
 /* A bullet must graze before it can hit, so only the wider circle is swept. */
-static bool sweep_stretch(impact_search *search, const shot *bullet, const quarry *target,
+static bool sweep_stretch(impact_search *search, const shot *bullet, const tk_follower *target,
                           const pass_by *pass, tk_moment from, tk_moment to) {
     const tk_bullet_type_record *type = tk_type_record(search->world, search->layer, bullet->type);
     if (!(type->hits & pass->collider->kind) || (pass->collider->flags & TK_FLAG_UNSHOOTABLE)) {
@@ -185,25 +154,20 @@ static bool sweep_stretch(impact_search *search, const shot *bullet, const quarr
 
 static TK_NOT_INLINE void follow_together(impact_search *search, const tk_entity_record *entity) {
     shot bullet;
-    quarry target;
+    tk_follower target;
     tk_flight_begin(&bullet.flight, search->world, search->layer, search->slot);
     bullet.at = bullet.flight.at;
     bullet.type = bullet.ended = 0;
     bullet.next = bullet.flight.jiffy * TK_MOMENT_JIFFY;
-    tk_track_begin(&target.track, search->world, entity);
-    target.at = target.track.at;
-    target.collider = NULL;
-    target.mover.facing = 0;
-    target.mover.turn = 0;
-    target.next = target.track.moment;
-    target.entered = (entity->state & TK_HAS_ENTERED) != 0;
+    tk_follower_begin(&target, search->world, entity, 0);
     for (tk_moment from = 0, to = 0;
-         !bullet.ended && (to = bullet.next < target.next ? bullet.next : target.next) != NO_KNOT;
+         !bullet.ended &&
+         (to = bullet.next < target.next ? bullet.next : target.next) != TK_NO_MOMENT;
          from = to) {
         tk_vec target_from = target.at;
         tk_vec before = tk_vec_sub(bullet.at, target.at);
         move_shot(&bullet, to);
-        move_quarry(&target, from, to);
+        tk_follower_move(&target, from, to);
         target.mover.collider = target.collider;
         tk_move_along(&target.mover, &target.track, target_from, target.at, from, to);
         tk_vec gap = tk_vec_sub(bullet.at, target.at);
@@ -216,9 +180,7 @@ static TK_NOT_INLINE void follow_together(impact_search *search, const tk_entity
         if (bullet.next == to) {
             pass_shots_knot(&bullet);
         }
-        if (target.next == to) {
-            pass_quarrys_knot(&target, target_from, to);
-        }
+        tk_follower_pass_knot(&target, target_from, to);
     }
 }
 

@@ -192,10 +192,8 @@ void tk_mark_targets(const tk_world *world, const tk_bullet_state *layer, tk_sca
 }
 
 TK_INLINE bool swath_meets(const tk_swath *swath, const tk_target *target) {
-    const tk_bounds *a = &swath->bounds;
-    const tk_bounds *b = &target->bounds;
-    return (a->top <= b->bottom) & (b->top <= a->bottom) & (a->left <= b->right) &
-           (b->left <= a->right) & ((swath->hits & target->kind) != 0);
+    return (int)tk_bounds_meet(&swath->bounds, &target->bounds) &
+           ((swath->hits & target->kind) != 0);
 }
 
 void tk_each_target_in(const tk_world *world, const tk_bullet_state *layer, const tk_swath *swath,

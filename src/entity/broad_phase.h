@@ -11,6 +11,10 @@ typedef struct tk_bounds {
     int16_t left, top, right, bottom;
 } tk_bounds;
 
+TK_INLINE int16_t tk_clamp_pixel(int32_t pixel) {
+    return (int16_t)(pixel < INT16_MIN ? INT16_MIN : pixel > INT16_MAX ? INT16_MAX : pixel);
+}
+
 /* Tests y first: in a crowd on a screen, that test is the likelier to fail. */
 TK_INLINE bool tk_bounds_meet(const tk_bounds *a, const tk_bounds *b) {
 #if TK_SMALL

@@ -4,7 +4,7 @@
 
 #include "body.h"
 #include "course.h"
-#include "shape.h"
+#include "follower.h"
 
 #define WHOLE_SWEEP 0x10000U
 
@@ -77,18 +77,6 @@ static bool begin_to_touch(const box_sweep *sweep, bool fresh, uint16_t *time) {
                              : x_entry == y_entry || y_entry < time_of_exit(&sweep->x);
 }
 
-/* One of two entities that are being followed. Its track is one knot ahead. */
-typedef struct follower {
-    tk_vec at;
-    const tk_collider *collider; /* null while it cannot collide */
-    tk_moment next;              /* of the track's knot, or NEVER after the last */
-    bool entered;                /* it has been in the field */
-    tk_track track;
-    tk_mover mover; /* its last stretch, if the layer has its geometry */
-} follower;
-
-#define NEVER 0xFFFFFFFFU
-
 /* When two entities hit each other, only one of them gets the contact. A shot is preferred.
  * Otherwise it is the one in the lower slot. */
 TK_INLINE bool owns_contact(unsigned flags, unsigned others, bool mutual, bool lower) {
@@ -97,14 +85,14 @@ TK_INLINE bool owns_contact(unsigned flags, unsigned others, bool mutual, bool l
            (!mutual || (one_shot ? (flags & TK_FLAG_SHOT) != 0 : lower));
 }
 
-TK_INLINE bool can_hit(const follower *a, const follower *b) {
+TK_INLINE bool can_hit(const tk_follower *a, const tk_follower *b) {
     return a->collider && b->collider && (a->collider->hits & b->collider->kind) &&
            owns_contact(a->collider->flags, b->collider->flags,
                         (b->collider->hits & a->collider->kind) != 0,
                         a->track.entity < b->track.entity);
 }
 
-TK_INLINE void describe_party(tk_party *party, const follower *one) {
+TK_INLINE void describe_party(tk_party *party, const tk_follower *one) {
     const tk_entity_record *entity = one->track.entity;
     const tk_world *world = one->track.world;
     party->entity = tk_ref_of(world, entity);
@@ -115,7 +103,7 @@ TK_INLINE void describe_party(tk_party *party, const follower *one) {
 }
 
 /* The contact came at `share` of the way from one moment to the other. */
-static void offer_contact(const follower *a, const follower *b, tk_moment from, tk_moment to,
+static void offer_contact(const tk_follower *a, const tk_follower *b, tk_moment from, tk_moment to,
                           uint16_t share, tk_contact_queue *queue) {
     const tk_geometry *geometry = tk_geometry_of(a->track.world);
     tk_contact contact;
@@ -129,7 +117,7 @@ static void offer_contact(const follower *a, const follower *b, tk_moment from, 
         uint32_t length = to - (from & ~TK_MOMENT_TURN);
         contact.time = to - length + tk_mul16((uint16_t)(length >> 16), share) +
                        (tk_mul16((uint16_t)length, share) >> 16);
-        contact.turn = NEVER;
+        contact.turn = TK_NO_MOMENT;
     }
     describe_party(&contact.hitter, a);
     describe_party(&contact.target, b);
@@ -137,51 +125,12 @@ static void offer_contact(const follower *a, const follower *b, tk_moment from, 
     tk_contact_queue_offer(queue, &contact);
 }
 
-TK_INLINE void begin_following(follower *one, const tk_world *world, const tk_entity_record *entity,
-                               uint16_t jiffy) {
-    tk_track_begin(&one->track, world, entity);
-    if (jiffy) {
-        tk_track_skip(&one->track, jiffy);
-    }
-    one->at = one->track.at;
-    one->collider = NULL;
-    one->mover.facing = 0;
-    one->mover.turn = 0;
-    one->next = one->track.moment;
-    one->entered = (entity->state & TK_HAS_ENTERED) != 0;
-}
-
-/* Moves it on to a moment that is no later than its next knot. */
-TK_INLINE void move_follower(follower *one, tk_moment from, tk_moment to) {
-    const tk_track *track = &one->track;
-    if (one->next == to) {
-        one->at = track->at;
-        one->collider = track->marks & TK_KNOT_ABSENT ? NULL : track->collider;
-    } else if ((one->at.x != track->at.x || one->at.y != track->at.y) && one->collider &&
-               !(one->next & TK_MOMENT_TURN)) {
-        one->at = tk_vec_lerp(one->at, track->at, tk_share_of_way(from, to, one->next));
-    }
-}
-
-TK_INLINE void pass_knot(follower *one, tk_vec from, tk_moment moment) {
-    if (one->next != moment) {
-        return;
-    }
-    if (TK_UNLIKELY(one->track.entity->state & TK_IS_LEAVING) && moment && !(uint16_t)moment &&
-        tk_track_has_left_field(&one->track, from, &one->entered)) {
-        one->collider = NULL;
-        one->next = NEVER;
-    } else {
-        one->next = tk_track_next(&one->track) ? one->track.moment : NEVER;
-    }
-}
-
-TK_INLINE bool is_fresh(const follower *one, tk_moment moment) {
+TK_INLINE bool is_fresh(const tk_follower *one, tk_moment moment) {
     return one->next == moment && (one->track.marks & TK_KNOT_FRESH);
 }
 
 /* Whether two shapes, of which one or both are round, begin to overlap in their stretch. */
-static bool rounds_begin_to_touch(const follower *a, const follower *b, bool fresh,
+static bool rounds_begin_to_touch(const tk_follower *a, const tk_follower *b, bool fresh,
                                   uint16_t *time) {
     int32_t share = tk_geometry_of(a->track.world)->sweep(&a->mover, &b->mover);
     *time = (uint16_t)(share > 0 ? (share - 1) >> (TK_SWEEP_BITS - 16) : 0);
@@ -192,16 +141,17 @@ static bool rounds_begin_to_touch(const follower *a, const follower *b, bool fre
 static TK_NOT_INLINE void follow_pair(const tk_world *world, const tk_entity_record *hitter,
                                       const tk_entity_record *target, uint16_t jiffy, bool once,
                                       tk_contact_queue *queue) {
-    follower a;
-    follower b;
-    begin_following(&a, world, hitter, jiffy);
-    begin_following(&b, world, target, jiffy);
+    tk_follower a;
+    tk_follower b;
+    tk_follower_begin(&a, world, hitter, jiffy);
+    tk_follower_begin(&b, world, target, jiffy);
     const tk_geometry *geometry = tk_geometry_of(world);
-    for (tk_moment from = 0, to = 0; (to = a.next < b.next ? a.next : b.next) != NEVER; from = to) {
+    for (tk_moment from = 0, to = 0; (to = a.next < b.next ? a.next : b.next) != TK_NO_MOMENT;
+         from = to) {
         tk_vec a_from = a.at;
         tk_vec b_from = b.at;
-        move_follower(&a, from, to);
-        move_follower(&b, from, to);
+        tk_follower_move(&a, from, to);
+        tk_follower_move(&b, from, to);
         if (geometry) {
             a.mover.collider = a.collider;
             b.mover.collider = b.collider;
@@ -224,8 +174,8 @@ static TK_NOT_INLINE void follow_pair(const tk_world *world, const tk_entity_rec
                 }
             }
         }
-        pass_knot(&a, a_from, to);
-        pass_knot(&b, b_from, to);
+        tk_follower_pass_knot(&a, a_from, to);
+        tk_follower_pass_knot(&b, b_from, to);
     }
 }
 

@@ -24,10 +24,6 @@ void tk_search_entities(tk_search *search);
 /* Around the entity's hit shape. */
 tk_bounds tk_bounds_now(const tk_world *world, const tk_entity_record *entity);
 
-TK_INLINE int16_t tk_clamp_pixel(int32_t pixel) {
-    return (int16_t)(pixel < INT16_MIN ? INT16_MIN : pixel > INT16_MAX ? INT16_MAX : pixel);
-}
-
 TK_INLINE tk_bounds tk_widen_bounds(tk_bounds bounds, int32_t pixels) {
     return (tk_bounds){tk_clamp_pixel(bounds.left - pixels), tk_clamp_pixel(bounds.top - pixels),
                        tk_clamp_pixel(bounds.right + pixels),

@@ -106,6 +106,11 @@ static inline bool tk_serialize_flag(tk_archive *archive, bool flag) {
     return tk_serialize_up_to(archive, flag, 1, "flag") != 0;
 }
 
+static inline void tk_serialize_vec(tk_archive *archive, tk_vec *vec) {
+    tk_archive_i32(archive, &vec->x);
+    tk_archive_i32(archive, &vec->y);
+}
+
 static inline void tk_serialize_node_flag(tk_archive *archive, tk_node *node, uint8_t flag) {
     if (tk_serialize_flag(archive, (node->flags & flag) != 0)) {
         node->flags |= flag;

@@ -9,11 +9,6 @@ _Static_assert(TK_CHANNEL_X == 1 && TK_CHANNEL_Y == 2 && TK_CHANNEL_HEIGHT == 4 
                    TK_CHANNEL_FACING == 8 && TK_CHANNEL_OPACITY == 16,
                "saves hold these numbers");
 
-static void serialize_vec(tk_archive *archive, tk_vec *vec) {
-    tk_archive_i32(archive, &vec->x);
-    tk_archive_i32(archive, &vec->y);
-}
-
 static void serialize_timed_action(tk_archive *archive, tk_timed_action *timed) {
     tk_archive_u32(archive, &timed->start);
     timed->length = tk_serialize_up_to(archive, timed->length, TK_MAX_JIFFIES, "length");
@@ -25,8 +20,8 @@ static void serialize_tween(tk_archive *archive, tk_entity_action *action) {
     action->channels =
         (uint16_t)tk_serialize_up_to(archive, action->channels, TK_CHANNEL_OPACITY, "property");
     serialize_timed_action(archive, &tween->timed);
-    serialize_vec(archive, &tween->from);
-    serialize_vec(archive, &tween->to);
+    tk_serialize_vec(archive, &tween->from);
+    tk_serialize_vec(archive, &tween->to);
     tween->ease = (uint8_t)tk_serialize_up_to(archive, tween->ease, TK_EASE_IN_OUT_BOUNCE, "ease");
     tk_serialize_period(archive, &tween->period, &action->base.carry.part);
     if (tween->period.den) {
@@ -37,10 +32,10 @@ static void serialize_tween(tk_archive *archive, tk_entity_action *action) {
 static void serialize_path(tk_archive *archive, tk_entity_action *action) {
     tk_path_action *path = (tk_path_action *)action;
     serialize_timed_action(archive, &path->timed);
-    serialize_vec(archive, &path->before);
-    serialize_vec(archive, &path->from);
+    tk_serialize_vec(archive, &path->before);
+    tk_serialize_vec(archive, &path->from);
     for (size_t i = 0; i < sizeof path->curve / sizeof *path->curve; i++) {
-        serialize_vec(archive, &path->curve[i]);
+        tk_serialize_vec(archive, &path->curve[i]);
     }
     tk_archive_i32(archive, &path->speed);
     tk_archive_u32(archive, &action->base.carry.part);
@@ -52,7 +47,7 @@ static void serialize_path(tk_archive *archive, tk_entity_action *action) {
     tk_archive_bool(archive, &path->loop);
     tk_archive_bool(archive, &path->turn);
     for (size_t i = 0; i < path->count; i++) {
-        serialize_vec(archive, &path->points[i]);
+        tk_serialize_vec(archive, &path->points[i]);
     }
     (void)tk_archive_check(archive, path->speed > 0 && path->goal < path->count, "path");
 }
@@ -66,8 +61,8 @@ static void serialize_hit_watch(tk_archive *archive, tk_entity_action *action) {
     tk_archive_u32(archive, &watch->hit.count);
     tk_archive_i32(archive, &watch->hit.damage);
     if (archive->format_version >= 2) {
-        serialize_vec(archive, &watch->hit.point);
-        serialize_vec(archive, &watch->hit.normal);
+        tk_serialize_vec(archive, &watch->hit.point);
+        tk_serialize_vec(archive, &watch->hit.normal);
     }
 }
 
@@ -78,7 +73,7 @@ static void serialize_power_watch(tk_archive *archive, tk_entity_action *action)
 static void serialize_look(tk_archive *archive, tk_entity_action *action) {
     tk_entity_look *look = (tk_entity_look *)action;
     look->tint = tk_serialize_up_to(archive, look->tint, TK_NO_TINT, "tint");
-    serialize_vec(archive, &look->scale);
+    tk_serialize_vec(archive, &look->scale);
 }
 
 static void serialize_entity_data(tk_archive *archive, tk_entity_action *action) {
@@ -89,8 +84,8 @@ static void serialize_entity_data(tk_archive *archive, tk_entity_action *action)
 }
 
 static void serialize_contact_note(tk_archive *archive, tk_entity_action *action) {
-    serialize_vec(archive, &((tk_contact_note *)action)->point);
-    serialize_vec(archive, &((tk_contact_note *)action)->normal);
+    tk_serialize_vec(archive, &((tk_contact_note *)action)->point);
+    tk_serialize_vec(archive, &((tk_contact_note *)action)->normal);
 }
 
 static void serialize_asset(tk_archive *archive, uint16_t *asset) {

@@ -6,14 +6,9 @@
 #define MOST_VELOCITY (1U << 21)
 #define MOST_GAIN (1U << 29)
 
-static void serialize_bullet_vec(tk_archive *archive, tk_vec *vec) {
-    tk_archive_i32(archive, &vec->x);
-    tk_archive_i32(archive, &vec->y);
-}
-
 static void serialize_bullet_motion(tk_archive *archive, tk_bullet_motion *motion) {
     tk_archive_i32(archive, &motion->acceleration);
-    serialize_bullet_vec(archive, &motion->gravity);
+    tk_serialize_vec(archive, &motion->gravity);
     tk_archive_i32(archive, &motion->speed_limit);
     tk_archive_i32(archive, &motion->turn);
     tk_archive_u32(archive, &motion->delay.num);
@@ -70,9 +65,9 @@ static void serialize_bullet(tk_archive *archive, tk_bullet_state *layer, tk_bul
         (uint8_t)tk_serialize_up_to(archive, bullet->clock, TK_MAX_BULLET_GROUPS - 1, "group");
     bullet->state =
         (uint8_t)tk_serialize_up_to(archive, bullet->state, TK_SHOT_IS_QUEUED - 1, "state");
-    serialize_bullet_vec(archive, &bullet->origin);
-    serialize_bullet_vec(archive, &bullet->velocity);
-    serialize_bullet_vec(archive, &bullet->bend);
+    tk_serialize_vec(archive, &bullet->origin);
+    tk_serialize_vec(archive, &bullet->velocity);
+    tk_serialize_vec(archive, &bullet->bend);
     bullet->age = (int32_t)tk_serialize_up_to(archive, (uint16_t)bullet->age, UINT16_MAX, "age");
     bullet->due =
         (int32_t)tk_serialize_up_to(archive, (uint32_t)bullet->due, TK_LONGEST_ARC, "age");
@@ -134,9 +129,9 @@ static void serialize_order(tk_archive *archive, const tk_bullet_state *layer,
     order->from = (uint8_t)tk_serialize_up_to(archive, order->from, TK_BEARING_POINT, "bearing");
     tk_archive_u16(archive, &order->filter.type);
     tk_archive_u16(archive, &order->filter.kinds);
-    serialize_bullet_vec(archive, &order->filter.center);
+    tk_serialize_vec(archive, &order->filter.center);
     tk_archive_i32(archive, &order->filter.radius);
-    serialize_bullet_vec(archive, &order->point);
+    tk_serialize_vec(archive, &order->point);
     tk_archive_i32(archive, &order->speed);
     tk_archive_u16(archive, &order->angle);
     order->wait = (uint16_t)tk_serialize_up_to(archive, order->wait, TK_LONGEST_WAIT, "time");
