@@ -47,7 +47,7 @@ const char *tk_dbg_answer_choice(tk_debugger *d, const char *answer) {
     if (end != answer + length || !tk_choice_option(d->world, index)) {
         for (index = 0; index < tk_choice_count(d->world); index++) {
             const char *option = tk_choice_option(d->world, index);
-            if (option && tk_dbg_same_name(option, answer, length)) {
+            if (option && tk_is_same_word(answer, length, option)) {
                 break;
             }
         }

@@ -69,7 +69,7 @@ static void skip_blanks(parser *p) {
 static bool accept(parser *p, const char *token) {
     size_t length = strlen(token);
     skip_blanks(p);
-    bool matches = !*p->evaluator->error && tk_dbg_same_name(token, p->at, length) &&
+    bool matches = !*p->evaluator->error && tk_is_same_word(p->at, length, token) &&
                    !(is_name_part(*token) && is_name_part(p->at[length]));
     p->at += matches ? length : 0;
     return matches;
@@ -156,7 +156,7 @@ static size_t parse_arguments(parser *p, tk_dbg_value arguments[TK_DBG_MAX_ARGUM
 }
 
 static bool is_called(const char *name, tk_text text) {
-    return tk_dbg_same_name(name, text.bytes, text.length);
+    return tk_is_same_word(text.bytes, text.length, name);
 }
 
 static bool find_variable(tk_dbg_evaluator *evaluator, tk_text name, tk_dbg_value *value) {

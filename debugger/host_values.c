@@ -20,7 +20,7 @@ static tk_text name_of_binding(const tk_binding *binding, const char *owner) {
     const char *at = binding->declaration ? binding->declaration : "";
     at += strspn(at, " \t");
     size_t length = strcspn(at, ".( \t");
-    if (owner && at[length] == '.' && tk_dbg_same_name(owner, at, length)) {
+    if (owner && at[length] == '.' && tk_is_same_word(at, length, owner)) {
         at += length + 1;
         return (tk_text){at, (uint32_t)strcspn(at, "( \t")};
     }
@@ -30,7 +30,7 @@ static tk_text name_of_binding(const tk_binding *binding, const char *owner) {
 static uint8_t kind_of_type_name(const char *name, size_t length) {
     static const char *const names[] = {"", "long", "fixed", "bool", "string", "duration"};
     uint8_t kind = 0;
-    while (kind < TK_VALUE_HANDLE && !tk_dbg_same_name(names[kind], name, length)) {
+    while (kind < TK_VALUE_HANDLE && !tk_is_same_word(name, length, names[kind])) {
         kind++;
     }
     return kind;

@@ -17,11 +17,7 @@ typedef struct listener {
 } listener;
 
 static const char *base_name(const char *path) {
-    const char *name = path + strlen(path);
-    while (name > path && name[-1] != '/' && name[-1] != '\\') {
-        name--;
-    }
-    return name;
+    return path + tk_dbg_folder_length(path);
 }
 
 /* The script whose main file has the program's name, or else the first. */

@@ -13,15 +13,6 @@ char *tk_dbg_copy_text(const char *text) {
     return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
 }
 
-bool tk_dbg_same_name(const char *name, const char *text, size_t length) {
-    size_t same = 0;
-    while (same < length && name[same] &&
-           tk_ascii_lower(name[same]) == tk_ascii_lower(text[same])) {
-        same++;
-    }
-    return same == length && !name[same];
-}
-
 char *tk_dbg_path_key(const char *path) {
 #ifdef _WIN32
     char *key = _fullpath(NULL, path, 0);
@@ -38,7 +29,7 @@ static bool is_separator(char c) {
     return c == '/' || c == '\\';
 }
 
-static bool is_absolute(const char *path) {
+bool tk_dbg_is_absolute(const char *path) {
     return is_separator(path[0]) || (path[0] && path[1] == ':');
 }
 
@@ -52,10 +43,10 @@ static bool path_ends_with(const char *path, const char *tail) {
 /* With no main path, a relative name is all that is known of a file. */
 bool tk_dbg_is_file(const tk_dbg_file *file, const char *key) {
     return strcmp(file->key, key) == 0 ||
-           (!is_absolute(file->key) && path_ends_with(key, file->name));
+           (!tk_dbg_is_absolute(file->key) && path_ends_with(key, file->name));
 }
 
-static size_t folder_length(const char *path) {
+size_t tk_dbg_folder_length(const char *path) {
     size_t length = strlen(path);
     while (length && !is_separator(path[length - 1])) {
         length--;
@@ -81,17 +72,18 @@ static const char *name_of_file(const tk_dbg_program *program, uint32_t routine)
  * exchanged for the one where the main file is now. */
 static void locate_file(tk_dbg_program *program, tk_dbg_file *file, const char *main_path) {
     const char *main_name = name_of_file(program, 0);
-    size_t folder = folder_length(main_name);
+    size_t folder = tk_dbg_folder_length(main_name);
     bool moves = main_path && strncmp(file->name, main_name, folder) == 0 &&
-                 !is_absolute(file->name + folder) &&
-                 strcmp(main_name + folder, main_path + folder_length(main_path)) == 0;
+                 !tk_dbg_is_absolute(file->name + folder) &&
+                 strcmp(main_name + folder, main_path + tk_dbg_folder_length(main_path)) == 0;
     file->key = file->path =
-        moves ? join_texts(program, main_path, folder_length(main_path), file->name + folder)
+        moves ? join_texts(program, main_path, tk_dbg_folder_length(main_path), file->name + folder)
               : file->name;
-    char *key = is_absolute(file->path) || moves ? tk_dbg_path_key(file->path) : NULL;
+    char *key = tk_dbg_is_absolute(file->path) || moves ? tk_dbg_path_key(file->path) : NULL;
     if (key) {
         file->key = join_texts(program, "", 0, key);
-        file->path = !is_absolute(file->path) || strstr(file->path, "./") ? file->key : file->path;
+        file->path =
+            !tk_dbg_is_absolute(file->path) || strstr(file->path, "./") ? file->key : file->path;
         free(key);
     }
 }

@@ -45,14 +45,16 @@ static inline bool tk_dbg_is_hidden(const tk_dbg_program *program, uint32_t rout
     return (tk_routine_at(&program->bytecode, routine)[TK_ROUTINE_FLAGS] & TK_ROUTINE_HIDDEN) != 0;
 }
 
+bool tk_dbg_is_absolute(const char *path);
+
+/* The bytes of a path that come before the file's own name. */
+size_t tk_dbg_folder_length(const char *path);
+
 /* The same text for every way of naming one file, from malloc. */
 char *tk_dbg_path_key(const char *path);
 
 /* Whether the editor's path, as a key, can be this file. */
 bool tk_dbg_is_file(const tk_dbg_file *file, const char *key);
-
-/* Ignores case, as scripts do. */
-bool tk_dbg_same_name(const char *name, const char *text, size_t length);
 
 /* From malloc. Null for null. */
 char *tk_dbg_copy_text(const char *text);

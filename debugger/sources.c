@@ -84,8 +84,7 @@ static bool copy_modules(tk_dbg_sources *sources, const tk_module *const *module
 tk_bytecode tk_dbg_open_sources(tk_debugger *d, const char *path, const tk_module *const *modules,
                                 size_t module_count, bool needs_main) {
     tk_dbg_sources *sources = &d->sources;
-    bool is_relative = path[0] != '/' && path[0] != '\\' && (!path[0] || path[1] != ':');
-    sources->main_path = is_relative ? tk_dbg_path_key(path) : tk_dbg_copy_text(path);
+    sources->main_path = tk_dbg_is_absolute(path) ? tk_dbg_copy_text(path) : tk_dbg_path_key(path);
     if (!sources->main_path || !copy_modules(sources, modules, module_count)) {
         return (tk_bytecode){0};
     }

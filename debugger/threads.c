@@ -107,10 +107,7 @@ tk_source_place tk_dbg_place_of(const tk_dbg_call *call) {
 }
 
 json_t *tk_dbg_source_json(const char *path) {
-    const char *name = path + strlen(path);
-    while (name > path && name[-1] != '/' && name[-1] != '\\') {
-        name--;
-    }
+    const char *name = path + tk_dbg_folder_length(path);
     return json_pack("{so so}", "name", tk_json_text(name), "path", tk_json_text(path));
 }
 

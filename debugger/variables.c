@@ -94,7 +94,7 @@ static void add_variable(tk_debugger *d, json_t *list, const container *parent, 
 
 static bool is_hidden_by_later_local(const tk_dbg_call *call, uint32_t index, const char *name) {
     for (const tk_sym_variable *later; (later = tk_dbg_next_local(call, &index)) != NULL;) {
-        if (tk_dbg_same_name(tk_present_name(&later->names), name, strlen(name))) {
+        if (tk_is_same_word(name, strlen(name), tk_present_name(&later->names))) {
             return true;
         }
     }

@@ -78,7 +78,7 @@ const char *lsp_describe_symbol(tk_lsp *server, const tk_symbol *symbol) {
 /* The text of a line that is only a comment, or null. */
 static const char *comment_in_line(const char *line) {
     line += strspn(line, " \t");
-    if (*line != '\'' && !lsp_is_same_word(line, lsp_word_size(line), "rem")) {
+    if (*line != '\'' && !tk_is_same_word(line, lsp_word_size(line), "rem")) {
         return NULL;
     }
     line += *line == '\'' ? strspn(line, "'") : strlen("rem");
@@ -112,8 +112,7 @@ static const char *comment_at(tk_lsp *server, tk_position at) {
 const lsp_word_doc *lsp_word_doc_of(const tk_type *owner, const char *name, size_t size) {
     const char *kind = !owner ? "" : owner->key ? "map" : owner->element ? "array" : "other";
     for (const lsp_word_doc *doc = lsp_word_docs; doc->name; doc++) {
-        if (!strcmp(doc->owner ? doc->owner : "", kind) &&
-            lsp_is_same_word(name, size, doc->name)) {
+        if (!strcmp(doc->owner ? doc->owner : "", kind) && tk_is_same_word(name, size, doc->name)) {
             return doc;
         }
     }

@@ -6,7 +6,7 @@
 #define BOM "\xEF\xBB\xBF"
 
 char *lsp_path_of_uri(const char *uri) {
-    if (strlen(uri) < 6 || !lsp_is_same_word(uri, 6, "file:/")) {
+    if (strlen(uri) < 6 || !tk_is_same_word(uri, 6, "file:/")) {
         return NULL;
     }
     uri += !strncmp(uri + 5, "///", 3) ? 7 : !strncmp(uri + 5, "//localhost/", 12) ? 16 : 5;
@@ -107,14 +107,6 @@ uint32_t lsp_word_size(const char *text) {
             return size;
         }
     }
-}
-
-bool lsp_is_same_word(const char *text, size_t size, const char *word) {
-    size_t same = 0;
-    while (same < size && word[same] && tk_ascii_lower(text[same]) == tk_ascii_lower(word[same])) {
-        same++;
-    }
-    return same == size && !word[same];
 }
 
 /* An editor hides the BOM of a file that it opens. It counts only if the editor sent it. */

@@ -198,7 +198,7 @@ static void offer_old_name(const fixer *f, uint32_t start, uint32_t end) {
         const tk_name_use *declaration = NULL;
         if (use->at.source == f->request->source && use->at.offset >= start &&
             use->at.offset <= end &&
-            lsp_is_same_word(use->name->text, use->name->length, f->server->new_name)) {
+            tk_is_same_word(use->name->text, use->name->length, f->server->new_name)) {
             declaration = lsp_declaration_of(game, use);
         }
         json_t *edit =

@@ -40,7 +40,7 @@ json_t *lsp_was_edit(tk_lsp *server, const tk_name_use *declaration, const char 
         last = tk_after_parentheses(last + 1) - 1;
     }
     if (tk_is_word(last + 1, TK_TOKEN_WAS) && last[2].interned &&
-        lsp_is_same_word(last[2].text, last[2].interned->length, old_name)) {
+        tk_is_same_word(last[2].text, last[2].interned->length, old_name)) {
         return NULL;
     }
     tk_position end = last->at;
@@ -75,7 +75,7 @@ static const char *fault_of_unread_use(const lsp_request *request, const tk_inte
         for (uint32_t word = lsp_line_start(text, at.offset), size = 0;
              !tk_is_line_break((uint8_t)text[word]); word += size ? size : 1) {
             size = lsp_word_size(text + word);
-            if (lsp_is_same_word(text + word, size, name->text) &&
+            if (tk_is_same_word(text + word, size, name->text) &&
                 !lsp_use_at(game, at.source, word)) {
                 return LSP_FORMAT(request->server, "mend the error at %s:%u first", at.source->path,
                                   (unsigned)at.line);
@@ -196,7 +196,7 @@ json_t *lsp_rename(const lsp_request *request) {
     const char *old_name =
         declaration->symbol ? declaration->symbol->name : declaration->type->name;
     json_t *changes = edits_by_uri(request, declaration, name);
-    json_t *was = lsp_is_same_word(name, strlen(name), old_name)
+    json_t *was = tk_is_same_word(name, strlen(name), old_name)
                       ? NULL
                       : lsp_was_edit(server, declaration, old_name);
     if (was && server->can_confirm_edits) {

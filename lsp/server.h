@@ -110,7 +110,6 @@ json_t *lsp_location(tk_lsp *server, tk_position at, uint32_t size);
 json_t *lsp_edit(tk_lsp *server, tk_position at, uint32_t size, const char *text);
 uint32_t lsp_line_start(const char *text, uint32_t offset);
 uint32_t lsp_word_size(const char *text); /* in bytes; zero if no name begins here */
-bool lsp_is_same_word(const char *text, size_t size, const char *word); /* ignoring case */
 
 /* Games. */
 lsp_game *lsp_game_of(tk_lsp *server, lsp_document *document);

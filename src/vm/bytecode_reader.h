@@ -137,6 +137,15 @@ static inline char tk_ascii_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
+/* Whether `size` bytes of text are just this word. Ignores case, as scripts do. */
+static inline bool tk_is_same_word(const char *text, size_t size, const char *word) {
+    size_t same = 0;
+    while (same < size && word[same] && tk_ascii_lower(text[same]) == tk_ascii_lower(word[same])) {
+        same++;
+    }
+    return same == size && !word[same];
+}
+
 /* Ignores case and hidden routines. Returns TK_NO_ROUTINE if there is no match. */
 uint32_t tk_find_routine(const tk_bytecode_reader *bytecode, const char *name);
 
