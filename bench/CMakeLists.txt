@@ -12,6 +12,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 ticklet_program(ticklet-bench ${sources})
 set_target_properties(ticklet-bench PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF)
 target_link_libraries(ticklet-bench PRIVATE ${peers} m ${CMAKE_DL_LIBS})
+target_compile_definitions(
+  ticklet-bench PRIVATE BENCH_OLD_REPLAY="${PROJECT_SOURCE_DIR}/tests/record/fixtures/duel-1.replay")
 if(TARGET ticklet_lsp)
   target_link_libraries(ticklet-bench PRIVATE ticklet_lsp)
 endif()

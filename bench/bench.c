@@ -130,6 +130,7 @@ int main(int argc, char **argv) {
     bench_entities();
     bench_bullets();
     bench_snapshots();
+    bench_checks();
     bench_script_code();
     bench_script_tasks();
     bench_patches();

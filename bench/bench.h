@@ -73,6 +73,7 @@ void bench_timers(void);
 void bench_entities(void);
 void bench_bullets(void);
 void bench_snapshots(void);
+void bench_checks(void);
 void bench_script_code(void);
 void bench_script_tasks(void);
 void bench_patches(void);

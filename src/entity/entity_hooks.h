@@ -27,18 +27,17 @@ extern const tk_layer tk_entity_hooks;
 void tk_show_entities(tk_world *world);
 void tk_visit_entities(const tk_world *world, tk_state_visitor *out);
 
-static inline void tk_visit_box(tk_state_visitor *out, const char *name, tk_box box) {
+TK_HOT void tk_visit_box(tk_state_visitor *out, const char *name, tk_box box) {
     tk_visit_field(out, name, (uint32_t)(uint16_t)box.x << 16 | (uint16_t)box.y);
     tk_visit_field(out, name, (uint32_t)(uint16_t)box.width << 16 | (uint16_t)box.height);
 }
 
-static inline void tk_visit_vec(tk_state_visitor *out, const char *name, tk_vec vec) {
+TK_HOT void tk_visit_vec(tk_state_visitor *out, const char *name, tk_vec vec) {
     tk_visit_field(out, name, (uint32_t)vec.x);
     tk_visit_field(out, name, (uint32_t)vec.y);
 }
 
-static inline void tk_visit_period(tk_state_visitor *out, const tk_period *period,
-                                   uint32_t remainder) {
+TK_HOT void tk_visit_period(tk_state_visitor *out, const tk_period *period, uint32_t remainder) {
     tk_visit_field(out, "period", period->whole);
     tk_visit_field(out, "period", period->part);
     tk_visit_field(out, "period", period->den);

@@ -2,19 +2,19 @@
 #include "entity_action.h"
 #include "trail.h"
 
-static void visit_exact(tk_state_visitor *out, const char *name, tk_exact value) {
+TK_HOT void visit_exact(tk_state_visitor *out, const char *name, tk_exact value) {
     tk_visit_field(out, name, (uint32_t)value.whole);
     tk_visit_field(out, name, value.part);
 }
 
-static void visit_axis(tk_state_visitor *out, const char *name, const tk_axis *axis,
+TK_HOT void visit_axis(tk_state_visitor *out, const char *name, const tk_axis *axis,
                        bool accelerated) {
     visit_exact(out, name, axis->at);
     visit_exact(out, "velocity", axis->velocity);
     visit_exact(out, "acceleration", accelerated ? axis->half_accel : (tk_exact){0, 0});
 }
 
-static void visit_body(tk_state_visitor *out, const tk_body *body) {
+TK_HOT void visit_body(tk_state_visitor *out, const tk_body *body) {
     bool forced = (body->mode & TK_BODY_FORCED) != 0;
     visit_axis(out, "x", &body->x, forced);
     visit_axis(out, "y", &body->y, forced);
@@ -25,12 +25,12 @@ static void visit_body(tk_state_visitor *out, const tk_body *body) {
     tk_visit_field(out, "opacity", body->opacity);
 }
 
-static void visit_position3(tk_state_visitor *out, const char *name, tk_position3 position) {
+TK_HOT void visit_position3(tk_state_visitor *out, const char *name, tk_position3 position) {
     tk_visit_vec(out, name, (tk_vec){position.x, position.y});
     tk_visit_field(out, name, (uint32_t)position.z);
 }
 
-static void visit_animation(tk_state_visitor *out, const tk_animation_state *playback) {
+TK_HOT void visit_animation(tk_state_visitor *out, const tk_animation_state *playback) {
     tk_visit_field(out, "frame", playback->frame);
     tk_visit_field(out, "animation", playback->flags);
     if (playback->flags & TK_ANIMATION_IS_PLAYING) {
@@ -44,8 +44,8 @@ static void visit_animation(tk_state_visitor *out, const tk_animation_state *pla
     }
 }
 
-static void visit_entity(const tk_world *world, const tk_entity_record *entity,
-                         tk_state_visitor *out) {
+TK_HOT void visit_entity_record(const tk_world *world, const tk_entity_record *entity,
+                                tk_state_visitor *out) {
     const tk_entity_record *parent = tk_entity_parent_of(world, entity);
     tk_link *next_drawn = tk_list_next(world, &entity->record.link);
     tk_visit_object(out, "entity", entity->slot, entity->name);
@@ -76,7 +76,14 @@ static void visit_entity(const tk_world *world, const tk_entity_record *entity,
     tk_visit_field(out, "hurt at", entity->state & TK_IS_HURT ? entity->hurt_at : 0);
     tk_visit_field(out, "score", (uint32_t)entity->score);
     tk_visit_field(out, "player", entity->player);
-    tk_visit_actions(world, entity->actions, out);
+}
+
+static void visit_entity(const tk_world *world, const tk_entity_record *entity,
+                         tk_state_visitor *out) {
+    TK_VISIT_RECORD(visit_entity_record, world, entity, out);
+    if (entity->actions) {
+        tk_visit_actions(world, entity->actions, out);
+    }
     if (tk_settles_on_period(world)) {
         visit_position3(out, "place shown", *tk_shown_position(world, entity));
     }

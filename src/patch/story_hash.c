@@ -35,7 +35,7 @@ static void add_story_object(tk_state_visitor *out, const char *kind, uint32_t s
 }
 
 static story_sum new_story_sum(void) {
-    return (story_sum){{add_story_object, add_story_field}, 1};
+    return (story_sum){{.object = add_story_object, .field = add_story_field}, 1};
 }
 
 static void count_global_reads(tk_story_hasher *hasher) {

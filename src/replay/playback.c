@@ -11,6 +11,7 @@ struct tk_replay {
     tk_buffer file;
     tk_replay_info info;
     tk_buffer changes, checks; /* arrays of tk_input_change and tk_replay_check */
+    uint32_t hash_version;
 
     /* The input after the first changes_made changes. */
     tk_frame_input input;
@@ -65,7 +66,8 @@ static bool read_replay_input(tk_replay *replay, tk_reader in, uint32_t version)
 
 static tk_status read_replay_checks(tk_replay *replay, tk_reader in) {
     tk_replay_check check = {.frame = replay->info.first_frame};
-    if (tk_fetch_number(&in) != TK_VISIT_VERSION) {
+    replay->hash_version = tk_fetch_number(&in);
+    if (replay->hash_version != TK_HASH_VERSION && replay->hash_version != TK_SERIAL_HASH_VERSION) {
         return TK_OK;
     }
     while (in.left) {
@@ -207,7 +209,8 @@ static tk_status check_replay_frame(tk_replay *replay, const tk_world *world) {
     const tk_state_dump *earlier = is_relative ? &replay->earlier : NULL;
     bool dumped = (is_relative || check->kind == TK_CHECK_WHOLE) &&
                   tk_state_dump_take(&replay->dump, world, earlier, false);
-    uint32_t hash = dumped ? replay->dump.hash : tk_hash(world);
+    bool is_serial = replay->hash_version == TK_SERIAL_HASH_VERSION;
+    uint32_t hash = is_serial ? tk_serial_hash(world) : tk_hash(world);
     replay->dumped = dumped ? check : NULL;
     if (hash == check->hash) {
         return TK_OK;

@@ -38,10 +38,9 @@ static void require_recorder_memory(tk_recorder *recorder, bool got) {
 
 static void record_check(tk_recorder *recorder) {
     const tk_world *world = recorder->world;
-    tk_replay_check check = {.frame = tk_frame(world), .start = recorder->dumps.size};
-    if (recorder->hashes_only) {
-        check.hash = tk_hash(world);
-    } else {
+    tk_replay_check check = {
+        .frame = tk_frame(world), .hash = tk_hash(world), .start = recorder->dumps.size};
+    if (!recorder->hashes_only) {
         bool whole = recorder->relative_left == 0;
         tk_state_dump spare = recorder->earlier;
         recorder->earlier = recorder->dump;
@@ -52,7 +51,6 @@ static void record_check(tk_recorder *recorder) {
             recorder,
             tk_state_dump_take(&recorder->dump, world, whole ? NULL : &recorder->earlier, false) &&
                 tk_state_dump_write(&recorder->dump, &recorder->dumps));
-        check.hash = recorder->dump.hash;
         check.kind = whole ? TK_CHECK_WHOLE : TK_CHECK_RELATIVE;
         check.size = recorder->dumps.size - check.start;
     }
@@ -246,7 +244,7 @@ static void write_replay_checks(const tk_recorder *recorder, tk_writer *out) {
     const tk_replay_check *checks = TK_ITEMS(const tk_replay_check, recorder->checks);
     size_t count = checks_through(recorder, tk_frame(recorder->world));
     size_t section = tk_begin_section(out, "chck");
-    tk_emit_number(out, TK_VISIT_VERSION);
+    tk_emit_number(out, TK_HASH_VERSION);
     for (size_t i = 0; i < count; i++) {
         tk_emit_number(out, checks[i].frame - (i ? checks[i - 1].frame : recorder->first_frame));
         tk_emit_word(out, checks[i].hash);

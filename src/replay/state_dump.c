@@ -47,7 +47,6 @@ static void dump_object(tk_state_visitor *out, const char *kind, uint32_t slot, 
                                .slot = slot,
                                .key = tk_dumped_object_key(kind, slot),
                                .first = TK_ITEM_COUNT(tk_dumped_field, dump->fields)};
-    dump->hash = tk_hash_object(dump->hash, kind, slot);
     if (builder->cursor < TK_ITEM_COUNT(tk_dumped_object, earlier->objects)) {
         object.guessed_key = before[builder->cursor].key;
     } else if (builder->object) {
@@ -82,7 +81,6 @@ static void dump_field(tk_state_visitor *out, const char *name, uint32_t value) 
     TK_ITEMS(tk_dumped_field, dump->fields)
     [TK_ITEM_COUNT(tk_dumped_field, dump->fields)] = field;
     dump->fields.size += sizeof field;
-    dump->hash = tk_hash_mix(dump->hash, value);
 }
 
 /* Each word of tk_state is an object, so that a message gives its offset. */
@@ -105,10 +103,10 @@ static void dump_extras(const tk_world *world, tk_state_visitor *out) {
 bool tk_state_dump_take(tk_state_dump *dump, const tk_world *world, const tk_state_dump *earlier,
                         bool extras) {
     const tk_state_dump nothing = {0};
-    dump_builder builder = {.visitor = {dump_object, dump_field},
+    dump_builder builder = {.visitor = {.object = dump_object, .field = dump_field},
                             .dump = dump,
                             .earlier = earlier ? earlier : &nothing};
-    dump->objects.size = dump->fields.size = dump->hash = 0;
+    dump->objects.size = dump->fields.size = 0;
     tk_visit_world(world, &builder.visitor);
     if (extras) {
         dump_extras(world, &builder.visitor);

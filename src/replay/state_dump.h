@@ -23,7 +23,6 @@ typedef struct tk_dumped_field {
 
 typedef struct tk_state_dump {
     tk_buffer objects, fields; /* arrays of the two structs above */
-    uint32_t hash;             /* equals tk_hash, unless the dump has extras */
 } tk_state_dump;
 
 /* With `extras`, the dump also holds the step's effects, and tk_state unless hash_state covers

@@ -45,6 +45,9 @@ endif()
 ticklet_test(record_old_rules old_rules.c)
 target_include_directories(record_old_rules PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
+ticklet_test(record_hash_mix hash_mix.c)
+target_include_directories(record_hash_mix PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 ticklet_test(record_fixtures fixtures.c)
 target_include_directories(record_fixtures PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(record_fixtures PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures/")

@@ -76,14 +76,14 @@ static void visit_group(const tk_world *world, const tk_group_record *group,
     visit_queue(world, group->held, out);
 }
 
-static void visit_node(const tk_world *world, const tk_node *node, tk_state_visitor *out) {
+TK_HOT void visit_node(const tk_world *world, const tk_node *node, tk_state_visitor *out) {
     tk_visit_field(out, "generation", node->record.generation);
     tk_visit_field(out, "priority", (uint32_t)node->priority);
     tk_visit_field(out, "group", tk_visit_group_id(world, node->group));
     tk_visit_schedule(world, node, out);
 }
 
-static void visit_timer(const tk_world *world, const tk_timer_record *timer,
+TK_HOT void visit_timer(const tk_world *world, const tk_timer_record *timer,
                         tk_state_visitor *out) {
     const tk_timer_extra *extra = tk_timer_extra_of(world, timer);
     const tk_task_record *owner =
@@ -101,7 +101,7 @@ static void visit_timer(const tk_world *world, const tk_timer_record *timer,
     tk_visit_field(out, "owner", tk_visit_task_id(world, owner));
 }
 
-static void visit_wait(const tk_task_record *task, tk_state_visitor *out) {
+TK_HOT void visit_wait(const tk_task_record *task, tk_state_visitor *out) {
     const tk_self *self = task->self;
     tk_visit_field(out, "outcome of its wait", self->why);
     tk_visit_field(out, "abort code", self->why == TK_ABORTED ? (uint32_t)self->code : 0);
@@ -116,7 +116,8 @@ static void visit_wait(const tk_task_record *task, tk_state_visitor *out) {
     }
 }
 
-static void visit_task(const tk_world *world, const tk_task_record *task, tk_state_visitor *out) {
+TK_HOT void visit_task_record(const tk_world *world, const tk_task_record *task,
+                              tk_state_visitor *out) {
     bool alive = tk_is_alive(task);
     tk_visit_object(out, "task", tk_task_handle(world, task).slot,
                     alive ? tk_name_of(world, task) : NULL);
@@ -133,6 +134,13 @@ static void visit_task(const tk_world *world, const tk_task_record *task, tk_sta
     }
     visit_node(world, &task->node, out);
     visit_wait(task, out);
+}
+
+static void visit_task(const tk_world *world, const tk_task_record *task, tk_state_visitor *out) {
+    TK_VISIT_RECORD(visit_task_record, world, task, out);
+    if (!tk_is_alive(task)) {
+        return;
+    }
     tk_visit_waiters(world, task->joiners, out);
     TK_EACH_LINK (link, world, task->resources) {
         const tk_resource *resource = TK_CONTAINER(link, tk_resource, link);
@@ -161,7 +169,7 @@ void tk_visit_world(const tk_world *world, tk_state_visitor *out) {
         visit_task(world, task, out);
     }
     TK_EACH_RECORD (const tk_timer_record, timer, world, TK_TIMERS(world)) {
-        visit_timer(world, timer, out);
+        TK_VISIT_RECORD(visit_timer, world, timer, out);
     }
     TK_EACH_RECORD (const tk_signal_record, signal, world, TK_SIGNALS(world)) {
         visit_signal(world, signal, out);

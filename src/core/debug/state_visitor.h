@@ -4,14 +4,15 @@
 
 #include "core/state/visitor.h"
 
-/* Replays check themselves against the stream, so a change to it goes behind a rule in rules.h.
- * Raise this only for a change that cannot: older replays then play unchecked. */
-#define TK_VISIT_VERSION 1
-
-static inline uint32_t tk_hash_object(uint32_t hash, const char *kind, uint32_t slot) {
-    return tk_hash_mix(hash, (uint32_t)(unsigned char)kind[0] << 24 ^ slot);
-}
-
+/* Replays check themselves against the stream, so a change to it goes behind a rule in rules.h. */
 void tk_visit_world(const tk_world *world, tk_state_visitor *out);
+
+/* How the stream is mixed, as a replay states it. One that a reader does not know plays unchecked.
+ */
+#define TK_SERIAL_HASH_VERSION 1
+#define TK_HASH_VERSION 2
+
+/* The hash of version 1, which gives each value to tk_hash_mix in turn. Not on bare metal. */
+uint32_t tk_serial_hash(const tk_world *world);
 
 #endif

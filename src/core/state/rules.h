@@ -33,6 +33,9 @@ enum {
     /* The hash covers which routine a timer, a job or a scene will call. */
     TK_RULE_HASH_ROUTINES = 2,
 
+    /* tk_hash mixes in lanes. */
+    TK_RULE_HASH_LANES = 2,
+
     /* Built-ins count against the instruction limit, and repeated firings against max_runs. */
     TK_RULE_COUNT_ALL_WORK = 2,
 
