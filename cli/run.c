@@ -22,6 +22,7 @@ tk_world_def run_world_def(run_state *run) {
                           .heap_size = HEAP_SIZE,
                           .stack_memory = SCRIPT_STACK_SIZE,
                           .user = run,
+                          .input_words = TK_MAX_INPUT_WORDS, /* so that any axis can be read */
                           .on_error = report_api_error};
 }
 

@@ -25,6 +25,8 @@ const tk_builtin_doc tk_builtin_docs[] = {
     {"Held", "Whether the player is holding any of the buttons."},
     {"Pressed", "Whether the player has just pressed any of the buttons."},
     {"Released", "Whether the player has just let go of any of the buttons."},
+    {"InputWord", "One of the player's words of input. Word 0 is the buttons."},
+    {"Axis", "One of the player's analog axes, from -1 to 1."},
     {"Effect",
      "Asks the game for something such as a sound. The game decides what the numbers mean."},
     {"RequestSave",

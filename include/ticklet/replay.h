@@ -52,6 +52,7 @@ typedef struct tk_replay_info {
     uint32_t first_frame, last_frame; /* tk_frame before its first step, and after its last */
     bool checked;             /* false if it has no checks, or none that this release can make */
     tk_duration settle_every; /* for the def of the world that plays it */
+    uint32_t input_words;     /* likewise */
 } tk_replay_info;
 
 TK_BEGIN_DECLS

@@ -27,7 +27,8 @@ typedef struct tk_rollback_def {
     /* Hold each effect back until its frame is confirmed. It comes later, but is never wrong. */
     bool confirmed_effects;
 
-    /* Guesses a player's input from that of the frame before. By default it stays the same. */
+    /* Guesses a player's buttons from those of the frame before. By default they stay the same, as
+     * any further words of input always do. */
     uint32_t (*predict)(tk_world *world, int player, uint32_t earlier);
 } tk_rollback_def;
 
@@ -53,6 +54,11 @@ TK_API void tk_rollback_destroy(tk_rollback *rollback);
  * frames ahead of the confirmed one. */
 TK_API tk_status tk_rollback_set_input(tk_rollback *rollback, int player, uint32_t frame,
                                        uint32_t buttons);
+
+/* The same for a world with more input_words. Words past `count` are zero, as are all but the
+ * buttons with tk_rollback_set_input. More words than the player has are refused. */
+TK_API tk_status tk_rollback_set_input_words(tk_rollback *rollback, int player, uint32_t frame,
+                                             const uint32_t *words, size_t count);
 
 /* False while another step would go beyond max_frames. Skip the frame, and wait for input. */
 TK_API bool tk_rollback_ready(const tk_rollback *rollback);

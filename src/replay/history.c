@@ -19,7 +19,7 @@ struct keyframe_block {
     uint32_t frame;        /* of the snapshot */
     uint32_t code_version; /* of the snapshot, and of all its steps */
     uint32_t steps;        /* how many inputs are filled in */
-    tk_frame_input inputs[];
+    uint32_t lanes[];      /* tk_lane_count of them for each input */
 };
 
 struct tk_history {
@@ -36,7 +36,19 @@ struct tk_history {
 };
 
 static size_t block_header_size(const tk_history *history) {
-    return sizeof(keyframe_block) + history->keyframe_every * sizeof(tk_frame_input);
+    return sizeof(keyframe_block) +
+           history->keyframe_every * tk_lane_count(history->world) * sizeof(uint32_t);
+}
+
+static void keep_input(const tk_world *world, keyframe_block *block) {
+    tk_frame_input input = tk_frame_input_of(world);
+    size_t count = tk_lane_count(world);
+    tk_copy(block->lanes + block->steps++ * count, input.lanes, count * sizeof *input.lanes);
+}
+
+static tk_frame_input kept_input(const tk_world *world, const keyframe_block *block,
+                                 uint32_t step) {
+    return tk_frame_input_from(world, block->lanes + step * tk_lane_count(world));
 }
 
 static void drop_keyframe_block(tk_history *history, const keyframe_block *block) {
@@ -126,7 +138,7 @@ static void history_before_step(tk_observer *observer) {
     }
     if (history->newest) {
         TK_ASSERT(history->newest->steps < history->keyframe_every);
-        history->newest->inputs[history->newest->steps++] = tk_frame_input_of(history->world);
+        keep_input(history->world, history->newest);
     }
     history->interrupted = tk_interrupts_pending(&history->world->interrupts);
 }
@@ -233,7 +245,8 @@ tk_status tk_history_seek(tk_history *history, uint32_t frame) {
             return status;
         }
         for (uint32_t step = 0; step < frame - block->frame; step++) {
-            tk_repeat_frame(world, &block->inputs[step]);
+            tk_frame_input input = kept_input(world, block, step);
+            tk_repeat_frame(world, &input);
         }
     }
     if (world->effects_shown == world->effect_count) {
@@ -270,10 +283,14 @@ tk_status tk_history_replay(tk_history *history, uint32_t frame, tk_replay_guide
         if (step == block->steps && block->newer) {
             block = block->newer;
             status = restore_keyframe(history, block);
-        } else if (guide(user, step < block->steps ? &block->inputs[step] : NULL) &&
-                   step < block->steps) {
-            tk_repeat_frame(history->world, &block->inputs[step]);
+        } else if (step < block->steps) {
+            tk_frame_input input = kept_input(history->world, block, step);
+            if (!guide(user, &input)) {
+                break;
+            }
+            tk_repeat_frame(history->world, &input);
         } else {
+            (void)guide(user, NULL);
             break;
         }
     }

@@ -35,10 +35,16 @@ static bool read_replay_head(tk_replay_info *info, tk_reader in, uint32_t versio
     info->last_frame = tk_fetch_number(&in);
     info->setup_size = tk_fetch_number(&in);
     info->setup = tk_fetch_bytes(&in, info->setup_size);
+    info->input_words = 1;
     if (version >= 2 && in.left) {
         info->settle_every.num = tk_fetch_number(&in);
         info->settle_every.den = tk_fetch_number(&in);
-        in.failed |= !info->settle_every.num || tk_duration_fault(info->settle_every);
+        in.failed |= info->settle_every.num ? tk_duration_fault(info->settle_every) != NULL
+                                            : info->settle_every.den || !in.left;
+    }
+    if (version >= 2 && in.left) {
+        info->input_words = tk_fetch_number(&in);
+        in.failed |= info->input_words < 2 || info->input_words > TK_MAX_INPUT_WORDS;
     }
     return !in.failed && !in.left && info->first_frame <= info->last_frame && info->frame.num &&
            !tk_duration_fault(info->frame);
@@ -52,7 +58,7 @@ static uint32_t fetch_later_frame(tk_reader *in, const tk_replay_info *info, uin
 
 /* The caller has reserved room for every change, since none is shorter than three bytes. */
 static bool read_replay_input(tk_replay *replay, tk_reader in, uint32_t version) {
-    uint32_t lanes = version >= 2 ? TK_RECORDED_LANES : TK_LANES;
+    uint32_t lanes = version >= 2 ? TK_LANES_FOR(replay->info.input_words) : TK_LANES;
     tk_input_change change = {.frame = replay->info.first_frame};
     while (in.left && !in.failed) {
         change.frame = fetch_later_frame(&in, &replay->info, change.frame);
@@ -249,6 +255,10 @@ tk_status tk_replay_step(tk_replay *replay, tk_world *world) {
     if (frame < info->first_frame || frame >= info->last_frame) {
         return tk_refuse(world, TK_E_OUTSIDE_REPLAY, (unsigned)frame, (unsigned)info->first_frame,
                          (unsigned)info->last_frame);
+    }
+    if (info->input_words > tk_input_word_count(world)) {
+        return tk_refuse(world, TK_E_INPUT_WORDS, "tk_replay_step", (size_t)info->input_words,
+                         tk_input_word_count(world));
     }
     seek_replay_input(replay, frame + 1);
     world->rules_behind = tk_rules_behind(replay->input.lanes[TK_RULES_LANE]);

@@ -141,7 +141,7 @@ static void recorder_before_step(tk_observer *observer) {
         return;
     }
     truncate_recording(recorder, frame);
-    for (uint32_t lane = 0; lane < TK_RECORDED_LANES; lane++) {
+    for (uint32_t lane = 0; lane < tk_lane_count(recorder->world); lane++) {
         tk_input_change change = {frame + 1, lane, input.lanes[lane] ^ recorder->input.lanes[lane]};
         require_recorder_memory(recorder,
                                 !change.value ||
@@ -221,9 +221,12 @@ static void write_replay_head(const tk_recorder *recorder, tk_writer *out) {
     tk_emit_number(out, tk_frame(world));
     tk_emit_number(out, (uint32_t)recorder->setup.size);
     tk_emit_bytes(out, recorder->setup.bytes, recorder->setup.size);
-    if (tk_settles_on_period(world)) {
+    if (tk_settles_on_period(world) || world->extra_input_words) {
         tk_emit_number(out, world->settle_every.num);
         tk_emit_number(out, world->settle_every.den);
+    }
+    if (world->extra_input_words) {
+        tk_emit_number(out, (uint32_t)tk_input_word_count(world));
     }
     tk_end_section(out, section);
 }

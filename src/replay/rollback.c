@@ -11,8 +11,8 @@
 #define INPUT_RING (2 * TK_MAX_INPUT_LEAD)
 
 typedef struct rollback_input {
-    tk_frame_input input; /* real, or as it was last guessed */
-    uint32_t known;       /* a bit for each lane whose input is real, and MISPREDICTED */
+    uint32_t known;   /* a bit for each player whose input is real, and MISPREDICTED */
+    uint32_t lanes[]; /* tk_lane_count of them: real, or as they were last guessed */
 } rollback_input;
 
 /* A frame that has been run, but not confirmed. */
@@ -33,12 +33,13 @@ struct tk_rollback {
     uint32_t code_changes; /* likewise */
     uint32_t complete;     /* the last frame up to which all input is known */
     tk_buffer effects;
-    rollback_input inputs[INPUT_RING];
+    size_t input_size;       /* of a rollback_input with its lanes */
+    char *inputs;            /* a ring of INPUT_RING of those, which follows `frames` */
     rollback_frame frames[]; /* a ring of max_frames + 1 */
 };
 
 static rollback_input *rollback_input_at(tk_rollback *rollback, uint32_t frame) {
-    return &rollback->inputs[frame % INPUT_RING];
+    return (rollback_input *)(void *)(rollback->inputs + frame % INPUT_RING * rollback->input_size);
 }
 
 static rollback_frame *rollback_frame_at(tk_rollback *rollback, uint32_t frame) {
@@ -60,17 +61,22 @@ tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def) {
                   (size_t)TK_MAX_ROLLBACK_FRAMES);
         return NULL;
     }
-    tk_rollback *rollback = tk_new_observer(
-        world, sizeof *rollback + (chosen.max_frames + 1) * sizeof(rollback_frame), call);
+    size_t own_size = sizeof(tk_rollback) + (chosen.max_frames + 1) * sizeof(rollback_frame);
+    size_t lanes_size = tk_lane_count(world) * sizeof(uint32_t);
+    size_t input_size = sizeof(rollback_input) + lanes_size;
+    tk_rollback *rollback = tk_new_observer(world, own_size + input_size * INPUT_RING, call);
     if (rollback) {
+        tk_frame_input input = tk_frame_input_of(world);
         rollback->world = world;
+        rollback->input_size = input_size;
+        rollback->inputs = (char *)rollback + own_size;
         rollback->def = chosen;
         rollback->all_known = (1U << chosen.players) - 1;
         rollback->all_known |= chosen.stage_input ? 1U << TK_STAGE_LANE : 0;
         rollback->frame = rollback->complete = rollback->info.confirmed = tk_frame(world);
         rollback->restores = world->restores;
         rollback->code_changes = world->code_changes;
-        rollback_input_at(rollback, rollback->frame)->input = tk_frame_input_of(world);
+        tk_copy(rollback_input_at(rollback, rollback->frame)->lanes, input.lanes, lanes_size);
     }
     return rollback;
 }
@@ -94,15 +100,25 @@ static bool all_input_known(tk_rollback *rollback, uint32_t frame) {
     return (rollback_input_at(rollback, frame)->known & ~MISPREDICTED) == rollback->all_known;
 }
 
-tk_status tk_rollback_set_input(tk_rollback *rollback, int player, uint32_t frame,
-                                uint32_t buttons) {
+static size_t words_of_player(const tk_rollback *rollback, int player) {
+    return player == TK_ROLLBACK_STAGE ? 1 : tk_input_word_count(rollback->world);
+}
+
+static tk_status give_input(tk_rollback *rollback, int player, uint32_t frame,
+                            const uint32_t *words, size_t count, const char *call) {
     tk_world *world = rollback->world;
     uint32_t confirmed = rollback->info.confirmed;
-    if (!tk_require_idle(world, "tk_rollback_set_input")) {
+    if (!tk_require_idle(world, call)) {
         return TK_ERR_STATE;
     }
     if (player < 0 || player >= TK_LANES || !(rollback->all_known >> player & 1)) {
         return tk_refuse(world, TK_E_PLAYER, player, rollback->def.players - 1);
+    }
+    size_t most = words_of_player(rollback, player);
+    if (count > most) {
+        return player == TK_ROLLBACK_STAGE
+                   ? tk_refuse(world, TK_E_OVER_LIMIT, call, "the stage's count", count, most)
+                   : tk_refuse(world, TK_E_INPUT_WORDS, call, count, most);
     }
     if (frame <= confirmed) {
         return TK_OK;
@@ -112,13 +128,17 @@ tk_status tk_rollback_set_input(tk_rollback *rollback, int player, uint32_t fram
                          (unsigned)confirmed);
     }
     rollback_input *entry = rollback_input_at(rollback, frame);
-    if (entry->input.lanes[player] != buttons) {
-        if (entry->known >> player & 1) {
-            return tk_refuse(world, TK_E_INPUT_CHANGED, player, (unsigned)frame);
+    for (size_t word = 0; word < most; word++) {
+        uint32_t *lane = &entry->lanes[tk_lane_of(player, word)];
+        uint32_t value = word < count ? words[word] : 0;
+        if (*lane != value) {
+            if (entry->known >> player & 1) {
+                return tk_refuse(world, TK_E_INPUT_CHANGED, player, (unsigned)frame);
+            }
+            entry->known |= frame <= rollback->frame ? MISPREDICTED : 0;
+            *lane = value;
         }
-        entry->known |= frame <= rollback->frame ? MISPREDICTED : 0;
     }
-    entry->input.lanes[player] = buttons;
     entry->known |= 1U << player;
     while (all_input_known(rollback, rollback->complete + 1)) {
         rollback->complete++;
@@ -126,12 +146,24 @@ tk_status tk_rollback_set_input(tk_rollback *rollback, int player, uint32_t fram
     return TK_OK;
 }
 
+tk_status tk_rollback_set_input(tk_rollback *rollback, int player, uint32_t frame,
+                                uint32_t buttons) {
+    return give_input(rollback, player, frame, &buttons, 1, "tk_rollback_set_input");
+}
+
+tk_status tk_rollback_set_input_words(tk_rollback *rollback, int player, uint32_t frame,
+                                      const uint32_t *words, size_t count) {
+    static const char call[] = "tk_rollback_set_input_words";
+    return count && !words ? tk_refuse(rollback->world, TK_E_NULL, call, "words")
+                           : give_input(rollback, player, frame, words, count, call);
+}
+
 bool tk_rollback_ready(const tk_rollback *rollback) {
     return rollback->frame < rollback->complete + rollback->def.max_frames;
 }
 
 static void guess_missing_input(tk_rollback *rollback, uint32_t frame) {
-    const tk_frame_input *earlier = &rollback_input_at(rollback, frame - 1)->input;
+    const rollback_input *earlier = rollback_input_at(rollback, frame - 1);
     rollback_input *entry = rollback_input_at(rollback, frame);
     entry->known &= ~MISPREDICTED;
     for (int lane = 0; lane < TK_LANES; lane++) {
@@ -142,7 +174,10 @@ static void guess_missing_input(tk_rollback *rollback, uint32_t frame) {
         if (lane < rollback->def.players && rollback->def.predict) {
             guess = rollback->def.predict(rollback->world, lane, guess);
         }
-        entry->input.lanes[lane] = guess;
+        entry->lanes[lane] = guess;
+        for (size_t word = 1; word < words_of_player(rollback, lane); word++) {
+            entry->lanes[tk_lane_of(lane, word)] = earlier->lanes[tk_lane_of(lane, word)];
+        }
     }
 }
 
@@ -226,7 +261,7 @@ static tk_status run_rollback_frame(tk_rollback *rollback, const char *call) {
         return status;
     }
     guess_missing_input(rollback, number);
-    tk_frame_input input = rollback_input_at(rollback, number)->input;
+    tk_frame_input input = tk_frame_input_from(world, rollback_input_at(rollback, number)->lanes);
     if (!rollback->def.stage_input) {
         input.lanes[TK_STAGE_LANE] = tk_stage_input(world);
     }

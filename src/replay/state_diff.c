@@ -69,7 +69,7 @@ static bool note_difference(tk_difference *difference, const tk_dumped_object *o
 static bool note_missing(tk_difference *difference, uint32_t key, const tk_state_dump *dump,
                          const tk_state_dump *earlier) {
     static const char *const usual[] = {"task",   "timer", "signal",  "group",  "entity",
-                                        "effect", "actor", "walkbox", "choice", "script"};
+                                        "effect", "actor", "walkbox", "choice", "script", "player"};
     tk_dumped_object missing = {.kind = "object", .slot = key & 0xFFFFFF};
     const tk_dumped_object *known = earlier ? tk_state_dump_find(earlier, 0, SIZE_MAX, key) : NULL;
     known = known ? known : tk_state_dump_find(dump, 0, SIZE_MAX, key - 1);

@@ -16,19 +16,32 @@ void *tk_new_observer(tk_world *world, size_t size, const char *call) {
 }
 #endif
 
+tk_frame_input tk_frame_input_from(const tk_world *world, const uint32_t *lanes) {
+    tk_frame_input input = {{0}};
+    tk_copy(input.lanes, lanes, tk_lane_count(world) * sizeof *lanes);
+    return input;
+}
+
 tk_frame_input tk_frame_input_of(const tk_world *world) {
-    tk_frame_input input;
+    tk_frame_input input = {{0}};
     tk_copy(input.lanes, world->live.input, sizeof world->live.input);
     input.lanes[TK_STAGE_LANE] = tk_stage_input(world);
 #if !TK_BARE_METAL
     input.lanes[TK_RULES_LANE] = TK_RULES_VERSION - 1U - world->rules_behind;
 #endif
+    tk_copy(input.lanes + TK_FIRST_EXTRA_LANE, world->extra_input,
+            tk_extra_input_count(world) * sizeof *input.lanes);
     return input;
 }
 
 tk_status tk_set_frame_input(tk_world *world, const tk_frame_input *input) {
     for (int player = 0; player < TK_PLAYER_COUNT; player++) {
         tk_set_input(world, player, input->lanes[player]);
+    }
+    if (world->extra_input_words) {
+        tk_copy(world->extra_input, input->lanes + TK_FIRST_EXTRA_LANE,
+                tk_extra_input_count(world) * sizeof *input->lanes);
+        world->live.input_changed = true;
     }
     return tk_set_stage_input(world, input->lanes[TK_STAGE_LANE]);
 }

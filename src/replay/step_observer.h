@@ -3,19 +3,34 @@
 #ifndef TICKLET_REPLAY_STEP_OBSERVER_H
 #define TICKLET_REPLAY_STEP_OBSERVER_H
 
+#include "core/state/input_words.h"
 #include "core/state/rules.h"
 #include "io/buffer.h"
 
 /* All the input of one step, in lanes: a word for each player, then one for the stage. Hosted ports
  * add a lane for the version of the rules, less 1, so that a replay which never sets it follows the
- * first. */
+ * first. The world's extra words of input come last. */
 #define TK_STAGE_LANE TK_PLAYER_COUNT
 #define TK_LANES (TK_PLAYER_COUNT + 1)
 #define TK_RULES_LANE TK_LANES
-#define TK_RECORDED_LANES (TK_LANES + !TK_BARE_METAL)
+#define TK_FIRST_EXTRA_LANE (TK_LANES + !TK_BARE_METAL)
+#define TK_LANES_FOR(input_words) (TK_FIRST_EXTRA_LANE + ((input_words)-1) * TK_PLAYER_COUNT)
 typedef struct tk_frame_input {
-    uint32_t lanes[TK_RECORDED_LANES];
+    uint32_t lanes[TK_LANES_FOR(TK_MAX_INPUT_WORDS)]; /* zero past the world's tk_lane_count */
 } tk_frame_input;
+
+/* What keeps many frames of input keeps only this many lanes of each. */
+static inline size_t tk_lane_count(const tk_world *world) {
+    return TK_FIRST_EXTRA_LANE + tk_extra_input_count(world);
+}
+
+/* The lane of one of a player's words. The stage has only word 0. */
+static inline size_t tk_lane_of(int player, size_t word) {
+    return word ? TK_FIRST_EXTRA_LANE + tk_extra_input_index(player, word) : (size_t)player;
+}
+
+/* From tk_lane_count lanes. */
+tk_frame_input tk_frame_input_from(const tk_world *world, const uint32_t *lanes);
 
 tk_frame_input tk_frame_input_of(const tk_world *world);
 

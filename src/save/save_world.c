@@ -1,6 +1,7 @@
 /* Saves and loads the clock, the input and pending effects (the WRLD section), and the pools'
  * generations and free lists (the POOL section). */
 #include "archive.h"
+#include "core/state/input_words.h"
 #include "core/world/step.h"
 
 /* A slot is retired when its generations run out. Each change of scene makes a group and cannot
@@ -55,6 +56,27 @@ static void serialize_settling(tk_archive *archive) {
     }
 }
 
+/* It ends the section, and is there only if some of it is not zero. */
+static void serialize_extra_input(tk_archive *archive) {
+    tk_world *world = archive->world;
+    if (archive->loading) {
+        tk_fill(world->extra_input, 0, tk_extra_input_count(world) * sizeof(uint32_t));
+    }
+    uint32_t count = (uint32_t)tk_extra_input_in_use(world);
+    if (archive->loading ? archive->format_version < 2 || !archive->in.left : !count) {
+        return;
+    }
+    count = tk_serialize_up_to(archive, count, (TK_MAX_INPUT_WORDS - 1) * TK_PLAYER_COUNT,
+                               "count of input words");
+    size_t words = 1 + (count + TK_PLAYER_COUNT - 1) / TK_PLAYER_COUNT;
+    if (tk_archive_check_room(archive, words, tk_input_word_count(world), "input_words")) {
+        for (uint32_t i = 0; i < count; i++) {
+            tk_archive_u32(archive, &world->extra_input[i]);
+        }
+        world->live.input_changed = true;
+    }
+}
+
 void tk_serialize_world(tk_archive *archive) {
     tk_world *world = archive->world;
     tk_live *live = &world->live;
@@ -83,6 +105,7 @@ void tk_serialize_world(tk_archive *archive) {
     }
     serialize_waiting_effects(archive);
     serialize_settling(archive);
+    serialize_extra_input(archive);
 }
 
 /* New handles come from the free list, so its order affects what happens next. */

@@ -20,6 +20,7 @@ static tk_world *begin_game(tk_duration frame, uint32_t seed, tk_time start) {
                                                       .seed = seed,
                                                       .start = start,
                                                       .max_tasks = 2,
+                                                      .input_words = 1 + seed % 3,
                                                       .max_entities = 8,
                                                       .heap_size = 4096,
                                                       .packed_stacks = true,

@@ -5,6 +5,7 @@
 #include "core/state/bullet_sizes.h"
 #include "core/state/entity_sizes.h"
 #include "core/state/guard.h"
+#include "core/state/input_words.h"
 #include "core/state/poison.h"
 #include "core/state/profile_event.h"
 #include "core/task/stack.h"
@@ -145,6 +146,9 @@ TK_INLINE size_t walk_world(walker walk, tk_world *world) {
     copy_bullets(&walk, world);
     if (world->state) {
         copy_span(&walk, world->state, world->state_size);
+    }
+    if (world->extra_input_words) {
+        copy_span(&walk, world->extra_input, tk_extra_input_count(world) * sizeof(uint32_t));
     }
     copy_stacks(&walk, world);
     copy_waiting_effects(&walk, world);

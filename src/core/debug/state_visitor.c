@@ -1,6 +1,7 @@
 /* Reports the core's records to a visitor. The order is frozen, as replays hold its hashes. */
 #include "state_visitor.h"
 
+#include "core/state/input_words.h"
 #include "core/state/rules.h"
 #include "core/task/carry.h"
 #include "core/task/task_end.h"
@@ -60,6 +61,26 @@ static void visit_header(const tk_world *world, tk_state_visitor *out) {
     }
     visit_queue(world, live->ready, out);
     visit_queue(world, live->batched, out);
+}
+
+/* Words that are zero are left out; see tk_extra_input_in_use. */
+static void visit_extra_input(const tk_world *world, tk_state_visitor *out) {
+    static const char names[TK_MAX_INPUT_WORDS - 1][sizeof "input word 1"] = {
+        "input word 1", "input word 2", "input word 3", "input word 4",
+        "input word 5", "input word 6", "input word 7"};
+    for (int player = 0; world->extra_input_words && player < TK_PLAYER_COUNT; player++) {
+        size_t last = world->extra_input_words;
+        while (last && !world->extra_input[tk_extra_input_index(player, last)]) {
+            last--;
+        }
+        if (last) {
+            tk_visit_object(out, "player", (uint32_t)player, NULL);
+        }
+        for (size_t word = 1; word <= last; word++) {
+            tk_visit_field(out, names[word - 1],
+                           world->extra_input[tk_extra_input_index(player, word)]);
+        }
+    }
 }
 
 static void visit_group(const tk_world *world, const tk_group_record *group,
@@ -183,6 +204,7 @@ void tk_visit_world(const tk_world *world, tk_state_visitor *out) {
             layer->visit(world, out);
         }
     }
+    visit_extra_input(world, out);
     visit_header(world, out);
     tk_visit_object(out, "game", 0, NULL);
     tk_visit_field(out, "values given to tk_hash_note", world->live.notes);

@@ -19,6 +19,10 @@
 #define TK_E_SCENE_RUNAWAY                                                                         \
     TK_ERR_RUNAWAY, "runaway: %d changes of scene at once; the last was to %s"
 #define TK_E_PLAYER TK_ERR_ARGUMENT, "invalid player %d: must be 0 to %d"
+#define TK_E_INPUT_WORDS                                                                           \
+    TK_ERR_ARGUMENT, "%s: it needs %zu words of input a player, and the world's input_words is %zu"
+#define TK_E_NO_INPUT_WORD                                                                         \
+    TK_ERR_ARGUMENT, "%s: there is no word %zu of input, as the world's input_words is %zu"
 #define TK_E_EMPTY_RANGE TK_ERR_ARGUMENT, "tk_random_between: low %d is above high %d"
 #define TK_E_HEAP_FULL TK_ERR_CAPACITY, "%s: no room for %zu bytes; raise heap_size"
 #define TK_E_NOT_A_BLOCK TK_ERR_ARGUMENT, "%s: the block is already free, or not from tk_alloc"

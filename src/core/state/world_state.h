@@ -75,7 +75,7 @@ typedef struct tk_live {
 
     TK_HASHED_SAVED uint8_t scene_depth;
     TK_HASHED_SAVED uint8_t request_count; /* of `requests` */
-    TK_DERIVED bool input_changed;         /* since the last step ended */
+    TK_DERIVED bool input_changed;         /* since the last step ended; or there is extra input */
     TK_SAVED bool muted; /* effects are dropped, while a cutscene is skipped; not in the hash */
 
     TK_SAVED tk_pool pools[TK_POOL_COUNT];
@@ -273,6 +273,8 @@ struct tk_world {
     uint32_t max_runs;
     tk_ref max_timers, max_groups, max_effects;
     uint8_t max_scenes;
+    uint8_t extra_input_words; /* for each player; see input_words.h */
+    uint32_t *extra_input;     /* which rewinds, and is hashed and saved */
     void *user;
     void (*on_error)(tk_world *world, tk_status status, const char *message);
     uint32_t (*hash_state)(const void *state, uint32_t hash);

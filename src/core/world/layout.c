@@ -47,6 +47,7 @@ static void fill_defaults(tk_world_def *def) {
     }
 #endif
     def->max_scenes += def->max_scenes == 0;
+    def->input_words += def->input_words == 0;
     def->packed_stacks |= !TK_GUARD_PAGES;
     if (!def->frame.num) {
         def->frame = TK_NTSC;
@@ -131,6 +132,8 @@ static const char *place_parts(tk_layout *layout) {
     /* No ref points into what follows. */
     plan.limit = LARGEST_PART & ~(TK_WORLD_ALIGN - 1);
     layout->state = reserve(&plan, def->state_size, 1, "state_size");
+    layout->extra_input =
+        reserve(&plan, def->input_words - 1, TK_PLAYER_COUNT * sizeof(uint32_t), "input_words");
     if (def->max_entities) { /* a count that could wrap here is already over the limit */
         size_t count = def->max_entities;
         layout->max_knots = (uint32_t)TK_KNOTS(count);
@@ -190,6 +193,9 @@ static bool check_fields(const tk_world_def *def) {
     } else if (def->max_interrupt_jobs > MOST_INTERRUPT_JOBS) {
         tk_refuse_def(def, TK_E_OVER_LIMIT, call, "max_interrupt_jobs",
                       (size_t)def->max_interrupt_jobs, (size_t)MOST_INTERRUPT_JOBS);
+    } else if (def->input_words > TK_MAX_INPUT_WORDS) {
+        tk_refuse_def(def, TK_E_OVER_LIMIT, call, "input_words", (size_t)def->input_words,
+                      (size_t)TK_MAX_INPUT_WORDS);
     } else if (def->stack_size < least || def->stack_size > TK_MAX_STACK) {
         tk_refuse_def(def, TK_E_STACK_SIZE, call, def->stack_size, least, TK_MAX_STACK);
     } else {

@@ -8,7 +8,7 @@
 typedef struct tk_layout {
     tk_world_def def; /* with every default filled in */
     tk_pool pools[TK_POOL_COUNT];
-    size_t scenes, run_list, timer_extras, effects, interrupt_jobs, heap, state;
+    size_t scenes, run_list, timer_extras, effects, interrupt_jobs, heap, state, extra_input;
     size_t entity_scratch, knots, shown_positions;
 #if !TK_BARE_METAL
     size_t entity_index, bullets;

@@ -5,6 +5,7 @@
 #include "core/sched/alarm.h"
 #include "core/sched/timer_wheel.h"
 #include "core/state/guard.h"
+#include "core/state/input_words.h"
 #include "core/state/profile_event.h"
 #include "core/state/rules.h"
 #include "core/task/task_run.h"
@@ -373,6 +374,16 @@ static void begin_step(tk_world *world) {
     }
 }
 
+/* Extra input has no earlier value to compare with, so every step marks what it has of it. Returns
+ * whether there was any. */
+static bool mark_extra_input(tk_world *world) {
+    size_t count = TK_BARE_METAL ? 0 : tk_extra_input_in_use(world);
+    for (size_t i = 0; i < count; i++) {
+        tk_mark_timeline(world, TK_PLAYER_COUNT + 2, world->extra_input[i]);
+    }
+    return count != 0;
+}
+
 static void end_step(tk_world *world) {
     TK_ASSERT(!tk_running_task(world) && !world->host_stack_fn);
     TK_ASSERT(!world->dying && !world->cleaned && !world->cleaning_up);
@@ -383,7 +394,7 @@ static void end_step(tk_world *world) {
     }
     world->effects_shown = world->effect_count;
     if (live->input_changed) {
-        live->input_changed = false;
+        live->input_changed = mark_extra_input(world);
         for (uint32_t player = 0; !TK_BARE_METAL && player < TK_PLAYER_COUNT; player++) {
             if (live->input[player] != live->old_input[player]) {
                 tk_mark_timeline(world, player, live->input[player]);

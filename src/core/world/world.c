@@ -2,6 +2,7 @@
 #include "core/base/duration.h"
 #include "core/state/error.h"
 #include "core/state/heap.h"
+#include "core/state/input_words.h"
 #include "core/state/poison.h"
 #include "core/state/profile_event.h"
 #include "core/task/stack.h"
@@ -158,6 +159,8 @@ static void set_fixed_parts(tk_world *world, const tk_layout *layout) {
     world->max_groups = (tk_ref)def->max_groups;
     world->max_effects = (tk_ref)def->max_effects;
     world->max_scenes = (uint8_t)def->max_scenes;
+    world->extra_input_words = (uint8_t)(def->input_words - 1);
+    world->extra_input = (uint32_t *)(void *)(start + layout->extra_input);
     world->seed = def->seed;
     world->user = def->user;
     world->on_error = def->on_error;
@@ -172,6 +175,7 @@ static void set_live_parts(tk_world *world, const tk_layout *layout) {
     live->stacks_top = world->stacks.start;
     tk_copy(live->pools, layout->pools, sizeof live->pools);
     tk_heap_init(&live->heap, (tk_ref)layout->heap, (tk_ref)(layout->state - layout->heap));
+    tk_fill(world->extra_input, 0, tk_extra_input_count(world) * sizeof *world->extra_input);
     tk_random_seed(world, layout->def.seed);
     live->scene_depth = 1;
     live->persistent_group = tk_group_create_built_in(world, TK_NO_SCENE);

@@ -138,6 +138,28 @@ static void script_button(tk_host_call *call) {
     tk_return_bool(call, (buttons_of_player(call, 1) & (uint32_t)tk_arg_long(call, 0)) != 0);
 }
 
+static void script_input_word(tk_host_call *call) {
+    int32_t word = 0;
+    int32_t player = 0;
+    if (tk_arg_within(call, 0, "word", 0, TK_MAX_INPUT_WORDS - 1, &word) &&
+        tk_arg_within(call, 1, "player", 0, TK_PLAYER_COUNT - 1, &player)) {
+        uint32_t value = tk_input_word(tk_intercept_begin(call), (int)player, (size_t)word);
+        tk_intercept_end(tk_host_world(call));
+        tk_return_long(call, (int32_t)value);
+    }
+}
+
+static void script_axis(tk_host_call *call) {
+    int32_t axis = 0;
+    int32_t player = 0;
+    if (tk_arg_within(call, 0, "axis", 0, 2 * (TK_MAX_INPUT_WORDS - 1) - 1, &axis) &&
+        tk_arg_within(call, 1, "player", 0, TK_PLAYER_COUNT - 1, &player)) {
+        tk_fixed value = tk_input_axis(tk_intercept_begin(call), (int)player, (size_t)axis);
+        tk_intercept_end(tk_host_world(call));
+        tk_return_fixed(call, value);
+    }
+}
+
 static void script_request_save(tk_host_call *call) {
     tk_request_save(tk_host_world(call), tk_arg_long(call, 0));
 }
@@ -181,6 +203,8 @@ static const tk_binding core_bindings[] = {
                           BUTTONS_PRESSED),
     TK_BIND_FUNCTION_WITH("Released(buttons as long, player as long = 0) as bool", script_button,
                           BUTTONS_RELEASED),
+    TK_BIND_FUNCTION("InputWord(word as long, player as long = 0) as long", script_input_word),
+    TK_BIND_FUNCTION("Axis(axis as long, player as long = 0) as fixed", script_axis),
     TK_BIND_FUNCTION("Effect(kind as long, value as long = 0)", script_effect),
     TK_BIND_FUNCTION("RequestSave(slot as long = 0)", script_request_save),
     TK_BIND_FUNCTION("Assert(holds as bool, message as string = \"assertion failed\")",
