@@ -31,6 +31,7 @@
 #include "job.h"
 #include "mailbox.h"
 #include "motion.h"
+#include "outside.h"
 #include "pacer.h"
 #include "patch.h"
 #include "path.h"

@@ -25,6 +25,8 @@
 #define TK_E_STALLED                                                                               \
     TK_ERR_STATE, "tk_rollback_step: input for frame %u is missing; wait for tk_rollback_ready, "  \
                   "or raise max_frames"
+#define TK_E_LATE_OUTSIDE                                                                          \
+    TK_ERR_STATE, "%s: outside state was attached or detached after the rollback was created"
 #define TK_E_WORLD_MOVED                                                                           \
     TK_ERR_STATE, "%s: something else has stepped, restored or loaded the world"
 

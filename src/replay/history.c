@@ -31,6 +31,7 @@ struct tk_history {
     size_t used; /* bytes in blocks */
     uint32_t keyframe_every;
     uint32_t restores; /* the world's count; if that differs, someone else has restored the world */
+    uint32_t outside_changes; /* likewise: the world now refuses the keyframes */
     bool interrupted;  /* this step runs jobs from an interrupt, which input cannot reproduce */
     bool failing;      /* a failure has been reported, and no other is until a keyframe succeeds */
 };
@@ -62,11 +63,13 @@ static void empty_history(tk_history *history) {
     history->oldest = history->newest = NULL;
     history->used = 0;
     history->observer.needs_code = 0;
+    history->outside_changes = history->world->outside_changes;
     history->restores = history->world->restores;
 }
 
 static bool history_is_current(const tk_history *history) {
-    return history->newest && history->restores == history->world->restores;
+    return history->newest && history->restores == history->world->restores &&
+           history->outside_changes == history->world->outside_changes;
 }
 
 static void drop_later_frames(tk_history *history) {

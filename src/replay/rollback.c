@@ -30,7 +30,7 @@ struct tk_rollback {
     uint32_t all_known; /* the value of `known` when every lane in use is real */
     uint32_t frame,
         restores;          /* as the world had them last; if they differ, something else moved it */
-    uint32_t code_changes; /* likewise */
+    uint32_t code_changes, outside_changes; /* likewise */
     uint32_t complete;     /* the last frame up to which all input is known */
     tk_buffer effects;
     size_t input_size;       /* of a rollback_input with its lanes */
@@ -76,6 +76,7 @@ tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def) {
         rollback->frame = rollback->complete = rollback->info.confirmed = tk_frame(world);
         rollback->restores = world->restores;
         rollback->code_changes = world->code_changes;
+        rollback->outside_changes = world->outside_changes;
         tk_copy(rollback_input_at(rollback, rollback->frame)->lanes, input.lanes, lanes_size);
     }
     return rollback;
@@ -320,6 +321,9 @@ static tk_status drive_rollback(tk_rollback *rollback, bool advance, const char 
     if (tk_frame(world) != rollback->frame || world->restores != rollback->restores ||
         world->code_changes != rollback->code_changes) {
         return tk_refuse(world, TK_E_WORLD_MOVED, call);
+    }
+    if (world->outside_changes != rollback->outside_changes) {
+        return tk_refuse(world, TK_E_LATE_OUTSIDE, call);
     }
     if (advance && !tk_rollback_ready(rollback)) {
         return tk_refuse(world, TK_E_STALLED, (unsigned)rollback->complete + 1);

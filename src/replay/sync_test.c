@@ -25,6 +25,7 @@ struct tk_sync_test {
     bool interrupted;  /* this step runs jobs from an interrupt, which input cannot reproduce */
     uint32_t restores; /* the world's count; if that differs, someone else has restored the world */
     uint32_t code_changes; /* likewise: the frames from before a reload cannot be run again */
+    uint32_t outside_changes; /* likewise */
     uint32_t depth;        /* the capacity of `frames`, which is a ring */
     uint32_t held;         /* how many are filled in */
     uint32_t next;         /* the index for the coming step */
@@ -35,7 +36,9 @@ static void sync_test_before_step(tk_observer *observer) {
     tk_sync_test *test = (tk_sync_test *)observer;
     tk_world *world = test->world;
     tested_frame *frame = &test->frames[test->next];
-    if (test->restores != world->restores || test->code_changes != world->code_changes) {
+    if (test->restores != world->restores || test->code_changes != world->code_changes ||
+        test->outside_changes != world->outside_changes) {
+        test->outside_changes = world->outside_changes;
         test->code_changes = world->code_changes;
         test->restores = world->restores;
         test->held = 0;

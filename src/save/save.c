@@ -45,6 +45,12 @@ static void serialize_game(tk_archive *archive) {
     } else if (world->state && !archive->loading) {
         tk_cannot_save(archive, "has a tk_state, and the def has no `state` to archive it", "");
     }
+    for (size_t i = 0; !archive->def->state && !archive->loading && i < world->outside_count; i++) {
+        if (world->outside[i].hash) { /* any other is only for show */
+            tk_cannot_save(archive, "has outside state, and the def has no `state` to archive ",
+                           world->outside[i].name);
+        }
+    }
     if (!archive->loading && archive->blocks != world->live.heap.game_blocks) {
         tk_archive_refuse(
             archive, TK_ERR_STATE,

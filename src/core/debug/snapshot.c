@@ -10,6 +10,7 @@
 #include "core/state/profile_event.h"
 #include "core/task/stack.h"
 #include "core/task/task.h"
+#include "outside.h"
 #include "port/port.h"
 
 #define SNAPSHOT_MAGIC 0x544B534EU
@@ -17,6 +18,7 @@
 typedef struct snapshot_header {
     uint32_t magic, nonce[2];
     uint32_t code_version; /* a copy of the world's, to be checked before anything is restored */
+    uint32_t outside_changes; /* likewise */
     size_t size;
     size_t sums[2];
 } snapshot_header;
@@ -182,7 +184,8 @@ size_t tk_snapshot_size(const tk_world *world) {
     if (!tk_require_idle(world, "tk_snapshot_size")) {
         return 0;
     }
-    return walk_world((walker){.mode = MEASURE}, tk_at(world, 0));
+    size_t outside = world->outside_count ? tk_measure_outside(tk_at(world, 0)) : 0;
+    return walk_world((walker){.mode = MEASURE}, tk_at(world, 0)) + outside;
 }
 
 tk_status tk_snapshot(tk_world *world, void *buffer, size_t capacity) {
@@ -194,18 +197,24 @@ tk_status tk_snapshot(tk_world *world, void *buffer, size_t capacity) {
     if (size > capacity) {
         return tk_refuse(world, TK_E_SNAPSHOT_ROOM, capacity, size);
     }
-    snapshot_header header = {
-        SNAPSHOT_MAGIC, {world->nonce[0], world->nonce[1]}, world->live.code_version, size, {0}};
-    const char *body = (char *)buffer + sizeof header;
 #if TK_BARE_METAL
     size_t written = walk_world((walker){.mode = SAVE, .to = buffer}, world);
-    tk_checksum(body, size - sizeof header, header.sums);
 #else
     tk_partial_checksum checksum = {0};
     size_t written = walk_world((walker){.mode = SAVE, .to = buffer, .checksum = &checksum}, world);
-    tk_checksum_finish(&checksum, body, size - sizeof header, header.sums);
 #endif
-    TK_ASSERT(written == size);
+    TK_ASSERT(written == size || world->outside_count);
+    if (world->outside_count && tk_save_outside(world, buffer, &written, size) != TK_OK) {
+        return TK_ERR_CAPACITY;
+    }
+    snapshot_header header = {SNAPSHOT_MAGIC, {world->nonce[0], world->nonce[1]},
+                              world->live.code_version, world->outside_changes, written, {0}};
+    const char *body = (char *)buffer + sizeof header;
+#if TK_BARE_METAL
+    tk_checksum(body, written - sizeof header, header.sums);
+#else
+    tk_checksum_finish(&checksum, body, written - sizeof header, header.sums);
+#endif
     tk_copy(buffer, &header, sizeof header);
     return TK_OK;
 }
@@ -234,6 +243,9 @@ static const char *fault_in_snapshot(const tk_world *world, const void *buffer, 
     if (header.code_version < world->oldest_code) {
         return "the snapshot needs a script's old bytecode, which has gone to on_release";
     }
+    if (header.outside_changes != world->outside_changes) {
+        return "the snapshot is from before outside state was attached or detached";
+    }
     size_t sums[2];
     tk_checksum((const char *)buffer + sizeof header, header.size - sizeof header, sums);
     return sums[0] == header.sums[0] && sums[1] == header.sums[1] ? NULL : damaged;
@@ -258,7 +270,7 @@ tk_status tk_restore(tk_world *world, const void *buffer, size_t size) {
     }
 #endif
     tk_unpoison_world(world);
-    (void)walk_world((walker){.mode = RESTORE, .from = buffer}, world);
+    size_t read = walk_world((walker){.mode = RESTORE, .from = buffer}, world);
     tk_stack_adopt_newer(world);
 #if TK_READY_INDEX
     world->ready_index.count = 0;
@@ -266,6 +278,9 @@ tk_status tk_restore(tk_world *world, const void *buffer, size_t size) {
     tk_poison_free_memory(world);
     tk_check_world(world);
     world->restores++;
+    if (world->outside_count) {
+        tk_restore_outside(world, (const unsigned char *)buffer + read);
+    }
     tk_profile(world, TK_PROFILE_RESTORED);
     return TK_OK;
 }

@@ -8,6 +8,7 @@
 #include "core/task/wait_group.h"
 #include "core/world/group.h"
 #include "core/world/timer.h"
+#include "outside.h"
 
 static uint32_t timer_slot(const tk_world *world, const tk_timer_record *timer) {
     return TK_HANDLE(tk_timer, world, TK_TIMERS(world), timer).slot;
@@ -203,6 +204,9 @@ void tk_visit_world(const tk_world *world, tk_state_visitor *out) {
         if (layer && layer->visit) {
             layer->visit(world, out);
         }
+    }
+    if (world->outside_count) {
+        tk_visit_outside(world, out);
     }
     visit_extra_input(world, out);
     visit_header(world, out);

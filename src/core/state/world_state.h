@@ -307,6 +307,9 @@ struct tk_world {
     tk_ready_index ready_index; /* only a cache, which a restore empties */
 #endif
     tk_script_work script_work;
+    uint16_t outside_count;
+    uint32_t outside_changes; /* attachings and detachings so far */
+    tk_outside_def outside[TK_MAX_OUTSIDE_STATES];
 #if !TK_BARE_METAL
     tk_timer_extra *timer_extras; /* fixed, but what it points to rewinds */
     char *bullets;                /* the same; see bullet_sizes.h */
