@@ -39,7 +39,8 @@ void fuzz_make_seeds(void) {
             world, &(tk_recorder_def){"game", "setup", 5, .check_every = kind == 2 ? 4 : 1,
                                       .hashes_only = kind == 1});
         for (uint32_t i = 0; i < 12; i++) {
-            tk_set_input(world, (int)i % 2, i / 2 * 70001);
+            const uint32_t words[] = {i / 2 * 70001, i / 3, i % 4};
+            tk_set_input_words(world, (int)i % 2, words, tk_input_word_count(world));
             tk_input_skip_all(world, i > 8);
             tk_step(world);
         }

@@ -15,6 +15,7 @@ static tk_world *begin_game(enum game scripted) {
     tk_world_def def = workshop_def();
     def.on_error = fuzz_on_error;
     def.max_runs = 2000;
+    def.input_words = 2;
     def.heap_size = 1 << 16;
     if (!scripted) {
         tk_world *world = tk_world_create(&def);
@@ -41,6 +42,7 @@ void fuzz_make_seeds(void) {
                 REQUIRE(tk_save(world, save_def_of(scripted), saved, sizeof saved, &size) == TK_OK);
                 fuzz_add_seed(saved, size);
             }
+            tk_set_input_words(world, 3, (const uint32_t[]){0, (uint32_t)frame % 2}, 2);
             (scripted ? tk_step : step_workshop)(world);
         }
         tk_world_destroy(world);
