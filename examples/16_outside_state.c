@@ -101,7 +101,7 @@ static void show(const tk_world *world, const ball_system *system) {
 
 static void print_error(tk_world *world, tk_status status, const char *message) {
     (void)world, (void)status;
-    puts(message);
+    printf("%.*s\n", (int)strcspn(message, ";"), message); /* without the advice that follows */
 }
 
 int main(void) {
@@ -142,4 +142,8 @@ int main(void) {
 }
 
 /* It prints:
+ *     frame 100, heights: 369 403 253
+ *     frame 200, heights: 510 234 210 177
+ *     frame 100, heights: 369 403 253
+ *     sync test: frame 101 differs: ball 3 (juggling): height is 360, and was 357
  */

@@ -14,8 +14,8 @@ TK_API size_t tk_snapshot_size(const tk_world *world);
 TK_API tk_status tk_snapshot(tk_world *world, void *buffer, size_t capacity);
 
 /* Restores the world from a snapshot. No deferred handler runs, and only the world's own memory
- * and its outside state change. `size` may be more than the snapshot's. Stacks hold addresses, so a snapshot from any
- * other world or process gives TK_ERR_FORMAT, as a truncated or damaged one does.
+ * and its outside state change. `size` may be more than the snapshot's. Stacks hold addresses, so a
+ * snapshot from any other world or process gives TK_ERR_FORMAT, as a truncated or damaged one does.
  *
  * Drop the handles that were issued after the snapshot: the world will issue them again. */
 TK_API tk_status tk_restore(tk_world *world, const void *buffer, size_t size);

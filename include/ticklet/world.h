@@ -69,8 +69,8 @@ typedef struct tk_world_def {
      * happens in between is not seen, so a hit can be lost or invented. */
     bool coarse_sweeps;
 
-    /* 32-bit words of input for each player, up to TK_MAX_INPUT_WORDS. The first is the buttons, and
-     * each of the others can hold two axes. Default: 1 */
+    /* 32-bit words of input for each player, up to TK_MAX_INPUT_WORDS. The first is the buttons,
+     * and each of the others can hold two axes. Default: 1 */
     uint32_t input_words;
 } tk_world_def;
 

@@ -32,8 +32,8 @@ struct tk_history {
     uint32_t keyframe_every;
     uint32_t restores; /* the world's count; if that differs, someone else has restored the world */
     uint32_t outside_changes; /* likewise: the world now refuses the keyframes */
-    bool interrupted;  /* this step runs jobs from an interrupt, which input cannot reproduce */
-    bool failing;      /* a failure has been reported, and no other is until a keyframe succeeds */
+    bool interrupted; /* this step runs jobs from an interrupt, which input cannot reproduce */
+    bool failing;     /* a failure has been reported, and no other is until a keyframe succeeds */
 };
 
 static size_t block_header_size(const tk_history *history) {

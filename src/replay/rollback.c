@@ -29,9 +29,9 @@ struct tk_rollback {
     tk_rollback_info info;
     uint32_t all_known; /* the value of `known` when every lane in use is real */
     uint32_t frame,
-        restores;          /* as the world had them last; if they differ, something else moved it */
+        restores; /* as the world had them last; if they differ, something else moved it */
     uint32_t code_changes, outside_changes; /* likewise */
-    uint32_t complete;     /* the last frame up to which all input is known */
+    uint32_t complete;                      /* the last frame up to which all input is known */
     tk_buffer effects;
     size_t input_size;       /* of a rollback_input with its lanes */
     char *inputs;            /* a ring of INPUT_RING of those, which follows `frames` */

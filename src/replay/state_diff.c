@@ -68,8 +68,8 @@ static bool note_difference(tk_difference *difference, const tk_dumped_object *o
  * name comes from the usual kinds or from another object of that kind. */
 static bool note_missing(tk_difference *difference, uint32_t key, const tk_state_dump *dump,
                          const tk_state_dump *earlier) {
-    static const char *const usual[] = {"task",   "timer", "signal",  "group",  "entity",
-                                        "effect", "actor", "walkbox", "choice", "script", "player"};
+    static const char *const usual[] = {"task",  "timer",   "signal", "group",  "entity", "effect",
+                                        "actor", "walkbox", "choice", "script", "player"};
     tk_dumped_object missing = {.kind = "object", .slot = key & 0xFFFFFF};
     const tk_dumped_object *known = earlier ? tk_state_dump_find(earlier, 0, SIZE_MAX, key) : NULL;
     known = known ? known : tk_state_dump_find(dump, 0, SIZE_MAX, key - 1);

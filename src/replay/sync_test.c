@@ -24,11 +24,11 @@ struct tk_sync_test {
     tk_status snapshot_status; /* from before this step */
     bool interrupted;  /* this step runs jobs from an interrupt, which input cannot reproduce */
     uint32_t restores; /* the world's count; if that differs, someone else has restored the world */
-    uint32_t code_changes; /* likewise: the frames from before a reload cannot be run again */
+    uint32_t code_changes;    /* likewise: the frames from before a reload cannot be run again */
     uint32_t outside_changes; /* likewise */
-    uint32_t depth;        /* the capacity of `frames`, which is a ring */
-    uint32_t held;         /* how many are filled in */
-    uint32_t next;         /* the index for the coming step */
+    uint32_t depth;           /* the capacity of `frames`, which is a ring */
+    uint32_t held;            /* how many are filled in */
+    uint32_t next;            /* the index for the coming step */
     tested_frame frames[];
 };
 

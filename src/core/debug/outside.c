@@ -11,7 +11,8 @@
 #define TK_E_OUTSIDE_NAME TK_ERR_ARGUMENT, "tk_outside_attach: the name \"%s\" is empty or in use"
 #define TK_E_NOT_ATTACHED TK_ERR_ARGUMENT, "tk_outside_detach: nothing is attached as \"%s\""
 #define TK_E_OUTSIDE_GREW                                                                          \
-    TK_ERR_CAPACITY, "tk_snapshot: outside state %s needs %zu bytes, more than its `save` asked for"
+    TK_ERR_CAPACITY, "tk_snapshot: outside state %s needs %zu bytes, more than its `save` asked "  \
+                     "for"
 
 /* So that no sum of sizes wraps. No buffer is that large, so a snapshot is then refused. */
 #define LARGEST_OUTSIDE_STATE ((size_t)-1 / 2 / TK_MAX_OUTSIDE_STATES)

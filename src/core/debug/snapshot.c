@@ -17,8 +17,8 @@
 
 typedef struct snapshot_header {
     uint32_t magic, nonce[2];
-    uint32_t code_version; /* a copy of the world's, to be checked before anything is restored */
-    uint32_t outside_changes; /* likewise */
+    uint32_t code_version;  /* a copy of the world's, to be checked before anything is restored */
+    size_t outside_changes; /* likewise; this wide so that no padding goes unchecked */
     size_t size;
     size_t sums[2];
 } snapshot_header;
@@ -207,8 +207,12 @@ tk_status tk_snapshot(tk_world *world, void *buffer, size_t capacity) {
     if (world->outside_count && tk_save_outside(world, buffer, &written, size) != TK_OK) {
         return TK_ERR_CAPACITY;
     }
-    snapshot_header header = {SNAPSHOT_MAGIC, {world->nonce[0], world->nonce[1]},
-                              world->live.code_version, world->outside_changes, written, {0}};
+    snapshot_header header = {SNAPSHOT_MAGIC,
+                              {world->nonce[0], world->nonce[1]},
+                              world->live.code_version,
+                              world->outside_changes,
+                              written,
+                              {0}};
     const char *body = (char *)buffer + sizeof header;
 #if TK_BARE_METAL
     tk_checksum(body, written - sizeof header, header.sums);

@@ -20,7 +20,8 @@
     TK_ERR_RUNAWAY, "runaway: %d changes of scene at once; the last was to %s"
 #define TK_E_PLAYER TK_ERR_ARGUMENT, "invalid player %d: must be 0 to %d"
 #define TK_E_INPUT_WORDS                                                                           \
-    TK_ERR_ARGUMENT, "%s: it needs %zu words of input a player, and the world's input_words is %zu"
+    TK_ERR_ARGUMENT, "%s: it needs %zu words of input a player, and the world's input_words is "   \
+                     "%zu"
 #define TK_E_NO_INPUT_WORD                                                                         \
     TK_ERR_ARGUMENT, "%s: there is no word %zu of input, as the world's input_words is %zu"
 #define TK_E_EMPTY_RANGE TK_ERR_ARGUMENT, "tk_random_between: low %d is above high %d"

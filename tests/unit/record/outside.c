@@ -73,7 +73,7 @@ static tk_world *start_game(tk_world *world) {
     free(heap.items);
     heap = (pile){0};
     assert_int_equal(attach(world, "yard", &heap), TK_OK);
-    START(.period = TK_NTSC, .handler = stack_up);
+    START(.delay = TK_NTSC, .period = TK_NTSC, .handler = stack_up);
     return world;
 }
 
@@ -257,7 +257,8 @@ TEST(a_history_and_a_sync_test_start_again_when_state_is_attached) {
 }
 
 TEST(mistakes_are_refused) {
-    static const char *const names[TK_MAX_OUTSIDE_STATES] = {"a", "b", "c", "d", "e", "f", "g", "h"};
+    static const char *const names[TK_MAX_OUTSIDE_STATES] = {"a", "b", "c", "d",
+                                                             "e", "f", "g", "h"};
     static uint8_t buffer[1 << 16];
     play(start_game(world), 5);
     assert_harmless_refusal(tk_outside_attach(world, NULL), TK_ERR_ARGUMENT, "def is null");
