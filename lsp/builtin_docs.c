@@ -1,5 +1,7 @@
 /* What an editor shows about each built-in. A test holds it to the library's modules. */
-#include "server.h"
+#include <stdio.h>
+
+#include "analysis.h"
 
 const tk_builtin_doc tk_builtin_docs[] = {
     {"Now", "The game's time, in jiffies. A jiffy is 1/300 of a second."},

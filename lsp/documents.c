@@ -3,14 +3,6 @@
 
 #include "server.h"
 
-lsp_document *lsp_document_at(const tk_lsp *server, const char *path) {
-    lsp_document *document = server->documents;
-    while (document && strcmp(document->path, path) != 0) {
-        document = document->next;
-    }
-    return document;
-}
-
 /* By its path, since a URI can be escaped in many ways. */
 lsp_document *lsp_document_named(tk_lsp *server, const json_t *params) {
     const char *uri = json_string_value(lsp_get(params, "textDocument.uri"));

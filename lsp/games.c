@@ -1,5 +1,36 @@
 /* Finds and compiles the games that the open documents belong to. */
-#include "server.h"
+#include "analysis.h"
+
+bool lsp_with_scratch(tk_lsp *server, void (*work)(void *data), void *data) {
+    volatile bool is_done = false;
+    server->scratch = (tk_compilation){.mutes_diagnostics = true};
+    if (!setjmp(server->scratch.abort_jump)) {
+        tk_intern_keywords(&server->scratch);
+        work(data);
+        is_done = true;
+    }
+    tk_arena_free(&server->scratch);
+    tk_arena_free(&server->trial.c);
+    return is_done;
+}
+
+lsp_document *lsp_document_at(const tk_lsp *server, const char *path) {
+    lsp_document *document = server->documents;
+    while (document && strcmp(document->path, path) != 0) {
+        document = document->next;
+    }
+    return document;
+}
+
+const char *lsp_full_path(tk_lsp *server, const char *path) {
+    if (lsp_document_at(server, path)) {
+        return path;
+    }
+    char *absolute = tk_absolute_path(path);
+    path = tk_arena_copy_text(&server->scratch, absolute, strlen(absolute));
+    free(absolute);
+    return path;
+}
 
 typedef struct game_reader {
     tk_lsp *server;

@@ -1,5 +1,5 @@
 /* Looks up names and lines in a compiled game's index. */
-#include "server.h"
+#include "analysis.h"
 
 static int compare_places(tk_position a, tk_position b) {
     if (a.source != b.source) {

@@ -4,8 +4,7 @@
 
 #include <ticklet/binding.h>
 
-#include "protocol/framing.h"
-
+typedef struct json_t json_t; /* Jansson's */
 typedef struct tk_lsp tk_lsp;
 
 typedef struct tk_lsp_def {

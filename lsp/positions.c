@@ -30,16 +30,6 @@ char *lsp_path_of_uri(const char *uri) {
     return path;
 }
 
-const char *lsp_full_path(tk_lsp *server, const char *path) {
-    if (lsp_document_at(server, path)) {
-        return path;
-    }
-    char *absolute = tk_absolute_path(path);
-    path = tk_arena_copy_text(&server->scratch, absolute, strlen(absolute));
-    free(absolute);
-    return path;
-}
-
 /* An open document keeps the editor's own spelling. */
 const char *lsp_uri_of(tk_lsp *server, const char *path) {
     path = lsp_full_path(server, path);
@@ -90,23 +80,6 @@ size_t lsp_offset_in(const lsp_document *document, const json_t *position) {
 uint32_t lsp_source_offset(const lsp_request *request, const json_t *position) {
     size_t offset = lsp_offset_in(request->document, position);
     return (uint32_t)(request->source->has_bom && offset ? offset - strlen(BOM) : offset);
-}
-
-uint32_t lsp_line_start(const char *text, uint32_t offset) {
-    while (offset > 0 && !tk_is_line_break((uint8_t)text[offset - 1])) {
-        offset--;
-    }
-    return offset;
-}
-
-uint32_t lsp_word_size(const char *text) {
-    uint32_t size = 0;
-    for (uint32_t step = 0;; size += step) {
-        uint32_t code = tk_decode_character(text + size, &step);
-        if (!tk_is_letter(code) && !tk_is_decimal_digit(code)) {
-            return size;
-        }
-    }
 }
 
 /* An editor hides the BOM of a file that it opens. It counts only if the editor sent it. */

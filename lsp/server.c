@@ -178,7 +178,15 @@ static void take_notification(tk_lsp *server, const char *method, const json_t *
     }
 }
 
-static void route_message(tk_lsp *server, json_t *message) {
+typedef struct delivery {
+    tk_lsp *server;
+    json_t *message;
+} delivery;
+
+static void route_message(void *data) {
+    tk_lsp *server = ((delivery *)data)->server;
+    json_t *message = ((delivery *)data)->message;
+    server->error_code = 0;
     const char *method = json_string_value(lsp_get(message, "method"));
     json_t *id = lsp_get(message, "id");
     bool has_id = json_is_integer(id) || json_is_string(id);
@@ -200,38 +208,24 @@ static void route_message(tk_lsp *server, json_t *message) {
     }
 }
 
-/* Runs one piece of work with a fresh scratch arena. */
-static void run_with_scratch(tk_lsp *server, void (*work)(tk_lsp *, json_t *), json_t *message) {
-    server->scratch = (tk_compilation){.mutes_diagnostics = true};
-    server->error_code = 0;
-    if (!setjmp(server->scratch.abort_jump)) {
-        tk_intern_keywords(&server->scratch);
-        work(server, message);
-    } else if (lsp_get(message, "id")) {
-        send_error(server, lsp_get(message, "id"), LSP_REQUEST_FAILED, "out of memory");
-    }
-    tk_arena_free(&server->scratch);
-    tk_arena_free(&server->trial.c);
-}
-
 bool tk_lsp_handle(tk_lsp *server, json_t *message) {
     const char *method = json_string_value(lsp_get(message, "method"));
     bool goes_on = !method || strcmp(method, "exit") != 0;
-    if (goes_on) {
-        run_with_scratch(server, route_message, message);
+    if (goes_on && !lsp_with_scratch(server, route_message, &(delivery){server, message}) &&
+        lsp_get(message, "id")) {
+        send_error(server, lsp_get(message, "id"), LSP_REQUEST_FAILED, "out of memory");
     }
     json_decref(message);
     return goes_on;
 }
 
-static void publish_changes(tk_lsp *server, json_t *unused) {
-    (void)unused;
+static void publish_changes(void *server) {
     lsp_publish_diagnostics(server);
 }
 
 void tk_lsp_publish(tk_lsp *server) {
     if (server->has_changes && !server->is_shut_down) {
-        run_with_scratch(server, publish_changes, NULL);
+        (void)lsp_with_scratch(server, publish_changes, server);
         server->has_changes = false;
     }
 }

@@ -1,81 +1,11 @@
-/* What the files of the language server share. */
+/* What the files that speak the protocol share. */
 #ifndef TICKLET_LSP_SERVER_H
 #define TICKLET_LSP_SERVER_H
 
-#include <stdlib.h>
-
-#include "compiler/characters.h"
-#include "compiler/parser.h"
-#include "lsp.h"
-#include "main_script.h"
-
-/* A main script with its includes, compiled. */
-typedef struct lsp_game {
-    struct lsp_game *next;
-    char *path;
-    tk_compile_def def;
-    tk_compilation c;
-    tk_source_index index;
-    bool is_compiled; /* and nothing that it read has changed */
-    bool is_sorted;   /* its uses are in order of position, each once */
-} lsp_game;
-
-/* A file that is open in the editor, whose text counts in place of the disk's. */
-typedef struct lsp_document {
-    struct lsp_document *next;
-    char *uri;
-    char *path; /* for a document that is no file, its URI */
-    bool is_file;
-    char *text; /* ends in a zero, and begins with a BOM if the editor sent one */
-    size_t size;
-    json_int_t version;
-    uint32_t hash_of_includes;
-    lsp_game *game;    /* null until it has been found */
-    bool is_published; /* the editor has the errors of this version */
-} lsp_document;
-
-/* A text that one compilation reads in place of a file. */
-typedef struct lsp_overlay {
-    const struct lsp_overlay *next;
-    const char *path;
-    tk_byte_buffer text;
-} lsp_overlay;
-
-struct tk_lsp {
-    tk_lsp_def def;
-    lsp_document *documents;
-    lsp_game *games;
-    json_t *published; /* the diagnostics that the editor has, by URI */
-    bool is_initialized, is_shut_down, has_changes;
-    bool can_confirm_edits, can_watch_files, can_nest_symbols;
-    char *old_name, *new_name; /* of the last rename that left no `was`; otherwise null */
-
-    /* These last for one message. */
-    tk_compilation scratch; /* an arena, and what a lexer needs */
-    lsp_game trial;         /* a game with overlays */
-    int error_code;         /* nonzero if the request has failed */
-    const char *error;
-};
-
-/* A request about a document, whose game is compiled. */
-typedef struct lsp_request {
-    tk_lsp *server;
-    const json_t *params;
-    lsp_document *document;
-    lsp_game *game;
-    const tk_source *source; /* the document, in the game */
-    uint32_t offset;         /* of the request's position, in the source */
-} lsp_request;
+#include "analysis.h"
+#include "protocol/framing.h"
 
 enum { LSP_INVALID_PARAMS = -32602, LSP_REQUEST_FAILED = -32803 };
-
-#define LSP_FORMAT(server, ...) tk_arena_format(&(server)->scratch, __VA_ARGS__)
-
-/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is declared here */
-#define LSP_EACH(type, item, buffer)                                                               \
-    for (type *item = (type *)(void *)(buffer).bytes;                                              \
-         item && (const uint8_t *)item < (buffer).bytes + (buffer).size; item++)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Makes the request's answer an error. Returns null. */
 json_t *lsp_fail(tk_lsp *server, int code, const char *message);
@@ -88,7 +18,6 @@ json_t *lsp_get(const json_t *object, const char *keys);
 
 /* Documents. */
 lsp_document *lsp_document_named(tk_lsp *server, const json_t *params);
-lsp_document *lsp_document_at(const tk_lsp *server, const char *path);
 void lsp_open_document(tk_lsp *server, const json_t *params);
 void lsp_change_document(tk_lsp *server, const json_t *params);
 void lsp_close_document(tk_lsp *server, const json_t *params);
@@ -98,7 +27,6 @@ void lsp_free_document(lsp_document *document);
  * for a URI that is not a file's. */
 char *lsp_path_of_uri(const char *uri);
 const char *lsp_uri_of(tk_lsp *server, const char *path);
-const char *lsp_full_path(tk_lsp *server, const char *path);
 
 /* Positions. The protocol counts lines from 0, and columns in UTF-16 units. */
 size_t lsp_offset_in(const lsp_document *document, const json_t *position);
@@ -108,49 +36,8 @@ json_t *lsp_span(tk_lsp *server, tk_position start, tk_position end);
 json_t *lsp_range(tk_lsp *server, tk_position at, uint32_t size); /* within one line */
 json_t *lsp_location(tk_lsp *server, tk_position at, uint32_t size);
 json_t *lsp_edit(tk_lsp *server, tk_position at, uint32_t size, const char *text);
-uint32_t lsp_line_start(const char *text, uint32_t offset);
-uint32_t lsp_word_size(const char *text); /* in bytes; zero if no name begins here */
 
-/* Games. */
-lsp_game *lsp_game_of(tk_lsp *server, lsp_document *document);
-void lsp_compile_games(tk_lsp *server);
-void lsp_note_edit(tk_lsp *server, const char *path);
-void lsp_forget_games(tk_lsp *server);
-lsp_game *lsp_compile_trial(const lsp_request *request, const lsp_overlay *overlays);
-const tk_source *lsp_source_in(tk_lsp *server, const lsp_game *game, const char *path);
-
-/* What the index holds. Each returns null if there is none. */
-tk_byte_buffer lsp_uses(lsp_game *game);
-const tk_name_use *lsp_use_at(lsp_game *game, const tk_source *source, uint32_t offset);
-const tk_name_use *lsp_declaration_of(lsp_game *game, const tk_name_use *use);
-bool lsp_names_the_same(const tk_name_use *a, const tk_name_use *b);
-
-/* The last line that starts at or before the offset, and the one after a line in its file. */
-const tk_line_span *lsp_line_at(const lsp_game *game, const tk_source *source, uint32_t offset);
-const tk_line_span *lsp_next_line(const lsp_game *game, const tk_line_span *line);
-
-/* Descriptions. */
-typedef struct lsp_word_doc {
-    const char *owner; /* "array", "map", or null */
-    const char *name, *signature, *text;
-} lsp_word_doc;
-extern const lsp_word_doc lsp_word_docs[]; /* of the language's own; the last has a null name */
-
-/* What the language itself gives this name, or null. */
-const lsp_word_doc *lsp_word_doc_of(const tk_type *owner, const char *name, size_t size);
-const char *lsp_signature_of(tk_lsp *server, const tk_callee *callee);
-const char *lsp_describe_symbol(tk_lsp *server, const tk_symbol *symbol);
-const char *lsp_symbol_doc(tk_lsp *server, const tk_symbol *symbol); /* may be empty */
 json_t *lsp_markdown(const char *text);
-
-/* What is being typed: the statement's tokens, up to a name that stands for the word at the cursor.
- * `word` is null in a comment, a string or spoken text. */
-typedef struct lsp_typing {
-    const tk_token *first, *word;
-    uint32_t base; /* the offset in the source that the tokens count from */
-    bool is_in_fill;
-} lsp_typing;
-lsp_typing lsp_typing_at(const lsp_request *request);
 
 json_t *lsp_diagnostic(tk_lsp *server, const tk_pending_diagnostic *diagnostic);
 void lsp_publish_diagnostics(tk_lsp *server);

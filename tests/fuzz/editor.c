@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "lsp/lsp.h"
+#include "protocol/framing.h"
 #include "scripts.h"
 
 static void add_seed(const uint8_t *source, size_t size) {

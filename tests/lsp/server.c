@@ -5,6 +5,7 @@
 
 #include "../../cli/cli.h"
 #include "lsp/lsp.h"
+#include "protocol/framing.h"
 #include "support/cases.h"
 
 #define URI "file:///a%20b/game.tks"
