@@ -36,14 +36,14 @@ run-adventure:
 	@cd $(BUILD) && bin/adventure --watch "$(CURDIR)/demos/adventure/script/adventure.tks" $(ARGS)
 
 web:
-	@tools/need cmake libc6-dev emscripten
+	@tools/need cmake libc6-dev emscripten gettext
 	@$(CONFIGURE) -DTICKLET_CLI=ON
 	@$(COMPILE) --target ticklet_cli
 	@cmake -S . -B $(BUILD)/emscripten --log-level=WARNING $(CMAKE_FLAGS) -DTICKLET_DEMOS=ON \
 		-DCMAKE_TOOLCHAIN_FILE=cmake/toolchains/wasm.cmake -DCMAKE_BUILD_TYPE=Release \
 		-DTICKLET_COMMAND="$(abspath $(BUILD))/bin/ticklet"
 	@cmake --build $(BUILD)/emscripten -j $(JOBS)
-	@cmake -E copy_directory $(BUILD)/emscripten/bin $(BUILD)/web
+	@BUILD=$(BUILD) web/build
 	@echo "Open file://$(abspath $(BUILD))/web/index.html"
 
 dist:

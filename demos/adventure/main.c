@@ -7,6 +7,7 @@
 #include "clicks.h"
 #include "host/desktop/options.h"
 #include "host/desktop/png.h"
+#include "host/web/storage.h"
 
 static void print_line(const char *name, const char *text) {
     printf("%s%s%s\n", name ? name : "", name && *name ? ": " : "", text);
@@ -133,10 +134,13 @@ int main(int argc, char **argv) {
         adventure_close(&game);
         return EXIT_FAILURE;
     }
+    game.save_path = save_path;
+#ifdef __EMSCRIPTEN__
+    game.save = host_save_in_browser;
+    game.load = host_load_from_browser;
+#else
     game.save = tk_save_file;
     game.load = tk_load_file;
-    game.save_path = save_path;
-#ifndef __EMSCRIPTEN__
     if (source) {
         watch_source(&game, source);
     }

@@ -36,6 +36,7 @@ enum host_key {
 /* A tap shorter than a frame counts as held for one step. */
 typedef struct host_input {
     uint32_t held, pressed; /* host_button bits; pressed: since the step before */
+    bool is_touch;          /* the player has a touch screen, and no keys or mouse */
     bool key_held[HOST_KEY_COUNT], key_pressed[HOST_KEY_COUNT];
     int pointer_x, pointer_y; /* always on the canvas */
 } host_input;
@@ -54,6 +55,10 @@ typedef struct host_app {
 
     /* After each step, fills in that frame's mono samples. Null for silence. */
     void (*mix)(void *user, int16_t *samples, size_t count);
+
+    /* The text of the answer that a digit's key picks now, from row 0 for '1', or null past the
+     * last. It lasts until the next call. A touch screen shows each as a button. May be null. */
+    const char *(*answer)(void *user, int row);
 } host_app;
 
 typedef enum host_result {

@@ -79,7 +79,11 @@ void host_parse_options(int argc, char **argv, const char *program, const char *
             option++;
         }
         if (!option->name) {
+#ifdef __EMSCRIPTEN__ /* other sites add to a page's address, as in ?utm_source=x */
+            continue;
+#else
             refuse(program, "unknown option '%s'", argument);
+#endif
         }
         if (!option->flag) {
             set_value(program, option, argument[length] ? argument + length + 1 : argv[++i]);

@@ -1,4 +1,4 @@
-/* host_run in a browser. page.js does all that touches the page. */
+/* host_run in a browser. web/demo/page.ts does all that touches the page. */
 #include <emscripten/emscripten.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,8 +9,6 @@
 
 #define SAMPLES_PER_JIFFY (HOST_SAMPLE_RATE / TK_JIFFIES_PER_SECOND)
 #define SAMPLES_PER_BUFFER 1024
-
-enum { KEY_HELD = 1, KEY_PRESSED = 2 };
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-reserved-identifier) */
@@ -23,9 +21,20 @@ EM_ASYNC_JS(double, page_await_frame, (void), {
     return await new Promise(requestAnimationFrame);
 })
 
-/* The words are the held and pressed buttons and the pointer's x and y. */
-EM_JS(void, page_read_input, (uint32_t *words, uint8_t *keys, int key_count), {
-    HEAPU32.set(Module['page'].readInput(HEAPU8.subarray(keys, keys + key_count)), words / 4);
+/* Only sets the keys that are down. */
+EM_JS(void, page_read_input, (uint32_t *words, bool *key_held, bool *key_pressed), {
+    const input = Module['page'].readInput();
+    HEAPU32.set([input.held, input.pressed, input.x, input.y, input.isTouch], words / 4);
+    for (const key of input.heldKeys) HEAPU8[key_held + key] = 1;
+    for (const key of input.pressedKeys) HEAPU8[key_pressed + key] = 1;
+})
+
+EM_JS(void, page_show_answer, (int row, const char *text), {
+    Module['page'].showAnswer(row, UTF8ToString(text));
+})
+
+EM_JS(void, page_end_answers, (int count), {
+    Module['page'].endAnswers(count);
 })
 
 EM_JS(void, page_present, (const host_color *pixels, int count), {
@@ -39,18 +48,28 @@ EM_JS(void, page_queue_sound, (const int16_t *samples, size_t count), {
 /* clang-format on */
 
 static host_input read_input(void) {
-    uint32_t words[4] = {0};
-    uint8_t keys[HOST_KEY_COUNT] = {0};
-    page_read_input(words, keys, HOST_KEY_COUNT);
-    host_input input = {.held = words[0],
-                        .pressed = words[1],
-                        .pointer_x = (int)words[2],
-                        .pointer_y = (int)words[3]};
-    for (int key = 0; key < HOST_KEY_COUNT; key++) {
-        input.key_held[key] = keys[key] & KEY_HELD;
-        input.key_pressed[key] = keys[key] & KEY_PRESSED;
-    }
+    enum { HELD, PRESSED, X, Y, IS_TOUCH, WORD_COUNT };
+    uint32_t words[WORD_COUNT] = {0};
+    host_input input = {0};
+    page_read_input(words, input.key_held, input.key_pressed);
+    input.held = words[HELD];
+    input.pressed = words[PRESSED];
+    input.pointer_x = (int)words[X];
+    input.pointer_y = (int)words[Y];
+    input.is_touch = words[IS_TOUCH];
+
+    /* Tab moves between the page's links, so T stands in for it. */
+    input.key_held[HOST_KEY_TAB] = input.key_held['t'];
+    input.key_pressed[HOST_KEY_TAB] = input.key_pressed['t'];
     return input;
+}
+
+static void show_answers(const host_app *app) {
+    int row = 0;
+    for (const char *text; app->answer && (text = app->answer(app->user, row)) != NULL; row++) {
+        page_show_answer(row, text);
+    }
+    page_end_answers(row);
 }
 
 static void queue_sound(const host_app *app, size_t left) {
@@ -83,6 +102,7 @@ static void run_frames(const host_app *app, tk_duration frame, tk_pacer *pacer,
         if (steps > 0) {
             app->draw(app->user, canvas);
             page_present(canvas->pixels, canvas->width * canvas->height);
+            show_answers(app);
         }
     }
 }
@@ -102,6 +122,7 @@ host_result host_run(const host_app *app) {
     }
     page_open(app->width, app->height, app->hide_pointer, HOST_SAMPLE_RATE);
     run_frames(app, frame, &pacer, &canvas);
+    page_end_answers(0);
     free(canvas.pixels);
     return HOST_QUIT;
 }
