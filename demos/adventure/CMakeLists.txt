@@ -21,7 +21,7 @@ ticklet_add_script(adventure_game script/adventure.tks)
 target_link_libraries(adventure_game PUBLIC host_common)
 ticklet_strict(adventure_game)
 
-ticklet_program(adventure main.c clicks.c)
+ticklet_program(adventure main.c clicks.c play.c)
 set(walkthrough ${CMAKE_CURRENT_SOURCE_DIR}/walkthrough.clicks)
 if(EMSCRIPTEN)
   target_link_options(adventure PRIVATE --embed-file "${walkthrough}@walkthrough.clicks")

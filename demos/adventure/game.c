@@ -1,6 +1,8 @@
 /* Loads the adventure's script, passes it the player's input, and saves and loads the game. */
 #include "game.h"
 
+#include "art/art.h"
+
 /* `ticklet build` makes these from script/adventure.tks. */
 extern const unsigned char script_adventure[];
 extern const unsigned long script_adventure_size;
@@ -70,15 +72,32 @@ void adventure_close(adventure *game) {
     game->world = NULL;
 }
 
-static void answer_choice(tk_world *world, const host_input *input) {
-    size_t index =
-        input->pressed & HOST_CLICK ? adventure_option_at(world, input->pointer_y) : TK_MAX_OPTIONS;
+int adventure_picked_row(const host_input *input) {
     for (int row = 0; row < 9; row++) {
-        index = input->key_pressed['1' + row] ? adventure_option_in_row(world, row) : index;
+        if (input->key_pressed['1' + row]) {
+            return row;
+        }
     }
+    /* The panel's rows are too fine for a finger, so a touch screen has buttons for the digits. */
+    bool clicks = (input->pressed & HOST_CLICK) && !input->is_touch;
+    return clicks ? adventure_row_at(input->pointer_y) : -1;
+}
+
+static void answer_choice(tk_world *world, const host_input *input) {
+    size_t index = adventure_option_in_row(world, adventure_picked_row(input));
     if (tk_choice_option(world, index)) {
         tk_input_pick(world, index);
     }
+}
+
+/* Only the cutscene at the door listens for a click, and only it has walks. */
+bool adventure_can_call_off(const tk_world *world) {
+    for (tk_actor actor = {0}; !TK_IS_NONE(actor = tk_actor_next(world, actor));) {
+        if (tk_actor_get(world, actor).walking) {
+            return tk_in_cutscene(world);
+        }
+    }
+    return false;
 }
 
 static bool anyone_talks(const tk_world *world) {
@@ -93,14 +112,15 @@ static bool anyone_talks(const tk_world *world) {
 static void give_input(tk_world *world, const host_input *input) {
     bool skips = input->key_pressed[HOST_KEY_ESCAPE] || input->key_pressed[' '];
     bool clicks = (input->pressed & HOST_CLICK) != 0;
+    /* A click that comes just too late to hurry a line must not cancel the cutscene. */
+    bool calls_off = input->pointer_y >= ROOM_HEIGHT && adventure_can_call_off(world);
     if (tk_choice_count(world)) {
         answer_choice(world, input);
     } else if (skips && tk_in_cutscene(world)) {
         tk_input_skip(world);
-    } else if (skips || (input->pressed & HOST_RIGHT_CLICK) ||
-               (clicks && anyone_talks(world) && !tk_in_cutscene(world))) {
+    } else if (skips || (input->pressed & HOST_RIGHT_CLICK) || (clicks && anyone_talks(world))) {
         tk_input_next_line(world);
-    } else if (clicks) {
+    } else if (clicks && (calls_off || !tk_in_cutscene(world))) {
         tk_set_input(world, 0, (uint32_t)(1 + input->pointer_x + input->pointer_y * CLICK_ROW));
     }
 }
@@ -108,20 +128,32 @@ static void give_input(tk_world *world, const host_input *input) {
 /* The script is the whole game, so there is nothing more to name or to archive. */
 static const tk_save_def saving = {.game = "The Last Light"};
 
-static bool tell_player(adventure *game, tk_status status, const char *done, const char *failed) {
-    game->notice = status == TK_OK ? done : failed;
+void adventure_notify(adventure *game, const char *message) {
+    game->notice = message;
     game->notice_frames = NOTICE_FRAMES;
-    return status == TK_OK;
 }
 
 bool adventure_save(adventure *game) {
-    return game->save && tell_player(game, game->save(game->world, &saving, game->save_path),
-                                     TRANSLATABLE("Saved"), TRANSLATABLE("Could not save"));
+    if (!game->save) {
+        return false;
+    }
+    tk_status status = game->save(game->world, &saving, game->save_path);
+    const char *fault = status == TK_ERR_FILE
+                            ? TRANSLATABLE("Could not save: no room, or no permission")
+                            : TRANSLATABLE("Could not save");
+    adventure_notify(game, status == TK_OK ? TRANSLATABLE("Saved") : fault);
+    return status == TK_OK;
 }
 
 bool adventure_load(adventure *game) {
-    return game->load && tell_player(game, game->load(game->world, &saving, game->save_path),
-                                     TRANSLATABLE("Loaded"), TRANSLATABLE("Could not load"));
+    if (!game->load) {
+        return false;
+    }
+    tk_status status = game->load(game->world, &saving, game->save_path);
+    const char *fault = status == TK_ERR_FILE ? TRANSLATABLE("Found no saved game")
+                                              : TRANSLATABLE("Could not load");
+    adventure_notify(game, status == TK_OK ? TRANSLATABLE("Loaded") : fault);
+    return status == TK_OK;
 }
 
 bool adventure_has_german(void) {
@@ -138,7 +170,8 @@ bool adventure_switch_language(adventure *game) {
         fault = "This build has no German, which needs gettext";
     }
     if (fault) {
-        return tell_player(game, TK_ERR_FORMAT, NULL, fault);
+        adventure_notify(game, fault);
+        return false;
     }
     game->is_german = !game->is_german;
     return true;
@@ -150,17 +183,17 @@ translation adventure_translate(const adventure *game, const char *message) {
     return result;
 }
 
-void adventure_step(adventure *game, const host_input *input, uint32_t budget) {
-    tk_world *world = game->world;
+void adventure_follow_player(adventure *game, const host_input *input) {
     game->pointer_x = input->pointer_x;
     game->pointer_y = input->pointer_y;
+    game->is_touch = input->is_touch;
     game->notice_frames -= game->notice_frames > 0;
     if (game->poll_debugger) {
         game->poll_debugger();
     }
     if (game->reload_if_edited && ++game->host_frames % FRAMES_PER_POLL == 0 &&
         game->reload_if_edited(game)) {
-        tell_player(game, TK_OK, TRANSLATABLE("Reloaded"), NULL);
+        adventure_notify(game, TRANSLATABLE("Reloaded"));
     }
     if (input->key_pressed[HOST_KEY_F(5)]) {
         adventure_save(game);
@@ -170,6 +203,11 @@ void adventure_step(adventure *game, const host_input *input, uint32_t budget) {
     if (input->key_pressed['l']) {
         adventure_switch_language(game);
     }
+}
+
+void adventure_step(adventure *game, const host_input *input, uint32_t budget) {
+    tk_world *world = game->world;
+    adventure_follow_player(game, input);
     tk_set_input(world, 0, 0);
     if (!tk_skipping(world)) {
         give_input(world, input);
@@ -185,28 +223,4 @@ void adventure_step(adventure *game, const host_input *input, uint32_t budget) {
     if (!anyone_talks(world) || tk_skipping(world)) {
         speaker_babble(&game->speaker, 0, "");
     }
-}
-
-static bool step_app(void *game, const host_input *input) {
-    adventure_step(game, input, ADVENTURE_SKIP_BUDGET);
-    return !input->key_pressed['q'];
-}
-
-static void draw_app(void *game, host_canvas *canvas) {
-    adventure_draw(game, canvas);
-}
-
-static void mix_app(void *game, int16_t *samples, size_t count) {
-    speaker_mix(&((adventure *)game)->speaker, samples, count);
-}
-
-host_app adventure_app(adventure *game) {
-    return (host_app){.title = "The Last Light",
-                      .width = ADVENTURE_WIDTH,
-                      .height = ADVENTURE_HEIGHT,
-                      .hide_pointer = true,
-                      .user = game,
-                      .step = step_app,
-                      .draw = draw_app,
-                      .mix = mix_app};
 }

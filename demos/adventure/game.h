@@ -16,11 +16,19 @@ enum { ADVENTURE_SKIP_BUDGET = 300 };
 /* Marks a text of the host's own, so that po/update lists it for translators. */
 #define TRANSLATABLE(text) text
 
+/* What the host offers in the panel, in place of the script's options. Its texts are messages. */
+typedef struct adventure_menu {
+    const char *question;   /* may be null */
+    const char *answers[4]; /* ends with null */
+} adventure_menu;
+
 typedef struct adventure {
     tk_world *world;
     tk_script *script;
     speaker speaker;
     int pointer_x, pointer_y; /* x is negative if there is no pointer to draw */
+    bool is_touch;            /* the hints then name no key, and the host shows the answers */
+    const adventure_menu *menu;
 
     /* The language is the host's alone, so it is in no save and no hash. */
     tk_language language;
@@ -40,7 +48,7 @@ typedef struct adventure {
 
     void (*poll_debugger)(void); /* if set, is called once a frame */
 
-    const char *notice; /* the result of the last save, load or reload */
+    const char *notice; /* such as the result of the last save, load or reload */
     int notice_frames;
 } adventure;
 
@@ -53,12 +61,23 @@ tk_script_def adventure_script_def(void);
 bool adventure_open_script(adventure *game, const tk_script_def *def,
                            void (*transcribe)(const char *name, const char *text));
 
-/* One of the host's frames: a step, or up to `budget` of them while a cutscene is skipped. */
+/* The part of a frame in which no time passes: the pointer, notices, the debugger, edits, and
+ * the keys that save, load and switch the language. */
+void adventure_follow_player(adventure *game, const host_input *input);
+
+/* One of the host's frames: that, and a step, or up to `budget` of them while a cutscene is
+ * skipped. */
 void adventure_step(adventure *game, const host_input *input, uint32_t budget);
 
 /* Each is false after the cause has been logged. */
 bool adventure_save(adventure *game);
 bool adventure_load(adventure *game);
+
+/* Shows the message in a corner for a moment. */
+void adventure_notify(adventure *game, const char *message);
+
+/* True while a click on the panel would call off a cutscene. */
+bool adventure_can_call_off(const tk_world *world);
 
 /* The game has German only if it was built with gettext's msgfmt. */
 bool adventure_has_german(void);
@@ -74,11 +93,14 @@ translation adventure_translate(const adventure *game, const char *message);
 
 void adventure_draw(const adventure *game, host_canvas *canvas);
 
-/* The index of the option drawn at this height, or TK_MAX_OPTIONS. Rows count from 0. */
-size_t adventure_option_at(const tk_world *world, int y);
+/* Rows are those of the panel, from 0. This gives the index of an option, or TK_MAX_OPTIONS. */
 size_t adventure_option_in_row(const tk_world *world, int row);
 
-/* For host_run. */
-host_app adventure_app(adventure *game);
+/* The message of the menu's or the script's answer in a row, or null. */
+const char *adventure_answer(const adventure *game, int row);
+
+/* The row drawn at this height, and the row that the input picks. Each is -1 for none. */
+int adventure_row_at(int y);
+int adventure_picked_row(const host_input *input);
 
 #endif

@@ -8,6 +8,7 @@
 #include "host/desktop/options.h"
 #include "host/desktop/png.h"
 #include "host/web/storage.h"
+#include "play.h"
 
 static void print_line(const char *name, const char *text) {
     printf("%s%s%s\n", name ? name : "", name && *name ? ": " : "", text);
@@ -87,8 +88,7 @@ static bool play_headless(adventure *game, const char *clicks, const char *scree
 }
 
 static bool play_in_window(adventure *game, const char *screenshot) {
-    host_app app = adventure_app(game);
-    host_result result = host_run(&app);
+    host_result result = adventure_play(game);
     if (result != HOST_NO_DISPLAY) {
         return result == HOST_QUIT;
     }
@@ -123,8 +123,8 @@ int main(int argc, char **argv) {
         {0}};
     host_parse_options(
         argc, argv, "adventure",
-        "The Last Light. Click to walk, look, take and talk. Esc skips a cutscene, a "
-        "right click\nhurries a line, F5 saves, F9 loads, L switches the language, and Q quits.",
+        "The Last Light. Click to walk, look, take and talk, or to hurry a line. Esc skips a\n"
+        "cutscene, F5 saves, F9 loads, L switches the language, M mutes, and Q offers to quit.",
         options);
     if (!adventure_open(&game, NULL)) {
         return EXIT_FAILURE;

@@ -92,7 +92,8 @@ static void draw_sprite(view *seen, const tk_sprite *sprite) {
         tk_actor_info actor = tk_actor_get(world, tk_entity_actor(world, sprite->entity));
         paint_person(seen->canvas, &actor, at.time);
     } else if (sprite->sprite == SPRITE_TITLE) {
-        const char *title = at.frame ? TRANSLATABLE("The End") : TRANSLATABLE("The Last Light");
+        const char *title =
+            at.frame == TITLE_THE_END ? TRANSLATABLE("The End") : TRANSLATABLE("The Last Light");
         paint_title(seen->canvas, &at, adventure_translate(seen->game, title).text);
     } else if (sprite->sprite < SPRITE_COUNT) {
         props[sprite->sprite].paint(seen->canvas, &at);
@@ -174,31 +175,63 @@ size_t adventure_option_in_row(const tk_world *world, int row) {
     return index;
 }
 
-size_t adventure_option_at(const tk_world *world, int y) {
-    return y < ROOM_HEIGHT ? TK_MAX_OPTIONS
-                           : adventure_option_in_row(world, (y - FIRST_OPTION_Y) / LINE_HEIGHT);
+const char *adventure_answer(const adventure *game, int row) {
+    if (game->menu) {
+        return row >= 0 && row < (int)COUNT_OF(game->menu->answers) ? game->menu->answers[row]
+                                                                    : NULL;
+    }
+    size_t index = adventure_option_in_row(game->world, row);
+    return index < TK_MAX_OPTIONS ? tk_choice_line(game->world, index).message : NULL;
 }
 
-static void draw_choice(const view *seen) {
-    const tk_world *world = seen->game->world;
-    size_t index = 0;
-    for (int row = 0; (index = adventure_option_in_row(world, row)) < TK_MAX_OPTIONS; row++) {
-        bool pointed = index == adventure_option_at(world, seen->game->pointer_y);
+int adventure_row_at(int y) {
+    return y < ROOM_HEIGHT ? -1 : (y - FIRST_OPTION_Y) / LINE_HEIGHT;
+}
+
+static void draw_answers(const view *seen) {
+    const char *answer = NULL;
+    for (int row = 0; (answer = adventure_answer(seen->game, row)) != NULL; row++) {
+        bool pointed = row == adventure_row_at(seen->game->pointer_y);
         int y = FIRST_OPTION_Y + row * LINE_HEIGHT;
         host_fill(seen->canvas, 0, y - 1, pointed ? ROOM_WIDTH : 0, LINE_HEIGHT, POINTED);
         host_text(seen->canvas, 8, y, (char[]){(char)('1' + row), '\0'}, DIM);
-        draw_message(seen, 19, y, tk_choice_line(world, index).message,
-                     pointed ? BRIGHT : 0xD0C8E8);
+        draw_message(seen, 19, y, answer, pointed ? BRIGHT : 0xD0C8E8);
     }
 }
 
-static void draw_panel(view *seen) {
+/* What a click would do, and a hint under it. */
+static void draw_advice(const view *seen) {
     const tk_world *world = seen->game->world;
+    bool touch = seen->game->is_touch;
+    const char *action = seen->label ? seen->label : TRANSLATABLE("Walk");
+    const char *hint = touch ? TRANSLATABLE("Tap to walk, look, take and talk.")
+                             : TRANSLATABLE("Click to walk, look, take and talk.");
+    if (tk_choice_count(world)) {
+        action = TRANSLATABLE("Your turn");
+        hint = TRANSLATABLE("Tap an answer.");
+    } else if (adventure_can_call_off(world)) {
+        action = TRANSLATABLE("Cutscene");
+        hint = touch ? TRANSLATABLE("Tap this panel to call it off.")
+                     : TRANSLATABLE("Esc skips it. A click here calls it off.");
+    } else if (tk_in_cutscene(world)) {
+        action = TRANSLATABLE("Cutscene");
+        hint = touch ? TRANSLATABLE("A tap hurries a line.")
+                     : TRANSLATABLE("Esc skips it. A click hurries a line.");
+    } else if (seen->has_item_in_hand) {
+        action = TRANSLATABLE("Use it with...");
+        hint = touch ? TRANSLATABLE("Tap a thing, or another item.")
+                     : TRANSLATABLE("Click a thing, or another item.");
+    }
+    draw_message(seen, 10, 170, action, BRIGHT);
+    draw_message(seen, 10, 183, hint, DIM);
+}
+
+static void draw_panel(view *seen) {
     host_canvas *canvas = seen->canvas;
     host_fill(canvas, 0, ROOM_HEIGHT, ROOM_WIDTH, ADVENTURE_HEIGHT - ROOM_HEIGHT, PANEL);
     host_fill(canvas, 0, ROOM_HEIGHT, ROOM_WIDTH, 1, TRIM);
-    if (tk_choice_count(world)) {
-        draw_choice(seen);
+    if (adventure_answer(seen->game, 0) && !seen->game->is_touch) {
+        draw_answers(seen);
         return;
     }
     for (int slot = 0; slot < POCKET_SLOTS; slot++) {
@@ -209,23 +242,12 @@ static void draw_panel(view *seen) {
     int left = FIRST_SLOT_X - (POCKET_SLOTS - 1) * SLOT_PITCH;
     draw_message(seen, left - 4 - width_of_message(seen, pocket), 170, pocket, DIM);
     draw_layers(seen, LAYER_POCKET, TK_DRAW_LAYER_COUNT);
-
-    const char *action = seen->label ? seen->label : TRANSLATABLE("Walk");
-    const char *hint = TRANSLATABLE("Click to walk, look, take and talk.");
-    if (tk_in_cutscene(world)) {
-        action = TRANSLATABLE("Cutscene");
-        hint = TRANSLATABLE("Esc skips it. Right-click hurries a line.");
-    } else if (seen->has_item_in_hand) {
-        action = TRANSLATABLE("Use it with...");
-        hint = TRANSLATABLE("Click a thing, or another item.");
-    }
-    draw_message(seen, 10, 170, action, BRIGHT);
-    draw_message(seen, 10, 183, hint, DIM);
+    draw_advice(seen);
 }
 
 /* Each language is offered in its own words. */
 static void draw_language_key(const view *seen) {
-    if (adventure_has_german()) {
+    if (adventure_has_german() && !seen->game->is_touch) {
         const char *text = seen->game->is_german ? "L: English" : "L: Deutsch";
         paint_text(seen->canvas, 5, 4, text, DIM);
     }
@@ -235,7 +257,7 @@ static void draw_pointer(const view *seen) {
     static const char *const rows[] = {"w.....", "ww....", "www...", "wwww..",
                                        "wwwww.", "wwwwww", "www...", "w.ww.."};
     const host_color color = seen->label ? 0xF8C840 : 0xFFFFFF;
-    if (seen->game->pointer_x >= 0) {
+    if (seen->game->pointer_x >= 0 && !seen->game->is_touch) {
         paint_picture(seen->canvas, &(picture){rows, COUNT_OF(rows), "w", &color},
                       seen->game->pointer_x, seen->game->pointer_y, false);
     }
@@ -244,7 +266,7 @@ static void draw_pointer(const view *seen) {
 void adventure_draw(const adventure *game, host_canvas *canvas) {
     const tk_world *world = game->world;
     view seen = {.game = game, .canvas = canvas};
-    if (tk_skipping(world)) {
+    if (tk_skipping(world) && !game->menu) {
         host_fill(canvas, 0, 0, canvas->width, canvas->height, INK);
         return;
     }
@@ -259,6 +281,10 @@ void adventure_draw(const adventure *game, host_canvas *canvas) {
         } else if (message) {
             draw_narration(canvas, adventure_translate(game, message).text);
         }
+    }
+    if (game->menu && game->menu->question) {
+        paint_tint(canvas, 0, 0, ROOM_WIDTH, ROOM_HEIGHT, INK, PAINT_FULL * 3 / 4);
+        draw_narration(canvas, adventure_translate(game, game->menu->question).text);
     }
     draw_panel(&seen);
     draw_language_key(&seen);

@@ -3,7 +3,17 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { shots } from './browser';
-import { advance, desktop, grown, hearsSound, openDemo, openHeld, press, printed, value } from './demo_page';
+import {
+  advance,
+  desktop,
+  grown,
+  hearsSound,
+  openDemo,
+  openHeld,
+  press,
+  printed,
+  value,
+} from './demo_page';
 
 test("the adventure's walkthrough says and ends as on the desktop", async (t) => {
   const page = await openDemo(t, 'demo=adventure&headless');
@@ -26,8 +36,8 @@ test("the adventure is played through with the mouse, to the desktop's hash", as
     }
     await advance(page, action === 'wait' ? Number(a) : 1);
   }
-  await press(page, 'q');
-  writeFileSync(`${shots}/played.clicks`, `${walkthrough}wait 1\n`);
+  await press(page, 'q', '3');
+  writeFileSync(`${shots}/played.clicks`, walkthrough);
   assert.equal(
     value(await printed(page), 'hash'),
     value(desktop('adventure', `--clicks=${shots}/played.clicks`), 'hash'),

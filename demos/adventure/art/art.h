@@ -33,6 +33,7 @@ enum sprite {
     SPRITE_COUNT
 };
 enum costume { COSTUME_PIP, COSTUME_MAREN };
+enum title { TITLE_OF_THE_GAME, TITLE_THE_END }; /* the frames of SPRITE_TITLE */
 
 /* Where and when to draw an entity. The time is tk_now, for purely decorative animation. */
 typedef struct prop {
