@@ -212,6 +212,12 @@ void tk_timers_queue_batch(tk_world *world) {
     tk_ready_push_all(world, &world->live.batched);
 }
 
+TK_GENERAL bool cancel_any_timer(tk_world *world, tk_timer_record *timer) {
+    tk_timer_free(world, timer);
+    destroy_retired_closures(world);
+    return true;
+}
+
 bool tk_timer_cancel(tk_world *world, tk_timer handle) {
     tk_timer_record *timer = find_timer(world, handle);
     if (TK_UNLIKELY(!timer)) {
@@ -222,12 +228,14 @@ bool tk_timer_cancel(tk_world *world, tk_timer handle) {
     unsigned special =
         timer->node.flags & (TK_NODE_QUEUED | TK_TIMER_PAUSED | TK_TIMER_OWNED | TK_TIMER_CLOSURE);
     if (TK_BARE_METAL || TK_UNLIKELY(special | timer->node.number)) {
-        tk_timer_free(world, timer);
-        destroy_retired_closures(world);
-    } else {
-        tk_list_remove(world, &timer->node.record.link);
-        tk_pool_give(world, TK_TIMERS(world), &timer->node.record);
+        return cancel_any_timer(world, timer);
     }
+    /* Stores that miss the cache wait for each other, and prefetches do not. */
+    tk_link *link = &timer->node.record.link;
+    TK_PREFETCH(tk_at(world, link->prev));
+    TK_PREFETCH(tk_at(world, link->next));
+    tk_list_remove(world, link);
+    tk_pool_give(world, TK_TIMERS(world), &timer->node.record);
     return true;
 }
 
