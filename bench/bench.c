@@ -123,6 +123,11 @@ void bench_size(const char *title, double bytes, double most) {
 
 int main(int argc, char **argv) {
     filter = argc > 1 ? argv[1] : "";
+    /* Boost.Context's switch loads the floating-point status, which is ten times slower on some
+     * CPUs if that changes it. The clock's arithmetic would raise this flag after the first
+     * contexts had been made. */
+    volatile double inexact = 1;
+    inexact /= 3;
     bench_frames();
     bench_spawns();
     bench_sleepers();
