@@ -14,11 +14,11 @@ typedef uint32_t tk_private_ref;
 
 /* How many run slots ahead a stack is fetched: enough to cover a page walk and a miss to memory. */
 #if TK_PRIVATE_GNU && !TK_BARE_METAL && !defined(__wasm__)
-#define TK_PRIVATE_LOOKAHEAD 12
+#define TK_PRIVATE_LOOKAHEAD 16
 #define TK_PRIVATE_PREFETCH(address) __builtin_prefetch(address)
 #elif defined(_MSC_VER) && defined(TK_BUILDING) && (defined(_M_X64) || defined(_M_IX86))
 #include <xmmintrin.h>
-#define TK_PRIVATE_LOOKAHEAD 12
+#define TK_PRIVATE_LOOKAHEAD 16
 #define TK_PRIVATE_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
 #else
 #define TK_PRIVATE_LOOKAHEAD 0
@@ -29,6 +29,9 @@ typedef uint32_t tk_private_ref;
 typedef struct tk_private_run_slot {
     void *sp; /* null in a gap, at the end, and for a stackless task */
     tk_private_ref task;
+#if TK_PRIVATE_LOOKAHEAD
+    uint16_t self_hint, canary_hint; /* the low bits of their addresses, for prefetching */
+#endif
 } tk_private_run_slot;
 
 #if TK_PRIVATE_LOOKAHEAD
@@ -38,19 +41,32 @@ TK_INLINE void tk_private_fetch_line(const void *sp, uintptr_t line) {
         TK_PRIVATE_RECAST(const void *, TK_PRIVATE_RECAST(uintptr_t, sp) + 64 * line));
 }
 
-/* Fetches what a task reads first when it resumes. */
+/* Fetches the frames that a task reads first when it resumes. */
 TK_INLINE void tk_private_fetch_stack(const void *sp) {
     tk_private_fetch_line(sp, 0);
     tk_private_fetch_line(sp, 1);
-    tk_private_fetch_line(sp, 2);
 #if defined(_WIN32) || !defined(TK_PRIVATE_SWITCH) /* more saved registers lie in between */
+    tk_private_fetch_line(sp, 2);
     tk_private_fetch_line(sp, 3);
     tk_private_fetch_line(sp, 4);
-    tk_private_fetch_line(sp, 5);
 #endif
 }
+
+/* Where a stack crosses a multiple of 64 KiB this fetches the wrong line, which does no harm. */
+TK_INLINE void tk_private_fetch_near(const void *sp, uint16_t hint) {
+    uintptr_t high = TK_PRIVATE_RECAST(uintptr_t, sp) >> 16 << 16;
+    TK_PRIVATE_PREFETCH(TK_PRIVATE_RECAST(const void *, high | hint));
+}
+
+/* Fetches all that a task reads between two calls of tk_next, however deep its frames are. */
+TK_INLINE void tk_private_fetch_task(const tk_private_run_slot *slot) {
+    const void *sp = slot->sp;
+    tk_private_fetch_stack(sp);
+    tk_private_fetch_near(sp, slot->self_hint);
+    tk_private_fetch_near(sp, slot->canary_hint);
+}
 #else
-#define tk_private_fetch_stack(sp) ((void)0)
+#define tk_private_fetch_task(slot) ((void)0)
 #endif
 
 TK_BEGIN_DECLS
@@ -130,7 +146,7 @@ TK_INLINE bool tk_private_next(tk_self *self) {
     }
 #endif
     *head->running = slot + 1;
-    tk_private_fetch_stack(slot[TK_PRIVATE_LOOKAHEAD].sp);
+    tk_private_fetch_task(&slot[TK_PRIVATE_LOOKAHEAD]);
     TK_PRIVATE_SWITCH_IN_CALLER(&slot->sp, next_sp);
     if (__builtin_expect(head->alert, 0)) {
         bool done = tk_private_next_alerted(self);

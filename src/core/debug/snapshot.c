@@ -62,7 +62,7 @@ TK_INLINE void copy_stacks(walker *walk, tk_world *world) {
     size_t unvisited = TK_TASKS(world)->live;
     for (const tk_run_slot *slot = world->run_list; slot < end; slot++) {
         if (walk->mode != MEASURE) {
-            tk_private_fetch_stack(slot[TK_PRIVATE_LOOKAHEAD].sp);
+            tk_private_fetch_task(&slot[TK_PRIVATE_LOOKAHEAD]);
         }
         if (slot->sp) {
             copy_stack(walk, world, tk_at(world, slot->task), slot->sp);

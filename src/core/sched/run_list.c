@@ -55,7 +55,14 @@ static tk_task_record *take_pending(tk_world *world) {
 
 static void fill_slot(tk_world *world, tk_task_record *task, tk_run_slot *slot, size_t place) {
     TK_ASSERT(!(task->node.flags & TK_TASK_IN_RUN_LIST) && tk_is_alive(task));
-    *slot = (tk_run_slot){tk_has_stack(task) ? task->sp : NULL, tk_ref_of(world, task)};
+    *slot =
+        (tk_run_slot){.sp = tk_has_stack(task) ? task->sp : NULL, .task = tk_ref_of(world, task)};
+#if TK_PRIVATE_LOOKAHEAD
+    if (slot->sp) {
+        slot->self_hint = (uint16_t)(uintptr_t)task->self;
+        slot->canary_hint = (uint16_t)(uintptr_t)task->self->canary;
+    }
+#endif
     task->node.flags |= TK_TASK_IN_RUN_LIST;
     task->wait.next = (tk_ref)place;
 }

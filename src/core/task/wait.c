@@ -175,7 +175,7 @@ bool tk_next(tk_self *self) {
         return tk_private_next_slowly(self);
     }
     world->running = slot + 1;
-    tk_private_fetch_stack(slot[TK_PRIVATE_LOOKAHEAD].sp);
+    tk_private_fetch_task(&slot[TK_PRIVATE_LOOKAHEAD]);
     tk_port_switch(&slot->sp, slot[1].sp);
     return TK_LIKELY(!self->alert) || tk_private_next_alerted(self);
 #endif

@@ -93,6 +93,7 @@ TK_HOT void fetch_a_later_task(const tk_world *world) {
         const tk_task_record *task = (const tk_task_record *)node;
         TK_PREFETCH(task->self);
         tk_private_fetch_stack(task->sp);
+        tk_private_fetch_line(task->sp, 2); /* a timed wait has more frames than tk_next */
     }
 #else
     (void)world;
