@@ -39,6 +39,11 @@ typedef struct host_input {
     bool is_touch;          /* the player has a touch screen, and no keys or mouse */
     bool key_held[HOST_KEY_COUNT], key_pressed[HOST_KEY_COUNT];
     int pointer_x, pointer_y; /* always on the canvas */
+
+    /* `held` again, for two at one keyboard. The right side has the arrows, the full stop for A,
+     * the comma for B, and the first gamepad. The left has the other keys and the second gamepad.
+     */
+    uint32_t sides[2];
 } host_input;
 
 typedef struct host_app {

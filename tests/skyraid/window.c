@@ -118,12 +118,36 @@ static void sound_comes_back_after_its_device_is_unplugged(void **state) {
     assert_log("paused1 playing");
 }
 
+/* The keys are those of a Russian layout, on which R gives a Cyrillic letter. */
+static bool type_on_both_sides(void *user, const host_input *input) {
+    probe *seen = user;
+    if (seen->steps++ == 0) {
+        tap(SDL_SCANCODE_W, 0x446);
+        tap(SDL_SCANCODE_PERIOD, 0x44E);
+        tap(SDL_SCANCODE_R, 0x43A);
+    }
+    if (input->held) {
+        log_word("%x=%x+%x r%d", input->held, input->sides[0], input->sides[1],
+                 input->key_held['r']);
+    }
+    return !input->held && seen->steps < 500;
+}
+
+static void keys_have_a_side_and_work_on_any_layout(void **state) {
+    (void)state;
+    probe seen = {0};
+    host_app app = {"probe", 64, 48, .user = &seen, .step = type_on_both_sides, .draw = draw};
+    assert_int_equal(host_run(&app), HOST_QUIT);
+    assert_log("11=1+10 r1");
+}
+
 int main(void) {
     SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);
     SDL_setenv("SDL_AUDIODRIVER", "dummy", 1);
     SDL_setenv("SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tap_and_a_gamepad_reach_the_game),
+        cmocka_unit_test(keys_have_a_side_and_work_on_any_layout),
         cmocka_unit_test(gamepads_come_and_go),
         cmocka_unit_test(sound_comes_back_after_its_device_is_unplugged)};
     return cmocka_run_group_tests(tests, NULL, NULL);

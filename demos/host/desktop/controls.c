@@ -3,20 +3,24 @@
 
 #define DEAD_ZONE 12000
 
+enum { LEFT_SIDE, RIGHT_SIDE };
+
 /* By position, so that W, A, S and D make a cross on any layout. */
 static const struct {
     SDL_Scancode key;
     uint32_t button;
+    int side;
 } key_buttons[] = {
-    {SDL_SCANCODE_UP, HOST_UP},        {SDL_SCANCODE_W, HOST_UP},
-    {SDL_SCANCODE_DOWN, HOST_DOWN},    {SDL_SCANCODE_S, HOST_DOWN},
-    {SDL_SCANCODE_LEFT, HOST_LEFT},    {SDL_SCANCODE_A, HOST_LEFT},
-    {SDL_SCANCODE_RIGHT, HOST_RIGHT},  {SDL_SCANCODE_D, HOST_RIGHT},
-    {SDL_SCANCODE_Z, HOST_A},          {SDL_SCANCODE_SPACE, HOST_A},
-    {SDL_SCANCODE_X, HOST_B},          {SDL_SCANCODE_LSHIFT, HOST_B},
-    {SDL_SCANCODE_RSHIFT, HOST_B},     {SDL_SCANCODE_C, HOST_C},
-    {SDL_SCANCODE_RETURN, HOST_START}, {SDL_SCANCODE_KP_ENTER, HOST_START},
-    {SDL_SCANCODE_P, HOST_START},
+    {SDL_SCANCODE_UP, HOST_UP, RIGHT_SIDE},        {SDL_SCANCODE_W, HOST_UP, LEFT_SIDE},
+    {SDL_SCANCODE_DOWN, HOST_DOWN, RIGHT_SIDE},    {SDL_SCANCODE_S, HOST_DOWN, LEFT_SIDE},
+    {SDL_SCANCODE_LEFT, HOST_LEFT, RIGHT_SIDE},    {SDL_SCANCODE_A, HOST_LEFT, LEFT_SIDE},
+    {SDL_SCANCODE_RIGHT, HOST_RIGHT, RIGHT_SIDE},  {SDL_SCANCODE_D, HOST_RIGHT, LEFT_SIDE},
+    {SDL_SCANCODE_Z, HOST_A, LEFT_SIDE},           {SDL_SCANCODE_SPACE, HOST_A, LEFT_SIDE},
+    {SDL_SCANCODE_PERIOD, HOST_A, RIGHT_SIDE},     {SDL_SCANCODE_X, HOST_B, LEFT_SIDE},
+    {SDL_SCANCODE_LSHIFT, HOST_B, LEFT_SIDE},      {SDL_SCANCODE_RSHIFT, HOST_B, RIGHT_SIDE},
+    {SDL_SCANCODE_COMMA, HOST_B, RIGHT_SIDE},      {SDL_SCANCODE_C, HOST_C, LEFT_SIDE},
+    {SDL_SCANCODE_RETURN, HOST_START, RIGHT_SIDE}, {SDL_SCANCODE_KP_ENTER, HOST_START, RIGHT_SIDE},
+    {SDL_SCANCODE_P, HOST_START, LEFT_SIDE},
 };
 
 static const uint32_t pad_buttons[SDL_CONTROLLER_BUTTON_MAX] = {
@@ -33,21 +37,32 @@ static const uint32_t pad_buttons[SDL_CONTROLLER_BUTTON_MAX] = {
     [SDL_CONTROLLER_BUTTON_START] = HOST_START,
 };
 
+/* Until it is read, `sides` gathers the presses. */
+static void press(host_input *input, int side, uint32_t button) {
+    input->pressed |= button;
+    input->sides[side] |= button;
+}
+
 static void handle_key(host_input *input, const SDL_KeyboardEvent *event) {
     bool down = event->state == SDL_PRESSED;
     SDL_Keycode code = event->keysym.sym;
+    SDL_Scancode place = event->keysym.scancode;
     int key = 0;
     if (code >= SDLK_F1 && code <= SDLK_F12) {
         key = HOST_KEY_F1 + code - SDLK_F1;
     } else if (code > 0 && code < HOST_KEY_F1) {
         key = code;
+    } else if (place >= SDL_SCANCODE_A && place <= SDL_SCANCODE_Z) { /* as on a Russian layout */
+        key = 'a' + (int)place - SDL_SCANCODE_A;
     }
     if (key) {
         input->key_held[key] = down;
         input->key_pressed[key] |= down;
     }
     for (size_t i = 0; down && i < SDL_arraysize(key_buttons); i++) {
-        input->pressed |= key_buttons[i].key == event->keysym.scancode ? key_buttons[i].button : 0;
+        if (key_buttons[i].key == place) {
+            press(input, key_buttons[i].side, key_buttons[i].button);
+        }
     }
 }
 
@@ -91,6 +106,10 @@ static void remove_gamepad(host_controls *controls, SDL_JoystickID instance) {
     }
 }
 
+static int side_of_gamepad(const host_controls *controls, const SDL_GameController *pad) {
+    return pad == controls->gamepads[0] ? RIGHT_SIDE : LEFT_SIDE;
+}
+
 void host_controls_handle(host_controls *controls, const SDL_Event *event) {
     switch (event->type) {
     case SDL_KEYDOWN:
@@ -108,7 +127,9 @@ void host_controls_handle(host_controls *controls, const SDL_Event *event) {
         break;
     case SDL_CONTROLLERBUTTONDOWN:
         if (event->cbutton.button < SDL_CONTROLLER_BUTTON_MAX) {
-            controls->input.pressed |= pad_buttons[event->cbutton.button];
+            SDL_GameController *pad = SDL_GameControllerFromInstanceID(event->cbutton.which);
+            press(&controls->input, side_of_gamepad(controls, pad),
+                  pad_buttons[event->cbutton.button]);
         }
         break;
     case SDL_CONTROLLERDEVICEADDED:
@@ -141,20 +162,23 @@ static uint32_t read_gamepad(SDL_GameController *pad) {
 
 host_input host_controls_read(host_controls *controls) {
     host_input input = controls->input;
-    input.held = input.pressed | controls->clicks;
     const Uint8 *keys = SDL_GetKeyboardState(NULL);
     for (size_t i = 0; i < SDL_arraysize(key_buttons); i++) {
-        input.held |= keys[key_buttons[i].key] ? key_buttons[i].button : 0;
+        input.sides[key_buttons[i].side] |= keys[key_buttons[i].key] ? key_buttons[i].button : 0;
     }
     for (int i = 0; i < HOST_MAX_GAMEPADS; i++) {
-        input.held |= controls->gamepads[i] ? read_gamepad(controls->gamepads[i]) : 0;
+        SDL_GameController *pad = controls->gamepads[i];
+        input.sides[side_of_gamepad(controls, pad)] |= pad ? read_gamepad(pad) : 0;
     }
+    input.held =
+        input.pressed | controls->clicks | input.sides[LEFT_SIDE] | input.sides[RIGHT_SIDE];
     input.pressed |= input.held & ~controls->last_held;
     for (int key = 0; key < HOST_KEY_COUNT; key++) {
         input.key_held[key] |= input.key_pressed[key];
         controls->input.key_pressed[key] = false;
     }
     controls->last_held = input.held;
-    controls->input.pressed = 0;
+    controls->input.pressed = controls->input.sides[LEFT_SIDE] = controls->input.sides[RIGHT_SIDE] =
+        0;
     return input;
 }
