@@ -27,7 +27,7 @@ run:
 	@tools/need $(DEMO_PACKAGES)
 	@$(CONFIGURE) -DTICKLET_DEMOS=ON
 	@$(COMPILE) --target skyraid
-	@cd $(BUILD) && bin/skyraid --watch "$(CURDIR)/demos/skyraid/finale/moth.tks" $(ARGS)
+	@cd $(BUILD) && bin/skyraid --script "$(CURDIR)/demos/skyraid/finale/moth.tks" $(ARGS)
 
 run-adventure:
 	@tools/need $(DEMO_PACKAGES)

@@ -27,7 +27,7 @@ add_library(skyraid_soft STATIC ${soft_sources} ${bytecode})
 target_link_libraries(skyraid_soft PUBLIC skyraid_game host_common)
 ticklet_strict(skyraid_soft)
 
-ticklet_program(skyraid main.c editing.c)
+ticklet_program(skyraid main.c editing.c setup.c)
 target_link_libraries(skyraid PRIVATE skyraid_soft host_platform)
 if(TARGET ticklet::debugger) # which defines TICKLET_HAS_DEBUGGER
   target_link_libraries(skyraid PRIVATE ticklet::debugger)

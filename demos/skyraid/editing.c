@@ -72,7 +72,7 @@ static void poll_tools(tk_world *world) {
 
 bool sky_begin_editing(sky_playthrough *playthrough, const sky_editing *chosen) {
     playthrough->before_step = poll_tools;
-    return (!chosen->watch || start_watcher(chosen->watch)) &&
+    return (!chosen->path || start_watcher(chosen->path)) &&
            (!chosen->debug || start_debugger(playthrough->world, chosen));
 }
 

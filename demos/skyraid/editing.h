@@ -5,7 +5,7 @@
 #include "soft/playthrough.h"
 
 typedef struct sky_editing {
-    const char *watch; /* the path of a moth.tks, or null */
+    const char *path; /* of a moth.tks, or null */
     bool debug;
     bool waits; /* for an editor to attach */
     uint32_t port;

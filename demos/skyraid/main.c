@@ -10,17 +10,18 @@
 #include "finale/finale.h"
 #include "host/desktop/options.h"
 #include "host/desktop/png.h"
+#include "setup.h"
 #include "soft/playthrough.h"
 
 #define SCREENSHOT_SCALE 2
 #define GAME "Skyraid"
 
 typedef struct settings {
-    bool headless, idle, tasks, stack_report, sync_test, no_finale;
+    bool headless, idle, tasks, stack_report, sync_test, no_finale, two;
     uint32_t frames, seed, rewind;
     const char *rate, *stage, *screenshot, *trace, *record, *replay;
     sky_editing editing;
-    uint8_t first_stage;
+    sky_setup setup;
 } settings;
 
 static settings read_settings(int argc, char **argv) {
@@ -32,9 +33,10 @@ static settings read_settings(int argc, char **argv) {
         {"--seed", "S", "for the random numbers (1)", .number = &chosen.seed},
         {"--rate", "ntsc|pal", "60 or 50 frames a second (ntsc)", .text = &chosen.rate},
         {"--stage", "1|2|3|4", "skip the title; 4 is the last boss", .text = &chosen.stage},
+        {"--two", NULL, "two players at one keyboard", .flag = &chosen.two},
         {"--no-finale", NULL, "end after stage 3, as the ROM does", .flag = &chosen.no_finale},
-        {"--watch", "FILE", "run this moth.tks, and reload it when it is saved",
-         .text = &chosen.editing.watch},
+        {"--script", "FILE", "run this moth.tks, and reload it when it is saved",
+         .text = &chosen.editing.path},
         {"--debug", NULL, "let an editor attach; with no window, wait for one",
          .flag = &chosen.editing.debug},
         {"--debug-port", "N", "on 127.0.0.1 (4711); 0 picks a free port",
@@ -51,30 +53,29 @@ static settings read_settings(int argc, char **argv) {
     host_parse_options(
         argc, argv, "skyraid",
         "A vertical shooter. Arrows fly, Z fires, X slows time, R rewinds, Enter starts\n"
-        "and pauses, M mutes, Tab shows the tasks, F11 fills the screen and Escape quits.\n"
-        "A gamepad works too.",
+        "and pauses, M mutes, Tab shows the tasks, F11 fills the screen and Escape asks\n"
+        "whether to quit. A gamepad works too.",
         options);
     return chosen;
 }
 
-/* Zero is the title. */
-static uint8_t first_stage(const settings *chosen) {
-    return (uint8_t)(chosen->stage ? chosen->stage[0] - '0' : chosen->headless && !chosen->idle);
-}
-
-static void start(tk_world *world, const settings *chosen) {
-    if (chosen->first_stage) {
-        sky_start_at_stage(world, chosen->first_stage);
-    } else {
-        sky_start_at_title(world);
-    }
+static sky_setup setup_of(const settings *chosen) {
+    int stage = chosen->stage ? chosen->stage[0] - '0' : chosen->headless && !chosen->idle;
+    return (sky_setup){.seed = chosen->seed,
+                       .first_stage = (uint8_t)stage,
+                       .has_finale = !chosen->no_finale,
+                       .for_two = chosen->two,
+                       .pal = strcmp(chosen->rate, "pal") == 0};
 }
 
 static bool play_headless(sky_playthrough *playthrough, const settings *chosen) {
     for (uint32_t frame = 0; frame < chosen->frames; frame++) {
-        uint32_t pad =
-            chosen->idle ? 0 : sky_finale_autopilot(playthrough->world, &playthrough->frame);
-        if (sky_playthrough_step(playthrough, pad) != TK_OK) {
+        uint32_t pads[SKY_MAX_PLAYERS] = {0};
+        for (int player = 0; !chosen->idle && player <= chosen->setup.for_two; player++) {
+            pads[player] = sky_finale_autopilot(playthrough->world, &playthrough->frame, player);
+        }
+        playthrough->second_pad = pads[1];
+        if (sky_playthrough_step(playthrough, pads[0]) != TK_OK) {
             return false;
         }
     }
@@ -97,7 +98,7 @@ static bool write_screenshot(sky_playthrough *playthrough, const char *path) {
 
 static bool play(sky_playthrough *playthrough, settings *chosen) {
     tk_world *world = playthrough->world;
-    start(world, chosen);
+    sky_setup_start(&chosen->setup, world);
     if (!chosen->headless) {
         host_app app = sky_playthrough_app(playthrough);
         host_result result = host_run(&app);
@@ -147,9 +148,9 @@ static bool play_with_tools(sky_playthrough *playthrough, settings *chosen) {
 /* A game that went wrong is the one most worth a replay, so it is written however play ends. */
 static bool play_recorded(sky_playthrough *playthrough, settings *chosen) {
     tk_world *world = playthrough->world;
-    /* A second byte says that the game has its last stage. */
-    const uint8_t setup[] = {chosen->first_stage, 1};
-    tk_recorder_def def = {.game = GAME, .setup = setup, .setup_size = chosen->no_finale ? 1 : 2};
+    uint8_t setup[SKY_SETUP_SIZE];
+    sky_setup_write(&chosen->setup, setup);
+    tk_recorder_def def = {.game = GAME, .setup = setup, .setup_size = sizeof setup};
     tk_recorder *recorder = chosen->record ? tk_recorder_create(world, &def) : NULL;
     tk_sync_test *test = chosen->sync_test ? tk_sync_test_create(world, NULL) : NULL;
     playthrough->history = tk_history_create(world, NULL);
@@ -175,28 +176,24 @@ static tk_replay *open_replay(settings *chosen) {
         return NULL;
     }
     tk_replay_info info = tk_replay_get(replay);
-    const uint8_t *stage = info.setup;
     bool known_rate =
         info.frame.den == 1 && (info.frame.num == TK_NTSC.num || info.frame.num == TK_PAL.num);
-    bool known_stage = (info.setup_size == 1 && *stage <= SKY_STAGES) ||
-                       (info.setup_size == 2 && *stage <= SKY_FINALE_STAGE);
-    if (!known_stage || !known_rate || info.first_frame != 0) {
+    if (!sky_setup_read(&chosen->setup, info.setup, info.setup_size) || !known_rate ||
+        info.first_frame != 0) {
         fprintf(stderr, "skyraid: %s does not begin as a game does\n", chosen->replay);
         tk_replay_close(replay);
         return NULL;
     }
-    chosen->first_stage = *stage;
     chosen->frames = info.last_frame;
-    chosen->no_finale = info.setup_size == 1;
-    chosen->rate = info.frame.num == TK_PAL.num ? "pal" : "ntsc";
-    chosen->seed = info.seed;
+    chosen->setup.pal = info.frame.num == TK_PAL.num;
+    chosen->setup.seed = info.seed;
     return replay;
 }
 
 static bool play_edited(sky_playthrough *playthrough, settings *chosen) {
     /* A replay holds no code, so it is made and played with the script that was built in. */
     if (chosen->record || chosen->replay) {
-        chosen->editing.watch = NULL;
+        chosen->editing.path = NULL;
     }
     chosen->editing.waits = chosen->headless; /* or the game would be over in a moment */
     bool played =
@@ -209,8 +206,8 @@ int main(int argc, char **argv) {
     static sky_playthrough playthrough;
     static sky_finale finale;
     settings chosen = read_settings(argc, argv);
-    chosen.first_stage = first_stage(&chosen);
-    if (chosen.no_finale && chosen.first_stage == SKY_FINALE_STAGE) {
+    chosen.setup = setup_of(&chosen);
+    if (chosen.no_finale && chosen.setup.first_stage == SKY_FINALE_STAGE) {
         fputs("skyraid: --no-finale leaves out stage 4\n", stderr);
         return 2;
     }
@@ -218,15 +215,11 @@ int main(int argc, char **argv) {
     if (chosen.replay && !replay) {
         return EXIT_FAILURE;
     }
-    tk_world_def def = chosen.no_finale ? sky_world_def() : sky_finale_world_def(&finale);
-    def.frame = strcmp(chosen.rate, "pal") == 0 ? TK_PAL : TK_NTSC;
-    def.seed = chosen.seed;
-    def.measure_stacks = true;
     playthrough.play_back = replay ? play_back : NULL;
     playthrough.play_back_user = replay;
-    playthrough.world = tk_world_create(&def);
-    bool played = playthrough.world && (chosen.no_finale || sky_finale_load(playthrough.world)) &&
-                  play_edited(&playthrough, &chosen);
+    playthrough.shares_keyboard = chosen.two && !replay;
+    playthrough.world = sky_setup_create_world(&chosen.setup, &finale);
+    bool played = playthrough.world && play_edited(&playthrough, &chosen);
     tk_replay_close(replay);
     tk_world_destroy(playthrough.world);
     return played ? EXIT_SUCCESS : EXIT_FAILURE;

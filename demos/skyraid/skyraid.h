@@ -14,7 +14,11 @@
 
 #define SKY_STAGES 3
 #define SKY_FINALE_STAGE (SKY_STAGES + 1)
-#define SKY_MAX_ENTITIES 64
+
+/* A ROM has one player, and so no code or memory for a second. */
+#define SKY_MAX_PLAYERS (TK_BARE_METAL ? 1 : 2)
+#define SKY_ENTITIES_FOR(players) (32 + 32 * (players))
+#define SKY_MAX_ENTITIES SKY_ENTITIES_FOR(SKY_MAX_PLAYERS)
 
 /* The bits of a Mega Drive pad, in its own order. */
 enum sky_button {
@@ -24,7 +28,8 @@ enum sky_button {
     SKY_RIGHT = 1 << 3,
     SKY_SLOW = 1 << 4, /* B */
     SKY_FIRE = 1 << 6, /* A */
-    SKY_START = 1 << 7
+    SKY_START = 1 << 7,
+    SKY_GONE = 1 << 8 /* no button: the input of a player who has left a game for two */
 };
 
 enum sky_effect {
@@ -40,8 +45,8 @@ typedef struct sky_readout {
     int32_t score, best_score;
     int16_t bonus;
     int16_t boss_gauge; /* how many of its parts are lit, or -1 with no boss */
-    uint8_t screen, banner, stage, lives, charge;
-    bool blink, demo, paused;
+    uint8_t screen, banner, stage, lives[SKY_MAX_PLAYERS], charge;
+    bool blink, demo, paused, for_two;
 } sky_readout;
 
 /* Begin with all zero. */
@@ -63,6 +68,10 @@ typedef struct sky_finale {
 /* The pools fit a Mega Drive. Add the frame, the seed and any memory. */
 tk_world_def sky_world_def(void);
 
+/* For two players, call the first on the def, and the second before starting the game. */
+void sky_make_room_for_two(tk_world_def *def);
+void sky_add_second_player(tk_world *world);
+
 /* Call one of these before the first step. Stages count from 1. */
 void sky_start_at_title(tk_world *world);
 void sky_start_at_stage(tk_world *world, int stage);
@@ -74,10 +83,15 @@ void sky_describe(tk_world *world, sky_frame *frame);
 void sky_describe_into(tk_world *world, sky_frame *frame, sky_sprite table[SKY_SPRITE_ROOM]);
 
 /* Sets the input for the next step: the pad as player 0, and during the title's demonstration the
- * autopilot as player 1. The frame must be the world's present one. */
+ * autopilot as player 1. The frame must be the world's present one. In a game for two there is no
+ * demonstration, and the host sets player 1 itself. */
 void sky_set_input(tk_world *world, const sky_frame *frame, uint32_t pad);
 
 /* The buttons that a good player would hold, on any screen. */
-uint32_t sky_autopilot(tk_world *world, const sky_frame *frame);
+uint32_t sky_autopilot_for(tk_world *world, const sky_frame *frame, int player);
+
+static inline uint32_t sky_autopilot(tk_world *world, const sky_frame *frame) {
+    return sky_autopilot_for(world, frame, 0);
+}
 
 #endif

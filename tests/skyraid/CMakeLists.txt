@@ -2,7 +2,7 @@ if(NOT TARGET skyraid)
   return()
 endif()
 
-foreach(topic play media)
+foreach(topic play media app two)
   ticklet_test(skyraid_${topic} RELEASE ${topic}.c)
   target_link_libraries(skyraid_${topic} PRIVATE skyraid_soft)
 endforeach()

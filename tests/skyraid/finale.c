@@ -57,7 +57,7 @@ static void note_progress(void) {
 
 /* The autopilot flies, with only these buttons. */
 static void fly(uint32_t allowed) {
-    uint32_t pad = sky_finale_autopilot(game.world, &game.frame) & allowed;
+    uint32_t pad = sky_finale_autopilot(game.world, &game.frame, 0) & allowed;
     assert_int_equal(sky_playthrough_step(&game, pad), TK_OK);
     assert_true(tk_now(game.world) < LONGEST_GAME);
     if (sky_in_finale(game.world)) {

@@ -5,10 +5,11 @@
 enum { SIGHT = 64, MOST_SEEN = 1024, FRAMES_PER_THOUGHT = 3 };
 enum { GLANCES = 8, GLANCES_PER_SECOND = 20 };
 enum { UNIT = 4, WARY = 9 * UNIT }; /* distances are in quarters of a pixel */
-enum { HOME_Y = SKY_HEIGHT - 30, EDGE = 12 };
+enum { HOME_Y = SKY_HEIGHT - 30, EDGE = 12, WING_GAP = 14 };
 
 typedef struct outlook {
     tk_vec ship;
+    int32_t home_x;
     int32_t steps_per_glance; /* in 16ths */
     tk_bullet_sprite *bullets;
     size_t bullet_count;
@@ -60,7 +61,7 @@ static int32_t cost_of(const outlook *seen, int across, int down, int32_t glance
         }
         cost += danger_at(seen, ship, glance) * 4 / glance;
     }
-    return cost + (gap(ship.x, TK_FIXED(SKY_WIDTH / 2)) + gap(ship.y, TK_FIXED(HOME_Y))) / 2;
+    return cost + (gap(ship.x, TK_FIXED(seen->home_x)) + gap(ship.y, TK_FIXED(HOME_Y))) / 2;
 }
 
 static uint32_t cheapest_way(const outlook *seen) {
@@ -80,16 +81,20 @@ static uint32_t cheapest_way(const outlook *seen) {
     return buttons;
 }
 
-uint32_t sky_finale_autopilot(tk_world *world, const sky_frame *frame) {
+uint32_t sky_finale_autopilot(tk_world *world, const sky_frame *frame, int player) {
     static tk_bullet_sprite bullets[MOST_SEEN];
-    if (!sky_in_finale(world) || tk_scene_depth(world) > 1) {
-        return sky_autopilot(world, frame);
+    if (!sky_in_finale(world) || is_paused(world)) {
+        return sky_autopilot_for(world, frame, player);
     }
     if (tk_frame(world) % FRAMES_PER_THOUGHT) {
-        return tk_input(world, 0) & ~(uint32_t)SKY_START;
+        return tk_input(world, player) & ~(uint32_t)SKY_START;
     }
     tk_duration step = tk_frame_length(world);
-    outlook seen = {.ship = tk_entity_position(world, game_of(world)->ship),
+    const game_state *game = game_of(world);
+    outlook seen = {.ship = tk_entity_position(world, game->players[player].ship),
+                    .home_x = SKY_WIDTH / 2 + (!is_for_two(game) ? 0
+                                               : player          ? WING_GAP
+                                                                 : -WING_GAP),
                     .steps_per_glance = (int32_t)(16 * TK_JIFFIES_PER_SECOND / GLANCES_PER_SECOND *
                                                   step.den / step.num),
                     .bullets = bullets};

@@ -8,8 +8,14 @@ static finale_state *state_of(tk_host_call *call) {
     return finale_of(tk_host_world(call));
 }
 
+static bool is_wing(tk_host_call *call) {
+    return TK_IS_SAME(tk_host_task(call), state_of(call)->wing);
+}
+
 static void get_ship(tk_host_call *call) {
-    tk_return_entity(call, state_of(call)->game.ship);
+    const game_state *game = &state_of(call)->game;
+    bool second = is_for_two(game) && (is_wing(call) || !game->players[0].lives);
+    tk_return_entity(call, game->players[second].ship);
 }
 
 static void get_angle_to_ship(tk_host_call *call) {
@@ -46,7 +52,8 @@ static void show_seconds(tk_host_call *call) {
 }
 
 static void show_grazes(tk_host_call *call) {
-    state_of(call)->grazes = tk_arg_long(call, 0);
+    finale_state *state = state_of(call);
+    *(is_wing(call) ? &state->wing_grazes : &state->grazes) = tk_arg_long(call, 0);
 }
 
 static const tk_binding bindings[] = {
@@ -72,21 +79,44 @@ tk_script_def sky_finale_script_def(void) {
                            .lost_tasks = TK_LOST_RESTART};
 }
 
+static bool is_either_out(tk_world *world, void *data) {
+    (void)data;
+    return !game_of(world)->players[0].lives || !game_of(world)->players[1].lives;
+}
+
+/* The script looks after one ship. While there are two, this has it look after the other too. */
+static void escort_wing(tk_self *self, void *args) {
+    (void)args;
+    tk_world *world = tk_world_of(self);
+    const sky_finale *finale = tk_user(world);
+    tk_invocation graze = {finale->script, "Graze", NULL, 0};
+    tk_task_def def = tk_script_task(&graze);
+    def.parent = tk_task_of(self);
+    finale_of(world)->wing = tk_spawn(world, &def);
+    tk_wait_until(self, is_either_out, NULL);
+    tk_kill(world, finale_of(world)->wing);
+}
+
 static void run_finale(tk_self *self, void *args) {
     (void)args;
     tk_world *world = tk_world_of(self);
     const sky_finale *finale = tk_user(world);
     finale_state *state = finale_of(world);
     game_state *game = &state->game;
-    state->seconds_left = state->grazes = 0;
+    state->seconds_left = state->grazes = state->wing_grazes = 0;
     state->caption[0] = '\0';
-    game->guns = MAX_GUNS;
+    EACH_PLAYER (player, game) {
+        player->guns = MAX_GUNS;
+    }
 
     play_song(world, SONG_BOSS);
     tk_wait(self, BEATS(1)); /* for the ship to take off */
+    bool has_wing = is_for_two(game) && !is_either_out(world, NULL);
+    tk_task escort = has_wing ? TK_SPAWN_CHILD(self, escort_wing) : (tk_task){0};
     tk_invocation fight = {finale->script, "Main", NULL, 0};
     tk_task_def def = tk_script_task(&fight);
     tk_call(self, &def);
+    tk_dismiss(world, escort);
 
     game->full_power = 0;
     stop_song(world);
@@ -104,7 +134,7 @@ static uint32_t hash_state(const void *bytes, uint32_t hash) {
     hash = sky_world_def().hash_state(&state->game, hash);
     if (is_finale(&state->game)) {
         hash = tk_hash_mix(hash, (uint32_t)state->seconds_left);
-        hash = tk_hash_mix(hash, (uint32_t)state->grazes);
+        hash = tk_hash_mix(hash, (uint32_t)state->grazes + (uint32_t)state->wing_grazes);
         for (const char *next = state->caption; *next; next++) {
             hash = tk_hash_mix(hash, (uint8_t)*next);
         }

@@ -22,8 +22,8 @@ bool sky_finale_load(tk_world *world);
 /* Whether the last stage is on the screen. */
 bool sky_in_finale(tk_world *world);
 
-/* As sky_autopilot, but it can fly the last stage too. */
-uint32_t sky_finale_autopilot(tk_world *world, const sky_frame *frame);
+/* As sky_autopilot_for, but it can fly the last stage too. */
+uint32_t sky_finale_autopilot(tk_world *world, const sky_frame *frame, int player);
 
 /* Takes the place of sky_screen_draw in the last stage. */
 void sky_finale_draw(tk_world *world, const sky_screen *chip, const sky_video *video,

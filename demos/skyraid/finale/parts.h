@@ -16,7 +16,9 @@ enum bullet_shape { DOT, PEARL, SPARK, BULLET_SHAPES };
 
 typedef struct finale_state {
     game_state game;
-    int32_t seconds_left, grazes;
+    int32_t seconds_left;
+    int32_t grazes, wing_grazes;
+    tk_task wing; /* runs the script's Graze for the second ship, while both players have lives */
     char caption[32];
 } finale_state;
 

@@ -148,10 +148,12 @@ void sky_finale_draw(tk_world *world, const sky_screen *chip, const sky_video *v
     paint_entities(canvas, world);
     sky_screen_draw_sprites(chip, &unfaded, canvas->pixels);
     paint_bullets(canvas, world);
-    paint_cockpit(canvas, world, state->game.ship);
+    for (int i = 0; i < player_count(&state->game); i++) {
+        paint_cockpit(canvas, world, state->game.players[i].ship);
+    }
     sky_screen_draw_text(chip, &unfaded, canvas->pixels);
     write_outlined(canvas, 8, 19, state->caption, 0xFFD040);
     write_count(canvas, 19, "Time", state->seconds_left);
-    write_count(canvas, SKY_HEIGHT - 16, "Graze", state->grazes);
+    write_count(canvas, SKY_HEIGHT - 16, "Graze", state->grazes + state->wing_grazes);
     paint_fade(canvas, video->fade);
 }

@@ -8,6 +8,9 @@ enum { GLANCES = 4, STRIDE = 8, SIGHT = 56, MARGIN = 9, DEEPEST = 12 };
 enum { FRAMES_PER_THOUGHT = 6 }; /* in between it holds the same buttons */
 enum { HOME_Y = SKY_HEIGHT - 40, HIGHEST_Y = SKY_HEIGHT / 2, EDGE = 14, PANIC = 160 };
 
+/* Each of two ships has a half of the sky, and cares less for what is in the other. */
+enum { HALF_HOME = SKY_WIDTH / 6, TRESPASS = 120 };
+
 typedef struct point {
     int16_t x, y;
 } point;
@@ -18,6 +21,7 @@ typedef struct flight_plan {
     point ship, goal;
     const tk_pixel_sprite *prize;
     int16_t goal_worth;
+    int16_t side;          /* -1 for the left half, 1 for the right, or 0 for the whole sky */
     uint16_t danger[3][3]; /* by row and column of the pad */
 } flight_plan;
 
@@ -139,6 +143,9 @@ static OUT_OF_LINE void covet(flight_plan *plan, const tk_pixel_sprite *sprite) 
     int16_t y = centre_y(sprite);
     int16_t worth =
         (int16_t)(lore[sprite->sprite].worth - (distance(centre_x(sprite), plan->ship.x) >> 1));
+    if (SKY_MAX_PLAYERS > 1 && (centre_x(sprite) - SKY_WIDTH / 2) * plan->side < 0) {
+        worth -= TRESPASS;
+    }
     if (worth > plan->goal_worth && y >= 0 && (is_pickup(sprite) || y <= plan->ship.y - 24)) {
         plan->goal_worth = worth;
         plan->prize = sprite;
@@ -147,7 +154,8 @@ static OUT_OF_LINE void covet(flight_plan *plan, const tk_pixel_sprite *sprite) 
 
 static point goal_of(const flight_plan *plan) {
     if (!plan->prize) {
-        return (point){SKY_WIDTH / 2, HOME_Y};
+        return (point){
+            (int16_t)(SKY_WIDTH / 2 + (SKY_MAX_PLAYERS > 1 ? plan->side * HALF_HOME : 0)), HOME_Y};
     }
     point at = {centre_x(plan->prize), centre_y(plan->prize)};
     if (is_pickup(plan->prize)) {
@@ -219,10 +227,14 @@ static uint32_t cheapest_way(const flight_plan *plan) {
     return buttons;
 }
 
-static uint32_t fly(tk_world *world, const sky_frame *frame, const tk_pixel_sprite *ship) {
+static uint32_t fly(tk_world *world, const sky_frame *frame, const tk_pixel_sprite *ship,
+                    int player) {
     const game_state *game = game_of(world);
     flight_plan plan = {
         .world = world, .glance = game->slowed ? 6 : 17, .ship = {centre_x(ship), centre_y(ship)}};
+    if (is_for_two(game) && tk_entity_alive(world, game->players[!player].ship)) {
+        plan.side = player ? 1 : -1;
+    }
     survey(&plan, frame->seen, frame->seen + frame->seen_count);
     plan.goal = goal_of(&plan);
 
@@ -231,17 +243,19 @@ static uint32_t fly(tk_world *world, const sky_frame *frame, const tk_pixel_spri
     return cheapest_way(&plan) | SKY_FIRE | (pressed ? SKY_SLOW : 0);
 }
 
-uint32_t sky_autopilot(tk_world *world, const sky_frame *frame) {
+uint32_t sky_autopilot_for(tk_world *world, const sky_frame *frame, int player) {
     const game_state *game = game_of(world);
-    if (game->screen != PLAY_SCREEN || tk_scene_depth(world) > 1) {
+    const player_state *own = &game->players[is_for_two(game) && player];
+    if (game->screen != PLAY_SCREEN || is_paused(world)) {
         return tk_frame(world) % 64 == 63 ? SKY_START : 0;
     }
     if (tk_frame(world) % FRAMES_PER_THOUGHT) {
-        return tk_input(world, controller(world)) & ~(uint32_t)SKY_START;
+        return buttons_of(world, own) & ~(uint32_t)SKY_START;
     }
     for (const tk_pixel_sprite *sprite = frame->seen + frame->seen_count; sprite != frame->seen;) {
-        if ((--sprite)->sprite == ART_SHIP) {
-            return fly(world, frame, sprite);
+        if ((--sprite)->sprite == ART_SHIP &&
+            (!is_for_two(game) || TK_IS_SAME(sprite->entity, own->ship))) {
+            return fly(world, frame, sprite, player);
         }
     }
     return 0;

@@ -53,14 +53,22 @@ typedef enum banner {
 
 typedef enum ending { STAGE_WON, LAST_SHIP_LOST, DEMO_STOPPED } ending;
 
+/* What is each player's own. The score and bullet time are shared. */
+typedef struct player_state {
+    int32_t lives, guns;
+    tk_entity ship;
+    tk_task guard;
+} player_state;
+
 typedef struct game_state {
     screen screen;
     banner banner;
     int32_t fade;
     bool blink; /* the phase of whatever text blinks */
     bool demo;  /* the autopilot flies, until a button is pressed */
+    bool for_two;
 
-    int32_t stage, lives, guns, best_score;
+    int32_t stage, best_score;
     int32_t bonus;  /* the points on show for a whole wave shot down, or 0 */
     int32_t charge; /* of bullet time */
     bool slowed;
@@ -72,8 +80,8 @@ typedef struct game_state {
     tk_time next_turn; /* on that clock: when another gun may fire */
 
     tk_task director; /* is sent an `ending` */
-    tk_task music, guard;
-    tk_entity ship;
+    tk_task music;
+    player_state players[SKY_MAX_PLAYERS];
 
     /* What the boss's gauge shows: the power of these, out of the total. */
     tk_entity targets[MAX_TARGETS];
@@ -98,6 +106,31 @@ TK_INLINE bool is_finale(const game_state *game) {
     return !TK_BARE_METAL && game->screen == PLAY_SCREEN && game->stage == SKY_FINALE_STAGE;
 }
 
+TK_INLINE bool is_paused(const tk_world *world) {
+    return tk_scene_depth(world) > 1;
+}
+
+/* These are constants in a ROM. */
+TK_INLINE bool is_for_two(const game_state *game) {
+    return SKY_MAX_PLAYERS > 1 && game->for_two;
+}
+
+TK_INLINE int player_count(const game_state *game) {
+    return is_for_two(game) ? 2 : 1;
+}
+
+TK_INLINE int number_of(const game_state *game, const player_state *player) {
+    return SKY_MAX_PLAYERS > 1 && player != game->players;
+}
+
+#define EACH_PLAYER(player, game)                                                                  \
+    for (player_state *player = (game)->players; player < (game)->players + player_count(game);    \
+         player++)
+
+TK_INLINE bool has_lives_left(const game_state *game) {
+    return game->players[0].lives > 0 || game->players[SKY_MAX_PLAYERS - 1].lives > 0;
+}
+
 /* &array[index], with an offset of 16 bits, which a 68000 adds for free. */
 #define SHORT_INDEX(array, index)                                                                  \
     ((const void *)((const char *)(array) + (int16_t)((index) * sizeof *(array))))
@@ -115,9 +148,10 @@ TK_INLINE int16_t centre_y(const tk_pixel_sprite *sprite) {
     return (int16_t)(sprite->y + stamp_of(sprite)->half_height);
 }
 
-/* The player whose buttons fly the ship. */
-static inline int controller(tk_world *world) {
-    return game_of(world)->demo ? 1 : 0;
+/* The buttons that fly this player's ship. */
+static inline uint32_t buttons_of(tk_world *world, const player_state *player) {
+    const game_state *game = game_of(world);
+    return tk_input(world, game->demo ? 1 : number_of(game, player));
 }
 
 /* stage.c */
@@ -128,7 +162,8 @@ typedef struct place {
     tk_vec at;
 } place;
 
-tk_task_fn pilot, bullet_time, show_off;
+tk_task_fn pilot; /* its pointer is a player_state */
+tk_task_fn bullet_time, show_off;
 TK_DECLARE_TASK(shield_pickup, place);
 TK_DECLARE_TASK(power_pickup, place);
 
@@ -153,7 +188,7 @@ TK_DECLARE_TASK(bomber, entry);
 tk_task_fn fortress;
 
 /* weapons.c. Speeds are in pixels a second on the first stage, and rise with each. Those that
- * take `self` wait a few frames. */
+ * take `self` wait a few frames. Of two ships, they aim at the nearer. */
 tk_angle angle_to_ship(tk_world *world, tk_entity from);
 tk_angle fire_at_ship(tk_self *self, tk_entity gun, int speed); /* these two give the aim */
 tk_angle fire_fan(tk_self *self, tk_entity gun, int count, int speed);

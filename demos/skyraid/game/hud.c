@@ -57,9 +57,18 @@ static void describe_banner(const sky_readout *game, sky_video *video) {
     }
 }
 
+static void put_lives(sky_video *video, int end_column, int palette, uint8_t lives) {
+    put(video, end_column - lives, 1, palette, &"&&&&&"[MOST_LIVES - lives]);
+}
+
 static void describe_play(const sky_readout *game, sky_video *video) {
     write_number(put(video, 1, SCORE_ROW, WHITE, "000000"), SCORE_DIGITS, game->score);
-    put(video, SKY_COLUMNS - 1 - game->lives, 1, WHITE, &"&&&&&"[MOST_LIVES - game->lives]);
+    if (SKY_MAX_PLAYERS > 1 && game->for_two) {
+        put_lives(video, SKY_COLUMNS - 2 - MOST_LIVES, WHITE, game->lives[0]);
+        put_lives(video, SKY_COLUMNS - 1, GOLD, game->lives[SKY_MAX_PLAYERS - 1]);
+    } else {
+        put_lives(video, SKY_COLUMNS - 1, WHITE, game->lives[0]);
+    }
     bool ready = game->charge == FULL_CHARGE;
     fill_gauge(put(video, 1, BOTTOM_ROW, ready ? GOLD : WHITE, "*$$$$$$$$") + 1, game->charge);
     if (game->bonus) {
@@ -86,8 +95,12 @@ static void describe_title(const sky_readout *game, sky_video *video) {
 #if TK_BARE_METAL
     PUT_CENTRED(video, 22, WHITE, "A: FIRE   B: BULLET TIME");
 #else
-    PUT_CENTRED(video, 21, WHITE, "ARROWS: FLY    Z: FIRE       ");
-    PUT_CENTRED(video, 23, WHITE, "ENTER: START   X: BULLET TIME");
+    if (game->for_two) { /* the host knows which keys they have */
+        PUT_CENTRED(video, 20, WHITE, "TWO PLAYERS");
+    } else {
+        PUT_CENTRED(video, 21, WHITE, "ARROWS: FLY    Z: FIRE       ");
+        PUT_CENTRED(video, 23, WHITE, "ENTER: START   X: BULLET TIME");
+    }
 #endif
     write_number(PUT_CENTRED(video, 26, GOLD, "BEST  000000") + 6, SCORE_DIGITS, game->best_score);
 }
@@ -173,7 +186,7 @@ void describe_text(tk_world *world, sky_frame *frame) {
     int32_t score = tk_score(world, 0);
     int16_t gauge = (int16_t)(game->full_power ? boss_gauge(world) : -1);
     bool blinks = game->screen != PLAY_SCREEN || game->demo || game->banner == WARNING_BANNER;
-    bool paused = tk_scene_depth(world) > 1;
+    bool paused = is_paused(world);
     bool changed = !frame->video.text_count;
     READ(best_score, game->best_score)
     READ(bonus, (int16_t)game->bonus)
@@ -181,7 +194,12 @@ void describe_text(tk_world *world, sky_frame *frame) {
     READ(screen, (uint8_t)game->screen)
     READ(banner, (uint8_t)game->banner)
     READ(stage, (uint8_t)game->stage)
-    READ(lives, (uint8_t)game->lives)
+    for (int i = 0; i < SKY_MAX_PLAYERS; i++) {
+        READ(lives[i], (uint8_t)game->players[i].lives)
+    }
+#if !TK_BARE_METAL
+    READ(for_two, game->for_two)
+#endif
     READ(charge, (uint8_t)game->charge)
     READ(blink, blinks && game->blink)
     READ(demo, game->demo)

@@ -51,9 +51,30 @@ static void new_game(tk_world *world, int stage, bool demo) {
     game_state *game = game_of(world);
     game->demo = demo;
     game->stage = stage;
-    game->lives = LIVES;
-    game->guns = 1;
+    EACH_PLAYER (player, game) {
+        player->lives = LIVES;
+        player->guns = 1;
+    }
     tk_set_score(world, 0, 0);
+}
+
+typedef struct awaited_press {
+    uint32_t buttons, after_frame;
+} awaited_press;
+
+static bool has_either_pressed(tk_world *world, void *data) {
+    const awaited_press *press = data;
+    return tk_frame(world) != press->after_frame &&
+           ((tk_input_pressed(world, 0) | tk_input_pressed(world, 1)) & press->buttons);
+}
+
+/* As tk_await_press, but from either of two players. */
+static bool await_press(tk_self *self, uint32_t buttons) {
+    tk_world *world = tk_world_of(self);
+    if (!is_for_two(game_of(world))) {
+        return tk_await_press(self, 0, buttons);
+    }
+    return tk_wait_until(self, has_either_pressed, &(awaited_press){buttons, tk_frame(world)});
 }
 
 static void drop_logo(tk_world *world) {
@@ -83,7 +104,8 @@ static void title(tk_self *self, void *args) {
     tk_wait(self, BREATH);
     TK_SPAWN(world, show_off);
 
-    bool started = tk_await_press(tk_within(self, BEATS(32)), 0, SKY_START | SKY_FIRE);
+    bool has_demo = !is_for_two(game_of(world));
+    bool started = await_press(has_demo ? tk_within(self, BEATS(32)) : self, SKY_START | SKY_FIRE);
     if (started) {
         play_sound(world, SOUND_SELECT);
     }
@@ -97,7 +119,7 @@ static void paused(tk_self *self, void *args) {
     int32_t fade = game_of(world)->fade;
     game_of(world)->fade = fade < -1 ? fade : -1;
     play_sound(world, SOUND_SELECT);
-    tk_await_press(self, 0, SKY_START);
+    await_press(self, SKY_START);
     game_of(world)->fade = fade;
     tk_scene_pop(world);
 }
@@ -111,7 +133,7 @@ static void watch_pad(tk_self *self, void *args) {
         tk_send(world, game_of(world)->director, DEMO_STOPPED);
         return;
     }
-    while (tk_await_press(self, 0, SKY_START)) {
+    while (await_press(self, SKY_START)) {
         tk_scene_push(world, &pause_scene);
     }
 }
@@ -131,7 +153,9 @@ static void play(tk_self *self, void *args) {
         tk_spawn(world, &(tk_task_def){TK_WITH(run_stage), .group = game->battle});
     }
     tk_wait(self, BREATH);
-    TK_SPAWN(world, pilot);
+    EACH_PLAYER (player, game) {
+        tk_spawn(world, &(tk_task_def){TK_WITH(pilot), .pointer = player});
+    }
     TK_SPAWN(world, bullet_time);
     tk_task pad = TK_SPAWN(world, watch_pad);
 
@@ -144,7 +168,9 @@ static void play(tk_self *self, void *args) {
     } else if (outcome == STAGE_WON && game->stage < SKY_STAGES + has_finale(world)) {
         fade_out_to(self, &play_scene);
         game->stage++;
-        game->lives += game->lives < MOST_LIVES;
+        EACH_PLAYER (player, game) {
+            player->lives += player->lives < MOST_LIVES;
+        }
     } else {
         fade_out_to(self, &result_scene);
     }
@@ -155,14 +181,14 @@ static void result(tk_self *self, void *args) {
     tk_world *world = tk_world_of(self);
     game_state *game = game_of(world);
     open_screen(self, RESULT_SCREEN, COAST_SCROLL);
-    game->banner = game->lives > 0 ? WON_BANNER : LOST_BANNER;
+    game->banner = has_lives_left(game) ? WON_BANNER : LOST_BANNER;
     if (tk_score(world, 0) > game->best_score) {
         game->best_score = tk_score(world, 0);
     }
-    play_song(world, game->lives > 0 ? SONG_VICTORY : SONG_DEFEAT);
+    play_song(world, has_lives_left(game) ? SONG_VICTORY : SONG_DEFEAT);
 
     tk_wait(self, TK_SEC(2));
-    tk_await_press(tk_within(self, TK_SEC(8)), 0, SKY_START | SKY_FIRE);
+    await_press(tk_within(self, TK_SEC(8)), SKY_START | SKY_FIRE);
     fade_out_to(self, &title_scene);
 }
 

@@ -1,7 +1,7 @@
-/* The player: the ship, its guns and shield, what it can pick up, and bullet time. */
+/* Each player: the ship, its guns and shield, what it can pick up, and bullet time. */
 #include "game.h"
 
-enum { SPEED = 130, DIAGONAL_SPEED = 92, BANKED_FRAME = 1 };
+enum { SPEED = 130, DIAGONAL_SPEED = 92, BANKED_FRAME = 1, WING_GAP = 40 };
 
 static const tk_animation flicker = {.count = 2, .rate = TK_FPS_INIT(20)};
 
@@ -30,19 +30,18 @@ static const tk_entity_def bubble_body = {
 static const tk_entity_def single_shot = SHOT_DEF(ART_SHOT, 8, 1);
 static const tk_entity_def twin_shot = SHOT_DEF(ART_TWIN_SHOT, 16, 2);
 
-static bool is_firing(tk_world *world, void *data) {
-    (void)data;
-    return tk_input(world, controller(world)) & SKY_FIRE;
+static bool is_firing(tk_world *world, void *player) {
+    return buttons_of(world, player) & SKY_FIRE;
 }
 
 static void guns(tk_self *self, void *args) {
-    (void)args;
     tk_world *world = tk_world_of(self);
-    game_state *game = game_of(world);
-    for (bool left = true; !tk_dismissed(self) && tk_wait_until(self, is_firing, NULL);) {
-        tk_vec nose = tk_vec_add(tk_entity_position(world, game->ship), TK_VEC(0, -8));
-        tk_entity_launch(world, game->guns > 1 ? &twin_shot : &single_shot, nose, TK_VEC(0, -600));
-        if (game->guns == MAX_GUNS) {
+    player_state *player = args;
+    for (bool left = true; !tk_dismissed(self) && tk_wait_until(self, is_firing, player);) {
+        tk_vec nose = tk_vec_add(tk_entity_position(world, player->ship), TK_VEC(0, -8));
+        tk_entity_launch(world, player->guns > 1 ? &twin_shot : &single_shot, nose,
+                         TK_VEC(0, -600));
+        if (player->guns == MAX_GUNS) {
             tk_entity_launch(world, &single_shot, nose, TK_VEC(left ? -145 : 145, -580));
         }
         left = !left;
@@ -51,15 +50,20 @@ static void guns(tk_self *self, void *args) {
     }
 }
 
+typedef struct shielding {
+    const player_state *player;
+    tk_duration time;
+} shielding;
+
 /* Protects the ship until it is hit or the time is up, and then while it flickers out. */
-TK_TASK(guard, tk_duration) {
+TK_TASK(guard, shielding) {
     tk_world *world = tk_world_of(self);
-    tk_entity ship = game_of(world)->ship;
+    tk_entity ship = args->player->ship;
     tk_entity bubble = tk_appear(self, &bubble_body);
     tk_entity_attach(world, bubble, ship, TK_VEC(0, -1));
     tk_entity_set_flags(world, ship, TK_FLAG_INVULNERABLE, true);
 
-    if (tk_await_hit(tk_within(self, *args), ship, AIRCRAFT | BULLET, NULL)) {
+    if (tk_await_hit(tk_within(self, args->time), ship, AIRCRAFT | BULLET, NULL)) {
         play_sound(world, SOUND_SHIELD_HIT);
     }
     for (int i = 0; i < 20 && !tk_dismissed(self) && tk_wait(self, TK_MS(80)); i++) {
@@ -68,13 +72,11 @@ TK_TASK(guard, tk_duration) {
     tk_entity_set_flags(world, ship, TK_FLAG_INVULNERABLE, false);
 }
 
-static void raise_shield(tk_world *world, tk_duration time) {
-    game_state *game = game_of(world);
-    tk_task owner = tk_entity_owner(world, game->ship);
-    tk_kill(world, game->guard);
-    game->guard =
-        tk_spawn(world, &(tk_task_def){TK_WITH(guard, time.num, time.den), .parent = owner,
-                                       .group = tk_task_group(world, owner)});
+static void raise_shield(tk_world *world, player_state *player, tk_duration time) {
+    tk_task owner = tk_entity_owner(world, player->ship);
+    tk_kill(world, player->guard);
+    player->guard = tk_spawn(world, &(tk_task_def){TK_WITH(guard, player, time), .parent = owner,
+                                                   .group = tk_task_group(world, owner)});
 }
 
 static void steer(tk_world *world, tk_entity ship, uint32_t buttons) {
@@ -102,18 +104,26 @@ void show_off(tk_self *self, void *args) {
     } while (tk_move_to(self, ship, TK_VEC(SKY_WIDTH / 2, 110), BEATS(4), TK_EASE_IN_OUT_SINE));
 }
 
+static bool has_left(tk_world *world, const player_state *player) {
+    return is_for_two(game_of(world)) && (buttons_of(world, player) & SKY_GONE);
+}
+
 /* One life. */
 static void sortie(tk_self *self, void *args) {
-    (void)args;
     tk_world *world = tk_world_of(self);
-    tk_entity ship = game_of(world)->ship = take_off(self);
-    raise_shield(world, TK_SEC(2));
-    tk_move_to(self, ship, TK_VEC(SKY_WIDTH / 2, SKY_HEIGHT - 44), TK_MS(600), TK_EASE_OUT_QUAD);
+    const game_state *game = game_of(world);
+    player_state *player = args;
+    tk_entity ship = player->ship = take_off(self);
+    int x = SKY_WIDTH / 2 + (!is_for_two(game)         ? 0
+                             : number_of(game, player) ? WING_GAP
+                                                       : -WING_GAP);
+    raise_shield(world, player, TK_SEC(2));
+    tk_move_to(self, ship, TK_VEC(x, SKY_HEIGHT - 44), TK_MS(600), TK_EASE_OUT_QUAD);
 
     tk_entity_set_flags(world, ship, TK_FLAG_CONFINED, true);
-    TK_SPAWN_CHILD(self, guns);
-    for (uint32_t held = UINT32_MAX; tk_next(self);) {
-        uint32_t buttons = tk_input(world, controller(world));
+    tk_spawn(world, &(tk_task_def){TK_WITH(guns), .pointer = player, .parent = tk_task_of(self)});
+    for (uint32_t held = UINT32_MAX; tk_next(self) && !has_left(world, player);) {
+        uint32_t buttons = buttons_of(world, player);
         if (buttons != held) {
             steer(world, ship, held = buttons);
         }
@@ -124,15 +134,18 @@ static void sortie(tk_self *self, void *args) {
 }
 
 void pilot(tk_self *self, void *args) {
-    (void)args;
-    game_state *game = game_of(tk_world_of(self));
-    while (game->lives > 0) {
-        TK_CALL(self, sortie);
-        game->lives--;
-        game->guns -= game->guns > 1;
+    tk_world *world = tk_world_of(self);
+    player_state *player = args;
+    while (player->lives > 0 && !has_left(world, player)) {
+        tk_call(self, &(tk_task_def){TK_WITH(sortie), .pointer = player});
+        player->lives--;
+        player->guns -= player->guns > 1;
         tk_wait(self, TK_MS(1200));
     }
-    tk_send(tk_world_of(self), game->director, LAST_SHIP_LOST);
+    player->lives = 0;
+    if (!has_lives_left(game_of(world))) {
+        tk_send(world, game_of(world)->director, LAST_SHIP_LOST);
+    }
 }
 
 #define PICKUP_DEF(art)                                                                            \
@@ -145,32 +158,47 @@ static const tk_animation shimmer = {.count = 2, .rate = TK_FPS_INIT(6)};
 static const tk_entity_def shield_body = PICKUP_DEF(ART_SHIELD);
 static const tk_entity_def power_body = PICKUP_DEF(ART_POWER);
 
-static bool is_collected(tk_self *self, const tk_entity_def *body, tk_vec at) {
+/* Returns the player who took it and lives, or null. */
+static player_state *await_taker(tk_self *self, const tk_entity_def *body, tk_vec at) {
     tk_world *world = tk_world_of(self);
-    if (!tk_await_hit(self, tk_appear_at(self, body, at), SHIP, NULL)) {
-        return false;
+    game_state *game = game_of(world);
+    tk_hit hit;
+    if (!tk_await_hit(self, tk_appear_at(self, body, at), SHIP, &hit)) {
+        return NULL;
     }
     play_sound(world, SOUND_PICKUP);
     tk_add_score(world, 0, 500);
-    return tk_entity_power(world, game_of(world)->ship) > 0;
+    EACH_PLAYER (player, game) {
+        if (TK_IS_SAME(hit.other, player->ship) && tk_entity_power(world, player->ship) > 0) {
+            return player;
+        }
+    }
+    return NULL;
 }
 
 TK_DEFINE_TASK(shield_pickup) {
-    if (is_collected(self, &shield_body, args->at)) {
-        raise_shield(tk_world_of(self), TK_SEC(10));
+    player_state *taker = await_taker(self, &shield_body, args->at);
+    if (taker) {
+        raise_shield(tk_world_of(self), taker, TK_SEC(10));
     }
 }
 
 TK_DEFINE_TASK(power_pickup) {
-    game_state *game = game_of(tk_world_of(self));
-    if (is_collected(self, &power_body, args->at) && game->guns < MAX_GUNS) {
-        game->guns++;
+    player_state *taker = await_taker(self, &power_body, args->at);
+    if (taker && taker->guns < MAX_GUNS) {
+        taker->guns++;
     }
 }
 
 static bool wants_time(tk_world *world, void *data) {
     (void)data;
-    return tk_input(world, controller(world)) & SKY_SLOW;
+    game_state *game = game_of(world);
+    EACH_PLAYER (player, game) {
+        if (buttons_of(world, player) & SKY_SLOW) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The ship is not on the battle's clock, so it keeps its speed. */

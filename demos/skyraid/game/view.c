@@ -5,6 +5,9 @@ enum { CLOUD_SPACING = 128, CLOUDS = 2, CLOUD_COUNT = 35 };
 
 #define PALETTE_MASK (3 << SKY_PALETTE_SHIFT)
 
+/* A flag of the game's own in the draw list: the second ship is drawn in the colours of fire. */
+#define GILDED (SKY_MAX_PLAYERS > 1 ? 0x80 : 0)
+
 /* Each function returns the new end of the table. The caller has made sure of the room.
  * Coordinates are those of a corner, and in 16 bits for the 68000. Nothing is clipped, since
  * nothing strays so far from the screen that the chip would wrap it round. */
@@ -58,7 +61,7 @@ TK_INLINE uint16_t cell_of(const tk_pixel_sprite *sprite, const sky_stamp *stamp
     if (sprite->flags & TK_SPRITE_FLIP_X) {
         cell ^= SKY_FLIP_X;
     }
-    if ((sprite->flags & TK_SPRITE_HURT) && flash) {
+    if (((sprite->flags & TK_SPRITE_HURT) && flash) || (sprite->flags & GILDED)) {
         cell = (cell & ~PALETTE_MASK) | SKY_FIRE_PALETTE << SKY_PALETTE_SHIFT;
     }
     return cell;
@@ -150,6 +153,14 @@ static void describe_finale_sprites(sky_frame *frame, sky_sprite *table) {
     frame->video.sprite_count = (uint16_t)(end - table);
 }
 
+static void gild(sky_frame *frame, tk_entity ship) {
+    for (size_t i = 0; i < frame->seen_count; i++) {
+        if (TK_IS_SAME(frame->seen[i].entity, ship)) {
+            frame->seen[i].flags |= GILDED;
+        }
+    }
+}
+
 static sky_light light_of(const game_state *game) {
     if (is_finale(game)) {
         return game->slowed ? SKY_SLOWED : SKY_NIGHT;
@@ -170,6 +181,9 @@ void sky_describe_into(tk_world *world, sky_frame *frame, sky_sprite table[SKY_S
     video->lighting.light = (uint8_t)light_of(game);
     video->lighting.glint = (uint8_t)(flown >> 6);
     frame->seen_count = tk_pixel_draw_list(world, frame->seen, SKY_MAX_ENTITIES);
+    if (is_for_two(game)) {
+        gild(frame, game->players[SKY_MAX_PLAYERS - 1].ship);
+    }
     if (is_finale(game)) {
         describe_finale_sprites(frame, table);
     } else {

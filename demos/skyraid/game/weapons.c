@@ -2,7 +2,7 @@
 #include "game.h"
 
 /* Bullets and fire are left out when the pool is this full, so that a craft always finds room. */
-#define CROWD (SKY_MAX_ENTITIES - 12)
+#define CROWD(players) (SKY_ENTITIES_FOR(players) - 12 * (players))
 
 /* Nobody could dodge a bullet from nearer than this. */
 #define POINT_BLANK TK_FIXED(36)
@@ -22,7 +22,7 @@ static const tk_entity_def aimed_bullet = BULLET_DEF(ART_BULLET);
 static const tk_entity_def ring_bullet = BULLET_DEF(ART_FIREBALL);
 
 static int room_left(tk_world *world) {
-    return CROWD - (int)tk_world_usage(world).entities;
+    return CROWD(player_count(game_of(world))) - (int)tk_world_usage(world).entities;
 }
 
 static void launch(tk_world *world, const tk_entity_def *def, tk_vec from, tk_vec velocity) {
@@ -31,14 +31,28 @@ static void launch(tk_world *world, const tk_entity_def *def, tk_vec from, tk_ve
     }
 }
 
-static tk_vec ship_position(tk_world *world) {
-    tk_entity ship = game_of(world)->ship;
+/* The larger of the gaps across and down, as is_fair measures it. A lost ship is out of reach. */
+static tk_fixed gap_to_ship(tk_world *world, tk_vec from, tk_entity ship) {
+    tk_vec gap = tk_vec_sub(tk_entity_position(world, ship), from);
+    tk_fixed across = gap.x < 0 ? -gap.x : gap.x;
+    tk_fixed down = gap.y < 0 ? -gap.y : gap.y;
+    return !tk_entity_alive(world, ship) ? TK_FIXED_MAX : across > down ? across : down;
+}
+
+static tk_vec ship_position(tk_world *world, tk_vec from) {
+    const game_state *game = game_of(world);
+    tk_entity ship = game->players[0].ship;
+    tk_entity second = game->players[SKY_MAX_PLAYERS - 1].ship;
+    if (is_for_two(game) && gap_to_ship(world, from, second) < gap_to_ship(world, from, ship)) {
+        ship = second;
+    }
     return tk_entity_alive(world, ship) ? tk_entity_position(world, ship)
                                         : TK_VEC(SKY_WIDTH / 2, SKY_HEIGHT);
 }
 
 tk_angle angle_to_ship(tk_world *world, tk_entity from) {
-    return tk_angle_to(tk_entity_position(world, from), ship_position(world));
+    tk_vec gun = tk_entity_position(world, from);
+    return tk_angle_to(gun, ship_position(world, gun));
 }
 
 static bool is_fair(tk_vec from, tk_vec ship) {
@@ -75,7 +89,7 @@ tk_angle fire_fan(tk_self *self, tk_entity gun, int count, int speed) {
     tk_world *world = tk_world_of(self);
     bool alive = await_turn(self, count);
     tk_vec from = tk_entity_position(world, gun);
-    tk_vec ship = ship_position(world);
+    tk_vec ship = ship_position(world, from);
     tk_angle aim = tk_angle_to(from, ship);
     if (alive && is_fair(from, ship)) {
         tk_angle first = (tk_angle)(aim - (count - 1) * TK_DEGREES(9));
@@ -88,7 +102,7 @@ tk_angle fire_fan(tk_self *self, tk_entity gun, int count, int speed) {
 void fire_ring(tk_self *self, tk_entity gun, int count, tk_angle turn, int speed) {
     tk_world *world = tk_world_of(self);
     tk_vec from = tk_entity_position(world, gun);
-    if (!is_fair(from, ship_position(world))) {
+    if (!is_fair(from, ship_position(world, from))) {
         return;
     }
     play_sound(world, SOUND_ENEMY_SHOT);

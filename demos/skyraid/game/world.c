@@ -13,8 +13,8 @@ static uint32_t hash_state(const void *state, uint32_t hash) {
                               game->blink,
                               game->demo,
                               game->stage,
-                              game->lives,
-                              game->guns,
+                              game->players[0].lives,
+                              game->players[0].guns,
                               game->best_score,
                               game->bonus,
                               game->charge,
@@ -27,6 +27,10 @@ static uint32_t hash_state(const void *state, uint32_t hash) {
     for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
         hash = tk_hash_mix(hash, (uint32_t)values[i]);
     }
+    if (is_for_two(game)) {
+        const player_state *second = &game->players[SKY_MAX_PLAYERS - 1];
+        hash = tk_hash_mix(tk_hash_mix(hash, (uint32_t)second->lives), (uint32_t)second->guns);
+    }
     return hash;
 }
 
@@ -34,7 +38,7 @@ tk_world_def sky_world_def(void) {
     return (tk_world_def){.state_size = sizeof(game_state),
                           .hash_state = hash_state,
                           .max_tasks = 30,
-                          .max_entities = SKY_MAX_ENTITIES,
+                          .max_entities = SKY_ENTITIES_FOR(1),
                           .coarse_sweeps =
                               true, /* for the Mega Drive; every port must play alike */
                           .max_timers = 4,
@@ -47,9 +51,22 @@ tk_world_def sky_world_def(void) {
                           .stack_size = STACK_SIZE};
 }
 
+void sky_make_room_for_two(tk_world_def *def) {
+    def->max_tasks += 8;
+    def->max_entities = SKY_ENTITIES_FOR(2);
+    def->max_effects += 16;
+    def->heap_size += 2048;
+}
+
+void sky_add_second_player(tk_world *world) {
+    game_of(world)->for_two = true;
+}
+
 void sky_set_input(tk_world *world, const sky_frame *frame, uint32_t pad) {
     const game_state *game = game_of(world);
     tk_set_input(world, 0, pad);
-    tk_set_input(world, 1,
-                 game->demo && game->screen == PLAY_SCREEN ? sky_autopilot(world, frame) : 0);
+    if (!is_for_two(game)) {
+        tk_set_input(world, 1,
+                     game->demo && game->screen == PLAY_SCREEN ? sky_autopilot(world, frame) : 0);
+    }
 }

@@ -24,17 +24,34 @@ typedef struct sky_playthrough {
 
     /* If set, it is called before each step, to reload the script or serve a debugger. */
     void (*before_step)(tk_world *world);
+
+    /* If set, it runs the frame of a game over a network, and calls sky_playthrough_present. */
+    tk_status (*step_match)(void *match, uint32_t pad);
+    void *match;
+    bool over;          /* the match is, which ends the app */
+    const char *notice; /* text for the middle of the picture, or null */
+    const char *status; /* the same for its corner */
+
+    bool shares_keyboard; /* two players are here, and player 1 holds second_pad */
+    uint32_t second_pad;
+
+    bool asks_to_quit;
+    bool ignores_start; /* until it is let go, since it answered that question */
 } sky_playthrough;
 
 /* Runs one frame with these sky_button bits. */
 tk_status sky_playthrough_step(sky_playthrough *playthrough, uint32_t pad);
 
-/* Goes back one frame, if there is one to go back to. */
+/* Describes the world, and plays the effects of the frames since tk_now was `before`. */
+void sky_playthrough_present(sky_playthrough *playthrough, tk_time before, const tk_effect *effects,
+                             size_t count);
+
+/* Goes back one frame of play, if there is one to go back to. A pause is passed over. */
 void sky_playthrough_rewind(sky_playthrough *playthrough);
 
 void sky_playthrough_draw(sky_playthrough *playthrough, host_canvas *canvas);
 
-/* Escape quits, M mutes, R rewinds, and Tab shows the task tree. */
+/* Escape asks whether to quit, M mutes, R rewinds, and Tab shows the task tree. */
 host_app sky_playthrough_app(sky_playthrough *playthrough);
 
 #endif
