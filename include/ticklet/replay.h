@@ -63,8 +63,9 @@ TK_API tk_recorder *tk_recorder_create(tk_world *world, const tk_recorder_def *d
 /* May be called before or after the world is destroyed. Null is ignored. */
 TK_API void tk_recorder_destroy(tk_recorder *recorder);
 
-/* Returns the replay up to the world's current frame, or null if refused. Recording continues. The
- * bytes last until the next call, or until the recorder is destroyed. */
+/* Returns the replay up to the world's current frame, or null if refused. A match's frames are left
+ * out until they are confirmed. Recording continues. The bytes last until the next call, or until
+ * the recorder is destroyed. */
 TK_API const void *tk_recorder_bytes(tk_recorder *recorder, size_t *size);
 
 /* Writes the same bytes to a file. If that fails, an existing file is left intact. */

@@ -18,6 +18,7 @@ struct tk_recorder {
     bool begun;        /* a step has been recorded */
     const char *fault; /* why it has stopped, or null */
     uint32_t first_frame, last_frame;
+    uint32_t confirmed;          /* the last frame that is not a match's guess, or UINT32_MAX */
     uint32_t loads;              /* the world's count of loads at the start */
     uint32_t code_version;       /* likewise */
     tk_time start;               /* tk_now at the first frame */
@@ -131,6 +132,7 @@ static void recorder_before_step(tk_observer *observer) {
     tk_recorder *recorder = (tk_recorder *)observer;
     uint32_t frame = tk_frame(recorder->world);
     tk_frame_input input = tk_frame_input_of(recorder->world);
+    recorder->confirmed = UINT32_MAX; /* unless a match runs this step, and says otherwise */
     if (!recorder->begun) {
         begin_recording(recorder);
         record_timeline(recorder);
@@ -166,6 +168,16 @@ static tk_status recorder_after_step(tk_observer *observer) {
     return TK_OK;
 }
 
+static void recorder_on_confirmed(tk_observer *observer, uint32_t frame) {
+    ((tk_recorder *)observer)->confirmed = frame;
+}
+
+static uint32_t last_frame_to_write(const tk_recorder *recorder) {
+    uint32_t frame = tk_frame(recorder->world);
+    frame = frame < recorder->confirmed ? frame : recorder->confirmed;
+    return frame > recorder->first_frame ? frame : recorder->first_frame;
+}
+
 tk_recorder *tk_recorder_create(tk_world *world, const tk_recorder_def *def) {
     static const char call[] = "tk_recorder_create";
     tk_recorder_def chosen = def ? *def : (tk_recorder_def){0};
@@ -178,8 +190,9 @@ tk_recorder *tk_recorder_create(tk_world *world, const tk_recorder_def *def) {
     if (!recorder) {
         return NULL;
     }
-    recorder->observer =
-        (tk_observer){.before_step = recorder_before_step, .after_step = recorder_after_step};
+    recorder->observer = (tk_observer){.before_step = recorder_before_step,
+                                       .after_step = recorder_after_step,
+                                       .on_confirmed = recorder_on_confirmed};
     recorder->world = world;
     recorder->check_every = chosen.check_every ? chosen.check_every : 1;
     recorder->hashes_only = chosen.hashes_only;
@@ -218,7 +231,7 @@ static void write_replay_head(const tk_recorder *recorder, tk_writer *out) {
     tk_emit_number(out, world->seed);
     tk_emit_number(out, recorder->start);
     tk_emit_number(out, recorder->first_frame);
-    tk_emit_number(out, tk_frame(world));
+    tk_emit_number(out, last_frame_to_write(recorder));
     tk_emit_number(out, (uint32_t)recorder->setup.size);
     tk_emit_bytes(out, recorder->setup.bytes, recorder->setup.size);
     if (tk_settles_on_period(world) || world->extra_input_words) {
@@ -233,7 +246,7 @@ static void write_replay_head(const tk_recorder *recorder, tk_writer *out) {
 
 static void write_replay_input(const tk_recorder *recorder, tk_writer *out) {
     const tk_input_change *changes = TK_ITEMS(const tk_input_change, recorder->changes);
-    size_t count = changes_through(recorder, tk_frame(recorder->world));
+    size_t count = changes_through(recorder, last_frame_to_write(recorder));
     size_t section = tk_begin_section(out, "INPT");
     for (size_t i = 0; i < count; i++) {
         tk_emit_number(out, changes[i].frame - (i ? changes[i - 1].frame : recorder->first_frame));
@@ -245,7 +258,7 @@ static void write_replay_input(const tk_recorder *recorder, tk_writer *out) {
 
 static void write_replay_checks(const tk_recorder *recorder, tk_writer *out) {
     const tk_replay_check *checks = TK_ITEMS(const tk_replay_check, recorder->checks);
-    size_t count = checks_through(recorder, tk_frame(recorder->world));
+    size_t count = checks_through(recorder, last_frame_to_write(recorder));
     size_t section = tk_begin_section(out, "chck");
     tk_emit_number(out, TK_HASH_VERSION);
     for (size_t i = 0; i < count; i++) {

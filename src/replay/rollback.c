@@ -1,5 +1,7 @@
 /* Rollback for network play: runs ahead on guessed input, and when a guess proves wrong, restores a
  * snapshot and runs the frames again. */
+#include "rollback_driver.h"
+
 #include <stdlib.h>
 
 #include "step_observer.h"
@@ -15,9 +17,9 @@ typedef struct rollback_input {
     uint32_t lanes[]; /* tk_lane_count of them: real, or as they were last guessed */
 } rollback_input;
 
-/* A frame that has been run, but not confirmed. */
+/* A frame that has been run, and is not confirmed or is still kept. */
 typedef struct rollback_frame {
-    tk_buffer before; /* a snapshot, unless its input was certain */
+    tk_buffer before; /* a snapshot, if it may be gone back to */
     tk_buffer
         effects; /* those given to the host so far; with confirmed_effects, those of its last run */
     uint32_t hash; /* after the frame, if it is a checkpoint */
@@ -27,6 +29,8 @@ struct tk_rollback {
     tk_world *world;
     tk_rollback_def def;
     tk_rollback_info info;
+    uint32_t kept; /* the length of `frames` */
+    bool keeps_checkpoints;
     uint32_t all_known; /* the value of `known` when every lane in use is real */
     uint32_t frame,
         restores; /* as the world had them last; if they differ, something else moved it */
@@ -35,7 +39,7 @@ struct tk_rollback {
     tk_buffer effects;
     size_t input_size;       /* of a rollback_input with its lanes */
     char *inputs;            /* a ring of INPUT_RING of those, which follows `frames` */
-    rollback_frame frames[]; /* a ring of max_frames + 1 */
+    rollback_frame frames[]; /* a ring */
 };
 
 static rollback_input *rollback_input_at(tk_rollback *rollback, uint32_t frame) {
@@ -43,11 +47,11 @@ static rollback_input *rollback_input_at(tk_rollback *rollback, uint32_t frame) 
 }
 
 static rollback_frame *rollback_frame_at(tk_rollback *rollback, uint32_t frame) {
-    return &rollback->frames[frame % (rollback->def.max_frames + 1)];
+    return &rollback->frames[frame % rollback->kept];
 }
 
-tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def) {
-    static const char call[] = "tk_rollback_create";
+tk_rollback *tk_rollback_create_keeping(tk_world *world, const tk_rollback_def *def, uint32_t kept,
+                                        const char *call) {
     tk_rollback_def chosen = def ? *def : (tk_rollback_def){0};
     chosen.players = chosen.players ? chosen.players : 2;
     chosen.max_frames = chosen.max_frames ? chosen.max_frames : DEFAULT_ROLLBACK_FRAMES;
@@ -61,7 +65,9 @@ tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def) {
                   (size_t)TK_MAX_ROLLBACK_FRAMES);
         return NULL;
     }
-    size_t own_size = sizeof(tk_rollback) + (chosen.max_frames + 1) * sizeof(rollback_frame);
+    TK_ASSERT(!kept || kept > chosen.max_frames);
+    uint32_t length = kept ? kept : chosen.max_frames + 1;
+    size_t own_size = sizeof(tk_rollback) + length * sizeof(rollback_frame);
     size_t lanes_size = tk_lane_count(world) * sizeof(uint32_t);
     size_t input_size = sizeof(rollback_input) + lanes_size;
     tk_rollback *rollback = tk_new_observer(world, own_size + input_size * INPUT_RING, call);
@@ -71,6 +77,8 @@ tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def) {
         rollback->input_size = input_size;
         rollback->inputs = (char *)rollback + own_size;
         rollback->def = chosen;
+        rollback->kept = length;
+        rollback->keeps_checkpoints = kept != 0;
         rollback->all_known = (1U << chosen.players) - 1;
         rollback->all_known |= chosen.stage_input ? 1U << TK_STAGE_LANE : 0;
         rollback->frame = rollback->complete = rollback->info.confirmed = tk_frame(world);
@@ -82,11 +90,15 @@ tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def) {
     return rollback;
 }
 
+tk_rollback *tk_rollback_create(tk_world *world, const tk_rollback_def *def) {
+    return tk_rollback_create_keeping(world, def, 0, "tk_rollback_create");
+}
+
 void tk_rollback_destroy(tk_rollback *rollback) {
     if (!rollback) {
         return;
     }
-    for (uint32_t i = 0; i <= rollback->def.max_frames; i++) {
+    for (uint32_t i = 0; i < rollback->kept; i++) {
         tk_buffer_free(&rollback->frames[i].before);
         tk_buffer_free(&rollback->frames[i].effects);
     }
@@ -256,8 +268,9 @@ static tk_status run_rollback_frame(tk_rollback *rollback, const char *call) {
     tk_world *world = rollback->world;
     uint32_t number = tk_frame(world) + 1;
     rollback_frame *frame = rollback_frame_at(rollback, number);
-    tk_status status =
-        number > rollback->complete ? tk_buffer_snapshot(&frame->before, world, call) : TK_OK;
+    bool may_return = number > rollback->complete ||
+                      (rollback->keeps_checkpoints && is_checkpoint(rollback, number - 1));
+    tk_status status = may_return ? tk_buffer_snapshot(&frame->before, world, call) : TK_OK;
     if (status != TK_OK) {
         return status;
     }
@@ -312,7 +325,7 @@ static tk_status confirm_frames(tk_rollback *rollback, const char *call) {
     return TK_OK;
 }
 
-static tk_status drive_rollback(tk_rollback *rollback, bool advance, const char *call) {
+tk_status tk_rollback_drive(tk_rollback *rollback, bool advance, const char *call) {
     tk_world *world = rollback->world;
     if (!tk_require_idle(world, call)) {
         return TK_ERR_STATE;
@@ -339,11 +352,34 @@ static tk_status drive_rollback(tk_rollback *rollback, bool advance, const char 
 }
 
 tk_status tk_rollback_step(tk_rollback *rollback) {
-    return drive_rollback(rollback, true, "tk_rollback_step");
+    return tk_rollback_drive(rollback, true, "tk_rollback_step");
 }
 
 tk_status tk_rollback_settle(tk_rollback *rollback) {
-    return drive_rollback(rollback, false, "tk_rollback_settle");
+    return tk_rollback_drive(rollback, false, "tk_rollback_settle");
+}
+
+uint32_t tk_rollback_frame(const tk_rollback *rollback) {
+    return rollback->frame;
+}
+
+uint32_t tk_rollback_hash_at(tk_rollback *rollback, uint32_t frame) {
+    TK_ASSERT(is_checkpoint(rollback, frame) && rollback->frame - frame < rollback->kept);
+    return rollback_frame_at(rollback, frame)->hash;
+}
+
+tk_status tk_rollback_return_to(tk_rollback *rollback, uint32_t frame) {
+    TK_ASSERT(frame <= rollback->info.confirmed && rollback->frame - frame <= rollback->kept);
+    if (frame == rollback->frame) {
+        return TK_OK;
+    }
+    const tk_buffer *snapshot = &rollback_frame_at(rollback, frame + 1)->before;
+    tk_status status = tk_restore(rollback->world, snapshot->bytes, snapshot->size);
+    if (status == TK_OK) {
+        rollback->restores = rollback->world->restores;
+        rollback->frame = rollback->info.confirmed = frame;
+    }
+    return status;
 }
 
 const tk_effect *tk_rollback_effects(const tk_rollback *rollback, size_t *count) {

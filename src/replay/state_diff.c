@@ -121,17 +121,22 @@ bool tk_state_dump_matches(const tk_state_dump *dump, const tk_state_dump *earli
                         earlier);
 }
 
-tk_status tk_report_difference(const tk_world *world, const tk_difference *difference,
-                               const char *who, const char *advice) {
-    char object[TK_MESSAGE_SIZE] = "";
-    char change[TK_MESSAGE_SIZE];
+void tk_name_differing_object(const tk_difference *difference, char object[TK_MESSAGE_SIZE]) {
+    object[0] = 0;
     if (tk_same_text(difference->kind, "world") || tk_same_text(difference->kind, "game")) {
-        tk_format(object, sizeof object, "the %s: ", difference->kind);
+        tk_format(object, TK_MESSAGE_SIZE, "the %s: ", difference->kind);
     } else if (difference->kind[0]) {
-        tk_format(object, sizeof object,
+        tk_format(object, TK_MESSAGE_SIZE,
                   difference->name[0] ? "%s %u (%s): " : "%s %u: ", difference->kind,
                   (unsigned)difference->slot, difference->name);
     }
+}
+
+tk_status tk_report_difference(const tk_world *world, const tk_difference *difference,
+                               const char *who, const char *advice) {
+    char object[TK_MESSAGE_SIZE];
+    char change[TK_MESSAGE_SIZE];
+    tk_name_differing_object(difference, object);
     if (tk_same_text(difference->field, "exists")) {
         tk_format(change, sizeof change, "it %s",
                   difference->actual ? "was not there the first time" : "is missing");

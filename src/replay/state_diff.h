@@ -14,6 +14,9 @@ bool tk_state_dump_write(const tk_state_dump *dump, tk_buffer *out);
 bool tk_state_dump_matches(const tk_state_dump *dump, const tk_state_dump *earlier,
                            tk_reader written, tk_difference *difference);
 
+/* Writes the object and a colon, as in "task 3 (boss): ", or nothing if it is not known. */
+void tk_name_differing_object(const tk_difference *difference, char object[TK_MESSAGE_SIZE]);
+
 /* Tells on_error, in the name of `who`, and returns TK_ERR_DESYNC. */
 tk_status tk_report_difference(const tk_world *world, const tk_difference *difference,
                                const char *who, const char *advice);

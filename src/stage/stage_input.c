@@ -66,9 +66,13 @@ static tk_status change_stage_input(tk_world *world, uint32_t cleared, uint32_t 
     return TK_OK;
 }
 
-tk_status tk_set_stage_input(tk_world *world, uint32_t input) {
+bool tk_is_stage_input(uint32_t input) {
     uint32_t held = input & STAGE_INPUT_HOLD ? UINT32_MAX << STAGE_INPUT_HELD_SHIFT : 0;
-    if (input & ~(held | STAGE_INPUT_FLAGS | STAGE_INPUT_PICK)) {
+    return !(input & ~(held | STAGE_INPUT_FLAGS | STAGE_INPUT_PICK));
+}
+
+tk_status tk_set_stage_input(tk_world *world, uint32_t input) {
+    if (!tk_is_stage_input(input)) {
         return tk_refuse(world, TK_E_STAGE_INPUT, (unsigned)input);
     }
     return change_stage_input(world, UINT32_MAX, input, "tk_set_stage_input");

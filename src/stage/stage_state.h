@@ -218,6 +218,9 @@ void tk_set_held_lines(tk_world *world, uint32_t held);
 void tk_visit_stage(const tk_world *world, tk_state_visitor *out);
 void tk_visit_tickets(const tk_world *world, tk_state_visitor *out);
 
+/* Whether tk_set_stage_input accepts this word. */
+bool tk_is_stage_input(uint32_t input);
+
 /* What the player's input does. */
 void tk_pick_option(tk_world *world, size_t index);
 void tk_finish_lines(tk_world *world);

@@ -142,6 +142,10 @@ struct tk_observer {
     void (*before_step)(tk_observer *observer);
     tk_status (*after_step)(tk_observer *observer);
     void (*at_end)(tk_observer *observer); /* as the world is destroyed; may be null, or free it */
+#if !TK_BARE_METAL
+    /* From a match, after its steps: the frames after this one rest on guesses. May be null. */
+    void (*on_confirmed)(tk_observer *observer, uint32_t frame);
+#endif
     uint32_t needs_code; /* the code_version of its oldest snapshot, plus one; or zero */
     bool goes_first;     /* it changes the world before a step, so the others must follow it */
     bool world_gone;     /* set by tk_world_destroy */
