@@ -5,6 +5,6 @@ macro(ticklet_list_layers root)
        ${root}/src/bullet/*.c ${root}/src/stage/*.c ${root}/src/vm/*.c ${root}/src/patch/*.c
        ${root}/src/save/*.c)
   file(GLOB_RECURSE hosted_sources ${ARGN} ${root}/src/compiler/*.c ${root}/src/io/*.c
-       ${root}/src/replay/*.c ${root}/src/trace/*.c)
+       ${root}/src/replay/*.c ${root}/src/match/*.c ${root}/src/trace/*.c)
   set(history_sources ${root}/src/replay/history.c ${root}/src/replay/step_observer.c)
 endmacro()

@@ -30,6 +30,7 @@
 #include "interrupt.h"
 #include "job.h"
 #include "mailbox.h"
+#include "match.h"
 #include "motion.h"
 #include "outside.h"
 #include "pacer.h"

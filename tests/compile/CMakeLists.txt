@@ -16,7 +16,7 @@ script_test(freestanding freestanding.sh ${CMAKE_C_COMPILER})
 script_test(layers layers.sh ${PROJECT_BINARY_DIR}/CMakeFiles/ticklet.dir/src)
 script_test(msvc_dialect msvc_dialect.sh)
 script_test(call_cycles call_cycles.py ${CMAKE_C_COMPILER} core entity bullet stage vm patch save
-            io replay trace)
+            io replay match trace)
 script_test(call_cycles_planted call_cycles_planted.sh ${CMAKE_C_COMPILER})
 set_tests_properties(freestanding call_cycles PROPERTIES LABELS builds)
 # Older compilers have no such mark. `make test-matrix` has one that does.

@@ -20,6 +20,7 @@ declare -A may_use=(
     [compiler]="port core entity bullet stage vm"
     [io]="port core vm patch save compiler"
     [replay]="port core entity bullet stage vm save io"
+    [match]="port core stage vm save io replay"
     [trace]="port core"
 )
 core_folders=(base state sched task world debug) # lowest first
