@@ -1,4 +1,4 @@
-/* `ticklet check` and `ticklet build`. Both compile; build also writes bytecode or a C array. */
+/* `ticklet check` and `ticklet build`. Both compile; build also writes bytecode or C. */
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +12,7 @@ typedef struct build_output {
     tk_bytecode bytecode;
     char name[128]; /* of the C array */
     bool is_header; /* the array is then static */
+    char *native;   /* the script as C, or null */
 } build_output;
 
 /* Compiling checks source, but a file that is already bytecode has to be verified. */
@@ -120,7 +121,8 @@ static bool write_c_array(FILE *file, const void *data) {
         (void)fprintf(file, "%s0x%02x,", i % BYTES_PER_ROW ? " " : "\n    ",
                       output->bytecode.bytes[i]);
     }
-    return fputs("\n};\n", file) >= 0 && !ferror(file);
+    return fputs("\n};\n", file) >= 0 && fputs(output->native ? output->native : "", file) >= 0 &&
+           !ferror(file);
 }
 
 /* "levels/2-cave.c" gives script_2_cave. The prefix keeps it from being a keyword. */
@@ -141,16 +143,25 @@ int build_command(const options *opts) {
     }
     const char *extension = strrchr(opts->output, '.');
     extension = extension ? extension : "";
+    bool is_header = !strcmp(extension, ".h");
+    bool is_c = is_header || !strcmp(extension, ".c") || opts->array_name;
+    if (opts->native && !is_c) {
+        return usage_error("--native writes C, so the name after -o must end in .c or .h");
+    }
     build_output output = {.bytecode = read_checked_program(opts->files[0]),
-                           .is_header = !strcmp(extension, ".h")};
+                           .is_header = is_header};
     if (opts->array_name) {
         (void)snprintf(output.name, sizeof output.name, "%s", opts->array_name);
     } else {
         name_array_after(opts->output, &output);
     }
-    bool is_c = output.is_header || !strcmp(extension, ".c") || opts->array_name;
-    bool built = output.bytecode.bytes &&
+    if (opts->native && output.bytecode.bytes) {
+        output.native = tk_native_source(
+            &(tk_native_def){output.bytecode.bytes, output.bytecode.size, output.name, is_header});
+    }
+    bool built = output.bytecode.bytes && (output.native || !opts->native) &&
                  write_file(opts->output, is_c ? write_c_array : write_bytes, &output);
+    tk_source_free(output.native);
     tk_bytecode_free(output.bytecode);
     return built ? EXIT_OK : EXIT_ERROR;
 }

@@ -29,6 +29,7 @@ typedef struct options {
     uint32_t picks, seconds; /* the budget of explore; zero if not given */
     bool has_frames;         /* --frames was given, perhaps as 0 */
     bool tag, skip, watch;
+    bool native;      /* --native */
     bool whole_game;  /* --game */
     bool only_checks; /* --check */
 } options;

@@ -141,6 +141,12 @@ static bool set_only_checks(options *parsed, const char *unused) {
     return true;
 }
 
+static bool set_native(options *parsed, const char *unused) {
+    (void)unused;
+    parsed->native = true;
+    return true;
+}
+
 static bool set_array_name(options *parsed, const char *text) {
     parsed->array_name = text;
     for (const char *at = text; *at; at++) {
@@ -180,6 +186,7 @@ static const option known_options[] = {
     {"strings", "--tag", NULL, set_tag},
     {"build", "-o", "a file's name", set_output},
     {"build", "--name", "a C identifier", set_array_name},
+    {"build", "--native", NULL, set_native},
 };
 
 static const option *find_option(const command *cmd, const char *argument) {

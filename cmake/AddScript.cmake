@@ -46,9 +46,9 @@ int main(int argc, char **argv) {
 endfunction()
 
 # Compiles `script` into a C array among the target's sources, again whenever a script in its
-# folder or under it changes.
+# folder or under it changes. NATIVE also translates it to C.
 function(ticklet_add_script target script)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "NAME;DECLARATIONS" "MODULES;LIBRARIES;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "NATIVE" "NAME;DECLARATIONS" "MODULES;LIBRARIES;DEPENDS")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "ticklet_add_script does not know ${arg_UNPARSED_ARGUMENTS}")
   elseif(arg_DECLARATIONS AND NOT (arg_MODULES AND arg_LIBRARIES))
@@ -70,8 +70,12 @@ function(ticklet_add_script target script)
                             "${arg_MODULES}" "${arg_LIBRARIES}")
     list(APPEND inputs ${prefix}.stamp)
   endif()
+  set(native)
+  if(arg_NATIVE)
+    set(native --native)
+  endif()
   add_custom_command(
-    OUTPUT ${prefix}.c COMMAND ${command} build ${file} -o ${prefix}.c --name ${arg_NAME}
+    OUTPUT ${prefix}.c COMMAND ${command} build ${file} -o ${prefix}.c --name ${arg_NAME} ${native}
     WORKING_DIRECTORY ${folder} DEPENDS ${command} ${inputs} ${arg_DEPENDS} VERBATIM)
   target_sources(${target} PRIVATE ${prefix}.c)
 endfunction()

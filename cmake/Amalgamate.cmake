@@ -69,6 +69,7 @@ set(notice
 ${licence}*/\n")
 
 expand(header ${root}/include/ticklet/ticklet.h)
+expand(native_header ${root}/include/ticklet/private/native.h)
 
 expand(cpp_header ${root}/include/ticklet/ticklet.hpp)
 
@@ -103,7 +104,7 @@ string(APPEND code "#endif\n")
 file(GLOB port_sources ${root}/src/port/*.c)
 append_sources(${port_sources})
 
-file(WRITE ${OUTPUT}/ticklet.h "${notice}${header}")
+file(WRITE ${OUTPUT}/ticklet.h "${notice}${header}${native_header}")
 file(WRITE ${OUTPUT}/ticklet.hpp "${notice}#include \"ticklet.h\"\n${cpp_header}")
 file(WRITE ${OUTPUT}/ticklet.c "${notice}${code}")
 configure_file(${root}/src/port/msvc_switch.asm ${OUTPUT}/ticklet_msvc.asm COPYONLY)

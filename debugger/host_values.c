@@ -110,7 +110,8 @@ static tk_dbg_value call_binding(tk_dbg_evaluator *evaluator, const tk_binding *
     }
     const tk_task_record *task = tk_find_task(world, evaluator->call.task);
     tk_vm vm = tk_vm_of(script, task ? task->self : NULL, frame);
-    tk_bound_import import = {binding, binding->fn, plan->kinds, (uint8_t)plan->count, false};
+    tk_bound_import import = {
+        .binding = binding, .fn = binding->fn, .kinds = plan->kinds, .count = (uint8_t)plan->count};
     tk_host_call call = tk_host_call_of(&vm, &import, registers);
     if (!*evaluator->error) {
         world->script_tracer->caught = evaluator->error;

@@ -39,7 +39,7 @@ static tk_script_def def_like(const tk_debugger *d, const tk_script *script) {
                            .on_print = script->on_print,
                            .on_fault = script->on_fault,
                            .stack_size =
-                               (size_t)(script->stack_end - script->stack) * sizeof(uint32_t),
+                               (size_t)(script->run.stack_end - script->stack) * sizeof(uint32_t),
                            .max_instructions = (uint32_t)script->max_instructions,
                            .on_warning = script->on_warning,
                            .on_patch = show_patch_note,

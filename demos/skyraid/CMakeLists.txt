@@ -19,7 +19,7 @@ endif()
 file(GLOB scripts CONFIGURE_DEPENDS finale/*.tks)
 set(bytecode ${CMAKE_CURRENT_BINARY_DIR}/moth_script.c)
 add_custom_command(
-  OUTPUT ${bytecode} COMMAND ${command} build moth.tks -o ${bytecode} --name script_moth
+  OUTPUT ${bytecode} COMMAND ${command} build moth.tks -o ${bytecode} --name script_moth --native
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/finale DEPENDS ${command} ${scripts} VERBATIM)
 
 file(GLOB soft_sources CONFIGURE_DEPENDS soft/*.c finale/*.c)

@@ -33,6 +33,9 @@ typedef enum tk_lost_policy {
 
 typedef struct tk_patch_note tk_patch_note; /* see patch.h */
 
+/* A script that has been translated to C. For `extern const tk_native script_NAME_native;`. */
+typedef struct tk_private_native tk_native;
+
 /* A zero field picks its default. */
 typedef struct tk_script_def {
     const void *bytecode; /* runs in place, at any alignment, so it must last; see on_release */
@@ -78,6 +81,10 @@ typedef struct tk_script_def {
     /* Working memory for tk_script_reload. Null: from the system, if there is one. */
     void *scratch;
     size_t scratch_size;
+
+    /* The same script as C, from `ticklet build --native`, which then runs in the interpreter's
+     * place. If it was made from other code, tk_script_load refuses it, and a reload ignores it. */
+    const tk_native *native;
 } tk_script_def;
 
 typedef enum tk_value_type {
@@ -124,6 +131,9 @@ TK_API const char *tk_bytecode_error(const void *bytes, size_t size);
 
 /* Returns a hash of the program's code. Comments and layout do not affect it. */
 TK_API uint32_t tk_script_fingerprint(const tk_script *script);
+
+/* True if it runs as C: it has native code, no reload has changed it, and no debugger is on. */
+TK_API bool tk_script_is_native(const tk_script *script);
 
 TK_API bool tk_script_has(const tk_script *script, const char *routine);
 

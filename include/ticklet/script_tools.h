@@ -1,9 +1,16 @@
-/* For tools and build steps: formats a script, and writes the `declare` file of a game's bindings.
- * Like the compiler, these need libc. */
+/* For tools and build steps: formats a script, translates one to C, and writes the `declare` file
+ * of a game's bindings. Like the compiler, these need libc. */
 #ifndef TICKLET_SCRIPT_TOOLS_H
 #define TICKLET_SCRIPT_TOOLS_H
 
 #include "compiler.h"
+
+typedef struct tk_native_def {
+    const void *bytecode;
+    size_t bytecode_size;
+    const char *name; /* of the C array that holds the bytecode */
+    bool is_static;   /* for a header */
+} tk_native_def;
 
 TK_BEGIN_DECLS
 
@@ -12,6 +19,10 @@ TK_BEGIN_DECLS
  * the result is null. Free the result with tk_source_free. */
 TK_API char *tk_source_format(const tk_compile_def *def);
 TK_API void tk_source_free(char *text);
+
+/* Returns what `ticklet build --native` writes after the array: C that defines NAME_native, for
+ * tk_script_def. Free it with tk_source_free. Returns null after logging the cause. */
+TK_API char *tk_native_source(const tk_native_def *def);
 
 /* Writes a script that declares each binding of these modules, for the game's scripts to include.
  * Leave out the library's own modules. A file that is already right is not touched. Returns false

@@ -61,6 +61,7 @@
 #include "world.h"
 
 #include "private/closure.h"
+#include "private/host_call.h"
 #include "private/wait_lines.h"
 
 #endif

@@ -45,11 +45,7 @@ void tk_emit(tk_generator *g, const tk_ast *node, tk_op op, const uint32_t *oper
     g->loop_cost += g->pending_jumps == g->jumps_at_loop_top;
     for (const char *letter = tk_op_operands[op]; *letter && *letter != 'c' && *letter != '*';
          letter++, operands++) {
-        size_t size = *letter == 'k'             ? 4
-                      : strchr("tjJ", *letter)   ? 3
-                      : strchr("ipgGh", *letter) ? 2
-                                                 : 1;
-        tk_emit_uint(g, *letter == 'J' ? start - *operands : *operands, size);
+        tk_emit_uint(g, *letter == 'J' ? start - *operands : *operands, tk_operand_size(*letter));
     }
 }
 

@@ -60,6 +60,9 @@ static tk_status reload_over_checkpoint(tk_script *script, const tk_script_def *
     if (status != TK_OK) {
         return status;
     }
+    if (def->native) {
+        (void)tk_attach_native(&built, def->native); /* edited code is interpreted */
+    }
     tk_patch_job job;
     tk_job_begin(&job, def->scratch, def->scratch_size, checkpoint->size);
     replace_code(&job, script, &built);

@@ -2,22 +2,23 @@
 #ifndef TICKLET_VM_ARITHMETIC_H
 #define TICKLET_VM_ARITHMETIC_H
 
+#include <ticklet/private/script_ops.h>
+
 #include "bytecode.h"
 #include "core/base/assertion.h"
 
-/* The divisor must not be zero. The lowest long divided by -1 wraps to itself. */
 static inline int32_t tk_long_quotient(int32_t left, int32_t right) {
     TK_ASSERT(right != 0);
-    return right == -1 ? (int32_t)(0U - (uint32_t)left) : left / right;
+    return tk_private_quotient(left, right);
 }
 
 static inline int32_t tk_long_remainder(int32_t left, int32_t right) {
     TK_ASSERT(right != 0);
-    return right == -1 ? 0 : left % right;
+    return tk_private_remainder(left, right);
 }
 
 static inline bool tk_fits_fixed(int32_t number) {
-    return number >= -32768 && number <= 32767;
+    return tk_private_fits_fixed(number);
 }
 
 /* `unit` is the last operand of DURATION. A fixed amount is rounded to the nearest thousandth, so

@@ -14,7 +14,7 @@ static inline uint32_t *new_heap_frame(tk_vm *vm, uint32_t routine, const uint8_
     tk_script *script = vm->script;
     const uint8_t *entry = tk_routine_at(&script->bytecode, routine);
     size_t words = sizeof(tk_frame_prefix) / sizeof(uint32_t) + tk_frame_words(entry);
-    size_t limit = (size_t)(script->stack_end - script->stack);
+    size_t limit = (size_t)(script->run.stack_end - script->stack);
     if (below + words > limit) {
         (void)tk_runtime_error(vm, TK_F_RECURSION, limit * sizeof(uint32_t));
         return NULL;
@@ -72,18 +72,18 @@ uint32_t tk_routine_of_value(tk_vm *vm, uint32_t value) {
 
 tk_flow tk_call_value(tk_vm *vm, uint32_t routine) {
     tk_script *script = vm->script;
-    uint32_t *top = script->stack_top;
+    uint32_t *top = script->run.stack_top;
     size_t size = 1 + tk_frame_words(tk_routine_at(&script->bytecode, routine));
     if ((vm->fuel -= TK_CALL_COST) < 0) {
         return tk_runtime_error(vm, TK_F_ENDLESS, (unsigned)script->max_instructions);
     }
-    if (size > (size_t)(script->stack_end - top)) {
+    if (size > (size_t)(script->run.stack_end - top)) {
         return tk_runtime_error(vm, TK_F_RECURSION,
-                                (size_t)(script->stack_end - script->stack) * sizeof *top);
+                                (size_t)(script->run.stack_end - script->stack) * sizeof *top);
     }
     uint32_t *frame = tk_frame_init(script, top + 1, routine, 0);
     *top = (uint32_t)(frame - vm->frame);
-    script->stack_top = top + size;
+    script->run.stack_top = top + size;
     vm->frame[TK_FRAME_POSITION] = (uint32_t)(vm->pc + 2 - tk_code_of_script(script));
     vm->frame = frame;
     vm->pc = tk_code_of_script(script) + frame[TK_FRAME_POSITION];
@@ -181,9 +181,9 @@ tk_flow tk_exec_return(tk_vm *vm) {
     if (frame == vm->base_frame) {
         return vm->self ? tk_leave_frame(vm, 0) : TK_FLOW_RETURNED;
     }
-    TK_ASSERT(frame > vm->script->stack && frame <= vm->script->stack_top);
+    TK_ASSERT(frame > vm->script->stack && frame <= vm->script->run.stack_top);
     tk_frame_release_refs(vm->script, frame);
-    vm->script->stack_top = tk_frame_ref(frame, tk_frame_refs(frame));
+    vm->script->run.stack_top = tk_frame_ref(frame, tk_frame_refs(frame));
     return_to_caller(vm, tk_frame_caller(frame), result);
     return TK_FLOW_CONTINUE;
 }

@@ -63,13 +63,12 @@ void tk_fail_for_argument(tk_host_call *call, size_t index, uint8_t kind) {
  * returns zeroes. */
 static inline const uint32_t *argument_of_kind(tk_host_call *call, size_t index, uint8_t kind) {
     static const uint32_t zeroes[2] = {0};
-    if (TK_UNLIKELY(index >= call->count || call->import->kinds[index + 1] != kind)) {
+    if (TK_UNLIKELY(index >= call->count || call->kinds[index + 1] != kind)) {
         tk_fail_for_argument(call, index, kind);
         return zeroes;
     }
-    uint32_t *frame = call->vm->frame;
     uint8_t at = call->arguments[index];
-    return kind == TK_VALUE_STRING ? tk_frame_ref(frame, at) : &frame[at];
+    return kind == TK_VALUE_STRING ? tk_frame_ref(call->vm->frame, at) : &call->frame[at];
 }
 
 int32_t tk_arg_long(tk_host_call *call, size_t index) {
@@ -180,7 +179,7 @@ bool tk_host_has_object(tk_host_call *call) {
 }
 
 static inline bool returns_kind(tk_host_call *call, uint8_t kind) {
-    if (TK_UNLIKELY(call->import->kinds[0] != kind)) {
+    if (TK_UNLIKELY(call->kinds[0] != kind)) {
         tk_host_failf(call, TK_F_HOST_RESULT, tk_kind_name(kind),
                       tk_kind_name(call->import->kinds[0]));
         return false;

@@ -3,6 +3,7 @@
 #define TICKLET_VM_HOST_CALL_H
 
 #include "object.h"
+#include "work_limit.h"
 
 typedef enum tk_host_phase {
     TK_HOST_CALLED,    /* in a function, a begin or cancel hook, or a C task */
@@ -11,21 +12,22 @@ typedef enum tk_host_phase {
     TK_HOST_ABORTED    /* the resume hook has called tk_host_abort */
 } tk_host_phase;
 
-struct tk_host_call {
-    tk_vm *vm;
-    const tk_bound_import *import;
-    const uint8_t *arguments; /* the operands that name registers of vm->frame */
-    uint32_t result[2];       /* if it is an object, the call owns the reference */
-    int32_t abort_code;       /* from tk_host_abort */
-    uint8_t count;            /* of arguments; zero in a resume or cancel hook */
-    uint8_t phase;            /* a tk_host_phase */
-    bool failed;              /* a run-time error has been reported */
-};
-
 static inline tk_host_call tk_host_call_of(tk_vm *vm, const tk_bound_import *import,
                                            const uint8_t *arguments) {
-    return (tk_host_call){
-        .vm = vm, .import = import, .arguments = arguments, .count = arguments ? import->count : 0};
+    return (tk_host_call){.vm = vm,
+                          .import = import,
+                          .frame = vm->frame,
+                          .kinds = import->kinds,
+                          .arguments = arguments,
+                          .count = arguments ? import->count : 0};
+}
+
+/* For a binding's declaration, or an import's signature. */
+static inline bool tk_declares_method(const char *declaration) {
+    while (*declaration && *declaration != '.' && *declaration != '(') {
+        declaration++;
+    }
+    return *declaration == '.';
 }
 
 /* Lets a resume hook begin one of the core's waits. Returns the task to pass to a tk_begin
@@ -54,6 +56,23 @@ bool tk_host_has_object(tk_host_call *call);
 
 /* Moves the result to register `target`. With a null frame, it drops the result. */
 void tk_host_store_result(tk_host_call *call, uint32_t *frame, uint8_t target);
+
+/* Calls the binding of the CALL_HOST at vm->pc. Returns false if the script cannot go on. */
+TK_INLINE bool tk_call_host(tk_vm *vm, const tk_bound_import *import) {
+    uint32_t *frame = vm->frame;
+    const uint8_t *pc = vm->pc;
+    tk_host_call call = tk_host_call_of(vm, import, pc + 4);
+    if (!import->is_method || tk_host_has_object(&call)) {
+        import->fn(&call);
+    }
+    if (call.kinds[0] == TK_VALUE_LONG || call.kinds[0] == TK_VALUE_FIXED) {
+        frame[pc[3]] = call.result[0];
+    } else if (call.kinds[0] != TK_VALUE_NONE) {
+        tk_host_store_result(&call, frame, pc[3]);
+    }
+    return TK_LIKELY(!call.failed && tk_continue_if_alive(vm) == TK_FLOW_CONTINUE) &&
+           tk_check_work(vm, TK_WORK_OF_CALL) == TK_FLOW_CONTINUE;
+}
 
 /* Makes a new task, whose frame is at a RESUME_WAIT, take over the wait that its starter began. */
 void tk_take_over_wait(tk_self *self, const tk_script *script, uint32_t *frame);

@@ -1,5 +1,6 @@
 /* Links a script to the host: finds the binding that matches each import's signature. */
 #include "host_call.h"
+#include "inline_built_ins.h"
 
 static void return_named_object(tk_host_call *call) {
     tk_return_handle(call, (tk_handle){(uint32_t)tk_host_tag(call), 1});
@@ -59,19 +60,35 @@ static const char *name_of_import_letter(char letter) {
                                           : "property";
 }
 
-static bool declares_method(const char *declaration) {
-    while (*declaration && *declaration != '.' && *declaration != '(') {
-        declaration++;
-    }
-    return *declaration == '.';
-}
-
 static bool has_array_kind(tk_byte_list kinds) {
     bool found = false;
     for (uint32_t i = 0; i < kinds.size; i++) {
         found |= tk_is_array_kind(kinds.bytes[i]);
     }
     return found;
+}
+
+static bool is_plain_kind(char initial, uint8_t kind) {
+    return (initial == 'l' && kind == TK_VALUE_LONG) ||
+           (initial == 'f' && kind == TK_VALUE_FIXED) ||
+           (initial == 's' && kind == TK_VALUE_STRING);
+}
+
+static bool kinds_fit_signature(const char *signature, tk_byte_list kinds) {
+    uint32_t arguments = 0;
+    for (; *signature && *signature != ':'; signature++) {
+        if (*signature == ',' &&
+            (++arguments >= kinds.size || !is_plain_kind(signature[1], kinds.bytes[arguments]))) {
+            return false;
+        }
+    }
+    return *signature && arguments + 1 == kinds.size && is_plain_kind(signature[1], kinds.bytes[0]);
+}
+
+uint8_t tk_built_in_of(const tk_binding *binding, const char *signature, tk_byte_list kinds) {
+    bool is_inline = binding->kind == TK_PRIVATE_BINDING_FUNCTION && binding->set &&
+                     kinds_fit_signature(signature, kinds);
+    return is_inline ? (uint8_t)binding->value : (uint8_t)TK_NO_BUILT_IN;
 }
 
 static bool bind_import(tk_script *script, uint32_t index, const char *call) {
@@ -100,7 +117,8 @@ static bool bind_import(tk_script *script, uint32_t index, const char *call) {
                                                              : binding->fn,
                           .kinds = kinds.bytes,
                           .count = (uint8_t)(kinds.size - 1),
-                          .is_method = declares_method(binding->declaration)};
+                          .is_method = tk_declares_method(binding->declaration),
+                          .built_in = tk_built_in_of(binding, signature.bytes, kinds)};
     return true;
 }
 

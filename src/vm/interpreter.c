@@ -5,6 +5,7 @@
  * jump is charged for the instructions that every iteration must run, which the compiler has
  * counted. What an instruction costs beyond that is counted in work.h. */
 #include "host_call.h"
+#include "inline_built_ins.h"
 #include "ops.h"
 #include "script_tracer.h"
 #include "work_limit.h"
@@ -22,10 +23,10 @@ static TK_COLD tk_flow fail_out_of_fuel(tk_vm *vm) {
 
 static TK_COLD tk_flow fail_to_call(tk_vm *vm) {
     const tk_script *script = vm->script;
-    return vm->fuel < 0
-               ? fail_out_of_fuel(vm)
-               : tk_runtime_error(vm, TK_F_RECURSION,
-                                  (size_t)(script->stack_end - script->stack) * sizeof(uint32_t));
+    return vm->fuel < 0 ? fail_out_of_fuel(vm)
+                        : tk_runtime_error(vm, TK_F_RECURSION,
+                                           (size_t)(script->run.stack_end - script->stack) *
+                                               sizeof(uint32_t));
 }
 
 static void init_ref_registers(const tk_world *world, const uint8_t *routine, uint32_t *frame,
@@ -35,26 +36,6 @@ static void init_ref_registers(const tk_world *world, const uint8_t *routine, ui
                                       ? tk_retain(world, *tk_frame_ref(caller, arguments[i]))
                                       : 0;
     }
-}
-
-/* Returns the next instruction, or null if the script cannot go on. */
-static inline const uint8_t *call_host_function(tk_vm *vm, const tk_script *script,
-                                                const uint8_t *pc, uint32_t *r) {
-    const tk_bound_import *import = &script->imports[tk_read16(pc + 1)];
-    tk_host_call call = tk_host_call_of(vm, import, pc + 4);
-    if (!import->is_method || tk_host_has_object(&call)) {
-        import->fn(&call);
-    }
-    if (import->kinds[0] == TK_VALUE_LONG) {
-        r[pc[3]] = call.result[0];
-    } else if (import->kinds[0] != TK_VALUE_NONE) {
-        tk_host_store_result(&call, r, pc[3]);
-    }
-    if (TK_UNLIKELY(call.failed || tk_continue_if_alive(vm) != TK_FLOW_CONTINUE ||
-                    tk_check_work(vm, TK_WORK_OF_CALL) != TK_FLOW_CONTINUE)) {
-        return NULL;
-    }
-    return pc + 4 + import->count;
 }
 
 /* A range runs outside any task, so it cannot wait either. */
@@ -137,18 +118,44 @@ static TK_NOT_INLINE tk_flow check_instruction(const tk_vm *vm) {
         goto value_op;                                                                             \
     }
 
+/* Each is a case of a switch, which it leaves if the binding must be called after all. */
+#define VM_NEXT_IF(is_done, size)                                                                  \
+    if (TK_LIKELY(is_done)) {                                                                      \
+        VM_NEXT(size);                                                                             \
+    }                                                                                              \
+    break
+#define VM_ARGUMENT(n) VM_LONG(4 + (n))
+#define VM_MATHS_CASE(name, arguments)                                                             \
+    case TK_BUILT_IN_##name:                                                                       \
+        if (TK_UNLIKELY(!tk_private_spend(&script->run, 0))) {                                     \
+            break;                                                                                 \
+        }                                                                                          \
+        VM_WORD(3) = (uint32_t)tk_private_math_##name(TK_ARGUMENTS_##arguments(VM_ARGUMENT));      \
+        VM_NEXT(4 + (arguments));
+
+/* Leaves a frame that is on the stack. */
+#define VM_LEAVE                                                                                   \
+    if (TK_UNLIKELY(r == vm->base_frame)) {                                                        \
+        goto task_op;                                                                              \
+    }                                                                                              \
+    for (sp = r - TK_FRAME_HEADER - 1; sp != tk_frame_ref(r, tk_frame_refs(r)); sp--) {            \
+        tk_release(script, *sp);                                                                   \
+    }                                                                                              \
+    r -= (int32_t)*sp;                                                                             \
+    pc = code + r[TK_FRAME_POSITION]
+
 /* Writes the loop's locals back, before it calls anything that reads them. */
-#define VM_SAVE_PLACE (vm->pc = pc, vm->frame = r, script->stack_top = sp)
+#define VM_SAVE_PLACE (vm->pc = pc, vm->frame = r, script->run.stack_top = sp)
 #define VM_SAVE (VM_SAVE_PLACE, vm->fuel = fuel)
 
 /* NOLINTNEXTLINE(readability-function-size): only one function can keep its state in registers */
-static tk_flow run_instructions(tk_vm *vm) {
+static TK_NOT_INLINE tk_flow run_instructions(tk_vm *vm) {
     tk_script *const script = vm->script;
     const tk_world *const world = vm->world;
     const uint8_t *const code = tk_code_of_script(script);
     const uint8_t *pc = vm->pc;
     uint32_t *r = vm->frame;
-    uint32_t *sp = script->stack_top;
+    uint32_t *sp = script->run.stack_top;
     int32_t fuel = vm->fuel;
     tk_object *object = NULL;
     tk_flow flow = TK_FLOW_CONTINUE;
@@ -236,6 +243,15 @@ do_DIV_I:
 do_MOD_I:
     VM_WORD(1) = (uint32_t)(VM_LONG(2) % (int32_t)tk_read16(pc + 3));
     VM_NEXT(5);
+do_TO_FIXED:
+    if (TK_UNLIKELY(!tk_private_fits_fixed(VM_LONG(2)))) {
+        goto value_op;
+    }
+    VM_WORD(1) = VM_WORD(2) << 16;
+    VM_NEXT(3);
+do_MUL_FIXED:
+    VM_WORD(1) = (uint32_t)tk_private_fixed_product(VM_LONG(2), VM_LONG(3));
+    VM_NEXT(4);
 
 do_JUMP:
     VM_NEXT(tk_read24(pc + 1));
@@ -269,15 +285,9 @@ do_FOR_NEXT : {
     VM_NEXT(7);
 }
 do_FOR_NEXT_STEP : {
-    /* Compares distances, so that a counter near the end of a long's range cannot wrap and go
-     * on. */
-    int32_t counter = VM_LONG(1);
-    int32_t last = VM_LONG(2);
-    uint32_t step = VM_WORD(3);
-    uint32_t left = (uint32_t)last - (uint32_t)counter;
-    VM_WORD(1) += step;
-    if ((int32_t)step > 0 ? counter < last && left >= step
-                          : counter > last && 0U - left >= 0U - step) {
+    bool goes_on = tk_private_for_goes_on(VM_LONG(1), VM_LONG(2), VM_LONG(3));
+    VM_WORD(1) += VM_WORD(3);
+    if (goes_on) {
         VM_REPEAT(8);
     }
     VM_NEXT(8);
@@ -318,6 +328,12 @@ do_GET_REF:
 do_GET_GLOBAL_REF:
     tk_store_ref(script, &VM_REF(1), tk_retain(world, VM_GLOBAL_REF(2)));
     VM_NEXT(4);
+do_LOAD_STRING:
+    tk_store_ref(script, &VM_REF(1), tk_ref_of_literal(tk_read24(pc + 2)));
+    VM_NEXT(5);
+do_MOVE_REF:
+    tk_store_ref(script, &VM_REF(1), tk_retain(world, VM_REF(2)));
+    VM_NEXT(3);
 
 do_CALL : {
     uint32_t index = tk_read16(pc + 1);
@@ -326,7 +342,7 @@ do_CALL : {
     size_t size = 1 + tk_frame_words(routine);
     size_t count = routine[TK_ROUTINE_WORD_PARAMS];
     fuel -= TK_CALL_COST;
-    if (TK_UNLIKELY(fuel < 0 || size > (size_t)(script->stack_end - sp))) {
+    if (TK_UNLIKELY(fuel < 0 || size > (size_t)(script->run.stack_end - sp))) {
         VM_SAVE;
         return fail_to_call(vm);
     }
@@ -349,31 +365,36 @@ do_CALL : {
     VM_DISPATCH;
 }
 do_RETURN:
-    if (TK_UNLIKELY(r == vm->base_frame || r[TK_FRAME_INFO] & TK_INFO_REFS)) {
-        goto task_op;
-    }
-    sp = r - TK_FRAME_HEADER - 1;
-    r -= (int32_t)*sp;
-    pc = code + r[TK_FRAME_POSITION];
+    VM_LEAVE;
     VM_DISPATCH;
 do_RETURN_WORD : {
     uint32_t result = VM_WORD(1);
-    if (TK_UNLIKELY(r == vm->base_frame || r[TK_FRAME_INFO] & TK_INFO_REFS)) {
-        goto task_op;
-    }
-    sp = r - TK_FRAME_HEADER - 1;
-    r -= (int32_t)*sp;
-    pc = code + r[TK_FRAME_POSITION];
+    VM_LEAVE;
     VM_WORD(-1) = result;
     VM_DISPATCH;
 }
-do_CALL_HOST:
+do_CALL_HOST : {
+    const tk_bound_import *import = &script->imports[tk_read16(pc + 1)];
+    if (import->built_in) {
+        switch (import->built_in) {
+            TK_INLINE_MATHS(VM_MATHS_CASE)
+        case TK_BUILT_IN_len:
+            VM_NEXT_IF(tk_private_text_len(&script->run, &VM_WORD(3), VM_REF(4)), 5);
+        case TK_BUILT_IN_asc:
+            VM_NEXT_IF(tk_private_text_asc(&script->run, &VM_WORD(3), VM_REF(4)), 5);
+        default:
+            VM_NEXT_IF(
+                tk_private_text_mid(&script->run, &VM_REF(3), VM_REF(4), VM_WORD(5), VM_WORD(6)),
+                7);
+        }
+    }
     VM_SAVE_PLACE;
-    pc = call_host_function(vm, script, pc, r);
-    if (TK_UNLIKELY(!pc)) {
+    if (TK_UNLIKELY(!tk_call_host(vm, import))) {
+        vm->fuel = fuel;
         return TK_FLOW_FAILED;
     }
-    VM_DISPATCH;
+    VM_NEXT(4 + import->count);
+}
 
 value_op:
     VM_SAVE;
@@ -388,7 +409,7 @@ reload:
     }
     pc = vm->pc;
     r = vm->frame;
-    sp = script->stack_top;
+    sp = script->run.stack_top;
     fuel = vm->fuel;
     VM_DISPATCH;
 out_of_fuel:
@@ -400,15 +421,38 @@ out_of_fuel:
 #pragma GCC diagnostic pop
 #endif
 
+/* Enters the function of the running frame's routine, and does what that stops for. Returns
+ * TK_FLOW_CONTINUE if the interpreter is to finish the run. */
+static tk_flow run_native_code(tk_vm *vm) {
+    static const tk_ref never_ends = 1;
+    const tk_script *script = vm->script;
+    tk_flow flow = TK_FLOW_CONTINUE;
+    vm->task = vm->self ? &vm->self->task : &never_ends;
+    while (flow == TK_FLOW_CONTINUE) {
+        vm->native_base = script->run.stack_top;
+        int32_t reason = script->native->routines[tk_frame_routine(vm->frame)](
+            vm, (tk_private_register *)vm->frame, vm->fuel, (int32_t)(vm->pc - script->run.code));
+        TK_ASSERT(reason < 0);
+        if (TK_LIKELY(reason == TK_PRIVATE_TASK_OP)) {
+            flow = *vm->pc == TK_OP_FRAME ? tk_exec_frame(vm) : tk_exec_task_op(vm);
+        } else if (reason != TK_PRIVATE_UNWIND) {
+            return reason == TK_PRIVATE_FAILED ? TK_FLOW_FAILED : TK_FLOW_CONTINUE;
+        }
+    }
+    return flow;
+}
+
 tk_flow tk_interpret(tk_vm *vm) {
     TK_ASSERT(vm->frame == vm->base_frame);
-    uint32_t *stack_top = vm->script->stack_top;
-    TK_ASSERT(stack_top >= vm->script->stack && stack_top <= vm->script->stack_end);
-    tk_flow flow = run_instructions(vm);
+    uint32_t *stack_top = vm->script->run.stack_top;
+    TK_ASSERT(stack_top >= vm->script->stack && stack_top <= vm->script->run.stack_end);
+    tk_flow flow =
+        tk_runs_native(vm->script) && !vm->range ? run_native_code(vm) : TK_FLOW_CONTINUE;
+    flow = flow == TK_FLOW_CONTINUE ? run_instructions(vm) : flow;
     for (; vm->frame != vm->base_frame; vm->frame = tk_frame_caller(vm->frame)) {
         tk_frame_release_refs(vm->script, vm->frame);
     }
-    vm->script->stack_top = stack_top;
+    vm->script->run.stack_top = stack_top;
     return flow;
 }
 

@@ -2,27 +2,23 @@
 #ifndef TICKLET_VM_LOADED_SCRIPT_H
 #define TICKLET_VM_LOADED_SCRIPT_H
 
+#include <ticklet/private/native.h>
+
 #include "bytecode_reader.h"
 #include "core/task/wait.h"
 #include "text_index.h"
 
-/* An import of the bytecode, with the host's binding that matches it. */
-typedef struct tk_bound_import {
-    TK_HOST const tk_binding *binding;
-    TK_HOST tk_host_fn *fn;       /* what CALL_HOST calls: a function, a getter or a setter */
-    TK_HOST const uint8_t *kinds; /* the result's kind, then each argument's */
-    TK_HOST uint8_t count;        /* of arguments */
-    TK_HOST bool is_method;       /* the first argument is the receiver, which must not be none */
-} tk_bound_import;
-
+typedef tk_private_import tk_bound_import;
 typedef struct tk_routine_keys tk_routine_keys;
 
 /* A script is two blocks of the world's heap. This one never moves, because the host points to it.
  * The other, which a reload replaces, holds its tables: imports, modules, globals, stack, the
  * places that have warned, a mark for each routine, and its name. */
 struct tk_script {
+    TK_TRANSIENT tk_private_run run; /* first, where native code finds it */
     TK_DERIVED tk_world *world;
     TK_HASHED_SAVED tk_bytecode_reader bytecode;
+    TK_HOST const tk_native *native;  /* null if it is interpreted */
     TK_HOST tk_bound_import *imports; /* the start of its tables */
     TK_HOST tk_module *modules;       /* for a patch, which must cancel an older version's waits */
     TK_HOST size_t module_count;
@@ -30,10 +26,7 @@ struct tk_script {
     TK_SAVED tk_routine_keys *keys; /* null until a patch has moved its routines */
     TK_HASHED_SAVED uint32_t *global_words;
     TK_HASHED_SAVED uint32_t *global_refs;
-    /* stack, stack_top, stack_end: for CALL; empty unless a routine is running */
-    TK_TRANSIENT uint32_t *stack;
-    TK_TRANSIENT uint32_t *stack_top;
-    TK_TRANSIENT uint32_t *stack_end;
+    TK_TRANSIENT uint32_t *stack; /* where run.stack_top begins */
     TK_HOST void (*on_print)(tk_world *world, const char *line, size_t length);
     TK_HOST void (*on_fault)(tk_world *world, const tk_fault *fault);
     TK_HOST void (*on_warning)(tk_world *world, const tk_fault *warning);
@@ -110,8 +103,20 @@ void tk_free_script_tables(const tk_script *script);
 /* Finds the host's binding for each import. If one is missing, it frees the tables and refuses. */
 tk_status tk_bind_imports(tk_script *script, const char *call);
 
+/* Gives the script this native code. If that does not fit, returns the reason instead. */
+const char *tk_attach_native(tk_script *script, const tk_native *native);
+
 /* Null if none of the script's modules has it. */
 const tk_binding *tk_find_binding(const tk_script *script, const char *signature, size_t length);
+
+/* A debugger needs the interpreter, which can check each instruction. */
+static inline bool tk_runs_native(const tk_script *script) {
+#if TK_DEBUG_TOOLS
+    return script->native && !script->world->checks_instructions;
+#else
+    return script->native != NULL;
+#endif
+}
 
 /* An id that no loaded script has. */
 uint16_t tk_new_script_id(const tk_world *world);

@@ -24,7 +24,7 @@ static unsigned element_shift(const uint8_t *type) {
 }
 
 static inline word_span words_of_object(const tk_script *script, tk_object *object) {
-    TK_ASSERT(object->type != 0);
+    TK_ASSERT(tk_type_index_of(object) != 0);
     const uint8_t *type = type_of_object(script, object);
     if (type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD) {
         return (word_span){tk_slots_of(object), object->length,
@@ -42,7 +42,7 @@ static uint32_t type_in_slot(const tk_script *script, const tk_object *object, u
 }
 
 void tk_object_free(const tk_script *script, tk_object *object) {
-    if (object->type == 0) {
+    if (tk_type_index_of(object) == 0) {
         tk_string_free(script->world, object);
         return;
     }

@@ -13,16 +13,8 @@
 
 /* The header of every object. A record's slots or an array's `items` follow. For a string, see
  * string_layout.h. */
-typedef struct tk_object {
-    TK_DERIVED uint32_t ref_count;
-    TK_HASHED_SAVED uint32_t length; /* in bytes, slots or elements */
-    TK_DERIVED uint32_t type;        /* an index in the types section; zero for a string */
-} tk_object;
-
-typedef struct tk_array {
-    TK_HASHED_SAVED tk_object object;
-    TK_HASHED_SAVED uint32_t items; /* the ref of the heap block that holds the elements, or zero */
-} tk_array;
+typedef tk_private_object tk_object;
+typedef tk_private_array tk_array;
 
 /* A view of a string's bytes. */
 typedef struct tk_text {
@@ -36,6 +28,11 @@ static inline tk_object *tk_object_at(const tk_world *world, uint32_t ref) {
     return tk_at(world, (tk_ref)ref);
 }
 
+/* Its index in the types section, which is zero for a string. */
+static inline uint32_t tk_type_index_of(const tk_object *object) {
+    return object->type & ~TK_PRIVATE_ASCII;
+}
+
 static inline uint32_t *tk_slots_of(tk_object *record) {
     return (uint32_t *)(record + 1);
 }
@@ -46,7 +43,12 @@ static inline uint32_t *tk_items_of(const tk_world *world, const tk_object *arra
 
 /* Whether a reference is to a block, and so has a count. */
 static inline bool tk_is_counted(uint32_t ref) {
-    return ref != 0 && !(ref & 1);
+    return tk_private_is_counted(ref);
+}
+
+/* `offset` is in the data section. */
+static inline uint32_t tk_ref_of_literal(uint32_t offset) {
+    return offset << 1 | 1;
 }
 
 static inline uint32_t tk_retain(const tk_world *world, uint32_t ref) {

@@ -59,6 +59,10 @@
     X(35, LENGTH, "wo")            /* A = the number of elements in array B */                     \
     X(36, GET_REF, "row")          /* A = B[C], in an array of references */                       \
     X(37, GET_GLOBAL_REF, "rG")    /* A = global reference B */                                    \
+    X(42, TO_FIXED, "ww")          /* A = the long B as a fixed; fails if it is too big */         \
+    X(43, MUL_FIXED, "www")        /* A = B * C, in fixed point */                                 \
+    X(47, LOAD_STRING, "st")       /* A = the literal at offset B of the data section */           \
+    X(52, MOVE_REF, "rr")          /* A = B, so that both refer to one object */                   \
     X(38, CALL, "c")               /* calls a routine that does not wait */                        \
     X(39, RETURN, "")              /* returns nothing */                                           \
     X(40, RETURN_WORD, "w")        /* returns A */                                                 \
@@ -78,17 +82,13 @@
 /* The instructions in value_ops.c. */
 #define TK_VALUE_OPS(X)                                                                            \
     TK_COLLECTION_OPS(X)                                                                           \
-    X(42, TO_FIXED, "ww")          /* A = the long B as a fixed; fails if it is too big */         \
-    X(43, MUL_FIXED, "www")        /* A = B * C, in fixed point */                                 \
     X(44, DIV_FIXED, "www")        /* A = B / C, in fixed point; fails if C is zero */             \
     X(45, DURATION, "dwb")         /* A = the amount B of unit C; fails if invalid */              \
     X(46, FOR_PREP, "wwwj")        /* jumps by D if A is past B; fails if step C is zero */        \
-    X(47, LOAD_STRING, "st")       /* A = the literal at offset B of the data section */           \
     X(48, TO_STRING, "swb")        /* A = B as text; C has B's tk_value_type and decimals */       \
     X(49, CONCAT, "sss")           /* A = B followed by C */                                       \
     X(50, COMPARE, "wss")          /* A = -1, 0 or 1 as B is before, same as or after C */         \
     X(51, PRINT, "s")              /* prints A as a line */                                        \
-    X(52, MOVE_REF, "rr")          /* A = B, so that both refer to one object */                   \
     X(53, SET_GLOBAL_REF, "rG")    /* global reference B = A */                                    \
     X(54, NEW, "r")                /* A = a new object of register A's type */                     \
     X(55, ASSIGN, "oo")            /* copies the contents of B into A, deeply */                   \
@@ -160,6 +160,14 @@ static inline bool tk_is_wait_op(uint32_t op) {
     default:
         return false;
     }
+}
+
+/* In bytes, for a letter other than `c` and `*`. */
+static inline size_t tk_operand_size(char letter) {
+    bool has_three = letter == 't' || letter == 'j' || letter == 'J';
+    bool has_two =
+        letter == 'i' || letter == 'p' || letter == 'g' || letter == 'G' || letter == 'h';
+    return letter == 'k' ? 4 : has_three ? 3 : has_two ? 2 : 1;
 }
 
 /* The last operand of DURATION is a tk_unit, plus this if the amount is a fixed. */

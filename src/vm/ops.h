@@ -6,16 +6,25 @@
 #include "vm.h"
 
 /* The fuel that a call uses. */
-#define TK_CALL_COST 2
+#define TK_CALL_COST TK_PRIVATE_CALL_FUEL
 
 /* value_ops.c and task_ops.c. The loop calls only these two, and the second calls the rest. */
 tk_flow tk_exec_value_op(tk_vm *vm);
 tk_flow tk_exec_task_op(tk_vm *vm);
 
+/* Two that tk_exec_value_op dispatches, and that are common enough to be called directly too. */
+tk_flow tk_exec_to_string(tk_vm *vm);
+tk_flow tk_exec_concat(tk_vm *vm);
+
 /* map_ops.c and search_ops.c */
 tk_flow tk_exec_map_op(tk_vm *vm);
 tk_flow tk_exec_index_of(tk_vm *vm);
 tk_flow tk_exec_sort(tk_vm *vm);
+
+static inline tk_flow tk_exec_frame(tk_vm *vm) {
+    tk_begin_next(tk_record_of(vm->self));
+    return tk_suspend_at(vm, vm->pc + 1);
+}
 
 /* wait_ops.c */
 tk_flow tk_exec_frames(tk_vm *vm, bool first);

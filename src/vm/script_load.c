@@ -89,6 +89,12 @@ static tk_script *add_script(tk_world *world, const tk_script_def *def, size_t i
     if (tk_build_script(world, def, &built, load_call) != TK_OK) {
         return NULL;
     }
+    const char *misfit = def->native ? tk_attach_native(&built, def->native) : NULL;
+    if (misfit) {
+        tk_free_script_tables(&built);
+        tk_refuse(world, TK_E_BYTECODE, load_call, misfit);
+        return NULL;
+    }
     tk_script *script = tk_heap_require(world, sizeof *script, load_call);
     tk_scripts *scripts = tk_scripts_of(world);
     if (script && !scripts) {

@@ -54,8 +54,15 @@ static bool allocate_script_tables(tk_script *script, const tk_script_def *def, 
     script->modules = (tk_module *)(void *)(script->imports + imports);
     script->global_words = (uint32_t *)(void *)(block + pointers);
     script->global_refs = script->global_words + words;
-    script->stack = script->stack_top = script->global_refs + refs;
-    script->stack_end = script->warned = script->stack + stack;
+    script->stack = script->global_refs + refs;
+    script->warned = script->stack + stack;
+    script->run = (tk_private_run){.world = (char *)script->world,
+                                   .work = &script->world->script_work.left,
+                                   .code = tk_code_of_script(script),
+                                   .imports = script->imports,
+                                   .globals = script->global_words,
+                                   .stack_top = script->stack,
+                                   .stack_end = script->warned};
     if (name) {
         char *copy = (char *)tk_routine_marks(script) + marks;
         tk_copy(copy, def->name, name);

@@ -58,14 +58,25 @@ static void validate_long_string(tk_validator *check, const tk_long_string *stri
     }
 }
 
+static void validate_short_string(tk_validator *check, const tk_object *string) {
+    const uint8_t *bytes = (const uint8_t *)(string + 1);
+    bool fits = string->length < tk_heap_block_size(string) - sizeof *string;
+    if (tk_ensure(check, fits && !bytes[string->length], string, "a string has the wrong length")) {
+        uint32_t ascii = 0;
+        while (ascii < string->length && bytes[ascii] < 0x80) {
+            ascii++;
+        }
+        (void)tk_ensure(check, !string->type || ascii == string->length, string,
+                        "a string is wrongly marked as ASCII");
+    }
+}
+
 static void validate_object(tk_validator *check, const tk_script *script, tk_object *object) {
-    const uint8_t *type = tk_type_at(&script->bytecode, object->type);
+    const uint8_t *type = tk_type_at(&script->bytecode, tk_type_index_of(object));
     if (object->type == 0 && tk_is_long_text(object->length)) {
         validate_long_string(check, (const tk_long_string *)object);
-    } else if (object->type == 0) {
-        bool fits = object->length < tk_heap_block_size(object) - sizeof *object;
-        (void)tk_ensure(check, fits && !((const char *)(object + 1))[object->length], object,
-                        "a string has the wrong length");
+    } else if (tk_type_index_of(object) == 0) {
+        validate_short_string(check, object);
     } else if (type[TK_TYPE_SHAPE] == TK_SHAPE_RECORD) {
         validate_record_object(check, script, object, type);
     } else {
@@ -87,7 +98,7 @@ static void count_reference(tk_validator *check, const tk_script *script, uint32
     bool is_other_block = mark && *mark == TK_MARK_CLAIMED;
     tk_object *object = tk_claim_block(check, (tk_ref)ref, sizeof *object, fault);
     if (object && mark &&
-        tk_ensure(check, !is_other_block && object->type == type, object, fault) &&
+        tk_ensure(check, !is_other_block && tk_type_index_of(object) == type, object, fault) &&
         (*mark)++ == TK_MARK_CLAIMED) {
         validate_object(check, script, object);
     }
@@ -201,7 +212,7 @@ static void validate_loaded_script(tk_validator *check, tk_ref ref, size_t index
     bool fits = globals_at % sizeof(uint32_t) == 0 && globals_at <= room &&
                 types.size / 2 <= (room - globals_at) / sizeof(uint32_t);
     (void)tk_ensure(check, fits, script, fault);
-    (void)tk_ensure(check, script->stack_top == script->stack, script,
+    (void)tk_ensure(check, script->run.stack_top == script->stack, script,
                     "a script's stack is not empty");
     for (uint32_t i = 0; i < types.size / 2 && !check->fault; i++) {
         count_reference(check, script, script->global_refs[i], tk_byte_list_word(types, i));

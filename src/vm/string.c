@@ -202,7 +202,7 @@ static TK_NOT_INLINE bool append_to_short_string(const tk_script *script, uint32
     bool growing = *slot == left && tk_is_counted(left) && old->ref_count == 1;
     if (growing && !tk_is_long_text(length) && sizeof *old + length < tk_heap_block_size(old)) {
         append_bytes((char *)(old + 1) + first.length, second);
-        old->length = (uint32_t)length;
+        *old = (tk_object){1, (uint32_t)length, 0};
         return true;
     }
     tk_object *string = join_texts(world, first, second, growing);

@@ -25,7 +25,7 @@ typedef struct tk_string_buffer {
 } tk_string_buffer;
 
 typedef struct tk_long_string {
-    TK_HASHED_SAVED tk_object object;
+    TK_HASHED_SAVED tk_private_object object;
     TK_DERIVED uint32_t buffer; /* its ref */
     TK_DERIVED uint32_t start;  /* the offset of the first byte */
     TK_DERIVED tk_text_index index;
@@ -67,6 +67,13 @@ static inline tk_text_cursor tk_move_forward(tk_text text, tk_text_cursor at, ui
     return at;
 }
 
+bool tk_scan_for_ascii(const tk_script *script, uint32_t ref, tk_text text);
+
+/* Whether each character of the string `ref` is one byte. A short string remembers that it is. */
+static inline bool tk_is_short_ascii(const tk_script *script, uint32_t ref, tk_text text) {
+    return tk_private_is_ascii(&script->run, ref) || tk_scan_for_ascii(script, ref, text);
+}
+
 /* In these four, `text` is that of the string `ref`. The first two are in text_index.c. */
 uint32_t tk_long_text_characters(tk_script *script, uint32_t ref, tk_text text);
 tk_text_cursor tk_long_text_seek(tk_script *script, uint32_t ref, tk_text text, uint32_t character);
@@ -76,7 +83,7 @@ static inline uint32_t tk_string_characters(tk_script *script, uint32_t ref, tk_
         return tk_long_text_characters(script, ref, text);
     }
     tk_add_work(script->world, text.length / TK_BYTES_READ_PER_WORK);
-    return tk_count_characters(text);
+    return tk_is_short_ascii(script, ref, text) ? text.length : tk_count_characters(text);
 }
 
 /* Finds a character that is at or after `from`, or else the end. */
@@ -86,7 +93,10 @@ static inline tk_text_cursor tk_string_seek(tk_script *script, uint32_t ref, tk_
     if (tk_is_long_text(text.length) && character - from.character > 1) {
         return tk_long_text_seek(script, ref, text, character);
     }
-    tk_text_cursor found = tk_move_forward(text, from, character);
+    uint32_t within = character < text.length ? character : text.length;
+    tk_text_cursor found = character > from.character + 1 && tk_is_short_ascii(script, ref, text)
+                               ? (tk_text_cursor){within, within}
+                               : tk_move_forward(text, from, character);
     tk_add_work(script->world, (found.byte - from.byte) / TK_BYTES_READ_PER_WORK);
     return found;
 }

@@ -5,6 +5,27 @@
 /* A cursor follows a step of up to so many characters. A longer jump takes the oldest cursor. */
 #define CURSOR_REACH 32U
 
+#define NOT_ASCII 0x80808080U /* the top bit of each byte */
+
+bool tk_scan_for_ascii(const tk_script *script, uint32_t ref, tk_text text) {
+    if (tk_is_long_text(text.length)) {
+        return false;
+    }
+    const uint8_t *bytes = (const uint8_t *)text.bytes;
+    uint32_t bits = 0;
+    uint32_t at = 0;
+    for (; at + 4 <= text.length && !(bits & NOT_ASCII); at += 4) {
+        bits = tk_read32(bytes + at);
+    }
+    for (; at < text.length && !(bits & NOT_ASCII); at++) {
+        bits = bytes[at];
+    }
+    if (!(bits & NOT_ASCII) && tk_is_counted(ref)) {
+        tk_object_at(script->world, ref)->type = TK_PRIVATE_ASCII;
+    }
+    return !(bits & NOT_ASCII);
+}
+
 #if !TK_SMALL
 static tk_text_index *index_of_literal(tk_literal_indexes *literals, uint32_t ref) {
     for (size_t i = 0; i < TK_INDEXED_LITERALS; i++) {

@@ -82,10 +82,10 @@ static tk_flow exec_for_prep(tk_vm *vm) {
     if (step == 0) {
         return tk_runtime_error(vm, TK_F_ZERO_STEP);
     }
-    return advance(vm, (step > 0 ? first > last : first < last) ? tk_read24(vm->pc + 4) : 7);
+    return advance(vm, tk_private_for_is_empty(first, last, step) ? tk_read24(vm->pc + 4) : 7);
 }
 
-static tk_flow exec_to_string(tk_vm *vm) {
+tk_flow tk_exec_to_string(tk_vm *vm) {
     char text[TK_NUMBER_TEXT_SIZE];
     char rounded[TK_ROUNDED_SIZE];
     uint32_t string = 0;
@@ -96,6 +96,13 @@ static tk_flow exec_to_string(tk_vm *vm) {
     bool allocated = tk_string_new(vm->world, decimals ? rounded : text, length, &string);
     tk_store_ref(vm->script, ref_operand(vm, 1), string);
     return advance_if_allocated(vm, allocated, 4);
+}
+
+tk_flow tk_exec_concat(tk_vm *vm) {
+    return advance_if_allocated(
+        vm,
+        tk_string_concat(vm->script, ref_operand(vm, 1), *ref_operand(vm, 2), *ref_operand(vm, 3)),
+        4);
 }
 
 static tk_flow exec_print(tk_vm *vm) {
@@ -216,38 +223,21 @@ tk_flow tk_exec_value_op(tk_vm *vm) {
     case TK_OP_DIV_FIXED:
         return exec_division(vm, op);
     case TK_OP_TO_FIXED:
-        if (!tk_fits_fixed((int32_t)*word_operand(vm, 2))) {
-            return tk_runtime_error(vm, TK_F_FIXED_RANGE, (int)*word_operand(vm, 2));
-        }
-        *word_operand(vm, 1) = *word_operand(vm, 2) << 16;
-        return advance(vm, 3);
-    case TK_OP_MUL_FIXED:
-        *word_operand(vm, 1) =
-            (uint32_t)tk_fixed_mul((int32_t)*word_operand(vm, 2), (int32_t)*word_operand(vm, 3));
-        return advance(vm, 4);
+        return tk_runtime_error(vm, TK_F_FIXED_RANGE, (int)*word_operand(vm, 2));
     case TK_OP_DURATION:
         return exec_duration(vm);
     case TK_OP_FOR_PREP:
         return exec_for_prep(vm);
-    case TK_OP_LOAD_STRING:
-        tk_store_ref(script, ref_operand(vm, 1), tk_read24(vm->pc + 2) << 1 | 1);
-        return advance(vm, 5);
     case TK_OP_TO_STRING:
-        return exec_to_string(vm);
+        return tk_exec_to_string(vm);
     case TK_OP_CONCAT:
-        return advance_if_allocated(
-            vm,
-            tk_string_concat(script, ref_operand(vm, 1), *ref_operand(vm, 2), *ref_operand(vm, 3)),
-            4);
+        return tk_exec_concat(vm);
     case TK_OP_COMPARE:
         *word_operand(vm, 1) =
             (uint32_t)tk_string_compare(script, *ref_operand(vm, 2), *ref_operand(vm, 3));
         return advance_after_work(vm, 2, 4);
     case TK_OP_PRINT:
         return exec_print(vm);
-    case TK_OP_MOVE_REF:
-        tk_store_ref(script, ref_operand(vm, 1), tk_retain(vm->world, *ref_operand(vm, 2)));
-        return advance(vm, 3);
     case TK_OP_SET_GLOBAL_REF:
         tk_store_ref(script, &script->global_refs[tk_read16(vm->pc + 2)],
                      tk_retain(vm->world, *ref_operand(vm, 1)));

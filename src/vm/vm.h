@@ -10,19 +10,7 @@ typedef struct tk_code_range {
     const uint8_t *start, *end;
 } tk_code_range;
 
-/* The interpreter's state, from when it is entered until the script waits, returns or fails. It
- * lives on the C stack: all that outlasts a wait is in the frames. */
-typedef struct tk_vm {
-    tk_world *world;
-    tk_script *script;
-    tk_self *self;              /* the running task, or null outside a task */
-    uint32_t *frame;            /* the running frame */
-    uint32_t *base_frame;       /* the innermost frame that is not on the script's stack */
-    const uint8_t *pc;          /* the running instruction */
-    const tk_code_range *range; /* if set, it stops when base_frame leaves this */
-    int32_t fuel;               /* what is left of max_instructions */
-    uint32_t result[2];         /* the value being returned; if it is a reference, the VM owns it */
-} tk_vm;
+typedef tk_private_vm tk_vm;
 
 /* What the interpreter does after an instruction. */
 typedef enum tk_flow {

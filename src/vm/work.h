@@ -10,11 +10,11 @@
 #include "vm.h"
 
 enum {
-    TK_WORK_OF_CALL = 8,    /* any call of a binding */
+    TK_WORK_OF_CALL = TK_PRIVATE_CALL_WORK, /* any call of a binding */
     TK_WORK_OF_OBJECT = 16, /* making a string, an array or a record, and freeing it */
     TK_WORK_OF_CHANGE = 64, /* making or changing a task, a timer, an entity or the like */
     TK_WORK_OF_PRINT = 64,
-    TK_BYTES_READ_PER_WORK = 2,
+    TK_BYTES_READ_PER_WORK = TK_PRIVATE_BYTES_READ_PER_WORK,
     TK_BYTES_COPIED_PER_WORK = 64
 };
 

@@ -2,7 +2,8 @@
 #include "parts.h"
 
 extern const unsigned char script_moth[];
-extern const size_t script_moth_size;
+extern const unsigned long script_moth_size;
+extern const tk_native script_moth_native;
 
 static finale_state *state_of(tk_host_call *call) {
     return finale_of(tk_host_world(call));
@@ -76,7 +77,8 @@ tk_script_def sky_finale_script_def(void) {
                            .modules = modules,
                            .module_count = sizeof modules / sizeof *modules,
                            .stack_size = 2048,
-                           .lost_tasks = TK_LOST_RESTART};
+                           .lost_tasks = TK_LOST_RESTART,
+                           .native = &script_moth_native};
 }
 
 static bool is_either_out(tk_world *world, void *data) {

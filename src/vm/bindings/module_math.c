@@ -2,33 +2,7 @@
 #include <ticklet/fixed.h>
 
 #include "vm/host_call.h"
-
-enum {
-    MATH_ABS,
-    MATH_SIGN,
-    MATH_MIN,
-    MATH_MAX,
-    MATH_CLAMP,
-    MATH_INT,
-    MATH_FLOOR,
-    MATH_CEIL,
-    MATH_ROUND,
-    MATH_IDENTITY,
-    MATH_SQRT,
-    MATH_WHOLE_SQRT,
-    MATH_SIN,
-    MATH_COS,
-    MATH_ANGLE,
-    MATH_DISTANCE,
-    MATH_LERP,
-    MATH_POW,
-    MATH_AND,
-    MATH_OR,
-    MATH_XOR,
-    MATH_NOT,
-    MATH_LEFT,
-    MATH_RIGHT
-};
+#include "vm/inline_built_ins.h"
 
 static tk_angle angle_of_degrees(tk_fixed degrees) {
     int32_t within = degrees % TK_FIXED(360);
@@ -57,107 +31,107 @@ static tk_fixed root_of_long(int32_t number) {
     return root > TK_FIXED_MAX >> halvings ? TK_FIXED_MAX : root << halvings;
 }
 
-static int32_t evaluate_math(int32_t function, const int32_t *x) {
-    uint32_t bits = (uint32_t)x[0];
-    switch (function) {
-    case MATH_ABS:
-        return (int32_t)(x[0] < 0 ? 0U - bits : bits);
-    case MATH_SIGN:
-        return (x[0] > 0) - (x[0] < 0);
-    case MATH_MIN:
-        return x[0] < x[1] ? x[0] : x[1];
-    case MATH_MAX:
-        return x[0] > x[1] ? x[0] : x[1];
-    case MATH_CLAMP:
-        return x[0] < x[1] ? x[1] : x[0] > x[2] ? x[2] : x[0];
-    case MATH_INT:
-        return x[0] / TK_FIXED_ONE;
-    case MATH_FLOOR:
-        return tk_fixed_floor(x[0]);
-    case MATH_CEIL:
-        return tk_fixed_floor(x[0]) + ((bits & 0xFFFF) != 0);
-    case MATH_ROUND:
-        return tk_fixed_round(x[0]);
-    case MATH_SQRT:
-        return tk_fixed_sqrt(x[0]);
-    case MATH_IDENTITY:
-        return x[0];
-    case MATH_WHOLE_SQRT:
-        return root_of_long(x[0]);
-    case MATH_SIN:
-        return tk_sin(angle_of_degrees(x[0]));
-    case MATH_COS:
-        return tk_cos(angle_of_degrees(x[0]));
-    case MATH_ANGLE:
-        return (int32_t)tk_vec_angle(tk_vec_of(x[0], x[1])) * 360;
-    case MATH_DISTANCE:
-        return tk_vec_distance(tk_vec_of(x[0], x[1]), tk_vec_of(x[2], x[3]));
-    case MATH_LERP:
-        return tk_fixed_lerp(x[0], x[1], x[2]);
-    case MATH_POW:
-        return (int32_t)whole_power(bits, x[1]);
-    case MATH_AND:
-        return x[0] & x[1];
-    case MATH_OR:
-        return x[0] | x[1];
-    case MATH_XOR:
-        return x[0] ^ x[1];
-    case MATH_NOT:
-        return ~x[0];
+#define MATH_ARGUMENT(n) x[n]
+#define MATH_CASE(name, arguments)                                                                 \
+    case TK_BUILT_IN_##name:                                                                       \
+        return tk_private_math_##name(TK_ARGUMENTS_##arguments(MATH_ARGUMENT));
+
+static int32_t evaluate_math(int32_t built_in, const int32_t *x) {
+    switch (built_in) {
+        TK_INLINE_MATHS(MATH_CASE)
     default:
-        return (uint32_t)x[1] > 31 ? 0
-                                   : (int32_t)(function == MATH_LEFT ? bits << x[1] : bits >> x[1]);
+        return 0;
     }
 }
 
-/* A long and a fixed are both one word, so one C function serves both. The binding's declaration
- * says which each argument is. */
+/* For the rare call that is not run inline, such as the debugger's. A long and a fixed are both one
+ * word, so one C function serves both. The binding's declaration says which each argument is. */
 static void script_math(tk_host_call *call) {
-    const uint8_t *kinds = call->import->kinds;
-    int32_t x[4] = {0};
-    for (size_t i = 0; i < call->count && i < 4; i++) {
+    const uint8_t *kinds = call->kinds;
+    int32_t x[3] = {0};
+    for (size_t i = 0; i < call->count && i < 3; i++) {
         x[i] = kinds[i + 1] == TK_VALUE_FIXED ? tk_arg_fixed(call, i) : tk_arg_long(call, i);
     }
     (kinds[0] == TK_VALUE_FIXED ? tk_return_fixed
                                 : tk_return_long)(call, evaluate_math(tk_host_tag(call), x));
 }
 
-#define BIND_MATH(declaration, function) TK_BIND_FUNCTION_WITH(declaration, script_math, function)
+static void script_sqrt(tk_host_call *call) {
+    tk_return_fixed(call, tk_fixed_sqrt(tk_arg_fixed(call, 0)));
+}
+
+static void script_whole_sqrt(tk_host_call *call) {
+    tk_return_fixed(call, root_of_long(tk_arg_long(call, 0)));
+}
+
+static void script_sin(tk_host_call *call) {
+    tk_return_fixed(call, tk_sin(angle_of_degrees(tk_arg_fixed(call, 0))));
+}
+
+static void script_cos(tk_host_call *call) {
+    tk_return_fixed(call, tk_cos(angle_of_degrees(tk_arg_fixed(call, 0))));
+}
+
+static tk_vec pair_of_arguments(tk_host_call *call, size_t first) {
+    tk_fixed x = tk_arg_fixed(call, first);
+    return tk_vec_of(x, tk_arg_fixed(call, first + 1));
+}
+
+static void script_angle_of(tk_host_call *call) {
+    tk_return_fixed(call, (int32_t)tk_vec_angle(pair_of_arguments(call, 0)) * 360);
+}
+
+static void script_point_distance(tk_host_call *call) {
+    tk_vec from = pair_of_arguments(call, 0);
+    tk_return_fixed(call, tk_vec_distance(from, pair_of_arguments(call, 2)));
+}
+
+static void script_lerp(tk_host_call *call) {
+    tk_vec ends = pair_of_arguments(call, 0);
+    tk_return_fixed(call, tk_fixed_lerp(ends.x, ends.y, tk_arg_fixed(call, 2)));
+}
+
+static void script_pow(tk_host_call *call) {
+    uint32_t base = (uint32_t)tk_arg_long(call, 0);
+    tk_return_long(call, (int32_t)whole_power(base, tk_arg_long(call, 1)));
+}
+
+#define BIND_MATH(declaration, name) TK_BIND_INLINE(declaration, script_math, name)
 
 static const tk_binding math_bindings[] = {
-    BIND_MATH("Abs(x as long) as long", MATH_ABS),
-    BIND_MATH("Abs(x as fixed) as fixed", MATH_ABS),
-    BIND_MATH("Sgn(x as long) as long", MATH_SIGN),
-    BIND_MATH("Sgn(x as fixed) as long", MATH_SIGN),
-    BIND_MATH("Min(a as long, b as long) as long", MATH_MIN),
-    BIND_MATH("Min(a as fixed, b as fixed) as fixed", MATH_MIN),
-    BIND_MATH("Max(a as long, b as long) as long", MATH_MAX),
-    BIND_MATH("Max(a as fixed, b as fixed) as fixed", MATH_MAX),
-    BIND_MATH("Clamp(x as long, low as long, high as long) as long", MATH_CLAMP),
-    BIND_MATH("Clamp(x as fixed, low as fixed, high as fixed) as fixed", MATH_CLAMP),
-    BIND_MATH("Int(x as long) as long", MATH_IDENTITY),
-    BIND_MATH("Int(x as fixed) as long", MATH_INT),
-    BIND_MATH("Floor(x as long) as long", MATH_IDENTITY),
-    BIND_MATH("Floor(x as fixed) as long", MATH_FLOOR),
-    BIND_MATH("Ceil(x as long) as long", MATH_IDENTITY),
-    BIND_MATH("Ceil(x as fixed) as long", MATH_CEIL),
-    BIND_MATH("Round(x as long) as long", MATH_IDENTITY),
-    BIND_MATH("Round(x as fixed) as long", MATH_ROUND),
-    BIND_MATH("Sqrt(x as fixed) as fixed", MATH_SQRT),
-    BIND_MATH("Sqrt(x as long) as fixed", MATH_WHOLE_SQRT),
-    BIND_MATH("Sin(degrees as fixed) as fixed", MATH_SIN),
-    BIND_MATH("Cos(degrees as fixed) as fixed", MATH_COS),
-    BIND_MATH("AngleOf(x as fixed, y as fixed) as fixed", MATH_ANGLE),
-    BIND_MATH("Distance(x1 as fixed, y1 as fixed, x2 as fixed, y2 as fixed) as fixed",
-              MATH_DISTANCE),
-    BIND_MATH("Lerp(a as fixed, b as fixed, amount as fixed) as fixed", MATH_LERP),
-    BIND_MATH("Pow(base as long, exponent as long) as long", MATH_POW),
-    BIND_MATH("BitAnd(a as long, b as long) as long", MATH_AND),
-    BIND_MATH("BitOr(a as long, b as long) as long", MATH_OR),
-    BIND_MATH("BitXor(a as long, b as long) as long", MATH_XOR),
-    BIND_MATH("BitNot(a as long) as long", MATH_NOT),
-    BIND_MATH("ShiftLeft(a as long, count as long) as long", MATH_LEFT),
-    BIND_MATH("ShiftRight(a as long, count as long) as long", MATH_RIGHT),
+    BIND_MATH("Abs(x as long) as long", abs),
+    BIND_MATH("Abs(x as fixed) as fixed", abs),
+    BIND_MATH("Sgn(x as long) as long", sign),
+    BIND_MATH("Sgn(x as fixed) as long", sign),
+    BIND_MATH("Min(a as long, b as long) as long", min),
+    BIND_MATH("Min(a as fixed, b as fixed) as fixed", min),
+    BIND_MATH("Max(a as long, b as long) as long", max),
+    BIND_MATH("Max(a as fixed, b as fixed) as fixed", max),
+    BIND_MATH("Clamp(x as long, low as long, high as long) as long", clamp),
+    BIND_MATH("Clamp(x as fixed, low as fixed, high as fixed) as fixed", clamp),
+    BIND_MATH("Int(x as long) as long", identity),
+    BIND_MATH("Int(x as fixed) as long", truncate),
+    BIND_MATH("Floor(x as long) as long", identity),
+    BIND_MATH("Floor(x as fixed) as long", floor),
+    BIND_MATH("Ceil(x as long) as long", identity),
+    BIND_MATH("Ceil(x as fixed) as long", ceil),
+    BIND_MATH("Round(x as long) as long", identity),
+    BIND_MATH("Round(x as fixed) as long", round),
+    TK_BIND_FUNCTION("Sqrt(x as fixed) as fixed", script_sqrt),
+    TK_BIND_FUNCTION("Sqrt(x as long) as fixed", script_whole_sqrt),
+    TK_BIND_FUNCTION("Sin(degrees as fixed) as fixed", script_sin),
+    TK_BIND_FUNCTION("Cos(degrees as fixed) as fixed", script_cos),
+    TK_BIND_FUNCTION("AngleOf(x as fixed, y as fixed) as fixed", script_angle_of),
+    TK_BIND_FUNCTION("Distance(x1 as fixed, y1 as fixed, x2 as fixed, y2 as fixed) as fixed",
+                     script_point_distance),
+    TK_BIND_FUNCTION("Lerp(a as fixed, b as fixed, amount as fixed) as fixed", script_lerp),
+    TK_BIND_FUNCTION("Pow(base as long, exponent as long) as long", script_pow),
+    BIND_MATH("BitAnd(a as long, b as long) as long", bit_and),
+    BIND_MATH("BitOr(a as long, b as long) as long", bit_or),
+    BIND_MATH("BitXor(a as long, b as long) as long", bit_xor),
+    BIND_MATH("BitNot(a as long) as long", bit_not),
+    BIND_MATH("ShiftLeft(a as long, count as long) as long", shift_left),
+    BIND_MATH("ShiftRight(a as long, count as long) as long", shift_right),
 };
 
 const tk_module tk_math_module = TK_MODULE(math_bindings);

@@ -1,10 +1,11 @@
 /* Strings, for scripts. Lengths and positions are in characters, and positions count from 1. */
 #include "core/state/rules.h"
 #include "vm/host_call.h"
+#include "vm/inline_built_ins.h"
 #include "vm/string_layout.h"
 #include "vm/work_limit.h"
 
-enum { SLICE_LEFT, SLICE_RIGHT, SLICE_MIDDLE };
+enum { SLICE_LEFT, SLICE_RIGHT, SLICE_MIDDLE = TK_BUILT_IN_mid };
 
 /* Unlike tk_arg_string this never copies, so no zero need follow the bytes. */
 static tk_text text_argument(tk_host_call *call, size_t index) {
@@ -71,7 +72,11 @@ static void script_in_str(tk_host_call *call) {
     tk_text_cursor from =
         tk_string_seek(call->vm->script, string, text, (tk_text_cursor){0}, (uint32_t)position - 1);
     tk_text rest = {text.bytes + from.byte, text.length - from.byte};
+    bool is_ascii = part.length && tk_is_short_ascii(call->vm->script, string, text);
     for (; rest.length && rest.length >= part.length; position++) {
+        for (; is_ascii && rest.length > part.length && *rest.bytes != *part.bytes; position++) {
+            rest = (tk_text){rest.bytes + 1, rest.length - 1};
+        }
         if (!part.length || *rest.bytes == *part.bytes) {
             uint32_t same = tk_text_common_length(rest, part);
             tk_add_work(call->vm->world, same / TK_BYTES_READ_PER_WORK);
@@ -186,14 +191,13 @@ static void script_asc(tk_host_call *call) {
 }
 
 static const tk_binding string_bindings[] = {
-    TK_BIND_FUNCTION("Len(text as string) as long", script_len),
+    TK_BIND_INLINE("Len(text as string) as long", script_len, len),
     TK_BIND_FUNCTION_WITH("Left(text as string, count as long) as string", script_slice,
                           SLICE_LEFT),
     TK_BIND_FUNCTION_WITH("Right(text as string, count as long) as string", script_slice,
                           SLICE_RIGHT),
-    TK_BIND_FUNCTION_WITH(
-        "Mid(text as string, first as long, count as long = 2147483647) as string", script_slice,
-        SLICE_MIDDLE),
+    TK_BIND_INLINE("Mid(text as string, first as long, count as long = 2147483647) as string",
+                   script_slice, mid),
     TK_BIND_FUNCTION("InStr(text as string, part as string, first as long = 1) as long",
                      script_in_str),
     TK_BIND_FUNCTION_WITH("UCase(text as string) as string", script_change_case, 'a'),
@@ -204,7 +208,7 @@ static const tk_binding string_bindings[] = {
     TK_BIND_FUNCTION_WITH("Str(value as bool) as string", script_str, TK_VALUE_BOOL),
     TK_BIND_FUNCTION("Val(text as string) as long", script_val),
     TK_BIND_FUNCTION("Chr(code as long) as string", script_chr),
-    TK_BIND_FUNCTION("Asc(text as string) as long", script_asc),
+    TK_BIND_INLINE("Asc(text as string) as long", script_asc, asc),
 };
 
 const tk_module tk_string_module = TK_MODULE(string_bindings);

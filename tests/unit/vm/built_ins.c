@@ -18,12 +18,13 @@ static void list_built_ins(void) {
     for (size_t m = 0; m < sizeof modules / sizeof *modules; m++) {
         for (size_t i = 0; i < modules[m].module->count; i++) {
             const tk_binding *binding = &modules[m].module->bindings[i];
+            bool is_writable = binding->kind == TK_PRIVATE_BINDING_PROPERTY && binding->set;
             char value[16] = "";
             if (binding->kind == TK_PRIVATE_BINDING_CONSTANT) {
                 (void)snprintf(value, sizeof value, " = %d", (int)binding->value);
             }
             length += (size_t)snprintf(present + length, sizeof present - length, "%s: %s%s %s%s\n",
-                                       modules[m].name, binding->set ? "writable " : "",
+                                       modules[m].name, is_writable ? "writable " : "",
                                        kinds[binding->kind], binding->declaration, value);
             assert_true(length < sizeof present);
         }
