@@ -1,4 +1,5 @@
-/* Loads the input as bytecode, with its size and checksum put right, and runs it if it verifies. */
+/* Loads the input as bytecode, with its size and checksum put right, and runs and translates it
+ * if it verifies. */
 #include "scripts.h"
 
 static void add_compiled(const uint8_t *source, size_t size) {
@@ -23,7 +24,11 @@ static void read_line(const tk_script_line *line, void *unused) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *bytes = fuzz_sealed_bytecode(data, size);
     (void)tk_bytecode_lines(bytes, size, read_line, NULL);
-    (void)fuzz_run_bytecode(bytes, size);
+    if (fuzz_run_bytecode(bytes, size) && !tk_bytecode_error(bytes, size)) {
+        char *native = tk_native_source(&(tk_native_def){bytes, size, "fuzzed", false});
+        REQUIRE(native != NULL);
+        tk_source_free(native);
+    }
     free(bytes);
     return 0;
 }

@@ -70,6 +70,7 @@ endif()
 add_library(port_files STATIC ${TICKLET_PORT_FILES})
 target_include_directories(port_files PRIVATE . ${scenarios})
 target_link_libraries(port_files PRIVATE ticklet::ticklet)
+ticklet_strict(port_files) # it has native code, which must draw no warning
 
 file(GLOB scenario_sources CONFIGURE_DEPENDS ${scenarios}/*.c)
 list(REMOVE_ITEM scenario_sources ${scenarios}/harness.c)
@@ -197,6 +198,8 @@ if(TICKLET_BOARD STREQUAL "megadrive")
   target_include_directories(port_sgdk_types PRIVATE sgdk)
 
   port_program(budget_probe budget_probe.c)
+  target_include_directories(port_budget_probe PRIVATE ${scenarios})
+  target_link_libraries(port_budget_probe PRIVATE port_files)
   port_program(budget_rom budget_rom.c)
   port_program(budget_rom_plain budget_rom.c)
   target_link_options(port_budget_rom_plain PRIVATE -fno-lto)

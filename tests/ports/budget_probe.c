@@ -1,8 +1,11 @@
 /* Logs cycles and bytes on the Mega Drive, for `budgets` to judge. Each figure follows its name. */
 #include <megadrive.h>
 
+#include "script.h"
+
 #define STEPS 64
 #define EXTRA_TASKS 32
+#define DRONES 8
 
 static unsigned char memory[32768];
 
@@ -62,6 +65,37 @@ static void count_tasks(void) {
     count_steps("step_with_33_tasks", world);
 }
 
+static void count_call(const char *name, tk_script *script, const char *routine, int32_t number) {
+    tk_value argument = tk_long_value(number);
+    md_log(name);
+    md_start_cycle_counter();
+    tk_script_call(script, routine, &argument, 1, NULL);
+    md_log_cycle_counter();
+}
+
+/* The names are those of four figures. */
+static void count_script(const tk_native *native, const char *const *names) {
+    static const tk_module *const modules[] = SCRIPT_MODULES;
+    tk_world *world = create_world();
+    tk_script *script = tk_script_load(world, &(tk_script_def){.bytecode = bytecode_file.bytes,
+                                                               .bytecode_size = bytecode_file.size,
+                                                               .modules = modules,
+                                                               .module_count = COUNT_OF(modules),
+                                                               .native = native});
+    tk_value start = tk_fixed_value(0);
+    if (!script) {
+        md_log("exit 1");
+    }
+    count_call(names[0], script, "Nearest", 100);
+    count_call(names[1], script, "Fibonacci", 7);
+    tk_script_spawn(script, "Drone", &start, 1);
+    count_steps(names[2], world);
+    for (int i = 0; i < DRONES; i++) {
+        tk_script_spawn(script, "Drone", &start, 1);
+    }
+    count_steps(names[3], world);
+}
+
 static void count_pools(void) {
     tk_world_def def = {
         .max_scenes = 1, .max_interrupt_jobs = TK_OFF, .heap_size = TK_OFF, .stack_memory = TK_OFF};
@@ -95,6 +129,10 @@ int main(void) {
     log_bytes("pal", md_is_pal());
     count_idle_steps();
     count_tasks();
+    count_script(NULL, (const char *[]){"search", "recursion", "1_drone", "9_drones"});
+    count_script(
+        &bytecode_file_bytes_native,
+        (const char *[]){"native_search", "native_recursion", "1_native_drone", "9_native_drones"});
     count_pools();
     md_log("exit 0");
     return 0;

@@ -29,7 +29,8 @@
     X(an_actor_walks)                                                                              \
     X(a_story_is_translated)                                                                       \
     X(a_script_runs_and_rewinds)                                                                   \
-    X(a_script_runs_at_any_alignment)
+    X(a_script_runs_at_any_alignment)                                                              \
+    X(a_script_runs_as_native_code)
 
 #define DECLARE_SCENARIO(name) void name(void);
 EACH_SCENARIO(DECLARE_SCENARIO)

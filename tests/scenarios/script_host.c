@@ -24,7 +24,8 @@ tk_script *load_script(tk_world *world, native_file bytecode) {
                                                                .module_count = COUNT_OF(modules),
                                                                .on_print = trace_line,
                                                                .stack_size = 512,
-                                                               .on_patch = trace_note});
+                                                               .on_patch = trace_note,
+                                                               .native = bytecode.as_c});
     if (!script) {
         board_exit(false);
     }

@@ -1,4 +1,4 @@
-/* Scenarios of a script that runs and rewinds, and of bytecode at any alignment. */
+/* Scenarios of a script that runs and rewinds, of bytecode at any alignment, and of native code. */
 #include "scenarios.h"
 #include "script.h"
 
@@ -32,8 +32,8 @@ void a_script_runs_at_any_alignment(void) {
             scratch[offset + i] = bytecode_file.bytes[i];
         }
         tk_world *world = open_world((tk_world_def){.max_entities = 2});
-        tk_script *script =
-            load_script(world, (native_file){.bytes = scratch + offset, bytecode_file.size});
+        tk_script *script = load_script(
+            world, (native_file){.bytes = scratch + offset, .size = bytecode_file.size});
         tk_value result = {0};
         tk_value argument = tk_long_value(10);
         CHECK(tk_script_call(script, "fibonacci", &argument, 1, &result) == TK_OK);
@@ -42,4 +42,37 @@ void a_script_runs_at_any_alignment(void) {
         run_steps(world, 10);
         close_world(world);
     }
+}
+
+static int32_t call_with(tk_script *script, const char *routine, tk_value argument) {
+    tk_value result = {0};
+    CHECK(tk_script_call(script, routine, &argument, 1, &result) == TK_OK);
+    return result.as.number;
+}
+
+/* Returns a mix of every frame's hash. */
+static uint32_t play_script(const tk_native *as_c) {
+    native_file file = bytecode_file;
+    file.as_c = as_c;
+    tk_world *world = open_world((tk_world_def){.seed = 5, .frame = TK_PAL, .max_entities = 2});
+    tk_script *script = load_script(world, file);
+    tk_value start = tk_fixed_value(TK_FIXED(-3));
+    uint32_t hashes = 0;
+    CHECK(tk_script_is_native(script) == (as_c != NULL));
+    CHECK(call_with(script, "Fibonacci", tk_long_value(12)) == 144);
+    CHECK(call_with(script, "Nearest", tk_long_value(100)) == 3);
+    CHECK(call_with(script, "Digits", tk_string_value("L2x640")) == 4);
+    tk_script_spawn(script, "Drone", &start, 1);
+    tk_script_spawn(script, "Main", NULL, 0);
+    for (int frame = 0; frame < 100; frame++) {
+        run_steps(world, 1);
+        hashes = tk_hash_mix(hashes, tk_hash(world));
+    }
+    close_world(world);
+    return hashes;
+}
+
+void a_script_runs_as_native_code(void) {
+    uint32_t interpreted = play_script(NULL);
+    CHECK(play_script(&bytecode_file_bytes_native) == interpreted);
 }

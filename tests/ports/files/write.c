@@ -11,8 +11,8 @@ static void write_file(FILE *out, const char *name, native_file file) {
     for (size_t i = 0; file.bytes && i < file.size; i++) {
         (void)fprintf(out, i % 24 ? "%u," : "\n%u,", file.bytes[i]);
     }
-    (void)fprintf(out, "};\nconst native_file %s = {%s_bytes, sizeof %s_bytes, %luU};\n", name,
-                  name, name, (unsigned long)file.last_hash);
+    (void)fprintf(out, "};\nconst native_file %s = {%s_bytes, sizeof %s_bytes, %luU, NULL};\n",
+                  name, name, name, (unsigned long)file.last_hash);
 }
 
 static FILE *output;
@@ -26,6 +26,10 @@ static void write_bytecode(void) {
         .path = script_path, .modules = modules, .module_count = COUNT_OF(modules)});
     bytecode = (native_file){.bytes = compiled.bytes, .size = compiled.size};
     write_file(output, "bytecode_file", bytecode);
+    char *native = tk_native_source(&(tk_native_def){
+        .bytecode = compiled.bytes, .bytecode_size = compiled.size, .name = "bytecode_file_bytes"});
+    CHECK(native && fputs(native, output) >= 0);
+    tk_source_free(native);
 }
 
 static void write_replay(void) {
