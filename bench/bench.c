@@ -137,6 +137,7 @@ int main(int argc, char **argv) {
     bench_snapshots();
     bench_checks();
     bench_script_code();
+    bench_script_games();
     bench_script_tasks();
     bench_patches();
     bench_edits();

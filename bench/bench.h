@@ -75,6 +75,7 @@ void bench_bullets(void);
 void bench_snapshots(void);
 void bench_checks(void);
 void bench_script_code(void);
+void bench_script_games(void);
 void bench_script_tasks(void);
 void bench_patches(void);
 void bench_edits(void);

@@ -1,8 +1,7 @@
 /* Many script tasks, each of which calls the host and waits, beside LuaJIT's coroutines. */
-#include <dlfcn.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "script_luajit.h"
 #include "script_world.h"
 
 static const char ours_source[] = "sub wait Mover(id as long)\n"
@@ -21,21 +20,6 @@ static const char lua_source[] =
     "    tasks[id] = coroutine.wrap(function() while true do move(id) yield() end end)\n"
     "end\n"
     "return function() for id = 1, count do tasks[id]() end end\n";
-
-typedef struct lua_State lua_State;
-
-/* LuaJIT has the same names as Lua 5.4, so it is loaded at run time. */
-static struct {
-    lua_State *(*newstate)(void);
-    void (*openlibs)(lua_State *);
-    int (*loadstring)(lua_State *, const char *);
-    void (*pushcclosure)(lua_State *, int (*)(lua_State *), int);
-    void (*pushinteger)(lua_State *, ptrdiff_t);
-    void (*pushvalue)(lua_State *, int);
-    ptrdiff_t (*tointeger)(lua_State *, int);
-    void (*call)(lua_State *, int, int);
-    void (*close)(lua_State *);
-} luajit;
 
 typedef struct crowd {
     script_world ours;
@@ -84,32 +68,10 @@ static void run_ours(void *state) {
     }
 }
 
-static void find_symbol(void *library, const char *name, void *function_pointer) {
-    void *symbol = dlsym(library, name);
-    bench_require(symbol != NULL, name);
-    memcpy(function_pointer, &symbol, sizeof symbol);
-}
-
-static void load_luajit(void) {
-    void *library = dlopen("libluajit-5.1.so.2", RTLD_NOW | RTLD_LOCAL);
-    bench_require(library != NULL, "LuaJIT");
-    find_symbol(library, "luaL_newstate", &luajit.newstate);
-    find_symbol(library, "luaL_openlibs", &luajit.openlibs);
-    find_symbol(library, "luaL_loadstring", &luajit.loadstring);
-    find_symbol(library, "lua_pushcclosure", &luajit.pushcclosure);
-    find_symbol(library, "lua_pushinteger", &luajit.pushinteger);
-    find_symbol(library, "lua_pushvalue", &luajit.pushvalue);
-    find_symbol(library, "lua_tointeger", &luajit.tointeger);
-    find_symbol(library, "lua_call", &luajit.call);
-    find_symbol(library, "lua_close", &luajit.close);
-}
-
 static void *open_lua(const bench_params *params, bool compile) {
     crowd *side = bench_alloc(sizeof *side);
-    load_luajit();
     side->frames = params->repeats;
-    side->lua = luajit.newstate();
-    luajit.openlibs(side->lua);
+    side->lua = luajit_open();
     bench_require(luajit.loadstring(side->lua, lua_source) == 0, "a Lua function");
     luajit.pushcclosure(side->lua, move_from_lua, 0);
     luajit.pushinteger(side->lua, params->size);
