@@ -167,16 +167,30 @@ static void put_maths(tk_native_writer *w, uint32_t at) {
     tk_put_c(w, ");\n");
 }
 
+/* A string result is written in place, and a number comes back in `held`. */
 static void put_text_built_in(tk_native_writer *w, uint32_t at, tk_byte_list kinds) {
     const uint8_t *operands = w->code + at + 3;
-    tk_put_c(w, "    if (!tk_private_text_%s(run", name_of_built_in(built_in_at(w, at)));
-    for (uint32_t i = 0; i < kinds.size; i++) {
-        tk_put_c(w, ", %sr[%d].v", i ? "" : "&",
+    bool gives_number = kinds.bytes[0] != TK_VALUE_STRING;
+    tk_put_c(w, "    if (!tk_private_text_%s(run%s", name_of_built_in(built_in_at(w, at)),
+             gives_number ? ", &held" : "");
+    for (uint32_t i = gives_number; i < kinds.size; i++) {
+        tk_put_c(w, ", r[%d].v",
                  kinds.bytes[i] == TK_VALUE_STRING ? tk_ref_index(operands[i]) : operands[i]);
     }
     tk_put_c(w, ")) {\n    ");
     put_library_op(w, "call_host", at);
+    if (gives_number) {
+        tk_put_c(w, "    } else {\n        r[%d].v = held;\n", operands[0]);
+    }
     tk_put_c(w, "    }\n");
+}
+
+static void put_to_string(tk_native_writer *w, unsigned long at) {
+    put_library_op(w, "to_string", at);
+    if (tk_is_text_only_joined(w->code + at)) {
+        tk_put_c(w, "    if (vm->pc == run->code + %lu) { goto at_%lu; }\n",
+                 at + TK_JOINED_TEXT_SIZE, at + TK_JOINED_TEXT_SIZE);
+    }
 }
 
 static void put_direct_host_call(tk_native_writer *w, uint32_t at, tk_byte_list kinds,
@@ -293,16 +307,17 @@ void tk_put_instruction(tk_native_writer *w, uint32_t routine, uint32_t at) {
         put_c_call(w, at);
     } else if (op == TK_OP_CALL_HOST) {
         put_host_call(w, at);
+    } else if (op == TK_OP_FRAME) {
+        tk_put_c(w, "    r[%d].v = %lu;\n    return TK_PRIVATE_NEXT_FRAME;\n", TK_FRAME_POSITION,
+                 at + 1UL);
     } else if (tk_is_task_op(op) || tk_is_return_op(op)) {
         if (tk_is_return_op(op) && w->routines[routine] & TK_IS_CALLED) {
             put_direct_return(w, at);
         }
         tk_put_c(w, "    TK_PRIVATE_STOP(TASK_OP, %lu);\n", (unsigned long)at);
+    } else if (op == TK_OP_TO_STRING) {
+        put_to_string(w, at);
     } else {
-        put_library_op(w,
-                       op == TK_OP_CONCAT      ? "concat"
-                       : op == TK_OP_TO_STRING ? "to_string"
-                                               : "value_op",
-                       at);
+        put_library_op(w, op == TK_OP_CONCAT ? "concat" : "value_op", at);
     }
 }

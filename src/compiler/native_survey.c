@@ -9,10 +9,12 @@ uint32_t tk_start_of_routine(const tk_native_writer *w, uint32_t routine) {
                : tk_section_size(&w->bytecode, TK_SECTION_CODE);
 }
 
+static bool is_instruction(const tk_native_writer *w, uint32_t at) {
+    return w->bytecode.sections[TK_SECTION_STARTS][at / 8] >> at % 8 & 1;
+}
+
 uint32_t tk_after_instruction(const tk_native_writer *w, uint32_t at) {
-    const uint8_t *starts = w->bytecode.sections[TK_SECTION_STARTS];
-    uint32_t end = tk_section_size(&w->bytecode, TK_SECTION_CODE);
-    while (++at < end && !(starts[at / 8] >> at % 8 & 1)) {
+    while (++at < tk_section_size(&w->bytecode, TK_SECTION_CODE) && !is_instruction(w, at)) {
     }
     return at;
 }
@@ -29,15 +31,37 @@ void tk_read_operands(const tk_native_writer *w, uint32_t at, uint32_t operands[
     }
 }
 
+static uint32_t target_of_jump(const tk_native_writer *w, uint32_t at) {
+    uint32_t operands[TK_MOST_OPERANDS] = {0};
+    tk_read_operands(w, at, operands);
+    return operands[strlen(tk_op_operands[w->code[at]]) - 1];
+}
+
+/* It goes backwards, to meet each loop at its end. */
 static void survey_calls(tk_native_writer *w, uint32_t routine) {
+    uint32_t loop_top = UINT32_MAX;
+    for (uint32_t at = tk_start_of_routine(w, routine + 1);
+         at-- > tk_start_of_routine(w, routine);) {
+        uint8_t op = is_instruction(w, at) ? w->code[at] : (uint8_t)TK_OP_MOVE;
+        if (op == TK_OP_CALL) {
+            uint8_t *callee = &w->routines[tk_read16(w->code + at + 1)];
+            *callee |= *callee & TK_IS_CALLED ? TK_IS_CALLED_TWICE : TK_IS_CALLED;
+            *callee |= at >= loop_top ? TK_IS_CALLED_IN_LOOP : 0;
+            w->routines[routine] |= TK_MAKES_CALLS;
+        } else if (tk_is_task_op(op) && !tk_is_return_op(op)) {
+            w->routines[routine] |= TK_HAS_TASK_OPS;
+        } else if (strchr(tk_op_operands[op], 'J') && target_of_jump(w, at) < loop_top) {
+            loop_top = target_of_jump(w, at);
+        }
+    }
+}
+
+static void survey_callees(tk_native_writer *w, uint32_t routine) {
     for (uint32_t at = tk_start_of_routine(w, routine); at < tk_start_of_routine(w, routine + 1);
          at = tk_after_instruction(w, at)) {
-        if (w->code[at] == TK_OP_CALL) {
-            w->routines[routine] |= TK_MAKES_CALLS;
-            w->routines[tk_read16(w->code + at + 1)] |= TK_IS_CALLED;
-        } else if (tk_is_task_op(w->code[at]) && !tk_is_return_op(w->code[at])) {
-            w->routines[routine] |= TK_HAS_TASK_OPS;
-        }
+        uint8_t callee = w->code[at] == TK_OP_CALL ? w->routines[tk_read16(w->code + at + 1)] : 0;
+        w->routines[routine] |= callee & TK_MAKES_CALLS ? TK_CALLS_DEEPLY : 0;
+        w->routines[routine] |= callee & TK_HAS_TASK_OPS ? TK_CALLS_TASK_OPS : 0;
     }
 }
 
@@ -45,18 +69,17 @@ static void survey_calls(tk_native_writer *w, uint32_t routine) {
  * none after a call of a routine that never stops but for good. */
 static void survey_labels(tk_native_writer *w, uint32_t at) {
     uint8_t op = w->code[at];
-    const char *jump = strpbrk(tk_op_operands[op], "jJ");
-    if (jump) {
-        uint32_t operands[TK_MOST_OPERANDS];
-        tk_read_operands(w, at, operands);
-        w->positions[operands[jump - tk_op_operands[op]]] |= TK_IS_TARGET;
+    if (strpbrk(tk_op_operands[op], "jJ")) {
+        w->positions[target_of_jump(w, at)] |= TK_IS_TARGET;
+    }
+    if (op == TK_OP_TO_STRING && tk_is_text_only_joined(w->code + at)) {
+        w->positions[at + TK_JOINED_TEXT_SIZE] |= TK_IS_TARGET;
     }
     if (op == TK_OP_RESUME_WAIT || op == TK_OP_MORE_FRAMES) {
         w->positions[at] |= TK_IS_ENTRY;
     }
-    if (op == TK_OP_CALL
-            ? w->routines[tk_read16(w->code + at + 1)] & (TK_MAKES_CALLS | TK_HAS_TASK_OPS)
-            : tk_is_task_op(op) && !tk_is_return_op(op)) {
+    if (op == TK_OP_CALL ? w->routines[tk_read16(w->code + at + 1)] & TK_MAY_PAUSE
+                         : tk_is_task_op(op) && !tk_is_return_op(op)) {
         w->positions[tk_after_instruction(w, at)] |= TK_IS_ENTRY;
     }
 }
@@ -83,6 +106,9 @@ void tk_survey_bytecode(tk_native_writer *w) {
     survey_built_ins(w, &tk_string_module);
     for (uint32_t i = 0; i < count; i++) {
         survey_calls(w, i);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        survey_callees(w, i);
     }
     for (uint32_t at = 0; at < tk_start_of_routine(w, count); at = tk_after_instruction(w, at)) {
         survey_labels(w, at);

@@ -11,9 +11,26 @@
 #define LONGEST_SHOWN_NAME 60
 #define NUMBERS_PER_ROW 16
 
+/* In bytes of bytecode: a routine that is merged into a loop, and one that is copied to each call.
+ */
+#define LONGEST_MERGED 1000
+#define LONGEST_COPIED 32
+
 static bool is_plain_letter(char c) {
     char lower = tk_ascii_lower(c);
     return (lower >= 'a' && lower <= 'z') || (c >= '0' && c <= '9') || c == '_';
+}
+
+/* The C compiler would not merge these into their callers by itself, since the table of routines
+ * needs a copy too. Neither kind can be recursive. */
+static const char *storage_of_routine(const tk_native_writer *w, uint32_t routine) {
+    uint8_t flags = w->routines[routine];
+    uint32_t size = tk_start_of_routine(w, routine + 1) - tk_start_of_routine(w, routine);
+    bool has_one_caller = flags & TK_IS_CALLED_IN_LOOP && !(flags & TK_IS_CALLED_TWICE);
+    bool merges = flags & TK_IS_CALLED && !(flags & TK_MAY_PAUSE) &&
+                  (has_one_caller ? size <= LONGEST_MERGED
+                                  : size <= LONGEST_COPIED && !(flags & TK_MAKES_CALLS));
+    return merges ? "TK_PRIVATE_OP" : "static";
 }
 
 static void put_c_heading(tk_native_writer *w, uint32_t routine) {
@@ -23,9 +40,9 @@ static void put_c_heading(tk_native_writer *w, uint32_t routine) {
         tk_put_c_bytes(w, is_plain_letter(name[i]) ? &name[i] : "_", 1);
     }
     tk_put_c(w,
-             " */\nstatic int32_t %s_routine_%lu(tk_private_vm *vm, tk_private_register *r, "
+             " */\n%s int32_t %s_routine_%lu(tk_private_vm *vm, tk_private_register *r, "
              "int32_t fuel, int32_t at) {\n",
-             w->def->name, (unsigned long)routine);
+             storage_of_routine(w, routine), w->def->name, (unsigned long)routine);
     tk_put_c(w, "    TK_PRIVATE_LOCALS;\n");
 }
 
@@ -36,7 +53,7 @@ static void put_c_entries(tk_native_writer *w, uint32_t routine) {
     tk_put_c(w, "    switch (at) {\n");
     if (w->routines[routine] & TK_IS_CALLED) {
         tk_put_c(w, "    case TK_PRIVATE_CALLED:\n");
-        if (w->routines[routine] & TK_MAKES_CALLS) {
+        if (w->routines[routine] & TK_CALLS_DEEPLY) {
             tk_put_c(w,
                      "        TK_PRIVATE_STOP_UNLESS(run->stack_top - vm->native_base <= "
                      "TK_PRIVATE_WORDS_PER_C_STACK, UNWIND, %lu);\n",
@@ -101,7 +118,8 @@ static void put_c_opening(tk_native_writer *w) {
     tk_put_c(w, "#ifdef _MSC_VER /* unreachable code, and constant conditions */\n"
                 "#pragma warning(push)\n#pragma warning(disable : 4702 4127)\n#endif\n\n");
     for (unsigned long i = 0; i < tk_routine_count(&w->bytecode); i++) {
-        tk_put_c(w, "static tk_private_routine %s_routine_%lu;\n", w->def->name, i);
+        tk_put_c(w, "%s tk_private_routine %s_routine_%lu;\n", storage_of_routine(w, (uint32_t)i),
+                 w->def->name, i);
     }
 }
 

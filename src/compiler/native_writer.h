@@ -9,9 +9,25 @@
 
 #define TK_MOST_OPERANDS 5
 
-/* What is known of a position in the code, and of a routine. */
-enum { TK_IS_TARGET = 1, TK_IS_ENTRY = 2 };
-enum { TK_IS_CALLED = 1, TK_MAKES_CALLS = 2, TK_HAS_TASK_OPS = 4 };
+/* What is known of a position in the code. */
+enum {
+    TK_IS_TARGET = 1,
+    TK_IS_ENTRY = 2, /* the library may enter the function here */
+};
+
+/* What is known of a routine. */
+enum {
+    TK_IS_CALLED = 1,
+    TK_IS_CALLED_TWICE = 2,
+    TK_IS_CALLED_IN_LOOP = 4,
+    TK_MAKES_CALLS = 8,
+    TK_CALLS_DEEPLY = 16, /* it calls one that makes calls, so it may be recursive */
+    TK_HAS_TASK_OPS = 32,
+    TK_CALLS_TASK_OPS = 64,
+
+    /* It may stop and be entered again, and then so must its caller be. */
+    TK_MAY_PAUSE = TK_CALLS_DEEPLY | TK_HAS_TASK_OPS | TK_CALLS_TASK_OPS
+};
 
 typedef struct tk_native_writer {
     const tk_native_def *def;

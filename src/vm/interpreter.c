@@ -4,6 +4,7 @@
  * Only a backward jump or a call can make a routine run long, so only they use fuel. A backward
  * jump is charged for the instructions that every iteration must run, which the compiler has
  * counted. What an instruction costs beyond that is counted in work.h. */
+#include "interpreter.h"
 #include "host_call.h"
 #include "inline_built_ins.h"
 #include "ops.h"
@@ -384,8 +385,7 @@ do_CALL_HOST : {
             VM_NEXT_IF(tk_private_text_asc(&script->run, &VM_WORD(3), VM_REF(4)), 5);
         default:
             VM_NEXT_IF(
-                tk_private_text_mid(&script->run, &VM_REF(3), VM_REF(4), VM_WORD(5), VM_WORD(6)),
-                7);
+                tk_private_text_mid(&script->run, VM_REF(3), VM_REF(4), VM_WORD(5), VM_WORD(6)), 7);
         }
     }
     VM_SAVE_PLACE;
@@ -421,33 +421,30 @@ out_of_fuel:
 #pragma GCC diagnostic pop
 #endif
 
-/* Enters the function of the running frame's routine, and does what that stops for. Returns
- * TK_FLOW_CONTINUE if the interpreter is to finish the run. */
-static tk_flow run_native_code(tk_vm *vm) {
-    static const tk_ref never_ends = 1;
-    const tk_script *script = vm->script;
-    tk_flow flow = TK_FLOW_CONTINUE;
-    vm->task = vm->self ? &vm->self->task : &never_ends;
-    while (flow == TK_FLOW_CONTINUE) {
-        vm->native_base = script->run.stack_top;
-        int32_t reason = script->native->routines[tk_frame_routine(vm->frame)](
-            vm, (tk_private_register *)vm->frame, vm->fuel, (int32_t)(vm->pc - script->run.code));
+/* Does what native code has stopped for, and enters it again. Returns TK_FLOW_CONTINUE if the
+ * interpreter is to finish the run. */
+static tk_flow serve_native_code(tk_vm *vm, int32_t reason) {
+    for (;; reason = tk_enter_native(vm)) {
         TK_ASSERT(reason < 0);
-        if (TK_LIKELY(reason == TK_PRIVATE_TASK_OP)) {
-            flow = *vm->pc == TK_OP_FRAME ? tk_exec_frame(vm) : tk_exec_task_op(vm);
-        } else if (reason != TK_PRIVATE_UNWIND) {
+        if (reason == TK_PRIVATE_NEXT_FRAME) {
+            tk_begin_next(tk_record_of(vm->self));
+            vm->frame = vm->base_frame;
+            return TK_FLOW_WAITING;
+        }
+        if (reason == TK_PRIVATE_FAILED || reason == TK_PRIVATE_INTERPRET) {
             return reason == TK_PRIVATE_FAILED ? TK_FLOW_FAILED : TK_FLOW_CONTINUE;
         }
+        tk_flow flow = reason == TK_PRIVATE_TASK_OP ? tk_exec_task_op(vm) : TK_FLOW_CONTINUE;
+        if (flow != TK_FLOW_CONTINUE) {
+            return flow;
+        }
     }
-    return flow;
 }
 
-tk_flow tk_interpret(tk_vm *vm) {
-    TK_ASSERT(vm->frame == vm->base_frame);
-    uint32_t *stack_top = vm->script->run.stack_top;
+tk_flow tk_finish_run(tk_vm *vm, int32_t reason, uint32_t *stack_top) {
     TK_ASSERT(stack_top >= vm->script->stack && stack_top <= vm->script->run.stack_end);
     tk_flow flow =
-        tk_runs_native(vm->script) && !vm->range ? run_native_code(vm) : TK_FLOW_CONTINUE;
+        reason == TK_PRIVATE_INTERPRET ? TK_FLOW_CONTINUE : serve_native_code(vm, reason);
     flow = flow == TK_FLOW_CONTINUE ? run_instructions(vm) : flow;
     for (; vm->frame != vm->base_frame; vm->frame = tk_frame_caller(vm->frame)) {
         tk_frame_release_refs(vm->script, vm->frame);

@@ -2,8 +2,9 @@
 #include "object.h"
 
 /* Writes a point and the fewest decimals that read back as the same fraction of 65536. Five are
- * always enough. */
-static size_t write_decimals(char *text, uint32_t fraction) {
+ * always enough. Returns the new length. */
+static TK_NOT_INLINE size_t write_decimals(char *whole, size_t length, uint32_t fraction) {
+    char *text = whole + length;
     TK_ASSERT(fraction > 0 && fraction <= 0xFFFF);
     uint32_t fives = 1;
     uint32_t scale = 1;
@@ -19,25 +20,32 @@ static size_t write_decimals(char *text, uint32_t fraction) {
     }
     tk_format(text, 7, "%u", (unsigned)(scale + digits));
     text[0] = '.';
-    return count + 1;
+    return length + count + 1;
 }
 
-static size_t write_whole_number(char *text, uint32_t number) {
+static inline size_t write_whole_number(char *text, uint32_t number) {
+    static const uint32_t powers[] = {10,      100,      1000,      10000,     100000,
+                                      1000000, 10000000, 100000000, 1000000000};
     size_t count = 1;
-    for (uint32_t rest = number; rest >= 10; rest /= 10) {
+    while (count < 10 && number >= powers[count - 1]) {
         count++;
     }
     text[count] = '\0';
-    for (size_t i = count; i-- > 0; number /= 10) {
+    for (size_t i = count; --i > 0; number /= 10) {
         text[i] = (char)('0' + number % 10);
     }
+    text[0] = (char)('0' + number);
     return count;
+}
+
+static TK_NOT_INLINE size_t write_bool(char *text, uint32_t value) {
+    tk_format(text, TK_NUMBER_TEXT_SIZE, "%s", value ? "true" : "false");
+    return tk_text_length(text);
 }
 
 size_t tk_format_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned kind) {
     if (kind == TK_VALUE_BOOL) {
-        tk_format(text, TK_NUMBER_TEXT_SIZE, "%s", value ? "true" : "false");
-        return tk_text_length(text);
+        return write_bool(text, value);
     }
     bool negative = (int32_t)value < 0;
     uint32_t size = negative ? 0U - value : value;
@@ -45,5 +53,5 @@ size_t tk_format_value(char text[TK_NUMBER_TEXT_SIZE], uint32_t value, unsigned 
     size_t length =
         negative + write_whole_number(text + negative, kind == TK_VALUE_FIXED ? size >> 16 : size);
     bool has_fraction = kind == TK_VALUE_FIXED && (size & 0xFFFF);
-    return length + (has_fraction ? write_decimals(text + length, size & 0xFFFF) : 0);
+    return has_fraction ? write_decimals(text, length, size & 0xFFFF) : length;
 }

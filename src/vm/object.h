@@ -84,6 +84,9 @@ bool tk_array_insert(const tk_script *script, tk_object *array, uint32_t index);
 bool tk_string_new(tk_world *world, const char *bytes, size_t length, uint32_t *owned);
 bool tk_string_concat(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right);
 
+/* As tk_string_concat, with text that is not empty. It also fails if `left` is long. */
+bool tk_string_add_text(const tk_script *script, uint32_t *slot, uint32_t left, tk_text added);
+
 /* `part` lies in the text of the string `whole`. `characters` is its count, or zero if unknown. */
 bool tk_string_slice(tk_world *world, uint32_t whole, tk_text part, uint32_t characters,
                      uint32_t *owned);

@@ -170,6 +170,14 @@ static inline size_t tk_operand_size(char letter) {
     return letter == 'k' ? 4 : has_three ? 3 : has_two ? 2 : 1;
 }
 
+/* True for a TO_STRING whose result the next instruction joins to a string, and the one after that
+ * replaces, as in `"x " & x & " y"`. The first two, of this many bytes, may then be run as one. */
+#define TK_JOINED_TEXT_SIZE 8
+static inline bool tk_is_text_only_joined(const uint8_t *pc) {
+    return pc[4] == TK_OP_CONCAT && pc[7] == pc[1] && pc[5] != pc[1] && pc[6] != pc[1] &&
+           pc[8] == TK_OP_LOAD_STRING && pc[9] == pc[1];
+}
+
 /* The last operand of DURATION is a tk_unit, plus this if the amount is a fixed. */
 #define TK_UNIT_OF_FIXED 8
 

@@ -21,11 +21,6 @@ tk_flow tk_exec_map_op(tk_vm *vm);
 tk_flow tk_exec_index_of(tk_vm *vm);
 tk_flow tk_exec_sort(tk_vm *vm);
 
-static inline tk_flow tk_exec_frame(tk_vm *vm) {
-    tk_begin_next(tk_record_of(vm->self));
-    return tk_suspend_at(vm, vm->pc + 1);
-}
-
 /* wait_ops.c */
 tk_flow tk_exec_frames(tk_vm *vm, bool first);
 tk_flow tk_exec_join(tk_vm *vm);

@@ -5,6 +5,7 @@
 #include "core/debug/state_visitor.h"
 #include "core/task/task_end.h"
 #include "host_call.h"
+#include "interpreter.h"
 #include "work.h"
 
 uint32_t *tk_init_root_frame(const tk_script *script, tk_script_state *state, uint32_t routine) {

@@ -51,7 +51,8 @@ static void validate_long_string(tk_validator *check, const tk_long_string *stri
     if (buffer && mark) {
         bool fits = buffer->used <= buffer->room &&
                     buffer->room < tk_heap_block_size(buffer) - sizeof *buffer &&
-                    !((const char *)(buffer + 1))[buffer->used] && string->start <= buffer->used &&
+                    !((const char *)(buffer + 1))[buffer->used] && string->start >= buffer->first &&
+                    string->start <= buffer->used &&
                     string->object.length <= buffer->used - string->start;
         (void)tk_ensure(check, fits && !is_other_block, string, fault);
         ++*mark;

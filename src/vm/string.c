@@ -39,7 +39,7 @@ static tk_string_buffer *allocate_buffer(tk_world *world, size_t length, size_t 
     tk_string_buffer *buffer =
         room <= MAX_STRING_LENGTH ? tk_heap_take(world, sizeof *buffer + room + 1) : NULL;
     if (buffer) {
-        *buffer = (tk_string_buffer){1, (uint32_t)length, (uint32_t)room, OPEN_TO_ALL};
+        *buffer = (tk_string_buffer){1, 0, (uint32_t)length, (uint32_t)room, OPEN_TO_ALL};
         ((char *)(buffer + 1))[length] = '\0';
         tk_add_layout_work(world, (uint32_t)room / TK_BYTES_COPIED_PER_WORK);
     }
@@ -119,6 +119,21 @@ static bool ends_its_buffer(const tk_world *world, const tk_object *string) {
            buffer_of_string(world, string)->used;
 }
 
+static bool begins_its_buffer(const tk_world *world, const tk_object *string) {
+    return ((const tk_long_string *)string)->start == buffer_of_string(world, string)->first;
+}
+
+/* A long string with room at both ends, or with none if the heap lacks that. */
+static tk_object *allocate_padded(tk_world *world, size_t before, size_t length, size_t after) {
+    tk_object *string = allocate_long_string(world, before + length, before + length + after);
+    if (!string) {
+        return before + after ? allocate_long_string(world, length, length) : NULL;
+    }
+    string->length = (uint32_t)length;
+    buffer_of_string(world, string)->first = ((tk_long_string *)string)->start = (uint32_t)before;
+    return string;
+}
+
 static inline void append_bytes(char *end, tk_text text) {
     end[text.length] = '\0';
     if (text.length == 1) {
@@ -142,30 +157,29 @@ static inline tk_object *join_texts(tk_world *world, tk_text first, tk_text seco
     return string;
 }
 
+/* The mirror of copy_and_prepend. */
 static TK_NOT_INLINE tk_long_string *copy_and_append(tk_world *world, tk_object *old,
                                                      tk_text added) {
-    tk_text first = {bytes_of_string(world, old), old->length};
-    tk_long_string *string =
-        (tk_long_string *)join_texts(world, first, added, ends_its_buffer(world, old));
+    size_t length = (size_t)old->length + added.length;
+    size_t before = begins_its_buffer(world, old) ? buffer_of_string(world, old)->first : 0;
+    size_t after = ends_its_buffer(world, old) ? length / 2 : 0;
+    tk_object *string = allocate_padded(world, before < length ? before : length, length, after);
     if (string) {
-        string->index = ((tk_long_string *)old)->index;
+        tk_copy(bytes_of_string(world, string), bytes_of_string(world, old), old->length);
+        tk_copy(bytes_of_string(world, string) + old->length, added.bytes, added.length);
+        ((tk_long_string *)string)->index = ((tk_long_string *)old)->index;
     }
-    return string;
+    return (tk_long_string *)string;
 }
 
 /* Writes after `old` in its buffer, if nothing is there and there is room. Otherwise it copies. */
 static TK_NOT_INLINE bool append_to_long_string(const tk_script *script, uint32_t *slot,
-                                                uint32_t left, uint32_t right) {
+                                                uint32_t left, tk_text added) {
     tk_world *world = script->world;
-    tk_text added = text_of_ref(script, right);
     tk_object *old = tk_object_at(world, left);
     tk_string_buffer *buffer = buffer_of_string(world, old);
     tk_long_string *string = (tk_long_string *)old;
     uint32_t used = buffer->used;
-    if (!added.length) {
-        tk_store_ref(script, slot, tk_retain(world, left));
-        return true;
-    }
     if (!ends_its_buffer(world, old) || added.length > buffer->room - used ||
         (buffer->closed_from != OPEN_TO_ALL &&
          tk_scripts_of(world)->nesting >= buffer->closed_from)) {
@@ -187,35 +201,104 @@ static TK_NOT_INLINE bool append_to_long_string(const tk_script *script, uint32_
     return string != NULL;
 }
 
-/* The string grows in place only if the slot holds the one reference to it. */
-static TK_NOT_INLINE bool append_to_short_string(const tk_script *script, uint32_t *slot,
+/* A copy with room before it for half as much again, if the heap has that. It keeps any room that
+ * the old one had after it, for a string that grows at both ends. */
+static tk_long_string *copy_and_prepend(tk_world *world, tk_text added, tk_object *old) {
+    const tk_string_buffer *from = buffer_of_string(world, old);
+    size_t length = (size_t)added.length + old->length;
+    size_t before = begins_its_buffer(world, old) ? length / 2 : 0;
+    size_t after = ends_its_buffer(world, old) ? from->room - from->used : 0;
+    tk_object *string = allocate_padded(world, before, length, after < length ? after : length);
+    if (string) {
+        tk_copy(bytes_of_string(world, string), added.bytes, added.length);
+        tk_copy(bytes_of_string(world, string) + added.length, bytes_of_string(world, old),
+                old->length);
+    }
+    return (tk_long_string *)string;
+}
+
+/* Writes before `right` in its buffer, if nothing is there and there is room. Otherwise it copies.
+ */
+static TK_NOT_INLINE bool prepend_to_long_string(const tk_script *script, uint32_t *slot,
                                                  uint32_t left, uint32_t right) {
     tk_world *world = script->world;
-    tk_text first = text_of_ref(script, left);
-    tk_text second = text_of_ref(script, right);
-    size_t length = (size_t)first.length + second.length;
-    if (!first.length || !second.length) {
-        tk_store_ref(script, slot, tk_retain(world, first.length ? left : right));
-        return true;
+    tk_text added = text_of_ref(script, left);
+    tk_long_string *old = (tk_long_string *)tk_object_at(world, right);
+    tk_long_string *string = NULL;
+    if (!begins_its_buffer(world, &old->object) || added.length > old->start) {
+        string = copy_and_prepend(world, added, &old->object);
+    } else if ((string = share_buffer(world, old)) != NULL) {
+        buffer_of_string(world, &old->object)->first = string->start -= added.length;
+        string->object.length += added.length;
+        tk_copy(bytes_of_string(world, &string->object), added.bytes, added.length);
     }
-    tk_object *old = tk_object_at(world, left);
-    bool growing = *slot == left && tk_is_counted(left) && old->ref_count == 1;
-    if (growing && !tk_is_long_text(length) && sizeof *old + length < tk_heap_block_size(old)) {
-        append_bytes((char *)(old + 1) + first.length, second);
-        *old = (tk_object){1, (uint32_t)length, 0};
-        return true;
-    }
-    tk_object *string = join_texts(world, first, second, growing);
     if (string) {
+        string->index = (tk_text_index){0};
+        if (old->index.characters) {
+            string->index.characters = old->index.characters + tk_count_characters(added);
+            tk_add_layout_work(world, added.length / TK_BYTES_READ_PER_WORK);
+        }
         tk_store_ref(script, slot, tk_ref_of(world, string));
     }
     return string != NULL;
 }
 
+static TK_NOT_INLINE bool join_into_slot(const tk_script *script, uint32_t *slot, uint32_t left,
+                                         tk_text added, bool will_grow) {
+    tk_object *string = join_texts(script->world, text_of_ref(script, left), added, will_grow);
+    if (string) {
+        tk_store_ref(script, slot, tk_ref_of(script->world, string));
+    }
+    return string != NULL;
+}
+
+/* The string grows in place only if the slot holds the one reference to it. */
+static inline bool append_to_short_string(const tk_script *script, uint32_t *slot, uint32_t left,
+                                          tk_text added) {
+    tk_object *old = tk_object_at(script->world, left);
+    bool growing = *slot == left && tk_is_counted(left) && old->ref_count == 1;
+    size_t length = growing ? (size_t)old->length + added.length : 0;
+    if (!growing || tk_is_long_text(length) || sizeof *old + length >= tk_heap_block_size(old)) {
+        return join_into_slot(script, slot, left, added, growing);
+    }
+    char *end = (char *)(old + 1) + old->length;
+    *old = (tk_object){1, (uint32_t)length, 0};
+    append_bytes(end, added);
+    return true;
+}
+
+static inline bool is_long_string(const tk_world *world, uint32_t ref) {
+    return tk_is_counted(ref) && tk_is_long_text(tk_object_at(world, ref)->length);
+}
+
+bool tk_string_add_text(const tk_script *script, uint32_t *slot, uint32_t left, tk_text added) {
+    TK_ASSERT(added.length > 0);
+    return !is_long_string(script->world, left) &&
+           append_to_short_string(script, slot, left, added);
+}
+
+static inline uint32_t length_of_ref(const tk_script *script, uint32_t ref) {
+    return tk_is_counted(ref) ? tk_object_at(script->world, ref)->length
+                              : text_of_ref(script, ref).length;
+}
+
 bool tk_string_concat(const tk_script *script, uint32_t *slot, uint32_t left, uint32_t right) {
-    return tk_is_counted(left) && tk_is_long_text(tk_object_at(script->world, left)->length)
-               ? append_to_long_string(script, slot, left, right)
-               : append_to_short_string(script, slot, left, right);
+    tk_world *world = script->world;
+    tk_text added = text_of_ref(script, right);
+    uint32_t length = length_of_ref(script, left);
+    if (!length || !added.length) {
+        tk_store_ref(script, slot, tk_retain(world, length ? left : right));
+        return true;
+    }
+    if (TK_UNLIKELY(added.length > length && is_long_string(world, right))) {
+        return prepend_to_long_string(script, slot, left, right);
+    }
+    return is_long_string(world, left) ? append_to_long_string(script, slot, left, added)
+                                       : append_to_short_string(script, slot, left, added);
+}
+
+static uint32_t bytes_in_buffer(const tk_string_buffer *buffer) {
+    return buffer->used - buffer->first;
 }
 
 /* A part shares the buffer only if it is at least half of it, so that little memory is held for
@@ -224,7 +307,7 @@ bool tk_string_slice(tk_world *world, uint32_t whole, tk_text part, uint32_t cha
                      uint32_t *owned) {
     const tk_object *original = tk_object_at(world, whole);
     if (!tk_is_long_text(part.length) || !tk_is_counted(whole) ||
-        part.length < buffer_of_string(world, original)->used / 2) {
+        part.length < bytes_in_buffer(buffer_of_string(world, original)) / 2) {
         return tk_string_new(world, part.bytes, part.length, owned);
     }
     tk_long_string *string = share_buffer(world, (const tk_long_string *)original);

@@ -2,7 +2,8 @@
  *
  * A short string's bytes follow its header, with a zero after them. A long string is a span of a
  * buffer that other long strings may share. Bytes are only ever added to a buffer, so `s & "x"` can
- * write after s and leave s as it was, however many references it has.
+ * write after s and leave s as it was, however many references it has. So can
+ * `"x" & s` write before it.
  *
  * No result depends on what is shared. The hash and a save see only each string's text. */
 #ifndef TICKLET_VM_STRING_LAYOUT_H
@@ -17,6 +18,7 @@
 /* The bytes follow, with a zero after those in use. */
 typedef struct tk_string_buffer {
     TK_DERIVED uint32_t ref_count;
+    TK_DERIVED uint32_t first; /* the bytes in use are from this offset up to `used` */
     TK_DERIVED uint32_t used;
     TK_DERIVED uint32_t room; /* not counting the zero */
     /* A script that is nested this deep or deeper may not append, since the host may be relying on

@@ -180,7 +180,8 @@ tk_flow tk_exec_task_op(tk_vm *vm) {
     case TK_OP_BEGIN_WAIT:
         return tk_exec_begin_wait(vm);
     case TK_OP_FRAME:
-        return tk_exec_frame(vm);
+        tk_begin_next(tk_record_of(vm->self));
+        return tk_suspend_at(vm, pc + 1);
     case TK_OP_FRAMES:
     case TK_OP_MORE_FRAMES:
         return tk_exec_frames(vm, op == TK_OP_FRAMES);

@@ -85,15 +85,27 @@ static tk_flow exec_for_prep(tk_vm *vm) {
     return advance(vm, tk_private_for_is_empty(first, last, step) ? tk_read24(vm->pc + 4) : 7);
 }
 
+static TK_NOT_INLINE tk_text round_text(char rounded[TK_ROUNDED_SIZE], tk_text text,
+                                        unsigned decimals) {
+    return (tk_text){rounded,
+                     (uint32_t)tk_round_decimals(rounded, text.bytes, text.length, decimals)};
+}
+
 tk_flow tk_exec_to_string(tk_vm *vm) {
-    char text[TK_NUMBER_TEXT_SIZE];
+    char digits[TK_NUMBER_TEXT_SIZE];
     char rounded[TK_ROUNDED_SIZE];
     uint32_t string = 0;
     unsigned decimals = vm->pc[3] >> TK_DECIMALS_SHIFT;
-    size_t length =
-        tk_format_value(text, *word_operand(vm, 2), vm->pc[3] & ((1U << TK_DECIMALS_SHIFT) - 1));
-    length = decimals ? tk_round_decimals(rounded, text, length, decimals - 1) : length;
-    bool allocated = tk_string_new(vm->world, decimals ? rounded : text, length, &string);
+    unsigned kind = vm->pc[3] & ((1U << TK_DECIMALS_SHIFT) - 1);
+    tk_text text = {digits, (uint32_t)tk_format_value(digits, *word_operand(vm, 2), kind)};
+    text = decimals ? round_text(rounded, text, decimals - 1) : text;
+    if (tk_is_text_only_joined(vm->pc) && vm->world->script_work.left >= TK_WORK_OF_CALL &&
+        tk_string_add_text(vm->script, ref_operand(vm, 5), *ref_operand(vm, 6), text)) {
+        tk_add_work(vm->world, TK_WORK_OF_CALL);
+        vm->pc += 4;
+        return advance_after_work(vm, TK_WORK_OF_CALL, 4);
+    }
+    bool allocated = tk_string_new(vm->world, text.bytes, text.length, &string);
     tk_store_ref(vm->script, ref_operand(vm, 1), string);
     return advance_if_allocated(vm, allocated, 4);
 }

@@ -47,9 +47,6 @@ static inline tk_flow tk_suspend_at(const tk_vm *vm, const uint8_t *pc) {
     return TK_FLOW_WAITING;
 }
 
-/* Runs until the flow is not TK_FLOW_CONTINUE, and leaves the stack as it found it. */
-tk_flow tk_interpret(tk_vm *vm);
-
 /* Runs a root frame whose routine cannot wait, and then releases its references. Returns false
  * after a run-time error. `result` takes two words, and may be null. */
 bool tk_call_outside_task(tk_script *script, uint32_t *frame, uint32_t *result);

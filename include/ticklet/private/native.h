@@ -32,10 +32,11 @@ typedef struct tk_private_link {
 
 /* Why native code stops. The vm then has its frame, its instruction and its fuel. */
 enum {
-    TK_PRIVATE_TASK_OP = -1,   /* for the library to run this instruction, and then to come back */
-    TK_PRIVATE_UNWIND = -2,    /* to come back here with no C calls under way */
-    TK_PRIVATE_INTERPRET = -3, /* for the interpreter to finish the run */
-    TK_PRIVATE_FAILED = -4     /* an error has been reported, or the task has ended */
+    TK_PRIVATE_TASK_OP = -1,    /* for the library to run this instruction, and then to come back */
+    TK_PRIVATE_UNWIND = -2,     /* to come back here with no C calls under way */
+    TK_PRIVATE_INTERPRET = -3,  /* for the interpreter to finish the run */
+    TK_PRIVATE_NEXT_FRAME = -4, /* to wait a frame; only the frame's position has been set */
+    TK_PRIVATE_FAILED = -5      /* an error has been reported, or the task has ended */
 };
 
 /* `at` is the position to go on from, or TK_PRIVATE_CALLED in a call from another such function.

@@ -164,8 +164,9 @@ TK_PRIVATE_OP uint8_t *tk_private_short_bytes(const tk_private_run *run, uint32_
     return (uint8_t *)(tk_private_object_at(run, text) + 1);
 }
 
-TK_PRIVATE_OP bool tk_private_is_one_byte(const tk_private_run *run, uint32_t text) {
-    return tk_private_is_counted(text) && tk_private_object_at(run, text)->length == 1;
+/* A string with a block is never empty. */
+TK_PRIVATE_OP bool tk_private_is_within(const tk_private_run *run, uint32_t text, uint32_t bytes) {
+    return tk_private_is_counted(text) && tk_private_object_at(run, text)->length <= bytes;
 }
 
 TK_PRIVATE_OP bool tk_private_text_len(const tk_private_run *run, uint32_t *result, uint32_t text) {
@@ -178,7 +179,7 @@ TK_PRIVATE_OP bool tk_private_text_len(const tk_private_run *run, uint32_t *resu
 }
 
 TK_PRIVATE_OP bool tk_private_text_asc(const tk_private_run *run, uint32_t *result, uint32_t text) {
-    if (TK_PRIVATE_RARELY(!tk_private_is_one_byte(run, text) || !tk_private_spend(run, 0))) {
+    if (TK_PRIVATE_RARELY(!tk_private_is_within(run, text, 1) || !tk_private_spend(run, 0))) {
         return false;
     }
     *result = *tk_private_short_bytes(run, text);
@@ -186,17 +187,23 @@ TK_PRIVATE_OP bool tk_private_text_asc(const tk_private_run *run, uint32_t *resu
 }
 
 /* In a loop over characters, the register for the result still holds the last one. If nothing else
- * refers to that string, the next character is written over it. */
-TK_PRIVATE_OP bool tk_private_text_mid(const tk_private_run *run, const uint32_t *result,
-                                       uint32_t text, uint32_t first, uint32_t count) {
+ * refers to that tiny string, the next character is written over it. */
+TK_PRIVATE_OP bool tk_private_text_mid(const tk_private_run *run, uint32_t result, uint32_t text,
+                                       uint32_t first, uint32_t count) {
     if (TK_PRIVATE_RARELY(count != 1 || !tk_private_is_ascii(run, text) ||
                           first - 1 >= tk_private_object_at(run, text)->length ||
-                          !tk_private_is_one_byte(run, *result) ||
-                          tk_private_object_at(run, *result)->ref_count != 1 ||
+                          !tk_private_is_within(run, result, 8) ||
+                          tk_private_object_at(run, result)->ref_count != 1 ||
                           !tk_private_spend(run, first - 1))) {
         return false;
     }
-    *tk_private_short_bytes(run, *result) = tk_private_short_bytes(run, text)[first - 1];
+    /* After a store of a byte, the C compiler would have to read everything again. */
+    union {
+        uint8_t bytes[2];
+        uint16_t both;
+    } character = {{tk_private_short_bytes(run, text)[first - 1], 0}};
+    *(uint16_t *)(void *)tk_private_short_bytes(run, result) = character.both;
+    tk_private_object_at(run, result)->length = 1;
     return true;
 }
 

@@ -60,6 +60,14 @@ static void script_slice(tk_host_call *call) {
     }
 }
 
+static uint32_t bytes_before(const char *bytes, size_t most, char wanted) {
+    size_t count = 0;
+    while (count < most && bytes[count] != wanted) {
+        count++;
+    }
+    return (uint32_t)count;
+}
+
 /* One search can take the product of the two lengths, so it stops when it is over the limit. */
 static void script_in_str(tk_host_call *call) {
     uint32_t string = tk_arg_string_ref(call, 0);
@@ -74,9 +82,10 @@ static void script_in_str(tk_host_call *call) {
     tk_text rest = {text.bytes + from.byte, text.length - from.byte};
     bool is_ascii = part.length && tk_is_short_ascii(call->vm->script, string, text);
     for (; rest.length && rest.length >= part.length; position++) {
-        for (; is_ascii && rest.length > part.length && *rest.bytes != *part.bytes; position++) {
-            rest = (tk_text){rest.bytes + 1, rest.length - 1};
-        }
+        uint32_t skipped =
+            is_ascii ? bytes_before(rest.bytes, rest.length - part.length, *part.bytes) : 0;
+        rest = (tk_text){rest.bytes + skipped, rest.length - skipped};
+        position += (int32_t)skipped;
         if (!part.length || *rest.bytes == *part.bytes) {
             uint32_t same = tk_text_common_length(rest, part);
             tk_add_work(call->vm->world, same / TK_BYTES_READ_PER_WORK);

@@ -100,9 +100,13 @@ static void edit_at_random(model *models, uint32_t *seed, size_t letters) {
     }
     uint32_t letter = next_number(seed, letters);
     uint32_t count = next_number(seed, 60);
-    call_with("Add", (int32_t)to, (int32_t)from, (int32_t)letter, (int32_t)count);
+    bool in_front = next_number(seed, 2);
+    call_with(in_front ? "Prepend" : "Add", (int32_t)to, (int32_t)from, (int32_t)letter,
+              (int32_t)count);
     models[to] = part_of(&models[from], 0, LONGEST);
-    memset(models[to].characters + models[to].count, (int)letter, count);
+    memmove(models[to].characters + (in_front ? count : 0), models[to].characters,
+            models[to].count);
+    memset(models[to].characters + (in_front ? 0 : models[to].count), (int)letter, count);
     models[to].count += count;
 }
 
@@ -112,6 +116,8 @@ static void shared_strings_match_plain_copies(void **state) {
     load("dim s(3) as string, letters = [\"a\", \"b\", Chr(233), Chr(8364)]\n"
          "sub Add(t, f, letter, n as long)\n s(t) = s(f)\n"
          "for i = 1 to n\n s(t) = s(t) & letters(letter)\n next\n end sub\n"
+         "sub Prepend(t, f, letter, n as long)\n s(t) = s(f)\n"
+         "for i = 1 to n\n s(t) = letters(letter) & s(t)\n next\n end sub\n"
          "sub Cut(t, f, at, n as long)\n s(t) = Mid(s(f), at + 1, n)\n end sub\n"
          "function Part(f, at, n, u as long) as string\n return Mid(s(f), at + 1, n)\n"
          "end function\n"
@@ -157,6 +163,30 @@ static void a_binding_states_its_cost(void **state) {
     assert_int_equal(tk_script_call(script, "Main", &cost, 1, NULL), TK_ERR_SCRIPT);
     assert_refused(TK_ERR_SCRIPT, "never waits");
     assert_int_equal(slow_calls, 11);
+}
+
+/* If each turn copied the string, the copying would be 30 times the limit. */
+static void a_string_grows_at_both_ends_in_linear_time(void **state) {
+    (void)state;
+    load("function Grow(front, back, a, b as long) as long\n dim s = \"\"\n"
+         "for i = 1 to 50000\n if front = 1 then s = \"[[[\" & s\n if back = 1 then s = s & \"]\"\n"
+         "a = Len(s)\n next\n return InStr(s & \"]\", \"[]\", 149990)\n end function\n",
+         2000000);
+    assert_int_equal(call_with("Grow", 1, 0, 0, 0).as.number, 150000);
+    assert_int_equal(call_with("Grow", 1, 1, 0, 0).as.number, 150000);
+}
+
+/* The register that holds Mid's result is written over, and a string remembers being ASCII. */
+static void characters_that_are_kept_stay_as_they_were(void **state) {
+    (void)state;
+    load("function Spell(a, b, c, d as long) as string\n dim s = \"ab\" & a, kept() as string\n"
+         "for turn = 1 to 2\n for i = 1 to Len(s) + 1\n dim letter = Mid(s, i, 1)\n"
+         "if i <> 2 then kept.Append letter\n next\n s = s & Chr(233) & b & \"!\"\n next\n"
+         "dim all = \"\"\n for each item in kept\n all = all & item & Asc(item) & \" \"\n next\n"
+         "return all\n end function\n",
+         0);
+    assert_string_equal(call_with("Spell", 7, 8, 0, 0).as.string, "a97 755 0 a97 755 \xC3\xA9"
+                                                                  "233 856 !33 0 ");
 }
 
 /* Each statement handles some thousands of bytes, so the loop must stop long before the 100,000
@@ -207,6 +237,8 @@ int main(void) {
         cmocka_unit_test_teardown(shared_strings_match_plain_copies, unload),
         cmocka_unit_test_teardown(the_host_s_text_keeps_its_zero, unload),
         cmocka_unit_test_teardown(a_binding_states_its_cost, unload),
+        cmocka_unit_test_teardown(a_string_grows_at_both_ends_in_linear_time, unload),
+        cmocka_unit_test_teardown(characters_that_are_kept_stay_as_they_were, unload),
         cmocka_unit_test_teardown(whole_strings_and_arrays_count_as_work, unload),
         cmocka_unit_test_teardown(the_first_rules_wrap_and_count_no_work, unload),
     };
