@@ -3,7 +3,7 @@ BUILD ?= build
 JOBS ?= $(shell nproc 2>/dev/null || echo 2)
 
 BUILD_PACKAGES = cmake libc6-dev libjansson-dev
-DEMO_PACKAGES = $(BUILD_PACKAGES) libsdl2-dev libstb-dev
+DEMO_PACKAGES = $(BUILD_PACKAGES) libsdl2-dev libstb-dev libenet-dev
 TEST_PACKAGES = $(DEMO_PACKAGES) libcmocka-dev pkg-config gcc g++ clang libclang-rt-dev binutils \
 	gdb valgrind python3 git dpkg-dev file universal-ctags mandoc gettext neovim
 SCRIPT_LINT_PACKAGES = git shellcheck shfmt black flake8 mypy python3-typeshed cmake-format lua-check
@@ -16,7 +16,7 @@ MAKEFLAGS += --no-print-directory
 
 .PHONY: all run test test-ports rom test-rom traces test-matrix fuzz soak coverage bench web dist names lint clean
 .PHONY: run-adventure docs rewind-gif test-dap vsix test-grammar test-gdb-ports lint-scripts
-.PHONY: test-starters test-builds
+.PHONY: test-starters test-builds test-netplay
 
 all:
 	@tools/need $(BUILD_PACKAGES)
@@ -71,7 +71,15 @@ test-builds:
 test-ports:
 	@BUILD=$(BUILD) JOBS=$(JOBS) tests/ports/run $(PORTS)
 	@$(if $(filter wasm,$(or $(PORTS),wasm)),BUILD=$(BUILD) JOBS=$(JOBS) tests/web/run)
+	@$(if $(filter linux-aarch64,$(or $(PORTS),linux-aarch64)),$(MAKE) test-netplay)
 	@$(if $(filter megadrive,$(or $(PORTS),megadrive)),$(MAKE) test-rom)
+
+# Skyraid on this CPU against Skyraid on AArch64.
+test-netplay:
+	@tools/need $(DEMO_PACKAGES)
+	@$(CONFIGURE) -DTICKLET_DEMOS=ON
+	@$(COMPILE) --target skyraid
+	@BUILD=$(BUILD) JOBS=$(JOBS) tests/skyraid/other-cpu
 
 # A call is dear on a 68000, and a cartridge has room.
 ROM_FLAGS = -O3 -finline-limit=300 --param inline-unit-growth=200 -flto-partition=one

@@ -27,12 +27,25 @@ add_library(skyraid_soft STATIC ${soft_sources} ${bytecode})
 target_link_libraries(skyraid_soft PUBLIC skyraid_game host_common)
 ticklet_strict(skyraid_soft)
 
-ticklet_program(skyraid main.c editing.c setup.c)
+ticklet_program(skyraid main.c editing.c settings.c setup.c)
 target_link_libraries(skyraid PRIVATE skyraid_soft host_platform)
 if(TARGET ticklet::debugger) # which defines TICKLET_HAS_DEBUGGER
   target_link_libraries(skyraid PRIVATE ticklet::debugger)
   target_compile_definitions(skyraid
                              PRIVATE MOTH_SOURCE="${CMAKE_CURRENT_SOURCE_DIR}/finale/moth.tks")
+endif()
+
+if(NOT EMSCRIPTEN)
+  find_library(ENET_LIBRARY enet)
+  find_path(ENET_INCLUDE_DIR enet/enet.h)
+endif()
+if(ENET_LIBRARY AND ENET_INCLUDE_DIR)
+  target_sources(skyraid PRIVATE net/link.c net/netplay.c)
+  target_include_directories(skyraid SYSTEM PRIVATE ${ENET_INCLUDE_DIR})
+  target_link_libraries(skyraid PRIVATE ${ENET_LIBRARY} "$<$<BOOL:${WIN32}>:ws2_32;winmm>")
+else()
+  message(STATUS "Skyraid will have no network play: that needs ENet")
+  target_sources(skyraid PRIVATE net/absent.c)
 endif()
 
 if(TARGET host_desktop)

@@ -17,6 +17,8 @@ ticklet_test(skyraid_window RELEASE window.c)
 target_link_libraries(skyraid_window PRIVATE host_desktop SDL2::SDL2)
 
 add_test(NAME skyraid_command COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/command $<TARGET_FILE:skyraid>)
+add_test(NAME skyraid_netplay COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/netplay $<TARGET_FILE:skyraid>)
+set_tests_properties(skyraid_netplay PROPERTIES SKIP_RETURN_CODE 77)
 add_test(NAME skyraid_excerpts COMMAND ${CMAKE_COMMAND} -DPAGE=docs/skyraid.md "-DKINDS=c|basic" -P
                                        ${CMAKE_CURRENT_SOURCE_DIR}/excerpts.cmake
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

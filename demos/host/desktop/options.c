@@ -6,8 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-__attribute__((format(printf, 2, 3))) static _Noreturn void refuse(const char *program,
-                                                                   const char *format, ...) {
+_Noreturn void host_refuse_usage(const char *program, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     fprintf(stderr, "%s: ", program);
@@ -29,8 +28,8 @@ static _Noreturn void show_help(const char *program, const char *about,
     exit(EXIT_SUCCESS);
 }
 
-static bool read_number(const char *text, uint32_t *number) {
-    if (text[strspn(text, "0123456789")] != '\0') {
+bool host_read_number(const char *text, uint32_t *number) {
+    if (!*text || text[strspn(text, "0123456789")] != '\0') {
         return false;
     }
     unsigned long long value = strtoull(text, NULL, 10);
@@ -51,15 +50,16 @@ static bool is_one_of(const char *text, const char *choices) {
 
 static void set_value(const char *program, const host_option *option, const char *value) {
     if (!value || !*value || strncmp(value, "--", 2) == 0) {
-        refuse(program, "%s needs a value: %s %s", option->name, option->name, option->value);
+        host_refuse_usage(program, "%s needs a value: %s %s", option->name, option->name,
+                          option->value);
     }
     if (option->number) {
-        if (!read_number(value, option->number)) {
-            refuse(program, "%s takes a whole number from 0 to 4294967295, not '%s'", option->name,
-                   value);
+        if (!host_read_number(value, option->number)) {
+            host_refuse_usage(program, "%s takes a whole number from 0 to 4294967295, not '%s'",
+                              option->name, value);
         }
     } else if (strchr(option->value, '|') && !is_one_of(value, option->value)) {
-        refuse(program, "%s takes %s, not '%s'", option->name, option->value, value);
+        host_refuse_usage(program, "%s takes %s, not '%s'", option->name, option->value, value);
     } else {
         *option->text = value;
     }
@@ -82,13 +82,16 @@ void host_parse_options(int argc, char **argv, const char *program, const char *
 #ifdef __EMSCRIPTEN__ /* other sites add to a page's address, as in ?utm_source=x */
             continue;
 #else
-            refuse(program, "unknown option '%s'", argument);
+            host_refuse_usage(program, "unknown option '%s'", argument);
 #endif
+        }
+        if (option->is_given) {
+            *option->is_given = true;
         }
         if (!option->flag) {
             set_value(program, option, argument[length] ? argument + length + 1 : argv[++i]);
         } else if (argument[length]) {
-            refuse(program, "%s takes no value", option->name);
+            host_refuse_usage(program, "%s takes no value", option->name);
         } else {
             *option->flag = true;
         }

@@ -123,9 +123,11 @@ TK_INLINE int number_of(const game_state *game, const player_state *player) {
     return SKY_MAX_PLAYERS > 1 && player != game->players;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `player` is declared here */
 #define EACH_PLAYER(player, game)                                                                  \
     for (player_state *player = (game)->players; player < (game)->players + player_count(game);    \
          player++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 TK_INLINE bool has_lives_left(const game_state *game) {
     return game->players[0].lives > 0 || game->players[SKY_MAX_PLAYERS - 1].lives > 0;

@@ -56,6 +56,10 @@ void sky_playthrough_rewind(sky_playthrough *playthrough) {
     fall_silent(playthrough);
 }
 
+static int centred(const char *text) {
+    return (SKY_WIDTH - host_text_width(text)) / 2;
+}
+
 /* The bar shows where the game is in what the history holds. */
 static void draw_rewind(const sky_playthrough *playthrough, host_canvas *canvas) {
     enum { BAR = 80, LEFT = (SKY_WIDTH - BAR) / 2, TOP = SKY_HEIGHT - 26 };
@@ -64,34 +68,31 @@ static void draw_rewind(const sky_playthrough *playthrough, host_canvas *canvas)
     uint32_t behind = tk_frame(playthrough->world) - held.oldest;
     int filled = behind ? (int)(behind * BAR / (held.newest - held.oldest)) : 0;
     host_fill(canvas, LEFT - 4, TOP - 3, BAR + 8, 19, 0x101030);
-    host_text(canvas, (SKY_WIDTH - host_text_width(label)) / 2, TOP, label, 0xFFFFFF);
+    host_text(canvas, centred(label), TOP, label, 0xFFFFFF);
     host_fill(canvas, LEFT, TOP + 10, BAR, 3, 0x484878);
     host_fill(canvas, LEFT, TOP + 10, filled, 3, 0xFFD040);
 }
 
-static void draw_label(host_canvas *canvas, int left, int top, const char *text) {
-    host_fill(canvas, left - 4, top - 3, host_text_width(text) + 8, 14, 0x101030);
-    host_text(canvas, left, top, text, 0xFFFFFF);
-}
-
-static void draw_centred(host_canvas *canvas, int top, const char *text) {
-    draw_label(canvas, (SKY_WIDTH - host_text_width(text)) / 2, top, text);
+static void draw_label(host_canvas *canvas, int top, const char *text) {
+    host_fill(canvas, centred(text) - 4, top - 3, host_text_width(text) + 8, 14, 0x101030);
+    host_text(canvas, centred(text), top, text, 0xFFFFFF);
 }
 
 static void draw_notices(const sky_playthrough *playthrough, host_canvas *canvas) {
     const sky_readout *readout = &playthrough->frame.readout;
     const char *status = playthrough->status;
     if (playthrough->shares_keyboard && (readout->screen == TITLE_SCREEN || readout->paused)) {
-        draw_centred(canvas, 176, "Silver: W A S D fly, Z fires, X slows");
-        draw_centred(canvas, 190, "Gold: arrows fly, full stop fires, comma slows");
+        draw_label(canvas, 176, "Silver: W A S D fly, Z fires, X slows");
+        draw_label(canvas, 190, "Gold: arrows fly, full stop fires, comma slows");
     }
-    if (status && *status) {
-        draw_label(canvas, (SKY_WIDTH - host_text_width(status)) / 2, SKY_HEIGHT - 12, status);
+    if (status) { /* with no box, which could hide a bullet */
+        host_text(canvas, centred(status) + 1, 20, status, 0x101030);
+        host_text(canvas, centred(status), 19, status, 0xFFFFFF);
     }
     if (playthrough->asks_to_quit) {
-        draw_centred(canvas, 124, "Quit? Y quits, and Esc plays on");
+        draw_label(canvas, 124, "Quit? Y quits, and Esc plays on");
     } else if (playthrough->notice) {
-        draw_centred(canvas, 124, playthrough->notice);
+        draw_label(canvas, 124, playthrough->notice);
     }
 }
 

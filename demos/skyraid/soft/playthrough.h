@@ -30,7 +30,7 @@ typedef struct sky_playthrough {
     void *match;
     bool over;          /* the match is, which ends the app */
     const char *notice; /* text for the middle of the picture, or null */
-    const char *status; /* the same for its corner */
+    const char *status; /* the same for its top */
 
     bool shares_keyboard; /* two players are here, and player 1 holds second_pad */
     uint32_t second_pad;
