@@ -58,7 +58,7 @@ if(build_editor_tools)
   endif()
 endif()
 
-if(TICKLET_CLI OR build_editor_tools)
+if(TICKLET_CLI OR build_editor_tools OR (EMSCRIPTEN AND TICKLET_DEMOS))
   add_subdirectory(lsp EXCLUDE_FROM_ALL)
 endif()
 if(TICKLET_CLI AND EXISTS ${PROJECT_SOURCE_DIR}/cli)
@@ -73,6 +73,9 @@ endif()
 ticklet_choose_part(build_demos TICKLET_DEMOS "SDL2 and stb" ${demos_need})
 if(build_demos)
   ticklet_add_each_subdirectory(demos)
+  if(EMSCRIPTEN AND TARGET adventure_game)
+    add_subdirectory(web/engine)
+  endif()
 endif()
 
 # Whether any C++ compiler can link this build of the library.

@@ -24,3 +24,11 @@ script_test(explore run-explore)
 script_test(tutorial run-tutorial)
 script_test(limits run-limits)
 script_test(command run-command ${CMAKE_C_COMPILER})
+
+# The playground's examples run for a minute with no error or warning. The dialogue needs a player.
+foreach(example bullets cutscene door race shooter slow_motion)
+  add_test(NAME scripts_playground_${example} COMMAND ticklet_cli_checked run
+                                                      web/examples/${example}.tks --frames 3600
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(scripts_playground_${example} PROPERTIES FAIL_REGULAR_EXPRESSION "warning:")
+endforeach()

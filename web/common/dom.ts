@@ -35,7 +35,7 @@ export function showEach<Item, Row extends Element>(
 }
 
 /** Draws pixels that are each 0xRRGGBB. */
-export function putPixels(canvas: HTMLCanvasElement, pixels: Uint32Array): void {
+export function putPixels(canvas: HTMLCanvasElement | OffscreenCanvas, pixels: Uint32Array): void {
   const image = new ImageData(canvas.width, canvas.height);
   const view = new DataView(image.data.buffer);
   for (let i = 0; i < pixels.length; i++) view.setUint32(4 * i, (pixels[i] << 8) | 0xff);
