@@ -15,7 +15,7 @@ CTEST = ctest -j $(JOBS) --no-tests=error --output-on-failure
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all run test test-ports rom test-rom traces test-matrix fuzz soak coverage bench web dist names lint clean
-.PHONY: run-adventure docs rewind-gif test-dap vsix test-grammar test-gdb-ports lint-scripts
+.PHONY: run-adventure docs rewind-gif playground-images test-dap vsix test-grammar test-gdb-ports lint-scripts
 .PHONY: test-starters test-builds test-netplay
 
 all:
@@ -150,6 +150,9 @@ rewind-gif:
 	@cd $(BUILD)/film && ../bin/skyraid_film && convert -delay 5 -loop 0 *.png film.gif
 	@gifsicle --no-warnings -O3 --colors 256 $(BUILD)/film/film.gif -o docs/images/rewind.gif
 	@echo "Wrote docs/images/rewind.gif"
+
+playground-images: web
+	@BUILD=$(BUILD) tools/playground-images
 
 test-dap:
 	@tools/need $(TEST_PACKAGES)
