@@ -16,10 +16,11 @@ typedef struct tk_match tk_match;
 #define TK_MAX_MATCH_PLAYERS 4
 #define TK_MAX_SPECTATORS 32
 #define TK_MAX_WATCH_FRAMES 16777216
-#define TK_MAX_INPUT_DELAY 16   /* frames */
-#define TK_MAX_MATCH_NAME 63    /* bytes */
-#define TK_MAX_MATCH_SETUP 1024 /* bytes */
-#define TK_MAX_PACKET_SIZE 1200 /* bytes */
+#define TK_MAX_MATCH_TIMEOUT 86400000 /* milliseconds */
+#define TK_MAX_INPUT_DELAY 16         /* frames */
+#define TK_MAX_MATCH_NAME 63          /* bytes */
+#define TK_MAX_MATCH_SETUP 1024       /* bytes */
+#define TK_MAX_PACKET_SIZE 1200       /* bytes */
 
 typedef enum tk_match_role { TK_ROLE_HOST, TK_ROLE_PLAYER, TK_ROLE_SPECTATOR } tk_match_role;
 
@@ -44,7 +45,9 @@ typedef struct tk_match_def {
     uint32_t seed;
     const void *setup; /* whatever else is needed to build the same world, such as the level */
     size_t setup_size;
-    uint32_t max_frames; /* how far a world may run ahead of known input. Default: 16 */
+
+    /* How far a world may run ahead of known input. Default: 24 for two players, and else 48. */
+    uint32_t max_frames;
     uint32_t hash_every; /* frames between compared hashes, or TK_OFF for none. Default: 1 */
 
     /* The first word of a dropped player's input, from the frame of the drop on. The other words

@@ -161,6 +161,8 @@ static void compare_with_sample(tk_match *match) {
             found.frame = inquiry->probe.frame;
             inquiry->verdict.difference = found;
         }
+    } else {
+        tk_refuse(match->world, TK_E_MALLOC, "tk_match_step");
     }
     tk_buffer_free(&theirs);
     enter_inquiry_stage(match, TK_INQUIRY_TELLING);

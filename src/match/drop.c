@@ -61,7 +61,7 @@ void tk_review_drops(tk_match *match) {
         tk_match_conclude(match, TK_ENDING_NO_HOST,
                           match->terms.players ? "the host has gone" : "the host did not answer");
     }
-    if (!match->started || tk_is_watching(match) || match->done) {
+    if (!match->started || tk_is_watching(match)) {
         return;
     }
     give_up_on_lost_partners(match);

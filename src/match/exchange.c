@@ -82,9 +82,19 @@ static void write_runs(const tk_match *match, tk_peer_link *link, tk_writer *out
     }
 }
 
+/* The followers go when the leader says this, so it must wait until none can need another. */
+static bool may_say_done(const tk_match *match) {
+    TK_EACH_OPEN_LINK (const tk_peer_link, link, match) {
+        if (tk_is_leading(match) && tk_is_partner(match, link->player) && !link->done) {
+            return false;
+        }
+    }
+    return match->done;
+}
+
 static void describe_match(const tk_match *match, const tk_peer_link *link, tk_update *update) {
     update->flags = (match->started ? TK_UPDATE_STARTED : 0U) |
-                    (match->done ? TK_UPDATE_DONE : 0U) |
+                    (may_say_done(match) ? TK_UPDATE_DONE : 0U) |
                     (tk_is_over(match) ? TK_UPDATE_LEAVING : 0U);
     update->from = tk_earlier(match->me, TK_SPECTATOR);
     update->to = tk_earlier(link->player, TK_SPECTATOR);
@@ -252,7 +262,7 @@ tk_fate tk_read_update(tk_match *match, tk_peer_link *link, const tk_message *me
         link->acks[stream] = tk_later(link->acks[stream], update->acks[stream]);
     }
     link->gone |= update->gone;
-    link->done |= (update->flags & TK_UPDATE_DONE) != 0;
+    link->done = newest ? (update->flags & TK_UPDATE_DONE) != 0 : link->done;
     link->state = update->flags & TK_UPDATE_LEAVING ? TK_LINK_CLOSED : link->state;
     return TK_FATE_ACCEPTED;
 }

@@ -127,9 +127,15 @@ static void note_confirmed_frames(tk_match *match) {
     }
 }
 
+static uint32_t first_unverified_frame(const tk_match *match) {
+    uint64_t frame = ((uint64_t)match->verified + 1) * match->terms.hash_every;
+    return frame && frame < TK_NO_FRAME ? (uint32_t)frame : TK_NO_FRAME;
+}
+
 static tk_status drive_world(tk_match *match, bool advance) {
     size_t count = 0;
     feed_rollback(match);
+    tk_rollback_forget_before(match->rollback, first_unverified_frame(match));
     tk_status status = tk_rollback_drive(match->rollback, advance, match_step_call);
     const tk_effect *effects = tk_rollback_effects(match->rollback, &count);
     match->frame = tk_rollback_frame(match->rollback);
@@ -142,8 +148,7 @@ static tk_status drive_world(tk_match *match, bool advance) {
 
 /* The next frame must not push out the snapshot of a checkpoint that may yet prove to differ. */
 static bool may_outrun_hashes(const tk_match *match) {
-    uint64_t unverified = ((uint64_t)match->verified + 1) * match->terms.hash_every;
-    return !match->terms.hash_every || match->frame < unverified + match->kept;
+    return match->frame < (uint64_t)first_unverified_frame(match) + match->kept;
 }
 
 bool tk_spectator_can_go_on(const tk_match *match) {

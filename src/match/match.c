@@ -14,7 +14,7 @@
 #include "time_sync.h"
 #include "traffic.h"
 
-#define DEFAULT_MATCH_FRAMES 16
+#define DEFAULT_FRAMES_PER_LEG 24 /* enough for 200 ms, with jitter and heavy loss */
 #define DEFAULT_TIMEOUT_MS 5000
 #define DEFAULT_SPECTATORS 8
 #define DEFAULT_WATCH_FRAMES 216000
@@ -43,7 +43,8 @@ static tk_match_def fill_in_match_def(const tk_match_def *given) {
     def.game = def.game ? def.game : "";
     def.timeout_ms = def.timeout_ms ? def.timeout_ms : DEFAULT_TIMEOUT_MS;
     def.players = def.players ? def.players : 2;
-    def.max_frames = def.max_frames ? def.max_frames : DEFAULT_MATCH_FRAMES;
+    def.max_frames =
+        def.max_frames ? def.max_frames : DEFAULT_FRAMES_PER_LEG * (def.players > 2 ? 2U : 1U);
     def.hash_every = default_or_off(def.hash_every, 1);
     def.max_spectators = default_or_off(def.max_spectators, DEFAULT_SPECTATORS);
     def.watch_frames = default_or_off(def.watch_frames, DEFAULT_WATCH_FRAMES);
@@ -57,6 +58,7 @@ static bool check_match_def(const tk_match_def *def, const tk_world_def *listene
         size_t value, most;
     } limits[] = {{"the length of game", strlen(def->game), TK_MAX_MATCH_NAME},
                   {"input_delay", def->input_delay, TK_MAX_INPUT_DELAY},
+                  {"timeout_ms", def->timeout_ms, TK_MAX_MATCH_TIMEOUT},
                   {"setup_size", def->setup_size, TK_MAX_MATCH_SETUP},
                   {"max_frames", def->max_frames, TK_MAX_ROLLBACK_FRAMES},
                   {"max_spectators", def->max_spectators, TK_MAX_SPECTATORS},
@@ -174,8 +176,8 @@ static void set_match_clock(tk_match *match, uint32_t now_ms) {
     }
 }
 
-/* A follower goes once its leader is done, since every hash has then matched. The leader stays
- * until all have gone, since they may still need its packets. */
+/* A follower goes once its leader says that all are done. The leader stays until all have gone,
+ * since they may not have heard that yet. */
 static bool may_finish(const tk_match *match) {
     const tk_peer_link *leader = tk_link_of_player(match, tk_leader(match));
     if (!tk_is_leading(match)) {

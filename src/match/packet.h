@@ -77,7 +77,7 @@ typedef struct tk_join_request {
 enum {
     TK_UPDATE_ECHO = 1,    /* echo_ms and least_transit are set */
     TK_UPDATE_STARTED = 2, /* the players are fixed */
-    TK_UPDATE_DONE = 4,    /* the sender is at the last frame, and every hash has matched */
+    TK_UPDATE_DONE = 4,    /* the sender has finished; from the leader, every player has */
     TK_UPDATE_LEAVING = 8
 };
 

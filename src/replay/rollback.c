@@ -31,7 +31,9 @@ struct tk_rollback {
     tk_rollback_info info;
     uint32_t kept; /* the length of `frames` */
     bool keeps_checkpoints;
-    uint32_t all_known; /* the value of `known` when every lane in use is real */
+    uint32_t oldest_needed; /* if so, the earliest that it may be asked to return to */
+    uint32_t recycled;      /* the last frame whose snapshot's memory has been passed on */
+    uint32_t all_known;     /* the value of `known` when every lane in use is real */
     uint32_t frame,
         restores; /* as the world had them last; if they differ, something else moved it */
     uint32_t code_changes, outside_changes; /* likewise */
@@ -82,6 +84,7 @@ tk_rollback *tk_rollback_create_keeping(tk_world *world, const tk_rollback_def *
         rollback->all_known = (1U << chosen.players) - 1;
         rollback->all_known |= chosen.stage_input ? 1U << TK_STAGE_LANE : 0;
         rollback->frame = rollback->complete = rollback->info.confirmed = tk_frame(world);
+        rollback->recycled = rollback->oldest_needed = rollback->frame;
         rollback->restores = world->restores;
         rollback->code_changes = world->code_changes;
         rollback->outside_changes = world->outside_changes;
@@ -263,6 +266,27 @@ static tk_status first_failure(tk_status earlier, tk_status later) {
     return earlier != TK_OK ? earlier : later;
 }
 
+/* Takes over the memory of a snapshot that is no longer needed. So there are only as many as the
+ * network's delay calls for, and they stay in the cache. */
+static tk_status snapshot_before(tk_rollback *rollback, uint32_t number, const char *call) {
+    tk_buffer *own = &rollback_frame_at(rollback, number)->before;
+    uint32_t spent = rollback->info.confirmed;
+    if (rollback->keeps_checkpoints && rollback->oldest_needed < spent) {
+        spent = rollback->oldest_needed;
+    }
+
+    /* The places of still older frames have gone to newer ones. */
+    if (rollback->frame + 1 - rollback->recycled > rollback->kept) {
+        rollback->recycled = rollback->frame + 1 - rollback->kept;
+    }
+    while (!own->bytes && rollback->recycled < spent) {
+        tk_buffer *spare = &rollback_frame_at(rollback, ++rollback->recycled)->before;
+        *own = *spare;
+        *spare = (tk_buffer){0};
+    }
+    return tk_buffer_snapshot(own, rollback->world, call);
+}
+
 /* If the snapshot fails, the frame is not run. */
 static tk_status run_rollback_frame(tk_rollback *rollback, const char *call) {
     tk_world *world = rollback->world;
@@ -270,7 +294,7 @@ static tk_status run_rollback_frame(tk_rollback *rollback, const char *call) {
     rollback_frame *frame = rollback_frame_at(rollback, number);
     bool may_return = number > rollback->complete ||
                       (rollback->keeps_checkpoints && is_checkpoint(rollback, number - 1));
-    tk_status status = may_return ? tk_buffer_snapshot(&frame->before, world, call) : TK_OK;
+    tk_status status = may_return ? snapshot_before(rollback, number, call) : TK_OK;
     if (status != TK_OK) {
         return status;
     }
@@ -366,6 +390,10 @@ uint32_t tk_rollback_frame(const tk_rollback *rollback) {
 uint32_t tk_rollback_hash_at(tk_rollback *rollback, uint32_t frame) {
     TK_ASSERT(is_checkpoint(rollback, frame) && rollback->frame - frame < rollback->kept);
     return rollback_frame_at(rollback, frame)->hash;
+}
+
+void tk_rollback_forget_before(tk_rollback *rollback, uint32_t frame) {
+    rollback->oldest_needed = frame;
 }
 
 tk_status tk_rollback_return_to(tk_rollback *rollback, uint32_t frame) {

@@ -18,6 +18,9 @@ uint32_t tk_rollback_frame(const tk_rollback *rollback);
 /* The hash of a checkpoint that the last drive confirmed. */
 uint32_t tk_rollback_hash_at(tk_rollback *rollback, uint32_t frame);
 
+/* Promises not to return to any earlier checkpoint. */
+void tk_rollback_forget_before(tk_rollback *rollback, uint32_t frame);
+
 /* Puts the world back to the last confirmed frame, or to a kept checkpoint. The session is then
  * finished, and must not be driven again. */
 tk_status tk_rollback_return_to(tk_rollback *rollback, uint32_t frame);
