@@ -55,6 +55,8 @@ elseif(TARGET ticklet_cli)
 endif()
 
 target_include_directories(compiler_symbols PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(match_drops PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(match_packets PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(bullet_model PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(bullet_volleys PRIVATE ${PROJECT_SOURCE_DIR}/src)
 

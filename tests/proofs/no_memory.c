@@ -52,7 +52,7 @@ void *__wrap_mmap(void *at, size_t size, int protection, int flags, int file, of
 static void count_refusal(UNUSED tk_world *world, UNUSED tk_status status, const char *message) {
     if (strstr(message, "memory") || strstr(message, "the system has no")) {
         refusals++;
-    } else {
+    } else if (!strstr(message, "match: frame 9 differs")) { /* which use_match plants */
         log_word("%s", message);
     }
 }
@@ -159,6 +159,44 @@ static void use_rollback(tk_world *world) {
     tk_rollback_destroy(rollback);
 }
 
+static void step_match(tk_match *match, tk_world *world, tk_match *other, uint32_t now_ms) {
+    if (tk_match_get(match).state == TK_MATCH_NEEDS_WORLD) {
+        (void)tk_match_set_world(match, world);
+    }
+    (void)tk_match_step(match, &now_ms, 1, now_ms);
+    for (tk_packet packet; tk_match_next_packet(match, &packet);) {
+        tk_match_receive(other, 0, packet.bytes, packet.size, now_ms);
+    }
+}
+
+static void stray(tk_world *world, intptr_t value) {
+    tk_effect_emit(world, 1, 1);
+    tk_hash_note(world, (uint32_t)value);
+}
+
+/* Plays up to a desync, so that the search for it runs out of memory too. */
+static void use_match(tk_world *world) {
+    tk_world *worlds[] = {world, begin_game()};
+    tk_match *matches[2];
+    for (int i = 0; i < 2; i++) {
+        matches[i] = tk_match_create(&(tk_match_def){.role = i ? TK_ROLE_PLAYER : TK_ROLE_HOST,
+                                                     .on_error = count_refusal,
+                                                     .max_frames = 2,
+                                                     .watch_frames = 1});
+        if (worlds[i]) {
+            tk_timer_start(worlds[i],
+                           &(tk_timer_def){.delay = TK_MS(150), .handler = stray, .data = i});
+        }
+    }
+    for (uint32_t step = 0; step < 120 && worlds[1] && matches[0] && matches[1]; step++) {
+        step_match(matches[step % 2], worlds[step % 2], matches[1 - step % 2], step * 8);
+    }
+    assert_true(refusals || tk_match_difference(matches[1])->kind[0]);
+    tk_match_destroy(matches[0]);
+    tk_match_destroy(matches[1]);
+    tk_world_destroy(worlds[1]);
+}
+
 static void rest(tk_self *self, UNUSED void *args) {
     tk_wait(self, TK_SEC(9));
 }
@@ -225,6 +263,10 @@ TEST(saves) {
 
 TEST(rollback) {
     fail_each_allocation(use_rollback);
+}
+
+TEST(a_match) {
+    fail_each_allocation(use_match);
 }
 
 static tk_world *open_with_heap(size_t size) {

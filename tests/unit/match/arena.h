@@ -99,7 +99,7 @@ static inline void arena_on_error(tk_world *world, tk_status status, const char 
     strncpy(own->message, message, sizeof own->message - 1);
 }
 
-/* The arena may hold its number of crates already. */
+/* The arena may have its crates already. */
 static inline tk_world *arena_open(arena *own, uint32_t seed, uint32_t input_words) {
     tk_world *world = tk_world_create(&(tk_world_def){.seed = seed,
                                                       .input_words = input_words,

@@ -6,7 +6,7 @@
 #include "arena.h"
 #include "support/cases.h"
 
-enum { MOST_MACHINES = 8, MOST_IN_FLIGHT = 4096, FRAME_US = 16667, SECOND = 60 /* frames */ };
+enum { MOST_MACHINES = 8, MOST_IN_FLIGHT = 512, FRAME_US = 16667, SECOND = 60 /* frames */ };
 
 typedef struct flight {
     uint64_t due_us;
@@ -22,6 +22,7 @@ typedef struct machine {
     tk_recorder *recorder;
     uint32_t input_words, seed_error;
     void (*prepare)(tk_world *world); /* may be null */
+    uint32_t load_frames;             /* how long it takes to build its world */
     bool stopped, records;
     uint32_t speed; /* of its clock, in 10,000ths */
     uint32_t clock_offset;
@@ -166,7 +167,7 @@ static inline void step_machine(int index) {
     uint32_t words[TK_MAX_INPUT_WORDS];
     size_t count = 0;
     deliver_due(own);
-    if (info_of(index).state == TK_MATCH_NEEDS_WORLD) {
+    if (info_of(index).state == TK_MATCH_NEEDS_WORLD && own->load_frames-- == 0) {
         build_world(index);
     }
     arena_input(words, info_of(index).player & 3, frame_of(index) + 1 + own->def.input_delay);

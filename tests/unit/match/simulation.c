@@ -16,9 +16,9 @@ static void print_figures(const char *title) {
            (unsigned)(net.machines[0].bytes_sent / seconds));
 }
 
-static void play_long_match(int players, bool mesh, uint32_t max_frames, const char *title) {
+static void play_long_match(int players, bool mesh, const char *title) {
     OPEN_NETWORK(BAD_NETWORK, .dice = (uint32_t)players, .mesh = mesh, .last_frame = 10000);
-    HOST(.players = players, .seed = 77, .max_frames = max_frames, .input_delay = 2);
+    HOST(.players = players, .seed = 77, .input_delay = 2);
     gather_players(2);
     PASS_UNTIL(frame_of(0) >= 6000);
     SPECTATOR();
@@ -39,15 +39,15 @@ static void play_long_match(int players, bool mesh, uint32_t max_frames, const c
 }
 
 TEST(two_players_and_a_late_spectator_play_10000_frames) {
-    play_long_match(2, false, 24, "2 players");
+    play_long_match(2, false, "2 players");
 }
 
 TEST(three_players_and_a_late_spectator_play_10000_frames_over_direct_links) {
-    play_long_match(3, true, 24, "3 players, linked directly");
+    play_long_match(3, true, "3 players, linked directly");
 }
 
 TEST(four_players_and_a_late_spectator_play_10000_frames_through_the_host) {
-    play_long_match(4, false, 40, "4 players, through the host");
+    play_long_match(4, false, "4 players, through the host");
 }
 
 TEST(any_options_give_the_same_game_on_any_network) {
@@ -70,7 +70,7 @@ TEST(any_options_give_the_same_game_on_any_network) {
 
 TEST(the_widest_input_keeps_full_speed_on_a_bad_network) {
     OPEN_NETWORK(BAD_NETWORK, .dice = 5, .input_words = TK_MAX_INPUT_WORDS, .last_frame = 900);
-    HOST(.players = 4, .max_frames = 48);
+    HOST(.players = 4);
     gather_players(0);
     PASS_UNTIL(frame_of(0) >= 200);
     SPECTATOR();
@@ -85,10 +85,21 @@ TEST(players_keep_together_under_wild_jitter_and_drift) {
     for (uint32_t seed = 0; seed < 4; seed++) {
         OPEN_NETWORK(.dice = seed, .loss = 30, .delay_ms = 200, .jitter_ms = seed % 2 ? 100 : 10,
                      .drift = seed % 2 ? 50 : 100, .input_words = 1, .last_frame = 2000);
-        HOST(.players = 4, .max_frames = 48, .hash_every = TK_OFF);
+        HOST(.players = 4, .hash_every = TK_OFF);
         gather_players(TK_MAX_INPUT_DELAY);
         assert_all_finish_alike();
         assert_in_range(net.widest_gap, 0, 2);
+    }
+    close_network();
+}
+
+TEST(too_few_max_frames_slow_a_match_down_but_do_not_break_it) {
+    for (int players = 2; players <= 4; players++) {
+        OPEN_NETWORK(BAD_NETWORK, .dice = 9, .last_frame = 600);
+        HOST(.players = players, .max_frames = 8);
+        gather_players(0);
+        assert_all_finish_alike();
+        assert_true(info_of(1).stalls > 100);
     }
     close_network();
 }
@@ -121,7 +132,7 @@ TEST(input_delay_that_covers_the_network_leaves_nothing_to_roll_back) {
 
 TEST(the_others_wait_for_a_machine_that_has_hung) {
     OPEN_NETWORK(.dice = 3, .delay_ms = 40, .jitter_ms = 10, .loss = 5, .last_frame = 500);
-    HOST(.players = 3);
+    HOST(.players = 3, .max_frames = 16);
     gather_players(0);
     PASS_UNTIL(frame_of(0) >= 100);
     net.machines[2].stopped = true;
