@@ -20,6 +20,16 @@ ticklet_program(moles ${CMAKE_CURRENT_BINARY_DIR}/moles.c)
 set_target_properties(moles PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 docs_test(tutorial tests/docs/run-tutorial ${tutorial} $<TARGET_FILE:moles>)
 
+if(UNIX) # the example uses BSD sockets
+  set(netplay ${PROJECT_SOURCE_DIR}/docs/netplay.md)
+  add_custom_command(OUTPUT tug.c DEPENDS ${netplay} VERBATIM
+                     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/blocks c ${netplay} > tug.c)
+  ticklet_program(tug ${CMAKE_CURRENT_BINARY_DIR}/tug.c)
+  set_target_properties(tug PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
+  docs_test(netplay tests/docs/run-netplay ${netplay} $<TARGET_FILE:tug>)
+  set_tests_properties(docs_netplay PROPERTIES TIMEOUT 120)
+endif()
+
 ticklet_program(bullet_picture bullet_picture.c)
 set_target_properties(bullet_picture PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                                 ${PROJECT_BINARY_DIR}/bin/tests)
