@@ -10,7 +10,6 @@
 #define SECOND_OF_PAIR "TK_PRIVATE_WORD(items, $B, 2 * $C + 1)"
 #define SHARE(slot, ref) "held = tk_private_share(run, " slot ", " ref "); " slot " = held;"
 #define OF_LONGS(function) "$A = (uint32_t)" function "((int32_t)$B, (int32_t)$C);"
-#define OF_LOOP(function) function "((int32_t)$A, (int32_t)$B, (int32_t)$C)"
 
 /* $A, $B and so on stand for the operands, as in opcodes.h, and $a for the word after $A. */
 typedef struct op_template {
@@ -52,15 +51,14 @@ static const op_template op_templates[TK_OP_COUNT] = {
     [TK_OP_IF_GE_I] = {"if ((int32_t)$A >= $B) { goto $C; }", NULL},
 
     [TK_OP_LOOP] = {"fuel -= $A + 1; goto $B;", "fuel > $A"},
-    [TK_OP_FOR_PREP] = {"if (" OF_LOOP("tk_private_for_is_empty") ") { goto $D; }", "$C"},
+    [TK_OP_FOR_PREP] =
+        {"if (tk_private_for_is_empty((int32_t)$A, (int32_t)$B, (int32_t)$C)) { goto $D; }", "$C"},
     [TK_OP_FOR_NEXT] = {"if (tk_private_less($A, $B)) { $A++; fuel -= $C + 1; goto $D; }\n"
                         "    $A++;",
                         "fuel > $C"},
-    [TK_OP_FOR_NEXT_STEP] =
-        {"if (" OF_LOOP("tk_private_for_goes_on") ") "
-                                                  "{ $A += $C; fuel -= $D + 1; goto $E; }\n"
-                                                  "    $A += $C;",
-         "fuel > $D"},
+    [TK_OP_FOR_NEXT_STEP] = {"if (tk_private_for_goes_on((int32_t)$A, (int32_t)$B, (int32_t)$C)) "
+                             "{ $A += $C; fuel -= $D + 1; goto $E; }\n    $A += $C;",
+                             "fuel > $D"},
 
     [TK_OP_LENGTH] = {"$A = tk_private_object_at(run, $B)->length;", "$B"},
     [TK_OP_GET_ELEMENT] = {"$A = " ITEM ";", HAS_ITEM},
@@ -270,8 +268,8 @@ static void put_c_call(tk_native_writer *w, uint32_t at) {
     tk_put_c(w, "        r[%d].v = %lu;\n", TK_FRAME_POSITION, next);
     tk_put_c(w, "        callee[%d].v = %luU;\n", TK_FRAME_INFO, index | refs << 16);
     tk_put_c(w,
-             "        ((tk_private_register *)top)->v = (uint32_t)(callee - r);\n        "
-             "run->stack_top = top + %d;\n",
+             "        ((tk_private_register *)top)->v = (uint32_t)(callee - r);\n"
+             "        run->stack_top = top + %d;\n",
              size);
     tk_put_c(w,
              "        fuel = %s_routine_%lu(vm, callee, fuel - TK_PRIVATE_CALL_FUEL, "

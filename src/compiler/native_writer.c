@@ -11,10 +11,21 @@
 #define LONGEST_SHOWN_NAME 60
 #define NUMBERS_PER_ROW 16
 
-/* In bytes of bytecode: a routine that is merged into a loop, and one that is copied to each call.
- */
-#define LONGEST_MERGED 1000
-#define LONGEST_COPIED 32
+/* A routine's bytes of bytecode. */
+#define LONGEST_TRANSLATED 16384
+#define LONGEST_MERGED 1000 /* into its one caller's loop */
+#define LONGEST_COPIED 32   /* into each caller */
+
+static uint32_t size_of_routine(const tk_native_writer *w, uint32_t routine) {
+    return tk_start_of_routine(w, routine + 1) - tk_start_of_routine(w, routine);
+}
+
+/* A C compiler takes minutes over a huge function. Routine 0 runs once, to give the globals their
+ * first values, which may be long tables. */
+static bool stays_bytecode(const tk_native_writer *w, uint32_t routine) {
+    return size_of_routine(w, routine) > LONGEST_TRANSLATED ||
+           (routine == 0 && !(w->routines[0] & TK_MAKES_CALLS));
+}
 
 static bool is_plain_letter(char c) {
     char lower = tk_ascii_lower(c);
@@ -25,7 +36,7 @@ static bool is_plain_letter(char c) {
  * needs a copy too. Neither kind can be recursive. */
 static const char *storage_of_routine(const tk_native_writer *w, uint32_t routine) {
     uint8_t flags = w->routines[routine];
-    uint32_t size = tk_start_of_routine(w, routine + 1) - tk_start_of_routine(w, routine);
+    uint32_t size = size_of_routine(w, routine);
     bool has_one_caller = flags & TK_IS_CALLED_IN_LOOP && !(flags & TK_IS_CALLED_TWICE);
     bool merges = flags & TK_IS_CALLED && !(flags & TK_MAY_PAUSE) &&
                   (has_one_caller ? size <= LONGEST_MERGED
@@ -72,22 +83,21 @@ static void put_c_entries(tk_native_writer *w, uint32_t routine) {
 
 static void put_c_exits(tk_native_writer *w, uint32_t routine) {
     size_t refs = tk_routine_at(&w->bytecode, routine)[TK_ROUTINE_REFS];
-    if (w->routines[routine] & TK_IS_CALLED) {
+    if (w->routines[routine] & TK_IS_CALLED && !stays_bytecode(w, routine)) {
         tk_put_c(w, "returned:\n");
         for (size_t i = 0; i < refs; i++) {
             tk_put_c(w, "    tk_private_release(run, r[%d].v);\n", tk_ref_index(i));
         }
         tk_put_c(w, "    return fuel;\n");
     }
-    tk_put_c(w, "stopped:\n    tk_private_place(vm, run, r, position)->fuel = fuel;\n    return "
-                "reason;\n}\n");
+    tk_put_c(w, "stopped:\n    tk_private_place(vm, run, r, position)->fuel = fuel;\n");
+    tk_put_c(w, "    return reason;\n}\n");
 }
 
-static void put_c_routine(tk_native_writer *w, uint32_t routine) {
+static void put_c_body(tk_native_writer *w, uint32_t routine) {
     uint32_t start = tk_start_of_routine(w, routine);
     uint32_t line = 0;
     tk_line_cursor cursor = {0};
-    put_c_heading(w, routine);
     put_c_entries(w, routine);
     for (uint32_t at = start; at < tk_start_of_routine(w, routine + 1);
          at = tk_after_instruction(w, at)) {
@@ -99,6 +109,17 @@ static void put_c_routine(tk_native_writer *w, uint32_t routine) {
             tk_put_c(w, "    /* line %lu */\n", (unsigned long)line);
         }
         tk_put_instruction(w, routine, at);
+    }
+}
+
+static void put_c_routine(tk_native_writer *w, uint32_t routine) {
+    put_c_heading(w, routine);
+    if (stays_bytecode(w, routine)) {
+        tk_put_c(w, "    /* This one stays bytecode. */\n");
+        tk_put_c(w, "    TK_PRIVATE_STOP(INTERPRET, at == TK_PRIVATE_CALLED ? %lu : at);\n",
+                 (unsigned long)tk_start_of_routine(w, routine));
+    } else {
+        put_c_body(w, routine);
     }
     put_c_exits(w, routine);
 }

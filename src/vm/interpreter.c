@@ -39,6 +39,15 @@ static void init_ref_registers(const tk_world *world, const uint8_t *routine, ui
     }
 }
 
+/* Returns the start of the frame's prefix. */
+static TK_NOT_INLINE uint32_t *release_ref_registers(const tk_script *script, uint32_t *frame) {
+    uint32_t *prefix = tk_frame_ref(frame, tk_frame_refs(frame));
+    for (const uint32_t *ref = tk_frame_ref(frame, 0); ref != prefix; ref--) {
+        tk_release(script, *ref);
+    }
+    return prefix;
+}
+
 /* A range runs outside any task, so it cannot wait either. */
 static bool has_left_range(const tk_vm *vm) {
     return vm->frame == vm->base_frame &&
@@ -139,8 +148,9 @@ static TK_NOT_INLINE tk_flow check_instruction(const tk_vm *vm) {
     if (TK_UNLIKELY(r == vm->base_frame)) {                                                        \
         goto task_op;                                                                              \
     }                                                                                              \
-    for (sp = r - TK_FRAME_HEADER - 1; sp != tk_frame_ref(r, tk_frame_refs(r)); sp--) {            \
-        tk_release(script, *sp);                                                                   \
+    sp = r - TK_FRAME_HEADER - 1;                                                                  \
+    if (r[TK_FRAME_INFO] & TK_INFO_REFS) {                                                         \
+        sp = release_ref_registers(script, r);                                                     \
     }                                                                                              \
     r -= (int32_t)*sp;                                                                             \
     pc = code + r[TK_FRAME_POSITION]
@@ -388,17 +398,20 @@ do_CALL_HOST : {
                 tk_private_text_mid(&script->run, VM_REF(3), VM_REF(4), VM_WORD(5), VM_WORD(6)), 7);
         }
     }
-    VM_SAVE_PLACE;
+    VM_SAVE;
     if (TK_UNLIKELY(!tk_call_host(vm, import))) {
-        vm->fuel = fuel;
         return TK_FLOW_FAILED;
     }
+    sp = script->run.stack_top; /* if these lived across the call, they would lose registers */
+    fuel = vm->fuel;
     VM_NEXT(4 + import->count);
 }
 
 value_op:
     VM_SAVE;
-    flow = tk_exec_value_op(vm);
+    flow = *pc == TK_OP_CONCAT      ? tk_exec_concat(vm)
+           : *pc == TK_OP_TO_STRING ? tk_exec_to_string(vm)
+                                    : tk_exec_value_op(vm);
     goto reload;
 task_op:
     VM_SAVE;

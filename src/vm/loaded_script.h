@@ -109,13 +109,18 @@ const char *tk_attach_native(tk_script *script, const tk_native *native);
 /* Null if none of the script's modules has it. */
 const tk_binding *tk_find_binding(const tk_script *script, const char *signature, size_t length);
 
-/* A debugger needs the interpreter, which can check each instruction. */
-static inline bool tk_runs_native(const tk_script *script) {
+/* Whether a debugger is to see each instruction, which only the interpreter can show it. */
+static inline bool tk_checks_instructions(const tk_world *world) {
 #if TK_DEBUG_TOOLS
-    return script->native && !script->world->checks_instructions;
+    return world->checks_instructions;
 #else
-    return script->native != NULL;
+    (void)world;
+    return false;
 #endif
+}
+
+static inline bool tk_runs_native(const tk_script *script) {
+    return script->native && !tk_checks_instructions(script->world);
 }
 
 /* An id that no loaded script has. */

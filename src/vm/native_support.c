@@ -3,7 +3,7 @@
 #include "ops.h"
 
 /* Names, lines and symbols may differ, since native code has none of them. */
-static bool is_made_from(const tk_native *native, const tk_bytecode_reader *bytecode) {
+static bool was_translated_from(const tk_native *native, const tk_bytecode_reader *bytecode) {
     const uint8_t *bytes = bytecode->header;
     size_t end = (size_t)(bytecode->sections[TK_SECTION_STARTS] - bytes);
     size_t at = bytes == native->bytecode ? end : TK_HEADER_GLOBAL_WORDS;
@@ -15,7 +15,7 @@ static bool is_made_from(const tk_native *native, const tk_bytecode_reader *byte
 }
 
 const char *tk_attach_native(tk_script *script, const tk_native *native) {
-    if (!is_made_from(native, &script->bytecode)) {
+    if (!was_translated_from(native, &script->bytecode)) {
         return "the native code was made from other bytecode; build both again";
     }
     for (uint32_t i = 0; i < native->built_in_count; i++) {

@@ -8,13 +8,11 @@
 /* The fuel that a call uses. */
 #define TK_CALL_COST TK_PRIVATE_CALL_FUEL
 
-/* value_ops.c and task_ops.c. The loop calls only these two, and the second calls the rest. */
-tk_flow tk_exec_value_op(tk_vm *vm);
-tk_flow tk_exec_task_op(tk_vm *vm);
-
-/* Two that tk_exec_value_op dispatches, and that are common enough to be called directly too. */
+/* value_ops.c and task_ops.c. The loop calls only these, and the last two call the rest. */
 tk_flow tk_exec_to_string(tk_vm *vm);
 tk_flow tk_exec_concat(tk_vm *vm);
+tk_flow tk_exec_value_op(tk_vm *vm);
+tk_flow tk_exec_task_op(tk_vm *vm);
 
 /* map_ops.c and search_ops.c */
 tk_flow tk_exec_map_op(tk_vm *vm);

@@ -99,7 +99,8 @@ tk_flow tk_exec_to_string(tk_vm *vm) {
     unsigned kind = vm->pc[3] & ((1U << TK_DECIMALS_SHIFT) - 1);
     tk_text text = {digits, (uint32_t)tk_format_value(digits, *word_operand(vm, 2), kind)};
     text = decimals ? round_text(rounded, text, decimals - 1) : text;
-    if (tk_is_text_only_joined(vm->pc) && vm->world->script_work.left >= TK_WORK_OF_CALL &&
+    if (tk_is_text_only_joined(vm->pc) && !vm->range && !tk_checks_instructions(vm->world) &&
+        vm->world->script_work.left >= TK_WORK_OF_CALL &&
         tk_string_add_text(vm->script, ref_operand(vm, 5), *ref_operand(vm, 6), text)) {
         tk_add_work(vm->world, TK_WORK_OF_CALL);
         vm->pc += 4;
@@ -226,7 +227,7 @@ static tk_flow exec_field_op(tk_vm *vm, tk_op op) {
 }
 
 tk_flow tk_exec_value_op(tk_vm *vm) {
-    TK_ASSERT(!tk_is_task_op(*vm->pc));
+    TK_ASSERT(!tk_is_task_op(*vm->pc) && *vm->pc != TK_OP_TO_STRING && *vm->pc != TK_OP_CONCAT);
     tk_script *script = vm->script;
     tk_op op = (tk_op)*vm->pc;
     switch (op) {
@@ -240,10 +241,6 @@ tk_flow tk_exec_value_op(tk_vm *vm) {
         return exec_duration(vm);
     case TK_OP_FOR_PREP:
         return exec_for_prep(vm);
-    case TK_OP_TO_STRING:
-        return tk_exec_to_string(vm);
-    case TK_OP_CONCAT:
-        return tk_exec_concat(vm);
     case TK_OP_COMPARE:
         *word_operand(vm, 1) =
             (uint32_t)tk_string_compare(script, *ref_operand(vm, 2), *ref_operand(vm, 3));

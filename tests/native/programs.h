@@ -12,7 +12,7 @@ typedef struct program {
     const tk_native *native;
 } program;
 
-/* Each list ends with a null name. Its first is a random script, and its last is corners.tks. */
+/* Each list ends with a null name. The second begins with a random script, and then corners.tks. */
 extern const program plain_programs[], optimized_programs[];
 
 /* Every built-in module, and bindings.c's. */

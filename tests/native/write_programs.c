@@ -1,5 +1,6 @@
 /* Usage: write_programs OUTPUT.c LIST FIRST_SEED SEEDS [SCRIPT...]
- * Translates random scripts, and each of these that compiles, into one file with LIST_programs. */
+ * Translates random scripts, each of these that compiles, and one with a very long routine, into
+ * one file with LIST_programs. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,19 @@ static bool write_program(const char *path, const char *source, const char *args
     return written && list_length < sizeof list;
 }
 
+/* Table is too long to translate, and is called twice. */
+static bool write_long_routine(void) {
+    static char source[8000] =
+        "sub wait Main\nprint Table(1)\ndelay(1)\nprint Table(2) + 1\nend sub\n"
+        "function Table(n as long) as long\ndim items = [n";
+    size_t length = strlen(source);
+    for (int i = 0; i < 1500; i++) {
+        length += (size_t)snprintf(source + length, sizeof source - length, ",%d", i % 100);
+    }
+    (void)snprintf(source + length, sizeof source - length, "]\nreturn items(n)\nend function\n");
+    return write_program("./long.tks", source, "");
+}
+
 static bool write_script(const char *path) {
     char line[256];
     char args[256] = "";
@@ -76,6 +90,7 @@ int main(int argc, char **argv) {
     for (int i = 5; i < argc && written; i++) {
         written = write_script(argv[i]);
     }
+    written = written && write_long_routine();
     (void)fprintf(output, "\nconst program %s_programs[] = {\n%s    {0}};\n", argv[2], list);
     return fclose(output) != 0 || !written;
 }

@@ -197,12 +197,14 @@ TK_PRIVATE_OP bool tk_private_text_mid(const tk_private_run *run, uint32_t resul
                           !tk_private_spend(run, first - 1))) {
         return false;
     }
-    /* After a store of a byte, the C compiler would have to read everything again. */
-    union {
+    /* The zero is stored with it, since after a store of a byte the C compiler must read everything
+     * again. */
+    const union {
         uint8_t bytes[2];
         uint16_t both;
-    } character = {{tk_private_short_bytes(run, text)[first - 1], 0}};
-    *(uint16_t *)(void *)tk_private_short_bytes(run, result) = character.both;
+    } first_byte = {{1, 0}};
+    *(uint16_t *)(void *)tk_private_short_bytes(run, result) =
+        (uint16_t)(tk_private_short_bytes(run, text)[first - 1] * first_byte.both);
     tk_private_object_at(run, result)->length = 1;
     return true;
 }
