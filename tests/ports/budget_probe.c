@@ -76,11 +76,17 @@ static void count_call(const char *name, tk_script *script, const char *routine,
 /* The names are those of four figures. */
 static void count_script(const tk_native *native, const char *const *names) {
     static const tk_module *const modules[] = SCRIPT_MODULES;
-    tk_world *world = create_world();
+    tk_world *world = tk_world_create(&(tk_world_def){.frame = md_frame_length(),
+                                                      .max_tasks = 1 + DRONES,
+                                                      .heap_size = 8192,
+                                                      .stack_memory = TK_OFF,
+                                                      .memory = memory,
+                                                      .memory_size = sizeof memory});
     tk_script *script = tk_script_load(world, &(tk_script_def){.bytecode = bytecode_file.bytes,
                                                                .bytecode_size = bytecode_file.size,
                                                                .modules = modules,
                                                                .module_count = COUNT_OF(modules),
+                                                               .stack_size = 512,
                                                                .native = native});
     tk_value start = tk_fixed_value(0);
     if (!script) {
