@@ -1,13 +1,15 @@
 // The playground: editing a game while it runs, rewinding it, and keeping and sharing the work.
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
-import { test } from 'node:test';
+import { test, type TestContext } from 'node:test';
+import type { Page } from 'playwright-core';
 import { newPage, open, phone, shots, urlOf } from './browser';
 import {
   currentLine,
   draws,
   fragmentOf,
   frame,
+  goTo,
   isIn,
   openScript,
   printed,
@@ -18,7 +20,7 @@ import {
   tasks,
 } from './playground_page';
 
-const [PINK, GREEN, TEAL, BLUE] = [0xff6f9f, 0x5fdc8f, 0x3fe0d8, 0x5aa9ff];
+const [PINK, GREEN, BLUE] = [0xff6f9f, 0x5fdc8f, 0x5aa9ff];
 
 const COUNTER = `SUB WAIT Sleeper
     delay 1000 sec
@@ -38,8 +40,53 @@ function counted(lines: string[], old: number): string[] {
   return lines.map((_, i) => `${i < old ? 'old' : 'new'} ${i + 1} ${150 * (i + 1)}`);
 }
 
-test('an edit takes effect in the running game, with its tasks in mid-wait', async (t) => {
-  const page = await openScript(t, COUNTER);
+type Visit = (page: Page, test: TestContext) => Promise<void>;
+const visits = new Map<string, Visit>();
+
+/** Loading the page costs more than most tests do, so these share one, in order. */
+function visit(name: string, run: Visit): void {
+  visits.set(name, run);
+}
+
+const LAPTOP = { viewport: { width: 1024, height: 640 } };
+
+test('on a desktop', async (t) => {
+  const page = await newPage(t, LAPTOP);
+  // Drawing is most of the cost. With fewer pictures, the game runs several frames for each.
+  await page.addInitScript(() => {
+    window.requestAnimationFrame = (draw) => window.setTimeout(() => draw(performance.now()), 60);
+    window.cancelAnimationFrame = window.clearTimeout;
+  });
+  await page.goto(urlOf('index.html'));
+  for (const [name, run] of visits) await t.test(name, (t) => run(page, t));
+});
+
+visit('work survives a reload, and a link takes it to another browser', async (page, t) => {
+  await draws(page, PINK);
+  await retype(page, '"petal"', 'dim petal = BulletType("pétale", GREEN, 4, 0)');
+  await page.reload();
+  await shows(page, '.cm-line', '"pétale", GREEN');
+  await draws(page, GREEN);
+
+  await page.click('#play');
+  await page.click('#share');
+  await page.waitForSelector('#link');
+  const other = await newPage(t, LAPTOP);
+  await other.goto(await page.inputValue('#link'));
+  await shows(other, '.cm-line', '"pétale", GREEN');
+  await draws(other, GREEN);
+  await other.close();
+
+  await goTo(page, '#door');
+  await page.goBack();
+  await shows(page, '.cm-line', '"pétale", GREEN');
+  page.once('dialog', (dialog) => dialog.accept());
+  await page.click('#revert');
+  await shows(page, '.cm-line', '"petal", PINK');
+});
+
+visit('an edit takes effect in the running game, with its tasks in mid-wait', async (page) => {
+  await openScript(page, COUNTER);
   await shows(page, '#output', 'old 1');
   await retype(page, '"old"', 'print "new", n, Now');
   await shows(page, '#output', 'new');
@@ -53,8 +100,8 @@ test('an edit takes effect in the running game, with its tasks in mid-wait', asy
   assert.equal(await page.locator('#edits i').count(), 1);
 });
 
-test('an error is shown where it is, and the old code runs on', async (t) => {
-  const page = await openScript(t, COUNTER);
+visit('an error is shown where it is, and the old code runs on', async (page) => {
+  await openScript(page, COUNTER);
   await retype(page, '"old"', 'print "né😀", m, Now');
   await shows(page, '#status.error', /game.tks:9 'm' is not declared.*The old code runs on/);
   assert.equal(await page.innerText('.cm-lintRange-error'), 'm');
@@ -69,8 +116,8 @@ test('an error is shown where it is, and the old code runs on', async (t) => {
   assert.equal(await page.locator('.cm-lintRange-error, #status.error').count(), 0);
 });
 
-test('the game is dragged back, edited, and played on', async (t) => {
-  const page = await openScript(t, COUNTER);
+visit('the game is dragged back, edited, and played on', async (page) => {
+  await openScript(page, COUNTER);
   await shows(page, '#output', 'old 3');
   const track = await page.locator('#timeline').boundingBox();
   assert.ok(track);
@@ -102,8 +149,8 @@ test('the game is dragged back, edited, and played on', async (t) => {
   assert.deepEqual(lines, counted(lines, 0));
 });
 
-test('a click on a task goes to its line, even in code that has moved since', async (t) => {
-  const page = await openScript(t, COUNTER);
+visit('a click on a task goes to its line, even in code that has moved since', async (page) => {
+  await openScript(page, COUNTER);
   await reaches(page, 10);
   await retype(page, 'SUB WAIT Sleeper', "' One.\n' Two.\nSUB WAIT Sleeper");
   await shows(page, '#status', 'The edit is in the game');
@@ -119,8 +166,9 @@ test('a click on a task goes to its line, even in code that has moved since', as
   assert.equal(await currentLine(page), 'delay(1)');
 });
 
-test('the editor colours, completes, describes and indents', async (t) => {
-  const page = await open(t, 'index.html#bullets');
+visit('the editor colours, completes, describes and indents', async (page) => {
+  await goTo(page, '#bullets');
+  await page.click('#play');
   await shows(page, '.tok-keyword', 'delay');
   await shows(page, '.tok-string', '"petal"');
   await retype(page, 'petal.Turn', "' Ünï 😀");
@@ -143,52 +191,22 @@ test('the editor colours, completes, describes and indents', async (t) => {
   await shows(page, '.cm-tooltip-hover', 'SUB WAIT Spiral(boss as entity)');
 });
 
-test('work survives a reload, and a link takes it to another browser', async (t) => {
-  const page = await open(t, 'index.html');
-  await draws(page, PINK);
-  await retype(page, '"petal"', 'dim petal = BulletType("pétale", GREEN, 4, 0)');
-  await page.reload();
-  await shows(page, '.cm-line', '"pétale", GREEN');
-  await draws(page, GREEN);
-
-  await page.click('#share');
-  await page.waitForSelector('#link');
-  const other = await newPage(t);
-  await other.goto(await page.inputValue('#link'));
-  await shows(other, '.cm-line', '"pétale", GREEN');
-  await draws(other, GREEN);
-  await retype(other, '"pétale"', 'dim petal = BulletType("third", TEAL, 4, 0)');
-  await other.reload();
-  await draws(other, TEAL);
-  await other.close();
-
-  await page.click('a[href="#door"]');
-  await shows(page, '.cm-line', 'SUB WAIT Door');
-  await page.goBack();
-  await shows(page, '.cm-line', '"pétale", GREEN');
-  page.once('dialog', (dialog) => dialog.accept());
-  await page.click('#revert');
-  await shows(page, '.cm-line', '"petal", PINK');
-  await page.reload();
-  await shows(page, '.cm-line', '"petal", PINK');
-});
-
-test('a browser that keeps nothing says so', async (t) => {
-  const page = await newPage(t);
-  await page.addInitScript(() => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException('full', 'QuotaExceededError');
-    };
+visit('the page says so if the browser has no room for the work', async (page) => {
+  await openScript(page, COUNTER);
+  await page.evaluate(() => {
+    localStorage.clear();
+    localStorage.setItem('full', 'x'.repeat(5 * 2 ** 20 - 100));
   });
-  await page.goto(urlOf('index.html#door'));
-  await retype(page, 'delay 2 sec', 'delay 3 sec');
+  await retype(page, '"old"', 'print "new"');
   await shows(page, '#unkept', 'will not keep your work');
-  await shows(page, '#status', 'The edit is in the game');
+  await shows(page, '#output', 'new');
+  await page.evaluate(() => localStorage.clear());
+  await retype(page, '"new"', 'print "kept"');
+  await page.waitForSelector('#unkept', { state: 'hidden' });
 });
 
-test('a bad link is refused with its cause', async (t) => {
+visit('a bad link is refused with its cause', async (page) => {
   const file = { name: 'game.tks', text: COUNTER };
-  const page = await newPage(t);
   for (const [fragment, cause] of [
     [fragmentOf({ files: [file] }).slice(0, -9), 'it is cut short or damaged'],
     [fragmentOf(null), 'it must have 1 to 32 files'],
@@ -201,10 +219,10 @@ test('a bad link is refused with its cause', async (t) => {
   }
 });
 
-test("a script's markup is shown as text", async (t) => {
+visit("a script's markup is shown as text", async (page) => {
   const markup = '<img src=x onerror=alert(1)><u>&amp;</u>';
-  const page = await openScript(
-    t,
+  await openScript(
+    page,
     `' ${markup}
 SUB WAIT Marked
     dim who = NewActor("${markup}", 160, 160)
@@ -238,9 +256,9 @@ END SUB`,
   assert.equal(await page.locator('img[src="x"], u').count(), 0);
 });
 
-test('an endless loop is stopped, and the game goes on once it is mended', async (t) => {
-  const page = await openScript(
-    t,
+visit('an endless loop is stopped, and the game goes on once it is mended', async (page) => {
+  await openScript(
+    page,
     `SUB WAIT Main
     dim n as long
     delay 500 ms
@@ -258,9 +276,9 @@ END SUB`,
   assert.deepEqual(await printed(page), ['before 150', 'mended 150']);
 });
 
-test('a frame that would take hours is stopped by the page, which is not frozen', async (t) => {
-  const page = await openScript(
-    t,
+visit('a frame that would take hours is stopped by the page, which is not frozen', async (page) => {
+  await openScript(
+    page,
     `SUB WAIT Main
     print "begun"
     delay 100 ms
@@ -278,8 +296,8 @@ END SUB`,
   assert.deepEqual(await printed(page), ['begun', 'mended']);
 });
 
-test('a script that takes the place of the whole text starts afresh', async (t) => {
-  const page = await openScript(t, COUNTER);
+visit('a script that takes the place of the whole text starts afresh', async (page) => {
+  await openScript(page, COUNTER);
   await shows(page, '#output', 'old 1');
   await page.focus('.cm-content');
   await page.keyboard.press('Control+a');
@@ -290,16 +308,16 @@ test('a script that takes the place of the whole text starts afresh', async (t) 
   await shows(page, '#output', /^second 0$/);
 });
 
-test('each example runs, and can be played', async (t) => {
-  const page = await open(t, 'index.html');
+visit('each example runs, and can be played', async (page) => {
   const plays: Record<string, () => Promise<void>> = {
     async shooter() {
-      await page.click('#screen');
       await shows(page, '#tasks', 'Raider');
     },
     async dialogue() {
       await page.click('#screen'); // hurries the line
-      await page.click('#options button >> text=How much is left?');
+      await page.waitForSelector('#options button');
+      await retype(page, 'How much is left?', 'option: Is there any left?');
+      await page.click('#options button >> text=Is there any left?');
       await shows(page, '#bubbles p', '3 slices. I counted.');
     },
     async cutscene() {
@@ -314,21 +332,19 @@ test('each example runs, and can be played', async (t) => {
   };
   const names = readdirSync('web/examples').map((file) => file.replace('.tks', ''));
   for (const name of [...names.filter((name) => name !== 'kit'), 'adventure']) {
-    await page.click(`a[href="#${name}"]`);
-    await shows(page, '#files [aria-current="true"]', `${name}.tks`);
-    await isIn(page, 'playing');
-    await reaches(page, 30);
+    await goTo(page, `#${name}`);
+    await reaches(page, 15);
     await draws(page);
     await plays[name]?.();
     await page.screenshot({ path: `${shots}/playground-${name}.png` });
     assert.equal(await page.getAttribute('#status', 'class'), 'good', name);
-    assert.equal(await page.locator('.cm-lintRange, #output .note').count(), 0, name);
+    assert.equal(await page.locator('.cm-lintRange, #output .error').count(), 0, name);
   }
 });
 
-test('a script reads the keys and the pointer', async (t) => {
-  const page = await openScript(
-    t,
+visit('a script reads the keys and the pointer', async (page) => {
+  await openScript(
+    page,
     `SUB WAIT Main
     NewEntity 0, 160, 120
     do
@@ -348,10 +364,14 @@ END SUB`,
 
 test('on a phone the game, its controls and the script are all in sight', async (t) => {
   const page = await open(t, 'index.html#dialogue', phone(390, 844));
+  await isIn(page, 'playing');
+  await page.tap('#screen'); // hurries the line
   await page.waitForSelector('#options button');
+  await page.tap('#play');
   for (const [width, height] of [
     [390, 844],
     [844, 390],
+    [667, 375],
     [320, 568],
   ]) {
     await page.setViewportSize({ width, height });

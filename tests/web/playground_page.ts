@@ -1,20 +1,24 @@
 // Works the playground as a visitor does, and reads what it shows.
-import type { TestContext } from 'node:test';
 import { deflateSync } from 'node:zlib';
-import type { BrowserContextOptions, Page } from 'playwright-core';
-import { open } from './browser';
+import type { Page } from 'playwright-core';
 
 /** Links are for ever, so this makes one without the page's help. */
 export function fragmentOf(project: unknown): string {
   return `#script=${deflateSync(JSON.stringify(project)).toString('base64url')}`;
 }
 
-export function openScript(
-  test: TestContext,
-  text: string,
-  device?: BrowserContextOptions,
-): Promise<Page> {
-  return open(test, `index.html${fragmentOf({ files: [{ name: 'game.tks', text }] })}`, device);
+/** Follows an example's or a link's fragment, and waits for its game to start. */
+export async function goTo(page: Page, fragment: string): Promise<void> {
+  await page.evaluate((fragment) => (location.hash = fragment), fragment);
+  await page.waitForSelector(`body:not([data-state="empty"]) a[aria-current][href="${fragment}"]`);
+}
+
+let scriptCount = 0;
+
+/** Each gets a link of its own, so that no test finds another's work. */
+export function openScript(page: Page, text: string): Promise<void> {
+  const file = { name: 'game.tks', text: `${text}\n' ${++scriptCount}` };
+  return goTo(page, fragmentOf({ files: [file] }));
 }
 
 /** Waits for an element with this text. */

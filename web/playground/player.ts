@@ -69,9 +69,9 @@ export class Player {
   close(isAdventure: boolean): void {
     this.#isAdventure = isAdventure;
     this.#needsReset = true;
-    this.#become('empty');
     this.#timeline.reset();
     this.#output.dropAfter(-1);
+    this.#become('empty');
   }
 
   /** Has the game go on in this code, or start in it. If that fails, the old code stays. */
@@ -146,7 +146,6 @@ export class Player {
     canvas.getContext('bitmaprenderer')?.transferFromImageBitmap(picture);
     showSpeech(view, (index) => this.#answer((api) => api.pick(index)));
     element('skip', HTMLElement).hidden = !view.inCutscene;
-    this.#timeline.show(view);
     this.#output.add(messages);
     const isDue = Math.abs(view.frame - this.#panelsFrame) >= FRAMES_PER_PANEL_UPDATE;
     if (isDue || this.#state !== 'playing') this.#showPanels();
@@ -155,6 +154,7 @@ export class Player {
   #showPanels(): void {
     if (!this.#view) return;
     this.#panelsFrame = this.#view.frame;
+    this.#timeline.show(this.#view);
     // What was printed just before an error helps to find its cause.
     this.#output.show(this.#state === 'failed' ? Infinity : this.#view.frame);
     this.#listener.onTasks(this.#view);
