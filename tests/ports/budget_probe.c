@@ -65,11 +65,11 @@ static void count_tasks(void) {
     count_steps("step_with_33_tasks", world);
 }
 
-static void count_call(const char *name, tk_script *script, const char *routine, int32_t number) {
+static void count_fibonacci(const char *name, tk_script *script, int32_t number) {
     tk_value argument = tk_long_value(number);
     md_log(name);
     md_start_cycle_counter();
-    tk_script_call(script, routine, &argument, 1, NULL);
+    tk_script_call(script, "Fibonacci", &argument, 1, NULL);
     md_log_cycle_counter();
 }
 
@@ -92,8 +92,8 @@ static void count_script(const tk_native *native, const char *const *names) {
     if (!script) {
         md_log("exit 1");
     }
-    count_call(names[0], script, "Nearest", 100);
-    count_call(names[1], script, "Fibonacci", 7);
+    count_fibonacci(names[0], script, 1);
+    count_fibonacci(names[1], script, 7);
     tk_script_spawn(script, "Drone", &start, 1);
     count_steps(names[2], world);
     for (int i = 0; i < DRONES; i++) {
@@ -135,10 +135,10 @@ int main(void) {
     log_bytes("pal", md_is_pal());
     count_idle_steps();
     count_tasks();
-    count_script(NULL, (const char *[]){"search", "recursion", "1_drone", "9_drones"});
+    count_script(NULL, (const char *[]){"1_call", "41_calls", "1_drone", "9_drones"});
     count_script(
         &bytecode_file_bytes_native,
-        (const char *[]){"native_search", "native_recursion", "1_native_drone", "9_native_drones"});
+        (const char *[]){"1_native_call", "41_native_calls", "1_native_drone", "9_native_drones"});
     count_pools();
     md_log("exit 0");
     return 0;

@@ -47,7 +47,7 @@ typedef int32_t tk_private_routine(tk_private_vm *vm, tk_private_register *r, in
 
 /* Routines call each other as C functions while their frames fit in so many words. Then they all
  * stop, and the innermost is entered afresh, so deep recursion needs little of the C stack. */
-#define TK_PRIVATE_WORDS_PER_C_STACK (TK_BARE_METAL ? 32 : 256)
+#define TK_PRIVATE_WORDS_PER_C_STACK (TK_BARE_METAL ? 64 : 256)
 
 struct tk_private_native {
     const unsigned char *bytecode;
