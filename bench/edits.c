@@ -8,6 +8,8 @@
 #include "bench.h"
 
 #ifdef TICKLET_HAS_LSP
+#include <jansson.h>
+
 #include "lsp/lsp.h"
 
 enum { LINES = 20000, LINES_PER_ROOM = 20 };
