@@ -136,6 +136,7 @@ int main(int argc, char **argv) {
     bench_bullets();
     bench_snapshots();
     bench_checks();
+    bench_bursts();
     bench_script_code();
     bench_script_games();
     bench_script_tasks();

@@ -74,6 +74,7 @@ void bench_entities(void);
 void bench_bullets(void);
 void bench_snapshots(void);
 void bench_checks(void);
+void bench_bursts(void);
 void bench_script_code(void);
 void bench_script_games(void);
 void bench_script_tasks(void);

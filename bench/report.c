@@ -5,12 +5,12 @@
 #include <stdio.h>
 
 typedef struct size_result {
-    const char *title;
+    char title[96];
     double bytes, most;
 } size_result;
 
 static timing timings[96];
-static size_result sizes[16];
+static size_result sizes[32];
 static size_t timing_count, size_count;
 
 static bool missed(const timing *result) {
@@ -38,7 +38,9 @@ void report_timing(const timing *result) {
 
 void report_size(const char *title, double bytes, double most) {
     bench_require(size_count < COUNT_OF(sizes), "room for another size");
-    sizes[size_count++] = (size_result){title, bytes, most};
+    size_result *result = &sizes[size_count++];
+    *result = (size_result){.bytes = bytes, .most = most};
+    snprintf(result->title, sizeof result->title, "%s", title);
     printf("%s\n    %.0f bytes, target %.0f: %s\n", title, bytes, most,
            round(bytes) > most ? "MISSED" : "met");
 }

@@ -26,8 +26,11 @@ TK_TASK(add, add_args) {
     *args->sum += args->amount;
 }
 
-void *open_ticklet(const bench_params *params) {
-    auto *side = new ticklet_spawner{*params, tk_world_create(nullptr), 0};
+template <bool Packed, bool Measured> void *open_ticklet(const bench_params *params) {
+    tk_world_def def = {};
+    def.packed_stacks = Packed;
+    def.measure_stacks = Measured;
+    auto *side = new ticklet_spawner{*params, tk_world_create(&def), 0};
     bench_require(side->world != nullptr, "a world");
     return side;
 }
@@ -94,10 +97,16 @@ uint64_t close_boost(void *state) {
     return sum;
 }
 
-const bench_side ticklet_side = {"Ticklet", open_ticklet, nullptr, run_ticklet<false>,
+const bench_side ticklet_side = {"Ticklet", open_ticklet<false, false>, nullptr, run_ticklet<false>,
                                  close_ticklet};
-const bench_side def_side = {"Ticklet, from a def", open_ticklet, nullptr, run_ticklet<true>,
-                             close_ticklet};
+const bench_side def_side = {"Ticklet, from a def", open_ticklet<false, false>, nullptr,
+                             run_ticklet<true>, close_ticklet};
+const bench_side packed_side = {"Ticklet", open_ticklet<true, false>, nullptr, run_ticklet<false>,
+                                close_ticklet};
+const bench_side guarded_side = {"guarded stacks", open_ticklet<false, false>, nullptr,
+                                 run_ticklet<false>, close_ticklet};
+const bench_side measured_side = {"painting the whole stack", open_ticklet<true, true>, nullptr,
+                                  run_ticklet<false>, close_ticklet};
 const bench_side boost_side = {"pooled Boost.Context", open_boost, nullptr, run_boost, close_boost};
 
 } // namespace
@@ -111,4 +120,8 @@ void bench_spawns(void) {
                            1,
                            false};
     bench_compare(&row);
+    const bench_row packed = {
+        "Spawn, run and finish, packed stacks",        "task", row.params, row.operations,
+        {&packed_side, &measured_side, &guarded_side}, 2,      false};
+    bench_compare(&packed);
 }

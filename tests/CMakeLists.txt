@@ -54,6 +54,7 @@ elseif(TARGET ticklet_cli)
                                    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
 endif()
 
+target_include_directories(core_bursts PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(compiler_symbols PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(match_drops PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_include_directories(match_packets PRIVATE ${PROJECT_SOURCE_DIR}/src)

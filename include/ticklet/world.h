@@ -49,7 +49,8 @@ typedef struct tk_world_def {
      * Stacks are always packed on bare metal and WebAssembly. */
     bool packed_stacks;
 
-    /* Fills guarded stacks at each spawn, for tk_task_stack_peak. This commits their memory. */
+    /* Fills the whole stack at each spawn, for an exact tk_task_stack_peak. This commits the memory
+     * of guarded stacks. */
     bool measure_stacks;
 
     /* How many things may run in one jiffy before the step gives TK_ERR_RUNAWAY. Default: 100,000,

@@ -7,19 +7,6 @@
 /* Makes the layer's state, with room for one type. Null after a refusal in the name of `call`. */
 tk_bullet_state *tk_bullet_layer_create(tk_world *world, const char *call);
 
-/* `bits` must not be zero. */
-TK_INLINE uint32_t tk_trailing_zeros(uint32_t bits) {
-#if TK_PRIVATE_GNU
-    return (uint32_t)__builtin_ctz(bits);
-#else
-    uint32_t index = 0;
-    for (; !(bits & 1); bits >>= 1) {
-        index++;
-    }
-    return index;
-#endif
-}
-
 /* Makes room for one more item in an array in the heap. False if the heap is full. */
 bool tk_grow_heap_array(tk_world *world, tk_ref *array, size_t count, size_t each);
 

@@ -181,9 +181,14 @@ static bool plan_entity(tk_world *world, const tk_entity_def *def, entity_plan *
 static tk_entity_record *take_entity(tk_world *world, tk_ref group) {
     TK_ASSERT(group && !tk_pool_full(TK_ENTITIES(world)));
     tk_pool *pool = TK_ENTITIES(world);
+#if TK_SKIPS_FREE_MEMORY
+    tk_entity_record *entity = tk_pool_take(world, pool);
+    tk_ref slot = tk_pool_slot(world, pool, entity, TK_ENTITY_RECORD_SIZE);
+#else /* with no division */
     bool reused = pool->free != 0;
     tk_entity_record *entity = tk_pool_take(world, pool);
     tk_ref slot = reused ? entity->slot : (tk_ref)(pool->used - 1);
+#endif
     tk_fill(&entity->record.link, 0, sizeof *entity - offsetof(tk_record, link));
     entity->slot = slot;
     entity->group = group;

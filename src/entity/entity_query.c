@@ -11,7 +11,7 @@ bool tk_entity_alive(const tk_world *world, tk_entity entity) {
 tk_entity tk_entity_next(const tk_world *world, tk_entity after, uint32_t kinds) {
     uint32_t used = TK_ENTITIES(world)->used;
     uint32_t first = TK_IS_NONE(after) ? 0 : after.slot < used ? after.slot + 1 : used;
-    for (uint32_t slot = first; slot < used; slot++) {
+    TK_EACH_SLOT_FROM (slot, world, TK_ENTITIES(world), first) {
         const tk_entity_record *entity = tk_entity_at(world, (tk_ref)slot);
         if (tk_entity_exists(entity) && (!kinds || (entity->kind & kinds))) {
             return tk_entity_handle(entity);

@@ -17,7 +17,6 @@ typedef struct entity_pass {
     tk_box safe_area; /* a fast-path entity here is in the field, and its coordinates cannot wrap */
     tk_bullet_cull cull;
     bool follows_tracks;
-    const char *end; /* of the entity records in use */
     /* The ends of two lists. No entity is in both, so they grow toward each other in one array. */
     tk_ref *attached, *leaving;
     tk_ref *held; /* the end of the list of those with TK_COURSE_HELD */
@@ -379,10 +378,9 @@ TK_INLINE bool step_on_fast_path(const tk_world *world, entity_pass *pass, tk_pr
     return true;
 }
 
-static TK_NOT_INLINE tk_proxy *pass_over_entities(const tk_world *world, entity_pass *pass) {
-    tk_proxy *end = pass->broad.proxies;
-    const char *last = pass->end;
-    for (char *at = (char *)tk_entity_at(world, 0); at != last; at += TK_ENTITY_RECORD_SIZE) {
+TK_INLINE tk_proxy *pass_over_range(const tk_world *world, entity_pass *pass, tk_proxy *end,
+                                    char *at, const char *last) {
+    for (; at != last; at += TK_ENTITY_RECORD_SIZE) {
         tk_entity_record *entity = (tk_entity_record *)(void *)at;
         if (TK_LIKELY(!TK_SMALL && entity->body.fast_path >= TK_FAST_PATH_FORCED
                           ? step_on_fast_path(world, pass, &end, entity, true)
@@ -393,6 +391,16 @@ static TK_NOT_INLINE tk_proxy *pass_over_entities(const tk_world *world, entity_
         if (tk_record_live(&entity->record)) {
             end = step_entity(world, pass, end, entity);
         }
+    }
+    return end;
+}
+
+static TK_NOT_INLINE tk_proxy *pass_over_entities(const tk_world *world, entity_pass *pass) {
+    tk_proxy *end = pass->broad.proxies;
+    tk_pool_shelve(world, TK_ENTITIES(world));
+    TK_EACH_RANGE (range, world, TK_ENTITIES(world), 0) {
+        end = pass_over_range(world, pass, end, (char *)tk_entity_at(world, range.first),
+                              (const char *)tk_entity_at(world, range.end));
     }
     return end;
 }
@@ -464,7 +472,6 @@ static void step_entities(tk_world *world) {
     pass.safe_area = safe_area_of(&layer->field);
     pass.cull = layer->cull;
     pass.follows_tracks = tk_follows_tracks(world);
-    pass.end = (const char *)tk_entity_at(world, used);
     tk_drop_query_index(world);
     layer->settling = TK_SETTLING;
     pass.held = broad->held;

@@ -17,10 +17,10 @@ typedef struct tk_query_index {
 
     uint8_t scans; /* the searches that have done without it */
     bool built;
-    tk_broad_phase broad; /* with a proxy for each slot below `slots` */
-    uint32_t slots;
-    uint32_t *found;    /* a bit for each slot; all clear between searches */
-    uint8_t *is_listed; /* for each slot, whether it is in `changed` */
+    tk_broad_phase broad; /* whose proxies are indexed by slot */
+    uint32_t *has_proxy;  /* a bit for each slot */
+    uint32_t *found;      /* a bit for each slot; all clear between searches */
+    uint8_t *is_listed;   /* for each slot, whether it is in `changed` */
     uint32_t changed_count;
     tk_ref changed[TK_MOST_CHANGED]; /* the slots whose proxies may be wrong */
 } tk_query_index;

@@ -29,9 +29,10 @@ static bool search_slot(tk_search *search, uint32_t slot) {
 }
 
 static void search_every_slot(tk_search *search) {
-    uint32_t slot = 0;
-    while (slot < TK_ENTITIES(search->world)->used && search_slot(search, slot)) {
-        slot++;
+    TK_EACH_SLOT_FROM (slot, search->world, TK_ENTITIES(search->world), 0) {
+        if (!search_slot(search, slot)) {
+            return;
+        }
     }
 }
 
@@ -51,7 +52,7 @@ enum {
     PROXY_MARGIN = 8        /* pixels, so that a short move leaves a proxy right */
 };
 
-_Static_assert(sizeof(tk_query_index) + sizeof(uint32_t) <= TK_ENTITY_INDEX_HEAD &&
+_Static_assert(sizeof(tk_query_index) + 2 * sizeof(uint32_t) <= TK_ENTITY_INDEX_HEAD &&
                    sizeof(tk_proxy) + sizeof(tk_candidate) + sizeof(tk_grid_entry) +
                            2 * sizeof(uint32_t) + 2 <=
                        TK_ENTITY_INDEX_SIZE,
@@ -67,8 +68,9 @@ static void lay_out_index(const tk_world *world, tk_query_index *index) {
     broad->grid.entries = (tk_grid_entry *)(void *)(broad->candidates + room);
     broad->grid.starts = (uint32_t *)(void *)(broad->grid.entries + room);
     index->found = broad->grid.starts + 2 * room;
-    index->is_listed = (uint8_t *)(index->found + room / 32 + 1);
-    tk_fill(index->found, 0, (room / 32 + 1) * sizeof *index->found + room);
+    index->has_proxy = index->found + room / 32 + 1;
+    index->is_listed = (uint8_t *)(index->has_proxy + room / 32 + 1);
+    tk_fill(index->found, 0, 2 * (room / 32 + 1) * sizeof *index->found + room);
 }
 
 /* An entity with no kind shares the first kind's list. A proxy's `hits` says which list it is in.
@@ -76,19 +78,18 @@ static void lay_out_index(const tk_world *world, tk_query_index *index) {
 static void build_index(const tk_world *world, tk_query_index *index) {
     tk_broad_phase *broad = &index->broad;
     lay_out_index(world, index);
-    index->slots = TK_ENTITIES(world)->used;
-    for (uint32_t slot = 0; slot < index->slots; slot++) {
+    TK_EACH_SLOT_FROM (slot, world, TK_ENTITIES(world), 0) {
         const tk_entity_record *entity = tk_entity_at(world, (tk_ref)slot);
         tk_proxy *proxy = &broad->proxies[slot];
-        proxy->hits = 0;
         if (tk_record_live(&entity->record) && tk_has_hit_shape(entity)) {
             proxy->bounds = tk_widen_bounds(tk_bounds_now(world, entity), PROXY_MARGIN);
             proxy->entity = (tk_ref)(slot + 1);
             proxy->hits = (uint16_t)(1U << entity->kind_index);
+            index->has_proxy[slot / 32] |= 1U << slot % 32;
             tk_broad_list(broad, proxy, entity->kind_index);
         }
     }
-    tk_broad_index(broad, broad->proxies + index->slots);
+    tk_broad_index(broad, broad->proxies + TK_ENTITIES(world)->used);
     index->changed_count = 0;
     index->built = true;
 }
@@ -106,7 +107,7 @@ bool tk_searches_are_indexed(const tk_world *world) {
 /* Null if this search is to do without. */
 static tk_query_index *index_for_search(const tk_world *world) {
     tk_query_index *index = world->entity_index;
-    if (TK_ENTITIES(world)->used < FEWEST_FOR_INDEX) {
+    if (TK_ENTITIES(world)->used - tk_shelved_count(TK_ENTITIES(world)) < FEWEST_FOR_INDEX) {
         return NULL;
     }
     if (!index_is_current(world)) {
@@ -126,9 +127,10 @@ static tk_query_index *index_for_search(const tk_world *world) {
 static bool proxy_serves(const tk_query_index *index, const tk_entity_record *entity,
                          const tk_bounds *bounds) {
     const tk_proxy *proxy = &index->broad.proxies[entity->slot];
-    return entity->slot < index->slots && proxy->hits == 1U << entity->kind_index &&
-           bounds->left >= proxy->bounds.left && bounds->right <= proxy->bounds.right &&
-           bounds->top >= proxy->bounds.top && bounds->bottom <= proxy->bounds.bottom;
+    return (index->has_proxy[entity->slot / 32] >> entity->slot % 32 & 1) &&
+           proxy->hits == 1U << entity->kind_index && bounds->left >= proxy->bounds.left &&
+           bounds->right <= proxy->bounds.right && bounds->top >= proxy->bounds.top &&
+           bounds->bottom <= proxy->bounds.bottom;
 }
 
 /* The words of `found` that have a bit set lie from `low` to `high`. */

@@ -26,13 +26,4 @@ void tk_end_file(tk_writer *out);
 uint32_t tk_open_file(const tk_file_format *format, const void *bytes, size_t size,
                       tk_reader *sections, char fault[TK_MESSAGE_SIZE]);
 
-/* Zigzag encoding, so that small negative numbers are short too. */
-static inline uint32_t tk_fold_sign(uint32_t value) {
-    return value << 1 ^ (0U - (value >> 31));
-}
-
-static inline uint32_t tk_unfold_sign(uint32_t folded) {
-    return folded >> 1 ^ (0U - (folded & 1));
-}
-
 #endif

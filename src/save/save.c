@@ -204,9 +204,7 @@ static void empty_world(tk_world *world) {
     empty.heap.name_blocks = 0;
 #endif
     for (size_t i = 0; i < TK_POOL_COUNT; i++) {
-        const tk_pool *pool = &live->pools[i];
-        empty.pools[i] = (tk_pool){
-            .start = pool->start, .record_size = pool->record_size, .capacity = pool->capacity};
+        empty.pools[i] = tk_pool_emptied(&live->pools[i]);
     }
     *live = empty;
     world->effect_count = 0;

@@ -108,13 +108,15 @@ void tk_serialize_world(tk_archive *archive) {
     serialize_extra_input(archive);
 }
 
-/* New handles come from the free list, so its order affects what happens next. */
-static uint32_t serialize_free_list(tk_archive *archive, tk_pool *pool) {
+/* New handles come from the free list, so its order affects what happens next. In a save,
+ * the shelved records are the end of that list. */
+static uint32_t serialize_free_list(tk_archive *archive, tk_pool *pool, tk_ref shelved) {
     tk_world *world = archive->world;
     uint32_t count = 0;
     for (tk_ref *place = &pool->free;; count++) {
-        uint32_t id =
-            *place ? tk_pool_slot(world, pool, tk_at(world, *place), pool->record_size) + 1 : 0;
+        tk_ref ref = *place ? *place : shelved;
+        shelved = *place ? shelved : 0;
+        uint32_t id = ref ? tk_pool_slot(world, pool, tk_at(world, ref), pool->record_size) + 1 : 0;
         id = tk_serialize_up_to(archive, id, pool->used, "free list");
         if (!id) {
             return count;
@@ -143,6 +145,7 @@ static void serialize_pool(tk_archive *archive, tk_pool_id id, const char *field
         pool->used = (tk_ref)used;
         tk_fill(tk_at(world, pool->start), 0, (size_t)used * pool->record_size);
     }
+    tk_ref shelved = tk_pool_spell_out(world, pool);
     for (tk_ref slot = 0; slot < used; slot++) {
         tk_record *record = tk_pool_at(world, pool, slot);
         tk_archive_u32(archive, &record->generation);
@@ -151,7 +154,7 @@ static void serialize_pool(tk_archive *archive, tk_pool_id id, const char *field
                                id != TK_POOL_GROUPS || record->generation < MAX_GROUP_GENERATION,
                                "generation");
     }
-    uint32_t free_count = serialize_free_list(archive, pool);
+    uint32_t free_count = serialize_free_list(archive, pool, shelved);
     (void)tk_archive_check(archive, id != TK_POOL_GROUPS || free_count + pool->live == used,
                            "free list");
 }

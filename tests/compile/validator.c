@@ -101,6 +101,27 @@ TEST(pools) {
     assert_caught(pool->free, pool->start + live.slot * pool->record_size, "live or retired");
 }
 
+TEST(shelves) {
+    tk_signal signals[50];
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        signals[i] = tk_signal_create(world);
+    }
+    for (size_t i = 1; i < COUNT_OF(signals); i++) {
+        tk_signal_destroy(world, signals[i]);
+    }
+    (void)tk_hash(world);
+    tk_pool *pool = TK_SIGNALS(world);
+    tk_record *shelved = tk_pool_at(world, pool, 7);
+    assert_caught(pool->shelf.slot, 50, "shelf is damaged");
+    assert_caught(pool->shelf.generation, 3, "shelf is damaged");
+    assert_caught(pool->shelf.count, 48, "shelf is damaged");
+    assert_caught(pool->shelf.slot, 48, "bits disagree");
+    assert_caught(*tk_unshelved_bits(world, pool), 3, "bits disagree");
+    assert_caught(*tk_unshelved_summary(world, pool), 0, "looks live");
+    assert_caught(shelved->generation, 1, "looks live");
+    assert_caught(pool->free, tk_ref_of(world, shelved), "holds a shelved record");
+}
+
 TEST(tasks_waiters_and_resources) {
     tk_signal signal = tk_signal_create(world);
     tk_task handle = SPAWN(.fn = runner);
@@ -122,6 +143,8 @@ TEST(stacks) {
     tk_fiber *spare = world->live.free_stacks;
     assert_caught(world->live.free_stacks, NULL, "stack has leaked");
     assert_caught(spare->free.next, spare, "listed twice");
+    assert_caught(spare->free_run, 2, "listed twice");
+    assert_caught(spare->free_run, 0, "wrongly marked");
     assert_caught(spare->free.next, (tk_fiber *)(void *)world->stacks.start, "not a stack");
 }
 

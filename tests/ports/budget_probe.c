@@ -102,6 +102,23 @@ static void count_script(const tk_native *native, const char *const *names) {
     count_steps(names[3], world);
 }
 
+/* Each task takes over the stack of the one before. Asking for a peak has the whole of it painted.
+ */
+static void count_spawns(const char *name, bool ask_for_peak) {
+    tk_world *world = create_world();
+    for (int i = 0; i < 9; i++) {
+        md_log(i ? name : "first_spawn");
+        md_start_cycle_counter();
+        tk_task task = tk_spawn(world, &(tk_task_def){.fn = idler, .stack_size = 1024});
+        md_log_cycle_counter();
+        tk_step(world);
+        if (ask_for_peak) {
+            (void)tk_task_stack_peak(world, task);
+        }
+        tk_kill(world, task);
+    }
+}
+
 static void count_pools(void) {
     tk_world_def def = {
         .max_scenes = 1, .max_interrupt_jobs = TK_OFF, .heap_size = TK_OFF, .stack_memory = TK_OFF};
@@ -139,6 +156,8 @@ int main(void) {
     count_script(
         &bytecode_file_bytes_native,
         (const char *[]){"1_native_call", "41_native_calls", "1_native_drone", "9_native_drones"});
+    count_spawns("spawn", false);
+    count_spawns("measured_spawn", true);
     count_pools();
     md_log("exit 0");
     return 0;

@@ -30,6 +30,19 @@
 #define TK_GENERAL static
 #endif
 
+/* `bits` must not be zero. */
+TK_INLINE uint32_t tk_trailing_zeros(uint32_t bits) {
+#if TK_PRIVATE_GNU
+    return (uint32_t)__builtin_ctz(bits);
+#else
+    uint32_t index = 0;
+    for (; !(bits & 1); bits >>= 1) {
+        index++;
+    }
+    return index;
+#endif
+}
+
 #if defined(__MINGW32__) && !defined(__clang__) /* where plain printf means Microsoft's */
 #define TK_FORMAT(at, first) __attribute__((format(__gnu_printf__, at, first)))
 #elif TK_PRIVATE_GNU

@@ -41,4 +41,13 @@ static inline tk_varint tk_varint_read(const uint8_t *bytes, size_t room) {
     return number;
 }
 
+/* Zigzag encoding, so that small negative numbers are short too. */
+static inline uint32_t tk_fold_sign(uint32_t value) {
+    return value << 1 ^ (0U - (value >> 31));
+}
+
+static inline uint32_t tk_unfold_sign(uint32_t folded) {
+    return folded >> 1 ^ (0U - (folded & 1));
+}
+
 #endif

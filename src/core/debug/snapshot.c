@@ -5,6 +5,7 @@
 #include "core/state/bullet_sizes.h"
 #include "core/state/entity_sizes.h"
 #include "core/state/guard.h"
+#include "core/state/heap_block.h"
 #include "core/state/input_words.h"
 #include "core/state/poison.h"
 #include "core/state/profile_event.h"
@@ -14,6 +15,7 @@
 #include "port/port.h"
 
 #define SNAPSHOT_MAGIC 0x544B534EU
+#define SMALLEST_HOLE 256U /* a smaller free block is quicker to copy than to leave out */
 
 typedef struct snapshot_header {
     uint32_t magic, nonce[2];
@@ -49,11 +51,149 @@ TK_INLINE void copy_span(walker *walk, void *memory, size_t size) {
     walk->offset += size;
 }
 
+/* The items of an array that has one for each of the pool's slots. */
+TK_INLINE void copy_slots(walker *walk, const tk_world *world, const tk_pool *pool, void *items,
+                          size_t each) {
+    if (!tk_shelved_count(pool)) {
+        copy_span(walk, items, pool->used * each);
+    } else if (walk->mode == MEASURE) {
+        walk->offset += (size_t)(pool->used - tk_shelved_count(pool)) * each;
+    } else {
+        TK_EACH_RANGE (range, world, pool, 0) {
+            copy_span(walk, (char *)items + range.first * each,
+                      (size_t)(range.end - range.first) * each);
+        }
+    }
+}
+
+TK_INLINE void copy_pool(walker *walk, const tk_world *world, const tk_pool *pool) {
+#if TK_SKIPS_FREE_MEMORY
+    if (pool->shelf.count) {
+        uint32_t *summary = tk_unshelved_summary(world, pool);
+        uint32_t *bits = tk_unshelved_bits(world, pool);
+        size_t count = TK_WORDS_FOR_BITS(TK_WORDS_FOR_BITS(pool->used));
+        copy_span(walk, tk_at(world, pool->codes), pool->shelf.length * sizeof(uint16_t));
+        copy_span(walk, summary, count * sizeof *summary);
+        for (size_t i = 0; i < count; i++) {
+            for (uint32_t words = summary[i]; words; words &= words - 1) {
+                copy_span(walk, &bits[i * 32 + tk_trailing_zeros(words)], sizeof *bits);
+            }
+        }
+    }
+#endif
+    copy_slots(walk, world, pool, tk_at(world, pool->start), pool->record_size);
+}
+
+#if TK_SKIPS_FREE_MEMORY
+/* Finding the holes takes a walk over the blocks, which pays only if they are much of the heap. */
+static bool has_large_holes(const tk_heap *heap) {
+    return heap->top - heap->start - heap->used > heap->used / 2 + 4 * SMALLEST_HOLE;
+}
+
+/* The first free block from `at` on that is worth leaving out, or else the heap's top. */
+static tk_ref find_hole(const tk_world *world, tk_ref at) {
+    while (at != world->live.heap.top) {
+        tk_ref size = ((const tk_heap_tag *)tk_at(world, at))->size;
+        if (!(size & TK_HEAP_IN_USE) && size >= SMALLEST_HOLE) {
+            break;
+        }
+        at += size & ~TK_HEAP_IN_USE;
+    }
+    return at;
+}
+
+/* Of a hole, only the tag and the link are copied. */
+TK_INLINE void copy_around_holes(walker *walk, tk_world *world) {
+    const tk_heap *heap = &world->live.heap;
+    for (tk_ref at = heap->start;;) {
+        tk_ref hole = walk->mode == RESTORE ? 0 : find_hole(world, at);
+        copy_span(walk, &hole, sizeof hole);
+        if (hole == heap->top) {
+            copy_span(walk, tk_at(world, at), hole - at);
+            return;
+        }
+        copy_span(walk, tk_at(world, at), hole - at + TK_HEAP_SMALLEST_BLOCK);
+        at = hole + ((const tk_heap_tag *)tk_at(world, hole))->size;
+    }
+}
+
+/* A restore writes nothing to shelved records or to holes. So before it, whatever may lie there is
+ * marked as free, or a stale handle or block would pass for a live one. Past the present end of a
+ * pool or the heap, that is whatever an earlier restore or load has left. */
+static void forget_records(tk_world *world, const unsigned char *saved_live) {
+    for (size_t i = 0; i < TK_POOL_COUNT; i++) {
+        const tk_pool *pool = &world->live.pools[i];
+        tk_pool saved;
+        tk_copy(&saved, saved_live + offsetof(tk_live, pools) + i * sizeof saved, sizeof saved);
+        if (saved.shelf.count) {
+            TK_EACH_SLOT_FROM (slot, world, pool, 0) {
+                ((tk_record *)tk_pool_at(world, pool, slot))->generation = 0;
+            }
+            for (tk_ref slot = pool->used; slot < saved.used; slot++) {
+                ((tk_record *)tk_pool_at(world, pool, slot))->generation = 0;
+            }
+        }
+    }
+}
+
+static void forget_blocks(tk_world *world, const unsigned char *saved_live) {
+    const tk_heap *heap = &world->live.heap;
+    tk_heap saved;
+    tk_copy(&saved, saved_live + offsetof(tk_live, heap), sizeof saved);
+    if (!has_large_holes(&saved)) {
+        return;
+    }
+    for (size_t at = heap->start; at < heap->top;) {
+        tk_heap_tag *tag = tk_at(world, (tk_ref)at);
+        tag->size &= ~TK_HEAP_IN_USE;
+        at += tag->size ? tag->size : heap->top; /* a restore mends even a damaged heap */
+    }
+    if (saved.top > heap->top) {
+        tk_fill(tk_at(world, heap->top), 0, saved.top - heap->top);
+    }
+}
+#endif
+
+TK_INLINE void copy_heap(walker *walk, tk_world *world) {
+    const tk_heap *heap = &world->live.heap;
+#if TK_SKIPS_FREE_MEMORY
+    if (has_large_holes(heap)) {
+        copy_around_holes(walk, world);
+        return;
+    }
+#endif
+    copy_span(walk, tk_at(world, heap->start), (size_t)(heap->top - heap->start));
+}
+
 TK_INLINE void copy_stack(walker *walk, tk_world *world, const tk_task_record *task, char *sp) {
     tk_fiber *fiber = tk_fiber_of(task);
     copy_span(walk, sp, (size_t)((char *)(fiber + 1) - sp));
     if (walk->mode == RESTORE && !tk_guard_size(world)) {
         tk_stack_set_canary(world, fiber);
+    }
+}
+
+/* Its header's links, and the fields that outlast a task. */
+TK_INLINE void copy_free_stack(walker *walk, tk_fiber *fiber) {
+    size_t lasting = offsetof(tk_fiber, base);
+    copy_span(walk, &fiber->free, sizeof fiber->free);
+    copy_span(walk, (char *)fiber + lasting, sizeof *fiber - lasting);
+    if (walk->mode == RESTORE) {
+        fiber->fn = NULL; /* any task may have used it since; see tk_stack_paint */
+    }
+}
+
+TK_INLINE void copy_stacks_outside_run_list(walker *walk, tk_world *world, size_t count) {
+    TK_EACH_SLOT_FROM (slot, world, TK_TASKS(world), 0) {
+        const tk_task_record *task = tk_pool_at(world, TK_TASKS(world), slot);
+        if (tk_record_live(&task->node.record) && !(task->node.flags & TK_TASK_IN_RUN_LIST)) {
+            if (tk_is_alive(task) && tk_has_stack(task)) {
+                copy_stack(walk, world, task, task->sp);
+            }
+            if (!--count) {
+                return;
+            }
+        }
     }
 }
 
@@ -69,18 +209,12 @@ TK_INLINE void copy_stacks(walker *walk, tk_world *world) {
         }
         unvisited -= slot->task != 0;
     }
-    for (tk_ref slot = 0; unvisited; slot++) {
-        const tk_task_record *task = tk_pool_at(world, TK_TASKS(world), slot);
-        if (tk_record_live(&task->node.record) && !(task->node.flags & TK_TASK_IN_RUN_LIST)) {
-            unvisited--;
-            if (tk_is_alive(task) && tk_has_stack(task)) {
-                copy_stack(walk, world, task, task->sp);
-            }
-        }
+    if (unvisited) {
+        copy_stacks_outside_run_list(walk, world, unvisited);
     }
     for (tk_fiber *first = world->live.free_stacks; first; first = first->free.next_size) {
         for (tk_fiber *fiber = first; fiber; fiber = fiber->free.next) {
-            copy_span(walk, fiber, sizeof *fiber);
+            copy_free_stack(walk, fiber);
         }
     }
 }
@@ -132,18 +266,17 @@ TK_INLINE size_t walk_world(walker walk, tk_world *world) {
 #endif
     copy_span(&walk, live, sizeof *live);
     for (size_t i = 0; i < TK_POOL_COUNT; i++) {
-        const tk_pool *pool = &live->pools[i];
-        copy_span(&walk, tk_at(world, pool->start), (size_t)pool->used * pool->record_size);
+        copy_pool(&walk, world, &live->pools[i]);
     }
 #if !TK_BARE_METAL
-    copy_span(&walk, world->timer_extras, TK_TIMERS(world)->used * sizeof *world->timer_extras);
+    copy_slots(&walk, world, TK_TIMERS(world), world->timer_extras, sizeof *world->timer_extras);
 #endif
     copy_span(&walk, world->scenes, live->scene_depth * sizeof *world->scenes);
     copy_span(&walk, world->run_list, live->run_count * sizeof *world->run_list);
-    copy_span(&walk, tk_at(world, live->heap.start), (size_t)(live->heap.top - live->heap.start));
+    copy_heap(&walk, world);
     copy_span(&walk, world->knots, (size_t)live->knot_count * TK_KNOT_SIZE);
     if (tk_settles_on_period(world)) {
-        copy_span(&walk, world->shown_positions, (size_t)TK_ENTITIES(world)->used * TK_SHOWN_SIZE);
+        copy_slots(&walk, world, TK_ENTITIES(world), world->shown_positions, TK_SHOWN_SIZE);
     }
     copy_bullets(&walk, world);
     if (world->state) {
@@ -184,6 +317,8 @@ size_t tk_snapshot_size(const tk_world *world) {
     if (!tk_require_idle(world, "tk_snapshot_size")) {
         return 0;
     }
+    tk_shelve_free_records(world);
+    tk_stack_join_runs(world);
     size_t outside = world->outside_count ? tk_measure_outside(tk_at(world, 0)) : 0;
     return walk_world((walker){.mode = MEASURE}, tk_at(world, 0)) + outside;
 }
@@ -274,6 +409,11 @@ tk_status tk_restore(tk_world *world, const void *buffer, size_t size) {
     }
 #endif
     tk_unpoison_world(world);
+#if TK_SKIPS_FREE_MEMORY
+    const unsigned char *saved_live = (const unsigned char *)buffer + sizeof(snapshot_header);
+    forget_records(world, saved_live);
+    forget_blocks(world, saved_live);
+#endif
     size_t read = walk_world((walker){.mode = RESTORE, .from = buffer}, world);
     tk_stack_adopt_newer(world);
 #if TK_READY_INDEX

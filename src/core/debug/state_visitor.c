@@ -187,6 +187,7 @@ static void visit_signal(const tk_world *world, const tk_signal_record *signal,
 }
 
 void tk_visit_world(const tk_world *world, tk_state_visitor *out) {
+    tk_shelve_free_records(world);
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
         visit_task(world, task, out);
     }

@@ -14,6 +14,15 @@ static bool starts_record(const tk_pool *pool, tk_ref ref) {
     return tk_pool_contains(pool, ref) && (tk_ref)(ref - pool->start) % pool->record_size == 0;
 }
 
+static bool is_shelved(const tk_world *world, const tk_pool *pool, tk_ref slot) {
+#if TK_SKIPS_FREE_MEMORY
+    return pool->shelf.count && !(tk_unshelved_word(world, pool, slot / 32) >> slot % 32 & 1);
+#else
+    (void)world, (void)pool, (void)slot;
+    return false;
+#endif
+}
+
 void *tk_valid_record(tk_validator *check, tk_pool_id pool, tk_ref ref, size_t offset,
                       const char *fault) {
     const tk_world *world = check->world;
@@ -26,6 +35,33 @@ void *tk_valid_record(tk_validator *check, tk_pool_id pool, tk_ref ref, size_t o
     return check->fault ? NULL : tk_at(world, start);
 }
 
+#if TK_SKIPS_FREE_MEMORY
+/* The list and the bits must name the same slots, and those must not look live. */
+static void validate_shelf(tk_validator *check, const tk_pool *pool) {
+    const tk_world *world = check->world;
+    tk_shelf list = pool->shelf;
+    bool fits = list.count <= pool->used && list.length <= TK_POOL_CODES(pool->capacity);
+    uint64_t balance = 0;
+    for (; fits && list.count; tk_shelf_pop(world, pool, &list)) {
+        fits = list.slot < pool->used && list.generation && list.generation % 2 == 0;
+        balance += (uint64_t)tk_hash_mix(0, list.slot) + 1;
+    }
+    if (!tk_ensure(check, fits && !list.length && !list.repeats, pool, "a shelf is damaged")) {
+        return;
+    }
+    for (tk_ref slot = 0; pool->shelf.count && slot < pool->used; slot++) {
+        const tk_record *record = tk_pool_at(world, pool, slot);
+        if (is_shelved(world, pool, slot)) {
+            balance -= (uint64_t)tk_hash_mix(0, slot) + 1;
+            (void)tk_ensure(check, !tk_record_live(record), record, "a shelved record looks live");
+        }
+    }
+    (void)tk_ensure(check, !balance, pool, "a pool's bits disagree with its shelf");
+}
+#else
+#define validate_shelf(check, pool) ((void)0)
+#endif
+
 static void validate_pool(tk_validator *check, const tk_pool *pool, size_t record_size) {
     const tk_world *world = check->world;
     bool fits = pool->record_size == record_size && pool->start >= sizeof *world &&
@@ -35,12 +71,13 @@ static void validate_pool(tk_validator *check, const tk_pool *pool, size_t recor
     if (!tk_ensure(check, fits, pool, "a pool is out of its bounds")) {
         return;
     }
+    validate_shelf(check, pool);
     size_t live = 0;
     size_t unlisted = 0; /* a slot whose generation has wrapped to zero is retired instead */
     for (tk_ref slot = 0; slot < pool->used; slot++) {
         const tk_record *record = tk_pool_at(world, pool, slot);
         live += tk_record_live(record);
-        unlisted += !tk_record_live(record) && record->generation;
+        unlisted += !tk_record_live(record) && record->generation && !is_shelved(world, pool, slot);
     }
     (void)tk_ensure(check, live == pool->live, pool, "a pool's live count is wrong");
     for (tk_ref ref = pool->free; ref; unlisted--) {
@@ -48,6 +85,9 @@ static void validate_pool(tk_validator *check, const tk_pool *pool, size_t recor
         if (!tk_ensure(check, starts_record(pool, ref), pool, "a free list leaves its pool") ||
             !tk_ensure(check, !tk_record_live(record) && record->generation, record,
                        "a free list holds a live or retired record") ||
+            !tk_ensure(check,
+                       !is_shelved(world, pool, (tk_ref)((ref - pool->start) / pool->record_size)),
+                       record, "a free list holds a shelved record") ||
             !tk_ensure(check, unlisted != 0, pool, "a free list has a cycle")) {
             return;
         }
@@ -157,13 +197,21 @@ void tk_validate_heap(tk_validator *check) {
 }
 
 /* Takes a stack's memory from what is left of the arena, so a cycle soon runs out. */
-static bool account_for_stack(tk_validator *check, const tk_fiber *fiber, size_t *left) {
+static bool account_for_stack(tk_validator *check, const tk_fiber *fiber, bool is_free,
+                              size_t *left) {
     const tk_world *world = check->world;
     const void *at = &world->live.free_stacks;
     if (!tk_ensure(check, tk_is_stack_header(world, fiber), at, "a free stack is not a stack")) {
         return false;
     }
     size_t size = fiber->span + tk_guard_size(world);
+#if TK_SKIPS_FREE_MEMORY
+    (void)tk_ensure(check, is_free == (fiber->free_run != 0), at,
+                    "a stack is wrongly marked as free or in use");
+    size *= is_free ? fiber->free_run : 1;
+#else
+    (void)is_free;
+#endif
     bool fits = (uintptr_t)fiber - (uintptr_t)fiber->base < fiber->span;
     (void)tk_ensure(check, fits, at, "a stack's header is damaged");
     (void)tk_ensure(check, size <= *left, at, "a stack is listed twice");
@@ -177,12 +225,12 @@ void tk_validate_stacks(tk_validator *check) {
     size_t left = (uintptr_t)live->stacks_top - (uintptr_t)world->stacks.start;
     TK_EACH_RECORD (const tk_task_record, task, world, TK_TASKS(world)) {
         if (tk_is_alive(task) && tk_has_stack(task)) {
-            (void)account_for_stack(check, tk_fiber_of(task), &left);
+            (void)account_for_stack(check, tk_fiber_of(task), false, &left);
         }
     }
     for (const tk_fiber *first = live->free_stacks; first; first = first->free.next_size) {
         for (const tk_fiber *fiber = first; fiber; fiber = fiber->free.next) {
-            if (!account_for_stack(check, fiber, &left) ||
+            if (!account_for_stack(check, fiber, true, &left) ||
                 !tk_ensure(check, fiber->span == first->span, &live->free_stacks,
                            "a free stack is among those of another size")) {
                 return;

@@ -31,6 +31,10 @@ struct tk_fiber {
     TK_DERIVED uint32_t span;     /* from base to the end of its memory */
     TK_SAVED uint32_t asked_size; /* the stack_size that the def asked for */
     TK_HOST uint32_t args_size;
+#if TK_SKIPS_FREE_MEMORY
+    /* Zero while in use. Else this header stands for so many free stacks, from this one down. */
+    TK_DERIVED tk_ref free_run;
+#endif
 #if TK_SANITIZER_SUPPORT
     TK_DERIVED void *fake_stack; /* where ASan keeps the task's locals */
 #endif

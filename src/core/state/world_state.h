@@ -122,8 +122,9 @@ typedef struct tk_stack_arena {
 #if TK_GUARD_PAGES
     size_t default_span; /* the span of a stack of default_size */
 #endif
-    size_t page;  /* the size of a guard; zero when packed */
-    bool painted; /* new stacks are filled with a pattern, to measure their use */
+    size_t page;   /* the size of a guard; zero when packed */
+    bool painted;  /* new stacks are filled with a pattern, to measure their use */
+    bool measured; /* every spawn fills the whole stack, not only the part that was used */
 } tk_stack_arena;
 
 typedef void tk_host_stack_fn(tk_world *world, void *argument);
@@ -364,6 +365,12 @@ void tk_check_step(tk_world *world);
 #define TK_HANDLE(type, world, pool, object)                                                       \
     ((type){tk_pool_slot(world, pool, object, sizeof *(object)),                                   \
             ((const tk_record *)(const void *)(object))->generation})
+
+static inline void tk_shelve_free_records(const tk_world *world) {
+    for (size_t i = 0; TK_SKIPS_FREE_MEMORY && i < TK_POOL_COUNT; i++) {
+        tk_pool_shelve(world, &world->live.pools[i]);
+    }
+}
 
 /* Zero when stacks are packed, and so a constant where they always are. */
 static inline size_t tk_guard_size(const tk_world *world) {

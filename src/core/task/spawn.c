@@ -68,6 +68,9 @@ TK_HOT tk_self *create_fiber(tk_world *world, const tk_task_def *def, void **sp)
     if (!fiber) {
         return NULL;
     }
+    if (!TK_GUARD_PAGES || world->stacks.painted) {
+        tk_stack_paint(world, fiber, def->fn, name_in(def));
+    }
     char *top = (char *)fiber - tk_round_up(def->args_size, TK_ALIGN);
 #ifdef TK_PRIVATE_GUESS_NEXT
     fiber->next_sp = fiber;

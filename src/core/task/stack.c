@@ -7,6 +7,7 @@
 
 #define CACHE_LINE 64
 #define PAINT 0xA5
+#define SPARE_RUNS 8 /* of free stacks, beside one for each task, which may split a run in two */
 
 /* Guarded stacks all end on a page boundary, which would put every task's hot lines in one cache
  * set. So each starts up to 46 lines lower: a prime count, to spread any stride, that still leaves
@@ -16,6 +17,10 @@
 /* The lowest bytes of a packed stack: the task's ref, then paint. */
 #define CANARY_SIZE (4 * sizeof(tk_ref))
 #define PAINTED_REF ((tk_ref)0xA5A5A5A5U)
+
+/* So much paint in a row is taken for the end of what a stack's last task used. It is more than the
+ * red zone that a switch steps over. */
+#define CLEAN_STRETCH (TK_BARE_METAL ? 64U : 256U)
 
 const tk_ref tk_unmatched_canary = 1;
 
@@ -50,7 +55,7 @@ static TK_COLD tk_fiber *allocate_stack(tk_world *world, size_t size, size_t spa
                                         const char *name) {
     tk_stack_arena *arena = &world->stacks;
     if (span + tk_guard_size(world) > (size_t)(arena->end - world->live.stacks_top)) {
-        tk_fiber *larger = tk_stack_pop(tk_stack_find(world, span, (size_t)-1));
+        tk_fiber *larger = tk_stack_pop(world, tk_stack_find(world, span, (size_t)-1));
         if (!larger) {
             tk_refuse(world, TK_E_STACKS_FULL, name, size);
         }
@@ -77,16 +82,39 @@ bool tk_stack_fits(tk_world *world, size_t size) {
 
 tk_fiber *tk_stack_take_any(tk_world *world, size_t size, const char *name) {
     size_t span = tk_stack_footprint(size, tk_guard_size(world)) - tk_guard_size(world);
-    tk_fiber *fiber = tk_stack_pop(tk_stack_find(world, span, span));
+    tk_fiber *fiber = tk_stack_pop(world, tk_stack_find(world, span, span));
     if (!fiber && (fiber = allocate_stack(world, size, span, name)) == NULL) {
         return NULL;
-    }
-    if (!TK_GUARD_PAGES || world->stacks.painted) {
-        tk_fill(fiber->base, PAINT, (size_t)((char *)fiber - fiber->base));
     }
     TK_ASSERT(fiber->span >= size);
     fiber->asked_size = (uint32_t)size;
     return fiber;
+}
+
+/* Off bare metal it has no early exit, so that it compiles to vector instructions. */
+static bool is_clean(const char *stretch) {
+    const uint32_t *words = (const uint32_t *)(const void *)stretch;
+    uint32_t dirt = 0;
+    for (size_t i = 0; i < CLEAN_STRETCH / sizeof *words && !(TK_BARE_METAL && dirt); i++) {
+        dirt |= words[i] ^ 0x01010101U * PAINT;
+    }
+    return !dirt;
+}
+
+/* A large local that was never written looks like the end of the used part, and hides the marks
+ * below it. So only a task of the last one's function is spared the rest of the stack: any mark
+ * left there is a depth that this function has really reached. */
+void tk_stack_paint(const tk_world *world, tk_fiber *fiber, tk_task_fn *fn, const char *name) {
+    char *from = fiber->base;
+    if (fiber->fn == fn && fiber->name == name && !world->stacks.measured &&
+        !tk_is_sanitized(world)) {
+        char *used = (char *)fiber;
+        do {
+            used = (size_t)(used - from) < 2 * CLEAN_STRETCH ? from : used - CLEAN_STRETCH;
+        } while (used != from && !is_clean(used - CLEAN_STRETCH));
+        from = used;
+    }
+    tk_fill(from, PAINT, (size_t)((char *)fiber - from));
 }
 
 void tk_stack_forget_frames(const tk_world *world, tk_fiber *fiber) {
@@ -107,15 +135,100 @@ void tk_stack_give(tk_world *world, tk_fiber *fiber) {
     tk_stack_reuse(world, fiber);
 }
 
+#if TK_SKIPS_FREE_MEMORY
+static size_t footprint_of(const tk_world *world, const tk_fiber *fiber) {
+    return fiber->span + tk_guard_size(world);
+}
+
+/* Where the memory of `count` stacks begins, of which this is the highest. */
+static char *run_start(const tk_world *world, const tk_fiber *fiber, size_t count) {
+    return fiber->base + fiber->span - count * footprint_of(world, fiber);
+}
+
+tk_fiber *tk_stack_split_run(const tk_world *world, tk_fiber *run) {
+    char *end = run_start(world, run, --run->free_run);
+    tk_fiber *fiber = header_below(&world->stacks, end);
+    *fiber = (tk_fiber){.base = end - run->span, .span = run->span};
+    return fiber;
+}
+
+static bool has_many_runs(const tk_world *world) {
+    size_t allowed = (size_t)TK_TASKS(world)->live + SPARE_RUNS;
+    for (const tk_fiber *first = world->live.free_stacks; first; first = first->free.next_size) {
+        for (const tk_fiber *run = first; run; run = run->free.next) {
+            if (!allowed--) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+/* The sizes keep their order, which decides the stack that a task gets when the arena is full. */
+static void unlist_empty_runs(tk_world *world) {
+    for (tk_fiber **size = &world->live.free_stacks; *size; size = &(*size)->free.next_size) {
+        tk_fiber *next_size = (*size)->free.next_size;
+        for (tk_fiber **place = size; *place;) {
+            if ((*place)->free_run) {
+                place = &(*place)->free.next;
+            } else {
+                *place = (*place)->free.next;
+            }
+        }
+        (*size)->free.next_size = next_size;
+    }
+}
+
+void tk_stack_join_runs(const tk_world *world) {
+    if (!has_many_runs(world)) {
+        return;
+    }
+    tk_fiber *above = NULL; /* the free run that begins at `end` */
+    for (char *end = world->live.stacks_top; end > world->stacks.start;) {
+        tk_fiber *fiber = header_below(&world->stacks, end);
+        end = run_start(world, fiber, fiber->free_run ? fiber->free_run : 1);
+        if (fiber->free_run && above && above->span == fiber->span) {
+            above->free_run += fiber->free_run;
+            fiber->free_run = 0;
+        } else {
+            above = fiber->free_run ? fiber : NULL;
+        }
+    }
+    unlist_empty_runs(tk_at(world, 0));
+}
+
+/* Lists the stacks below `end` as free, for as long as they have one size, and returns where they
+ * begin. Guarded stacks never change size, so even a stale run still tells of so many alike. */
+static char *adopt_run(tk_world *world, char *end) {
+    tk_fiber *run = header_below(&world->stacks, end);
+    size_t most = (size_t)(end - world->live.stacks_top) / footprint_of(world, run);
+    size_t count = 0;
+    while (count < most) {
+        const tk_fiber *next = header_below(&world->stacks, run_start(world, run, count));
+        if (next->span != run->span) {
+            break;
+        }
+        count += next->free_run ? next->free_run : 1;
+    }
+    tk_stack_reuse(world, run);
+    run->free_run = (tk_ref)(count < most ? count : most);
+    return run_start(world, run, run->free_run);
+}
+#else
+static char *adopt_run(tk_world *world, char *end) {
+    tk_fiber *fiber = header_below(&world->stacks, end);
+    tk_stack_reuse(world, fiber);
+    return fiber->base - world->stacks.page;
+}
+#endif
+
 void tk_stack_adopt_newer(tk_world *world) {
     const tk_stack_arena *arena = &world->stacks;
     if (!tk_guard_size(world)) {
         return;
     }
     for (char *end = arena->guarded_top; end > world->live.stacks_top;) {
-        tk_fiber *fiber = header_below(arena, end);
-        end = fiber->base - arena->page;
-        tk_stack_reuse(world, fiber);
+        end = adopt_run(world, end);
     }
     world->live.stacks_top = arena->guarded_top;
 }
@@ -190,6 +303,7 @@ size_t tk_stack_peak(const tk_world *world, const tk_task_record *task) {
     if (!tk_has_stack(task) || !world->stacks.painted) {
         return 0;
     }
+    ((tk_world *)tk_at(world, 0))->stacks.measured = true; /* so later peaks are exact */
     const char *top = (const char *)task->self + TK_FIBER_SIZE;
     const char *lowest = tk_fiber_of(task)->base + CANARY_SIZE;
 #if TK_SANITIZER_SUPPORT

@@ -20,8 +20,29 @@ static inline tk_fiber **tk_stack_find(tk_world *world, size_t least, size_t mos
     return place;
 }
 
-static inline tk_fiber *tk_stack_pop(tk_fiber **place) {
+#if TK_SKIPS_FREE_MEMORY
+/* Takes the lowest stack of a run of several. */
+tk_fiber *tk_stack_split_run(const tk_world *world, tk_fiber *run);
+
+/* If many stacks are free, joins neighbours of one size into runs, since a snapshot holds one
+ * header for each. It changes only which address a task gets. The world must be idle. */
+void tk_stack_join_runs(const tk_world *world);
+#else
+#define tk_stack_join_runs(world) ((void)0)
+#endif
+
+static inline tk_fiber *tk_stack_pop(const tk_world *world, tk_fiber **place) {
     tk_fiber *fiber = *place;
+#if TK_SKIPS_FREE_MEMORY
+    if (fiber && TK_UNLIKELY(fiber->free_run > 1)) {
+        return tk_stack_split_run(world, fiber);
+    }
+    if (fiber) {
+        fiber->free_run = 0;
+    }
+#else
+    (void)world;
+#endif
     if (fiber && fiber->free.next) {
         fiber->free.next->free.next_size = fiber->free.next_size;
         *place = fiber->free.next;
@@ -37,6 +58,9 @@ static inline void tk_stack_reuse(tk_world *world, tk_fiber *fiber) {
     fiber->free.next = *place;
     fiber->free.next_size = *place ? (*place)->free.next_size : NULL;
     *place = fiber;
+#if TK_SKIPS_FREE_MEMORY
+    fiber->free_run = 1;
+#endif
 }
 
 /* The general case of tk_stack_take. */
@@ -47,14 +71,16 @@ TK_HOT tk_fiber *tk_stack_take(tk_world *world, size_t size, const char *name) {
 #if TK_GUARD_PAGES
     tk_fiber *first = world->live.free_stacks;
     const tk_stack_arena *arena = &world->stacks;
-    if (TK_LIKELY(!arena->painted && size == arena->default_size && first &&
-                  first->span == arena->default_span)) {
+    if (TK_LIKELY(size == arena->default_size && first && first->span == arena->default_span)) {
         first->asked_size = (uint32_t)size;
-        return tk_stack_pop(&world->live.free_stacks);
+        return tk_stack_pop(world, &world->live.free_stacks);
     }
 #endif
     return tk_stack_take_any(world, size, name);
 }
+
+/* Readies a stack that was just taken, for tk_stack_peak. Its header is still its last task's. */
+void tk_stack_paint(const tk_world *world, tk_fiber *fiber, tk_task_fn *fn, const char *name);
 
 /* Whether the arena has room for another stack of this size. */
 bool tk_stack_fits(tk_world *world, size_t size);

@@ -91,6 +91,19 @@ static tk_pool reserve_pool(planner *plan, uint32_t count, uint32_t spare, size_
                      .capacity = (tk_ref)capacity};
 }
 
+#if TK_SKIPS_FREE_MEMORY
+static void reserve_shelf(planner *plan, tk_pool *pool, const char *field) {
+    size_t capacity = plan->over_limit ? 0 : pool->capacity;
+    size_t words = TK_WORDS_FOR_BITS(capacity);
+    size_t summary_size = TK_WORDS_FOR_BITS(words) * sizeof(uint32_t);
+    size_t size =
+        summary_size + words * sizeof(uint32_t) + TK_POOL_CODES(capacity) * sizeof(uint16_t);
+    pool->summary = (tk_ref)reserve(plan, size, 1, field);
+    pool->bits = (tk_ref)(pool->summary + summary_size);
+    pool->codes = (tk_ref)(pool->bits + words * sizeof(uint32_t));
+}
+#endif
+
 static const char *place_parts(tk_layout *layout) {
     const tk_world_def *def = &layout->def;
     tk_pool *pools = layout->pools;
@@ -116,6 +129,15 @@ static const char *place_parts(tk_layout *layout) {
         reserve_pool(&plan, def->max_signals, 0, sizeof(tk_signal_record), "max_signals");
     pools[TK_POOL_ENTITIES] =
         reserve_pool(&plan, def->max_entities, 0, TK_ENTITY_RECORD_SIZE, "max_entities");
+#if TK_SKIPS_FREE_MEMORY
+    static const char *const fields[TK_POOL_COUNT] = {
+        [TK_POOL_TASKS] = "max_tasks",   [TK_POOL_TIMERS] = "max_timers",
+        [TK_POOL_JOBS] = "max_jobs",     [TK_POOL_SIGNALS] = "max_signals",
+        [TK_POOL_GROUPS] = "max_groups", [TK_POOL_ENTITIES] = "max_entities"};
+    for (size_t i = 0; i < TK_POOL_COUNT; i++) {
+        reserve_shelf(&plan, &pools[i], fields[i]);
+    }
+#endif
     layout->effects = /* for two steps, each with a spare place for a save request */
         reserve_pool(&plan, def->max_effects, 1, 2 * sizeof(tk_effect), "max_effects").start;
 #if TK_READY_INDEX

@@ -201,7 +201,8 @@ tk_world *tk_world_create(const tk_world_def *def) {
                                      .guarded_top = placed.stacks,
                                      .default_size = layout.def.stack_size,
                                      .page = layout.page,
-                                     .painted = !layout.page || layout.def.measure_stacks};
+                                     .painted = !layout.page || layout.def.measure_stacks,
+                                     .measured = layout.def.measure_stacks};
 #if TK_GUARD_PAGES
     world->stacks.default_span =
         tk_stack_footprint(layout.def.stack_size, layout.page) - layout.page;

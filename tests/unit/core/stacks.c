@@ -180,6 +180,53 @@ TEST_IN(packed_stacks_have_a_high_water_mark, .packed_stacks = true) {
     check_peak(world, 10000, 11000);
 }
 
+/* The gap hides the deep mark from a search that starts at the top of the stack. */
+UNSANITIZED static void use_stack_below_gap(size_t bytes) {
+    volatile char *room = __builtin_alloca(bytes);
+    room[0] = 1;
+}
+
+typedef struct {
+    size_t bytes;
+    bool with_gap;
+} dive_args;
+
+TK_TASK(dive, dive_args) {
+    (args->with_gap ? use_stack_below_gap : use_stack)(args->bytes);
+    tk_next(self);
+}
+
+/* The peak of a task that follows others on its stack, in a world that has not asked for one. */
+static size_t peak_after_others(uint32_t dice, bool measured) {
+    tk_world *world = open_world(
+        &(tk_world_def){.packed_stacks = true, .stack_size = 16384, .measure_stacks = measured});
+    tk_task task = {0};
+    for (int i = 0; i < 6; i++) {
+        dive_args args = {1 + roll(&dice, 12000), i < 5 && roll(&dice, 3) == 0};
+        tk_kill(world, task);
+        task = SPAWN(.fn = TK_TASK_DEF(dive, &args).fn, .args = &args, .args_size = sizeof args,
+                     .name = args.with_gap ? "another" : "dive");
+        run_steps(world, 1);
+    }
+    size_t peak = tk_task_stack_peak(world, task);
+    close_world(world);
+    return peak;
+}
+
+TEST(painting_only_the_used_part_gives_the_same_peak) {
+    for (uint32_t seed = 1; seed <= 200; seed++) {
+        assert_int_equal(peak_after_others(seed, false), peak_after_others(seed, true));
+    }
+}
+
+TEST_IN(once_a_peak_is_asked_for_all_are_exact, .packed_stacks = true, .stack_size = 16384) {
+    tk_task deep = TK_SPAWN(world, dive, 10000, true);
+    run_steps(world, 1);
+    assert_in_range(tk_task_stack_peak(world, deep), 10000, 11000);
+    tk_kill(world, deep);
+    assert_in_range(tk_task_stack_peak(world, TK_SPAWN(world, dive, 1, true)), 1, 512);
+}
+
 TEST_IN(guarded_stacks_have_one_on_request, .measure_stacks = true) {
     check_peak(world, 10000, 11000);
 }
