@@ -1,14 +1,15 @@
-/* What it costs to check a fight of 3,000 entities by its hash. */
+/* What it costs to check a fight of 3,000 entities by its hash, and to record it. */
 #include <stdlib.h>
 
 #include <ticklet/ticklet.h>
 
 #include "bench.h"
 
-enum { FIGHTERS = 3000, HASHES = 50, REACH = 1100 };
+enum { FIGHTERS = 3000, HASHES = 50, REACH = 1100, STEPS = 120, MINUTE = 3600 };
 
 typedef struct fight {
     tk_world *world;
+    tk_recorder *recorder; /* or null */
     uint32_t hashes;
 } fight;
 
@@ -49,6 +50,21 @@ static void *open_old_fight(const bench_params *params) {
     return side;
 }
 
+static void *open_recorded_fight(const bench_params *params) {
+    fight *side = open_fight(params);
+    side->recorder = tk_recorder_create(side->world, NULL);
+    bench_require(side->recorder != NULL, "a recorder");
+    return side;
+}
+
+static void run_steps(void *state) {
+    const fight *side = state;
+    for (int i = 0; i < STEPS; i++) {
+        tk_set_input(side->world, 0, tk_frame(side->world) / 8 % 16);
+        bench_require(tk_step(side->world) == TK_OK, "a step");
+    }
+}
+
 static void run_hashes(void *state) {
     fight *side = state;
     for (int i = 0; i < HASHES; i++) {
@@ -59,12 +75,30 @@ static void run_hashes(void *state) {
 static uint64_t close_fight(void *state) {
     fight *side = state;
     uint64_t answer = tk_world_usage(side->world).entities;
+    tk_recorder_destroy(side->recorder);
     tk_world_destroy(side->world);
     free(side);
     return answer;
 }
 
+static void weigh_recording(void) {
+    static const char title[] = "Recording, a minute of 3k entities";
+    if (bench_wanted(title)) {
+        fight *side = open_recorded_fight(&(bench_params){.size = FIGHTERS});
+        size_t size = 0;
+        while (tk_frame(side->world) < MINUTE) {
+            run_steps(side);
+        }
+        bench_require(tk_recorder_bytes(side->recorder, &size) != NULL, "a replay");
+        bench_size(title, (double)size, 1e6);
+        (void)close_fight(side);
+    }
+}
+
 void bench_checks(void) {
+    static const bench_side recorded = {"Ticklet", open_recorded_fight, NULL, run_steps,
+                                        close_fight};
+    static const bench_side bare = {"with no recorder", open_fight, NULL, run_steps, close_fight};
     static const bench_side lanes = {"Ticklet", open_fight, NULL, run_hashes, close_fight};
     static const bench_side serial = {"the hash of version 1 replays", open_old_fight, NULL,
                                       run_hashes, close_fight};
@@ -75,4 +109,12 @@ void bench_checks(void) {
                                {&lanes, &serial},
                                5,
                                false});
+    bench_compare(&(bench_row){"Recording, steps of 3k entities",
+                               "step",
+                               {FIGHTERS, STEPS, 0},
+                               STEPS,
+                               {&recorded, &bare},
+                               1 / 1.1,
+                               false});
+    weigh_recording();
 }

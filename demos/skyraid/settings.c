@@ -108,6 +108,7 @@ sky_settings sky_read_settings(int argc, char **argv) {
         {"--screenshot", "F.png", "write the last frame", .text = &chosen.screenshot},
         {"--record", "F", "write a replay of the game", .text = &chosen.record},
         {"--replay", "F", "play one back to its end, and check it", .text = &chosen.replay},
+        {"--focus", "N", "record the frames up to N in full detail", .number = &chosen.focus},
         {"--rewind", "N", "with no window, end by rewinding N frames", .number = &chosen.rewind},
         {"--sync-test", NULL, "run each frame twice, and compare", .flag = &chosen.sync_test},
         {"--tasks", NULL, "begin with the task tree shown", .flag = &chosen.tasks},

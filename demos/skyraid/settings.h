@@ -8,7 +8,7 @@
 
 typedef struct sky_settings {
     bool headless, idle, tasks, stack_report, sync_test;
-    uint32_t frames, rewind;
+    uint32_t frames, rewind, focus;
     const char *screenshot, *trace, *record, *replay;
     sky_setup setup;
     sky_editing editing;

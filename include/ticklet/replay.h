@@ -21,11 +21,18 @@ typedef struct tk_recorder_def {
     const void *setup;
     size_t setup_size;
 
-    uint32_t check_every; /* frames between checks, or TK_OFF for none. Default: 1 */
+    /* Frames between checks, or TK_OFF for none. By default a world of up to about 50 entities is
+     * checked in full at every frame, and a larger one by its hash at every 60th. */
+    uint32_t check_every;
 
     /* Stores only a hash for each check. A check then takes a few bytes, but can tell only that its
-     * frame differs, and not where. */
+     * frame differs, and not where. With this, check_every defaults to 1. */
     bool hashes_only;
+
+    /* A frame at which a playback has differed. It and the 60 frames before it, or check_every if
+     * that is more, are all checked in full, so that this replay names the first frame and field.
+     */
+    uint32_t focus;
 } tk_recorder_def;
 
 typedef struct tk_replay tk_replay;

@@ -202,6 +202,24 @@ static const tk_replay_check *find_replay_check(const tk_replay *replay, uint32_
     return NULL;
 }
 
+static tk_status report_replay_difference(const tk_replay *replay, const tk_world *world,
+                                          const tk_replay_check *check) {
+    char advice[TK_MESSAGE_SIZE] = "";
+    bool follows_a_check = check != TK_ITEMS(const tk_replay_check, replay->checks) &&
+                           check[-1].frame + 1 == check->frame;
+    if (check->frame == replay->info.first_frame) {
+        tk_format(advice, sizeof advice, "; %s",
+                  world->rules_behind
+                      ? "build the world as it was recorded, after tk_replay_prepare"
+                      : "the world was not built as it was for the recording");
+    } else if (!follows_a_check || !replay->difference.kind[0]) {
+        tk_format(advice, sizeof advice,
+                  "; for the first frame and field, record a good playback with a focus of %u",
+                  (unsigned)check->frame);
+    }
+    return tk_report_difference(world, &replay->difference, "replay", advice);
+}
+
 static tk_status check_replay_frame(tk_replay *replay, const tk_world *world) {
     const tk_replay_check *check = find_replay_check(replay, tk_frame(world));
     if (!check || replay->has_difference) {
@@ -228,11 +246,7 @@ static tk_status check_replay_frame(tk_replay *replay, const tk_world *world) {
     }
     replay->difference.frame = check->frame;
     replay->has_difference = true;
-    const char *advice = world->rules_behind
-                             ? "; build the world as it was recorded, after tk_replay_prepare"
-                             : "; the world was not built as it was for the recording";
-    return tk_report_difference(world, &replay->difference, "replay",
-                                check->frame == replay->info.first_frame ? advice : "");
+    return report_replay_difference(replay, world, check);
 }
 
 tk_status tk_replay_prepare(const tk_replay *replay, tk_world *world) {

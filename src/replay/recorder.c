@@ -8,11 +8,20 @@
 /* A whole dump this often lets playback compare fields again soon after a seek. */
 #define CHECKS_BETWEEN_WHOLE_DUMPS 600
 
+/* By default a small world is dumped at every frame, within an allowance of bytes that comes to
+ * less than 1 MB a minute. Any other is only hashed, and seldom, as a hash can cost two steps.
+ * Sizes are counted in values, and never timed, so that every port writes the same file. */
+#define SMALL_WORLD_VALUES 4096
+#define FIRST_DUMP_BYTES 65536U
+#define DUMP_BYTES_PER_JIFFY 42U
+#define FRAMES_BETWEEN_HASHES 60
+
 struct tk_recorder {
     tk_observer observer;
     tk_world *world;
     tk_buffer game, setup; /* copies from the def */
-    uint32_t check_every;
+    uint32_t check_every;  /* zero to suit the world's size */
+    uint32_t focus;
     bool hashes_only;
 
     bool begun;        /* a step has been recorded */
@@ -37,11 +46,13 @@ static void require_recorder_memory(tk_recorder *recorder, bool got) {
     }
 }
 
-static void record_check(tk_recorder *recorder) {
+static void record_check(tk_recorder *recorder, bool with_dump) {
     const tk_world *world = recorder->world;
     tk_replay_check check = {
         .frame = tk_frame(world), .hash = tk_hash(world), .start = recorder->dumps.size};
-    if (!recorder->hashes_only) {
+    if (!with_dump) {
+        recorder->relative_left = 0;
+    } else {
         bool whole = recorder->relative_left == 0;
         tk_state_dump spare = recorder->earlier;
         recorder->earlier = recorder->dump;
@@ -56,6 +67,70 @@ static void record_check(tk_recorder *recorder) {
         check.size = recorder->dumps.size - check.start;
     }
     require_recorder_memory(recorder, tk_buffer_append(&recorder->checks, &check, sizeof check));
+}
+
+typedef struct value_counter {
+    tk_state_visitor visitor;
+    size_t count;
+} value_counter;
+
+static void count_field(tk_state_visitor *out, const char *name, uint32_t value) {
+    (void)name, (void)value;
+    ((value_counter *)out)->count++;
+}
+
+static void skip_object(tk_state_visitor *out, const char *kind, uint32_t slot, const char *name) {
+    (void)out, (void)kind, (void)slot, (void)name;
+}
+
+/* Settles most large worlds without a walk. Bullets have few values, but those are dear digests. */
+static bool has_many_records(const tk_world *world) {
+    uint64_t values = 64 * (uint64_t)TK_ENTITIES(world)->live +
+                      16 * ((uint64_t)TK_TASKS(world)->live + TK_TIMERS(world)->live) +
+                      8 * (uint64_t)world->live.bullet_blocks;
+    return values > SMALL_WORLD_VALUES;
+}
+
+static bool has_dump_bytes(const tk_recorder *recorder, size_t spare) {
+    uint64_t jiffies = (tk_time)(tk_now(recorder->world) - recorder->start);
+    return recorder->dumps.size + spare <= FIRST_DUMP_BYTES + jiffies * DUMP_BYTES_PER_JIFFY;
+}
+
+static bool can_start_dumping(const tk_recorder *recorder) {
+    if (has_many_records(recorder->world) || !has_dump_bytes(recorder, FIRST_DUMP_BYTES / 2)) {
+        return false;
+    }
+    value_counter counter = {{.object = skip_object, .field = count_field}, 0};
+    tk_visit_world(recorder->world, &counter.visitor);
+    return counter.count <= SMALL_WORLD_VALUES;
+}
+
+static bool can_go_on_dumping(const tk_recorder *recorder) {
+    size_t count = TK_ITEM_COUNT(tk_replay_check, recorder->checks);
+    return count && TK_ITEMS(tk_replay_check, recorder->checks)[count - 1].kind != TK_CHECK_HASH &&
+           TK_ITEM_COUNT(tk_dumped_field, recorder->dump.fields) <= SMALL_WORLD_VALUES &&
+           !has_many_records(recorder->world) && has_dump_bytes(recorder, 0);
+}
+
+/* The focus reaches back to the check before it. */
+static bool is_in_focus(const tk_recorder *recorder, uint32_t frame) {
+    uint32_t every = recorder->check_every == TK_OFF ? 0 : recorder->check_every;
+    uint32_t reach = every > FRAMES_BETWEEN_HASHES ? every : FRAMES_BETWEEN_HASHES;
+    return recorder->focus && frame <= recorder->focus && recorder->focus - frame <= reach;
+}
+
+/* The first frame is checked so that playback can tell if its world was built differently. */
+static void check_if_due(tk_recorder *recorder) {
+    uint32_t frame = tk_frame(recorder->world);
+    uint32_t every = recorder->check_every;
+    bool first = frame == recorder->first_frame;
+    if (is_in_focus(recorder, frame) || (!every && can_go_on_dumping(recorder))) {
+        record_check(recorder, true);
+    } else if (!every && (first || frame % FRAMES_BETWEEN_HASHES == 0)) {
+        record_check(recorder, can_start_dumping(recorder));
+    } else if (every && every != TK_OFF && (first || frame % every == 0)) {
+        record_check(recorder, !recorder->hashes_only);
+    }
 }
 
 /* These two count the entries up to and including `frame`. */
@@ -151,8 +226,8 @@ static void recorder_before_step(tk_observer *observer) {
     }
     recorder->input = input;
     recorder->last_frame = frame + 1;
-    if (frame == recorder->first_frame && recorder->check_every != TK_OFF) {
-        record_check(recorder); /* so that playback can tell if its world was built differently */
+    if (frame == recorder->first_frame) {
+        check_if_due(recorder);
     }
 }
 
@@ -160,10 +235,7 @@ static tk_status recorder_after_step(tk_observer *observer) {
     tk_recorder *recorder = (tk_recorder *)observer;
     if (!recorder->fault) {
         record_timeline(recorder);
-    }
-    if (!recorder->fault && recorder->check_every != TK_OFF &&
-        recorder->last_frame % recorder->check_every == 0) {
-        record_check(recorder);
+        check_if_due(recorder);
     }
     return TK_OK;
 }
@@ -194,7 +266,8 @@ tk_recorder *tk_recorder_create(tk_world *world, const tk_recorder_def *def) {
                                        .after_step = recorder_after_step,
                                        .on_confirmed = recorder_on_confirmed};
     recorder->world = world;
-    recorder->check_every = chosen.check_every ? chosen.check_every : 1;
+    recorder->check_every = !chosen.check_every && chosen.hashes_only ? 1 : chosen.check_every;
+    recorder->focus = chosen.focus;
     recorder->hashes_only = chosen.hashes_only;
     tk_add_observer(world, &recorder->observer);
     if (!tk_buffer_append(&recorder->game, game, tk_size_of_text(game)) ||

@@ -112,6 +112,82 @@ static void a_mismatch_names_the_first_frame_and_field(void **state) {
     meddle_at(332, 333, "frame 333 differs: the hash is");
 }
 
+static tk_world *open_crowd(void) {
+    tk_world *world = open_world(&(tk_world_def){.max_entities = 100});
+    for (int i = 0; i < 100; i++) {
+        tk_entity_create(world, &(tk_entity_def){.name = "ant", .velocity = TK_VEC(i, 1)});
+    }
+    return world;
+}
+
+/* Plays the recording in a crowd that goes wrong in frame 44. */
+static void play_with_a_fault(const char *message) {
+    tk_replay *replay = open_image(&recording);
+    tk_world *world = open_crowd();
+    play_until(replay, world, 43);
+    tk_entity_set_power(world, (tk_entity){70, 1}, 5);
+    while (!tk_replay_over(replay, world) && tk_replay_step(replay, world) == TK_OK) {
+    }
+    assert_refused(TK_ERR_DESYNC, message);
+    tk_replay_close(replay);
+    close_world(world);
+}
+
+static void a_large_world_is_hashed_and_a_focus_finds_the_field(void **state) {
+    (void)state;
+    tk_world *world = open_crowd();
+    tk_recorder *recorder = tk_recorder_create(world, NULL);
+    run_steps(world, 100);
+    keep_recording(recorder);
+    close_world(world);
+    assert_in_range(recording.size, 1, 200);
+    play_with_a_fault("record a good playback with a focus of 60");
+
+    tk_replay *replay = open_image(&recording);
+    world = open_crowd();
+    recorder = tk_recorder_create(world, &(tk_recorder_def){.focus = 60});
+    play_until(replay, world, UINT32_MAX);
+    tk_replay_close(replay);
+    keep_recording(recorder);
+    close_world(world);
+    play_with_a_fault("frame 44 differs: entity 70 (ant): power is 5, and was 0");
+}
+
+/* Few entities, but none of their values can be guessed. */
+static void scatter(tk_world *world, intptr_t data) {
+    (void)data;
+    for (uint32_t slot = 0; slot < 40; slot++) {
+        tk_vec place = {tk_random_between(world, 0, 1 << 28), tk_random_between(world, 0, 1 << 28)};
+        tk_entity_set_position(world, (tk_entity){slot, 1}, place);
+    }
+}
+
+static tk_world *open_restless(void) {
+    tk_world *world = open_world(NULL);
+    for (int i = 0; i < 40; i++) {
+        tk_entity_create(world, &(tk_entity_def){0});
+    }
+    tk_timer_start(world, &(tk_timer_def){.period = TK_JIFFIES(5), .handler = scatter});
+    return world;
+}
+
+static void a_restless_small_world_stays_under_a_megabyte_a_minute(void **state) {
+    (void)state;
+    tk_world *world = open_restless();
+    tk_recorder *recorder = tk_recorder_create(world, NULL);
+    run_steps(world, 3600);
+    tk_replay_def def = {.on_error = record_refusal};
+    def.bytes = tk_recorder_bytes(recorder, &def.size);
+    assert_in_range(def.size, 500000, 1000000);
+    tk_replay *replay = tk_replay_open(&def);
+    tk_recorder_destroy(recorder);
+    close_world(world);
+    world = open_restless();
+    play_until(replay, world, UINT32_MAX);
+    tk_replay_close(replay);
+    close_world(world);
+}
+
 static void the_recording_goes_back_with_the_world(void **state) {
     (void)state;
     tk_world *world = open_duel(11);
@@ -224,6 +300,8 @@ int main(void) {
         cmocka_unit_test(it_plays_back_with_every_kind_of_check),
         cmocka_unit_test(it_tells_how_to_build_the_world),
         cmocka_unit_test(a_mismatch_names_the_first_frame_and_field),
+        cmocka_unit_test(a_large_world_is_hashed_and_a_focus_finds_the_field),
+        cmocka_unit_test(a_restless_small_world_stays_under_a_megabyte_a_minute),
         cmocka_unit_test(the_recording_goes_back_with_the_world),
         cmocka_unit_test(a_replay_can_be_rewound_while_it_plays),
         cmocka_unit_test(a_rollback_playthrough_records_the_real_input),
