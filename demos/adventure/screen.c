@@ -212,11 +212,11 @@ static void draw_advice(const view *seen) {
     } else if (adventure_can_call_off(world)) {
         action = TRANSLATABLE("Cutscene");
         hint = touch ? TRANSLATABLE("Tap this panel to call it off.")
-                     : TRANSLATABLE("Esc skips it. A click here calls it off.");
+                     : TRANSLATABLE("Space skips it. A click here calls it off.");
     } else if (tk_in_cutscene(world)) {
         action = TRANSLATABLE("Cutscene");
         hint = touch ? TRANSLATABLE("A tap hurries a line.")
-                     : TRANSLATABLE("Esc skips it. A click hurries a line.");
+                     : TRANSLATABLE("Space skips it. A click hurries a line.");
     } else if (seen->has_item_in_hand) {
         action = TRANSLATABLE("Use it with...");
         hint = touch ? TRANSLATABLE("Tap a thing, or another item.")

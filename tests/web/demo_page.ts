@@ -1,6 +1,7 @@
 // Plays a demo's page, and watches what it draws and sounds.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import type { TestContext } from 'node:test';
 import type { BrowserContextOptions, Page } from 'playwright-core';
 import { build, newPage, urlOf } from './browser';
@@ -9,6 +10,8 @@ interface Watched {
   frames: number;
   samples: number;
   peak: number;
+  queued: number;
+  queuedPeak: number;
   seams: number;
 }
 
@@ -21,7 +24,14 @@ declare global {
 
 /** Runs in the page. Counts pictures, and listens to each buffer on its way to the speakers. */
 function watch(): void {
-  const watched = (window.watched = { frames: 0, samples: 0, peak: 0, seams: 0 });
+  const watched = (window.watched = {
+    frames: 0,
+    samples: 0,
+    peak: 0,
+    queued: 0,
+    queuedPeak: 0,
+    seams: 0,
+  });
 
   const { putImageData } = CanvasRenderingContext2D.prototype;
   CanvasRenderingContext2D.prototype.putImageData = function (
@@ -48,6 +58,8 @@ function watch(): void {
     if (buffer && connected.has(this)) {
       if (Math.abs(when - end) < 1e-6) watched.seams++;
       end = when + buffer.duration;
+      watched.queued++;
+      watched.queuedPeak = Math.max(watched.queuedPeak, ...buffer.getChannelData(0));
       this.onended = () => {
         watched.samples += buffer.length;
         watched.peak = Math.max(watched.peak, ...buffer.getChannelData(0));
@@ -68,8 +80,12 @@ function holdFrames(): void {
     return 0;
   };
   window.advance = async (frames) => {
+    const stuck = new Promise<never>((_, reject) => {
+      setTimeout(() => reject(new Error('the demo has stopped asking for frames')), 120_000);
+    });
+    stuck.catch(() => {}); // it matters only while it is raced
     do {
-      const callback = await request;
+      const callback = await Promise.race([request, stuck]);
       request = expect();
       const steps = Math.min(frames, 4); // the pacer drops the time of a longer gap
       callback((now += (steps * 1000) / 60));
@@ -181,4 +197,40 @@ export function pixelsUnlike(page: Page, png: Buffer): Promise<number> {
     });
     return ours.filter((pixel, i) => pixel !== theirs[i]).length;
   }, png.toString('base64'));
+}
+
+/** The canvas as it is now, to compare with another. */
+export async function picture(page: Page): Promise<string> {
+  const url = await page.$eval('canvas', (canvas) => canvas.toDataURL());
+  return createHash('sha1').update(url).digest('hex');
+}
+
+/** The place on the page of a pixel of the game's picture. */
+export async function placeOf(page: Page, x: number, y: number): Promise<[number, number]> {
+  const box = await page.locator('#screen').boundingBox();
+  assert.ok(box);
+  const scale = box.width / 320;
+  return [box.x + (x + 0.5) * scale, box.y + (y + 0.5) * scale];
+}
+
+/** Reloads a held page, or waits for it to do so after `action`. */
+export async function reload(
+  page: Page,
+  action: () => Promise<unknown> = () => page.reload(),
+): Promise<void> {
+  await Promise.all([page.waitForEvent('load'), action()]);
+  await advance(page, 0);
+}
+
+/** Runs a held page until it has queued so many more buffers, and gives their loudest sample. */
+export function loudness(page: Page, buffers: number): Promise<number> {
+  return page.evaluate(async (buffers) => {
+    const { watched } = window;
+    watched.queuedPeak = 0;
+    for (const goal = watched.queued + buffers; watched.queued < goal;) {
+      await window.advance(1);
+      await new Promise((resolve) => setTimeout(resolve, 10)); // the page drops what runs ahead
+    }
+    return watched.queuedPeak;
+  }, buffers);
 }

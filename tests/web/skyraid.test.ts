@@ -11,15 +11,22 @@ import {
   hold,
   openDemo,
   openHeld,
+  picture,
   pixelsUnlike,
+  reload,
   press,
   printed,
   value,
 } from './demo_page';
 
 async function quit(page: Page): Promise<string> {
-  await press(page, 'Escape');
+  await press(page, 'Escape', 'y');
   return printed(page);
+}
+
+/** What the desktop's build prints when nobody plays. */
+function idle(...options: string[]): string {
+  return desktop('skyraid', '--headless', '--idle', ...options);
 }
 
 test("Skyraid's autopilot ends with the desktop's hash", async (t) => {
@@ -27,22 +34,24 @@ test("Skyraid's autopilot ends with the desktop's hash", async (t) => {
   assert.equal(await printed(page), desktop('skyraid', '--headless', '--frames=3000', '--seed=7'));
 });
 
-test("Skyraid, left alone in real time, has the desktop's hash and pixels", async (t) => {
+test("Skyraid, left alone in real time, has the desktop's hash", async (t) => {
   const page = await openDemo(t, 'stage=2&rate=pal');
   await grown(page, 'frames', 60);
+  // Keys that arrive within one frame count as pressed together.
   await page.keyboard.press('Escape');
+  await grown(page, 'frames', 2);
+  await page.keyboard.press('y');
   const output = await printed(page);
-  const expected = desktop(
-    'skyraid',
-    '--headless',
-    '--idle',
-    '--stage=2',
-    '--rate=pal',
-    `--frames=${value(output, 'frames')}`,
-    `--screenshot=${shots}/skyraid-desktop.png`,
-  );
-  assert.equal(value(output, 'hash'), value(expected, 'hash'));
+  assert.equal(output, idle('--stage=2', '--rate=pal', `--frames=${value(output, 'frames')}`));
+});
+
+test("Skyraid has the desktop's pixels, and rewinds to a frame that it reaches", async (t) => {
+  const page = await openHeld(t, 'stage=1');
+  await advance(page, 300);
+  idle('--stage=1', '--frames=300', `--screenshot=${shots}/skyraid-desktop.png`);
   assert.equal(await pixelsUnlike(page, readFileSync(`${shots}/skyraid-desktop.png`)), 0);
+  await hold(page, 'r', 30);
+  assert.equal(await quit(page), idle('--stage=1', '--frames=270'));
 });
 
 test('Skyraid is flown with the keyboard', async (t) => {
@@ -65,15 +74,56 @@ test('Skyraid is flown with the keyboard', async (t) => {
   assert.notEqual(await fly('d', 'a'), byArrows);
 });
 
-test('Skyraid rewinds to a frame that the desktop also reaches', async (t) => {
+test('two at one keyboard each fly their own ship', async (t) => {
+  const pictures = new Set();
+  const page = await openHeld(t, 'two&stage=1');
+  for (const key of ['a', 'ArrowLeft', 'F2']) {
+    await advance(page, 120);
+    await hold(page, key, 20);
+    pictures.add(await picture(page));
+    await reload(page);
+  }
+  assert.equal(pictures.size, 3);
+});
+
+test('Esc asks, and the game stands still until it has its answer', async (t) => {
+  const page = await openHeld(t, 'stage=1');
+  await advance(page, 60);
+  const playing = await picture(page);
+  await press(page, 'Escape');
+  await advance(page, 60);
+  await page.screenshot({ path: `${shots}/skyraid-question.png` });
+  assert.notEqual(await picture(page), playing);
+  await press(page, 'Escape');
+  await advance(page, 39);
+  assert.equal(await quit(page), idle('--stage=1', '--frames=100'));
+
+  await reload(page, () => page.getByRole('button', { name: 'Play again' }).click());
+  await advance(page, 60);
+  assert.equal(await picture(page), playing);
+});
+
+test('after a pause of 6 s, R for 4 s undoes 4 s of play', async (t) => {
   const page = await openHeld(t, 'stage=1');
   await advance(page, 300);
-  await hold(page, 'r', 30);
+  await press(page, 'Enter');
+  await advance(page, 360);
+  await press(page, 'Enter');
+  await advance(page, 30);
+  await hold(page, 'r', 240);
   const output = await quit(page);
-  const frames = value(output, 'frames');
-  assert.ok(Number(frames) <= 271, output);
-  assert.equal(
-    output,
-    desktop('skyraid', '--headless', '--idle', '--stage=1', `--frames=${frames}`),
-  );
+  const frames = Number(value(output, 'frames'));
+  assert.ok(Math.abs(frames - (300 + 30 - 240)) <= 2, output); // pausing and resuming take a step each
+  assert.equal(output, idle('--stage=1', `--frames=${frames}`));
+});
+
+test('R rewinds on a Russian layout', async (t) => {
+  const page = await openHeld(t, 'stage=1');
+  await advance(page, 120);
+  const keyboard = await page.context().newCDPSession(page);
+  const key = { key: 'к', code: 'KeyR', windowsVirtualKeyCode: 82 };
+  await keyboard.send('Input.dispatchKeyEvent', { type: 'keyDown', ...key });
+  await advance(page, 50);
+  await keyboard.send('Input.dispatchKeyEvent', { type: 'keyUp', ...key });
+  assert.equal(await quit(page), idle('--stage=1', '--frames=70'));
 });

@@ -20,14 +20,21 @@ const KEY_BUTTONS: Record<string, number> = {
   KeyD: RIGHT,
   KeyZ: A,
   Space: A,
+  Period: A,
   KeyX: B,
   ShiftLeft: B,
   ShiftRight: B,
+  Comma: B,
   KeyC: C,
   Enter: START,
   NumpadEnter: START,
   KeyP: START,
 };
+
+/** The sources that belong to the player on the right, when two share a keyboard. */
+const RIGHT_SIDE = /^(Arrow.*|Period|Comma|ShiftRight|.*Enter|pad0)$/;
+
+const sideOf = (source: string) => Number(RIGHT_SIDE.test(source));
 
 /** In the order of the standard gamepad. */
 const PAD_BUTTONS = [A, B, B, A, C, C, 0, 0, 0, START, 0, 0, UP, DOWN, LEFT, RIGHT];
@@ -60,16 +67,11 @@ export function directions(x: number, y: number, threshold: number): number {
   );
 }
 
-function readGamepads(): number {
-  let held = 0;
-  for (const pad of navigator.getGamepads?.() ?? []) {
-    if (!pad) continue;
-    held |= directions(pad.axes[0] ?? 0, pad.axes[1] ?? 0, DEAD_ZONE);
-    pad.buttons.forEach((button, i) => {
-      held |= button.pressed ? (PAD_BUTTONS[i] ?? 0) : 0;
-    });
-  }
-  return held;
+function readGamepad(pad: Gamepad): number {
+  return pad.buttons.reduce(
+    (held, button, i) => held | (button.pressed ? (PAD_BUTTONS[i] ?? 0) : 0),
+    directions(pad.axes[0] ?? 0, pad.axes[1] ?? 0, DEAD_ZONE),
+  );
 }
 
 /** Shortcuts stay the browser's, and so do the keys that reach and work a link. */
@@ -96,7 +98,8 @@ export class Controls {
   /** What is down, by key code or by pointer. */
   #down = new Map<string, { buttons: number; key: number }>();
   #pressedKeys = new Set<number>();
-  #pressed = 0;
+  /** The buttons pressed since the last step, on the left side and on the right. */
+  #pressed = [0, 0];
   #lastHeld = 0;
   #pointer = { x: 0, y: 0 };
 
@@ -118,7 +121,7 @@ export class Controls {
 
   /** `source` holds these buttons and this host_key until it is released or presses others. */
   press(source: string, buttons: number, key = 0): void {
-    this.#pressed |= buttons & ~(this.#down.get(source)?.buttons ?? 0);
+    this.#pressed[sideOf(source)] |= buttons & ~(this.#down.get(source)?.buttons ?? 0);
     this.#down.set(source, { buttons, key });
     if (key) this.#pressedKeys.add(key);
   }
@@ -150,15 +153,22 @@ export class Controls {
   }
 
   /** The input for one step. A tap shorter than a frame counts as held for that step. */
-  read(): Input {
-    const down = [...this.#down.values()];
-    const held = down.reduce((all, { buttons }) => all | buttons, this.#pressed | readGamepads());
-    const pressed = this.#pressed | (held & ~this.#lastHeld);
+  read(): Input & { sides: number[] } {
+    const sides = [...this.#pressed];
     const pressedKeys = [...this.#pressedKeys];
-    const heldKeys = [...down.map(({ key }) => key).filter(Boolean), ...pressedKeys];
+    const heldKeys = [...pressedKeys];
+    for (const [source, { buttons, key }] of this.#down) {
+      sides[sideOf(source)] |= buttons;
+      if (key) heldKeys.push(key);
+    }
+    const pads = (navigator.getGamepads?.() ?? []).filter((pad) => pad !== null);
+    pads.forEach((pad, i) => (sides[sideOf(`pad${i}`)] |= readGamepad(pad)));
+
+    const held = sides[0] | sides[1];
+    const pressed = this.#pressed[0] | this.#pressed[1] | (held & ~this.#lastHeld);
     this.#lastHeld = held;
-    this.#pressed = 0;
+    this.#pressed = [0, 0];
     this.#pressedKeys.clear();
-    return { held, pressed, ...this.#pointer, heldKeys, pressedKeys };
+    return { held, pressed, sides, ...this.#pointer, heldKeys, pressedKeys };
   }
 }

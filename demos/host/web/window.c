@@ -24,7 +24,8 @@ EM_ASYNC_JS(double, page_await_frame, (void), {
 /* Only sets the keys that are down. */
 EM_JS(void, page_read_input, (uint32_t *words, bool *key_held, bool *key_pressed), {
     const input = Module['page'].readInput();
-    HEAPU32.set([input.held, input.pressed, input.x, input.y, input.isTouch], words / 4);
+    const values = [input.held, input.pressed, input.x, input.y, input.isTouch];
+    HEAPU32.set(values.concat(input.sides), words / 4);
     for (const key of input.heldKeys) HEAPU8[key_held + key] = 1;
     for (const key of input.pressedKeys) HEAPU8[key_pressed + key] = 1;
 })
@@ -48,7 +49,7 @@ EM_JS(void, page_queue_sound, (const int16_t *samples, size_t count), {
 /* clang-format on */
 
 static host_input read_input(void) {
-    enum { HELD, PRESSED, X, Y, IS_TOUCH, WORD_COUNT };
+    enum { HELD, PRESSED, X, Y, IS_TOUCH, LEFT_SIDE, RIGHT_SIDE, WORD_COUNT };
     uint32_t words[WORD_COUNT] = {0};
     host_input input = {0};
     page_read_input(words, input.key_held, input.key_pressed);
@@ -57,6 +58,8 @@ static host_input read_input(void) {
     input.pointer_x = (int)words[X];
     input.pointer_y = (int)words[Y];
     input.is_touch = words[IS_TOUCH];
+    input.sides[0] = words[LEFT_SIDE];
+    input.sides[1] = words[RIGHT_SIDE];
 
     /* Tab moves between the page's links, so T stands in for it. */
     input.key_held[HOST_KEY_TAB] = input.key_held['t'];
