@@ -36,7 +36,7 @@ run-adventure:
 	@cd $(BUILD) && bin/adventure --watch "$(CURDIR)/demos/adventure/script/adventure.tks" $(ARGS)
 
 web:
-	@tools/need cmake libc6-dev emscripten gettext
+	@tools/need cmake libc6-dev emscripten gettext python3-sphinx python3-myst-parser
 	@$(CONFIGURE) -DTICKLET_CLI=ON
 	@$(COMPILE) --target ticklet_cli
 	@cmake -S . -B $(BUILD)/emscripten --log-level=WARNING $(CMAKE_FLAGS) -DTICKLET_DEMOS=ON \
