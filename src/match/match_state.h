@@ -136,9 +136,11 @@ struct tk_match {
     tk_inquiry inquiry;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` is a type */
 #define TK_EACH_OPEN_LINK(type, link, match)                                                       \
     for (type * (link) = (match)->links; (link) < (match)->links + TK_MAX_LINKS; (link)++)         \
         if ((link)->state == TK_LINK_OPEN)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline uint32_t tk_earlier(uint32_t a, uint32_t b) {
     return a < b ? a : b;

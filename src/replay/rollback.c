@@ -10,7 +10,7 @@
 #define DEFAULT_CHECKPOINT_EVERY 60
 
 /* A power of two above TK_MAX_INPUT_LEAD, so that the confirmed frame has an entry too. */
-#define INPUT_RING (2 * TK_MAX_INPUT_LEAD)
+#define INPUT_RING ((size_t)2 * TK_MAX_INPUT_LEAD)
 
 typedef struct rollback_input {
     uint32_t known;   /* a bit for each player whose input is real, and MISPREDICTED */

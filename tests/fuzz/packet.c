@@ -33,7 +33,7 @@ static void require_sound_packet(network *from_net, int from, const tk_packet *p
     REQUIRE(tk_packet_read(&message, packet->bytes, packet->size) == TK_FATE_ACCEPTED);
 }
 
-static void reach_moment(uint8_t scene, uint8_t moment) {
+static void reach_moment(int scene, int moment) {
     OPEN_NETWORK(.delay_ms = 10, .mesh = true, .last_frame = 12, .tap = require_sound_packet);
     HOST(.players = 3, .max_frames = 4, .watch_frames = 8, .setup = "level", .setup_size = 5);
     PLAYER(.input_delay = 1);
@@ -67,15 +67,15 @@ static void collect_packet(network *from_net, int from, const tk_packet *packet)
 /* A seed has the packets that the machine is about to be sent. */
 void fuzz_make_seeds(void) {
     static uint8_t bytes[2 + MOST_PACKETS * (3 + TK_MAX_PACKET_SIZE)];
-    for (uint8_t scene = 0; scene < (WITH_DESYNC | WITH_DROP); scene++) {
-        for (uint8_t moment = scene < MACHINES ? 0 : 24; moment < MOMENTS; moment += 3) {
+    for (int scene = 0; scene < (WITH_DESYNC | WITH_DROP); scene++) {
+        for (int moment = scene < MACHINES ? 0 : 24; moment < MOMENTS; moment += 3) {
             tk_writer out = {bytes, sizeof bytes, 0};
             reach_moment(scene, moment);
             coming_count = 0;
-            seed_target = scene % MACHINES;
+            seed_target = (uint8_t)(scene % MACHINES);
             net.tap = collect_packet;
             pass_frames(3);
-            tk_emit_bytes(&out, (uint8_t[]){scene, moment}, 2);
+            tk_emit_bytes(&out, (uint8_t[]){(uint8_t)scene, (uint8_t)moment}, 2);
             for (const tk_packet *next = coming; next < coming + coming_count; next++) {
                 uint8_t head[] = {(uint8_t)next->peer, (uint8_t)next->size,
                                   (uint8_t)(next->size >> 8)};

@@ -193,7 +193,9 @@ TEST(survivors_agree_whoever_dies_whenever) {
 }
 
 TEST(a_player_who_has_finished_stays_for_one_who_lacks_the_dead_hosts_last_input) {
-    begin_match(3, true);
+    OPEN_NETWORK(.dice = 7, .delay_ms = 40, .mesh = true, .last_frame = 300);
+    HOST(.players = 3, .hash_every = TK_OFF); /* or the host would wait for the last hash anyway */
+    gather_players(1);
     PASS_UNTIL(frame_of(0) >= 290);
     net.cut[0][2] = true;
     pass_frames(SECOND);
