@@ -13,9 +13,11 @@ ticklet_program(ticklet-bench ${sources})
 set_target_properties(ticklet-bench PROPERTIES CXX_STANDARD 20 CXX_EXTENSIONS OFF)
 target_link_libraries(ticklet-bench PRIVATE ${peers} m ${CMAKE_DL_LIBS})
 target_compile_definitions(
-  ticklet-bench PRIVATE BENCH_OLD_REPLAY="${PROJECT_SOURCE_DIR}/tests/record/fixtures/duel-1.replay")
+  ticklet-bench
+  PRIVATE BENCH_OLD_REPLAY="${PROJECT_SOURCE_DIR}/tests/record/fixtures/duel-1.replay")
 ticklet_add_script(ticklet-bench script_games.tks NAME script_games NATIVE)
-target_compile_definitions(ticklet-bench PRIVATE SCRIPT_GAMES_LUA="${CMAKE_CURRENT_SOURCE_DIR}/script_games.lua")
+target_compile_definitions(ticklet-bench
+                           PRIVATE SCRIPT_GAMES_LUA="${CMAKE_CURRENT_SOURCE_DIR}/script_games.lua")
 if(TARGET ticklet_lsp)
   target_link_libraries(ticklet-bench PRIVATE ticklet_lsp)
 endif()

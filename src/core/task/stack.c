@@ -16,11 +16,12 @@
 
 /* The lowest bytes of a packed stack: the task's ref, then paint. */
 #define CANARY_SIZE (4 * sizeof(tk_ref))
-#define PAINTED_REF ((tk_ref)0xA5A5A5A5U)
+#define PAINTED_WORD 0xA5A5A5A5U
+#define PAINTED_REF ((tk_ref)PAINTED_WORD)
 
 /* So much paint in a row is taken for the end of what a stack's last task used. It is more than the
  * red zone that a switch steps over. */
-#define CLEAN_STRETCH (TK_BARE_METAL ? 64U : 256U)
+#define CLEAN_STRETCH ((size_t)(TK_BARE_METAL ? 32 : 256))
 
 const tk_ref tk_unmatched_canary = 1;
 
@@ -91,14 +92,21 @@ tk_fiber *tk_stack_take_any(tk_world *world, size_t size, const char *name) {
     return fiber;
 }
 
-/* Off bare metal it has no early exit, so that it compiles to vector instructions. */
 static bool is_clean(const char *stretch) {
     const uint32_t *words = (const uint32_t *)(const void *)stretch;
+    size_t count = CLEAN_STRETCH / sizeof *words;
+#if TK_BARE_METAL /* from the top, where a mark is most likely */
+    while (count && words[count - 1] == PAINTED_WORD) {
+        count--;
+    }
+    return !count;
+#else /* with no early exit, so that it compiles to vector instructions */
     uint32_t dirt = 0;
-    for (size_t i = 0; i < CLEAN_STRETCH / sizeof *words && !(TK_BARE_METAL && dirt); i++) {
-        dirt |= words[i] ^ 0x01010101U * PAINT;
+    for (size_t i = 0; i < count; i++) {
+        dirt |= words[i] ^ PAINTED_WORD;
     }
     return !dirt;
+#endif
 }
 
 /* A large local that was never written looks like the end of the used part, and hides the marks
@@ -175,7 +183,8 @@ static void unlist_empty_runs(tk_world *world) {
                 *place = (*place)->free.next;
             }
         }
-        (*size)->free.next_size = next_size;
+        TK_ASSERT(*size);                    /* each run was joined to one of its own size */
+        (*size)->free.next_size = next_size; /* NOLINT(clang-analyzer-core.NullDereference) */
     }
 }
 
