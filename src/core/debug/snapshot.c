@@ -310,7 +310,11 @@ static tk_status require_copyable(const tk_world *world, const void *buffer, con
         }
     }
 #endif
-    return buffer ? TK_OK : tk_refuse(world, TK_E_NULL, call, "buffer");
+    if (!buffer) {
+        tk_refuse(world, TK_E_NULL, call, "buffer");
+        return TK_ERR_ARGUMENT;
+    }
+    return TK_OK;
 }
 
 size_t tk_snapshot_size(const tk_world *world) {
