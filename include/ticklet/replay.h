@@ -22,16 +22,15 @@ typedef struct tk_recorder_def {
     size_t setup_size;
 
     /* Frames between checks, or TK_OFF for none. By default a world of up to about 50 entities is
-     * checked in full at every frame, and a larger one by its hash at every 60th. */
+     * checked in full at every frame, and a larger one by its hash at every 120th. */
     uint32_t check_every;
 
     /* Stores only a hash for each check. A check then takes a few bytes, but can tell only that its
      * frame differs, and not where. With this, check_every defaults to 1. */
     bool hashes_only;
 
-    /* A frame at which a playback has differed. It and the 60 frames before it, or check_every if
-     * that is more, are all checked in full, so that this replay names the first frame and field.
-     */
+    /* A frame at which a playback has differed. It and the 120 frames before it, or check_every
+     * if that is more, are checked in full, so that this replay names the first frame and field. */
     uint32_t focus;
 } tk_recorder_def;
 

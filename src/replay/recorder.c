@@ -9,12 +9,12 @@
 #define CHECKS_BETWEEN_WHOLE_DUMPS 600
 
 /* By default a small world is dumped at every frame, within an allowance of bytes that comes to
- * less than 1 MB a minute. Any other is only hashed, and seldom, as a hash can cost two steps.
+ * less than 1 MB a minute. Any other is only hashed, and seldom, as a hash can cost four steps.
  * Sizes are counted in values, and never timed, so that every port writes the same file. */
 #define SMALL_WORLD_VALUES 4096
 #define FIRST_DUMP_BYTES 65536U
 #define DUMP_BYTES_PER_JIFFY 42U
-#define FRAMES_BETWEEN_HASHES 60
+#define FRAMES_BETWEEN_HASHES 120
 
 struct tk_recorder {
     tk_observer observer;

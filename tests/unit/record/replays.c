@@ -113,8 +113,8 @@ static void a_mismatch_names_the_first_frame_and_field(void **state) {
 }
 
 static tk_world *open_crowd(void) {
-    tk_world *world = open_world(&(tk_world_def){.max_entities = 100});
-    for (int i = 0; i < 100; i++) {
+    tk_world *world = open_world(&(tk_world_def){.max_entities = 70});
+    for (int i = 0; i < 70; i++) {
         tk_entity_create(world, &(tk_entity_def){.name = "ant", .velocity = TK_VEC(i, 1)});
     }
     return world;
@@ -125,7 +125,7 @@ static void play_with_a_fault(const char *message) {
     tk_replay *replay = open_image(&recording);
     tk_world *world = open_crowd();
     play_until(replay, world, 43);
-    tk_entity_set_power(world, (tk_entity){70, 1}, 5);
+    tk_entity_set_power(world, (tk_entity){50, 1}, 5);
     while (!tk_replay_over(replay, world) && tk_replay_step(replay, world) == TK_OK) {
     }
     assert_refused(TK_ERR_DESYNC, message);
@@ -137,20 +137,20 @@ static void a_large_world_is_hashed_and_a_focus_finds_the_field(void **state) {
     (void)state;
     tk_world *world = open_crowd();
     tk_recorder *recorder = tk_recorder_create(world, NULL);
-    run_steps(world, 100);
+    run_steps(world, 130);
     keep_recording(recorder);
     close_world(world);
     assert_in_range(recording.size, 1, 200);
-    play_with_a_fault("record a good playback with a focus of 60");
+    play_with_a_fault("record a good playback with a focus of 120");
 
     tk_replay *replay = open_image(&recording);
     world = open_crowd();
-    recorder = tk_recorder_create(world, &(tk_recorder_def){.focus = 60});
+    recorder = tk_recorder_create(world, &(tk_recorder_def){.focus = 120});
     play_until(replay, world, UINT32_MAX);
     tk_replay_close(replay);
     keep_recording(recorder);
     close_world(world);
-    play_with_a_fault("frame 44 differs: entity 70 (ant): power is 5, and was 0");
+    play_with_a_fault("frame 44 differs: entity 50 (ant): power is 5, and was 0");
 }
 
 /* Few entities, but none of their values can be guessed. */
