@@ -82,7 +82,7 @@ typedef struct script_writer {
 
 static uint32_t roll_below(script_writer *w, size_t limit) {
     w->dice = w->dice * 1664525U + 1013904223U;
-    return (uint32_t)((w->dice >> 8) % limit);
+    return (uint32_t)((w->dice >> 8) * (uint64_t)limit >> 24);
 }
 
 static void put_number(script_writer *w, int number) {

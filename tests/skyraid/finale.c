@@ -31,6 +31,7 @@ static void open_game(tk_duration rate, int stage) {
     memset(&seen, 0, sizeof seen);
     game.world = open_world(&def);
     assert_true(sky_finale_load(game.world));
+    assert_true(tk_script_is_native(finale.script));
     sky_start_at_stage(game.world, stage);
 }
 
