@@ -11,5 +11,6 @@ add_custom_command(
 set_source_files_properties(plain.c PROPERTIES COMPILE_OPTIONS "-O0;-g0")
 set_source_files_properties(optimized.c PROPERTIES COMPILE_OPTIONS "-O2;-g0")
 
-ticklet_test(native_scripts differential.c loading.c player.c bindings.c random_script.c plain.c optimized.c)
+ticklet_test(native_scripts differential.c loading.c player.c bindings.c random_script.c plain.c
+             optimized.c)
 target_include_directories(native_scripts PRIVATE . ${PROJECT_SOURCE_DIR}/src)
