@@ -89,7 +89,8 @@ static void note_lost_counter(patch_reporter *r, const tk_sym_names *names) {
     }
     const char *routine = names->texts[0] + sizeof TK_VISITS_PREFIX - 1;
     tk_format(r->fix, sizeof r->fix, "if it was renamed, add `was %s` to the new routine", routine);
-    send_note(r, TK_PATCH_DROPPED, "the count of visits to %s is dropped", routine);
+    send_note(r, TK_PATCH_DROPPED,
+              "%s is gone or no longer counts its visits, so their count is dropped", routine);
 }
 
 /* That a new line has not been seen, or a new routine visited, needs no saying. */
