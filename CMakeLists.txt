@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.16)
-project(ticklet VERSION 1.0.0 LANGUAGES C DESCRIPTION "Game logic that unfolds over time")
+project(ticklet VERSION 1.1.0 LANGUAGES C DESCRIPTION "Game logic that unfolds over time")
 
 if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   set(top_level ON)

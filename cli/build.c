@@ -156,8 +156,8 @@ int build_command(const options *opts) {
         name_array_after(opts->output, &output);
     }
     if (opts->native && output.bytecode.bytes) {
-        output.native = tk_native_source(
-            &(tk_native_def){output.bytecode.bytes, output.bytecode.size, output.name, is_header});
+        output.native = tk_native_source(&(tk_native_source_def){
+            output.bytecode.bytes, output.bytecode.size, output.name, is_header});
     }
     bool built = output.bytecode.bytes && (output.native || !opts->native) &&
                  write_file(opts->output, is_c ? write_c_array : write_bytes, &output);

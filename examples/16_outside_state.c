@@ -42,7 +42,7 @@ static void move_balls(ball_system *system) {
     system->count = kept;
 }
 
-static size_t save_balls(void *user, void *buffer, size_t capacity) {
+static size_t save_balls(void *buffer, size_t capacity, void *user) {
     const ball_system *system = user;
     size_t size = sizeof system->next_id + system->count * sizeof(ball);
     if (buffer && size <= capacity) {
@@ -55,7 +55,7 @@ static size_t save_balls(void *user, void *buffer, size_t capacity) {
     return size;
 }
 
-static void restore_balls(void *user, const void *bytes, size_t size) {
+static void restore_balls(const void *bytes, size_t size, void *user) {
     ball_system *system = user;
     memcpy(&system->next_id, bytes, sizeof system->next_id);
     system->count = (uint32_t)((size - sizeof system->next_id) / sizeof(ball));
@@ -65,7 +65,7 @@ static void restore_balls(void *user, const void *bytes, size_t size) {
     }
 }
 
-static void hash_balls(void *user, tk_hasher *hasher) {
+static void hash_balls(tk_hasher *hasher, void *user) {
     const ball_system *system = user;
     tk_hasher_field(hasher, "next_id", system->next_id);
     for (uint32_t i = 0; i < system->count; i++) {

@@ -108,7 +108,7 @@ static bool play_recorded(sky_playthrough *playthrough, sky_settings *chosen) {
     uint8_t setup[SKY_SETUP_SIZE];
     sky_setup_write(&chosen->setup, setup);
     tk_recorder_def def = {
-        .game = GAME, .setup = setup, .setup_size = sizeof setup, .focus = chosen->focus};
+        .game = GAME, .setup = setup, .setup_size = sizeof setup, .focus_frame = chosen->focus};
     tk_recorder *recorder = chosen->record ? tk_recorder_create(world, &def) : NULL;
     tk_sync_test *test = chosen->sync_test ? tk_sync_test_create(world, NULL) : NULL;
     playthrough->history = netplay ? NULL : tk_history_create(world, NULL);

@@ -68,7 +68,7 @@ static void choose_netplay(sky_settings *chosen, const raw_options *said) {
         host_refuse_usage(PROGRAM, "--speed takes a number from 1 to %d", MOST_SPEED);
     }
     chosen->netplay.role = said->host   ? TK_ROLE_HOST
-                           : said->join ? TK_ROLE_PLAYER
+                           : said->join ? TK_ROLE_GUEST
                                         : TK_ROLE_SPECTATOR;
     chosen->netplay.input_delay =
         chosen->headless ? 0 : said->delay; /* the autopilot expects none */

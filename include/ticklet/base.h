@@ -5,7 +5,7 @@
 #include "private/platform.h"
 
 #define TK_VERSION_MAJOR 1
-#define TK_VERSION_MINOR 0
+#define TK_VERSION_MINOR 1
 #define TK_VERSION_PATCH 0
 
 /* How many numbered timers each scene has: 1 to 32. The library and the game must agree. */
@@ -59,15 +59,16 @@ typedef struct tk_group {
  * then returns the status, a none handle, null or false. */
 typedef enum tk_status {
     TK_OK,
-    TK_ERR_ARGUMENT, /* a bad value */
-    TK_ERR_CAPACITY, /* a full pool; the message names the def field to raise */
-    TK_ERR_STATE,    /* not allowed now, such as tk_step inside a step */
-    TK_ERR_RUNAWAY,  /* work kept making more work in one jiffy */
-    TK_ERR_FORMAT,   /* a damaged or foreign snapshot, save, replay or bytecode */
-    TK_ERR_SCRIPT,   /* a run-time error in a script */
-    TK_ERR_DESYNC,   /* a frame came out differently in a replay or a sync test */
-    TK_ERR_FILE,     /* the system could not read or write a file */
-    TK_ERR_EXCEPTION /* a C++ exception left a task or a handler */
+    TK_ERR_ARGUMENT,  /* a bad value */
+    TK_ERR_CAPACITY,  /* a full pool; the message names the def field to raise */
+    TK_ERR_STATE,     /* not allowed now, such as tk_step inside a step */
+    TK_ERR_RUNAWAY,   /* work kept making more work in one jiffy */
+    TK_ERR_FORMAT,    /* a damaged or foreign snapshot, save, replay or bytecode */
+    TK_ERR_SCRIPT,    /* a run-time error in a script */
+    TK_ERR_DESYNC,    /* a frame came out differently in a replay or a sync test */
+    TK_ERR_FILE,      /* the system could not read or write a file */
+    TK_ERR_EXCEPTION, /* a C++ exception left a task or a handler */
+    TK_ERR_NETWORK    /* a match has lost its host, or has no place for this machine */
 } tk_status;
 
 /* The callback of a job, a timer, a scene or a deferred clean-up. It runs to completion on the

@@ -37,7 +37,8 @@ TK_API tk_status tk_set_input_words(tk_world *world, int player, const uint32_t 
 /* A word that the world does not have is refused, and gives zero. */
 TK_API uint32_t tk_input_word(const tk_world *world, int player, size_t word);
 
-/* Makes a word of input from two axes. Each is clamped to -1 to 1, and kept to 16 bits. */
+/* Makes a word of input from two axes. Each is clamped to -1 to 1, and kept to 16 bits.
+ * Multiply an axis from SDL by 2 to make it a tk_fixed. */
 TK_API uint32_t tk_axes_pack(tk_fixed x, tk_fixed y);
 
 /* Reads an axis, from -1 to 1. Word 1 holds axes 0 and 1, word 2 holds axes 2 and 3, and so on. */

@@ -3,11 +3,12 @@
 #ifndef TICKLET_MATCH_H
 #define TICKLET_MATCH_H
 
+#include "input.h"
 #include "rollback.h"
 #include "sync_test.h"
 
-/* One machine's part in a match. Player 0 hosts, and passes on everyone's input. Nothing else may
- * step, restore or change the match's world.
+/* One machine's part in a match. Player 0 hosts, and passes on everyone's input. The other players
+ * are *guests*. Nothing else may step, restore or change the match's world.
  *
  * A *peer* is the game's own number for another machine, such as an index or a packed address.
  * `now_ms` is any steady clock of this machine's, in milliseconds. It may wrap. */
@@ -15,20 +16,20 @@ typedef struct tk_match tk_match;
 
 #define TK_MAX_MATCH_PLAYERS 4
 #define TK_MAX_SPECTATORS 32
-#define TK_MAX_WATCH_FRAMES 16777216
+#define TK_MAX_SPECTATOR_FRAMES 16777216
 #define TK_MAX_MATCH_TIMEOUT 86400000 /* milliseconds */
 #define TK_MAX_INPUT_DELAY 16         /* frames */
-#define TK_MAX_MATCH_NAME 63          /* bytes */
+#define TK_MAX_GAME_NAME 63           /* bytes */
 #define TK_MAX_MATCH_SETUP 1024       /* bytes */
 #define TK_MAX_PACKET_SIZE 1200       /* bytes */
 
-typedef enum tk_match_role { TK_ROLE_HOST, TK_ROLE_PLAYER, TK_ROLE_SPECTATOR } tk_match_role;
+typedef enum tk_match_role { TK_ROLE_HOST, TK_ROLE_GUEST, TK_ROLE_SPECTATOR } tk_match_role;
 
 /* A zero field picks its default. The match copies what the def points to. */
 typedef struct tk_match_def {
     tk_match_role role;
     const char *game;     /* the game's name and version, which must be the same on every machine */
-    uint64_t host;        /* the peer that hosts, if this machine does not */
+    uint64_t host_peer;   /* for a guest or a spectator: the peer that hosts */
     uint32_t input_delay; /* frames by which this player's input is put off. Default: none */
     uint32_t timeout_ms;  /* a peer that is silent for this long is gone. Default: 5000 */
 
@@ -41,12 +42,13 @@ typedef struct tk_match_def {
     void (*on_error)(tk_world *world, tk_status status, const char *message);
 
     /* The remaining fields are the host's to choose. Other machines ignore their own. */
-    int players; /* the match starts when this many are there, with the host. Default: 2 */
+    int players; /* the match starts when this many are there, counting the host. Default: 2 */
     uint32_t seed;
     const void *setup; /* whatever else is needed to build the same world, such as the level */
     size_t setup_size;
 
-    /* How far a world may run ahead of known input. Default: 24 for two players, and else 48. */
+    /* How far a world may run ahead of known input. One step may run that many frames again.
+     * Default: 24 for two players, and else 48. */
     uint32_t max_frames;
     uint32_t hash_every; /* frames between compared hashes, or TK_OFF for none. Default: 1 */
 
@@ -57,8 +59,9 @@ typedef struct tk_match_def {
     uint32_t max_spectators; /* or TK_OFF for none. Default: 8 */
 
     /* How many frames of input the host keeps. A spectator runs the game from its start, so it can
-     * join until the match is this old. Default: 216,000, which is an hour at 60 Hz. */
-    uint32_t watch_frames;
+     * join until the match is this old. TK_OFF admits none once play has begun. Default: 216,000,
+     * which is an hour at 60 Hz. */
+    uint32_t spectator_frames;
 } tk_match_def;
 
 typedef enum tk_match_state {
@@ -72,20 +75,21 @@ typedef enum tk_match_state {
 /* Why a match is over on this machine. */
 typedef enum tk_match_ending {
     TK_ENDING_NONE,
-    TK_ENDING_FINISHED,    /* the world is at the last frame, with everyone's real input */
-    TK_ENDING_LEFT,        /* by tk_match_leave */
-    TK_ENDING_DESYNC,      /* see tk_match_difference */
-    TK_ENDING_NO_HOST,     /* the host never answered, or went while this machine could not play */
-    TK_ENDING_DROPPED,     /* by the host, or by the player who took its place */
-    TK_ENDING_FULL,        /* refused: there is no place left */
-    TK_ENDING_TOO_LATE,    /* refused: play has begun, or a spectator is past watch_frames */
-    TK_ENDING_OTHER_GAME,  /* refused: the def's `game` is not the host's */
-    TK_ENDING_OTHER_RULES, /* refused: the library's release or rules are not the host's */
-    TK_ENDING_OTHER_SCRIPTS, /* refused: the world's scripts are not the host's */
-    TK_ENDING_OTHER_WORLD    /* refused: the world differs in some other way before it has run */
+    TK_ENDING_FINISHED,   /* the world is at the last frame, with everyone's real input */
+    TK_ENDING_LEFT,       /* by tk_match_leave */
+    TK_ENDING_DESYNC,     /* see tk_match_difference */
+    TK_ENDING_NO_HOST,    /* it never answered, or it left before play began, or left a spectator */
+    TK_ENDING_DROPPED,    /* by the host, or by a guest who took over when the host went */
+    TK_ENDING_FULL,       /* refused: there is no place left */
+    TK_ENDING_TOO_LATE,   /* refused: play has begun, or a spectator is past spectator_frames */
+    TK_ENDING_WRONG_GAME, /* refused: the def's `game` is not the host's */
+    TK_ENDING_WRONG_LIBRARY, /* refused: the library's release or rules are not the host's */
+    TK_ENDING_WRONG_SCRIPTS, /* refused: the world's scripts are not the host's */
+    TK_ENDING_WRONG_WORLD    /* refused: the world differs in some other way before it has run */
 } tk_match_ending;
 
-/* Frames are values of tk_frame. The pointers last as long as the match. */
+/* Frames are values of tk_frame. The pointers last as long as the match, but the message may
+ * change at any call. */
 typedef struct tk_match_info {
     tk_match_state state;
     tk_match_ending ending;
@@ -99,13 +103,17 @@ typedef struct tk_match_info {
     const void *setup; /* aligned for any type */
     size_t setup_size;
 
-    int player;     /* this machine's number; -1 for a spectator, or until it has a place */
-    int present;    /* players who have joined and have not gone, with the host */
-    int spectators; /* who are watching now */
+    int local_player; /* this machine's number; -1 for a spectator, or until it has a place */
+    int present;      /* players who have joined and have not gone, counting the host */
+    int spectators;   /* who are watching now */
 
-    uint32_t confirmed; /* the last frame that has been run with everyone's real input */
-    uint32_t dropped_at[TK_MAX_MATCH_PLAYERS]; /* the first frame without each player, or zero */
-    uint32_t ping_ms[TK_MAX_MATCH_PLAYERS];    /* the round trip from here to each player */
+    uint32_t confirmed;  /* the last frame that has been run with everyone's real input */
+    uint32_t frames_run; /* new frames that the last tk_match_step ran */
+
+    /* For each player. */
+    uint32_t dropped_at[TK_PLAYER_COUNT]; /* the first frame without that player, or zero */
+    uint32_t ping_ms[TK_PLAYER_COUNT];    /* the round trip from here */
+    uint64_t peer[TK_PLAYER_COUNT]; /* zero unless this machine exchanges packets with that one */
 
     /* Frames by which this machine leads the slowest other player. A spectator's is the number of
      * confirmed frames that it has still to run, negated. */
@@ -113,12 +121,12 @@ typedef struct tk_match_info {
 
     /* Counts so far. */
     uint32_t rollbacks, frames_run_again;
-    uint32_t stalls; /* steps that ran no frame because input was missing */
-    uint32_t waits;  /* steps that ran no frame so that a slower player could catch up */
+    uint32_t stalls;     /* steps that ran no frame because input was missing */
+    uint32_t sync_skips; /* steps that ran no frame so that a slower player could catch up */
     uint32_t packets_sent, packets_accepted;
-    uint32_t packets_garbled; /* dropped: cut short, damaged, or saying what cannot be true */
-    uint32_t packets_stale;   /* dropped: a repeat, or too old to matter */
-    uint32_t packets_foreign; /* dropped: of another program, match or peer */
+    uint32_t packets_garbled; /* discarded: cut short, damaged, or saying what cannot be true */
+    uint32_t packets_stale;   /* discarded: a repeat, or too old to matter */
+    uint32_t packets_foreign; /* discarded: of another program, match or peer */
 } tk_match_info;
 
 typedef struct tk_packet {
@@ -140,18 +148,21 @@ TK_API void tk_match_destroy(tk_match *match);
  * world that differs from its own. */
 TK_API tk_status tk_match_set_world(tk_match *match, tk_world *world);
 
-/* Hands over a packet that has arrived. Returns false if it was dropped, which is counted and is no
- * error. It never runs the world, and never allocates. */
+/* Hands over a packet that has arrived. Returns false if it was discarded, which is counted and is
+ * no error. It never runs the world, and never allocates. */
 TK_API bool tk_match_receive(tk_match *match, uint64_t peer, const void *bytes, size_t size,
                              uint32_t now_ms);
 
 /* Use in place of tk_step, once a frame and in every state. `input` is this player's words of
- * input; any that are left out are zero. What the stage's tk_input_ calls have asked for is sent
+ * input; any that are left out are zero. tk_stage_input, such as a pick or a skip, is sent
  * with it.
  *
- * It corrects wrong predictions, and then runs the next frame, unless this machine must wait. A
- * spectator that is behind runs up to 16 frames. Once the match has ended badly, it tells on_error
- * once, and returns TK_ERR_DESYNC, TK_ERR_FORMAT for a mismatch, or else TK_ERR_STATE. */
+ * It corrects wrong predictions, and then runs the next frame, unless this machine must wait. Then
+ * `input` is not used, and the info's frames_run is 0, so keep a brief press for the next step. A
+ * spectator that is behind runs up to 16 frames.
+ *
+ * After any ending but TK_ENDING_FINISHED and TK_ENDING_LEFT, it tells on_error once, and returns
+ * TK_ERR_DESYNC, TK_ERR_FORMAT for a TK_ENDING_WRONG_ one, or else TK_ERR_NETWORK. */
 TK_API tk_status tk_match_step(tk_match *match, const uint32_t *input, size_t count,
                                uint32_t now_ms);
 
@@ -162,23 +173,23 @@ TK_API bool tk_match_next_packet(tk_match *match, tk_packet *packet);
  * every frame that it has run. */
 TK_API const tk_effect *tk_match_effects(const tk_match *match, size_t *count);
 
-/* Ends the match for everyone after this frame, or after the last for which this player has given
- * input, if that is later. If several players ask, the earliest frame holds. Go on stepping until
- * the match is over: every world is then at that frame. A spectator ends only its own watching.
- * Refused until the match has a world. */
+/* Ends the match for everyone at `frame`, or at the last frame for which this player has given
+ * input, if that is later. So 0 means as soon as can be. If several players ask, the earliest frame
+ * holds. Go on stepping until the match is over: every world is then at that frame. A spectator
+ * ends only its own watching. Refused until the match has a world. */
 TK_API tk_status tk_match_end(tk_match *match, uint32_t frame);
 
 /* Leaves at once. The others need not wait for a time-out, if the last packets are sent. */
 TK_API void tk_match_leave(tk_match *match);
 
-/* Lets a joining player exchange packets with another directly, if both call this. Input then
+/* Lets two guests exchange packets directly, if both call this, at any time. Input then
  * takes the shorter way, and the two stay together if the host goes. A known peer is ignored. */
 TK_API tk_status tk_match_add_peer(tk_match *match, uint64_t peer);
 
 /* Treats a peer as gone without waiting for its time-out: for when the transport says so, or to
  * throw someone out. The host drops that player at one frame on every machine. A player who loses
  * the host plays on, with any added peers. An unknown peer is ignored. */
-TK_API void tk_match_drop(tk_match *match, uint64_t peer);
+TK_API void tk_match_drop_peer(tk_match *match, uint64_t peer);
 
 TK_API tk_match_info tk_match_get(const tk_match *match);
 

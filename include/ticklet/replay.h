@@ -29,9 +29,10 @@ typedef struct tk_recorder_def {
      * frame differs, and not where. With this, check_every defaults to 1. */
     bool hashes_only;
 
-    /* A frame at which a playback has differed. It and the 120 frames before it, or check_every
-     * if that is more, are checked in full, so that this replay names the first frame and field. */
-    uint32_t focus;
+    /* For recording a good playback again, after a bad one has differed at this frame. Each frame
+     * from the check before it, and at least 120, is checked in full. The bad playback of the new
+     * replay then names the first frame and field that differ. */
+    uint32_t focus_frame;
 } tk_recorder_def;
 
 typedef struct tk_replay tk_replay;

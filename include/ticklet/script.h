@@ -33,7 +33,8 @@ typedef enum tk_lost_policy {
 
 typedef struct tk_patch_note tk_patch_note; /* see patch.h */
 
-/* A script that has been translated to C. For `extern const tk_native script_NAME_native;`. */
+/* A script that has been translated to C. For game.tks, declare it as
+ * `extern const tk_native script_game_native;`. */
 typedef struct tk_private_native tk_native;
 
 /* A zero field picks its default. */

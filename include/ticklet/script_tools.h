@@ -5,12 +5,12 @@
 
 #include "compiler.h"
 
-typedef struct tk_native_def {
+typedef struct tk_native_source_def {
     const void *bytecode;
     size_t bytecode_size;
-    const char *name; /* of the C array that holds the bytecode */
-    bool is_static;   /* for a header */
-} tk_native_def;
+    const char *array_name; /* of the C array that holds the bytecode */
+    bool is_static;         /* makes what it defines static, for use in a header */
+} tk_native_source_def;
 
 TK_BEGIN_DECLS
 
@@ -20,9 +20,10 @@ TK_BEGIN_DECLS
 TK_API char *tk_source_format(const tk_compile_def *def);
 TK_API void tk_source_free(char *text);
 
-/* Returns what `ticklet build --native` writes after the array: C that defines NAME_native, for
- * tk_script_def. Free it with tk_source_free. Returns null after logging the cause. */
-TK_API char *tk_native_source(const tk_native_def *def);
+/* Returns what `ticklet build --native` writes after the array: C that defines a tk_native
+ * for tk_script_def, whose name is the array's with _native added. Free it with tk_source_free.
+ * Returns null after logging the cause. */
+TK_API char *tk_native_source(const tk_native_source_def *def);
 
 /* Writes a script that declares each binding of these modules, for the game's scripts to include.
  * Leave out the library's own modules. A file that is already right is not touched. Returns false

@@ -69,8 +69,8 @@ TK_API tk_task tk_task_parent(const tk_world *world, tk_task task);
 TK_API tk_group tk_task_group(const tk_world *world, tk_task task);
 
 /* The most bytes of stack that the task has used. Zero unless stacks are packed or measured.
- * Without measure_stacks, a task that was spawned before the world's first such call may show the
- * higher peak of an earlier task of its function. */
+ * Without measure_stacks, a reused stack is not wholly cleared until this has been called once, so
+ * until then a task may inherit the peak of an earlier task with the same function. */
 TK_API size_t tk_task_stack_peak(const tk_world *world, tk_task task);
 
 TK_API tk_world *tk_world_of(tk_self *self);

@@ -274,7 +274,7 @@ static void put_c_call(tk_native_writer *w, uint32_t at) {
     tk_put_c(w,
              "        fuel = %s_routine_%lu(vm, callee, fuel - TK_PRIVATE_CALL_FUEL, "
              "TK_PRIVATE_CALLED);\n",
-             w->def->name, index);
+             w->def->array_name, index);
     tk_put_c(w, "        if (TK_PRIVATE_RARELY(fuel < 0)) { return fuel; }\n");
     tk_put_c(w, "        run->stack_top = top;\n");
     put_c_result(w, tk_read16(callee + TK_ROUTINE_RESULT), w->code[next - 1]);

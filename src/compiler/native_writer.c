@@ -53,7 +53,7 @@ static void put_c_heading(tk_native_writer *w, uint32_t routine) {
     tk_put_c(w,
              " */\n%s int32_t %s_routine_%lu(tk_private_vm *vm, tk_private_register *r, "
              "int32_t fuel, int32_t at) {\n",
-             storage_of_routine(w, routine), w->def->name, (unsigned long)routine);
+             storage_of_routine(w, routine), w->def->array_name, (unsigned long)routine);
     tk_put_c(w, "    TK_PRIVATE_LOCALS;\n");
 }
 
@@ -140,12 +140,12 @@ static void put_c_opening(tk_native_writer *w) {
                 "#pragma warning(push)\n#pragma warning(disable : 4702 4127)\n#endif\n\n");
     for (unsigned long i = 0; i < tk_routine_count(&w->bytecode); i++) {
         tk_put_c(w, "%s tk_private_routine %s_routine_%lu;\n", storage_of_routine(w, (uint32_t)i),
-                 w->def->name, i);
+                 w->def->array_name, i);
     }
 }
 
 static void put_c_tables(tk_native_writer *w) {
-    const char *name = w->def->name;
+    const char *name = w->def->array_name;
     unsigned long count = 0;
     tk_put_c(w, "\nstatic tk_private_routine *const %s_routines[] = {\n", name);
     for (unsigned long i = 0; i < tk_routine_count(&w->bytecode); i++) {
@@ -189,10 +189,10 @@ static char *refuse_translation(const char *fault) {
     return NULL;
 }
 
-char *tk_native_source(const tk_native_def *def) {
+char *tk_native_source(const tk_native_source_def *def) {
     tk_native_writer w = {.def = def};
     const char *fault = !def ? "the def is null"
-                        : !is_array_name(def->name)
+                        : !is_array_name(def->array_name)
                             ? "the name must be a C identifier of at most 200 letters"
                             : tk_verify_bytecode(&w.bytecode, def->bytecode, def->bytecode_size);
     if (fault) {

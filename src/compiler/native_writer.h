@@ -30,7 +30,7 @@ enum {
 };
 
 typedef struct tk_native_writer {
-    const tk_native_def *def;
+    const tk_native_source_def *def;
     tk_bytecode_reader bytecode;
     const uint8_t *code;
     uint8_t *positions, *routines; /* the flags above */

@@ -39,7 +39,7 @@ tk_status tk_match_report_ending(tk_match *match) {
     if (ending <= TK_ENDING_LEFT) {
         return TK_OK;
     }
-    tk_status status = ending >= TK_ENDING_OTHER_GAME ? TK_ERR_FORMAT : TK_ERR_STATE;
+    tk_status status = ending >= TK_ENDING_WRONG_GAME ? TK_ERR_FORMAT : TK_ERR_NETWORK;
     status = ending == TK_ENDING_DESYNC ? TK_ERR_DESYNC : status;
     if (match->ending_reported) {
         return status;

@@ -60,7 +60,7 @@ void tk_begin_exchange(tk_match *match, tk_peer_link *link) {
     link->updates_left = LONGEST_BURST;
     for (uint32_t stream = 0; stream < TK_STREAM_COUNT && link->player == TK_SPECTATOR; stream++) {
         if (!tk_stream_keeps(outgoing_stream(match, stream), acknowledged(match, link, stream))) {
-            tk_link_cut(match, link, "this spectator is more than watch_frames behind");
+            tk_link_cut(match, link, "this spectator is more than spectator_frames behind");
         }
     }
 }

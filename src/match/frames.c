@@ -29,7 +29,7 @@ static bool make_streams(tk_match *match, const tk_world *world) {
     uint32_t first = tk_frame(world);
     uint32_t width = 1 + (uint32_t)tk_input_word_count(world);
     uint32_t history =
-        tk_is_hosting(match) && match->def.max_spectators ? match->def.watch_frames : 0;
+        tk_is_hosting(match) && match->def.max_spectators ? match->def.spectator_frames : 0;
     match->verified = every ? first / every : 0;
     bool made = tk_stream_init(&match->hashes, 1, match->verified, every ? history / every : 0);
     for (uint32_t player = 0; player < match->terms.players; player++) {
@@ -198,7 +198,7 @@ static bool should_advance(tk_match *match) {
     feed_rollback(match);
     bool stalled = !tk_rollback_ready(match->rollback) || !may_outrun_hashes(match);
     match->info.stalls += stalled;
-    match->info.waits += match->waited && !stalled;
+    match->info.sync_skips += match->waited && !stalled;
     return !stalled && !match->waited;
 }
 

@@ -59,17 +59,17 @@ static TK_FORMAT(3, 4) bool turn_away(tk_refusal *refusal, tk_match_ending endin
 static bool check_hello(const tk_match *match, const tk_hello *hello, tk_refusal *refusal) {
     const tk_hello *own = &own_release;
     if (!tk_same_text(hello->game, match->game)) {
-        return turn_away(refusal, TK_ENDING_OTHER_GAME,
+        return turn_away(refusal, TK_ENDING_WRONG_GAME,
                          "the game is \"%s\", and the host's is \"%s\"", hello->game, match->game);
     }
     if (hello->major != own->major || hello->minor != own->minor || hello->patch != own->patch) {
-        return turn_away(refusal, TK_ENDING_OTHER_RULES,
+        return turn_away(refusal, TK_ENDING_WRONG_LIBRARY,
                          "the library's release is %u.%u.%u, and the host's is %d.%d.%d",
                          (unsigned)hello->major, (unsigned)hello->minor, (unsigned)hello->patch,
                          TK_VERSION_MAJOR, TK_VERSION_MINOR, TK_VERSION_PATCH);
     }
     return (hello->rules == own->rules && hello->protocol == own->protocol) ||
-           turn_away(refusal, TK_ENDING_OTHER_RULES,
+           turn_away(refusal, TK_ENDING_WRONG_LIBRARY,
                      "the library has rules %u and protocol %u, and the host's has %d and %d",
                      (unsigned)hello->rules, (unsigned)hello->protocol, TK_RULES_VERSION,
                      TK_PROTOCOL_VERSION);
@@ -81,11 +81,11 @@ static bool check_facts(const tk_match *match, const uint32_t *facts, tk_refusal
         "frame.den", "settle_every.num", "settle_every.den",
         "seed",      "tk_frame",         "tk_hash before the first frame"};
     if (facts[TK_FACT_SCRIPTS] != match->facts[TK_FACT_SCRIPTS]) {
-        return turn_away(refusal, TK_ENDING_OTHER_SCRIPTS, "the scripts are not the host's");
+        return turn_away(refusal, TK_ENDING_WRONG_SCRIPTS, "the scripts are not the host's");
     }
     for (size_t i = 0; i < TK_FACT_COUNT; i++) {
         if (facts[i] != match->facts[i]) {
-            return turn_away(refusal, TK_ENDING_OTHER_WORLD,
+            return turn_away(refusal, TK_ENDING_WRONG_WORLD,
                              "the world's %s is %u, and the host's is %u", names[i],
                              (unsigned)facts[i], (unsigned)match->facts[i]);
         }
@@ -106,10 +106,10 @@ static bool check_room(const tk_match *match, bool spectator, tk_refusal *refusa
     if (!spectator) {
         return !match->started || turn_away(refusal, TK_ENDING_TOO_LATE, "play has begun");
     }
-    return age <= match->def.watch_frames ||
+    return age <= match->def.spectator_frames ||
            turn_away(refusal, TK_ENDING_TOO_LATE,
-                     "the match is %u frames old, and the host's watch_frames is %u", (unsigned)age,
-                     (unsigned)match->def.watch_frames);
+                     "the match is %u frames old, and the host's spectator_frames is %u",
+                     (unsigned)age, (unsigned)match->def.spectator_frames);
 }
 
 static uint32_t free_place(const tk_match *match) {

@@ -17,15 +17,18 @@
 #define DEFAULT_FRAMES_PER_LEG 24 /* enough for 200 ms, with jitter and heavy loss */
 #define DEFAULT_TIMEOUT_MS 5000
 #define DEFAULT_SPECTATORS 8
-#define DEFAULT_WATCH_FRAMES 216000
+#define DEFAULT_SPECTATOR_FRAMES 216000
 
 #define TK_E_MATCH_ROLE TK_ERR_ARGUMENT, "tk_match_create: role is %d, which is no tk_match_role"
+#define TK_E_HOST_PEER                                                                             \
+    TK_ERR_ARGUMENT,                                                                               \
+        "tk_match_create: host_peer is set, so role must be TK_ROLE_GUEST or TK_ROLE_SPECTATOR"
 #define TK_E_MATCH_PLAYERS TK_ERR_ARGUMENT, "tk_match_create: players is %d; it must be 2 to %d"
 #define TK_E_NOT_NEEDED                                                                            \
     TK_ERR_STATE, "tk_match_set_world: the match's state is not TK_MATCH_NEEDS_WORLD"
 #define TK_E_NO_WORLD TK_ERR_STATE, "tk_match_end: the match has no world yet"
 #define TK_E_NOT_JOINING                                                                           \
-    TK_ERR_STATE, "tk_match_add_peer: only a match with the role TK_ROLE_PLAYER can add a peer"
+    TK_ERR_STATE, "tk_match_add_peer: only a match with the role TK_ROLE_GUEST can add a peer"
 #define TK_E_PEERS_FULL TK_ERR_CAPACITY, "tk_match_add_peer: the limit is %d peers"
 
 static uint32_t default_or_off(uint32_t value, uint32_t usual) {
@@ -36,7 +39,7 @@ static tk_match_def fill_in_match_def(const tk_match_def *given) {
     tk_match_def def = given ? *given : (tk_match_def){0};
     if (def.role != TK_ROLE_HOST) {
         def = (tk_match_def){def.role,       def.game,
-                             def.host,       def.input_delay,
+                             def.host_peer,  def.input_delay,
                              def.timeout_ms, def.confirmed_effects,
                              def.predict,    .on_error = def.on_error};
     }
@@ -47,7 +50,7 @@ static tk_match_def fill_in_match_def(const tk_match_def *given) {
         def.max_frames ? def.max_frames : DEFAULT_FRAMES_PER_LEG * (def.players > 2 ? 2U : 1U);
     def.hash_every = default_or_off(def.hash_every, 1);
     def.max_spectators = default_or_off(def.max_spectators, DEFAULT_SPECTATORS);
-    def.watch_frames = default_or_off(def.watch_frames, DEFAULT_WATCH_FRAMES);
+    def.spectator_frames = default_or_off(def.spectator_frames, DEFAULT_SPECTATOR_FRAMES);
     return def;
 }
 
@@ -56,13 +59,13 @@ static bool check_match_def(const tk_match_def *def, const tk_world_def *listene
     const struct {
         const char *name;
         size_t value, most;
-    } limits[] = {{"the length of game", strlen(def->game), TK_MAX_MATCH_NAME},
+    } limits[] = {{"the length of game", strlen(def->game), TK_MAX_GAME_NAME},
                   {"input_delay", def->input_delay, TK_MAX_INPUT_DELAY},
                   {"timeout_ms", def->timeout_ms, TK_MAX_MATCH_TIMEOUT},
                   {"setup_size", def->setup_size, TK_MAX_MATCH_SETUP},
                   {"max_frames", def->max_frames, TK_MAX_ROLLBACK_FRAMES},
                   {"max_spectators", def->max_spectators, TK_MAX_SPECTATORS},
-                  {"watch_frames", def->watch_frames, TK_MAX_WATCH_FRAMES}};
+                  {"spectator_frames", def->spectator_frames, TK_MAX_SPECTATOR_FRAMES}};
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
         if (limits[i].value > limits[i].most) {
             tk_refuse_def(listener, TK_E_OVER_LIMIT, call, limits[i].name, limits[i].value,
@@ -72,6 +75,8 @@ static bool check_match_def(const tk_match_def *def, const tk_world_def *listene
     }
     if ((unsigned)def->role > TK_ROLE_SPECTATOR) {
         tk_refuse_def(listener, TK_E_MATCH_ROLE, (int)def->role);
+    } else if (def->role == TK_ROLE_HOST && def->host_peer) {
+        tk_refuse_def(listener, TK_E_HOST_PEER);
     } else if (def->players < 2 || def->players > TK_MAX_MATCH_PLAYERS) {
         tk_refuse_def(listener, TK_E_MATCH_PLAYERS, def->players, TK_MAX_MATCH_PLAYERS);
     } else if (def->setup_size && !def->setup) {
@@ -128,7 +133,7 @@ tk_match *tk_match_create(const tk_match_def *def) {
         begin_hosting(match);
     } else {
         match->me = TK_UNKNOWN_PLAYER;
-        tk_link_open(match, chosen.host, new_match_nonce(), 0);
+        tk_link_open(match, chosen.host_peer, new_match_nonce(), 0);
     }
     return match;
 }
@@ -257,6 +262,7 @@ tk_status tk_match_step(tk_match *match, const uint32_t *input, size_t count, ui
     if (!tk_is_over(match) && match->started) {
         status = play_step(match, input, count);
     }
+    match->info.frames_run = tk_later(match->frame, frame) - frame;
     tk_plan_packets(match, match->frame != frame);
     return match->info.ending > TK_ENDING_LEFT ? tk_match_report_ending(match) : status;
 }
@@ -290,14 +296,14 @@ void tk_match_leave(tk_match *match) {
 }
 
 tk_status tk_match_add_peer(tk_match *match, uint64_t peer) {
-    if (match->def.role != TK_ROLE_PLAYER) {
+    if (match->def.role != TK_ROLE_GUEST) {
         return tk_match_refuse(match, TK_E_NOT_JOINING);
     }
     bool added = tk_link_of_peer(match, peer) || tk_link_open(match, peer, 0, TK_UNKNOWN_PLAYER);
     return added ? TK_OK : tk_match_refuse(match, TK_E_PEERS_FULL, TK_MAX_LINKS - 1);
 }
 
-void tk_match_drop(tk_match *match, uint64_t peer) {
+void tk_match_drop_peer(tk_match *match, uint64_t peer) {
     tk_peer_link *link = tk_link_of_peer(match, peer);
     if (link && link->state == TK_LINK_OPEN) {
         tk_link_cut(match, link, "the other side has closed the link");
@@ -321,7 +327,7 @@ tk_match_info tk_match_get(const tk_match *match) {
     info.seed = match->terms.seed;
     info.setup = match->setup;
     info.setup_size = match->terms.setup_size;
-    info.player = match->me < TK_SPECTATOR ? (int)match->me : -1;
+    info.local_player = match->me < TK_SPECTATOR ? (int)match->me : -1;
     info.spectators = (int)(tk_is_hosting(match) ? tk_count_links(match, true) : match->spectators);
     info.present = (int)(tk_is_hosting(match) ? 1 + tk_count_links(match, false) : match->present);
     info.present = match->started ? info.players : info.present;
@@ -332,6 +338,8 @@ tk_match_info tk_match_get(const tk_match *match) {
         info.dropped_at[player] = at_end ? 0 : match->dropped_at[player];
         info.present -= tk_has_gone(match, player) && !at_end;
         info.ping_ms[player] = ping_to_player(match, player);
+        const tk_peer_link *link = tk_link_of_player(match, player);
+        info.peer[player] = link ? link->peer : 0;
     }
     if (match->started && tk_is_watching(match)) {
         info.advantage =

@@ -91,7 +91,7 @@ typedef struct tk_inquiry {
 struct tk_match {
     tk_match_def def; /* with its defaults filled in */
     tk_terms terms;
-    char game[TK_MAX_MATCH_NAME + 1];
+    char game[TK_MAX_GAME_NAME + 1];
     uint8_t *setup; /* TK_MAX_MATCH_SETUP bytes, from malloc for their alignment */
     uint32_t id;    /* the host's nonce, or zero until that is known */
 

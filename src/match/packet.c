@@ -162,7 +162,7 @@ static void code_message(packet_codec *codec, tk_message *message) {
         code_hello(codec, &message->hello);
         break;
     case TK_PACKET_REFUSAL:
-        code_between(codec, &message->refusal.ending, TK_ENDING_DROPPED, TK_ENDING_OTHER_WORLD);
+        code_between(codec, &message->refusal.ending, TK_ENDING_DROPPED, TK_ENDING_WRONG_WORLD);
         code_text(codec, message->refusal.reason, sizeof message->refusal.reason);
         break;
     case TK_PACKET_WELCOME:

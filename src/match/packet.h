@@ -39,7 +39,7 @@ typedef enum tk_packet_kind {
 typedef struct tk_hello {
     uint32_t protocol, major, minor, patch, rules;
     bool spectator;
-    char game[TK_MAX_MATCH_NAME + 1];
+    char game[TK_MAX_GAME_NAME + 1];
 } tk_hello;
 
 typedef struct tk_refusal {

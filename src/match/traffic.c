@@ -131,7 +131,7 @@ static bool next_greeting(tk_match *match, tk_packet *packet) {
     tk_message message = {.match_id = match->id, .token = match->links[0].token};
     match->greeting_due = false;
     tk_write_greeting(match, &message);
-    write_whole_packet(packet, match->def.host, &message);
+    write_whole_packet(packet, match->def.host_peer, &message);
     return true;
 }
 

@@ -214,7 +214,7 @@ static tk_status report_replay_difference(const tk_replay *replay, const tk_worl
                       : "the world was not built as it was for the recording");
     } else if (!follows_a_check || !replay->difference.kind[0]) {
         tk_format(advice, sizeof advice,
-                  "; for the first frame and field, record a good playback with a focus of %u",
+                  "; for the first frame and field, record a good playback with focus_frame %u",
                   (unsigned)check->frame);
     }
     return tk_report_difference(world, &replay->difference, "replay", advice);

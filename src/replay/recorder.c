@@ -267,7 +267,7 @@ tk_recorder *tk_recorder_create(tk_world *world, const tk_recorder_def *def) {
                                        .on_confirmed = recorder_on_confirmed};
     recorder->world = world;
     recorder->check_every = !chosen.check_every && chosen.hashes_only ? 1 : chosen.check_every;
-    recorder->focus = chosen.focus;
+    recorder->focus = chosen.focus_frame;
     recorder->hashes_only = chosen.hashes_only;
     tk_add_observer(world, &recorder->observer);
     if (!tk_buffer_append(&recorder->game, game, tk_size_of_text(game)) ||

@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint8_t *bytes = fuzz_sealed_bytecode(data, size);
     (void)tk_bytecode_lines(bytes, size, read_line, NULL);
     if (fuzz_run_bytecode(bytes, size) && !tk_bytecode_error(bytes, size)) {
-        char *native = tk_native_source(&(tk_native_def){bytes, size, "fuzzed", false});
+        char *native = tk_native_source(&(tk_native_source_def){bytes, size, "fuzzed", false});
         REQUIRE(native != NULL);
         tk_source_free(native);
     }

@@ -35,7 +35,7 @@ static void require_sound_packet(network *from_net, int from, const tk_packet *p
 
 static void reach_moment(int scene, int moment) {
     OPEN_NETWORK(.delay_ms = 10, .mesh = true, .last_frame = 12, .tap = require_sound_packet);
-    HOST(.players = 3, .max_frames = 4, .watch_frames = 8, .setup = "level", .setup_size = 5);
+    HOST(.players = 3, .max_frames = 4, .spectator_frames = 8, .setup = "level", .setup_size = 5);
     PLAYER(.input_delay = 1);
     PLAYER();
     SPECTATOR();
@@ -46,7 +46,7 @@ static void reach_moment(int scene, int moment) {
     }
     for (int frame = 0; frame < moment % MOMENTS; frame++) {
         if (frame == 28 && scene & WITH_DROP) {
-            tk_match_drop(net.machines[0].match, 2);
+            tk_match_drop_peer(net.machines[0].match, 2);
         }
         pass_frames(1);
     }

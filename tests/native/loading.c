@@ -134,12 +134,12 @@ TEST(a_debugger_sees_every_instruction_until_it_leaves) {
 TEST(only_sound_bytecode_and_a_c_name_are_translated) {
     const program *source = plain_programs;
     assert_null(tk_native_source(NULL));
-    assert_null(
-        tk_native_source(&(tk_native_def){source->bytecode, source->size - 1, "name", false}));
+    assert_null(tk_native_source(
+        &(tk_native_source_def){source->bytecode, source->size - 1, "name", false}));
     const char *const names[] = {NULL, "", "2nd", "a b", "a*/", "é"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        assert_null(
-            tk_native_source(&(tk_native_def){source->bytecode, source->size, names[i], false}));
+        assert_null(tk_native_source(
+            &(tk_native_source_def){source->bytecode, source->size, names[i], false}));
     }
     assert_false(tk_script_is_native(NULL));
 }

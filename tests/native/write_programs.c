@@ -41,7 +41,8 @@ static bool write_program(const char *path, const char *source, const char *args
     for (size_t i = 0; i < bytecode.size; i++) {
         (void)fprintf(output, i % 32 ? "%u," : "\n%u,", bytecode.bytes[i]);
     }
-    char *native = tk_native_source(&(tk_native_def){bytecode.bytes, bytecode.size, name, true});
+    char *native =
+        tk_native_source(&(tk_native_source_def){bytecode.bytes, bytecode.size, name, true});
     bool written = native && fprintf(output, "};\n%s", native) > 0;
     list_length += (size_t)snprintf(list + list_length, sizeof list - list_length,
                                     "    {\"%s\", \"%s\", %s, sizeof %s, &%s_native},\n",

@@ -179,10 +179,10 @@ static void use_match(tk_world *world) {
     tk_world *worlds[] = {world, begin_game()};
     tk_match *matches[2];
     for (int i = 0; i < 2; i++) {
-        matches[i] = tk_match_create(&(tk_match_def){.role = i ? TK_ROLE_PLAYER : TK_ROLE_HOST,
+        matches[i] = tk_match_create(&(tk_match_def){.role = i ? TK_ROLE_GUEST : TK_ROLE_HOST,
                                                      .on_error = count_refusal,
                                                      .max_frames = 2,
-                                                     .watch_frames = 1});
+                                                     .spectator_frames = 1});
         if (worlds[i]) {
             tk_timer_start(worlds[i],
                            &(tk_timer_def){.delay = TK_MS(150), .handler = stray, .data = i});

@@ -79,7 +79,7 @@ void sky_link_receive(sky_link *link, tk_match *match, uint32_t wait_ms) {
                              sky_link_now_ms());
             enet_packet_destroy(event.packet);
         } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
-            tk_match_drop(match, peer);
+            tk_match_drop_peer(match, peer);
         } else { /* or ENet would drop packets on purpose whenever the ping rose */
             enet_peer_throttle_configure(event.peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
                                          ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);

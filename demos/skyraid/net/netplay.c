@@ -54,7 +54,7 @@ sky_netplay *sky_netplay_open(const sky_netplay_def *def, sky_setup *setup) {
     net->link = (hosts ? sky_link_listen : sky_link_connect)(def->address, def->port);
     net->match = tk_match_create(&(tk_match_def){.role = def->role,
                                                  .game = "Skyraid",
-                                                 .host = SKY_LINK_HOST,
+                                                 .host_peer = SKY_LINK_HOST,
                                                  .input_delay = def->input_delay,
                                                  .seed = setup->seed,
                                                  .setup = bytes,
@@ -73,9 +73,9 @@ sky_netplay *sky_netplay_open(const sky_netplay_def *def, sky_setup *setup) {
 
 static void print_news(sky_netplay *net, const tk_match_info *info) {
     if (info->state == TK_MATCH_PLAYING && net->told.state != TK_MATCH_PLAYING) {
-        puts(info->player < 0 ? "Watching"
-             : info->player   ? "Playing, in the gold ship"
-                              : "Playing, in the silver ship");
+        puts(info->local_player < 0 ? "Watching"
+             : info->local_player   ? "Playing, in the gold ship"
+                                    : "Playing, in the silver ship");
     }
     for (int player = 0; player < info->players; player++) {
         if (info->dropped_at[player] != net->told.dropped_at[player]) {
@@ -89,7 +89,7 @@ static void print_news(sky_netplay *net, const tk_match_info *info) {
 static const char *notice_of(const sky_netplay *net, const tk_match_info *info) {
     uint32_t frame = tk_frame(net->playthrough->world);
     if (info->state == TK_MATCH_WAITING || net->idle_steps > PATIENT_STEPS) {
-        return info->player < 0 ? "Waiting for the players" : "Waiting for the other player";
+        return info->local_player < 0 ? "Waiting for the players" : "Waiting for the other player";
     }
     for (int player = 0; player < info->players; player++) {
         if (info->dropped_at[player] && frame - info->dropped_at[player] < FAREWELL_FRAMES) {
@@ -100,11 +100,11 @@ static const char *notice_of(const sky_netplay *net, const tk_match_info *info) 
 }
 
 static void write_status(sky_netplay *net, const tk_match_info *info) {
-    if (info->player < 0) {
+    if (info->local_player < 0) {
         snprintf(net->status, sizeof net->status, "Watching");
     } else if (info->present > 1) {
         snprintf(net->status, sizeof net->status, "%s  %" PRIu32 " ms",
-                 info->player ? "Gold" : "Silver", info->ping_ms[!info->player]);
+                 info->local_player ? "Gold" : "Silver", info->ping_ms[!info->local_player]);
     } else {
         net->status[0] = '\0';
     }
@@ -115,13 +115,13 @@ static tk_status step(void *user, uint32_t pad) {
     sky_playthrough *playthrough = net->playthrough;
     tk_time before = tk_now(playthrough->world);
     tk_status status = exchange(net, pad, 0);
-    net->idle_steps = tk_now(playthrough->world) == before ? net->idle_steps + 1 : 0;
 
     size_t count = 0;
     const tk_effect *effects = tk_match_effects(net->match, &count);
     sky_playthrough_present(playthrough, before, effects, count);
 
     tk_match_info info = tk_match_get(net->match);
+    net->idle_steps = info.frames_run ? 0 : net->idle_steps + 1;
     print_news(net, &info);
     write_status(net, &info);
     playthrough->notice = notice_of(net, &info);
@@ -147,7 +147,7 @@ bool sky_netplay_fly(sky_netplay *net, uint32_t last_frame, uint32_t speed, bool
         uint32_t now = sky_link_now_ms();
         uint32_t steps = tk_pacer_advance(&pacer, (uint64_t)(now - last) * speed * 1000000);
         for (last = now; steps > 0 && status == TK_OK && !game->over; steps--) {
-            int player = tk_match_get(net->match).player;
+            int player = tk_match_get(net->match).local_player;
             bool flies = !idle && player >= 0;
             status = step(net, flies ? sky_finale_autopilot(game->world, &game->frame, player) : 0);
         }
@@ -157,9 +157,9 @@ bool sky_netplay_fly(sky_netplay *net, uint32_t last_frame, uint32_t speed, bool
 
 void sky_netplay_report(const sky_netplay *net) {
     tk_match_info info = tk_match_get(net->match);
-    printf("rollbacks=%" PRIu32 " frames_run_again=%" PRIu32 " stalls=%" PRIu32 " waits=%" PRIu32
-           "\n",
-           info.rollbacks, info.frames_run_again, info.stalls, info.waits);
+    printf("rollbacks=%" PRIu32 " frames_run_again=%" PRIu32 " stalls=%" PRIu32
+           " sync_skips=%" PRIu32 "\n",
+           info.rollbacks, info.frames_run_again, info.stalls, info.sync_skips);
 }
 
 void sky_netplay_close(sky_netplay *net) {

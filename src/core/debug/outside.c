@@ -75,7 +75,7 @@ tk_status tk_outside_detach(tk_world *world, const char *name) {
 
 static size_t call_save(tk_world *world, const tk_outside_def *state, void *buffer, size_t room) {
     world->busy++;
-    size_t size = state->save(state->user, buffer, room);
+    size_t size = state->save(buffer, room, state->user);
     world->busy--;
     return size;
 }
@@ -109,7 +109,7 @@ void tk_restore_outside(tk_world *world, const unsigned char *bytes) {
     for (size_t i = 0; i < world->outside_count; i++) {
         size_t size = 0;
         tk_copy(&size, bytes, sizeof size);
-        world->outside[i].restore(world->outside[i].user, bytes + sizeof size, size);
+        world->outside[i].restore(bytes + sizeof size, size, world->outside[i].user);
         bytes += sizeof size + size;
     }
     world->busy--;
@@ -123,14 +123,14 @@ void tk_visit_outside(const tk_world *world, tk_state_visitor *out) {
         const tk_outside_def *state = &world->outside[i];
         if (state->hash) {
             tk_visit_object(out, "outside state", hashed++, state->name);
-            state->hash(state->user, &(tk_hasher){out, state->name});
+            state->hash(&(tk_hasher){out, state->name}, state->user);
         }
     }
     held->busy--;
 }
 
-void tk_hasher_object(tk_hasher *hasher, const char *kind, uint32_t index) {
-    tk_visit_object(hasher->out, kind && kind[0] ? kind : "object", index, hasher->name);
+void tk_hasher_object(tk_hasher *hasher, const char *kind, uint32_t slot) {
+    tk_visit_object(hasher->out, kind && kind[0] ? kind : "object", slot, hasher->name);
 }
 
 void tk_hasher_field(tk_hasher *hasher, const char *name, uint32_t value) {

@@ -80,7 +80,8 @@ const char *tk_status_name(tk_status status) {
         "TK_ERR_DESYNC",
         "TK_ERR_FILE",
 #if !TK_BARE_METAL
-        "TK_ERR_EXCEPTION"
+        "TK_ERR_EXCEPTION",
+        "TK_ERR_NETWORK"
 #endif
     };
     return (size_t)status < sizeof names / sizeof *names ? names[status] : "an unknown status";

@@ -26,8 +26,9 @@ static void write_bytecode(void) {
         .path = script_path, .modules = modules, .module_count = COUNT_OF(modules)});
     bytecode = (native_file){.bytes = compiled.bytes, .size = compiled.size};
     write_file(output, "bytecode_file", bytecode);
-    char *native = tk_native_source(&(tk_native_def){
-        .bytecode = compiled.bytes, .bytecode_size = compiled.size, .name = "bytecode_file_bytes"});
+    char *native = tk_native_source(&(tk_native_source_def){.bytecode = compiled.bytes,
+                                                            .bytecode_size = compiled.size,
+                                                            .array_name = "bytecode_file_bytes"});
     CHECK(native && fputs(native, output) >= 0);
     tk_source_free(native);
 }

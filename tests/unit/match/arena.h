@@ -33,7 +33,7 @@ static inline void arena_resize(arena *own, uint32_t crates) {
     own->crates = crates;
 }
 
-static inline size_t arena_save(void *user, void *buffer, size_t capacity) {
+static inline size_t arena_save(void *buffer, size_t capacity, void *user) {
     const arena *own = user;
     size_t size = own->crates * sizeof *own->weights;
     if (buffer && size <= capacity) {
@@ -42,13 +42,13 @@ static inline size_t arena_save(void *user, void *buffer, size_t capacity) {
     return size;
 }
 
-static inline void arena_restore(void *user, const void *bytes, size_t size) {
+static inline void arena_restore(const void *bytes, size_t size, void *user) {
     arena *own = user;
     arena_resize(own, (uint32_t)(size / sizeof *own->weights));
     memcpy(own->weights, bytes, size);
 }
 
-static inline void arena_hash(void *user, tk_hasher *hasher) {
+static inline void arena_hash(tk_hasher *hasher, void *user) {
     const arena *own = user;
     for (uint32_t i = 0; i < own->crates; i++) {
         tk_hasher_object(hasher, "crate", i);

@@ -8,16 +8,17 @@
     assert_refused(TK_ERR_ARGUMENT, text)
 
 TEST(a_bad_def_is_refused) {
-    char name[TK_MAX_MATCH_NAME + 2] = "";
+    char name[TK_MAX_GAME_NAME + 2] = "";
     memset(name, 'x', sizeof name - 1);
     assert_def_refused("the length of game", .game = name);
     assert_def_refused("players is 1", .players = 1);
     assert_def_refused("players is 5", .players = 5);
     assert_def_refused("role is 3", .role = (tk_match_role)3);
+    assert_def_refused("host_peer is set", .host_peer = 7);
     assert_def_refused("input_delay", .input_delay = TK_MAX_INPUT_DELAY + 1);
     assert_def_refused("max_frames", .max_frames = TK_MAX_ROLLBACK_FRAMES + 1);
     assert_def_refused("max_spectators", .max_spectators = TK_MAX_SPECTATORS + 1);
-    assert_def_refused("watch_frames", .watch_frames = TK_MAX_WATCH_FRAMES + 1);
+    assert_def_refused("spectator_frames", .spectator_frames = TK_MAX_SPECTATOR_FRAMES + 1);
     assert_def_refused("setup_size", .setup = name, .setup_size = TK_MAX_MATCH_SETUP + 1);
     assert_def_refused("setup", .setup_size = 1);
     assert_def_refused("timeout_ms", .timeout_ms = TK_MAX_MATCH_TIMEOUT + 1);
@@ -26,7 +27,7 @@ TEST(a_bad_def_is_refused) {
 
 TEST(calls_at_the_wrong_moment_are_refused) {
     const uint32_t words[2] = {0};
-    tk_match *guest = tk_match_create(&(tk_match_def){TK_ROLE_PLAYER, .on_error = record_refusal});
+    tk_match *guest = tk_match_create(&(tk_match_def){TK_ROLE_GUEST, .on_error = record_refusal});
     assert_int_equal(tk_match_set_world(guest, world), TK_ERR_STATE);
     assert_refused(TK_ERR_STATE, "TK_MATCH_NEEDS_WORLD");
     assert_int_equal(tk_match_end(guest, 1), TK_ERR_STATE);
@@ -51,7 +52,7 @@ TEST(calls_at_the_wrong_moment_are_refused) {
     assert_false(tk_match_next_packet(host, NULL));
     assert_refused(TK_ERR_ARGUMENT, "packet");
     assert_int_equal(tk_match_add_peer(host, 1), TK_ERR_STATE);
-    assert_refused(TK_ERR_STATE, "TK_ROLE_PLAYER");
+    assert_refused(TK_ERR_STATE, "TK_ROLE_GUEST");
     assert_int_equal(tk_match_step(host, NULL, 0, 0), TK_OK);
     tk_match_destroy(host);
 }
@@ -123,7 +124,7 @@ TEST(any_players_pick_reaches_every_world_once_even_from_a_stalled_step) {
 static void *snapshot_places[100];
 static size_t snapshot_place_count;
 
-static size_t note_snapshot_place(UNUSED void *user, void *buffer, UNUSED size_t capacity) {
+static size_t note_snapshot_place(void *buffer, UNUSED size_t capacity, UNUSED void *user) {
     size_t i = 0;
     while (i < snapshot_place_count && snapshot_places[i] != buffer) {
         i++;
@@ -134,7 +135,7 @@ static size_t note_snapshot_place(UNUSED void *user, void *buffer, UNUSED size_t
     return 0;
 }
 
-static void restore_nothing(UNUSED void *user, UNUSED const void *bytes, UNUSED size_t size) {
+static void restore_nothing(UNUSED const void *bytes, UNUSED size_t size, UNUSED void *user) {
 }
 
 static void watch_snapshots(tk_world *world) {

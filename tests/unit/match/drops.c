@@ -64,7 +64,7 @@ TEST(the_host_passes_on_what_the_others_lack_of_a_dropped_player) {
         net.cut[0][1] = true;
         uint32_t last = die_heard_only_by(2, 0);
         assert_true(input_held(1, 2) + 5 < last);
-        tk_match_drop(net.machines[0].match, 2);
+        tk_match_drop_peer(net.machines[0].match, 2);
         pass_frames(30);
         assert_true(is_agreeing(0, 2));
         net.cut[0][1] = false;
@@ -105,7 +105,7 @@ TEST(with_no_other_links_each_plays_on_alone_when_the_host_is_killed) {
     pass_frames(SECOND);
     net.machines[0].stopped = true;
     assert_ended(3, TK_ENDING_NO_HOST, "the host has gone");
-    assert_int_equal(net.machines[3].status, TK_ERR_STATE);
+    assert_int_equal(net.machines[3].status, TK_ERR_NETWORK);
     assert_in_range(frame_of(3), 140, info_of(0).confirmed);
     PASS_UNTIL(all_over());
     for (int i = 1; i < 3; i++) {
@@ -121,7 +121,7 @@ TEST(input_is_given_up_if_the_only_one_who_has_it_dies_during_the_agreement) {
     uint32_t shared = input_held(0, 3);
     assert_true(shared + 5 < most);
     net.cut[2][0] = net.cut[2][1] = true;
-    tk_match_drop(net.machines[0].match, 3);
+    tk_match_drop_peer(net.machines[0].match, 3);
     PASS_UNTIL(is_agreeing(2, 3));
     net.machines[2].stopped = true;
     pass_frames(SECOND);
@@ -137,7 +137,7 @@ TEST(input_is_kept_if_it_was_passed_on_before_a_second_drop) {
     begin_match(4, true);
     uint32_t most = die_heard_only_by(3, 2);
     net.cut[2][0] = net.cut[1][0] = true;
-    tk_match_drop(net.machines[0].match, 3);
+    tk_match_drop_peer(net.machines[0].match, 3);
     PASS_UNTIL(input_held(1, 3) == most);
     assert_true(is_agreeing(0, 3) && input_held(0, 3) < most);
     net.machines[2].stopped = true;
@@ -152,7 +152,7 @@ TEST(the_next_player_finishes_an_agreement_in_which_the_host_dies) {
         for (uint32_t frames = 1; frames <= 16; frames += 3) {
             begin_match(players, true);
             uint32_t most = die_heard_only_by(1, players - 1);
-            tk_match_drop(net.machines[0].match, 1);
+            tk_match_drop_peer(net.machines[0].match, 1);
             pass_frames(frames);
             assert_true(frames > 4 || is_agreeing(0, 1));
             die_heard_only_by(0, players - 1);
@@ -222,7 +222,7 @@ TEST(a_player_who_loses_only_the_host_is_dropped_by_all) {
 TEST(a_broken_direct_link_drops_nobody) {
     begin_match(3, true);
     cut_both_ways(1, 2);
-    tk_match_drop(net.machines[1].match, 2);
+    tk_match_drop_peer(net.machines[1].match, 2);
     assert_all_finish_alike();
     assert_int_equal(info_of(2).present, 3);
     close_network();
@@ -246,13 +246,13 @@ TEST(nobody_waits_for_a_player_who_has_left) {
 TEST(a_dropped_player_is_told_even_long_after) {
     begin_match(3, false);
     net.cut[0][2] = net.machines[2].stopped = true;
-    tk_match_drop(net.machines[0].match, 2);
-    tk_match_drop(net.machines[0].match, 99);
+    tk_match_drop_peer(net.machines[0].match, 2);
+    tk_match_drop_peer(net.machines[0].match, 99);
     pass_frames(SECOND);
     net.cut[0][2] = net.machines[2].stopped = false;
     assert_ended(2, TK_ENDING_DROPPED, "dropped: the other side has closed the link");
     pass_frames(5);
-    assert_true(net.machines[2].arena.errors == 1 && net.machines[2].status == TK_ERR_STATE);
+    assert_true(net.machines[2].arena.errors == 1 && net.machines[2].status == TK_ERR_NETWORK);
     net.machines[2].stopped = true;
     assert_all_finish_alike();
     close_network();

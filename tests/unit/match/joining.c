@@ -11,7 +11,7 @@ static void assert_refused_as(int index, tk_match_ending ending, const char *rea
     assert_non_null(strstr(info_of(0).message, reason));
     assert_int_equal(info_of(index).ending, ending);
     assert_int_equal(net.machines[index].status,
-                     ending >= TK_ENDING_OTHER_GAME ? TK_ERR_FORMAT : TK_ERR_STATE);
+                     ending >= TK_ENDING_WRONG_GAME ? TK_ERR_FORMAT : TK_ERR_NETWORK);
     net.machines[index].stopped = true;
 }
 
@@ -21,8 +21,8 @@ TEST(the_hosts_choices_reach_everyone) {
     OPEN_NETWORK(FAIR_NETWORK, .last_frame = 30);
     HOST(.players = 3, .seed = 0xFEEDF00D, .setup = setup, .setup_size = sizeof setup);
     PLAYER(.players = 9, .seed = 1);
-    assert_true(info_of(1).state == TK_MATCH_CONNECTING && info_of(1).player == -1);
-    PASS_UNTIL(info_of(1).player == 1);
+    assert_true(info_of(1).state == TK_MATCH_CONNECTING && info_of(1).local_player == -1);
+    PASS_UNTIL(info_of(1).local_player == 1);
     SPECTATOR();
     pass_frames(10 * SECOND);
     for (int i = 0; i < 3; i++) {
@@ -31,7 +31,7 @@ TEST(the_hosts_choices_reach_everyone) {
         assert_true(info.players == 3 && info.seed == 0xFEEDF00D &&
                     info.setup_size == sizeof setup);
         assert_memory_equal(info.setup, setup, sizeof setup);
-        assert_true(frame_of(i) == 0 && info.player == (i < 2 ? i : -1));
+        assert_true(frame_of(i) == 0 && info.local_player == (i < 2 ? i : -1));
     }
     PLAYER();
     assert_all_finish_alike();
@@ -42,7 +42,7 @@ TEST(another_game_is_refused_and_takes_no_place) {
     OPEN_NETWORK(FAIR_NETWORK, .last_frame = 30);
     HOST();
     PLAYER(.game = "Arena 1.1");
-    assert_refused_as(1, TK_ENDING_OTHER_GAME,
+    assert_refused_as(1, TK_ENDING_WRONG_GAME,
                       "the game is \"Arena 1.1\", and the host's is \"Arena 1.0\"");
     PLAYER();
     assert_all_finish_alike();
@@ -78,20 +78,20 @@ TEST(other_scripts_and_other_worlds_are_refused_by_name) {
     OPEN_NETWORK(FAIR_NETWORK);
     HOST(.seed = 5)->prepare = load_first_script;
     PLAYER()->prepare = load_second_script;
-    assert_refused_as(1, TK_ENDING_OTHER_SCRIPTS, "the scripts are not the host's");
+    assert_refused_as(1, TK_ENDING_WRONG_SCRIPTS, "the scripts are not the host's");
     assert_string_equal(net.machines[1].arena.message,
                         "match: refused: the scripts are not the host's");
     SPECTATOR();
-    assert_refused_as(2, TK_ENDING_OTHER_SCRIPTS, "the scripts are not the host's");
+    assert_refused_as(2, TK_ENDING_WRONG_SCRIPTS, "the scripts are not the host's");
     PLAYER()->prepare = load_first_script;
     net.machines[3].seed_error = 1;
-    assert_refused_as(3, TK_ENDING_OTHER_WORLD, "the world's seed is 6, and the host's is 5");
+    assert_refused_as(3, TK_ENDING_WRONG_WORLD, "the world's seed is 6, and the host's is 5");
     PLAYER()->prepare = load_first_script;
     net.machines[4].input_words = 3;
-    assert_refused_as(4, TK_ENDING_OTHER_WORLD,
+    assert_refused_as(4, TK_ENDING_WRONG_WORLD,
                       "the world's input_words is 3, and the host's is 2");
     PLAYER()->prepare = draw_a_number;
-    assert_refused_as(5, TK_ENDING_OTHER_WORLD, "the world's tk_hash before the first frame is");
+    assert_refused_as(5, TK_ENDING_WRONG_WORLD, "the world's tk_hash before the first frame is");
     PLAYER()->prepare = load_first_script;
     PASS_UNTIL(frame_of(6) > 10);
     close_network();
@@ -101,7 +101,7 @@ TEST(other_scripts_and_other_worlds_are_refused_by_name) {
 
 TEST(latecomers_are_told_why_there_is_no_place) {
     OPEN_NETWORK(FAIR_NETWORK);
-    HOST(.max_spectators = 1, .watch_frames = 600);
+    HOST(.max_spectators = 1, .spectator_frames = 600);
     gather_players(0);
     PLAYER();
     assert_refused_as(2, TK_ENDING_FULL, "the match has no place for another player");
@@ -119,7 +119,7 @@ TEST(latecomers_are_told_why_there_is_no_place) {
     tk_match_leave(net.machines[3].match);
     PASS_UNTIL(info_of(0).spectators == 0);
     SPECTATOR();
-    assert_refused_as(6, TK_ENDING_TOO_LATE, "frames old, and the host's watch_frames is 600");
+    assert_refused_as(6, TK_ENDING_TOO_LATE, "frames old, and the host's spectator_frames is 600");
     close_network();
 }
 
@@ -129,8 +129,8 @@ TEST(a_place_is_free_again_when_its_player_goes_before_the_start) {
     PLAYER();
     PASS_UNTIL(info_of(0).present == 2);
     switch_off(&net.machines[1]); /* and starts again at once, as the same peer */
-    switch_on(1, (tk_match_def){.role = TK_ROLE_PLAYER});
-    PASS_UNTIL(info_of(1).player == 1);
+    switch_on(1, (tk_match_def){.role = TK_ROLE_GUEST});
+    PASS_UNTIL(info_of(1).local_player == 1);
     assert_true(info_of(0).present == 2 && net.now_us > 5000000);
     tk_match_leave(net.machines[1].match);
     pass_frames(SECOND);
@@ -146,13 +146,13 @@ TEST(a_host_that_is_not_there_is_given_up) {
     OPEN_NETWORK(FAIR_NETWORK);
     HOST(.players = 3);
     PLAYER();
-    PASS_UNTIL(info_of(1).player == 1);
+    PASS_UNTIL(info_of(1).local_player == 1);
     net.machines[0].stopped = true;
     PLAYER(.timeout_ms = 1000);
     pass_frames(SECOND - 3);
     assert_int_equal(info_of(2).state, TK_MATCH_CONNECTING);
     pass_frames(6);
-    assert_int_equal(net.machines[2].status, TK_ERR_STATE);
+    assert_int_equal(net.machines[2].status, TK_ERR_NETWORK);
     assert_ended(2, TK_ENDING_NO_HOST, "the host did not answer");
     assert_ended(1, TK_ENDING_NO_HOST, "the host has gone");
     close_network();
@@ -187,13 +187,14 @@ TEST(a_spectator_only_ever_runs_confirmed_frames) {
 
 TEST(a_spectator_that_falls_too_far_behind_is_dropped) {
     OPEN_NETWORK(FAIR_NETWORK);
-    HOST(.watch_frames = 100, .timeout_ms = 60000);
+    HOST(.spectator_frames = 100, .timeout_ms = 60000);
     gather_players(0);
     SPECTATOR(.timeout_ms = 60000);
     PASS_UNTIL(frame_of(2) > 50);
     net.cut[0][2] = true;
     PASS_UNTIL(info_of(0).spectators == 0);
     net.cut[0][2] = false;
-    assert_ended(2, TK_ENDING_DROPPED, "dropped: this spectator is more than watch_frames behind");
+    assert_ended(2, TK_ENDING_DROPPED,
+                 "dropped: this spectator is more than spectator_frames behind");
     close_network();
 }

@@ -104,7 +104,7 @@ static inline machine *switch_on(int index, tk_match_def def) {
 
 /* Each takes the def's fields. */
 #define HOST(...) switch_on(net.count++, (tk_match_def){.role = TK_ROLE_HOST, __VA_ARGS__})
-#define PLAYER(...) switch_on(net.count++, (tk_match_def){.role = TK_ROLE_PLAYER, __VA_ARGS__})
+#define PLAYER(...) switch_on(net.count++, (tk_match_def){.role = TK_ROLE_GUEST, __VA_ARGS__})
 #define SPECTATOR(...)                                                                             \
     switch_on(net.count++, (tk_match_def){.role = TK_ROLE_SPECTATOR, __VA_ARGS__})
 
@@ -149,7 +149,7 @@ static inline void build_world(int index) {
     if (net.last_frame) {
         assert_int_equal(tk_match_end(own->match, net.last_frame), TK_OK);
     }
-    for (int peer = 0; net.mesh && own->def.role == TK_ROLE_PLAYER && peer < TK_MAX_MATCH_PLAYERS;
+    for (int peer = 0; net.mesh && own->def.role == TK_ROLE_GUEST && peer < TK_MAX_MATCH_PLAYERS;
          peer++) {
         assert_true(peer == index || tk_match_add_peer(own->match, (uint64_t)peer) == TK_OK);
     }
@@ -170,8 +170,12 @@ static inline void step_machine(int index) {
     if (info_of(index).state == TK_MATCH_NEEDS_WORLD && own->load_frames-- == 0) {
         build_world(index);
     }
-    arena_input(words, info_of(index).player & 3, frame_of(index) + 1 + own->def.input_delay);
+    arena_input(words, info_of(index).local_player & 3, frame_of(index) + 1 + own->def.input_delay);
+    uint32_t before = frame_of(index);
     own->status = tk_match_step(own->match, words, own->input_words, clock_of(own));
+    if (own->status == TK_OK && frame_of(index) >= before) {
+        assert_int_equal(info_of(index).frames_run, frame_of(index) - before);
+    }
     const tk_effect *effects = tk_match_effects(own->match, &count);
     own->effects = mix_effects(own->effects, effects, count);
     for (tk_packet packet; tk_match_next_packet(own->match, &packet);) {
@@ -239,8 +243,8 @@ static inline void gather_players(uint32_t input_delay) {
     while (net.count < info_of(0).players) {
         PLAYER(.input_delay = input_delay,
                .confirmed_effects = net.machines[0].def.confirmed_effects);
-        PASS_UNTIL(info_of(net.count - 1).player >= 0);
-        assert_int_equal(info_of(net.count - 1).player, net.count - 1);
+        PASS_UNTIL(info_of(net.count - 1).local_player >= 0);
+        assert_int_equal(info_of(net.count - 1).local_player, net.count - 1);
     }
 }
 

@@ -120,7 +120,7 @@ static void assert_hello_refused(tk_message *hello, const char *added, const cha
     assert_int_equal(refusal.kind, TK_PACKET_REFUSAL);
     assert_non_null(strstr(refusal.refusal.reason, text));
     assert_int_equal(refusal.refusal.ending,
-                     strstr(text, "game") ? TK_ENDING_OTHER_GAME : TK_ENDING_OTHER_RULES);
+                     strstr(text, "game") ? TK_ENDING_WRONG_GAME : TK_ENDING_WRONG_LIBRARY);
 }
 
 TEST(another_release_is_told_so_whatever_its_hello_adds) {
@@ -169,7 +169,7 @@ TEST(a_hello_and_a_refusal_keep_their_bytes) {
     assert_true(message.hello.patch == 5 && message.hello.rules == 6 && message.hello.spectator);
     assert_string_equal(message.hello.game, "Go");
     assert_int_equal(tk_packet_read(&message, refusal, sizeof refusal - 1), TK_FATE_ACCEPTED);
-    assert_true(message.match_id == 9 && message.refusal.ending == TK_ENDING_OTHER_RULES);
+    assert_true(message.match_id == 9 && message.refusal.ending == TK_ENDING_WRONG_LIBRARY);
     assert_string_equal(message.refusal.reason, "no");
 }
 

@@ -11,8 +11,8 @@ static void print_figures(const char *title) {
     uint64_t seconds = net.now_us / 1000000;
     printf("%s: widest gap %u; the last player had ping %u ms, %u stalls, %u waits, %u rollbacks "
            "of %u frames, and sent %u bytes a second; the host sent %u\n",
-           title, net.widest_gap, last.ping_ms[0], last.stalls, last.waits, last.rollbacks,
-           last.frames_run_again, (unsigned)(net.machines[last.player].bytes_sent / seconds),
+           title, net.widest_gap, last.ping_ms[0], last.stalls, last.sync_skips, last.rollbacks,
+           last.frames_run_again, (unsigned)(net.machines[last.local_player].bytes_sent / seconds),
            (unsigned)(net.machines[0].bytes_sent / seconds));
 }
 
@@ -111,11 +111,12 @@ TEST(a_good_network_needs_no_waiting_and_gives_true_figures) {
     PASS_UNTIL(frame_of(0) >= 1700);
     for (int i = 0; i < 3; i++) {
         tk_match_info info = info_of(i);
-        assert_true(info.stalls == 0 && info.waits <= 2 && abs(info.advantage) <= 1);
+        assert_true(info.stalls == 0 && info.sync_skips <= 2 && abs(info.advantage) <= 1);
         assert_true(info.ping_ms[i] == 0 && info.state == TK_MATCH_PLAYING);
     }
     assert_in_range(info_of(0).ping_ms[2], 60, 60 + 34); /* each end looks once a frame */
     assert_in_range(info_of(1).ping_ms[2], 120, 120 + 68);
+    assert_true(info_of(0).peer[2] == 2 && info_of(1).peer[2] == 0);
     assert_all_finish_alike();
     print_figures("3 players, good network");
     close_network();
@@ -143,6 +144,6 @@ TEST(the_others_wait_for_a_machine_that_has_hung) {
     net.widest_gap = 0;
     assert_all_finish_alike();
     assert_in_range(net.widest_gap, 0, 2);
-    assert_true(info_of(0).stalls > 30 && info_of(0).waits > 5 && info_of(1).waits > 5);
+    assert_true(info_of(0).stalls > 30 && info_of(0).sync_skips > 5 && info_of(1).sync_skips > 5);
     close_network();
 }

@@ -17,7 +17,7 @@ typedef struct pile {
 
 static pile heap;
 
-static size_t save_pile(void *user, void *buffer, size_t capacity) {
+static size_t save_pile(void *buffer, size_t capacity, void *user) {
     const pile *own = user;
     size_t size = own->count * sizeof *own->items;
     if (own->meddles_with) {
@@ -38,13 +38,13 @@ static void resize(pile *own, size_t count) {
     own->count = count;
 }
 
-static void restore_pile(void *user, const void *bytes, size_t size) {
+static void restore_pile(const void *bytes, size_t size, void *user) {
     pile *own = user;
     resize(own, size / sizeof *own->items);
     memcpy(own->items, bytes, size);
 }
 
-static void hash_pile(void *user, tk_hasher *hasher) {
+static void hash_pile(tk_hasher *hasher, void *user) {
     const pile *own = user;
     for (uint32_t i = 0; i < own->count; i++) {
         tk_hasher_object(hasher, "crate", i);

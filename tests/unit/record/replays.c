@@ -141,11 +141,11 @@ static void a_large_world_is_hashed_and_a_focus_finds_the_field(void **state) {
     keep_recording(recorder);
     close_world(world);
     assert_in_range(recording.size, 1, 200);
-    play_with_a_fault("record a good playback with a focus of 120");
+    play_with_a_fault("record a good playback with focus_frame 120");
 
     tk_replay *replay = open_image(&recording);
     world = open_crowd();
-    recorder = tk_recorder_create(world, &(tk_recorder_def){.focus = 120});
+    recorder = tk_recorder_create(world, &(tk_recorder_def){.focus_frame = 120});
     play_until(replay, world, UINT32_MAX);
     tk_replay_close(replay);
     keep_recording(recorder);
