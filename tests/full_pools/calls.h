@@ -181,6 +181,7 @@
     X(tk_script_load, (world, &script_def)) \
     X(tk_script_spawn, (it.script, "Nap", NULL, 0)) \
     X(tk_set_input, (world, 0, 1)) \
+    X(tk_set_input_words, (world, 0, (const uint32_t[]){1}, 1)) \
     X(tk_set_stage_input, (world, 1)) \
     /* Last, because a restore does not undo these for good. */ \
     X(tk_script_reload, (it.script, &patched_def)) \
@@ -193,6 +194,7 @@
     " tk_post_from_interrupt tk_recorder_create tk_replay_prepare tk_replay_step tk_restore "      \
     "tk_rollback_create"                                                                           \
     " tk_save_file tk_snapshot tk_stack_report_create tk_step tk_step_again tk_step_skipping"      \
-    " tk_sync_test_create tk_trace_start tk_watcher_reload tk_world_destroy tk_debugger_create "
+    " tk_sync_test_create tk_trace_start tk_watcher_reload tk_world_destroy tk_debugger_create"    \
+    " tk_match_set_world tk_outside_attach tk_outside_detach "
 
 #endif
