@@ -507,7 +507,7 @@ static void check_bullets(void) {
 
 static const tk_module *const modules[] = {&tk_core_module,   &tk_timer_module, &tk_scene_module,
                                            &tk_string_module, &tk_math_module,  &tk_entity_module,
-                                           &tk_stage_module,  &tk_room_module};
+                                           &tk_bullet_module, &tk_stage_module, &tk_room_module};
 
 static tk_script *load_into_new_world(tk_bytecode bytecode, tk_world **world) {
     *world = tk_world_create(&(tk_world_def){.on_error = ignore_error});
