@@ -1,7 +1,7 @@
 -- The programs of script_games.tks, for LuaJIT. It returns functions that run one and give its answer.
 local name, mode, body_x, body_y, move_body = ...
 if mode == "off" then
-    jit.off()
+    require("jit").off()
 elseif mode == "ffi" then -- the host's functions are then addresses
     local ffi = require("ffi")
     body_x = ffi.cast("double (*)(int)", body_x)
