@@ -1,6 +1,10 @@
 # Each file is one program. Those that use SDL2 are built with the demos.
 file(GLOB examples CONFIGURE_DEPENDS *.c)
 include(CheckLanguage)
+# check_language remembers a failure, and `make test` installs g++ after `make run` has had one.
+if(NOT CMAKE_CXX_COMPILER)
+  unset(CMAKE_CXX_COMPILER CACHE)
+endif()
 check_language(CXX)
 if(CMAKE_CXX_COMPILER AND plain_c_flags)
   enable_language(CXX)
