@@ -41,11 +41,6 @@ typedef struct tk_native_writer {
     bool failed; /* for lack of memory */
 } tk_native_writer;
 
-static inline bool tk_is_return_op(uint8_t op) {
-    return op == TK_OP_RETURN || op == TK_OP_RETURN_WORD || op == TK_OP_RETURN_PAIR ||
-           op == TK_OP_RETURN_REF;
-}
-
 /* The index from a frame of a reference register. */
 static inline int tk_ref_index(size_t ref) {
     return -TK_FRAME_HEADER - 1 - (int)ref;

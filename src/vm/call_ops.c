@@ -167,8 +167,7 @@ tk_flow tk_leave_frame(tk_vm *vm, int32_t code) {
 }
 
 tk_flow tk_exec_return(tk_vm *vm) {
-    TK_ASSERT(*vm->pc == TK_OP_RETURN || *vm->pc == TK_OP_RETURN_WORD ||
-              *vm->pc == TK_OP_RETURN_PAIR || *vm->pc == TK_OP_RETURN_REF);
+    TK_ASSERT(tk_is_return_op(*vm->pc));
     uint32_t *frame = vm->frame;
     uint32_t result = result_of_frame(vm->script, frame);
     if (result >= TK_RESULT_REF) {

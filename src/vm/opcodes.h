@@ -162,6 +162,11 @@ static inline bool tk_is_wait_op(uint32_t op) {
     }
 }
 
+static inline bool tk_is_return_op(uint32_t op) {
+    return op == TK_OP_RETURN || op == TK_OP_RETURN_WORD || op == TK_OP_RETURN_PAIR ||
+           op == TK_OP_RETURN_REF;
+}
+
 /* In bytes, for a letter other than `c` and `*`. */
 static inline size_t tk_operand_size(char letter) {
     bool has_three = letter == 't' || letter == 'j' || letter == 'J';

@@ -359,10 +359,7 @@ static void check_routine_code(verifier_state *check) {
             check_one_instruction(check, (tk_op)op);
         }
     }
-    require(check,
-            op == TK_OP_RETURN || op == TK_OP_RETURN_WORD || op == TK_OP_RETURN_PAIR ||
-                op == TK_OP_RETURN_REF,
-            TK_DAMAGED "a routine does not end in a return");
+    require(check, tk_is_return_op(op), TK_DAMAGED "a routine does not end in a return");
 }
 
 const char *tk_verify_code(const tk_bytecode_reader *bytecode) {
