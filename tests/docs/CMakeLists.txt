@@ -14,20 +14,21 @@ function(docs_test name)
   add_test(NAME docs_${name} COMMAND ${ARGN} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
-set(tutorial ${PROJECT_SOURCE_DIR}/docs/tutorial.md)
-add_custom_command(OUTPUT moles.c DEPENDS ${tutorial} VERBATIM
-                   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/blocks c ${tutorial} > moles.c)
-ticklet_program(moles ${CMAKE_CURRENT_BINARY_DIR}/moles.c)
-set_target_properties(moles PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
-docs_test(tutorial tests/docs/run-tutorial ${tutorial} $<TARGET_FILE:moles>)
+# Builds a page's C blocks as a program, which tests/docs/run-PAGE then checks against the page.
+function(docs_program page program)
+  set(file ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+  add_custom_command(OUTPUT ${program}.c DEPENDS ${file} VERBATIM
+                     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/blocks c ${file} > ${program}.c)
+  ticklet_program(${program} ${CMAKE_CURRENT_BINARY_DIR}/${program}.c)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY
+                                              ${PROJECT_BINARY_DIR}/bin/tests)
+  docs_test(${page} tests/docs/run-${page} ${file} $<TARGET_FILE:${program}>)
+endfunction()
+
+docs_program(tutorial moles)
 
 if(UNIX) # the example uses BSD sockets
-  set(netplay ${PROJECT_SOURCE_DIR}/docs/netplay.md)
-  add_custom_command(OUTPUT tug.c DEPENDS ${netplay} VERBATIM
-                     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/blocks c ${netplay} > tug.c)
-  ticklet_program(tug ${CMAKE_CURRENT_BINARY_DIR}/tug.c)
-  set_target_properties(tug PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin/tests)
-  docs_test(netplay tests/docs/run-netplay ${netplay} $<TARGET_FILE:tug>)
+  docs_program(netplay tug)
   set_tests_properties(docs_netplay PROPERTIES TIMEOUT 120)
 endif()
 
