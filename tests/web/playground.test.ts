@@ -349,7 +349,7 @@ visit('a script reads the keys and the pointer', async (page) => {
     NewEntity 0, 160, 120
     do
         if Pressed(256) then print "click", Input(1), Input(2)
-        if Pressed(4) then print "left"
+        if Pressed(4) and Axis(13) = 0 then print "left"
         delay 1 frame
     loop
 END SUB`,

@@ -103,6 +103,7 @@ static bool start_game(const tk_script_def *def) {
                                         .max_runs = MAX_RUNS_PER_JIFFY,
                                         .heap_size = HEAP_SIZE,
                                         .stack_memory = SCRIPT_STACK_SIZE,
+                                        .input_words = TK_MAX_INPUT_WORDS,
                                         .on_error = on_error});
     game.play.script = world ? tk_script_load(world, def) : NULL;
     if (!game.play.script) {
